@@ -1,0 +1,160 @@
+rulespec: 1
+name: We (I) Must Succeed!
+credit: A game by Bryan Cash
+about: >
+  Mountaineers race up one track, from Start over {squares} squares to End.
+  They need each other's help, and only one can win.
+players: 2..5
+
+options:
+  squares:
+    about: Squares between Start and End.
+    range: 1..30
+    default: 9
+  ask_after_refusal:
+    about: If no, a refused rope means that you fall at once.
+    default: yes
+  free_camp:
+    about: If no, base camp needs the vote even when every piece is used.
+    default: yes
+
+variants:
+  long:
+    about: The long game, with 18 squares.
+    options: {squares: 18}
+
+kinds:
+  coin: [heads, tails]
+
+components:
+  piece:
+    about: Five movement pieces, shared by all. A piece is active while it lies face up.
+    steps: [+3, +2, +1, -1, -2]
+
+define:
+  Start: 0
+  End: squares + 1
+  above: p in others where p.height > active.height
+  beside: p in others where p.height is active.height
+  below: p in others where p.height < active.height
+
+state:
+  # The range is wider than the track, so that a bad rule breaks an invariant below, by name.
+  player.height: Start - 3..End + 3 = Start
+  face_up: bag of pieces = pieces
+  face_down: bag of pieces
+  player.drawn: slot of pieces
+  player.asked:
+    about: How often this player has been asked for rope in this turn.
+    holds: 0..2
+
+rules:
+  setup:
+    about: Everyone begins on Start and draws a piece. The lowest draw goes first, and all the pieces are made active.
+    do: |
+      for p in players:
+        draw 1 from face_up to p.drawn
+      first(least(p.drawn.steps for p in players)) goes next
+      move pieces to face_up
+
+  turn:
+    about: Make one move, or propose a base camp. Nobody may pass.
+    do: |
+      act(may_camp = yes)
+      for p in players:
+        p.asked = 0
+
+  act(may_camp):
+    ask: Move, or camp?
+    actions:
+      move:
+        about: >
+          Turn an active piece face down. A negative piece takes you down that far, but never below Start.
+          A positive piece needs a coin flip.
+        pick: piece in face_up
+        say: "{active} takes the {piece}."
+        do: |
+          move piece to face_down
+          if piece.steps > 0:
+            climb(piece.steps)
+          else:
+            active.height = max(Start, active.height + piece.steps)
+            say "{active} is now at height {active.height}."
+      base_camp:
+        about: >
+          Make all five pieces active, which uses your turn. Every other player must agree, or you must move instead.
+          When no piece is active, there is no vote.
+        when: may_camp and any(face_down)
+        say: "{active} calls for a base camp."
+        do: camp()
+
+  camp: |
+    if any(face_up) or not free_camp:
+      for voter in others:
+        if not voter agrees to "make a base camp":
+          act(may_camp = no)
+          stop
+    move face_down to face_up
+    say "They make camp. All five pieces are active again."
+
+  climb(steps):
+    about: On heads you climb, but a climb that would pass End stops on the square before it. On tails you slip.
+    do: |
+      if random(coins) is heads:
+        let target = active.height + steps
+        active.height = End - 1 if target > End else target
+        say "{active} climbs to height {active.height}."
+      else:
+        say "{active} slips!"
+        slip(steps)
+
+  slip(steps):
+    about: After a slip, ask for rope or fall.
+    ask: You are slipping. What do you do?
+    actions:
+      ask_for_rope:
+        about: Ask a player above you, whom you have not asked this turn. With a rope, you flip again for the same move.
+        pick: helper in above where helper.asked is 0
+        label: ask {helper} for rope
+        say: "{active} asks {helper} for rope."
+        do: |
+          helper.asked += 1
+          if helper agrees to "throw {active} a rope":
+            climb(steps)
+          else if ask_after_refusal:
+            slip(steps)
+          else:
+            fall()
+      fall:
+        say: "{active} lets go."
+        do: fall()
+
+  fall:
+    about: >
+      Nothing happens if you share your space or are on Start. Otherwise a player above you may step down
+      one space to catch you. If nobody does, you slide to the nearest player below you, or to Start.
+    do: |
+      if any(beside) or active.height is Start:
+        say "{active} holds on at height {active.height}."
+        stop
+      for rescuer in above:
+        if rescuer agrees to "step down and catch {active}":
+          rescuer.height -= 1
+          stop
+      active.height = max(p.height for p in below) if any(below) else Start
+      say "{active} falls to height {active.height}."
+
+end:
+  summit:
+    about: Land exactly on End to win.
+    when: active.height is End
+    winner: active
+    say: "{active} stands on the summit."
+
+invariants:
+  never below Start: all(p.height >= Start for p in players)
+  never past End: all(p.height <= End for p in players)
+  only the winner is on End: all(p.height < End for p in others)
+  nobody is asked for rope twice in a turn: all(p.asked <= 1 for p in players)
+
+progress: player.height

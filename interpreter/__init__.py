@@ -1,0 +1,1 @@
+"""The typed action graph, and the means to run it. Private: users import only `rulespec`."""

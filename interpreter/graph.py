@@ -1,0 +1,272 @@
+"""The typed action graph: nodes of effects, each with one way out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+
+from interpreter.expressions import YES, Expr, Formula, Local, Op, combine, const, test
+from interpreter.faults import FaultSite
+from interpreter.spot import Spot
+from interpreter.stores import Holder, Store, Variable
+from interpreter.things import NUMBER, Kind
+
+Text = tuple[str | Expr, ...]
+
+
+def blanks(text: Text) -> list[Expr]:
+    return [part for part in text if isinstance(part, Expr)]
+
+
+class Tone(Enum):
+    """What a telling is about, and what its `subject` is."""
+
+    SAY = "say"  # narration, which keeps secrets
+    SHOW = "show"  # a deliberate reveal
+    CHOICE = "choice"  # the player who chose
+    STORY = "story"  # the player who chose; the designer's own words for the choice just told
+    REVEAL = "reveal"  # the player whose simultaneous choice is now turned up
+    CHANCE = "chance"
+    DRAW = "draw"  # the place drawn to
+    MOVE = "move"  # the place moved to; told only for kinds that can be hidden
+    TURN = "turn"  # the player whose turn begins
+
+
+@dataclass(eq=False)
+class Tell:
+    """Something that the players in `to` (None: everyone) hear of. It never changes the game.
+
+    `audiences` and `keys` have an entry for each blank of the text: who may know its value (None: everyone),
+    and the components whose coming into sight makes it known. The secrecy pass fills them in.
+    """
+
+    tone: Tone
+    text: Text
+    at: Spot
+    to: Expr | None = None
+    subject: Expr | None = None
+    heard_by: Expr | None = None  # who may know the text at all; the others in `to` learn only that it happened
+    audiences: tuple[Expr | None, ...] = ()
+    keys: tuple[Expr | None, ...] = ()
+
+    def asides(self) -> list[Expr | None]:
+        """The values that say who learns what."""
+        return [self.to, self.subject, self.heard_by, *self.audiences, *self.keys]
+
+
+@dataclass(eq=False)
+class Assign:
+    local: Local
+    value: Expr
+    reveals: tuple[Offer, Pick] | None = None  # the value is a simultaneous pick, which is now turned up
+
+
+@dataclass(eq=False)
+class Write:
+    variable: Variable
+    owner: Expr | None
+    value: Expr
+    at: Spot
+
+
+@dataclass(eq=False)
+class Move:
+    """Moves a component or a set of them. Those from one pile keep their order."""
+
+    what: Expr
+    place: Expr
+    at: Spot
+    underneath: bool = False
+
+
+@dataclass(eq=False)
+class Swap:
+    one: Expr
+    other: Expr
+    at: Spot
+
+
+@dataclass(eq=False)
+class Shuffle:
+    place: Expr
+
+
+@dataclass(eq=False)
+class BeginTurn:
+    """The boundary at which a turn is counted."""
+
+
+Effect = Assign | Write | Move | Swap | Shuffle | Tell | BeginTurn
+
+
+@dataclass(eq=False)
+class Jump:
+    to: Node
+
+
+@dataclass(eq=False)
+class Branch:
+    """`at` is set where the designer wrote the branch, and not for the workings of a loop."""
+
+    condition: Expr
+    then: Node
+    otherwise: Node
+    at: Spot | None = None
+
+
+@dataclass(eq=False)
+class Pick:
+    """One member of a set or, with `sizes`, a subset of between so many and so many members."""
+
+    local: Local
+    among: Expr
+    at: Spot
+    sizes: tuple[Expr, Expr] | None = None
+    condition: Expr | None = None  # that a subset must meet
+
+    def inputs(self) -> list[Expr]:
+        return [self.among, *(self.sizes or ()), *filter(None, [self.condition])]
+
+
+def can_be_made(picks: list[Pick]) -> Expr | None:
+    """Whether there is a way to make the picks. None where that depends on which subset is picked."""
+    if not picks:
+        return YES
+    pick, rest = picks[0], can_be_made(picks[1:])
+    if rest is None or (pick.sizes and (pick.condition or pick.local in rest.free)):
+        return None
+    if pick.sizes:
+        most = combine(Op.MIN, pick.sizes[1], Expr(Op.COUNT, NUMBER, pick.among))
+        least = combine(Op.MAX, pick.sizes[0], const(0))
+        return test(Op.AND, test(Op.NOT, test(Op.LESS, most, least)), rest)
+    return test(Op.ANY, Expr(Op.FILTER, pick.among.type, pick.among, rest, data=pick.local))
+
+
+@dataclass(eq=False)
+class Action:
+    """Gives one choice for each way to make its picks, if all its conditions hold."""
+
+    name: str
+    at: Spot
+    label: Tell
+    then: Node
+    conditions: list[Expr] = field(default_factory=list)
+    picks: list[Pick] = field(default_factory=list)
+    last_resort: bool = False  # on offer only when no earlier action is
+    about: str = ""
+
+
+@dataclass(eq=False)
+class Offer:
+    """A decision or, without an actor, a chance event. The game pauses here.
+
+    Outcomes are equally likely, unless there are `odds`: then the first of two actions has so many chances in so many.
+    """
+
+    name: str
+    at: Spot
+    actor: Expr | None
+    actions: list[Action]
+    prompt: Text = ()
+    odds: tuple[Expr, Expr] | None = None
+    secret: bool = False  # only the actor learns what was chosen
+    circle: Expr | None = None  # the only players who learn that anything is being decided
+    about: str = ""
+
+
+@dataclass(eq=False)
+class Ending:
+    name: str
+    at: Spot
+    about: str = ""
+
+
+@dataclass(eq=False)
+class End:
+    ending: Ending
+    winners: Expr
+    drawn: Expr
+
+
+@dataclass(eq=False)
+class Fail:
+    site: FaultSite
+    value: Expr | None = None
+
+
+Exit = Jump | Branch | Offer | End | Fail
+
+
+@dataclass(eq=False)
+class Node:
+    effects: list[Effect] = field(default_factory=list)
+    exit: Exit | None = None  # None only while the graph is being built
+    loop: Spot | None = None  # set where a loop comes round, so that an endless one can be stopped
+
+    def successors(self) -> list[Node]:
+        match self.exit:
+            case Jump(to):
+                return [to]
+            case Branch(_, then, otherwise):
+                return [then, otherwise]
+            case Offer(actions=actions):
+                return [action.then for action in actions]
+        return []
+
+
+@dataclass(eq=False)
+class Invariant:
+    name: str
+    holds: Expr
+    at: Spot
+
+
+@dataclass(eq=False)
+class Graph:
+    players: Kind
+    kinds: list[Kind]
+    stores: list[Store]
+    active: Variable
+    starts: list[Node]  # the game's own start, then any positions that examples start from
+    endings: list[Ending]
+    invariants: list[Invariant]
+    progress: Formula | None = None
+    audiences: dict[Local, Local] = field(default_factory=dict)  # for each secret local, who knows it
+
+    @property
+    def has_secrets(self) -> bool:
+        hidden = any(store.seen_by for store in self.stores if isinstance(store, Variable | Holder))
+        return hidden or any(offer.secret or offer.circle for offer in self.offers())
+
+    def nodes(self) -> list[Node]:
+        found = dict.fromkeys(self.starts)
+        waiting = self.starts[::-1]
+        while waiting:
+            for node in reversed(waiting.pop().successors()):
+                if node not in found:
+                    found[node] = None
+                    waiting.append(node)
+        return list(found)
+
+    def offers(self) -> Iterator[Offer]:
+        return (node.exit for node in self.nodes() if isinstance(node.exit, Offer))
+
+
+def inputs(step: Effect | Exit | None) -> list[Expr]:
+    """Every expression that an effect or an exit evaluates."""
+    found: list[Expr | None] = []
+    match step:
+        case Assign(_, value) | Shuffle(value) | Branch(value) | Fail(_, value):
+            found = [value]
+        case Write(_, one, other) | Move(one, other) | Swap(one, other) | End(_, one, other):
+            found = [one, other]
+        case Tell():
+            found = [*blanks(step.text), *step.asides()]
+        case Offer():
+            found = [step.actor, step.circle, *blanks(step.prompt), *(step.odds or ())]
+            for action in step.actions:
+                found += [*action.conditions, *inputs(action.label)]
+                for pick in action.picks:
+                    found += pick.inputs()
+    return [expr for expr in found if expr is not None]

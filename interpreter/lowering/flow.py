@@ -1,0 +1,280 @@
+"""Lowers the nodes of the graph to blocks."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+
+from interpreter import limits, liveness
+from interpreter.expressions import Expr
+from interpreter.faults import FaultSite, Trouble
+from interpreter.graph import (
+    Assign,
+    BeginTurn,
+    Branch,
+    Effect,
+    End,
+    Fail,
+    Graph,
+    Jump,
+    Move,
+    Node,
+    Offer,
+    Shuffle,
+    Swap,
+    Tell,
+    Write,
+    blanks,
+)
+from interpreter.lowered import CHANCE, ENDED, OVER, Emit, Extra, Goto, Pause, Program, Put, Register, Turn, Value
+from interpreter.lowering.choices import Choices
+from interpreter.lowering.code import Operand, lift
+from interpreter.lowering.ranges import Ranges
+from interpreter.lowering.storage import Planes
+from interpreter.lowering.values import Values
+from interpreter.things import NONE, Form
+
+_DEEPEST_INLINING = 20
+
+
+def lower(graph: Graph) -> Lowering:
+    ranges, live = Ranges(), liveness.analyse(graph)
+    while ranges.next_pass():
+        lowering = Lowering(graph, live, ranges)
+    return lowering
+
+
+class Lowering:
+    """One pass over the graph. The last pass is kept, to lower questions about a state."""
+
+    def __init__(self, graph: Graph, live: liveness.Liveness, ranges: Ranges) -> None:
+        self.graph, self.liveness = graph, live
+        seats, everyone = graph.players.size, graph.players.everything
+        self.program = program = Program(
+            pause=Register("pause", 0, max(len(live.live), 1), starts=(0,)),
+            actor=Register("actor", OVER, seats - 1, starts=(OVER,)),
+            ending=Register("ending", NONE, max(len(graph.endings) - 1, 0), starts=(NONE,)),
+            winners=Register("winners", 0, everyone, starts=(0,)),
+            drawn=Register("drawn", 0, everyone, starts=(0,)),
+            turns=Register("turns", 0, 1 << 61, starts=(0,)),
+            first=Register("first", NONE, seats - 1, starts=(NONE,)),
+            state=[],
+        )
+        self.values = Values(graph.stores, program.faults, ranges)
+        self.code, self.storage = self.values.code, self.values.storage
+        self._entrances = Counter([*graph.starts, *(to for node in graph.nodes() for to in node.successors())])
+        self._blocks: dict[Node, int] = {}
+        self._waiting: deque[tuple[int, Node, bool]] = deque()
+
+        self._audit = self._lower_invariants()
+        for start in graph.starts:
+            program.starts.append(self._new_block())
+            with self.code.aside() as program.blocks[-1]:
+                self._set_off(remember=True)
+                self.code.emit(Goto(self._block(start)))
+        while self._waiting:
+            block, node, resuming = self._waiting.popleft()
+            with self.code.aside() as program.blocks[block]:
+                self.values.moment += 1
+                self._resume(node) if resuming else self._follow(node, 0)
+
+        kept = [self.values.register(local) for local in live.kept]
+        for register in kept:
+            register.starts = (0,)
+        outcome = [program.pause, program.actor, program.ending, program.winners, program.drawn]
+        program.state = [*outcome, *self.storage.registers, *self.storage.twins.values(), *kept]
+        program.floor = ranges.floor
+
+    def _new_block(self) -> int:
+        self.program.blocks.append([])
+        return len(self.program.blocks) - 1
+
+    def _block(self, node: Node) -> int:
+        if node not in self._blocks:
+            self._blocks[node] = self._new_block()
+            self._waiting.append((self._blocks[node], node, False))
+        return self._blocks[node]
+
+    def _lower_invariants(self) -> int | None:
+        if not self.graph.invariants:
+            return None
+        code, block = self.code, self._new_block()
+        with code.aside() as self.program.blocks[block], code.only(Extra.INVARIANTS):
+            for invariant in self.graph.invariants:
+                code.require(
+                    self.values.value(invariant.holds), FaultSite(Trouble.INVARIANT, invariant.at, invariant.name)
+                )
+            for twin in self.storage.twins.values():
+                for index, start in enumerate(twin.starts):
+                    code.put(twin, start, index)
+        self.program.blocks[block].append(Pause(None))
+        return block
+
+    def _set_off(self, remember: bool) -> None:
+        self.code.put(self.values.rounds, 0)
+        if remember and self.storage.twins:
+            with self.code.only(Extra.INVARIANTS):
+                for register, twin in self.storage.twins.items():
+                    for index in range(register.size):
+                        self.code.put(twin, self.code.load(register, index), index)
+
+    def _enter(self, node: Node, depth: int) -> None:
+        if self._entrances[node] == 1 and depth < _DEEPEST_INLINING:
+            self._follow(node, depth + 1)
+        else:
+            self.code.emit(Goto(self._block(node)))
+
+    def _follow(self, node: Node, depth: int) -> None:
+        code, value = self.code, self.values.value
+        while True:
+            if node.loop:
+                self.values.count_round(node.loop)
+            for effect in node.effects:
+                self._effect(effect)
+                self.values.moment += not isinstance(effect, Tell)
+            match node.exit:
+                case Jump(to):
+                    node = to
+                case Branch(condition, then, otherwise):
+                    holds = value(condition)
+                    if not holds.is_const:
+                        with code.aside() as first:
+                            self._enter(then, depth)
+                        with code.aside() as second:
+                            self._enter(otherwise, depth)
+                        code.branch(holds, first, second)
+                        return
+                    node = then if holds.lo else otherwise
+                case Fail(site, detail):
+                    code.fail(site, value(detail) if detail else 0)
+                    return
+                case _:
+                    self._arrive(node)
+                    return
+            if self._entrances[node] > 1:
+                code.emit(Goto(self._block(node)))
+                return
+
+    def _arrive(self, node: Node) -> None:
+        code, program, value, stop = self.code, self.program, self.values.value, node.exit
+        actor: Operand
+        if isinstance(stop, End):
+            pause, actor = ENDED, OVER
+            winners = value(stop.winners)
+            code.put(program.drawn, code.without(value(stop.drawn), winners))
+            code.put(program.winners, winners)
+            code.put(program.ending, self.graph.endings.index(stop.ending))
+        else:
+            assert isinstance(stop, Offer)
+            pause, actor = len(program.pauses), CHANCE
+            if stop.actor:
+                site = FaultSite(Trouble.NOBODY, stop.actor.at)
+                actor = code.within(value(stop.actor), 0, self.graph.players.size - 1, site)
+            program.pauses.append(node)
+            program.resumes[pause] = self._new_block()
+            self._waiting.append((program.resumes[pause], node, True))
+        code.put(program.pause, pause)
+        code.put(program.actor, actor)
+        code.body += [Put(self.values.register(local), lift(0), lift(0)) for local in self.liveness.stale[node]]
+        if self._audit is not None and (isinstance(stop, End) or stop.actor):
+            with code.only(Extra.INVARIANTS):
+                code.emit(Goto(self._audit))
+        code.emit(Pause(pause))
+
+    def _resume(self, node: Node) -> None:
+        code, offer = self.code, node.exit
+        assert isinstance(offer, Offer)
+        self._set_off(remember=offer.actor is not None)
+        actor = (
+            code.known(code.load(self.program.actor), 0, self.graph.players.size - 1) if offer.actor else lift(CHANCE)
+        )
+        actions: list[Choices] = []
+        ends = [lift(0)]  # the tickets of action i run from ends[i] up to ends[i + 1]
+        if offer.odds:
+            chances, total = map(self.values.value, offer.odds)
+            possible = code.both(code.both(code.le(0, chances), code.le(chances, total)), code.lt(0, total))
+            code.require(possible, FaultSite(Trouble.BAD_ODDS, offer.at))
+            ends += [code.max(chances, 0), code.max(total, 1)]
+            split = code.select(code.eq(chances, 0), ends[2], ends[1])
+        else:
+            for action in offer.actions:
+                actions.append(Choices(self.values, action, code.eq(ends[-1], 0) if action.last_resort else lift(1)))
+                ends.append(code.add(ends[-1], actions[-1].count))
+            if offer.actor:
+                code.require(code.lt(0, ends[-1]), FaultSite(Trouble.NO_CHOICE, offer.at, offer.name), actor)
+            code.require(code.le(ends[-1], limits.CHOICES), FaultSite(Trouble.TOO_MANY_CHOICES, offer.at, offer.name))
+            split = lift(0)
+        ticket = Value("choose", (actor, ends[-1], split), 0, max(ends[-1].hi - 1, 1))
+        code.emit(ticket)
+        for position, action in enumerate(offer.actions):
+            last = position == len(offer.actions) - 1
+            with code.when(lift(1) if last else code.lt(ticket, ends[position + 1])):
+                if actions:
+                    own = code.sub(ticket, ends[position])
+                    actions[position].take(code.known(own, 0, max(actions[position].count.hi - 1, 0)))
+                self._tell(action.label)
+                self._enter(action.then, 0)
+
+    def _effect(self, effect: Effect) -> None:
+        code, value = self.code, self.values.value
+        match effect:
+            case Assign(local, expr):
+                self.values.assign(local, value(expr))
+            case Write():
+                self._write(effect)
+            case Move(what, place, at, underneath) if what.type.is_set:
+                self.values.components(place).move_all(value(what), value(place), at, underneath)
+            case Move(what, place, at, underneath):
+                component, destination = value(what), value(place)
+                with code.when(code.le(0, component)):
+                    component = code.known(component, 0, place.type.of.size - 1)
+                    self.values.components(place).move_one(component, destination, at, underneath)
+            case Swap(one, other, at):
+                self.values.components(one).swap(value(one), value(other), at)
+            case Shuffle(place):
+                self.values.components(place).shuffle(value(place))
+            case Tell():
+                self._tell(effect)
+            case BeginTurn():
+                program, active = self.program, self.storage.variables[self.graph.active].read(lift(0))
+                code.emit(Turn())
+                turns = code.load(program.turns)
+                code.put(program.first, code.select(code.eq(turns, 0), active, code.load(program.first)))
+                code.put(program.turns, code.add(turns, 1))
+
+    def _write(self, write: Write) -> None:
+        code, stored = self.code, self.storage.variables[write.variable]
+        if write.owner is None or not write.owner.type.is_set:
+            stored.write(self.values.owner(write.variable, write.owner, write.at), self._storable(write))
+            return
+        owners = self.values.value(write.owner)
+        with code.when(code.any(owners)):
+            value = self._storable(write)
+            if isinstance(stored, Planes):
+                stored.write_all(owners, value)
+            else:
+                with code.each(owners) as owner:
+                    stored.write(owner, value)
+
+    def _storable(self, write: Write) -> Value:
+        code, variable, value = self.code, write.variable, self.values.value(write.value)
+        site = FaultSite(Trouble.OUT_OF_RANGE, write.at, f"{variable.title} {variable.lowest}..{variable.highest}")
+        if variable.type.form is Form.NUMBERS:
+            self.values.ranges.admit_set_member(variable.lowest)
+            floor = self.values.ranges.floor
+            allowed = (2 << (variable.highest - floor)) - (1 << (variable.lowest - floor))
+            outside = code.without(value, allowed)
+            code.require(code.eq(outside, 0), site, code.add(code.last(outside), floor))
+            return code.shift(code.both(value, allowed), floor - variable.lowest)
+        if variable.type.form is Form.THING:
+            site = FaultSite(Trouble.NONE_STORED, write.at, variable.title)
+        return value if variable.type.is_set else code.within(value, variable.lowest, variable.highest, site)
+
+    def _tell(self, tell: Tell) -> None:
+        # The blanks are worked out in every run, so that a fault in one does not depend on who is listening.
+        filled = [self.values.value(blank) for blank in blanks(tell.text)]
+        with self.code.only(Extra.NARRATION):
+            self.program.tells.append(tell)
+            self.code.emit(Emit(len(self.program.tells) - 1, (*filled, *map(self._aside, tell.asides()))))
+
+    def _aside(self, expr: Expr | None) -> Value:
+        return self.values.value(expr) if expr else lift(NONE)

@@ -1,0 +1,105 @@
+"""Runs a game in Python, one choice at a time. This is what the rules mean; native code must agree with it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from interpreter.expressions import Expr, Local
+from interpreter.graph import Graph, Node, Offer, Tell, blanks
+from interpreter.lowered import CHANCE, OVER, Register
+from interpreter.lowering.flow import lower
+from interpreter.python import Blocks, Mode, Query, Record, compile_query, lay_out
+
+__all__ = ["CHANCE", "OVER", "Machine", "Record", "Told"]
+
+# Positions in every record.
+PAUSE, ACTOR, ENDING, WINNERS, DRAWN = range(5)
+TURNS, FIRST = -2, -1
+
+
+class Told(NamedTuple):
+    """A telling, with its values. Sets of players are -1 for everyone."""
+
+    tell: Tell
+    values: tuple[int, ...]
+    to: int
+    subject: int
+    heard_by: int
+    audiences: tuple[int, ...]
+    keys: tuple[int, ...]
+
+
+class Machine:
+    """A choice is named by its ticket, from 0 up to the count of tickets. Faults are raised as `Fault`."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.lowering = lower(graph)
+        self.program = program = self.lowering.program
+        self._slots, size = lay_out(program)
+        self.blank: Record = tuple(value for register in program.record for value in register.starts)
+        self._size = len(self.blank)
+        self._scratch = [0] * (size - self._size)
+        self._resumes = program.resumes
+        self._counting, self._describing, self._playing, self._narrating = (
+            Blocks(program, self._slots, mode) for mode in Mode
+        )
+
+    def start(self, entry: int = 0, told: list[Told] | None = None) -> Record:
+        return self._run(self.blank, self.program.starts[entry], 0, told)
+
+    def tickets(self, record: Record) -> tuple[int, int]:
+        """The count of tickets, and a split: unless 0, the tickets before it are one outcome and the rest another."""
+        counted: tuple[int, int] = self._counting[self._resumes[record[PAUSE]]]([*record, *self._scratch], 0, None)
+        return counted
+
+    def after(self, record: Record, ticket: int) -> Record:
+        values, blocks = [*record, *self._scratch], self._playing
+        block = self._resumes[record[PAUSE]]
+        while block is not None:
+            block = blocks[block](values, ticket, None)
+        return tuple(values[: self._size])
+
+    def narrated(self, record: Record, ticket: int, told: list[Told]) -> Record:
+        """Like `after`, and adds what happens to `told`, also on the way to a fault."""
+        return self._run(record, self._resumes[record[PAUSE]], ticket, told)
+
+    def _run(self, record: Record, block: int | None, ticket: int, told: list[Told] | None) -> Record:
+        values = [*record, *self._scratch]
+        emitted: list[tuple[int, tuple[int, ...]]] = []
+        try:
+            while block is not None:
+                block = self._narrating[block](values, ticket, emitted)
+        finally:
+            if told is not None:
+                told += [self._told(*one) for one in emitted]
+        return tuple(values[: self._size])
+
+    def label(self, record: Record, ticket: int) -> Told:
+        return self._told(*self._describing[self._resumes[record[PAUSE]]]([*record, *self._scratch], ticket, None))
+
+    def _told(self, number: int, emitted: tuple[int, ...]) -> Told:
+        tell = self.program.tells[number]
+        size, values = len(blanks(tell.text)), tuple(map(int, emitted))
+        to, subject, heard_by, *rest = values[size:]
+        everyone = (-1,) * size
+        return Told(
+            tell, values[:size], to, subject, heard_by, tuple(rest[:size]) or everyone, tuple(rest[size:]) or everyone
+        )
+
+    def node(self, record: Record) -> Node | None:
+        return self.program.pauses[record[PAUSE]]
+
+    def offer(self, record: Record) -> Offer | None:
+        node = self.node(record)
+        return node.exit if node and isinstance(node.exit, Offer) else None
+
+    def query(self, exprs: Sequence[Expr], about: Local | None = None) -> Query:
+        """A function of (record, value of `about`) that gives the values of the expressions."""
+        return compile_query(self.lowering.values.question(exprs, about), self.record_slots, self.program.faults)
+
+    @cached_property
+    def record_slots(self) -> dict[Register, int]:
+        return {register: self._slots[register] for register in self.program.record}

@@ -1,0 +1,1 @@
+"""Turns the lowered graph into machine code."""

@@ -1,0 +1,50 @@
+"""Compiles an LLVM module for this processor."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import llvmlite.binding as llvm
+
+
+@cache
+def _processor(portable: bool) -> tuple[str, str]:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return ("generic", "") if portable else (llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
+
+
+def processor() -> tuple[str, str]:
+    """The name and features to compile for. RULESPEC_PORTABLE asks for none beyond the architecture's own."""
+    return _processor(bool(os.environ.get("RULESPEC_PORTABLE")))
+
+
+def can_deposit_bits() -> bool:
+    return "+bmi2" in processor()[1].split(",")
+
+
+class Compiled:
+    """The function `@entry` of a module. Keep this object for as long as `call` or `address` is in use."""
+
+    def __init__(self, source: str, arguments: Sequence[Any]) -> None:
+        name, features = processor()
+        machine = llvm.Target.from_default_triple().create_target_machine(cpu=name, features=features, opt=1, jit=True)
+        self._context = llvm.create_context()
+        module = llvm.parse_assembly(source, self._context)
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
+        builder.getModulePassManager().run(module, builder)
+        self._engine = llvm.create_mcjit_compiler(module, machine)
+        self._engine.finalize_object()
+        self.address: int = self._engine.get_function_address("entry")
+        self.call = ctypes.CFUNCTYPE(ctypes.c_int64, *arguments)(self.address)
+
+    def __del__(self) -> None:
+        # The engine owns the module, which must go before its context does.
+        if hasattr(self, "_engine"):
+            self._engine.close()

@@ -1,0 +1,113 @@
+"""The native entry points of a game: one step, and whole random games."""
+
+from __future__ import annotations
+
+from interpreter.lowered import CHANCE, ENDED, Program, Value
+from interpreter.native.writer import Writer
+from interpreter.streams import GAME_STRIDE
+
+# How a playout stopped, where it did not reach an ending. Fault n is FAULTED - n.
+CAPPED = -1
+ENDLESS_TURN = -2
+FAULTED = -3
+
+OUTCOME_FIELDS = [("turns", 32), ("ending", 32), ("winners", 16), ("drawn", 16), ("first", 32)]
+
+
+class Step(Writer):
+    """`step(source, target, ticket, report)` writes the next record, and returns 0 or FAULTED - n.
+
+    With a negative ticket it only counts, and `report` gets (tickets, split). After a fault, it gets the value.
+    """
+
+    signature = "i64 @entry(ptr %source, ptr %target, i64 %ticket, ptr noalias %report)"
+
+    def __init__(self, program: Program, invariants: bool) -> None:
+        super().__init__(program, invariants)
+        self.copy_record("%source", inward=True)
+        self.resume(otherwise="paused")
+        self.write_blocks()
+        self.lines.append("paused:")
+        self.copy_record("%target", inward=False)
+        self.lines += ["ret i64 0", "counted:", "ret i64 0"]
+
+    def choose(self, actor: Value, tickets: Value, split: Value) -> str:
+        for position, value in enumerate((tickets, split)):
+            self.lines.append(f"store i64 {self.operand(value)}, ptr {self.word('%report', position)}")
+        self.leave_if(self.let("icmp slt i64 %ticket, 0"), "counted")
+        return "%ticket"
+
+    def pause(self, pause: int | None) -> None:
+        self.end("br label %paused")
+
+    def fail(self, fault: int, value: str) -> None:
+        self.lines.append(f"store i64 {value}, ptr %report")
+        self.end(f"ret i64 {FAULTED - fault}")
+
+    def turn(self) -> None:
+        pass
+
+
+class Playouts(Writer):
+    """`playouts(source, keys, first_game, games, max_turns, patience, outcomes)` plays random games from a record.
+
+    A turn is given up after `*patience` steps. That is read at every step, so setting it to 0 interrupts the run.
+    """
+
+    signature = (
+        "i64 @entry(ptr noalias %source, ptr noalias %keys, i64 %first, i64 %games, i64 %max_turns,"
+        " ptr %patience, ptr noalias %outcomes)"
+    )
+
+    def __init__(self, program: Program, invariants: bool, pause: int) -> None:
+        super().__init__(program, invariants)
+        let, seats = self.let, program.actor.hi + 1
+        self.streams = self.allocate(f"[{seats} x i64]")
+        self.chance, self.steps, self.ending, played = (self.allocate("i64") for _ in range(4))
+        self.lines += [f"store i64 0, ptr {played}", "br label %next_game", "next_game:"]
+        number = let(f"load i64, ptr {played}")
+        self.leave_if(let(f"icmp sge i64 {number}, %games"), "all_played")
+        spacing = let(f"mul i64 {let(f'add i64 %first, {number}')}, {GAME_STRIDE}")
+        for position, stream in enumerate([self.chance, *(self.word(self.streams, seat) for seat in range(seats))]):
+            key = let(f"load i64, ptr {self.word('%keys', position)}")
+            self.lines.append(
+                f"store i64 {let(f'''call i64 @mixed(i64 {let(f'add i64 {key}, {spacing}')})''')}, ptr {stream}"
+            )
+        self.copy_record("%source", inward=True)
+        self.lines.append(f"store i64 0, ptr {self.steps}")
+        self.pause(pause)
+        self.write_blocks()
+
+        for label, status in (("ended", None), ("capped", CAPPED), ("endless", ENDLESS_TURN)):
+            self.lines.append(f"{label}:")
+            self.lines += [f"store i64 {status or self.read(program.ending)}, ptr {self.ending}", "br label %report"]
+        self.lines.append("report:")
+        layout = "{" + ", ".join(f"i{bits}" for _, bits in OUTCOME_FIELDS) + "}"
+        for position, (name, bits) in enumerate(OUTCOME_FIELDS):
+            value = let(f"load i64, ptr {self.ending}") if name == "ending" else self.read(getattr(program, name))
+            field = let(f"getelementptr inbounds {layout}, ptr %outcomes, i64 {number}, i32 {position}")
+            self.lines.append(f"store i{bits} {let(f'trunc i64 {value} to i{bits}')}, ptr {field}")
+        self.lines += [f"store i64 {let(f'add i64 {number}, 1')}, ptr {played}", "br label %next_game"]
+        self.lines += ["all_played:", "ret i64 0"]
+
+    def choose(self, actor: Value, tickets: Value, split: Value) -> str:
+        let = self.let
+        steps = let(f"load i64, ptr {self.steps}")
+        self.leave_if(let(f"icmp sge i64 {steps}, {let('load volatile i64, ptr %patience')}"), "endless")
+        self.lines.append(f"store i64 {let(f'add i64 {steps}, 1')}, ptr {self.steps}")
+        stream = self.chance if actor.hi == CHANCE else self.word(self.streams, self.operand(actor))
+        return let(f"call i64 @below(ptr {stream}, i64 {self.operand(tickets)})")
+
+    def pause(self, pause: int | None) -> None:
+        if pause is None:
+            self.resume(otherwise="ended")
+        else:
+            self.end(f"br label %{'ended' if pause == ENDED else self.label(self.program.resumes[pause])}")
+
+    def fail(self, fault: int, value: str) -> None:
+        self.lines.append(f"store i64 {FAULTED - fault}, ptr {self.ending}")
+        self.end("br label %report")
+
+    def turn(self) -> None:
+        self.leave_if(self.let(f"icmp sge i64 {self.read(self.program.turns)}, %max_turns"), "capped")
+        self.lines.append(f"store i64 0, ptr {self.steps}")

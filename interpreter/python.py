@@ -1,0 +1,172 @@
+"""The Python back end: runs lowered code as plain Python functions.
+
+The functions are written from operations and integers alone. No text of a rules file is ever part of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from typing import Any
+
+from interpreter.faults import Fault, FaultSite
+from interpreter.lowered import (
+    MEANINGS,
+    Break,
+    Emit,
+    Extra,
+    Goto,
+    If,
+    Loop,
+    Pause,
+    Program,
+    Put,
+    Raise,
+    Register,
+    Statement,
+    Value,
+    flatten,
+    nth,
+    pruned,
+)
+
+Record = tuple[int, ...]
+Query = Callable[[Record, int], tuple[int, ...]]
+
+_LONGEST_INLINED = 200
+
+
+class Mode(Enum):
+    """How far a block runs, and what it returns."""
+
+    COUNT = auto()  # to the choice: (tickets, split)
+    DESCRIBE = auto()  # to the first Emit: (tell, values)
+    PLAY = auto()  # to its end: the next block, or None at a pause
+    NARRATE = auto()  # the same, and appends each (tell, values) to `told`
+
+
+class Blocks(dict[int, Callable[..., Any]]):
+    """The blocks of a program as functions of (values, ticket, told), each written when it is first needed."""
+
+    def __init__(self, program: Program, slots: dict[Register, int], mode: Mode) -> None:
+        self.program, self.slots, self.mode = program, slots, mode
+
+    def __missing__(self, block: int) -> Callable[..., Any]:
+        self[block] = _Writer(self.slots, self.program.faults, self.mode).function(self.program.blocks[block])
+        return self[block]
+
+
+def lay_out(program: Program) -> tuple[dict[Register, int], int]:
+    """Where each register is in the list of values: the record, then the scratch that blocks share."""
+    slots: dict[Register, int] = {}
+    size = 0
+    for register in program.record:
+        slots[register], size = size, size + register.size
+    first_seen: dict[Register, int] = {}
+    for block, body in enumerate(program.blocks):
+        for register in filter(None, map(_register_of, flatten(body))):
+            if register not in slots and (first_seen.setdefault(register, block) != block or register.size > 1):
+                slots[register], size = size, size + register.size
+    return slots, size
+
+
+def compile_query(body: list[Statement], slots: dict[Register, int], faults: Sequence[FaultSite]) -> Query:
+    function = _Writer(slots, faults, Mode.DESCRIBE).function(body)
+    return lambda record, argument: tuple(map(int, function(record, argument, None)[1]))
+
+
+def _register_of(statement: Statement) -> Register | None:
+    if isinstance(statement, Put):
+        return statement.register
+    return statement.data if isinstance(statement, Value) and statement.op == "load" else None
+
+
+class _Writer:
+    def __init__(self, slots: dict[Register, int], faults: Sequence[FaultSite], mode: Mode) -> None:
+        self.slots, self.mode = slots, mode
+        self.lines: list[str] = []
+        self.uses: dict[Value, int] = {}
+        self.texts: dict[Value, str] = {}
+        self.scratch: dict[Register, str] = {}
+        self.changed: set[Register] = set()
+        self.names: dict[str, Any] = {"nth": nth, "Fault": Fault, "faults": faults}
+
+    def function(self, body: list[Statement]) -> Callable[..., Any]:
+        if self.mode is Mode.COUNT:
+            body = body[: 1 + next(i for i, part in enumerate(body) if isinstance(part, Value) and part.op == "choose")]
+        extras = {Mode.PLAY: [Extra.INVARIANTS], Mode.NARRATE: list(Extra), Mode.DESCRIBE: [Extra.NARRATION]}
+        body = pruned(body, frozenset(extras.get(self.mode, [])), self.uses)
+        self.changed = {statement.register for statement in flatten(body) if isinstance(statement, Put)}
+        self._suite("def block(s, k, told):", body, "")
+        exec(compile("\n".join(self.lines), "<lowered rules>", "exec"), self.names)
+        function: Callable[..., Any] = self.names["block"]
+        return function
+
+    def _suite(self, heading: str, body: list[Statement], indent: str) -> None:
+        self.lines.append(indent + heading)
+        indent, before = indent + " ", len(self.lines)
+        for statement in body:
+            if isinstance(statement, If):
+                self._suite(f"if {self._text(statement.condition)}:", statement.then, indent)
+                if statement.otherwise:
+                    self._suite("else:", statement.otherwise, indent)
+            elif isinstance(statement, Loop):
+                self._suite("while True:", statement.body, indent)
+            elif line := self._line(statement, indent):
+                self.lines.append(indent + line)
+                if line.startswith(("return", "raise", "break")):
+                    break
+        if len(self.lines) == before:
+            self.lines.append(indent + "pass")
+
+    def _line(self, statement: Statement, indent: str) -> str | None:
+        match statement:
+            case Value(op="choose") if self.mode is Mode.COUNT:
+                return f"return {self._text(statement.args[1])}, {self._text(statement.args[2])}"
+            case Value(op="choose" | "argument"):
+                self.texts[statement] = "k"
+            case Value():
+                text = self._operation(statement, indent)
+                may_change = statement.op == "load" and statement.data in self.changed
+                if self.uses[statement] > 1 or may_change or len(text) > _LONGEST_INLINED:
+                    return f"{self._name(statement)} = {text}"
+                self.texts[statement] = f"({text})"
+            case Put(register, index, value):
+                return f"{self._cell(register, index)} = {self._text(value)}"
+            case Break():
+                return "break"
+            case Goto(block):
+                return f"return {block}"
+            case Pause():
+                return "return None"
+            case Raise(fault, value):
+                return f"raise Fault(faults[{fault}], int({self._text(value)}))"
+            case Emit(tell, values):
+                told = f"({tell}, ({''.join(self._text(value) + ', ' for value in values)}))"
+                return f"return {told}" if self.mode is Mode.DESCRIBE else f"told.append({told})"
+        return None
+
+    def _operation(self, value: Value, indent: str) -> str:
+        if value.op == "load":
+            return self._cell(value.data, value.args[0])
+        if value.op == "table":
+            name = f"table{len(self.names)}"
+            self.names[name] = value.data
+            return f"{name}[{self._text(value.args[0])}]"
+        meaning, first = MEANINGS[value.op], self._text(value.args[0])
+        if meaning.count("{0}") > 1 and not first.isidentifier() and not value.args[0].is_const:
+            self.lines.append(f"{indent}{self._name(value.args[0])} = {first}")
+        return meaning.format(*map(self._text, value.args))
+
+    def _name(self, value: Value) -> str:
+        self.texts[value] = f"v{len(self.lines)}"
+        return self.texts[value]
+
+    def _text(self, value: Value) -> str:
+        return f"({value.lo:#x})" if value.is_const else self.texts[value]
+
+    def _cell(self, register: Register, index: Value) -> str:
+        if register not in self.slots:
+            return self.scratch.setdefault(register, f"r{len(self.scratch)}")
+        slot = self.slots[register]
+        return f"s[{slot + index.lo}]" if index.is_const else f"s[{slot} + {self._text(index)}]"

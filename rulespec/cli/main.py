@@ -1,0 +1,93 @@
+"""The `rulespec` command: lists the commands, and turns every failure into a message and an exit status."""
+
+from __future__ import annotations
+
+import io
+import os
+import pkgutil
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from rulespec import cli
+from rulespec.cli import output
+from rulespec.errors import RulesError, UsageError
+
+app = typer.Typer(name="rulespec", rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+for _module in pkgutil.iter_modules(cli.__path__):
+    # A module that has a function of its own name is that command.
+    if _module.name != "main" and (
+        _command := getattr(import_module(f"rulespec.cli.{_module.name}"), _module.name, None)
+    ):
+        app.command()(_command)
+
+
+def _version() -> str:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return f"rulespec {version('rulespec')}"
+    except PackageNotFoundError:
+        return "rulespec (not installed)"
+
+
+@app.callback(invoke_without_command=True)
+def _top(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
+    """Check, play and playtest a tabletop game from its rules file.
+
+    Example: rulespec play cascades
+    """
+    if version or context.invoked_subcommand is None:
+        print(_version() if version else context.get_help())
+        raise typer.Exit
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Runs one command, and gives its exit status."""
+    as_json = "--json" in arguments
+
+    def fail(status: int, message: str) -> int:
+        if as_json:
+            output.print_json({"error": message})
+        else:
+            output.console(stderr=True).print(message, soft_wrap=True)
+        return status
+
+    try:
+        status = app(args=list(arguments), prog_name="rulespec", standalone_mode=False)
+    except RulesError as error:
+        if as_json:
+            output.print_json({"diagnostics": [output.as_json(one) for one in error.diagnostics]})
+        else:
+            output.print_diagnostics(output.console(stderr=True), error.diagnostics)
+        return output.REFUSED if error.is_past_a_limit else output.RULES_AT_FAULT
+    except UsageError as error:
+        return fail(output.REFUSED, str(error))
+    except typer.TyperException as error:
+        return fail(output.REFUSED, f"{error.format_message()} See `rulespec --help`.")
+    except (KeyboardInterrupt, typer.Abort):
+        return fail(output.INTERRUPTED, "Interrupted.")
+    except Exception as error:
+        if os.environ.get("RULESPEC_DEBUG"):
+            raise
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return fail(
+            output.OUR_BUG,
+            "rulespec has hit a bug of its own; your rules are not at fault. Please report it on the project's issue "
+            f"tracker, with the command, the rules file and this line:\n{_version()}: {error!r} in "
+            f"{os.path.basename(place.filename)}:{place.lineno}",
+        )
+    return status or output.FINE
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))

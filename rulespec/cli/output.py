@@ -1,0 +1,36 @@
+"""Prints results and diagnostics. Text from a rules file is never read as markup."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from rulespec.errors import Diagnostic
+
+FINE, RULES_AT_FAULT, REFUSED, OUR_BUG, INTERRUPTED = 0, 1, 2, 70, 130
+
+
+def console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def print_json(result: dict[str, Any]) -> None:
+    print(json.dumps(result, indent=2))
+
+
+def as_json(diagnostic: Diagnostic) -> dict[str, Any]:
+    return {key: getattr(diagnostic, key) for key in ("severity", "code", "message", "file", "line", "column", "hint")}
+
+
+def print_diagnostics(screen: Console, diagnostics: Iterable[Diagnostic]) -> None:
+    for diagnostic in diagnostics:
+        colour = "red" if diagnostic.severity == "error" else "yellow"
+        text = Text(f"{diagnostic}\n")
+        text.highlight_regex(r"\A.*", "bold")
+        text.highlight_regex(rf"(?m)(?<=\d: ){diagnostic.severity}(?=: )|(?<= )\^+$", f"bold {colour}")
+        text.highlight_regex(r"(?m)^ *\d* \|", "dim")
+        screen.print(text, soft_wrap=True)

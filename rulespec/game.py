@@ -1,0 +1,100 @@
+"""A game: one rules file, with its number of players, variants and options settled."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from interpreter.faults import Fault
+from interpreter.graph import Text
+from interpreter.machine import Machine, Told
+from interpreter.spot import Spot
+from rulespec.errors import Diagnostic, RulesError
+from rulespec.language.compile import compile_or_raise, open_rules, reopen_rules
+from rulespec.language.faults import fault_problem
+from rulespec.language.files import Source
+from rulespec.language.model import OptionValue, Rules, Settings
+from rulespec.language.naming import name_value
+from rulespec.language.report import diagnose
+from rulespec.state import State
+from rulespec.views import Viewer
+
+
+def load(
+    path: str | os.PathLike[str],
+    players: int | None = None,
+    variants: Iterable[str] = (),
+    options: Mapping[str, OptionValue] | None = None,
+) -> Game:
+    """Reads a rules file, or a bundled game by its name. By default, the game is for the fewest players."""
+    source, report = open_rules(path)
+    settings = Settings(players, (variants,) if isinstance(variants, str) else tuple(variants), dict(options or {}))
+    return Game(source, settings, *compile_or_raise(source, settings, report))
+
+
+def load_texts(texts: dict[str, str], settings: Settings) -> Game:
+    """Rebuilds a game from the texts of its files, as a saved game holds them."""
+    source, report = reopen_rules(texts)
+    return Game(source, settings, *compile_or_raise(source, settings, report))
+
+
+class Game:
+    def __init__(self, source: Source, settings: Settings, rules: Rules, machine: Machine) -> None:
+        self.source, self.rules, self.machine = source, rules, machine
+        self.name, self.credit, self.about = rules.name, rules.credit, rules.about
+        self.seats = rules.graph.players.names
+        self.players = len(self.seats)
+        self.variants = settings.variants
+        self.options = {option.name: option.value for option in rules.options}
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name!r} for {self.players}{''.join(f', {variant}' for variant in self.variants)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_texts, (self.source.texts, self.settings)
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
+    def start(self) -> State:
+        """The position at the first decision or chance event."""
+        try:
+            return State(self, self.machine.start())
+        except Fault as fault:
+            raise self.error(fault) from None
+
+    # What follows serves the rest of rulespec, and is not promised to users.
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(self.players, self.variants, self.options)
+
+    @cached_property
+    def identity(self) -> tuple[Any, ...]:
+        """Equal for two loads of the same rules and settings."""
+        return tuple(self.source.texts.values()), self.players, self.variants, tuple(self.options.items())
+
+    @cached_property
+    def viewer(self) -> Viewer:
+        return Viewer(self.machine)
+
+    def diagnostic(self, fault: Fault) -> Diagnostic:
+        return diagnose(fault_problem(fault, self.rules.graph.players, self.source.top), self.source.texts)
+
+    def error(self, fault: Fault) -> RulesError:
+        return RulesError([self.diagnostic(fault)])
+
+    def quote(self, at: Spot) -> str:
+        return " ".join(self.source.texts[at.file][at.start : at.end].split())
+
+    def words(self, text: Text, values: Iterable[int]) -> str:
+        """A text with its blanks filled in, keeping no secret."""
+        filling, floor = iter(values), self.machine.program.floor
+        return "".join(
+            part if isinstance(part, str) else name_value(part.type, next(filling), floor) for part in text
+        ).strip()
+
+    def told(self, told: Told) -> str:
+        return self.words(told.tell.text, told.values)

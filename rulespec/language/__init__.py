@@ -1,0 +1,1 @@
+"""Rules file in; graph or diagnostics out. `compile.py` shows the path."""

@@ -1,0 +1,1 @@
+"""The type checker: turns a document and its syntax trees into the typed action graph."""

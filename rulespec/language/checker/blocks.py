@@ -1,0 +1,252 @@
+"""Checks runs of statements, and the statements that hold others: `if`, `for`, `repeat` and the rest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+
+from interpreter.expressions import Expr, Local, Op, combine, const, test
+from interpreter.graph import Jump, Node, Offer, Write
+from interpreter.things import NUMBER, TRUTH, thing, things
+from rulespec.language.checker import decisions, loops
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.expressions import bound_name
+from rulespec.language.checker.scope import Scope
+from rulespec.language.checker.statements import Statements
+from rulespec.language.report import Problem
+from rulespec.language.syntax import Phrase, Statement
+
+_COMPOUND = ("if", "for", "together", "repeat_times", "repeat_until", "privately", "depending", "broken")
+
+
+def _introduced(line: Phrase) -> list[str]:
+    """The names that a line would have introduced."""
+    if line.form in ("let", "broken"):
+        return [part.word for part in (line.parts[:1] if line.form == "let" else line.parts)]
+    return [name for name in map(bound_name, line.parts) if name] if line.form in ("chooses", "for", "together") else []
+
+
+class Blocks:
+    def __init__(self, context: Context) -> None:
+        self.context, self.expressions, self.flow, self.report = (
+            context,
+            context.expressions,
+            context.flow,
+            context.report,
+        )
+        self.statements = Statements(context)
+
+    def block(self, statements: list[Statement], scope: Scope, then: Node) -> None:
+        """Adds the statements, and a jump to `then`. A call in last place is handed `then`, which makes it a jump."""
+        flow, position = self.flow, 0
+        while position < len(statements):
+            group = [statements[position]]
+            line = group[0].line
+            position += 1
+            while (
+                line.form in ("if", "broken")
+                and position < len(statements)
+                and statements[position].line.form in ("else_if", "else")
+            ):
+                group.append(statements[position])
+                position += 1
+            is_call = line.form == "bare" and line.parts[0].form == "call"
+            if not is_call and line.form not in _COMPOUND:
+                scope = self._simple(line, scope)
+                continue
+            following = statements[position].line.form if position < len(statements) else None
+            after = then if following is None else scope.flow.finish if following == "stop" and is_call else flow.node()
+            errors = self.report.errors
+            with self.report.catching():
+                if is_call:
+                    self.context.rulebook.call(line.parts[0], scope, after)
+                else:
+                    method: Callable[[list[Statement], Scope, Node], None] = getattr(self, f"_{line.form}")
+                    method(group, scope, after)
+            if line.form == "broken":
+                scope = self._unsure_of(line, scope)
+            if after is then or after is scope.flow.finish:
+                flow.here = Node()
+            else:
+                flow.here = after if self.report.errors == errors else Node()
+        flow.jump(then)
+
+    def _unsure_of(self, line: Phrase, scope: Scope) -> Scope:
+        visible = set(self.context.names.visible(scope)) if line.form == "broken" else ()
+        return scope.without(name for name in _introduced(line) if name not in visible)
+
+    def _simple(self, line: Phrase, scope: Scope) -> Scope:
+        with self.report.catching():
+            if line.form in ("else", "else_if"):
+                raise Problem("stray-else", line.at)
+            if line.form == "case":
+                raise Problem("stray-case", line.at)
+            return self.statements.check(line, scope)
+        return self._unsure_of(line, scope)
+
+    def _body(self, statement: Statement, scope: Scope, opening: Callable[[], tuple[Scope, Node]]) -> None:
+        """Checks the lines under a header, even if the header has a problem."""
+        inner, then = self._unsure_of(statement.line, scope), Node()
+        with self.report.catching():
+            inner, then = opening()
+        self.block(statement.body, inner, then)
+
+    def _broken(self, group: list[Statement], scope: Scope, after: Node) -> None:
+        for statement in group:
+            if not any(inner.line.form == "case" for inner in statement.body):
+                self.block(statement.body, self._unsure_of(group[0].line, scope), after)
+
+    def _if(self, group: list[Statement], scope: Scope, after: Node) -> None:
+        for previous, statement in zip([None, *group], group, strict=False):
+            otherwise = self.flow.node()
+            with self.report.catching():
+                if previous and previous.line.form == "else":
+                    raise Problem("stray-else", statement.line.at)
+                if statement.line.form != "else":
+                    self.flow.only_if(
+                        self.expressions.expect(statement.line.parts[0], scope, TRUTH), otherwise, statement.line.at
+                    )
+            self.block(statement.body, scope, after)
+            self.flow.here = otherwise
+        self.flow.jump(after)
+
+    def _depending(self, group: list[Statement], scope: Scope, after: Node) -> None:
+        flow, (statement,) = self.flow, group
+        subject = flow.keep(self.expressions.value(statement.line.parts[0], scope))
+        for case in statement.body:
+            otherwise = flow.node()
+            with self.report.catching():
+                if case.line.form not in ("case", "else", "broken"):
+                    raise Problem("wants-case", case.line.at)
+                if case.line.form == "case" and not case.line.parts[0].is_name("otherwise"):
+                    values = [self.expressions.expect(part, scope.still, subject.type) for part in case.line.parts]
+                    matches = [test(Op.EQUAL, subject, value) for value in values]
+                    flow.only_if(reduce(lambda one, other: test(Op.OR, one, other), matches), otherwise, case.line.at)
+            self.block(case.body, scope, after)
+            flow.here = otherwise
+        flow.jump(after)
+
+    def _repeat_times(self, group: list[Statement], scope: Scope, after: Node) -> None:
+        line = group[0].line
+
+        def opening() -> tuple[Scope, Node]:
+            return scope, loops.count_down(
+                self.flow, self.expressions.expect(line.parts[0], scope, NUMBER), after, line.at
+            )
+
+        self._body(group[0], scope, opening)
+
+    def _repeat_until(self, group: list[Statement], scope: Scope, after: Node) -> None:
+        line = group[0].line
+
+        def opening() -> tuple[Scope, Node]:
+            top = self.flow.loop(line.at)
+            self.flow.only_if(test(Op.NOT, self.expressions.expect(line.parts[0], scope, TRUTH)), after)
+            return scope, top
+
+        self._body(group[0], scope, opening)
+
+    def _privately(self, group: list[Statement], scope: Scope, after: Node) -> None:
+        def opening() -> tuple[Scope, Node]:
+            circle = self.expressions.expect(group[0].line.parts[0], scope, things(self.context.players))
+            circle = combine(Op.WITHIN, circle, scope.flow.circle) if scope.flow.circle else circle
+            return scope.in_frame(circle=self.flow.keep(circle)), after
+
+        self._body(group[0], scope, opening)
+
+    def _for(self, group: list[Statement], scope: Scope, after: Node) -> None:
+        line, flow = group[0].line, self.flow
+        clause, start_phrase = line.parts[0], line.parts[1] if line.parts[1:] else None
+        if start_phrase and start_phrase.form == "where":
+            clause, start_phrase = Phrase("where", (clause, start_phrase.parts[1]), line.at), start_phrase.parts[0]
+        opened: list[tuple[Node, int, Local, Expr, Node]] = []
+
+        def opening() -> tuple[Scope, Node]:
+            binder = self.expressions.binder(clause, scope)
+            local, start = binder.local, None
+            local.circle = scope.flow.circle
+            if start_phrase:
+                if local.type.kind is None:
+                    raise Problem(
+                        "misplaced", start_phrase.at, what="`from` is for going round players or things, not numbers."
+                    )
+                start = self.expressions.expect(start_phrase, scope, local.type)
+            elif local.type.kind is self.context.players:
+                start = self.context.active_player(line.at)
+            entry, effects = flow.here, len(flow.here.effects)
+            top = loops.go_through(flow, local, binder.among, start, after, line.at)
+            opened.append((entry, effects, local, binder.among, flow.here))
+            return binder.scope, top
+
+        self._body(group[0], scope, opening)
+        for entry, effects, local, among, body in opened:
+            if write := _sole_write(body, local):
+                # The same value for every member can be written a set at a time.
+                entry.effects[effects:], entry.exit = [Write(write.variable, among, write.value, write.at)], Jump(after)
+
+    def _together(self, group: list[Statement], scope: Scope, after: Node) -> None:
+        """Each player makes the leading choices in secret. Only then are they turned up, and the rest carried out."""
+        flow, players, (statement,) = self.flow, self.context.players, group
+        forms = [inner.line.form for inner in statement.body]
+        leading = next((n for n, form in enumerate(forms) if form not in ("chooses", "let", "broken")), len(forms))
+        if not {"chooses", "broken"} & set(forms[:leading]):
+            raise Problem("together", statement.line.at)
+        binder = self.expressions.binder(statement.line.parts[0], scope)
+        if binder.local.type.kind is not players:
+            raise Problem("together", statement.line.at)
+        among = flow.keep(binder.among)
+        scopes: list[Scope] = []
+        offers: list[list[Offer]] = []
+
+        def for_each_seat(step: Callable[[int, Node], None]) -> None:
+            for seat in range(players.size):
+                following = flow.node()
+                if binder.among.op is not Op.CONST or not binder.among.data >> seat & 1:
+                    flow.only_if(test(Op.MEMBER, const(seat, thing(players)), among), following)
+                step(seat, following)
+                flow.jump(following)
+                flow.here = following
+
+        def choose(seat: int, following: Node) -> None:
+            inner = scope.naming(binder.local.name, const(seat, thing(players)))
+            made: list[Offer] = []
+            for line in (one.line for one in statement.body[:leading]):
+                before, inner = inner, self._unsure_of(line, inner)
+                with self.report.catching():
+                    if line.form == "chooses":
+                        offer, inner = decisions.chooses(self.context, line, before)
+                        made.append(offer)
+                    elif line.form == "let":
+                        inner = self.statements.check(line, before)
+                if binder.among.op is not Op.CONST:
+                    decisions.clear(entry, before, inner)
+            scopes.append(inner)
+            offers.append(made)
+
+        def reveal(seat: int, following: Node) -> None:
+            before, scopes[seat] = scopes[seat], decisions.reveal(self.context, offers[seat], scopes[seat])
+            if binder.among.op is not Op.CONST:
+                decisions.clear(entry, before, scopes[seat])
+
+        entry = flow.here
+        for_each_seat(choose)
+        for_each_seat(reveal)
+        for_each_seat(lambda seat, following: self.block(statement.body[leading:], scopes[seat], following))
+        flow.jump(after)
+
+
+def _sole_write(body: Node, local: Local) -> Write | None:
+    """The body's one effect, if it gives the loop's member a value that is the same in every round."""
+    workings = 2
+    if len(body.effects) != workings + 1 or not isinstance(body.exit, Jump) or body.exit.to.loop is None:
+        return None
+    write = body.effects[-1]
+    if (
+        not isinstance(write, Write)
+        or not write.owner
+        or write.owner.op is not Op.LOCAL
+        or write.owner.data is not local
+    ):
+        return None
+    steady = local not in write.value.free and all(part.data is not write.variable for part in write.value.walk())
+    return write if steady and body in body.exit.to.successors() else None

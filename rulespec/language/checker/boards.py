@@ -1,0 +1,107 @@
+"""Checks the section `board`."""
+
+from __future__ import annotations
+
+from string import ascii_lowercase
+
+from interpreter.things import DIRECTIONS, NONE, NUMBER, Attribute, Board, Kind, Role, set_of
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.kinds import add_kind, number_range, within_limit
+from rulespec.language.checker.scope import Scope
+from rulespec.language.document import Broken, Entry, Mapping, Scalar, expanded, scalar
+from rulespec.language.parser import parse_expression
+from rulespec.language.report import AlreadyReported, Problem
+from rulespec.language.tokens import is_name
+
+_SIDEWAYS = {"left": (-1, 0), "right": (1, 0)}
+# (across, up) for each direction. On a hex board, each row lies half a cell to the right of the one below.
+_OFFSETS = {
+    "track": _SIDEWAYS,
+    "hex": {**_SIDEWAYS, "up_right": (0, 1), "up_left": (-1, 1), "down_left": (0, -1), "down_right": (1, -1)},
+    "square": {
+        name: (name.endswith("right") - name.endswith("left"), name.startswith("up") - name.startswith("down"))
+        for name in DIRECTIONS
+    },
+}
+
+
+def column_letters(column: int) -> str:
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + ascii_lowercase[column % 26]
+
+
+def declare_board(context: Context, entry: Entry) -> Kind:
+    shapes = [one for one in expanded(entry, "shape") if one.name != "about"]
+    if len(shapes) != 1 or shapes[0].name == "shape":
+        raise Problem("board", entry.key.at, name=entry.name)
+    (shape,) = shapes
+    if isinstance(shape.value, Broken):
+        raise AlreadyReported
+    if shape.name in ("track", "ring"):
+        return _track(context, entry, scalar(shape.value), shape.name == "ring")
+    assert isinstance(shape.value, Mapping)
+    if shape.name == "graph":
+        return _graph(context, entry, shape.value)
+    return _grid(context, entry, shape.value, "hex" if shape.name == "hex" else "square")
+
+
+def _length(context: Context, code: Scalar) -> int:
+    length = context.fixed(context.expressions.read(code, Scope(), NUMBER), code.at)
+    if length < 1:
+        raise Problem("empty-range", code.at, lowest=1, highest=length)
+    return length
+
+
+def _regular(shape: str, columns: int, rows: int, goes_round: bool = False) -> Board:
+    def moved(cell: int, across: int, up: int) -> int:
+        row, column = divmod(cell, columns)
+        column, row = (column + across) % columns if goes_round else column + across, row + up
+        return row * columns + column if 0 <= column < columns and 0 <= row < rows else NONE
+
+    offsets, cells = _OFFSETS[shape], range(columns * rows)
+    steps = tuple(
+        tuple(moved(cell, *offsets[name]) if name in offsets else NONE for cell in cells) for name in DIRECTIONS
+    )
+    adjoining = steps[::2] if shape == "square" else steps
+    return Board(shape, columns, rows, steps, tuple(set_of(step[cell] for step in adjoining) for cell in cells))
+
+
+def _grid(context: Context, entry: Entry, sides: Mapping, shape: str) -> Kind:
+    if len(sides.entries) != 2 or not all(is_name(side.name) for side in sides):
+        raise Problem("grid", sides.at)
+    across, up = sides.entries
+    if across.name == "row" or up.name == "column":
+        across, up = up, across
+    columns, rows = (_length(context, scalar(side.value)) for side in (across, up))
+    within_limit(columns * rows, sides.at)
+    cells = [(column, row) for row in range(rows) for column in range(columns)]
+    kind = add_kind(context, entry, Role.CELL, [f"{column_letters(column)}{row + 1}" for column, row in cells])
+    kind.board = _regular(shape, columns, rows)
+    kind.attributes = {
+        side.name: Attribute(NUMBER, tuple(cell[n] + 1 for cell in cells)) for n, side in enumerate((across, up))
+    }
+    context.names.constructors[kind] = [side.name for side in sides]
+    return kind
+
+
+def _track(context: Context, entry: Entry, code: Scalar, goes_round: bool) -> Kind:
+    phrase = parse_expression(code)
+    numbers = number_range(context, phrase) if phrase.form == "between" else range(1, _length(context, code) + 1)
+    within_limit(len(numbers), code.at)
+    kind = add_kind(context, entry, Role.CELL, [str(number) for number in numbers])
+    kind.board = _regular("track", len(numbers), 1, goes_round)
+    kind.attributes = {"number": Attribute(NUMBER, tuple(numbers))}
+    context.names.constructors[kind] = ["number"]
+    return kind
+
+
+def _graph(context: Context, entry: Entry, links: Mapping) -> Kind:
+    """A link is written once, and goes both ways."""
+    pairs = [(space.key.words, other.words) for space in links for other in links.scalars(space.name)]
+    names = list(dict.fromkeys([*(space.key.words for space in links), *(other for _, other in pairs)]))
+    kind = add_kind(context, entry, Role.CELL, names)
+    numbers, neighbours = {name: number for number, name in enumerate(names)}, [0] * len(names)
+    for one, other in pairs:
+        neighbours[numbers[one]] |= 1 << numbers[other]
+        neighbours[numbers[other]] |= 1 << numbers[one]
+    kind.board = Board("graph", len(names), 1, ((NONE,) * len(names),) * len(DIRECTIONS), tuple(neighbours))
+    return kind

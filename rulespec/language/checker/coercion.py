@@ -1,0 +1,95 @@
+"""Fits a value to the type that is wanted, or says why it does not fit."""
+
+from __future__ import annotations
+
+from interpreter.expressions import Expr, Op, as_set, const, contents, use
+from interpreter.spot import Spot
+from interpreter.things import NONE, Form, Role, Type, thing
+from rulespec.language.naming import name_type
+from rulespec.language.report import Problem
+
+
+def settled(value: Expr) -> Expr:
+    """A place, used as a value, means what lies there."""
+    if value.type.form is not Form.PLACE:
+        return value
+    held = contents(value)
+    return Expr(Op.FIRST, thing(value.type.kind), held, at=value.at) if value.type.slot else held
+
+
+def is_open(type: Type) -> bool:
+    """Whether this is the type of `none` or `{}`, whose kind is not yet known."""
+    return type.form in (Form.THING, Form.SET) and type.kind is None
+
+
+def _given_kind(value: Expr, want: Type) -> Expr:
+    if value.op is Op.LOCAL and is_open(value.data.type):
+        value.data.type = want
+        return use(value.data, value.at)
+    return const(value.data, want, value.at) if value.op is Op.CONST else Expr(Op.CAST, want, value, at=value.at)
+
+
+def coerce(value: Expr, want: Type, at: Spot) -> Expr:
+    if want.form is Form.PLACE:
+        if value.type.form is Form.PLACE and want.kind in (None, value.type.kind):
+            return value
+        raise mismatch(value.type, want, at)
+    if want.is_set and value.type.form is Form.PLACE:
+        value = contents(value)
+    value = settled(value)
+    have = value.type
+    if have == want or (is_open(want) and have.form is want.form):
+        return value
+    if is_open(have):
+        if have.form is want.form or (have.is_set and want.is_set):
+            return _given_kind(value, want)
+        if value.op is Op.CONST and (want.is_set or want.form is Form.THING):
+            return const(0 if want.is_set else NONE, want, value.at)
+        if want.form is Form.SET and have.form is Form.THING:
+            return as_set(_given_kind(value, want.member))
+    if want.is_set and have.form in (Form.THING, Form.NUMBER) and (have.many == want or is_open(want)):
+        return as_set(value)
+    if want.form is Form.THING and value.op is Op.CONST and have == want.many and not value.data:
+        return const(NONE, want, value.at)
+    raise mismatch(have, want, at)
+
+
+def common_type(one: Type, other: Type) -> Type:
+    """The type to which two values are both fitted."""
+    known = other if is_open(one) else one
+    if (one.is_set or other.is_set) and known.form in (Form.THING, Form.NUMBER):
+        return known.many
+    return known
+
+
+def unify(one: Expr, other: Expr, one_at: Spot, other_at: Spot) -> tuple[Expr, Expr]:
+    one, other = settled(one), settled(other)
+    type = common_type(one.type, other.type)
+    return coerce(one, type, one_at), coerce(other, type, other_at)
+
+
+def mismatch(have: Type, want: Type, at: Spot) -> Problem:
+    hint = ""
+    if want.form is Form.TRUTH:
+        cure = "`... > 0`" if have.form is Form.NUMBER else "`any(...)`" if have.is_set else "`... is not none`"
+        hint = f"To make a condition of it, write {cure}."
+    elif want.form is Form.NUMBER and have.is_set:
+        hint = "`count(...)` gives the size of a set."
+    elif want.form is Form.NUMBER and have.form is Form.TRUTH:
+        hint = "To make a number of it, write `1 if ... else 0`."
+    elif want.form is Form.NUMBER and have.kind:
+        numbers = [name for name, attribute in have.kind.attributes.items() if attribute.type.form is Form.NUMBER]
+        if numbers:
+            hint = f"Did you mean one of its numbers, such as `.{numbers[0]}`?"
+        elif have.kind.role is Role.VALUE:
+            hint = "`position(...)` gives its place in its list, and a table under `define` can give each a worth."
+    elif have.is_set and have.member == want:
+        hint = "`first(...)` gives one member of a set, and `for` goes through them all."
+    elif want.form is Form.PLACE and have.form is Form.THING and want.kind:
+        owned = [holder.name for holder in want.kind.holders if holder.owner is have.kind]
+        hint = f"Did you mean its `.{owned[0]}`?" if owned else ""
+    elif want.form is Form.THING and have.form is Form.NUMBER and want.kind and want.kind.role is not Role.VALUE:
+        hint = f"`{want.kind.name}(...)` finds one by its number."
+    wanted = "a bag, pile or slot" if want.form is Form.PLACE and not want.kind else name_type(want)
+    wanted = ("a set" if want.is_set else "a thing") if is_open(want) else wanted
+    return Problem("type", at, hint, have=name_type(have), want=wanted)

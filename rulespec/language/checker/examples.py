@@ -1,0 +1,48 @@
+"""Checks the section `examples`. Each becomes another start of the graph, with what must follow."""
+
+from __future__ import annotations
+
+from interpreter.expressions import Expr, const
+from interpreter.graph import Node
+from interpreter.lowered import CHANCE
+from interpreter.spot import Spot
+from interpreter.things import TRUTH, Type, thing, things
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.scope import Scope
+from rulespec.language.document import Entry, expanded
+from rulespec.language.model import Example, Quoted
+from rulespec.language.report import Problem, did_you_mean
+
+
+def check_example(context: Context, entry: Entry, starts: list[Node]) -> Example:
+    keys, rulebook, start = expanded(entry, "given"), context.rulebook, 0
+    if not any(key in keys for key in ("expect", "decides", "offers", "ending", "winner")):
+        raise Problem("example-expects-nothing", entry.key.at)
+    if "given" in keys:
+        start, context.flow.here = len(starts), context.flow.node()
+        starts.append(context.flow.here)
+        rulebook.run_code(keys.scalar("given"), Scope(frame=rulebook.turns.setup_frame))
+
+    def read(key: str, type: Type) -> list[tuple[Expr, Spot]]:
+        found = []
+        for code in keys.scalars(key):
+            with context.report.catching():
+                is_chance = key == "decides" and code.words == "chance"
+                found.append((const(CHANCE) if is_chance else context.expressions.read(code, Scope(), type), code.at))
+        return found
+
+    ending, offers = keys.scalar("ending"), keys.entry("offers")
+    endings = [one.name for one in rulebook.turns.endings]
+    if ending and ending.words not in endings:
+        raise Problem("unknown-name", ending.at, did_you_mean(ending.words, endings, True), name=ending.words)
+    return Example(
+        name=entry.key.words,
+        at=entry.key.at,
+        start=start,
+        play=[Quoted(label.words, label.at) for label in keys.scalars("play")],
+        expect=read("expect", TRUTH),
+        decides=next(iter(read("decides", thing(context.players))), None),
+        winner=next(iter(read("winner", things(context.players))), None),
+        offers=([label.words for label in keys.scalars("offers")], offers.key.at) if offers else None,
+        ending=Quoted(ending.words, ending.at) if ending else None,
+    )

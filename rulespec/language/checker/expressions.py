@@ -1,0 +1,417 @@
+"""Checks expressions: names, literals, operators and sets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial, reduce
+
+from interpreter import limits
+from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, choose, combine, const, contents, test, use
+from interpreter.graph import Text
+from interpreter.spot import Spot
+from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Role, Type, thing, things
+from rulespec.language.checker import asking, fields, functions
+from rulespec.language.checker.coercion import coerce, common_type, is_open, mismatch, settled, unify
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.scope import Scope
+from rulespec.language.document import Scalar
+from rulespec.language.naming import name_type
+from rulespec.language.parser import parse_expression, split_text
+from rulespec.language.report import AlreadyReported, Problem, did_you_mean, listed
+from rulespec.language.syntax import Phrase
+
+_ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE, "mod": Op.REMAINDER}
+
+
+@dataclass(frozen=True)
+class Binder:
+    """`name in SET where ...`: a local, and the set that it ranges over."""
+
+    local: Local
+    among: Expr
+    scope: Scope
+
+
+def bound_name(phrase: Phrase) -> str | None:
+    """The name that a phrase of the form `name in SET ...` introduces."""
+    while phrase.form in ("where", "otherwise", "conditional_value"):
+        phrase = phrase.parts[0]
+    return phrase.parts[0].word if phrase.form == "in" and phrase.parts[0].form == "name" else None
+
+
+class Expressions:
+    def __init__(self, context: Context) -> None:
+        self.context, self.names = context, context.names
+
+    # Ways in
+
+    def read(self, code: Scalar, scope: Scope, want: Type | None = None) -> Expr:
+        phrase = parse_expression(code)
+        return self.expect(phrase, scope, want) if want else self.value(phrase, scope)
+
+    def expect(self, phrase: Phrase, scope: Scope, want: Type) -> Expr:
+        return coerce(self.check(phrase, scope, want), want, phrase.at)
+
+    def value(self, phrase: Phrase, scope: Scope, hint: Type | None = None) -> Expr:
+        return settled(self.check(phrase, scope, hint))
+
+    def set(self, phrase: Phrase, scope: Scope, hint: Type | None = None) -> Expr:
+        """A set of any kind. A single thing counts as a set of one, but a number does not."""
+        value = self.check(phrase, scope, hint)
+        value = contents(value) if value.type.form is Form.PLACE else value
+        if value.type.form in (Form.NUMBER, Form.TRUTH):
+            raise mismatch(value.type, things(None), phrase.at)
+        return as_set(value)
+
+    def text(self, text: Scalar, scope: Scope) -> Text:
+        if re.fullmatch(r"\s*[“„‘][^“”]*[”’“]\s*", text.text):
+            text = text.part(len(text.text) - len(text.text.lstrip()) + 1, len(text.text.rstrip()) - 1)
+        parts = split_text(text)
+        return tuple(
+            re.sub(r"\s+", " ", part) if isinstance(part, str) else self.read(part, scope.still)
+            for part in parts
+            if part
+        )
+
+    def binder(self, phrase: Phrase, scope: Scope) -> Binder:
+        name = bound_name(phrase)
+        if name is None:
+            raise Problem("wants-binder", phrase.at)
+        among = self._range_of(phrase, scope)
+        if is_open(among.type):
+            raise Problem("unknown-kind", phrase.at)
+        local = Local(name, among.type.member)
+        return Binder(local, among, scope.with_local(local))
+
+    def _range_of(self, phrase: Phrase, scope: Scope) -> Expr:
+        if phrase.form == "in":
+            return self.set(phrase.parts[1], scope)
+        if phrase.form == "where":
+            return self._where(phrase, scope, None)
+        first = partial(self._range_of, phrase.parts[0], scope)
+        return (self._otherwise if phrase.form == "otherwise" else self._conditional_value)(phrase, scope, None, first)
+
+    def check(self, phrase: Phrase, scope: Scope, hint: Type | None = None) -> Expr:
+        """The expression as it stands, which may be a place. `hint` only helps to tell what a word or number means."""
+        self.context.spend(phrase.at)
+        method: Callable[[Phrase, Scope, Type | None], Expr] | None = getattr(self, f"_{phrase.form}", None)
+        if method is None:
+            raise Problem("misplaced", phrase.at, what=_MISPLACED[phrase.form])
+        return method(phrase, scope, hint)
+
+    def pair(self, left: Phrase, right: Phrase, scope: Scope, hint: Type | None = None) -> tuple[Expr, Expr]:
+        """Two values that are meant to be alike. The less doubtful one says what the other means."""
+        if self._is_doubtful(left, scope) and not self._is_doubtful(right, scope):
+            second = self.check(right, scope, hint)
+            return self.check(left, scope, second.type), second
+        first = self.check(left, scope, hint)
+        return first, self.check(right, scope, hint if is_open(first.type) else first.type)
+
+    def _is_doubtful(self, phrase: Phrase, scope: Scope) -> bool:
+        if phrase.form == "name":
+            return phrase.word not in scope.names and phrase.word not in self.names.globals
+        if phrase.form in ("braces", "sign", "brackets"):
+            return all(self._is_doubtful(part, scope) for part in phrase.parts)
+        return phrase.form in ("number", "string")
+
+    # Names and literals
+
+    def _name(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        name, names = phrase.word, self.names
+        if name in scope.names:
+            value = scope.names[name]
+            if value is None:
+                raise AlreadyReported
+            return use(value.data, phrase.at) if value.op is Op.LOCAL else value
+        of_hinted_kind = self._symbol_of(name, hint, phrase.at)
+        if of_hinted_kind and (name not in names.globals or (hint and hint.form is Form.THING)):
+            return of_hinted_kind
+        if name in names.globals:
+            return fields.meaning(self.context, names.globals[name], None, phrase.at)
+        if name in names.symbols:
+            return self._symbol(name, phrase.at)
+        if name in names.standard:
+            self.context.mentions_active |= name in ("active", "others")
+            standard = names.standard[name]
+            return Expr(standard.op, standard.type, *standard.args, data=standard.data, at=phrase.at)
+        if name in names.broken:
+            raise AlreadyReported
+        raise Problem("unknown-name", phrase.at, self._cure_for_unknown(name, scope), name=name)
+
+    def _cure_for_unknown(self, name: str, scope: Scope) -> str:
+        for kind, known in self.names.fields.items():
+            if name in known or name in kind.attributes:
+                owner = "active" if kind.role is Role.PLAYER else kind.name
+                return f"Each {kind.name} has one. Say whose, as in `{owner}.{name}`."
+        if name in self.names.kinds:
+            return f"`{self.names.kinds[name].plural}` is the set of them all."
+        if name in self.context.document.mapping("rules"):
+            return f"`{name}` is a rule. Run it on a line of its own, as `{name}()`."
+        return did_you_mean(name, self.names.visible(scope))
+
+    def _symbol_of(self, name: str, hint: Type | None, at: Spot) -> Expr | None:
+        kind = hint.kind if hint else None
+        return const(kind.names.index(name), thing(kind), at) if kind and name in kind.names else None
+
+    def _symbol(self, name: str, at: Spot) -> Expr:
+        first, *others = self.names.symbols[name]
+        if others:
+            raise Problem(
+                "ambiguous",
+                at,
+                name=name,
+                kinds=listed(one.type.of.name for one in (first, *others)),
+                kind=first.type.of.name,
+            )
+        return const(first.data, first.type, at)
+
+    def _string(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        name = phrase.quoted.words if phrase.quoted else ""
+        found = self._symbol_of(name, hint, phrase.at) or (name in self.names.symbols and self._symbol(name, phrase.at))
+        if not found:
+            known = hint.kind.names if hint and hint.kind else self.names.symbols
+            raise Problem("unknown-value", phrase.at, did_you_mean(name, known), name=name)
+        return found
+
+    def _number(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        digits = phrase.word.lstrip("0") or "0"
+        if len(digits) > len(str(limits.LARGEST_NUMBER)) or int(digits) > limits.LARGEST_NUMBER:
+            raise Problem("number-too-large", phrase.at, largest=limits.LARGEST_NUMBER)
+        return self._symbol_of(digits, hint, phrase.at) or const(int(digits), at=phrase.at)
+
+    def _sign(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        (inner,) = phrase.parts
+        if inner.form == "number" and (named := self._symbol_of(phrase.word + inner.word, hint, phrase.at)):
+            return named
+        value = self.value(inner, scope)
+        if value.type.kind is self.context.directions:
+            raise Problem("type", inner.at, "The other way is `.opposite`.", have="a direction", want="a number")
+        value = coerce(value, NUMBER, inner.at)
+        if phrase.word == "+":
+            return value
+        return (
+            const(-value.data, at=phrase.at)
+            if value.op is Op.CONST
+            else combine(Op.SUBTRACT, const(0), value, phrase.at)
+        )
+
+    def _brackets(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        return self.check(phrase.parts[0], scope, hint)
+
+    def _field(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        return fields.field(self.context, self.check(phrase.parts[0], scope), phrase)
+
+    def _call(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        return functions.call(self.context, phrase, scope, hint)
+
+    def _agrees(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        return asking.agreement(self.context, phrase, scope)
+
+    def _can(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        return self.context.rulebook.can(phrase.parts[0], scope)
+
+    # Conditions
+
+    def _either(
+        self, condition: Expr, then: Callable[[], Expr], otherwise: Callable[[], Expr], phrase: Phrase, scope: Scope
+    ) -> Expr:
+        if scope.frame and asking.asks(phrase):
+            return asking.branching(self.context.flow, condition, then, otherwise, phrase.at)
+        return choose(condition, *unify(then(), otherwise(), phrase.parts[0].at, phrase.parts[-1].at), phrase.at)
+
+    def _logic(self, op: Op, left: Expr, phrase: Phrase, scope: Scope) -> Expr:
+        def right() -> Expr:
+            return self.expect(phrase.parts[1], scope, TRUTH)
+
+        if scope.frame and asking.asks(phrase.parts[1]):
+            sides: list[Callable[[], Expr]] = [right, lambda: NO] if op is Op.AND else [lambda: YES, right]
+            return asking.branching(self.context.flow, left, sides[0], sides[1], phrase.at)
+        return test(op, left, right(), at=phrase.at)
+
+    def _and(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        left = self.value(phrase.parts[0], scope)
+        if left.type.is_set:
+            cure = "`a within b` is what two sets share, and `any(a)` tests that a set has members."
+            raise Problem("type", phrase.parts[0].at, cure, have=name_type(left.type), want=name_type(TRUTH))
+        return self._logic(Op.AND, coerce(left, TRUTH, phrase.parts[0].at), phrase, scope)
+
+    def _or(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        left, right = phrase.parts
+        if (
+            left.form == "compare"
+            and right.form in ("name", "number")
+            and self._is_doubtful(right, scope)
+            and right.word not in ("yes", "no", "true", "false")
+        ):
+            raise Problem("or-value", right.at)
+        return self._logic(Op.OR, self.expect(left, scope, TRUTH), phrase, scope)
+
+    def _implies(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        return self._logic(Op.OR, self._not(phrase, scope, hint), phrase, scope)
+
+    def _not(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        return test(Op.NOT, self.expect(phrase.parts[0], scope, TRUTH), at=phrase.at)
+
+    def _conditional_value(
+        self, phrase: Phrase, scope: Scope, hint: Type | None, first: Callable[[], Expr] | None = None
+    ) -> Expr:
+        condition, seen = self.expect(phrase.parts[1], scope, TRUTH), [hint]
+
+        def then() -> Expr:
+            value = first() if first else self.value(phrase.parts[0], scope, hint)
+            seen.append(hint if is_open(value.type) else value.type)
+            return value
+
+        return self._either(condition, then, lambda: self.value(phrase.parts[2], scope, seen[-1]), phrase, scope)
+
+    def _compare(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        word, at, (left_phrase, right_phrase) = phrase.word, phrase.at, phrase.parts
+        left, right = self.pair(left_phrase, right_phrase, scope)
+        if word in ("is", "is not", "==", "!="):
+            same = self._same(left, right, phrase)
+            return same if word in ("is", "==") else test(Op.NOT, same, at=at)
+        left, right = unify(left, right, left_phrase.at, right_phrase.at)
+        if left.type.form not in (Form.NUMBER, Form.THING) or is_open(left.type):
+            raise mismatch(left.type, NUMBER, left_phrase.at)
+        if left.type.form is Form.THING:
+            left, right = (functions.position(side, f"position, for `{word}`", at) for side in (left, right))
+        less = test(Op.LESS, *((left, right) if word in ("<", ">=") else (right, left)), at=at)
+        return less if word in ("<", ">") else test(Op.NOT, less, at=at)
+
+    def _same(self, left: Expr, right: Expr, phrase: Phrase) -> Expr:
+        at, (left_phrase, right_phrase) = phrase.at, phrase.parts
+        if Op.PLACE_OF in (left.op, right.op) and left.type.form is right.type.form:
+            return test(Op.EQUAL, left, coerce(right, left.type, right_phrase.at), at=at)
+        if right.op is Op.CONST and is_open(right.type):
+            if left.type.form is Form.PLACE or left.type.is_set:
+                return test(
+                    Op.NOT, test(Op.ANY, contents(left) if left.type.form is Form.PLACE else left, at=at), at=at
+                )
+            if right.type.is_set and left.op is not Op.READ:
+                raise Problem("never-empty", at, have=name_type(left.type))
+            right = coerce(right, left.type, right_phrase.at)
+        left, right = settled(left), settled(right)
+        if left.type.is_set != right.type.is_set and not is_open(left.type):
+            cure = (
+                "To test for a member, write `... in ...`."
+                if common_type(left.type, right.type).kind is right.type.kind
+                else ""
+            )
+            raise Problem("type", right_phrase.at, cure, have=name_type(right.type), want=name_type(left.type))
+        return test(Op.EQUAL, *unify(left, right, left_phrase.at, right_phrase.at), at=at)
+
+    def _in(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        at, (left_phrase, right_phrase) = phrase.at, phrase.parts
+        member, among = self.pair(left_phrase, right_phrase, scope)
+        member = settled(member)
+        among = contents(among) if among.type.form is Form.PLACE else among
+        if not among.type.is_set or member.type.form is Form.TRUTH:
+            raise mismatch(among.type, member.type if member.type.is_set else member.type.many, right_phrase.at)
+        type = common_type(among.type, member.type)
+        among = coerce(among, type, right_phrase.at)
+        if member.type.is_set:
+            return test(
+                Op.NOT, test(Op.ANY, combine(Op.WITHOUT, coerce(member, type, left_phrase.at), among, at)), at=at
+            )
+        return _membership(coerce(member, type.member, left_phrase.at), among, at)
+
+    def _not_in(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        return test(Op.NOT, self._in(phrase, scope, hint), at=phrase.at)
+
+    # Numbers and sets
+
+    def _arithmetic(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        left, right = phrase.parts
+        if phrase.word in "+-":
+            return self.add(phrase.word, *self.pair(left, right, scope, hint), left.at, right.at)
+        return combine(
+            _ARITHMETIC[phrase.word], self.expect(left, scope, NUMBER), self.expect(right, scope, NUMBER), phrase.at
+        )
+
+    def add(self, sign: str, left: Expr, right: Expr, left_at: Spot, right_at: Spot) -> Expr:
+        left, right, at = settled(left), settled(right), left_at.through(right_at)
+        if not left.type.is_set and not right.type.is_set:
+            return combine(_ARITHMETIC[sign], coerce(left, NUMBER, left_at), coerce(right, NUMBER, right_at), at)
+        if left.type.form is Form.NUMBER and right.type.form is Form.SET:
+            raise mismatch(right.type, NUMBER, right_at)
+        return combine(Op.UNION if sign == "+" else Op.WITHOUT, *unify(left, right, left_at, right_at), at)
+
+    def _within(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        left = self.set(phrase.parts[0], scope, hint)
+        right = self.set(phrase.parts[1], scope, left.type)
+        return combine(Op.WITHIN, *unify(left, right, phrase.parts[0].at, phrase.parts[1].at), phrase.at)
+
+    def _between(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        lowest, highest = map(settled, self.pair(phrase.parts[0], phrase.parts[1], scope, hint))
+        if lowest.type.form is not Form.THING or lowest.type.kind is None:
+            ends = coerce(lowest, NUMBER, phrase.parts[0].at), coerce(highest, NUMBER, phrase.parts[1].at)
+            return Expr(Op.RANGE, NUMBERS, *ends, at=phrase.at)
+        local, highest = Local("", lowest.type), coerce(highest, lowest.type, phrase.parts[1].at)
+        everything = const(lowest.type.of.everything, lowest.type.many)
+        return Expr(
+            Op.FILTER, everything.type, everything, _between(use(local), lowest, highest), data=local, at=phrase.at
+        )
+
+    def _braces(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        if not phrase.parts:
+            return const(0, things(None), phrase.at)
+        if phrase.parts[0].form == "comprehension":
+            return functions.gathered(self.context, phrase.parts[0], scope)
+        values = []
+        for part in phrase.parts:
+            values.append(self.value(part, scope, hint))
+            hint = hint if is_open(values[-1].type) else values[-1].type
+        type = reduce(common_type, (value.type for value in values), things(None))
+        if type.form is Form.TRUTH:
+            raise Problem("set-of-truths", phrase.at)
+        return _union(
+            [coerce(value, type, part.at) for value, part in zip(values, phrase.parts, strict=True)], phrase.at
+        )
+
+    def _where(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        binder = self.binder(phrase.parts[0], scope)
+        condition = self.expect(phrase.parts[1], binder.scope.still, TRUTH)
+        return Expr(Op.FILTER, binder.among.type, binder.among, condition, data=binder.local, at=phrase.at)
+
+    def _otherwise(
+        self, phrase: Phrase, scope: Scope, hint: Type | None, first: Callable[[], Expr] | None = None
+    ) -> Expr:
+        wanted = first() if first else self.value(phrase.parts[0], scope, hint)
+        if wanted.type.form in (Form.NUMBER, Form.TRUTH):
+            raise mismatch(wanted.type, things(None), phrase.parts[0].at)
+        exists = test(Op.ANY, as_set(wanted))
+        return self._either(
+            exists, lambda: wanted, lambda: self.value(phrase.parts[1], scope, wanted.type), phrase, scope
+        )
+
+
+_MISPLACED = {
+    "of": "`3 of hand` picks several things. It belongs in a `pick` or after `chooses`, as `name in 3 of hand`.",
+    "named": "To compare two things, write `is`. `name = value` in brackets is for calling a rule.",
+    "comprehension": "`... for ... in ...` belongs in braces, or in a function such as `all`, `sum` or `max`.",
+}
+
+
+def _union(sets: list[Expr], at: Spot) -> Expr:
+    if len(sets) == 1:
+        return sets[0]
+    return combine(Op.UNION, _union(sets[: len(sets) // 2], at), _union(sets[len(sets) // 2 :], at), at)
+
+
+def _between(value: Expr, lowest: Expr, highest: Expr) -> Expr:
+    return test(Op.NOT, test(Op.OR, test(Op.LESS, value, lowest), test(Op.LESS, highest, value)))
+
+
+def _membership(member: Expr, among: Expr, at: Spot) -> Expr:
+    """Numbers are compared where the set is spelt out, so that they may be of any size."""
+    if among.type.form is Form.NUMBERS:
+        match among.op:
+            case Op.RANGE:
+                return _between(member, *among.args)
+            case Op.SINGLE:
+                return test(Op.EQUAL, member, among.args[0], at=at)
+            case Op.UNION:
+                return test(Op.OR, *(_membership(member, side, at) for side in among.args), at=at)
+    return test(Op.MEMBER, member, among, at=at)

@@ -1,0 +1,54 @@
+"""Adds nodes to the graph, one statement after another."""
+
+from __future__ import annotations
+
+from interpreter import limits
+from interpreter.expressions import Expr, Local, use
+from interpreter.faults import FaultSite
+from interpreter.graph import Assign, Branch, Effect, Exit, Fail, Jump, Node
+from interpreter.spot import Spot
+
+
+class Flow:
+    def __init__(self) -> None:
+        self._nodes = 0
+        self.here = self.node()
+
+    def node(self) -> Node:
+        self._nodes += 1
+        if self._nodes > limits.GRAPH_NODES:
+            raise limits.TooLarge("steps, once every rule is written out where it is called", limits.GRAPH_NODES, None)
+        return Node()
+
+    def add(self, effect: Effect) -> None:
+        self.here.effects.append(effect)
+
+    def keep(self, value: Expr, local: Local | None = None) -> Expr:
+        """The value as it is now, whatever happens next."""
+        local = local or Local("", value.type)
+        self.add(Assign(local, value))
+        return use(local, value.at)
+
+    def leave(self, exit: Exit, resume: Node | None = None) -> None:
+        """Closes the node in hand. Without `resume`, what follows is never reached."""
+        self.here.exit = exit
+        self.here = resume or Node()
+
+    def jump(self, to: Node) -> None:
+        self.leave(Jump(to))
+
+    def join(self, node: Node) -> None:
+        self.leave(Jump(node), node)
+
+    def loop(self, at: Spot) -> Node:
+        top = self.node()
+        top.loop = at
+        self.join(top)
+        return top
+
+    def only_if(self, condition: Expr, otherwise: Node, at: Spot | None = None) -> None:
+        then = self.node()
+        self.leave(Branch(condition, then, otherwise, at), then)
+
+    def require(self, condition: Expr, site: FaultSite, value: Expr | None = None) -> None:
+        self.only_if(condition, Node(exit=Fail(site, value)))

@@ -1,0 +1,387 @@
+"""Checks calls: the language's own functions, definitions with parameters, and `card(Q, spades)`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from interpreter.expressions import Expr, Local, Op, as_set, choose, combine, const, test, use
+from interpreter.faults import FaultSite, Trouble
+from interpreter.spot import Spot
+from interpreter.things import DIRECTIONS, NONE, NUMBER, TRUTH, Form, Kind, Type, set_of, thing, things
+from rulespec.language.checker import asking, fields
+from rulespec.language.checker.coercion import coerce, is_open, mismatch, unify
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.scope import Definition, Scope
+from rulespec.language.naming import name_type
+from rulespec.language.report import AlreadyReported, Problem, did_you_mean
+from rulespec.language.syntax import Phrase
+
+if TYPE_CHECKING:
+    from rulespec.language.checker.expressions import Binder
+
+_FOREIGN = {"len": "count", "size": "count", "roll": "random", "one": "first", "neighbors": "neighbours"}
+
+
+@dataclass(frozen=True)
+class Call:
+    context: Context
+    name: str
+    args: tuple[Phrase, ...]
+    scope: Scope
+    hint: Type | None
+    at: Spot
+
+    def value(self, index: int, hint: Type | None = None) -> Expr:
+        return self.context.expressions.value(self.args[index], self.scope, hint)
+
+    def expect(self, index: int, want: Type) -> Expr:
+        return self.context.expressions.expect(self.args[index], self.scope, want)
+
+    def set(self, index: int) -> Expr:
+        return self.context.expressions.set(self.args[index], self.scope, self.hint)
+
+    def cells(self, index: int) -> Expr:
+        value = self.value(index)
+        if value.type.kind is None or value.type.kind.board is None:
+            raise Problem(
+                "type", self.args[index].at, have=name_type(value.type), want="a space of a board, or a set of them"
+            )
+        return value
+
+    def directions(self, index: int) -> Expr:
+        return self.expect(index, things(self.context.directions))
+
+    @property
+    def is_comprehension(self) -> bool:
+        return self.args[0].form == "comprehension"
+
+    def comprehension(self) -> tuple[list[Binder], Expr]:
+        if not self.is_comprehension:
+            raise Problem("arguments", self.at, name=self.name, usage=FUNCTIONS[self.name].usage)
+        return _comprehension(self.context, self.args[0], self.scope)
+
+
+@dataclass(frozen=True)
+class Function:
+    usage: str
+    arguments: range
+    check: Callable[[Call], Expr]
+
+
+FUNCTIONS: dict[str, Function] = {}
+
+
+def _function(usage: str, least: int = 1, most: int = 0) -> Callable[[Callable[[Call], Expr]], Callable[[Call], Expr]]:
+    def register(check: Callable[[Call], Expr]) -> Callable[[Call], Expr]:
+        FUNCTIONS[usage.partition("(")[0]] = Function(usage, range(least, max(least, most) + 1), check)
+        return check
+
+    return register
+
+
+def call(context: Context, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+    names, (callee, *args) = context.names, phrase.parts
+    this = Call(context, callee.word, tuple(args), scope, hint, phrase.at)
+    declared = names.globals.get(this.name)
+    if declared and isinstance(definition := declared.meaning, Definition) and (definition.parameters or not args):
+        names.used.add(declared.key.at)
+        if not definition.parameters:
+            return fields.meaning(context, declared, None, phrase.at)
+        ordered = arguments_for(definition.parameters, phrase)
+        values = {name: context.expressions.check(arg, scope) for name, arg in ordered.items()}
+        return fields.apply(context, definition, values, phrase.at)
+    if this.name in FUNCTIONS:
+        function = FUNCTIONS[this.name]
+        if len(args) not in function.arguments:
+            raise Problem("arguments", phrase.at, name=this.name, usage=function.usage)
+        return function.check(this)
+    if this.name in names.kinds:
+        return _construct(this, names.kinds[this.name])
+    if this.name in context.document.mapping("rules"):
+        raise Problem("rule-as-value", callee.at, name=this.name)
+    if this.name in names.broken:
+        raise AlreadyReported
+    callable_names = [name for name, one in names.globals.items() if isinstance(one.meaning, Definition)]
+    cure = did_you_mean(_FOREIGN.get(this.name, this.name), [*FUNCTIONS, *callable_names])
+    raise Problem("unknown-function", callee.at, cure, name=this.name)
+
+
+def arguments_for(parameters: list[str], phrase: Phrase) -> dict[str, Phrase]:
+    """Matches the arguments of a call, given in order or as `name = value`, with the parameters."""
+    callee, *args = phrase.parts
+    given = {}
+    for parameter, arg in zip(parameters, args, strict=False):
+        name, value = (arg.parts[0].word, arg.parts[1]) if arg.form == "named" else (parameter, arg)
+        given[name] = value
+    if len(args) != len(parameters) or set(given) != set(parameters):
+        raise Problem("arguments", phrase.at, name=callee.word, usage=f"{callee.word}({', '.join(parameters)})")
+    return {parameter: given[parameter] for parameter in parameters}
+
+
+def _construct(call: Call, kind: Kind) -> Expr:
+    """The first thing of the kind with these attributes, or none."""
+    keys = call.context.names.constructors.get(kind, [])
+    if len(call.args) != (len(keys) or 1):
+        raise Problem("arguments", call.at, name=call.name, usage=f"{kind.name}({', '.join(keys) or 'VALUE'})")
+    if not keys:
+        return call.expect(0, thing(kind))
+    wanted = [call.expect(index, kind.attributes[key].type) for index, key in enumerate(keys)]
+    if all(value.op is Op.CONST for value in wanted):
+        rows = list(zip(*(kind.attributes[key].values for key in keys), strict=True))
+        row = tuple(value.data for value in wanted)
+        return const(rows.index(row) if row in rows else NONE, thing(kind), call.at)
+    local = Local("", thing(kind))
+    matches = [
+        test(Op.EQUAL, fields.attribute(use(local), key, call.at), value)
+        for key, value in zip(keys, wanted, strict=True)
+    ]
+    condition = reduce(lambda one, other: test(Op.AND, one, other), matches)
+    found = Expr(Op.FILTER, things(kind), const(kind.everything, things(kind)), condition, data=local)
+    return Expr(Op.FIRST, thing(kind), found, at=call.at)
+
+
+# Sets
+
+
+def _comprehension(context: Context, phrase: Phrase, scope: Scope) -> tuple[list[Binder], Expr]:
+    binders = []
+    for clause in phrase.parts[1:]:
+        binders.append(context.expressions.binder(clause, scope))
+        scope = binders[-1].scope.still
+    return binders, context.expressions.value(phrase.parts[0], scope)
+
+
+def _over(op: Op, binder: Binder, body: Expr, at: Spot) -> Expr:
+    return Expr(
+        op, binder.among.type if op in (Op.FILTER, Op.MOST) else body.type, binder.among, body, data=binder.local, at=at
+    )
+
+
+def gathered(context: Context, phrase: Phrase, scope: Scope) -> Expr:
+    binders, body = _comprehension(context, phrase, scope)
+    if body.type.form is Form.TRUTH:
+        raise Problem("set-of-truths", phrase.at)
+    return reduce(lambda inner, binder: _over(Op.GATHER, binder, inner, phrase.at), binders[::-1], as_set(body))
+
+
+def _exists(binders: list[Binder], condition: Expr, at: Spot) -> Expr:
+    return reduce(
+        lambda inner, binder: test(Op.ANY, _over(Op.FILTER, binder, inner, at), at=at), binders[::-1], condition
+    )
+
+
+def _members(call: Call) -> Expr:
+    """The set in `any(...)` or `count(...)`, which may also be written `x in SET`."""
+    (arg,) = call.args
+    if (
+        arg.form == "in"
+        and arg.parts[0].form == "name"
+        and arg.parts[0].word not in call.context.names.visible(call.scope)
+    ):
+        return call.context.expressions.binder(arg, call.scope).among
+    return call.context.expressions.set(arg, call.scope)
+
+
+@_function("count(SET)")
+def _count(call: Call) -> Expr:
+    return Expr(Op.COUNT, NUMBER, _members(call), at=call.at)
+
+
+@_function("any(SET)")
+def _any(call: Call) -> Expr:
+    if not call.is_comprehension:
+        return test(Op.ANY, _members(call), at=call.at)
+    binders, body = call.comprehension()
+    return _exists(binders, coerce(body, TRUTH, call.args[0].parts[0].at), call.at)
+
+
+@_function("all(CONDITION for x in SET)")
+def _all(call: Call) -> Expr:
+    binders, body = call.comprehension()
+    return test(
+        Op.NOT, _exists(binders, test(Op.NOT, coerce(body, TRUTH, call.args[0].parts[0].at)), call.at), at=call.at
+    )
+
+
+@_function("sum(NUMBER for x in SET)")
+def _sum(call: Call) -> Expr:
+    binders, body = call.comprehension()
+    term = coerce(body, NUMBER, call.args[0].parts[0].at)
+    return reduce(lambda inner, binder: _over(Op.SUM, binder, inner, call.at), binders[::-1], term)
+
+
+def position(value: Expr, purpose: str, at: Spot) -> Expr:
+    """A thing's place in its kind, from 0. None has no place."""
+    return Expr(Op.LOOKUP, NUMBER, value, data=(purpose, tuple(range(value.type.of.size))), at=at)
+
+
+def _rank(value: Expr, call: Call) -> Expr:
+    """A number that is highest for the value that the call looks for."""
+    if value.type.form is Form.THING and value.type.kind:
+        value = position(value, f"position, for `{call.name}`", call.at)
+    value = coerce(value, NUMBER, call.args[0].at)
+    return _negated(value) if call.name in ("min", "least") else value
+
+
+def _negated(number: Expr) -> Expr:
+    return combine(Op.SUBTRACT, const(0), number)
+
+
+@_function("most(NUMBER for x in SET)")
+@_function("least(NUMBER for x in SET)")
+def _most(call: Call) -> Expr:
+    binders, body = call.comprehension()
+    if len(binders) > 1:
+        raise Problem("arguments", call.at, name=call.name, usage=FUNCTIONS[call.name].usage)
+    return _over(Op.MOST, binders[0], _rank(body, call), call.at)
+
+
+@_function("max(A, B)` or `max(NUMBER for x in SET)", 1, 20)
+@_function("min(A, B)` or `min(NUMBER for x in SET)", 1, 20)
+def _extreme(call: Call) -> Expr:
+    if len(call.args) > 1:
+        result = call.value(0, call.hint)
+        for index, arg in enumerate(call.args[1:], 1):
+            result, other = unify(result, call.value(index, result.type), call.args[0].at, arg.at)
+            if result.type.form not in (Form.NUMBER, Form.THING):
+                raise mismatch(result.type, NUMBER, call.args[0].at)
+            result = combine(Op.MAX if call.name == "max" else Op.MIN, result, other, call.at)
+        return result
+    binders, body = call.comprehension()
+    best = reduce(lambda inner, binder: _over(Op.HIGHEST, binder, inner, call.at), binders[::-1], _rank(body, call))
+    best = best if call.name == "max" else _negated(best)
+    return Expr(Op.CAST, body.type, best, data=(0, body.type.of.size - 1), at=call.at) if body.type.kind else best
+
+
+@_function("first(SET)")
+@_function("last(SET)")
+def _end(call: Call) -> Expr:
+    among = call.set(0)
+    return Expr(Op.FIRST if call.name == "first" else Op.LAST, among.type.member, among, at=call.at)
+
+
+# Numbers and order
+
+
+@_function("abs(NUMBER)")
+def _abs(call: Call) -> Expr:
+    number = call.expect(0, NUMBER)
+    return combine(Op.MAX, number, _negated(number), call.at)
+
+
+def _one_thing(call: Call) -> Expr:
+    value = call.expect(0, thing(None))
+    if is_open(value.type):
+        raise Problem("unknown-kind", call.args[0].at)
+    return value
+
+
+@_function("position(THING)")
+def _position(call: Call) -> Expr:
+    return combine(Op.ADD, position(_one_thing(call), "position", call.at), const(1), call.at)
+
+
+@_function("number(VALUE)")
+def _number(call: Call) -> Expr:
+    value = _one_thing(call)
+    numbers = [int(name) if re.fullmatch(r"[-+]?[0-9]{1,9}", name) else None for name in value.type.of.names]
+    known = next((number for number in numbers if number is not None), 0)
+    is_number = Expr(Op.LOOKUP, TRUTH, value, data=("number", tuple(int(n is not None) for n in numbers)), at=call.at)
+    number = Expr(
+        Op.LOOKUP, NUMBER, value, data=("number", tuple(known if n is None else n for n in numbers)), at=call.at
+    )
+    return choose(
+        is_number, number, Expr(Op.FAIL, NUMBER, data=FaultSite(Trouble.NO_ENTRY, call.at, "number")), call.at
+    )
+
+
+@_function("after(THING, STEPS)` or `after(THING, SET)", 2)
+def _after(call: Call) -> Expr:
+    start, second = _one_thing(call), call.value(1)
+    is_steps = second.type.form is Form.NUMBER
+    moved = combine(
+        Op.ADD, position(start, "position, for `after`", call.at), second if is_steps else const(1), call.at
+    )
+    reached = Expr(Op.CAST, start.type, combine(Op.REMAINDER, moved, const(start.type.of.size)), at=call.at)
+    return reached if is_steps else combine(Op.FROM, reached, coerce(second, start.type.many, call.args[1].at), call.at)
+
+
+# Boards
+
+
+@_function("step(CELLS, DIRECTIONS)", 2)
+def _step(call: Call) -> Expr:
+    start, way = call.cells(0), call.value(1, thing(call.context.directions))
+    if start.type.form is Form.THING and way.type == thing(call.context.directions):
+        return combine(Op.NEIGHBOUR, start, way, call.at)
+    return combine(Op.STEP, as_set(start), coerce(way, things(call.context.directions), call.args[1].at), call.at)
+
+
+@_function("neighbours(CELLS)")
+def _neighbours(call: Call) -> Expr:
+    start = as_set(call.cells(0))
+    return Expr(Op.STEP, start.type, start, at=call.at)
+
+
+@_function("slide(CELLS, DIRECTIONS, THROUGH)", 3)
+def _slide(call: Call) -> Expr:
+    start = as_set(call.cells(0))
+    return Expr(Op.SLIDE, start.type, start, call.directions(1), call.expect(2, start.type), at=call.at)
+
+
+@_function("spread(CELLS, THROUGH)", 2)
+def _spread(call: Call) -> Expr:
+    start = as_set(call.cells(0))
+    return combine(Op.SPREAD, start, call.expect(1, start.type), call.at)
+
+
+@_function("has_line(CELLS, LENGTH)` or `has_line(CELLS, LENGTH, DIRECTIONS)", 2, 3)
+def _has_line(call: Call) -> Expr:
+    ways = call.directions(2) if call.args[2:] else call.context.names.standard["directions"]
+    length = call.context.fixed(call.expect(1, NUMBER), call.args[1].at)
+    cells = as_set(call.cells(0))
+    return Expr(Op.LINE, TRUTH, cells, ways, data=min(length, cells.type.of.size + 1), at=call.at)
+
+
+@_function("edge(DIRECTION)` or, with several boards, `edge(DIRECTION, cells)", 1, 2)
+def _edge(call: Call) -> Expr:
+    boards = [call.cells(1).type.of] if call.args[1:] else [kind for kind in call.context.kinds if kind.board]
+    if len(boards) != 1:
+        raise Problem("arguments", call.at, name=call.name, usage=FUNCTIONS[call.name].usage)
+    (kind,), board = boards, boards[0].board
+    assert board
+    edges = [set_of(cell for cell, reached in enumerate(steps) if reached == NONE) for steps in board.steps]
+    if board.shape == "hex":
+        edges[DIRECTIONS.index("down")] = bottom = (1 << board.columns) - 1
+        edges[DIRECTIONS.index("up")] = bottom << (kind.size - board.columns)
+    return Expr(
+        Op.LOOKUP, things(kind), call.expect(0, thing(call.context.directions)), data=("edge", tuple(edges)), at=call.at
+    )
+
+
+# Chance and time
+
+
+@_function("random(SET)")
+def _random(call: Call) -> Expr:
+    return asking.random_member(call.context, call.set(0), call.scope, call.at)
+
+
+@_function("chance(1 in 6)")
+def _chance(call: Call) -> Expr:
+    if call.args[0].form != "in":
+        raise Problem("arguments", call.at, name=call.name, usage=FUNCTIONS[call.name].usage)
+    odds = replace(call, args=call.args[0].parts)
+    return asking.odds(call.context, odds.expect(0, NUMBER), odds.expect(1, NUMBER), call.scope, call.at)
+
+
+@_function("before(VALUE)")
+def _before(call: Call) -> Expr:
+    if not call.scope.may_look_back:
+        raise Problem("misplaced", call.at, what="`before` can be used only in an invariant.")
+    value = call.value(0, call.hint)
+    return Expr(Op.BEFORE, value.type, value, at=call.at)

@@ -1,0 +1,154 @@
+"""Checks a whole game, one section after another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from collections.abc import Mapping as Values
+from contextlib import suppress
+from pathlib import PurePath
+
+from interpreter.expressions import Formula, Local
+from interpreter.graph import Graph, Invariant, Node
+from interpreter.spot import Spot
+from interpreter.things import NUMBER, TRUTH, Kind, thing
+from rulespec.language.checker import boards, kinds, state
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.examples import check_example
+from rulespec.language.checker.expressions import Expressions
+from rulespec.language.checker.options import declare_options
+from rulespec.language.checker.prose import about
+from rulespec.language.checker.rules import Rulebook
+from rulespec.language.checker.scope import Declared, Frame, Scope
+from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded, scalar
+from rulespec.language.model import Look, OptionValue, Passage, Rules
+from rulespec.language.naming import plural_of
+from rulespec.language.report import AlreadyReported, Problem, Report, did_you_mean
+
+_DESCRIBED = ("board", "components", "define", "state", "rules", "end")
+
+
+def check_game(
+    document: Mapping, seats: int, given: Values[str, OptionValue], examples: list[Entry], top: Spot, report: Report
+) -> Rules:
+    """The result is sound only if no error was added to the report."""
+    context = Context(document, report)
+    context.expressions = Expressions(context)
+    kinds.declare_standard_names(context, seats, top)
+    options = declare_options(context, given)
+    definitions = _declare_world(context)
+    context.rulebook = rulebook = Rulebook(context)
+    starts, checked = [rulebook.turns.lay_out()], []
+    rulebook.finish()
+    rulebook.turns.finish()
+    for entry in examples:
+        with report.catching():
+            checked.append(check_example(context, entry, starts))
+    rulebook.finish()
+    invariants, progress, passages = list(_invariants(context)), _progress(context), list(_passages(context))
+    name, credit, prose = (about(context, document, key) for key in ("name", "credit", "about"))
+    looks = dict(_looks(context))
+    for declared, owner in definitions:
+        with report.catching():
+            state.check_definition(context, declared, owner)
+    used = set(context.names.used)
+    _check_uncalled_rules(context)
+    graph = Graph(
+        context.players,
+        context.kinds,
+        context.stores,
+        context.active,
+        starts,
+        rulebook.turns.endings,
+        invariants,
+        progress,
+    )
+    tables = [context.names.globals, *context.names.fields.values(), rulebook.declarations]
+    unused = {
+        declared.key.at: (declared.what, name)
+        for table in tables
+        for name, declared in table.items()
+        if declared.what != "kind" and declared.key.at not in used
+    }
+    return Rules(name or PurePath(top.file).stem, credit, prose, graph, options, passages, looks, checked, unused, used)
+
+
+def _declare_world(context: Context) -> list[tuple[Declared, Kind | None]]:
+    """A plain definition can size a board, and a definition about a kind needs that kind: so they come in two lots."""
+    report, definitions = context.report, []
+
+    def define(about_kinds: bool) -> None:
+        for entry in context.document.mapping("define"):
+            if ("." in entry.name) == about_kinds:
+                with report.catching():
+                    definitions.append(state.declare(context, entry, "definition"))
+
+    define(about_kinds=False)
+    declarers: dict[str, Callable[[Context, Entry], Kind]] = {
+        "kinds": kinds.declare_kind,
+        "board": boards.declare_board,
+        "components": kinds.declare_component,
+    }
+    for section, declarer in declarers.items():
+        for entry in context.document.mapping(section):
+            errors = report.errors
+            with report.catching():
+                declarer(context, entry)
+            if report.errors > errors:
+                context.names.broken |= {entry.name, plural_of(entry.name), *_words_in(entry)}
+    define(about_kinds=True)
+    state.declare_state(context)
+    return definitions
+
+
+def _words_in(entry: Entry) -> Iterator[str]:
+    yield from (entry.name, plural_of(entry.name))
+    if isinstance(entry.value, Mapping):
+        yield from (word for inner in entry.value for word in _words_in(inner))
+    elif isinstance(entry.value, Sequence):
+        yield from (item.words for item in entry.value.items if isinstance(item, Scalar))
+
+
+def _check_uncalled_rules(context: Context) -> None:
+    rulebook = context.rulebook
+    for name, rule in rulebook.rules.items():
+        if rule and not rule.parameters and rule.entry.key.at not in context.names.used:
+            context.flow.here = Node()
+            rulebook.call_by_name(name, rule.entry.key.at, Frame(Node(), turn_end=Node()), Node())
+            rulebook.finish()
+
+
+def _invariants(context: Context) -> Iterator[Invariant]:
+    for entry in context.document.mapping("invariants"):
+        with context.report.catching():
+            holds = context.expressions.read(scalar(entry.value), Scope(may_look_back=True), TRUTH)
+            yield Invariant(entry.key.words, holds, entry.key.at)
+
+
+def _progress(context: Context) -> Formula | None:
+    with context.report.catching():
+        if code := context.document.scalar("progress"):
+            player = Local("player", thing(context.players))
+            return Formula(player, context.expressions.read(code, Scope().with_local(player), NUMBER))
+    return None
+
+
+def _passages(context: Context) -> Iterator[Passage]:
+    def passage(section: str, entry: Entry) -> Passage:
+        keys = entry.value if isinstance(entry.value, Mapping) else Mapping((), entry.key.at)
+        actions = tuple(passage("actions", action) for action in keys.mapping("actions"))
+        return Passage(section, entry.name, about(context, keys), entry.key.at, actions)
+
+    return (passage(section, entry) for section in _DESCRIBED for entry in context.document.mapping(section))
+
+
+def _looks(context: Context) -> Iterator[tuple[str, Look]]:
+    known = [name for kind in context.kinds for name in (kind.name, *kind.names)] + [
+        store.name for store in context.stores
+    ]
+    known += [seat.words for seat in context.document.scalars("seats") if isinstance(seat, Scalar)]
+    for entry in context.document.mapping("look"):
+        with context.report.catching(), suppress(AlreadyReported):
+            if entry.key.words not in known and not context.names.broken:
+                raise Problem("unknown-name", entry.key.at, did_you_mean(entry.key.words, known), name=entry.key.words)
+            symbol, colour = (expanded(entry, "symbol").scalar(key) for key in ("symbol", "colour"))
+            yield entry.key.words, Look(symbol.words if symbol else "", colour.words if colour else "")

@@ -1,0 +1,204 @@
+"""Checks what a game is made of: its players, `kinds` and `components`."""
+
+from __future__ import annotations
+
+import re
+from itertools import product
+from math import prod
+
+from interpreter import limits
+from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, combine, const, use
+from interpreter.spot import Spot
+from interpreter.stores import Variable
+from interpreter.things import DIRECTIONS, NONE, NUMBER, Attribute, Kind, Role, Type, members, thing, things
+from rulespec.language.checker import fields
+from rulespec.language.checker.coercion import coerce
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.prose import parameters_of, whole_number
+from rulespec.language.checker.scope import Declared, Scope
+from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded, is_code, scalar
+from rulespec.language.naming import name_type, plural_of
+from rulespec.language.parser import parse_expression, split_text
+from rulespec.language.report import Problem, did_you_mean
+from rulespec.language.syntax import Phrase
+from rulespec.language.tokens import is_name
+
+Column = tuple[Type, list[tuple[int, str]]]  # the type of an attribute, and each value with its name
+
+
+def number_range(context: Context, phrase: Phrase) -> range:
+    """`1..6`, with ends that are known before the game starts."""
+    if phrase.form != "between":
+        raise Problem("wants-range", phrase.at)
+    lowest, highest = (context.fixed(context.expressions.expect(end, Scope(), NUMBER), end.at) for end in phrase.parts)
+    if highest < lowest:
+        raise Problem("empty-range", phrase.at, lowest=lowest, highest=highest)
+    return range(lowest, highest + 1)
+
+
+def within_limit(size: int, at: Spot) -> None:
+    if size > limits.THINGS_IN_A_KIND:
+        raise limits.TooLarge("things of one kind", limits.THINGS_IN_A_KIND, at)
+
+
+def _cyclic(kind: Kind, steps: int) -> Attribute:
+    return Attribute(thing(kind), tuple((one + steps) % kind.size for one in range(kind.size)))
+
+
+def declare_standard_names(context: Context, seats: int, at: Spot) -> None:
+    names, given = context.names, []
+    with context.report.catching():
+        given = _distinct(context.document.scalars("seats"))
+    titles = tuple(given[seat] if seat < len(given) else f"Player {seat + 1}" for seat in range(seats))
+    context.players = players = Kind("player", "players", Role.PLAYER, titles)
+    players.attributes = {
+        "seat": Attribute(NUMBER, tuple(range(1, seats + 1))),
+        "next": _cyclic(players, 1),
+        "previous": _cyclic(players, -1),
+    }
+    context.directions = ways = Kind("direction", "directions", Role.VALUE, DIRECTIONS)
+    ways.attributes = {"opposite": _cyclic(ways, 4), "clockwise": _cyclic(ways, 1), "anticlockwise": _cyclic(ways, -1)}
+    context.kinds += [players, ways]
+    names.add_kind(players, named_things=bool(given))
+    names.add_kind(ways, named_things=False)
+    names.constructors[players] = ["seat"]
+    context.active = Variable(
+        name="active", owner=None, at=at, type=thing(players), lowest=0, highest=seats - 1, starts=(0,)
+    )
+    context.stores.append(context.active)
+    everyone, active = const(players.everything, things(players)), context.active_player(at)
+    names.standard = {
+        **{name: const(number, thing(ways)) for number, name in enumerate(DIRECTIONS)},
+        "forward": const(DIRECTIONS.index("right"), thing(ways)),
+        "backward": const(DIRECTIONS.index("left"), thing(ways)),
+        "directions": const(ways.everything, things(ways)),
+        "orthogonal": const(0b01010101, things(ways)),
+        "diagonal": const(0b10101010, things(ways)),
+        **{
+            "yes": YES,
+            "true": YES,
+            "no": NO,
+            "false": NO,
+            "none": const(NONE, thing(None)),
+            "empty": const(0, things(None)),
+        },
+        **{"players": everyone, "everyone": everyone, "nobody": const(0, things(players))},
+        **{"active": active, "others": combine(Op.WITHOUT, everyone, as_set(active))},
+    }
+    names.standard.update({name: const(NONE, thing(players)) for name in given[seats:]})
+
+
+def _distinct(values: list[Scalar]) -> list[str]:
+    seen: dict[str, None] = {}
+    for value in values:
+        if not value.words or value.words in seen:
+            raise Problem("repeated-value" if value.words else "blank", value.at, value=value.words)
+        seen[value.words] = None
+    return list(seen)
+
+
+def add_kind(context: Context, entry: Entry, role: Role, names: list[str]) -> Kind:
+    """`die (dice)` gives a plural that is not made with an s."""
+    within_limit(len(names), entry.key.at)
+    plural, *extra = parameters_of(entry) or [plural_of(entry.name)]
+    if extra or not is_name(entry.name):
+        raise Problem("bad-name", entry.key.at, name=entry.key.words)
+    if entry.name in context.names.kinds:
+        raise Problem("name-taken", entry.key.at, name=entry.name, what="kind")
+    if not names:
+        raise Problem("no-things", entry.key.at, name=entry.name)
+    kind = Kind(entry.name, plural, role, tuple(names))
+    context.names.declare(plural, Declared("kind", entry.key, const(kind.everything, things(kind))))
+    context.names.add_kind(kind, named_things=role is not Role.COMPONENT)
+    context.kinds.append(kind)
+    return kind
+
+
+def declare_kind(context: Context, entry: Entry) -> Kind:
+    if not isinstance(entry.value, Sequence):
+        raise Problem("wants-list", scalar(entry.value).at, name=entry.name)
+    return add_kind(context, entry, Role.VALUE, _distinct([scalar(item) for item in entry.value.items]))
+
+
+def _column(context: Context, entry: Entry) -> Column:
+    """The values of one attribute: a list, a range, or a set such as `players or none`."""
+    names = context.names
+    if isinstance(entry.value, Sequence):
+        words = _distinct([scalar(item) for item in entry.value.items])
+        numbers = [(number, word) for word in words if (number := whole_number(word)) is not None]
+        if len(numbers) == len(words):
+            return NUMBER, numbers
+        kind = names.kinds.get(entry.name)
+        if kind is None or not set(words) <= set(kind.names):
+            kind = declare_kind(context, entry)
+        return thing(kind), [(kind.names.index(word), word) for word in words]
+    phrase = parse_expression(scalar(entry.value))
+    if phrase.form == "between":
+        values = number_range(context, phrase)
+        within_limit(len(values), phrase.at)
+        return NUMBER, [(number, str(number)) for number in values]
+    optional = phrase.form == "or" and phrase.parts[1].is_name("none")
+    among = context.expressions.set(phrase.parts[0] if optional else phrase, Scope())
+    if among.type.kind is None:
+        raise Problem("type", phrase.at, have=name_type(among.type), want="a list, a range or a kind")
+    found = [(one, among.type.of.names[one]) for one in members(context.fixed(among, phrase.at))]
+    return among.type.member, found + [(NONE, "")] * optional
+
+
+def declare_component(context: Context, entry: Entry) -> Kind:
+    keys = expanded(entry, "copies")
+    listed = [one for one in keys if one.name not in ("about", "copies", "label")]
+    for one in listed:
+        if not is_name(one.name):
+            raise Problem("bad-name", one.key.at, name=one.name)
+    columns = {one.name: _column(context, one) for one in listed}
+    within_limit(prod(len(values) for _, values in columns.values()), entry.key.at)
+    rows = list(product(*(values for _, values in columns.values())))
+    copies = _copies(context, keys, columns, rows)
+    within_limit(sum(copies), entry.key.at)
+    rows = [row for row, count in zip(rows, copies, strict=True) for _ in range(count)]
+    label = keys.scalar("label")
+    titles = [
+        _title(label, {name: word for name, (_, word) in zip(columns, row, strict=True)}) or entry.name for row in rows
+    ]
+    kind = add_kind(context, entry, Role.COMPONENT, titles)
+    kind.attributes = _attributes(columns, rows)
+    context.names.constructors[kind] = list(columns)
+    return kind
+
+
+def _attributes(columns: dict[str, Column], rows: list[tuple[tuple[int, str], ...]]) -> dict[str, Attribute]:
+    return {
+        name: Attribute(type, tuple(row[n][0] for row in rows)) for n, (name, (type, _)) in enumerate(columns.items())
+    }
+
+
+def _copies(
+    context: Context, keys: Mapping, columns: dict[str, Column], rows: list[tuple[tuple[int, str], ...]]
+) -> list[int]:
+    item = keys.get("copies")
+    if item is None or not rows:
+        return [1] * len(rows)
+    design = Kind("design", "designs", Role.VALUE, ("",) * len(rows), _attributes(columns, rows))
+    local = Local("", thing(design))
+    attributes: dict[str, Expr | None] = {name: fields.attribute(use(local), name, item.at) for name in columns}
+    subject = None
+    if isinstance(item, Mapping) and not is_code(item):
+        # A table is about the attribute whose values its keys are.
+        key = item.entries[0].key.words.partition(",")[0].strip("\"'")
+        about = next(
+            (name for name, (_, values) in columns.items() if key in (word or "none" for _, word in values)), None
+        )
+        subject = attributes[about] if about else next(iter(attributes.values()), None)
+    copies = coerce(fields.code_or_table(context, item, Scope(attributes), subject, "copies"), NUMBER, item.at)
+    return [max(count, 0) for count in context.fixed_for_each(copies, local, item.at)]
+
+
+def _title(label: Scalar | None, words: dict[str, str]) -> str:
+    if label is None:
+        return " ".join(word for word in words.values() if word)
+    parts = split_text(label)
+    for part in parts:
+        if isinstance(part, Scalar) and part.words not in words:
+            raise Problem("unknown-name", part.at, did_you_mean(part.words, words, True), name=part.words)
+    return re.sub(r"\s+", " ", "".join(part if isinstance(part, str) else words[part.words] for part in parts)).strip()

@@ -1,0 +1,86 @@
+"""Checks the section `options`, and the values given for them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping as Values
+
+from interpreter import limits
+from interpreter.expressions import const
+from interpreter.things import NUMBER, TRUTH, Kind, Role, thing
+from rulespec.errors import UsageError
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.kinds import number_range
+from rulespec.language.checker.prose import TRUTHS, whole_number
+from rulespec.language.checker.scope import Declared
+from rulespec.language.document import Entry, expanded
+from rulespec.language.model import Option, OptionValue
+from rulespec.language.naming import plural_of
+from rulespec.language.parser import parse_expression
+from rulespec.language.report import Problem, did_you_mean, listed
+
+Allowed = range | tuple[OptionValue, ...] | None
+
+
+def declare_options(context: Context, given: Values[str, OptionValue]) -> list[Option]:
+    entries, options = context.document.mapping("options"), []
+    for name in given:
+        if name not in entries:
+            hint = did_you_mean(name, (entry.name for entry in entries), True) or "This game has no options."
+            raise UsageError(f"There is no option `{name}`. {hint}")
+    for entry in entries:
+        with context.report.catching():
+            declared = context.names.declare(entry.name, Declared("option", entry.key, broken=True))
+            option = _option(context, entry, given.get(entry.name))
+            options.append(option)
+            if isinstance(option.value, str) and option.allowed:
+                kind = Kind(entry.name, plural_of(entry.name), Role.VALUE, tuple(map(str, option.allowed)))
+                context.kinds.append(kind)
+                context.names.add_kind(kind, named_things=True)
+                declared.meaning = const(kind.names.index(option.value), thing(kind))
+            else:
+                declared.meaning = const(int(option.value), TRUTH if isinstance(option.value, bool) else NUMBER)
+    return options
+
+
+def _option(context: Context, entry: Entry, given: OptionValue | None) -> Option:
+    keys = expanded(entry, "default")
+    default, bounds, choices = (
+        keys.scalar("default"),
+        keys.scalar("range"),
+        [one.words for one in keys.scalars("choices")],
+    )
+    if default is None:
+        raise Problem("missing-key", entry.key.at, name=entry.name, key="default")
+    allowed: Allowed = None
+    if choices:
+        numbers = tuple(number for number in map(whole_number, choices) if number is not None)
+        allowed = numbers if len(numbers) == len(choices) else tuple(choices)
+    elif bounds:
+        allowed = number_range(context, parse_expression(bounds))
+    elif default.words.lower() in TRUTHS:
+        allowed = (False, True)
+    value = _read(default.words, allowed)
+    if value is None:
+        raise Problem("option-value", default.at, name=entry.name, value=default.words, allowed=describe(allowed))
+    if given is not None:
+        value = _read(str(given), allowed)
+        if value is None:
+            raise UsageError(f"The option `{entry.name}` cannot be `{given}`. It can be {describe(allowed)}.")
+    words = keys.scalar("about")
+    return Option(entry.name, words.words if words else "", value, allowed)
+
+
+def _read(text: str, allowed: Allowed) -> OptionValue | None:
+    sample = allowed[0] if allowed else 0
+    if isinstance(sample, bool):
+        return TRUTHS.get(text.strip().lower())
+    value = text.strip() if isinstance(sample, str) else whole_number(text.strip())
+    return value if value is not None and (allowed is None or value in allowed) else None
+
+
+def describe(allowed: Allowed) -> str:
+    if allowed is None:
+        return f"a whole number below {limits.LARGEST_NUMBER:,}"
+    if isinstance(allowed, range):
+        return f"a whole number from {allowed[0]} to {allowed[-1]}"
+    return "`yes` or `no`" if isinstance(allowed[0], bool) else listed(allowed, "or")

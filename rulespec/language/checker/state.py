@@ -1,0 +1,250 @@
+"""Checks the sections `state` and `define`."""
+
+from __future__ import annotations
+
+from interpreter import limits
+from interpreter.expressions import Expr, Formula, Local, Op, const, test
+from interpreter.spot import Spot
+from interpreter.stores import Fact, Holder, Store, Variable
+from interpreter.things import NONE, NUMBER, NUMBERS, TRUTH, Form, Kind, Role, Type, members, thing, things
+from rulespec.language.checker import fields
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.kinds import number_range
+from rulespec.language.checker.prose import about, parameters_of
+from rulespec.language.checker.scope import Declared, Definition, Scope
+from rulespec.language.document import Entry, Mapping, Scalar, expanded
+from rulespec.language.naming import name_value, store_name
+from rulespec.language.parser import parse_expression
+from rulespec.language.report import AlreadyReported, Problem, did_you_mean
+from rulespec.language.syntax import Phrase
+from rulespec.language.tokens import raw_tokens
+
+
+def declare(context: Context, entry: Entry, what: str) -> tuple[Declared, Kind | None]:
+    """Enters `name` or `kind.name` among the file's names."""
+    owner, _, name = (part.strip() for part in entry.name.rpartition("."))
+    kind = context.names.kinds.get(owner)
+    if owner and kind is None:
+        context.names.broken.add(name)
+        if owner in context.names.broken:
+            raise AlreadyReported
+        raise Problem("unknown-owner", entry.key.at, did_you_mean(owner, _kind_names(context), True), name=owner)
+    declared = context.names.declare(name, Declared(what, entry.key), kind)
+    if what == "definition":
+        declared.broken = True
+        parameters = parameters_of(entry)
+        if parameters and kind:
+            raise Problem("parameters", entry.key.at, name=name)
+        declared.meaning = Definition(entry, parameters)
+    return declared, kind
+
+
+def _kind_names(context: Context) -> list[str]:
+    return [kind.name for kind in context.kinds]
+
+
+def _subject(owner: Kind | None) -> tuple[Local | None, Scope]:
+    subject = Local(owner.name, thing(owner)) if owner else None
+    return subject, Scope().with_local(subject) if subject else Scope()
+
+
+def declare_state(context: Context) -> None:
+    report, declarations, stores = context.report, [], []
+    for entry in context.document.mapping("state"):
+        with report.catching():
+            declarations.append((entry, *declare(context, entry, "state")))
+    for entry, declared, owner in declarations:
+        with report.catching():
+            try:
+                declared.meaning = store = _store(context, entry, owner)
+            finally:
+                declared.broken = True
+            stores.append((store, expanded(entry, "holds")))
+            context.stores.append(store)
+            if sum(one.size for one in context.stores) > limits.STATE_VALUES:
+                raise limits.TooLarge("values in its state", limits.STATE_VALUES, entry.key.at)
+    for kind in context.kinds:
+        _box_the_rest(context, kind)
+    for store, keys in stores:
+        with report.catching():
+            store.about, store.seen_by = about(context, keys), _audience(context, keys.scalar("seen_by"), store)
+            if isinstance(store, Holder):
+                store.count_seen_by = _audience(context, keys.scalar("count_seen_by"), store)
+
+
+def _audience(context: Context, code: Scalar | None, store: Store) -> Formula | None:
+    if code is None:
+        return None
+    subject, scope = _subject(store.owner)
+    who = context.expressions.read(code, scope, things(context.players))
+    return None if who.op is Op.CONST and who.data == context.players.everything else Formula(subject, who)
+
+
+def _store(context: Context, entry: Entry, owner: Kind | None) -> Variable | Holder:
+    keys = expanded(entry, "holds")
+    holds, starts = keys.scalar("holds"), keys.scalar("starts")
+    if holds is None:
+        raise Problem("holds", entry.key.at)
+    if equals := next((token for token in raw_tokens(holds) if token[0] == "="), None):
+        holds, starts = holds.part(0, equals.start()), holds.part(equals.end(), len(holds.text))
+    phrase, name = parse_expression(holds), entry.name.rpartition(".")[2].strip()
+    if phrase.form == "of" and phrase.parts[0].is_name("bag", "pile", "slot"):
+        return _holder(context, phrase, keys, starts, Store(name=name, owner=owner, at=entry.key.at))
+    for key in ("limit", "count_seen_by"):
+        if misplaced := keys.entry(key):
+            raise Problem("misplaced", misplaced.key.at, what=f"`{key}` is for a bag or a pile of components.")
+    type, values = _type(context, phrase)
+    variable = Variable(name=name, owner=owner, at=entry.key.at, type=type, lowest=values[0], highest=values[-1])
+    if starts:
+        variable.starts = _starting_values(context, variable, starts)
+    elif type.form is Form.THING and values[0] != NONE:
+        raise Problem("no-start", entry.key.at, name=variable.title, kind=type.of.name)
+    else:
+        variable.starts = (
+            0 if type.is_set or (0 in values and type.form is not Form.THING) else values[0],
+        ) * variable.size
+    return variable
+
+
+def _kind(context: Context, phrase: Phrase) -> Kind:
+    if phrase.form != "name":
+        raise Problem("holds", phrase.at)
+    if phrase.word in context.names.kinds:
+        return context.names.kinds[phrase.word]
+    if phrase.word in context.names.broken:
+        raise AlreadyReported
+    raise Problem("holds", phrase.at, did_you_mean(phrase.word, context.names.kinds))
+
+
+def _type(context: Context, phrase: Phrase) -> tuple[Type, range]:
+    left, right = phrase.parts if len(phrase.parts) == 2 else (phrase, phrase)
+    if phrase.form == "between":
+        return NUMBER, number_range(context, phrase)
+    if phrase.form == "or" and {left.word, right.word} in ({"yes", "no"}, {"true", "false"}):
+        return TRUTH, range(2)
+    if phrase.form == "or" and right.is_name("none", "nobody"):
+        if left.form == "between":
+            raise Problem(
+                "holds", phrase.at, "A number cannot be `none`. Widen the range, and let one number stand for it."
+            )
+        kind = _kind(context, left)
+        return thing(kind), range(NONE, kind.size)
+    if phrase.form == "of" and left.is_name("set"):
+        if right.form != "between":
+            kind = _kind(context, right)
+            return things(kind), range(kind.size)
+        values = number_range(context, right)
+        if values[0] < limits.LOWEST_SET_MEMBER or values[-1] > limits.LARGEST_SET_MEMBER:
+            allowed = f"{limits.LOWEST_SET_MEMBER}..{limits.LARGEST_SET_MEMBER}"
+            raise Problem("set-member", right.at, subject=allowed, value=max(values[0], values[-1], key=abs))
+        return NUMBERS, values
+    kind = _kind(context, phrase)
+    return thing(kind), range(kind.size)
+
+
+def _starting_values(context: Context, variable: Variable, code: Scalar) -> tuple[int, ...]:
+    subject, scope = _subject(variable.owner)
+    start = context.expressions.read(code, scope, variable.type)
+    if variable.type.form is Form.NUMBERS:
+        return _starting_numbers(context, variable, start, subject, code.at)
+    values = context.fixed_for_each(start, subject, code.at)
+    for owner, value in enumerate(values):
+        if not variable.type.is_set and not variable.lowest <= value <= variable.highest:
+            raise Problem(
+                "bad-start", code.at, name=store_name(variable, owner), value=name_value(variable.type, value)
+            )
+    return tuple(values)
+
+
+def _starting_numbers(
+    context: Context, variable: Variable, start: Expr, subject: Local | None, at: Spot
+) -> tuple[int, ...]:
+    allowed = Expr(Op.RANGE, NUMBERS, const(variable.lowest), const(variable.highest), at=at)
+    if any(context.fixed_for_each(test(Op.ANY, Expr(Op.WITHOUT, NUMBERS, start, allowed)), subject, at)):
+        raise Problem("bad-start", at, name=variable.title, value="these numbers")
+    number = Local("", NUMBER)
+    moved = Expr(Op.SUBTRACT, NUMBER, Expr(Op.LOCAL, NUMBER, data=number), const(variable.lowest), at=at)
+    # As things of a stand-in kind, the members are bits counted from the lowest.
+    bits = Kind("", "", Role.VALUE, ("",) * (variable.highest - variable.lowest + 1))
+    member = Expr(Op.SINGLE, things(bits), Expr(Op.CAST, thing(bits), moved, data=(0, bits.size - 1)))
+    return tuple(context.fixed_for_each(Expr(Op.GATHER, things(bits), start, member, data=number), subject, at))
+
+
+def _holder(context: Context, phrase: Phrase, keys: Mapping, starts: Scalar | None, store: Store) -> Holder:
+    shape, kind = phrase.parts[0].word, _kind(context, phrase.parts[1])
+    if kind.role is not Role.COMPONENT:
+        raise Problem("not-components", phrase.parts[1].at, shape=shape, plural=kind.plural)
+    limit, code = 1 if shape == "slot" else kind.size, keys.scalar("limit")
+    if code:
+        limit = min(limit, context.fixed(context.expressions.read(code, Scope(), NUMBER), code.at))
+    held = [0] * store.size
+    if starts:
+        subject, scope = _subject(store.owner)
+        held = context.fixed_for_each(context.expressions.read(starts, scope, things(kind)), subject, starts.at)
+        taken = sum(one for holder in kind.holders for one in holder.starts)
+        for owner, components in enumerate(held):
+            if components & taken:
+                raise Problem("two-places", starts.at, name=kind.names[next(members(components & taken))])
+            if components.bit_count() > limit:
+                raise Problem(
+                    "bad-start",
+                    starts.at,
+                    name=store_name(store, owner),
+                    value=f"{components.bit_count()} {kind.plural}",
+                )
+            taken |= components
+    return _add_holder(store, kind, shape, limit, held)
+
+
+def _add_holder(store: Store, kind: Kind, shape: str, limit: int, held: list[int]) -> Holder:
+    first = sum(holder.size for holder in kind.holders)
+    holder = Holder(
+        name=store.name,
+        owner=store.owner,
+        at=store.at,
+        kind=kind,
+        shape=shape,
+        limit=limit,
+        first_place=first,
+        starts=tuple(held),
+    )
+    kind.holders.append(holder)
+    return holder
+
+
+def _box_the_rest(context: Context, kind: Kind) -> None:
+    """Components that start nowhere wait in the box."""
+    unplaced = kind.everything - sum(one for holder in kind.holders for one in holder.starts)
+    if kind.holders and unplaced:
+        box = Store(name=f"box of {kind.plural}", owner=None, at=kind.holders[0].at)
+        context.stores.append(_add_holder(box, kind, "bag", kind.size, [unplaced]))
+
+
+def check_definition(context: Context, declared: Declared, owner: Kind | None) -> None:
+    """Checks a definition even if nothing uses it, and shows it to those in its `seen_by`."""
+    definition, at = declared.meaning, declared.key.at
+    if not isinstance(definition, Definition):
+        return
+    keys = (
+        definition.entry.value
+        if isinstance(definition.entry.value, Mapping) and "value" in definition.entry.value
+        else None
+    )
+    for entry in keys or ():
+        if entry.name not in ("about", "value", "seen_by"):
+            raise Problem(
+                "unknown-key", entry.key.at, did_you_mean(entry.name, ["about", "seen_by"], True), key=entry.name
+            )
+    seen_by = keys.scalar("seen_by") if keys else None
+    if definition.parameters:
+        if seen_by:
+            raise Problem("misplaced", seen_by.at, what="A definition with parameters cannot be shown.")
+        return
+    formula = fields.formula_of(context, definition, owner, at)
+    if keys and seen_by:
+        context.names.used.add(at)
+        fact = Fact(
+            name=definition.entry.name.rpartition(".")[2], owner=owner, at=at, about=about(context, keys), value=formula
+        )
+        fact.seen_by = _audience(context, seen_by, fact)
+        context.stores.append(fact)

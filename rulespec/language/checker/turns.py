@@ -1,0 +1,138 @@
+"""Builds the frame of every game: setup, turns, and the test for an ending."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from interpreter.expressions import Expr, Op, as_set, choose, const, test
+from interpreter.graph import BeginTurn, End, Ending, Node, Tell, Tone, Write
+from interpreter.spot import Spot
+from interpreter.stores import Variable
+from interpreter.things import NONE, TRUTH, thing, things
+from rulespec.language.checker import fields
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.prose import about
+from rulespec.language.checker.scope import Frame, Scope
+from rulespec.language.document import Entry, expanded
+from rulespec.language.report import Problem, did_you_mean
+
+
+class Turns:
+    def __init__(self, context: Context) -> None:
+        self.context, self.flow = context, context.flow
+        self.endings: list[Ending] = []
+        self.first_turn = self.flow.node()
+        self._tests: list[tuple[Expr, Node, Spot]] = []
+        self._announcements: list[Tell] = []
+        self._handover: Node | None = None
+        self._next_up: Variable | None = None
+
+    @property
+    def _at(self) -> Spot:
+        rules = self.context.document.entry("rules")
+        return rules.key.at if rules else self.context.active.at
+
+    def lay_out(self) -> Node:
+        """Builds the loop of turns, and gives the node at which the game starts."""
+        context, flow, rulebook = self.context, self.flow, self.context.rulebook
+        for entry in context.document.mapping("end"):
+            with context.report.catching():
+                self._ending(entry)
+        if not context.document.get("end") or not context.document.mapping("end").entries:
+            context.report.add(
+                Problem(
+                    "missing-section", context.active.at, key="end", example="end:\n  won: {when: ..., winner: active}"
+                )
+            )
+        if "turn" not in rulebook.rules:
+            near = did_you_mean("turn", rulebook.rules).replace("Did you mean", "Should it be the rule")
+            context.report.add(Problem("no-turn", self._at, near))
+        flow.here, self.first_turn.loop = self.first_turn, self._at
+        if "round" in rulebook.rules:
+            after = flow.node()
+            rulebook.call_by_name("round", self._at, Frame(after), after)
+            flow.here = after
+            self.test_endings()
+        else:
+            self.take_turn(Frame(self.first_turn))
+            self._handover = flow.here
+        flow.jump(self.first_turn)
+        flow.here = start = flow.node()
+        if "setup" in rulebook.rules:
+            rulebook.call_by_name("setup", self._at, self.setup_frame, self.first_turn)
+        else:
+            flow.jump(self.first_turn)
+        return start
+
+    @property
+    def setup_frame(self) -> Frame:
+        return Frame(self.first_turn, in_setup=True)
+
+    def _ending(self, entry: Entry) -> None:
+        context, keys, everyone = self.context, expanded(entry, "when"), things(self.context.players)
+        ending = Ending(entry.name, entry.key.at, about(context, keys))
+        self.endings.append(ending)
+        if not keys.get("when") or not (keys.get("winner") or keys.get("draw")):
+            raise Problem("ending", entry.key.at, name=entry.name)
+        parts = {"when": const(0, TRUTH), "winner": const(0, everyone), "draw": const(0, everyone)}
+        for key, default in parts.items():
+            with context.report.catching():
+                if code := keys.scalar(key):
+                    all_draw = key == "draw" and code.words in ("yes", "true")
+                    parts[key] = (
+                        context.names.standard["everyone"]
+                        if all_draw
+                        else context.expressions.read(code, Scope(), default.type)
+                    )
+        node = Node(exit=End(ending, as_set(parts["winner"]), parts["draw"]))
+        if story := keys.scalar("say"):
+            node.effects.append(Tell(Tone.SAY, context.expressions.text(story, Scope()), story.at))
+        self._tests.append((parts["when"], node, entry.key.at))
+
+    def test_endings(self) -> None:
+        for when, end, at in self._tests:
+            self.flow.only_if(test(Op.NOT, when, at=at), end)
+
+    def take_turn(self, frame: Frame) -> None:
+        flow, boundary = self.flow, self.flow.node()
+        self._announcements.append(Tell(Tone.TURN, (), self._at, frame.circle))
+        flow.here.effects += [BeginTurn(), self._announcements[-1]]
+        if "turn" in self.context.rulebook.rules:
+            self.context.rulebook.call_by_name("turn", self._at, replace(frame, turn_end=boundary), boundary)
+        flow.here = boundary
+        self.test_endings()
+
+    def goes_next(self, player: Expr, frame: Frame, at: Spot) -> None:
+        context = self.context
+        if frame.in_setup:
+            self.flow.add(Write(context.active, None, player, at))
+            return
+        if "round" in context.rulebook.rules:
+            raise Problem(
+                "misplaced", at, what="This game has a `round`, so `PLAYER takes a turn` there says who goes next."
+            )
+        if self._next_up is None:
+            self._next_up = replace(context.active, name="next player", lowest=NONE, starts=(NONE,))
+            context.stores.append(self._next_up)
+        self.flow.add(Write(self._next_up, None, player, at))
+
+    def finish(self) -> None:
+        """Completes what depends on how the rules turned out to use turns."""
+        context, at = self.context, self._at
+        active = context.active_player(at)
+        has_turn_order = context.mentions_active or self._next_up is not None or self._handover is None
+        for announcement in self._announcements:
+            announcement.subject = active if has_turn_order else None
+        if self._handover is None or not has_turn_order:
+            return
+        following, nobody = fields.attribute(active, "next", at), const(NONE, thing(context.players))
+        if self._next_up:
+            named = Expr(Op.READ, active.type, data=self._next_up)
+            following = choose(
+                test(Op.EQUAL, named, nobody),
+                following,
+                Expr(Op.CAST, named.type, named, data=(0, context.players.size - 1)),
+            )
+        self._handover.effects.append(Write(context.active, None, following, at))
+        if self._next_up:
+            self._handover.effects.append(Write(self._next_up, None, nobody, at))

@@ -1,0 +1,99 @@
+"""The path from a rules file to a game that runs."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from interpreter import limits
+from interpreter.machine import Machine
+from interpreter.secrecy import guard_secrets
+from interpreter.spot import Spot
+from rulespec.errors import RulesError, UsageError
+from rulespec.language.checker.game import check_game
+from rulespec.language.document import Entry, Mapping
+from rulespec.language.files import Source, locate, read_source, source_from_texts
+from rulespec.language.model import Rules, Settings
+from rulespec.language.naming import counted
+from rulespec.language.overlay import overlay
+from rulespec.language.report import Problem, Report, did_you_mean, past_limit
+
+
+def compile_game(
+    source: Source, settings: Settings, report: Report, examples: list[Entry]
+) -> tuple[Rules, Machine] | None:
+    """None if the rules have errors, which are then in the report."""
+    errors = report.errors
+    with report.catching(), within_limits(source.top):
+        document = with_variants(source, settings.variants, report)
+        seats = _seats(player_counts(document, source.top), settings.players)
+        rules = check_game(document, seats, settings.options, examples, source.top, report)
+        if report.errors == errors and not source.has_errors:
+            guard_secrets(rules.graph)
+            return rules, Machine(rules.graph)
+    return None
+
+
+def open_rules(name: str | os.PathLike[str]) -> tuple[Source, Report]:
+    report = Report({})
+    return read_source(locate(name), report), report
+
+
+def reopen_rules(texts: dict[str, str]) -> tuple[Source, Report]:
+    report = Report({})
+    return source_from_texts(texts, report), report
+
+
+def compile_or_raise(source: Source, settings: Settings, report: Report) -> tuple[Rules, Machine]:
+    compiled = compile_game(source, settings, report, [])
+    if compiled is None:
+        raise RulesError(report.diagnostics())
+    return compiled
+
+
+@contextmanager
+def within_limits(top: Spot) -> Iterator[None]:
+    try:
+        yield
+    except limits.TooLarge as error:
+        raise past_limit(error, top) from None
+    except RecursionError:
+        raise Problem("past-limit", top, what="rules or definitions nested too deeply") from None
+
+
+def variant_names(source: Source) -> list[str]:
+    return [entry.name for entry in source.document.mapping("variants")]
+
+
+def with_variants(source: Source, variants: tuple[str, ...], report: Report) -> Mapping:
+    document = source.document
+    for name in variants:
+        if name not in variant_names(source):
+            hint = did_you_mean(name, variant_names(source), True) or "This game has no variants."
+            raise UsageError(f"There is no variant `{name}`. {hint}")
+        changes = source.document.mapping("variants").mapping(name)
+        document = overlay(
+            document, changes.with_entries([entry for entry in changes if entry.name != "about"]), report
+        )
+    return document
+
+
+def player_counts(document: Mapping, top: Spot) -> range:
+    players = document.scalar("players")
+    if players is None:
+        raise Problem("missing-section", top, key="players", example="players: 2")
+    ends = re.fullmatch(r"([0-9]{1,9})(?: ?(?:\.\.|…|-|–|to) ?([0-9]{1,9}))?", players.words)
+    if not ends or not 1 <= int(ends[1]) <= int(ends[2] or ends[1]):
+        raise Problem("players", players.at)
+    if int(ends[2] or ends[1]) > limits.PLAYERS:
+        raise past_limit(limits.TooLarge("players", limits.PLAYERS, players.at), top)
+    return range(int(ends[1]), int(ends[2] or ends[1]) + 1)
+
+
+def _seats(allowed: range, wanted: int | None) -> int:
+    if wanted is not None and wanted not in allowed:
+        span = f"{allowed[0]} to " if len(allowed) > 1 else ""
+        raise UsageError(f"This game is for {span}{counted(allowed[-1], 'player')}, not {wanted}.")
+    return wanted or allowed[0]

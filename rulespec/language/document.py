@@ -1,0 +1,127 @@
+"""The outline of a rules file. Every value is text as it was typed, and knows where it stands in the file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from interpreter.spot import Spot
+from rulespec.language.report import AlreadyReported
+
+
+@dataclass(frozen=True, eq=False)
+class Scalar:
+    """`positions` has the place in the file of each character, and one more for the end."""
+
+    text: str
+    at: Spot
+    positions: range | tuple[int, ...]
+    margin: int = 0  # the column of the first character, where later lines keep their own indentation
+
+    def spot(self, start: int, end: int) -> Spot:
+        last = self.positions[end - 1] + 1 if end > start else self.positions[start]
+        return Spot(self.at.file, self.positions[start], last)
+
+    def part(self, start: int, end: int) -> Scalar:
+        return Scalar(self.text[start:end], self.spot(start, end), self.positions[start : end + 1])
+
+    @property
+    def words(self) -> str:
+        """The text on one line."""
+        return " ".join(self.text.split())
+
+
+@dataclass(frozen=True, eq=False)
+class Sequence:
+    items: tuple[Item, ...]
+    at: Spot
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    key: Scalar
+    value: Item
+
+    @property
+    def name(self) -> str:
+        """The key without its parameters or plural."""
+        words = self.key.words
+        head = words.partition("(")[0].strip()
+        return words if " " in head else head
+
+
+@dataclass(frozen=True, eq=False)
+class Mapping:
+    entries: tuple[Entry, ...]
+    at: Spot
+    as_typed: Scalar | None = None  # for `{a, b}` and `{}`, which are code where code is expected
+    _by_name: dict[str, Entry] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_by_name", {entry.name: entry for entry in self.entries})
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
+    def entry(self, name: str) -> Entry | None:
+        return self._by_name.get(name)
+
+    def get(self, name: str) -> Item | None:
+        """The value of a key, unless it is absent or blank."""
+        entry = self.entry(name)
+        return None if entry is None or is_blank(entry.value) else entry.value
+
+    def scalar(self, name: str) -> Scalar | None:
+        item = self.get(name)
+        return None if item is None else scalar(item)
+
+    def mapping(self, name: str) -> Mapping:
+        item = self.get(name)
+        return item if isinstance(item, Mapping) else Mapping((), item.at if item else self.at)
+
+    def scalars(self, name: str) -> list[Scalar]:
+        """A list, or a single value."""
+        item = self.get(name)
+        return [] if item is None else [scalar(one) for one in (item.items if isinstance(item, Sequence) else [item])]
+
+    def with_entries(self, entries: list[Entry]) -> Mapping:
+        return replace(self, entries=tuple(entries))
+
+
+@dataclass(frozen=True, eq=False)
+class Broken:
+    """Stands in for a value whose problem has been reported."""
+
+    at: Spot
+
+
+Item = Scalar | Sequence | Mapping | Broken
+
+
+def is_blank(item: Item) -> bool:
+    return isinstance(item, Scalar) and not item.text.strip()
+
+
+def is_code(item: Item) -> bool:
+    return isinstance(item, Scalar) or (isinstance(item, Mapping) and item.as_typed is not None)
+
+
+def scalar(item: Item) -> Scalar:
+    if isinstance(item, Scalar):
+        return item
+    if isinstance(item, Mapping) and item.as_typed:
+        return item.as_typed
+    raise AlreadyReported
+
+
+def expanded(entry: Entry, short_for: str) -> Mapping:
+    """An entry in its long form. A short form is the value of one key."""
+    if isinstance(entry.value, Broken):
+        raise AlreadyReported
+    if isinstance(entry.value, Mapping) and not (entry.value.as_typed and entry.value.entries):
+        return entry.value
+    key = Scalar(short_for, entry.key.at, (entry.key.at.start,) * (len(short_for) + 1))
+    return Mapping((Entry(key, entry.value),), entry.value.at)

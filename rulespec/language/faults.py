@@ -1,0 +1,31 @@
+"""Puts a fault of the running rules into words."""
+
+from __future__ import annotations
+
+from interpreter import limits
+from interpreter.faults import Fault, Trouble
+from interpreter.spot import Spot
+from interpreter.things import Kind
+from rulespec.language.naming import counted, place_name
+from rulespec.language.report import Problem
+
+
+def fault_problem(fault: Fault, players: Kind, fallback: Spot) -> Problem:
+    site = fault.site
+    details: dict[str, object] = {"subject": site.subject, "value": fault.value, "largest": limits.LARGEST_NUMBER}
+    if site.kind:
+        holder, _ = site.kind.places[fault.value]
+        details |= {
+            "place": place_name(site.kind, fault.value),
+            "limit": counted(holder.limit, site.kind.name, site.kind.plural),
+        }
+    match site.trouble:
+        case Trouble.OUT_OF_RANGE:
+            details["subject"], _, details["range"] = site.subject.rpartition(" ")
+        case Trouble.NO_CHOICE:
+            details["player"] = players.names[fault.value]
+        case Trouble.ENDLESS_LOOP:
+            details["limit"] = limits.LOOP_ROUNDS
+        case Trouble.TOO_MANY_CHOICES:
+            details["limit"] = limits.CHOICES
+    return Problem(site.trouble.value, site.at if site.at.file else fallback, "", **details)

@@ -1,0 +1,133 @@
+"""Finds and reads a rules file, and the files that it extends."""
+
+from __future__ import annotations
+
+import os.path
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from interpreter.limits import TooLarge
+from interpreter.spot import Spot
+from rulespec.errors import UsageError
+from rulespec.language.document import Mapping, Scalar
+from rulespec.language.outline import read_outline
+from rulespec.language.overlay import overlay
+from rulespec.language.report import Problem, Report, did_you_mean, past_limit
+from rulespec.language.shape import check_shape
+
+LONGEST_FILE = 200_000
+LONGEST_CHAIN = 10
+_SUFFIXES = (".yaml", ".yml")
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has the games inside the package; a checkout has them beside it.
+GAMES = _PACKAGE / "games" if (_PACKAGE / "games").is_dir() else _PACKAGE.parent / "games"
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A rules file as read. `texts` has its text first, then that of each file that it extends."""
+
+    texts: dict[str, str]
+    document: Mapping
+    has_errors: bool
+
+    @property
+    def file(self) -> str:
+        return next(iter(self.texts))
+
+    @property
+    def top(self) -> Spot:
+        return Spot(self.file, 0, 0)
+
+
+def bundled_games() -> dict[str, Path]:
+    return {path.relative_to(GAMES).with_suffix("").as_posix(): path for path in sorted(GAMES.rglob("*.yaml"))}
+
+
+def locate(name: str | os.PathLike[str]) -> Path:
+    """A path, or the name of a bundled game."""
+    path = Path(name)
+    if os.path.exists(path) and not os.path.isdir(path):
+        return path
+    games = bundled_games()
+    if path.as_posix() in games:
+        return games[path.as_posix()]
+    if os.path.isdir(path):
+        raise UsageError(f"`{name}` is a folder. Name a rules file inside it.")
+    hint = did_you_mean(
+        path.name, [near.name for near in path.parent.glob("*.y*ml")] if os.path.isdir(path.parent) else []
+    )
+    hint = hint or did_you_mean(path.stem, games) or "`rulespec games` lists the bundled games."
+    raise UsageError(f"There is no file or bundled game called `{name}`. {hint}")
+
+
+def read_source(path: Path, report: Report) -> Source:
+    def read(file: str) -> str:
+        try:
+            with open(file, encoding="utf-8-sig") as stream:
+                return stream.read(LONGEST_FILE + 1)
+        except UnicodeDecodeError:
+            raise Problem("encoding", Spot(file, 0, 0)) from None
+        except OSError as error:
+            raise UsageError(f"`{file}` cannot be read: {error.strerror}.") from None
+
+    def find(extends: Scalar, beside: str) -> str:
+        wanted = extends.words.replace("\\", "/")
+        near = os.path.normpath(os.path.join(os.path.dirname(beside), wanted))
+        if wanted.endswith(_SUFFIXES) and os.path.isfile(near):
+            return near
+        if wanted in bundled_games():
+            return str(bundled_games()[wanted])
+        raise Problem("no-base", extends.at, did_you_mean(Path(wanted).stem, bundled_games()), name=wanted)
+
+    return _read_chain(str(path), read, find, report)
+
+
+def source_from_texts(texts: dict[str, str], report: Report) -> Source:
+    """Rebuilds a source from its `texts`, with no file read."""
+    files = iter(texts)
+
+    def find(extends: Scalar, beside: str) -> str:
+        if file := next(files, None):
+            return file
+        raise Problem("no-base", extends.at, name=extends.words)
+
+    return _read_chain(next(files), texts.__getitem__, find, report)
+
+
+def _read_chain(file: str, read: Callable[[str], str], find: Callable[[Scalar, str], str], report: Report) -> Source:
+    chain: list[Mapping] = []
+    complete = False
+    with report.catching():
+        while document := _read_one(file, read, report):
+            chain.append(document)
+            extends = document.scalar("extends")
+            if extends is None:
+                complete = True
+                break
+            file = find(extends, file)
+            if os.path.realpath(file) in map(os.path.realpath, report.texts):
+                raise Problem("extends-itself", extends.at)
+            if len(chain) >= LONGEST_CHAIN:
+                raise past_limit(TooLarge("files that extend one another", LONGEST_CHAIN, None), extends.at)
+    if not complete:
+        report.stop_on_errors()
+    document = chain.pop()
+    while chain:
+        # House rules may rightly break the examples of the game that they change.
+        inherited = document.with_entries([entry for entry in document if entry.name != "examples"])
+        document = overlay(inherited, chain.pop(), report)
+    return Source(report.texts, document, report.errors > 0)
+
+
+def _read_one(file: str, read: Callable[[str], str], report: Report) -> Mapping | None:
+    report.texts[file] = text = unicodedata.normalize("NFC", read(file))
+    try:
+        if len(text) > LONGEST_FILE:
+            raise TooLarge("characters in one file", LONGEST_FILE, None)
+        document = read_outline(file, report)
+    except TooLarge as error:
+        raise past_limit(error, Spot(file, 0, 0)) from None
+    return document and check_shape(document, report)

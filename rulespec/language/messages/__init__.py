@@ -1,0 +1,6 @@
+"""Every diagnostic's wording, by its code: the cause, then the usual cure. The reader may never have programmed."""
+
+from rulespec.language.messages import checking, reading, running
+
+MESSAGES = reading.MESSAGES | checking.MESSAGES | running.MESSAGES
+WARNINGS = checking.WARNINGS | running.WARNINGS

@@ -1,0 +1,118 @@
+"""The wording for mistakes in names, types, declarations and rules."""
+
+MESSAGES = {
+    # Names
+    "bad-name": (
+        "`{name}` cannot be a name.",
+        "A name is one word of letters, digits and `_`, other than `if`, `else`, `for`, `not` and `can`.",
+    ),
+    "name-taken": ("`{name}` is already the name of another {what}.", "Give one of them another name."),
+    "parameters": (
+        "The brackets after `{name}` cannot be read.",
+        "List different names with commas, as in `{name}(who, steps)`. A field such as `card.worth` takes none.",
+    ),
+    "unknown-name": ("Nothing here is called `{name}`.", ""),
+    "unknown-value": ('No kind has a value "{name}".', "Quotes in code name a value that has spaces or signs in it."),
+    "unknown-field": ("{owner} has no `{name}`.", ""),
+    "unknown-owner": ("There is no kind called `{name}`.", ""),
+    "unknown-function": ("There is no function or definition called `{name}`.", ""),
+    "unknown-rule": ("There is no rule called `{name}`.", ""),
+    "unknown-kind": (
+        "It is not clear what kind of thing this holds.",
+        "Start it with a value of that kind, rather than `none` or `{{}}`.",
+    ),
+    "ambiguous": ("`{name}` is a value of both {kinds}.", "Say which, as in `{kind}({name})`."),
+    "circular": ("`{name}` is worked out from itself.", "Define it from the state, or from other definitions."),
+    "unused": ("The {what} `{name}` is never used.", "Use it, or delete it."),
+    # Types
+    "type": ("This is {have}, but {want} is needed here.", ""),
+    "never-empty": (
+        "This is {have}, which is never empty.",
+        "Name the part of it that may be empty, or test it with `is none`.",
+    ),
+    "or-value": (
+        "`or` joins whole conditions, and this is only a value.",
+        "To allow several values, write `x in {{a, b}}`.",
+    ),
+    "set-of-truths": (
+        "A set cannot hold yes and no.",
+        "For the members that pass a test, write `x in SET where CONDITION`.",
+    ),
+    "wants-binder": (
+        "This must give a name to each member of a set.",
+        "Write it as `NAME in SET`, such as `card in active.hand`.",
+    ),
+    "arguments": ("`{name}` is not given what it needs.", "It is written `{usage}`."),
+    "rule-as-value": (
+        "`{name}` is a rule: it does something, and has no value.",
+        "To test whether it offers any choice, write `can {name}()`.",
+    ),
+    "not-fixed": (
+        "This must be known before the game starts.",
+        "Use only numbers, options, and definitions made from them.",
+    ),
+    "table-subject": (
+        "The table `{name}` does not say what it looks up.",
+        "Name it after a kind, as in `size.worth`, or give it one parameter.",
+    ),
+    "unchangeable": (
+        "This cannot be changed.",
+        "Only entries of `state`, and names made with `let`, can be given a new value.",
+    ),
+    "cannot-pause": (
+        "This asks a player or rolls a die, which only a rule's statements can do.",
+        "Do it on a line of its own first, as in `let roll = random(1..6)`.",
+    ),
+    "not-a-pile": (
+        "`{name}` is a {shape}, which keeps no order.",
+        "A draw from a bag is already random. For an order, declare a `pile`.",
+    ),
+    # Declarations
+    "option-value": ("The option `{name}` cannot be `{value}`.", "It can be {allowed}."),
+    "empty-range": ("This runs from {lowest} down to {highest}, so it holds nothing.", ""),
+    "repeated-value": ("`{value}` is in this list twice.", "For several of the same component, use `copies`."),
+    "no-things": ("There is not a single `{name}`.", ""),
+    "board": ("`{name}` needs exactly one shape.", "Give it a `grid`, `hex`, `track`, `ring` or `graph`."),
+    "grid": ("A grid needs two sizes, each with a name.", "Write it as `{{column: 7, row: 6}}`."),
+    "holds": (
+        "This does not say what the entry holds.",
+        "Write `0..10`, `yes or no`, `player or none`, `set of cells`, or a `bag`, `pile` or `slot of cards`.",
+    ),
+    "no-start": ("`{name}` has no value to start with.", "Add `= ...`, or write `{kind} or none`."),
+    "bad-start": ("At the start, {name} cannot hold {value}.", "Change the starting value, or what the entry holds."),
+    "two-places": ("{name} starts in two places.", "Each component is in exactly one place."),
+    "not-components": (
+        "A {shape} holds components, and {plural} are not components.",
+        "Write `set of {plural}`, or list them under `components`.",
+    ),
+    # Rules
+    "no-turn": ("There is no rule called `turn`.", "Add `turn:` under `rules`, to say what a player does."),
+    "ending": (
+        "The ending `{name}` needs a `when`, and a `winner` or a `draw`.",
+        "If everyone loses, write `winner: nobody`.",
+    ),
+    "recursion": (
+        "`{name}` is called again while it still has more to do.",
+        "A rule may call itself only as its very last step. Otherwise use `repeat`.",
+    ),
+    "beside-actions": ("`{key}` cannot stand beside `actions`.", "Indent it under one of the actions."),
+    "no-actions": ("`{name}` has no actions.", ""),
+    "when-before-pick": (
+        "`when` is tested before `{name}` is picked.",
+        "Move this condition to the pick: `{name} in ... where ...`.",
+    ),
+    "can": (
+        "`can` asks whether a rule offers any choice.",
+        "Follow it with a rule that has a `pick` or `actions`, as in `can push()`.",
+    ),
+    "can-subsets": (
+        "`can` cannot look through the subsets that this rule picks.",
+        "Test the size of the set instead, or add an action with `when: otherwise`.",
+    ),
+    "together": (
+        "`together` needs a set of players, who each start by choosing.",
+        "Write `together for p in players:`, and under it `p chooses x in SET`.",
+    ),
+}
+
+WARNINGS = frozenset({"unused"})

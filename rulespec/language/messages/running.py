@@ -1,0 +1,56 @@
+"""The wording for what goes wrong in examples and in play."""
+
+MESSAGES = {
+    # Examples
+    "example-expects-nothing": (
+        "This example says nothing that could fail.",
+        "Add `expect`, `offers`, `decides`, `ending` or `winner`.",
+    ),
+    "example-settings": ("{what}", ""),
+    "example-choice": ("In this example, `{label}` is not on offer{where}.", ""),
+    "example": ("The example `{name}` fails: {what}.", ""),
+    # While the game runs
+    "out-of-range": (
+        "`{subject}` would become {value}, outside its range {range}.",
+        "Stop it at the end of its range with `min` or `max`, or widen the range.",
+    ),
+    "none-stored": ("`{subject}` would become none.", "Test for `none` first, or declare it with `or none`."),
+    "number-too-large": ("This number is past the limit of {largest:,}.", ""),
+    "set-member": ("A set cannot hold the number {value} here, only {subject}.", "Count in larger units."),
+    "field-of-none": ("This is none, so it has no {subject}.", "Test that it `is not none` first."),
+    "division-by-zero": ("This divides by zero.", "Test for zero first."),
+    "full": ("There is no room in {place}, which holds at most {limit}.", "Move something out first."),
+    "draw-from-nothing": (
+        "This draws from {place}, which is empty.",
+        "Say what happens when it runs out: refill it, or end the game.",
+    ),
+    "empty-set": ("This needs a member of a set that is empty.", "Test it with `any(...)` first."),
+    "no-entry": ("`{subject}` has no entry for this value.", "Add one, or a last entry `otherwise`."),
+    "bad-odds": ("These odds are impossible.", "In `chance(a in b)`, `a` runs from 0 to `b`, and `b` is at least 1."),
+    "under-shuffled": (
+        "Nothing can go under {place} while part of it is shuffled.",
+        "Keep such cards in a second pile, and draw from it when the first is empty.",
+    ),
+    "nobody": ("Somebody must decide here, but this is none.", "Test that it `is not none` first."),
+    "endless-loop": (
+        "This comes round more than {limit:,} times with no decision and no chance event.",
+        "Make sure that the loop changes what it tests.",
+    ),
+    "too-many-choices": ("`{subject}` offers more than {limit:,} choices at once.", "Split it into several decisions."),
+    "no-choice": (
+        "{player} has no choice at `{subject}`, so the game is stuck.",
+        "Add an action with `when: otherwise`, or an ending for this position.",
+    ),
+    "invariant": ("The invariant `{subject}` is broken.", ""),
+    "endless-turn": (
+        "A turn goes on for more than {limit:,} decisions and chance events.",
+        "Make sure that the turn can end.",
+    ),
+    "unfinished-games": ("No random game ended within {turns:,} turns.", "Make sure that an ending can be reached."),
+    "depends-on-secret": (
+        "The choices here depend on something that {player} cannot see, and so give it away.",
+        "Offer the same choices either way, or let that player see it with `seen_by`.",
+    ),
+}
+
+WARNINGS = frozenset({"depends-on-secret", "unfinished-games"})

@@ -1,0 +1,83 @@
+"""What the language makes of a rules file, for one choice of players, variants and options."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from interpreter.expressions import Expr
+from interpreter.graph import Graph
+from interpreter.spot import Spot
+
+OptionValue = int | bool | str
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`players` is None for the fewest. Option values may be given as text."""
+
+    players: int | None = None
+    variants: tuple[str, ...] = ()
+    options: Mapping[str, OptionValue] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Option:
+    """`allowed` is None for a number with no stated range."""
+
+    name: str
+    about: str
+    value: OptionValue
+    allowed: range | tuple[OptionValue, ...] | None
+
+
+@dataclass(frozen=True)
+class Look:
+    symbol: str = ""
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """The designer's words for one entry of a section, with the options filled in. A rule has `actions`."""
+
+    section: str
+    name: str
+    about: str
+    at: Spot
+    actions: tuple[Passage, ...] = ()
+
+
+@dataclass(frozen=True)
+class Quoted:
+    text: str
+    at: Spot
+
+
+@dataclass(frozen=True)
+class Example:
+    """`start` is a position in the graph's `starts`. What the example does not mention is None."""
+
+    name: str
+    at: Spot
+    start: int
+    play: list[Quoted]
+    expect: list[tuple[Expr, Spot]]
+    decides: tuple[Expr, Spot] | None
+    winner: tuple[Expr, Spot] | None
+    offers: tuple[list[str], Spot] | None
+    ending: Quoted | None
+
+
+@dataclass(frozen=True)
+class Rules:
+    name: str
+    credit: str
+    about: str
+    graph: Graph
+    options: list[Option]
+    passages: list[Passage]
+    looks: dict[str, Look]
+    examples: list[Example]
+    unused: dict[Spot, tuple[str, str]]  # by the spot of its key: (what it is, its name)
+    used: set[Spot]

@@ -1,0 +1,80 @@
+"""The words for values and types."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from interpreter.stores import Store
+from interpreter.things import NONE, Form, Kind, Role, Type, members
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def joined(words: Iterable[str], joint: str = "and") -> str:
+    *most, last = words
+    return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeio' else 'a'} {noun}"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def plural_of(name: str) -> str:
+    if name.endswith(("s", "x", "z", "ch", "sh")):
+        return name + "es"
+    return name[:-1] + "ies" if name.endswith("y") and name[-2:-1] not in "aeiou" else name + "s"
+
+
+def store_name(store: Store, owner: int) -> str:
+    if store.owner is None:
+        return spaced(store.name)
+    name = store.owner.names[owner]
+    return (
+        f"{name}'s {spaced(store.name)}" if store.owner.role is Role.PLAYER else f"the {spaced(store.name)} of {name}"
+    )
+
+
+def place_name(kind: Kind, place: int) -> str:
+    holder, owner = kind.places[place]
+    return store_name(holder, owner) if holder.owner else f"the {spaced(holder.name)}"
+
+
+def name_value(type: Type, value: int, floor: int = 0) -> str:
+    """`floor` is the number that bit 0 of a set of numbers stands for."""
+    match type.form:
+        case Form.NUMBER:
+            return str(value)
+        case Form.TRUTH:
+            return "yes" if value else "no"
+        case Form.PLACE:
+            return place_name(type.of, value)
+        case Form.THING if value != NONE and type.kind:
+            return type.kind.names[value]
+        case Form.SET | Form.NUMBERS if value:
+            return joined(
+                name_value(type.member, bit + (floor if type.form is Form.NUMBERS else 0)) for bit in members(value)
+            )
+    return ("nobody" if type.kind and type.kind.role is Role.PLAYER else "nothing") if type.is_set else "none"
+
+
+def name_type(type: Type) -> str:
+    match type.form, type.kind:
+        case Form.NUMBER, _:
+            return "a number"
+        case Form.TRUTH, _:
+            return "a yes-or-no condition"
+        case Form.NUMBERS, _:
+            return "a set of numbers"
+        case Form.PLACE, Kind(plural=plural):
+            return f"a place for {plural}"
+        case Form.THING, Kind(name=name):
+            return with_article(name)
+        case Form.SET, Kind(plural=plural):
+            return f"a set of {plural}"
+    return "an empty set" if type.is_set else "`none`"

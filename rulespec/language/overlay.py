@@ -1,0 +1,62 @@
+"""Lays changes over a document: those of a variant, or of a file that extends another."""
+
+from __future__ import annotations
+
+from rulespec.language.document import Broken, Entry, Mapping, Scalar, expanded, is_code
+from rulespec.language.report import Problem, Report, did_you_mean
+
+# The sections whose entries are changed one at a time, each with the key that an entry's short form stands for.
+_SECTIONS = {
+    "options": "default",
+    "kinds": "",
+    "board": "",
+    "components": "",
+    "define": "",
+    "state": "holds",
+    "rules": "do",
+    "end": "when",
+    "invariants": "",
+    "look": "",
+    "variants": "",
+}
+
+
+def overlay(base: Mapping, changes: Mapping, report: Report) -> Mapping:
+    entries = {entry.name: entry for entry in base}
+    for entry in changes:
+        if entry.name in _SECTIONS:
+            merged = _merge(base.mapping(entry.name), changes.mapping(entry.name), _SECTIONS[entry.name], report)
+            entry = Entry(entry.key, merged)
+        entries[entry.name] = entry
+    return changes.with_entries(list(entries.values()))
+
+
+def _merge(base: Mapping, changes: Mapping, short_for: str | None, report: Report) -> Mapping:
+    entries = {entry.name: entry for entry in base}
+    for entry in changes:
+        old = entries.get(entry.name)
+        if isinstance(entry.value, Scalar) and entry.value.words == "remove":
+            if entries.pop(entry.name, None) is None:
+                hint = did_you_mean(entry.name, entries, True)
+                report.add(Problem("nothing-to-remove", entry.key.at, hint, name=entry.name))
+        elif old and short_for and _amends(entry, short_for) and not isinstance(old.value, Broken):
+            keys = _merge(expanded(old, short_for), expanded(entry, short_for), None, report)
+            entries[entry.name] = Entry(old.key, keys)
+        elif old and short_for is None and entry.name == "actions":
+            entries[entry.name] = Entry(
+                old.key, _merge(base.mapping("actions"), changes.mapping("actions"), "do", report)
+            )
+        else:
+            if short_for == "default" and not old and is_code(entry.value) and entries:
+                # A mistyped option would otherwise be a new one, and the variant would change nothing.
+                hint = did_you_mean(entry.name, entries)
+                report.add(Problem("no-such-option", entry.key.at, hint, name=entry.name))
+            entries[entry.name] = entry
+    return changes.with_entries(list(entries.values()))
+
+
+def _amends(entry: Entry, short_for: str) -> bool:
+    """An entry that says what it does, or holds, stands alone. Any other changes just the keys that it lists."""
+    if short_for == "default":
+        return not isinstance(entry.value, Broken)
+    return isinstance(entry.value, Mapping) and (short_for == "when" or short_for not in entry.value)

@@ -1,0 +1,219 @@
+"""Parses the code inside a rules file. Each line is parsed alone, so one mistake does not hide the next."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedToken
+from lark.lexer import Lexer
+
+from interpreter.limits import TooLarge
+from interpreter.spot import Spot
+from rulespec.language.document import Scalar
+from rulespec.language.report import Problem, did_you_mean
+from rulespec.language.syntax import Phrase, Statement
+from rulespec.language.tokens import OPENERS, RESERVED, classify, raw_tokens
+
+DEEPEST_PHRASE = 60
+DEEPEST_BLOCK = 20
+
+_BLOCK_WORDS = ("_IF", "_ELSE", "_FOR", "_TOGETHER", "_REPEAT", "_PRIVATELY", "_DEPENDING")
+_PATTERNS = {
+    "_LET": "let NAME = VALUE",
+    "_MOVE": "move WHAT to PLACE",
+    "_DRAW": "draw 1 from PLACE to PLACE",
+    "_SWAP": "swap ONE with OTHER",
+    "_SAY": 'say "TEXT"',
+    "_SHOW": "show WHAT to PLAYERS",
+    "_FOR": "for NAME in SET:",
+    "_TOGETHER": "together for NAME in PLAYERS:",
+    "_REPEAT": "repeat 3 times:` or `repeat until CONDITION:",
+    "_PRIVATELY": "privately among PLAYERS:",
+    "_DEPENDING": "depending on VALUE:",
+}
+_FOREIGN = {"elif": "else if", "while": "repeat until", "return": "stop", "break": "stop", "print": "say"}
+_CLOSERS = {"(": ")", "{": "}"}
+
+
+class _Given(Lexer):
+    """Hands over tokens that `tokens.py` has made."""
+
+    def __init__(self, configuration: Any) -> None:
+        pass
+
+    def lex(self, tokens: list[Token]) -> Iterator[Token]:  # type: ignore[override]
+        return iter(tokens)
+
+
+@cache
+def _lark() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer=_Given, start=["line", "expr"], keep_all_tokens=True)
+
+
+@lru_cache(maxsize=4096)
+def parse_expression(code: Scalar) -> Phrase:
+    return _parse(code, raw_tokens(code), "expr")
+
+
+@lru_cache(maxsize=4096)
+def parse_statements(code: Scalar) -> tuple[list[Statement], list[Problem]]:
+    top: list[Statement] = []
+    problems: list[Problem] = []
+    open_blocks: list[tuple[int, list[Statement]]] = []
+    awaiting: Statement | None = None  # the line above, if lines may be indented under it
+
+    def close_header() -> None:
+        if awaiting and awaiting.line.form != "broken" and not awaiting.body:
+            problems.append(Problem("empty-block", awaiting.line.at))
+
+    for indent, found in _lines(code):
+        at = code.spot(found[0].start(), found[-1].end())
+        if not open_blocks:
+            open_blocks.append((indent, top))
+        if awaiting and indent > open_blocks[-1][0]:
+            open_blocks.append((indent, awaiting.body))
+            if len(open_blocks) > DEEPEST_BLOCK:
+                raise TooLarge("levels of indentation in one rule", DEEPEST_BLOCK, at)
+        else:
+            close_header()
+            while len(open_blocks) > 1 and indent <= open_blocks[-2][0]:
+                open_blocks.pop()
+            if indent != open_blocks[-1][0]:
+                problems.append(Problem("indentation", at))
+        try:
+            line = _parse(code, found, "line")
+        except Problem as problem:
+            problems.append(problem)
+            # The names that the line may have introduced must not be reported as unknown.
+            line = Phrase("broken", tuple(Phrase("name", (), at, match[0]) for match in found), at)
+        statement = Statement(line)
+        if line.form == "opening":
+            statement = Statement(line.parts[0], [Statement(inline) for inline in line.parts[1:]])
+        open_blocks[-1][1].append(statement)
+        awaiting = statement if line.form in ("opening", "broken") and not statement.body else None
+    close_header()
+    return top, problems
+
+
+def split_text(text: Scalar) -> list[str | Scalar]:
+    """The words of a text, and the code between its braces. `{{` and `}}` are plain braces."""
+    parts: list[str | Scalar] = []
+    start = depth = 0
+    for brace in re.finditer(r"[{}]", text.text):
+        if brace.start() < start:
+            continue
+        if depth == 0:
+            parts.append(text.text[start : brace.start()])
+            start = brace.end()
+            if text.text[start : start + 1] == brace[0]:
+                parts.append(brace[0])
+                start += 1
+                continue
+            if brace[0] == "}":
+                raise Problem("brace", text.spot(*brace.span()))
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            parts.append(text.part(start, brace.start()))
+            start = brace.end()
+    if depth:
+        raise Problem("brace", text.spot(start - 1, start))
+    return [*parts, text.text[start:]]
+
+
+def _lines(code: Scalar) -> Iterator[tuple[int, list[re.Match[str]]]]:
+    """Each line's indentation and tokens. A line goes on while a bracket is open and the next is indented no less."""
+    line: list[re.Match[str]] = []
+    indent = depth = 0
+    for match in raw_tokens(code):
+        newline = code.text.rfind("\n", line[-1].end() if line else 0, match.start())
+        if newline >= 0 or not line:
+            column = match.start() - newline - 1 if newline >= 0 else match.start() + code.margin
+            goes_on = depth > 0 and (column > indent or match[0] in ")}")
+            if line and not goes_on:
+                yield indent, line
+            if not line or not goes_on:
+                line, indent, depth = [], column, 0
+        line.append(match)
+        depth += (match[0] in _CLOSERS) - (match[0] in _CLOSERS.values())
+    if line:
+        yield indent, line
+
+
+def _parse(code: Scalar, found: list[re.Match[str]], start: str) -> Phrase:
+    if not found:
+        raise Problem("blank", code.at)
+    tokens = classify(code, found, start == "line")
+    _match_brackets(code, tokens)
+    try:
+        tree = _lark().parse(tokens, start)
+    except UnexpectedToken as error:
+        raise _explain(code, tokens, error, start == "line") from None
+    return _phrase(code, tree, 0)
+
+
+def _match_brackets(code: Scalar, tokens: list[Token]) -> None:
+    opened: list[Token] = []
+    for token in tokens:
+        if token in _CLOSERS:
+            opened.append(token)
+            if len(opened) > DEEPEST_PHRASE:
+                raise TooLarge("brackets inside one another", DEEPEST_PHRASE, _spot(code, token))
+        elif token in _CLOSERS.values() and (not opened or _CLOSERS[opened.pop()] != token):
+            raise Problem("unopened", _spot(code, token), sign=token)
+    if opened:
+        raise Problem("unclosed", _spot(code, opened[-1]), sign=opened[-1])
+
+
+def _spot(code: Scalar, token: Token) -> Spot:
+    return code.spot(token.start_pos or 0, token.end_pos or 0)
+
+
+def _phrase(code: Scalar, tree: Tree[Token], depth: int) -> Phrase:
+    if depth > DEEPEST_PHRASE:
+        raise TooLarge("levels in one expression", DEEPEST_PHRASE, code.at)
+    parts, spots, word, quoted = [], [], "", None
+    for child in tree.children:
+        if isinstance(child, Token):
+            spots.append(_spot(code, child))
+            if child.type in ("NAME", "NUMBER", "CHANGE", "COMPARISON", "SIGN", "SCALE", "MOD", "IS", "CHOOSES"):
+                word = str(child)
+            elif child.type == "STRING":
+                quoted = code.part((child.start_pos or 0) + 1, (child.end_pos or 0) - 1)
+        else:
+            parts.append(_phrase(code, child, depth + 1))
+            spots.append(parts[-1].at)
+    return Phrase(str(tree.data), tuple(parts), spots[0].through(spots[-1]), word, quoted)
+
+
+def _explain(code: Scalar, tokens: list[Token], error: UnexpectedToken, is_statement: bool) -> Problem:
+    first, token = tokens[0], error.token
+    ended = token.type == "$END"
+    at = _spot(code, tokens[-1] if ended else token)
+    pattern = f"This line is written `{_PATTERNS[first.type]}`." if first.type in _PATTERNS else ""
+    before = tokens[[id(one) for one in tokens].index(id(token)) - 1] if not ended else tokens[-1]
+    if ended and first.type in _BLOCK_WORDS and "COLON" in (error.accepts or error.expected):
+        return Problem("missing-colon", at, word=first)
+    if ended:
+        lacks_else = "_ELSE" in error.expected and any(one.type == "_IF" for one in tokens[1:])
+        return Problem(
+            "unfinished", at, "A value with `if` needs an `else`." if lacks_else else pattern, word=tokens[-1]
+        )
+    if token.type == "EQUAL":
+        return Problem("lone-equals", at)
+    if token.type in ("COMPARISON", "IS") and before.type in ("COMPARISON", "IS", "EQUAL"):
+        return Problem("unexpected", at, "Comparisons are `is`, `is not`, `<`, `<=`, `>` and `>=`.", word=token)
+    if token.type in ("COMPARISON", "IS") and before.type in ("NAME", "NUMBER", "RPAR"):
+        return Problem("unexpected", at, "Compare two things at a time: `a < b and b < c`.", word=token)
+    if is_statement and first.type == "NAME" and before is first:
+        known = [*OPENERS, *RESERVED]
+        hint = f"Write `{_FOREIGN[first]}` instead." if first in _FOREIGN else did_you_mean(first, known)
+        if hint:
+            return Problem("unexpected", _spot(code, first), hint, word=first)
+    joiners = ["where", "within", "otherwise", "implies", "chooses", "agrees to", "goes next", "takes a turn", "times"]
+    hint = did_you_mean(token, joiners) if token.type == "NAME" else ""
+    return Problem("unexpected", at, hint or pattern, word=token)

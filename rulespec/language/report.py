@@ -1,0 +1,103 @@
+"""Collects the problems found in rules files, and turns each into a diagnostic with its line and column."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+from interpreter.limits import TooLarge
+from interpreter.spot import Spot
+from rulespec.errors import Diagnostic, RulesError
+from rulespec.language.messages import MESSAGES, WARNINGS
+
+MOST_PROBLEMS = 100
+
+
+class Problem(Exception):
+    """Something wrong at a spot. `code` picks the wording in `messages.py`, and `details` fill it in."""
+
+    def __init__(self, code: str, at: Spot, hint: str = "", /, **details: object) -> None:
+        self.code, self.at = code, at
+        message, usual_hint = MESSAGES[code]
+        self.message = message.format(**details)
+        self.hint = hint or usual_hint.format(**details)
+
+
+class AlreadyReported(Exception):
+    """Something depends on a part whose own problem has been reported."""
+
+
+def past_limit(error: TooLarge, fallback: Spot) -> Problem:
+    return Problem("past-limit", error.at if error.at and error.at.file else fallback, what=error)
+
+
+def nearest(name: str, known: Iterable[str]) -> str | None:
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    close = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.7)
+    return by_folded[close[0]] if close else None
+
+
+def did_you_mean(name: str, known: Iterable[str], list_them: bool = False) -> str:
+    known = list(known)
+    if close := nearest(name, known):
+        return f"Did you mean `{close}`?"
+    return f"It can be {listed(known, 'or')}." if list_them and 0 < len(known) <= 20 else ""
+
+
+def listed(names: Iterable[object], joint: str = "and") -> str:
+    *most, last = [f"`{name}`" for name in names]
+    return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def diagnose(problem: Problem, texts: dict[str, str], circumstances: str = "") -> Diagnostic:
+    at = problem.at
+    text = texts.get(at.file, "")
+    start = text.rfind("\n", 0, at.start) + 1
+    quote = text[start:].partition("\n")[0]
+    return Diagnostic(
+        severity="warning" if problem.code in WARNINGS else "error",
+        code=problem.code,
+        message=f"{problem.message} ({circumstances})" if circumstances else problem.message,
+        file=at.file,
+        line=text.count("\n", 0, start) + 1,
+        column=at.start - start + 1,
+        hint=problem.hint,
+        quote="".join(character if character.isprintable() else " " for character in quote),
+        length=max(1, min(at.end, start + len(quote)) - at.start),
+    )
+
+
+class Report:
+    def __init__(self, texts: dict[str, str]) -> None:
+        self.texts = texts
+        self.errors = 0  # counts repeats too, so that a caller can tell whether its own work had any
+        self.circumstances = ""  # the variant and player count in hand, where they may matter
+        self._circumstances: dict[Problem, str] = {}
+        self._problems: dict[tuple[str, Spot], Problem] = {}
+
+    def add(self, problem: Problem) -> None:
+        self.errors += problem.code not in WARNINGS
+        if (problem.code, problem.at) not in self._problems:
+            self._problems[problem.code, problem.at] = problem
+            self._circumstances[problem] = self.circumstances
+            if problem.code == "past-limit" or (self.errors and len(self._problems) >= MOST_PROBLEMS):
+                raise RulesError(self.diagnostics())
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Notes a problem in one part of a file, so that the other parts are still checked."""
+        try:
+            yield
+        except Problem as problem:
+            self.add(problem)
+        except AlreadyReported:
+            self.errors += 1
+
+    def diagnostics(self) -> list[Diagnostic]:
+        problems = sorted(self._problems.values(), key=lambda problem: problem.at)
+        return [diagnose(problem, self.texts, self._circumstances[problem]) for problem in problems]
+
+    def stop_on_errors(self) -> None:
+        if self.errors:
+            raise RulesError(self.diagnostics())

@@ -1,0 +1,116 @@
+"""Checks a document against the JSON Schema, and mends it so that the rest of the file can still be checked."""
+
+from __future__ import annotations
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft7Validator, ValidationError
+
+from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, Sequence, is_blank
+from rulespec.language.report import Problem, Report, did_you_mean, nearest
+
+SCHEMA = Path(__file__).with_name("schema.json")
+
+_STATEMENT = re.compile(r"(if|for|repeat|together|privately|depending|say|show) |else$")
+
+
+@cache
+def _validator() -> Draft7Validator:
+    schema = json.loads(SCHEMA.read_text(encoding="utf-8"))
+
+    def inlined(part: Any) -> Any:
+        # Following references is most of the cost of validating, and none of ours is recursive.
+        if not isinstance(part, dict):
+            return part
+        part = part["allOf"][0] if "allOf" in part else part
+        if "$ref" in part:
+            return inlined(schema["definitions"][part["$ref"].rpartition("/")[2]])
+        return {key: inlined(value) for key, value in part.items() if key != "definitions"}
+
+    return Draft7Validator(inlined(schema))
+
+
+def check_shape(document: Mapping, report: Report) -> Mapping:
+    # A misspelt key is renamed, so what stands under it is only checked on the next pass.
+    while errors := list(_validator().iter_errors(_plain(document))):
+        mends: dict[Item, Item] = {}
+        for error in errors:
+            _explain(error, document, mends, report)
+        if not mends:
+            break
+        mended = _mended(document, mends)
+        assert isinstance(mended, Mapping)
+        document = mended
+    return document
+
+
+def _plain(item: Item) -> Any:
+    match item:
+        case Mapping():
+            return {entry.key.words: _plain(entry.value) for entry in item}
+        case Sequence():
+            return [_plain(one) for one in item.items]
+        case Scalar() if not is_blank(item):
+            return item.words
+    return None
+
+
+def _explain(error: ValidationError, document: Mapping, mends: dict[Item, Item], report: Report) -> None:
+    trail: list[tuple[Scalar | None, Item]] = [(None, document)]
+    for step in error.absolute_path:
+        key, parent = trail[-1]
+        if isinstance(parent, Sequence):
+            trail.append((key, parent.items[int(step)]))
+        elif isinstance(parent, Mapping):
+            trail.append(next((entry.key, entry.value) for entry in parent if entry.key.words == step))
+    if error.validator_value == "null":
+        trail.pop()  # the keys inside what should have been text
+    key, item = trail[-1]
+    if isinstance(item, Broken) or item in mends:
+        return
+    name, at = (key.words, key.at) if key else ("", item.at)
+    mends[item] = Broken(item.at)
+    schema: Any = error.schema
+    if isinstance(item, Mapping) and key and any(_STATEMENT.match(entry.key.words) for entry in item):
+        report.add(Problem("needs-bar", at, key=name))
+    elif error.validator == "additionalProperties" and isinstance(item, Mapping):
+        mends[item] = _without_unknown_keys(item, list(schema["properties"]), report)
+    elif name == "rulespec":
+        report.add(Problem("version", item.at))
+    elif error.validator == "enum":
+        allowed = [str(value) for value in schema["enum"]]
+        report.add(Problem("not-allowed", item.at, did_you_mean(str(error.instance), allowed, True), key=name))
+    elif error.validator_value == "null":
+        quoted = report.texts[item.at.file][item.at.start : item.at.end].strip()
+        in_list = len(trail) > 1 and isinstance(trail[-2][1], Sequence)
+        code = "colon-in-text" if in_list and "\n" not in quoted else "wants-text"
+        report.add(Problem(code, item.at if in_list else at, key=name, cure=f"- '{quoted}'"))
+    else:
+        report.add(Problem("wants-text" if "string" in schema["type"] else "wants-keys", at, key=name))
+
+
+def _without_unknown_keys(mapping: Mapping, known: list[str], report: Report) -> Mapping:
+    entries = []
+    for entry in mapping:
+        key = entry.key
+        if key.words in known:
+            entries.append(entry)
+            continue
+        report.add(Problem("unknown-key", key.at, did_you_mean(key.words, known, True), key=key.words))
+        meant = nearest(key.words, known)
+        if meant and meant not in mapping:
+            entries.append(Entry(Scalar(meant, key.at, (key.at.start,) * (len(meant) + 1)), entry.value))
+    return mapping.with_entries(entries)
+
+
+def _mended(item: Item, mends: dict[Item, Item]) -> Item:
+    item = mends.get(item, item)
+    if isinstance(item, Sequence):
+        return Sequence(tuple(_mended(one, mends) for one in item.items), item.at)
+    if isinstance(item, Mapping):
+        return item.with_entries([Entry(entry.key, _mended(entry.value, mends)) for entry in item])
+    return item

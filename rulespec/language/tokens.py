@@ -1,0 +1,118 @@
+"""Cuts code into tokens. Most keywords count only where they could be meant, so designers can use them too."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import cache
+
+from lark import Token
+
+from rulespec.language.document import Scalar
+from rulespec.language.report import Problem
+
+RESERVED = frozenset({"if", "else", "for", "not", "can"})
+# These count only at the start of a statement, or straight after a value.
+OPENERS = frozenset(
+    {"let", "move", "draw", "swap", "shuffle", "say", "show", "stop", "repeat", "together", "privately", "depending"}
+)
+_JOINERS = frozenset(
+    {"from", "times", "to", "under", "with", "as", "otherwise", "where", "implies", "or", "and", "in", "of", "within"}
+)
+_FOLLOWERS = {"_REPEAT": "until", "_PRIVATELY": "among", "_DEPENDING": "on"}
+_OPENING_PHRASES = {("end", "turn"): "_END_TURN", ("check", "endings"): "_CHECK_ENDINGS"}
+_JOINING_PHRASES = {
+    ("is", "not"): "IS",
+    ("is",): "IS",
+    ("not", "in"): "_NOT_IN",
+    ("agrees", "to"): "_AGREES_TO",
+    ("goes", "next"): "_GOES_NEXT",
+    ("takes", "a", "turn"): "_TAKES_A_TURN",
+    ("secretly", "chooses"): "CHOOSES",
+    ("chooses",): "CHOOSES",
+    ("mod",): "MOD",
+}
+_SIGNS = {
+    **dict.fromkeys(["+=", "-="], "CHANGE"),
+    **dict.fromkeys(["==", "!=", "<=", ">=", "<", ">"], "COMPARISON"),
+    **dict.fromkeys("+-", "SIGN"),
+    **dict.fromkeys("*/", "SCALE"),
+    **{"..": "_DOTS", ".": "DOT", ",": "COMMA", ":": "COLON", "=": "EQUAL"},
+    **{"(": "LPAR", ")": "RPAR", "{": "LBRACE", "}": "RBRACE"},
+}
+# What word processors make of signs.
+_LOOK_ALIKES = str.maketrans(
+    {"−": "-", "–": "-", "—": "-", "‑": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "…": ".."}
+)
+_ENDS_A_VALUE = frozenset({"NAME", "NUMBER", "STRING", "RPAR", "RBRACE"})
+
+
+@cache
+def _pattern(with_marks: bool) -> re.Pattern[str]:
+    # Many scripts write vowels as combining marks, which \w leaves out.
+    marks = (
+        "".join(chr(c) for c in range(0x300, 0x10000) if unicodedata.category(chr(c))[0] == "M") if with_marks else ""
+    )
+    return re.compile(
+        r"""(?P<skip>[\s\u200b]+|\#[^\n]*)|(?P<STRING>["“”„][^"“”\n]*["“”]|['‘’][^'‘’\n]*['‘’])|(?P<decimal>[0-9]+\.[0-9]+)"""
+        rf"|(?P<NUMBER>[0-9]+(?!\w))|(?P<NAME>[\w{marks}]+)|(?P<sign>[-−–+=!<>]=|\.\.|&&|\|\||.)"
+    )
+
+
+def is_name(text: str) -> bool:
+    found = _pattern(not text.isascii()).fullmatch(text)
+    return found is not None and found.lastgroup == "NAME" and text not in RESERVED
+
+
+def raw_tokens(code: Scalar) -> list[re.Match[str]]:
+    return [found for found in _pattern(not code.text.isascii()).finditer(code.text) if found.lastgroup != "skip"]
+
+
+def classify(code: Scalar, found: list[re.Match[str]], is_statement: bool) -> list[Token]:
+    tokens: list[Token] = []
+    position = 0
+    while position < len(found):
+        match, previous = found[position], tokens[-1].type if tokens else ""
+        type_, text, length = match.lastgroup or "", match[0], 1
+        if type_ == "decimal":
+            raise Problem("decimal", code.spot(*match.span()))
+        if type_ == "sign":
+            text = text.translate(_LOOK_ALIKES)
+            if text not in _SIGNS:
+                unclosed = text in "\"“”„'‘’"
+                raise Problem(
+                    "unclosed-text" if unclosed else "odd-sign", code.spot(*match.span()), _cure(text), sign=text
+                )
+            type_ = _SIGNS[text]
+        elif type_ == "NAME" and previous != "DOT":
+            opening = is_statement and previous in ("", "COLON")
+            type_, length = _word(found[position : position + 3], previous, opening)
+            text = " ".join(word[0] for word in found[position : position + length])
+        position += length
+        tokens.append(Token(type_, text, match.start(), end_pos=found[position - 1].end()))
+    return tokens
+
+
+def _word(ahead: list[re.Match[str]], previous: str, opening: bool) -> tuple[str, int]:
+    words, after_value = tuple(match[0] for match in ahead), previous in _ENDS_A_VALUE
+    for phrase, type_ in (_JOINING_PHRASES if after_value else _OPENING_PHRASES if opening else {}).items():
+        if words[: len(phrase)] == phrase:
+            return type_, len(phrase)
+    following = words[1] if words[1:] else ""
+    used_as_name = following in ("=", "+=", "-=", ".", ":", ",") or (
+        following == "(" and ahead[1].start() == ahead[0].end()
+    )
+    counts = (
+        words[0] in RESERVED
+        or (after_value and words[0] in _JOINERS)
+        or (opening and words[0] in OPENERS and not used_as_name)
+        or _FOLLOWERS.get(previous) == words[0]
+    )
+    return f"_{words[0].upper()}" if counts else "NAME", 1
+
+
+def _cure(sign: str) -> str:
+    word = {"!": "not", "&": "and", "&&": "and", "|": "or", "||": "or", "%": "mod"}.get(sign)
+    if sign in "[]":
+        return "A set is written in braces, such as `{1, 2}`."
+    return f"Write `{word}` instead." if word else "Put each statement on a line of its own." if sign == ";" else ""

@@ -1,0 +1,233 @@
+"""Positions, and the choices that lead from one to the next."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Final, overload
+
+from interpreter import machine
+from interpreter.expressions import Op
+from interpreter.faults import Fault
+from interpreter.graph import Action, Offer, blanks
+from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, TURNS, WINNERS, Record
+from rulespec.errors import UsageError
+from rulespec.language.report import did_you_mean
+from rulespec.views import View
+
+if TYPE_CHECKING:
+    from rulespec.game import Game
+
+CHANCE: Final = machine.CHANCE
+
+_MOST_LISTED = 20
+
+
+class State:
+    """A position. It is immutable and hashable; two are equal if play goes on alike from both, whatever the turn."""
+
+    __slots__ = ("_game", "_labels", "_record")
+
+    def __init__(self, game: Game, record: Record) -> None:
+        self._game = game
+        self._record = record
+        self._labels: list[str] | None = None
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, State) or self._record[:TURNS] != other._record[:TURNS]:
+            return False
+        return self._game is other._game or self._game.identity == other._game.identity
+
+    def __hash__(self) -> int:
+        return hash(self._record[:TURNS])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return State, (self._game, self._record)
+
+    def __repr__(self) -> str:
+        actor = self.actor
+        moment = "over" if actor is None else "chance" if actor == CHANCE else f"{self._game.seats[actor]} decides"
+        return f"<State of {self._game.name!r}, turn {self.turn}, {moment}>"
+
+    @property
+    def game(self) -> Game:
+        return self._game
+
+    @property
+    def record(self) -> Record:
+        return self._record
+
+    @property
+    def actor(self) -> int | None:
+        """The seat that decides, counted from 0; `CHANCE`; or None when the game is over."""
+        actor = self._record[ACTOR]
+        return None if actor == OVER else +actor
+
+    @property
+    def turn(self) -> int:
+        """The number of the turn in hand, or 0 during setup."""
+        return self._record[TURNS]
+
+    @property
+    def result(self) -> tuple[float, ...] | None:
+        """For each seat, 1 for a win, 0.5 for a draw and 0 for a loss. None until the game is over."""
+        if self.actor is not None:
+            return None
+        winners, drawn = self._record[WINNERS], self._record[DRAWN]
+        return tuple((winners >> seat & 1) + (drawn >> seat & 1) / 2 for seat in range(self._game.players))
+
+    @property
+    def ending(self) -> str | None:
+        """The name of the ending that was reached."""
+        return self._game.rules.graph.endings[self._record[ENDING]].name if self.actor is None else None
+
+    def choices(self) -> Sequence[Choice]:
+        if self._record[ACTOR] == OVER:
+            return Choices(self, 0, 0)
+        try:
+            tickets, split = self._game.machine.tickets(self._record)
+        except Fault as fault:
+            raise self._game.error(fault) from None
+        return Choices(self, tickets, split)
+
+    def choice(self, label: str) -> Choice:
+        """The choice with this label."""
+        choices = self.choices()
+        for choice in choices:
+            if str(choice) == label:
+                return choice
+        labels = [str(choice) for choice in choices[:1000]]
+        hint = did_you_mean(label, labels, True) if labels else "The game is over."
+        raise UsageError(f"`{label}` is not one of the choices. {hint}".strip())
+
+    def after(self, choice: Choice | str) -> State:
+        """The position after a choice, which may be given by its label."""
+        if isinstance(choice, str):
+            choice = self.choice(choice)
+        elif choice._state is not self and choice._state != self:
+            raise UsageError(f"`{choice}` is a choice of another state.")
+        try:
+            return State(self._game, self._game.machine.after(self._record, choice._ticket))
+        except Fault as fault:
+            raise self._game.error(fault) from None
+
+    def view(self, seat: int | None) -> View:
+        """What a seat may see or, for None, a spectator."""
+        if seat is not None and seat not in range(self._game.players):
+            raise UsageError(f"There is no seat {seat}. The seats are 0 to {self._game.players - 1}.")
+        try:
+            return self._game.viewer.view(self._record, seat)
+        except Fault as fault:
+            raise self._game.error(fault) from None
+
+    def _bare_label(self, ticket: int) -> str:
+        try:
+            return self._game.told(self._game.machine.label(self._record, ticket))
+        except Fault as fault:
+            raise self._game.error(fault) from None
+
+    def _label(self, choice: Choice) -> str:
+        offer = self._game.machine.offer(self._record)
+        assert offer
+        if offer.odds or _labels_differ(offer):
+            return self._bare_label(choice._ticket)
+        if self._labels is None:
+            self._labels = _numbered([self._bare_label(ticket) for ticket in range(choice._tickets)])
+        return self._labels[choice._ticket]
+
+
+def _labels_differ(offer: Offer) -> bool:
+    """Whether each choice is sure to have a label of its own, so that one can be named without naming them all."""
+
+    def spells_out_picks(action: Action) -> bool:
+        shown = {blank.data for blank in blanks(action.label.text) if blank.op is Op.LOCAL}
+        return all(
+            pick.local in shown and not (pick.local.type.kind and pick.local.type.kind.has_copies)
+            for pick in action.picks
+        )
+
+    return len(offer.actions) == 1 and len(offer.actions[0].picks) == 1 and spells_out_picks(offer.actions[0])
+
+
+def _numbered(labels: list[str]) -> list[str]:
+    """Tells equal labels apart: `pawn`, `pawn (2)`."""
+    taken, copies, unique = set(labels), Counter[str](), []
+    for label in labels:
+        copies[label] += 1
+        while copies[label] > 1 and f"{label} ({copies[label]})" in taken:
+            copies[label] += 1
+        unique.append(label if copies[label] == 1 else f"{label} ({copies[label]})")
+    return unique
+
+
+class Choice:
+    """One way to go on from a state. `str(choice)` is a label that no other choice of that state has."""
+
+    __slots__ = ("_state", "_ticket", "_tickets", "_weight")
+
+    def __init__(self, state: State, ticket: int, weight: int, tickets: int) -> None:
+        self._state = state
+        self._ticket = ticket
+        self._weight = weight
+        self._tickets = tickets
+
+    def __str__(self) -> str:
+        return self._state._label(self)
+
+    def __repr__(self) -> str:
+        return f"<Choice {str(self)!r}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Choice) and self._ticket == other._ticket and self._state == other._state
+
+    def __hash__(self) -> int:
+        return hash((self._state, self._ticket))
+
+    @property
+    def ticket(self) -> int:
+        return self._ticket
+
+    @property
+    def probability(self) -> float | None:
+        """The probability of a chance outcome; None for a player's choice."""
+        return self._weight / self._tickets if self._state.actor == CHANCE else None
+
+
+class Choices(Sequence[Choice]):
+    """The choices of a state, each made only when it is asked for."""
+
+    __slots__ = ("_length", "_split", "_state", "_tickets")
+
+    def __init__(self, state: State, tickets: int, split: int) -> None:
+        self._state = state
+        self._tickets = tickets
+        self._split = split
+        self._length = 1 + (split < tickets) if split else tickets
+
+    def __len__(self) -> int:
+        return self._length
+
+    @overload
+    def __getitem__(self, index: int) -> Choice: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Choice]: ...
+
+    def __getitem__(self, index: int | slice) -> Choice | list[Choice]:
+        if index.__class__ is not int or not 0 <= index < self._length:
+            found = range(self._length)[index]
+            return [self[one] for one in found] if isinstance(found, range) else self[found]
+        if self._split:
+            ticket, weight = (self._split, self._tickets - self._split) if index else (0, self._split)
+            return Choice(self._state, ticket, weight, self._tickets)
+        return Choice(self._state, index, 1, self._tickets)
+
+    def __iter__(self) -> Iterator[Choice]:
+        return map(self.__getitem__, range(self._length))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Choices | list | tuple) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        more = f", and {self._length - _MOST_LISTED:,} more" if self._length > _MOST_LISTED else ""
+        return f"[{', '.join(map(repr, self[:_MOST_LISTED]))}{more}]"

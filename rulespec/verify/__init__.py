@@ -1,0 +1,1 @@
+"""Asks whether rules are sound. Returns data and prints nothing."""

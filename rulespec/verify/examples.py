@@ -1,0 +1,99 @@
+"""Runs the `examples` of a rules file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from interpreter.expressions import Expr, Op
+from interpreter.faults import Fault
+from interpreter.machine import WINNERS
+from interpreter.spot import Spot
+from rulespec.game import Game
+from rulespec.language.faults import fault_problem
+from rulespec.language.model import Example
+from rulespec.language.naming import name_value
+from rulespec.language.report import Problem, Report, did_you_mean, listed
+from rulespec.state import CHANCE, State
+
+_MOST_LISTED = 12
+
+
+def run_examples(game: Game, report: Report) -> None:
+    for example in game.rules.examples:
+        at = example.at
+        try:
+            state = State(game, game.machine.start(example.start))
+            for label in example.play:
+                at, choices = label.at, _labels(state)
+                if label.text not in choices:
+                    hint = did_you_mean(label.text, choices) if len(choices) > _MOST_LISTED else _on_offer(state)
+                    raise Problem(
+                        "example-choice", at, hint or _on_offer(state), label=label.text, where=f" ({_moment(state)})"
+                    )
+                state = State(game, game.machine.after(state.record, state.choice(label.text).ticket))
+            for at, what in _failures(example, state):
+                report.add(Problem("example", at, name=example.name, what=what))
+        except Problem as problem:
+            report.add(problem)
+        except Fault as fault:
+            cause = fault_problem(fault, game.rules.graph.players, at)
+            line = game.diagnostic(fault).line
+            report.add(
+                Problem("example", at, f"{cause.message} (line {line})", name=example.name, what="the rules break")
+            )
+
+
+def _labels(state: State) -> list[str]:
+    if state.actor is not None:
+        state.game.machine.tickets(state.record)  # lets a fault reach the example, which knows where it happened
+    return [str(choice) for choice in state.choices()]
+
+
+def _moment(state: State) -> str:
+    if state.actor is None:
+        return f"the game has ended with `{state.ending}`"
+    return "chance decides" if state.actor == CHANCE else f"{state.game.seats[state.actor]} decides"
+
+
+def _on_offer(state: State) -> str:
+    labels = _labels(state)
+    more = f", and {len(labels) - _MOST_LISTED} more" if len(labels) > _MOST_LISTED else ""
+    return f"On offer: {listed(labels[:_MOST_LISTED])}{more}." if labels else ""
+
+
+def _failures(example: Example, state: State) -> Iterator[tuple[Spot, str]]:
+    game = state.game
+
+    def value(expr: Expr) -> int:
+        return game.machine.query([expr])(state.record, 0)[0]
+
+    for condition, at in example.expect:
+        if not value(condition):
+            compared = condition.args[0] if condition.op is Op.NOT else condition
+            sides = (
+                [side for side in compared.args if not side.is_fixed]
+                if compared.op in (Op.EQUAL, Op.LESS, Op.ANY)
+                else []
+            )
+            found = " and ".join(name_value(side.type, value(side), game.machine.program.floor) for side in sides)
+            yield at, f"this does not hold, with {found} there instead" if found else "this does not hold"
+    if example.decides and value(example.decides[0]) != state.actor:
+        yield example.decides[1], _moment(state)
+    if example.ending and example.ending.text != state.ending:
+        yield example.ending.at, _moment(state)
+    if example.winner:
+        wanted, at = example.winner
+        if state.actor is not None:
+            yield at, f"the game is not over, and {_moment(state)}"
+        elif value(wanted) != state.record[WINNERS]:
+            yield at, f"the win goes to {name_value(wanted.type, state.record[WINNERS])}"
+    if example.offers:
+        labels, at = example.offers
+        missing, extra = (
+            [one for one in labels if one not in _labels(state)],
+            [one for one in _labels(state) if one not in labels],
+        )
+        if missing:
+            yield at, f"{listed(missing[:_MOST_LISTED], 'or')} is not on offer"
+        elif extra:
+            yield at, f"the choices also include {listed(extra[:_MOST_LISTED])}"
