@@ -44,6 +44,7 @@ _SIGNS = {
 _LOOK_ALIKES = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "‑": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "…": ".."}
 )
+_SUITS = "♠-♧"  # these count as letters, so that a card can be written `Q♠`
 _ENDS_A_VALUE = frozenset({"NAME", "NUMBER", "STRING", "RPAR", "RBRACE"})
 
 
@@ -55,7 +56,8 @@ def _pattern(with_marks: bool) -> re.Pattern[str]:
     )
     return re.compile(
         r"""(?P<skip>[\s\u200b]+|\#[^\n]*)|(?P<STRING>["“”„][^"“”\n]*["“”]|['‘’][^'‘’\n]*['‘’])|(?P<decimal>[0-9]+\.[0-9]+)"""
-        rf"|(?P<NUMBER>[0-9]+(?!\w))|(?P<NAME>[\w{marks}]+)|(?P<sign>[-−–+=!<>]=|\.\.|&&|\|\||.)"
+        rf"|(?P<NUMBER>[0-9]+(?![\w{_SUITS}]))|(?P<NAME>[\w{marks}{_SUITS}]+)"
+        r"|(?P<sign>[-−–+=!<>]=|\.\.|&&|\|\||.)"
     )
 
 

@@ -136,6 +136,8 @@ class Expressions:
             self.context.mentions_active |= name in ("active", "others")
             standard = names.standard[name]
             return Expr(standard.op, standard.type, *standard.args, data=standard.data, at=phrase.at)
+        if name in names.labels:
+            return self._symbol(name, phrase.at)
         if name in names.broken:
             raise AlreadyReported
         raise Problem("unknown-name", phrase.at, self._cure_for_unknown(name, scope), name=name)
@@ -156,7 +158,7 @@ class Expressions:
         return const(kind.names.index(name), thing(kind), at) if kind and name in kind.names else None
 
     def _symbol(self, name: str, at: Spot) -> Expr:
-        first, *others = self.names.symbols[name]
+        first, *others = self.names.symbols.get(name) or self.names.labels[name]
         if others:
             raise Problem(
                 "ambiguous",
@@ -169,11 +171,12 @@ class Expressions:
 
     def _string(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         name = phrase.quoted.words if phrase.quoted else ""
-        found = self._symbol_of(name, hint, phrase.at) or (name in self.names.symbols and self._symbol(name, phrase.at))
-        if not found:
-            known = hint.kind.names if hint and hint.kind else self.names.symbols
-            raise Problem("unknown-value", phrase.at, did_you_mean(name, known), name=name)
-        return found
+        if found := self._symbol_of(name, hint, phrase.at):
+            return found
+        if name in self.names.symbols or name in self.names.labels:
+            return self._symbol(name, phrase.at)
+        known = hint.kind.names if hint and hint.kind else [*self.names.symbols, *self.names.labels]
+        raise Problem("unknown-value", phrase.at, did_you_mean(name, known), name=name)
 
     def _number(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         digits = phrase.word.lstrip("0") or "0"

@@ -10,7 +10,7 @@ from interpreter.expressions import Expr, Formula, Local, const, use
 from interpreter.graph import Node
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Variable
-from interpreter.things import Kind, thing
+from interpreter.things import Kind, Role, thing
 from rulespec.language.document import Entry, Scalar
 from rulespec.language.report import Problem
 from rulespec.language.tokens import is_name
@@ -85,6 +85,7 @@ class Names:
         self.fields: dict[Kind, dict[str, Declared]] = defaultdict(dict)
         self.kinds: dict[str, Kind] = {}  # by singular and plural
         self.symbols: dict[str, list[Expr]] = defaultdict(list)  # the values of kinds, and the seats
+        self.labels: dict[str, list[Expr]] = defaultdict(list)  # components, which every other name hides
         self.standard: dict[str, Expr] = {}  # the language's own, which the file's names hide
         self.constructors: dict[Kind, list[str]] = {}  # the attributes that `card(...)` takes
         self.broken: set[str] = set()  # names from declarations that failed
@@ -105,6 +106,8 @@ class Names:
         self.kinds[kind.name] = self.kinds[kind.plural] = kind
         for number, name in enumerate(kind.names if named_things else ()):
             self.symbols[name].append(const(number, thing(kind)))
+        for name in dict.fromkeys(kind.names if kind.role is Role.COMPONENT else ()):
+            self.labels[name].append(const(kind.names.index(name), thing(kind)))
 
     def visible(self, scope: Scope) -> list[str]:
         return [*self.standard, *self.symbols, *self.globals, *scope.names]
