@@ -184,6 +184,11 @@ class Choice:
         return hash((self._state, self._ticket))
 
     @property
+    def state(self) -> State:
+        """The state that this is a choice of."""
+        return self._state
+
+    @property
     def ticket(self) -> int:
         return self._ticket
 

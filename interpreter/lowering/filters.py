@@ -29,8 +29,6 @@ class _NotLinear(Exception):
 
 
 class Filters:
-    shortcuts = True  # the tests turn this off, to compare the two ways
-
     def __init__(self, values: Values) -> None:
         self.values, self.code = values, values.code
 
@@ -39,7 +37,7 @@ class Filters:
         code = self.code
         if not domain.hi:
             return domain
-        found = self._shortcut(domain, local, condition) if self.shortcuts else None
+        found = self._shortcut(domain, local, condition)
         if found is not None:
             return found
 
@@ -51,7 +49,7 @@ class Filters:
     def total(self, domain: Value, local: Local, term: Expr) -> Value:
         """The sum of a term over the domain."""
         code = self.code
-        groups = self._groups(term, local) if self.shortcuts and not self.values.unrolls(domain, term.parts) else None
+        groups = None if self.values.unrolls(domain, local, term) else self._groups(term, local)
         if groups is None or len(groups) > _FEW_GROUPS:
             return self.values.fold(domain, local, term, lambda _: self.values.value(term), code.add, 0)
         return reduce(code.add, (code.mul(code.count(code.both(domain, group)), n) for n, group in groups.items()))
@@ -64,17 +62,10 @@ class Filters:
         if groups is not None:
             return code.both(domain, groups.get(1, 0))
         match condition.op:
-            case Op.NOT:
-                return code.without(domain, self.keep(domain, local, args[0]))
-            case Op.AND:
-                return self.keep(self.keep(domain, local, args[0]), local, args[1])
-            case Op.OR:
-                first = self.keep(domain, local, args[0])
-                return code.union(first, self.keep(code.without(domain, first), local, args[1]))
-            case Op.IF:
-                first = self.keep(domain, local, args[0])
-                second = code.without(domain, first)
-                return code.union(self.keep(first, local, args[1]), self.keep(second, local, args[2]))
+            case Op.NOT | Op.AND | Op.OR | Op.IF:
+                return self._in_stages(domain, local, condition)
+            case Op.ANY if _is_own_place(args[0], local) and self.values.components(args[0]).filled:
+                return code.both(domain, self.values.components(args[0]).filled_owners(args[0].args[0].data))
             case Op.MEMBER if args[0].op is Op.LOCAL and local not in args[1].free:
                 return code.unless_empty(domain, lambda: code.both(domain, value(args[1])))
         if local.type.form is not Form.THING:
@@ -84,6 +75,26 @@ class Filters:
             if found is not None:
                 return found
         return None
+
+    def _in_stages(self, domain: Value, local: Local, condition: Expr) -> Value | None:
+        """Each part sees only the members that reach it. From the first slow part on, one loop does the rest."""
+        code, (head, *rest) = self.code, condition.args
+        if condition.op is Op.AND and head.op is Op.AND:
+            return self._in_stages(
+                domain, local, head.with_args(head.args[0], condition.with_args(head.args[1], *rest))
+            )
+        passed = self._shortcut(domain, local, head)
+        if passed is None:
+            return None
+        failed = code.without(domain, passed)
+        match condition.op:
+            case Op.NOT:
+                return failed
+            case Op.AND:
+                return self.keep(passed, local, rest[0])
+            case Op.OR:
+                return code.union(passed, self.keep(failed, local, rest[0]))
+        return code.union(self.keep(passed, local, rest[0]), self.keep(failed, local, rest[1]))
 
     def _groups(self, expr: Expr, local: Local) -> Groups | None:
         if local.type.form is not Form.THING or expr.free != {local} or expr.type.is_set:
@@ -140,7 +151,7 @@ class Filters:
         path = _only_path(condition, local) if condition.parts <= _SHORT_TEST else []
         for part in path[1:-1]:
             groups = self._groups(part, local)
-            if groups is not None and len(groups) <= _FEW_GROUPS:
+            if groups is not None and len(groups) <= min(_FEW_GROUPS, domain.mask.bit_count() // 3):
                 return code.union_of(
                     self.keep(code.both(domain, group), local, _replaced(condition, part, const(own, part.type)))
                     for own, group in groups.items()
@@ -239,6 +250,12 @@ def _comparison_table(groups: dict[int, int], op: Op, varies_first: bool, lo: in
         sum(group for own, group in groups.items() if (own < other if varies_first else other < own))
         for other in range(lo, hi + 1)
     ]
+
+
+def _is_own_place(held: Expr, local: Local) -> bool:
+    """Whether this is what lies in a place of the member's own, such as `cell.piece`."""
+    place = held.args[0] if held.op is Op.CONTENTS else held
+    return place.op is Op.PLACE and bool(place.args) and place.args[0].op is Op.LOCAL and place.args[0].data is local
 
 
 def _only_path(expr: Expr, local: Local) -> list[Expr]:

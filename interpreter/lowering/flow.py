@@ -259,7 +259,6 @@ class Lowering:
         code, variable, value = self.code, write.variable, self.values.value(write.value)
         site = FaultSite(Trouble.OUT_OF_RANGE, write.at, f"{variable.title} {variable.lowest}..{variable.highest}")
         if variable.type.form is Form.NUMBERS:
-            self.values.ranges.admit_set_member(variable.lowest)
             floor = self.values.ranges.floor
             allowed = (2 << (variable.highest - floor)) - (1 << (variable.lowest - floor))
             outside = code.without(value, allowed)

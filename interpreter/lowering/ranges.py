@@ -17,9 +17,11 @@ class Ranges:
         self._spans: dict[Local, tuple[int, int]] = {}
         self._growth: Counter[Local] = Counter()
         self._passes = 0
+        self._is_final = False  # questions about a state are lowered later, and must share its floor
 
     def next_pass(self) -> bool:
         again, self.settled = not self.settled, True
+        self._is_final = not again
         self._passes += 1
         return again
 
@@ -45,7 +47,7 @@ class Ranges:
     def admit_set_member(self, lowest: int) -> None:
         """Makes room in sets for a negative number. A range that is only possible does not widen every set."""
         floor = lowest if lowest >= limits.LOWEST_SET_MEMBER else _USUAL_FLOOR
-        if floor < self.floor:
+        if floor < self.floor and not self._is_final:
             self.floor, self.settled = floor, False
 
 

@@ -128,6 +128,12 @@ class Components:
             self.where = storage.register(
                 f"{kind.name}.place", 0, len(places) - 1, [where[component] for component in range(kind.size)]
             )
+        self.filled: Register | None = None  # the places that hold anything, so that empty spaces are found at once
+        if self.where and any(
+            holder.size > _FEW_PLACES and holder.owner and holder.owner.board for holder in kind.holders
+        ):
+            filled = set_of(place for place, held in enumerate(starts) if held)
+            self.filled = storage.register(f"{kind.name} filled places", 0, (1 << len(places)) - 1, [filled])
         if self.piles:
             tops, unders = [NONE] * len(places), [NONE] * kind.size
             for place in members(self.piles):
@@ -138,6 +144,18 @@ class Components:
 
     def contents(self, place: Operand) -> Value:
         return self.storage.load(self.holds, place)
+
+    def filled_owners(self, holder: Holder) -> Value:
+        assert self.filled
+        return self.code.shift(self.storage.load(self.filled), -holder.first_place, (1 << holder.size) - 1)
+
+    def _set_contents(self, place: Value, held: Value, surely_filled: bool = False) -> None:
+        code = self.code
+        code.put(self.holds, held, place)
+        if self.filled:
+            filled, bit = code.load(self.filled), code.bit(place)
+            is_filled = lift(1) if surely_filled else code.any(held)
+            code.put(self.filled, code.select(is_filled, code.union(filled, bit), code.without(filled, bit)))
 
     def place_of(self, component: Value) -> Value:
         if self.where:
@@ -217,7 +235,7 @@ class Components:
         code, source, bit = self.code, self.place_of(component), self.code.bit(component)
         if self.piles:
             self._unlink(component, source)
-        code.put(self.holds, code.without(self.contents(source), bit), source)
+        self._set_contents(source, code.without(self.contents(source), bit))
         if self._may_be_pile(place):
             with code.when(code.has(self.piles, place)):
                 if underneath:
@@ -225,7 +243,7 @@ class Components:
                 else:
                     code.put(self.unders, self.top(place), component)
                     code.put(self.tops, component, place)
-        code.put(self.holds, code.union(self.contents(place), bit), place)
+        self._set_contents(place, code.union(self.contents(place), bit), surely_filled=True)
         code.put(self.where, place, component)
 
     def _unlink(self, component: Value, source: Value) -> None:
@@ -264,10 +282,11 @@ class Components:
 
     def swap(self, one: Value, other: Value, at: Spot) -> None:
         code = self.code
-        for register in [self.holds, self.tops] if self.piles else [self.holds]:
-            first, second = code.load(register, one), code.load(register, other)
-            code.put(register, second, one)
-            code.put(register, first, other)
+        held, tops = (self.contents(one), self.contents(other)), (self.top(one), self.top(other))
+        for place, source in ((one, 1), (other, 0)):
+            self._set_contents(place, held[source])
+            if self.piles:
+                code.put(self.tops, tops[source], place)
         for place in (one, other):
             if self.where:
                 with code.each(self.contents(place)) as component:

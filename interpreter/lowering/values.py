@@ -18,10 +18,11 @@ from interpreter.lowering.storage import Components, Storage
 from interpreter.python import Query, compile_query
 from interpreter.spot import Spot
 from interpreter.stores import Store
-from interpreter.things import NONE, Form, Type, members
+from interpreter.things import DIRECTIONS, NONE, Form, Type, members
 
 _UNROLLED_MEMBERS = 8
-_UNROLLED_PARTS = 600
+_UNROLLED_PARTS = 64
+_UNROLLED_PARTS_FOR_DIRECTIONS = 1000
 _UNCOUNTED_ROUNDS = 20_000
 
 
@@ -30,6 +31,9 @@ class Values:
         self.code = Code(faults)
         self.storage = Storage(self.code, stores)
         self.ranges = ranges
+        for variable in self.storage.variables:
+            if variable.type.form is Form.NUMBERS:
+                ranges.floor = min(ranges.floor, variable.lowest)
         self.filters = Filters(self)
         self.geometry = cache(lambda kind: Geometry(self.code, kind.board))
         self.registers: dict[Local, Register] = {}
@@ -89,9 +93,11 @@ class Values:
         yield
         self._repeats = outer
 
-    def unrolls(self, domain: Value, parts: int) -> bool:
-        size = domain.mask.bit_count()
-        return size <= 1 or (size <= _UNROLLED_MEMBERS and size * self._copies * parts <= _UNROLLED_PARTS)
+    def unrolls(self, domain: Value, local: Local, body: Expr) -> bool:
+        """Whether to write the body out for each member. That pays most for directions: each step becomes a shift."""
+        size, kind = domain.mask.bit_count(), local.type.kind
+        budget = _UNROLLED_PARTS_FOR_DIRECTIONS if kind and kind.names is DIRECTIONS else _UNROLLED_PARTS
+        return size <= 1 or (size <= _UNROLLED_MEMBERS and size * self._copies * body.parts <= budget)
 
     def fold(
         self,
@@ -109,7 +115,7 @@ class Values:
             with self.binding(local, self.member(position, local.type)):
                 return term(position)
 
-        if self.unrolls(domain, body.parts):
+        if self.unrolls(domain, local, body):
             result, outer = lift(neutral), self._copies
             self._copies *= max(size, 1)
             for position in members(domain.mask):
@@ -164,7 +170,6 @@ class Values:
                 variable = expr.data
                 stored = self.storage.variables[variable].read(self.owner(variable, args[0] if args else None, expr.at))
                 if variable.type.form is Form.NUMBERS:
-                    self.ranges.admit_set_member(variable.lowest)
                     return code.shift(stored, variable.lowest - self.ranges.floor)
                 return stored
             case Op.BEFORE:
