@@ -1,0 +1,241 @@
+"""Saved games: the rules text, and every choice and chance outcome, as versioned JSON."""
+
+from __future__ import annotations
+
+import json
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from rulespec.errors import UsageError
+from rulespec.game import Game, load_texts
+from rulespec.language.files import LONGEST_CHAIN
+from rulespec.language.model import Settings
+from rulespec.state import CHANCE, Choice, State
+
+VERSION = 1
+SUFFIX = ".save.json"
+LARGEST_FILE = 50_000_000
+_MARK = "rulespec_save"
+_MOST_NUMBERED = 2_000
+
+
+class Move(NamedTuple):
+    """A choice or a chance outcome. The label says which it was; `near` only says where to look first."""
+
+    by: int | None
+    label: str
+    near: int = 0
+
+    @staticmethod
+    def of(state: State, choice: Choice) -> Move:
+        return Move(state.actor, label_of(state, choice), choice.ticket)
+
+    def find(self, state: State) -> Choice | None:
+        """None if this move cannot be made here."""
+        if self.by not in (None, state.actor):
+            return None
+        choices = state.choices()
+        if self.near < len(choices) and label_of(state, choices[self.near]) == self.label:
+            return choices[self.near]
+        return next((choice for choice in choices if label_of(state, choice) == self.label), None)
+
+
+def label_of(state: State, choice: Choice) -> str:
+    """Telling equal labels apart means listing them all, which a vast decision cannot afford."""
+    if len(state.choices()) <= _MOST_NUMBERED:
+        return str(choice)
+    return state.game.told(state.game.machine.label(state.record, choice.ticket))
+
+
+@dataclass(frozen=True)
+class Saved:
+    """Without `seats`, it is a record to step through rather than a match that someone left."""
+
+    texts: dict[str, str]
+    settings: Settings
+    moves: tuple[Move, ...]
+    seats: tuple[str, ...] = ()
+    seed: int = 0
+    testing: bool = False
+    note: str = ""
+    keys: tuple[str, ...] = ()  # of the links to a served table: the host's, the spectators', then each seat's
+    early: tuple[Move, ...] = ()  # simultaneous choices that wait for those of earlier seats
+
+    def game(self) -> Game:
+        return load_texts(self.texts, self.settings)
+
+
+def portable_texts(game: Game) -> dict[str, str]:
+    """The rules under their file names alone: a saved game is passed around, and folders are private."""
+    texts: dict[str, str] = {}
+    for position, (file, text) in enumerate(game.source.texts.items()):
+        name = PurePath(file).name
+        texts[f"{position}/{name}" if name in texts else name] = text
+    return texts
+
+
+def record(game: Game, choices: Iterable[Choice], note: str = "", seed: int = 0) -> Saved:
+    """A game from its start, chance included. The last choice may be one that breaks the rules."""
+    moves, state, last = [], None, None
+    for choice in choices:
+        state = state.after(last) if state and last else game.start()
+        moves.append(Move.of(state, last := choice))
+    return Saved(portable_texts(game), game.settings, tuple(moves), seed=seed, note=note)
+
+
+def write(path: str | os.PathLike[str], game: Game, choices: Iterable[Choice], note: str = "", seed: int = 0) -> None:
+    """Writes a record for `rulespec play` to step through. It may replace another record, and nothing else."""
+    file = SaveFile(Path(path))
+    if os.path.lexists(path) and (not looks_saved(path) or file.read().seats):
+        raise UsageError(f"`{path}` is there already, and would be lost. Choose another name.")
+    file.write(record(game, choices, note, seed))
+
+
+def looks_saved(path: str | os.PathLike[str]) -> bool:
+    """Whether a file is meant as a saved game, sound or not, rather than as rules."""
+    if not os.path.isfile(path):
+        return False
+    try:
+        with open(path, "rb") as stream:
+            return str(path).lower().endswith(".json") or f'"{_MARK}"'.encode() in stream.read(LARGEST_FILE)
+    except OSError:
+        return False
+
+
+def free_names(stem: str, folder: Path = Path()) -> Iterator[Path]:
+    names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
+    return (path for path in names if not os.path.lexists(path))
+
+
+class SaveFile:
+    """A file that keeps one match. It is only ever written over if it still holds what was last read or written."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._known: bytes | None = None
+
+    def _bytes(self) -> bytes:
+        with self.path.open("rb") as stream:
+            return stream.read(LARGEST_FILE + 1)
+
+    def read(self) -> Saved:
+        try:
+            data = self._bytes()
+            saved = decode(data)
+        except OSError as error:
+            raise UsageError(f"`{self.path}` cannot be read: {error.strerror}.") from None
+        except UsageError as error:
+            raise UsageError(f"`{self.path}` cannot be opened as a saved game: {error}") from None
+        self._known = data
+        return saved
+
+    def write(self, saved: Saved) -> None:
+        data, target, draft = encode(saved), Path(os.path.realpath(self.path)), None
+        try:
+            if target.exists() and (not target.is_file() or self._bytes() != self._known):
+                raise UsageError(f"`{self.path}` holds something else, which would be lost. Choose another name.")
+            # The draft is readable by its owner alone, as befits a file with every hand in it.
+            handle, draft = tempfile.mkstemp(".tmp", ".rulespec-", target.parent)
+            with os.fdopen(handle, "wb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(handle)
+            os.replace(draft, target)
+            self._known, draft = data, None
+        except OSError as error:
+            raise UsageError(f"`{self.path}` cannot be written: {error.strerror}.") from None
+        finally:
+            if draft:
+                Path(draft).unlink(missing_ok=True)
+
+
+def encode(saved: Saved) -> bytes:
+    """One line for each key and for each move, so that a person can read it."""
+    dumps = json.JSONEncoder(ensure_ascii=False).encode
+
+    def listing(moves: tuple[Move, ...]) -> str:
+        rows = (
+            f'    {{"by": {dumps("chance" if by == CHANCE else by if by is None else by + 1)}, '
+            f'"label": {dumps(label)}, "near": {near}}}'
+            for by, label, near in moves
+        )
+        return "[\n" + ",\n".join(rows) + "\n  ]" if moves else "[]"
+
+    plain = {
+        _MARK: VERSION,
+        "note": saved.note,
+        "players": saved.settings.players,
+        "variants": saved.settings.variants,
+        "options": dict(saved.settings.options),
+        "seats": saved.seats,
+        "seed": saved.seed,
+        "testing": saved.testing,
+        "keys": saved.keys,
+        "rules": [{"file": file, "text": text} for file, text in saved.texts.items()],
+    }
+    entries = {key: dumps(value) for key, value in plain.items()}
+    entries |= {"early": listing(saved.early), "moves": listing(saved.moves)}
+    body = ",\n".join(f'  "{key}": {value}' for key, value in entries.items())
+    return f"{{\n{body}\n}}\n".encode(errors="backslashreplace")
+
+
+_REQUIRED: Any = object()
+_WORDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list", dict: "a set of keys and values"}
+
+
+def _entry(holder: Any, key: str, kind: type[Any], default: Any = _REQUIRED, of: type | None = None) -> Any:
+    value: Any = holder.get(key, default)
+    if value is _REQUIRED:
+        raise UsageError(f"`{key}` is missing.")
+    if value.__class__ != kind:
+        raise UsageError(f"`{key}` should be {_WORDS[kind]}.")
+    if of and any(type(item) is not of for item in value):
+        raise UsageError(f"each item of `{key}` should be {_WORDS[of]}.")
+    return value
+
+
+def _move(entry: dict[str, Any]) -> Move:
+    by = entry.get("by")
+    if by not in (None, "chance") and (type(by) is not int or by < 1):
+        raise UsageError('`by` should be a seat, counted from 1, or "chance".')
+    seat = CHANCE if by == "chance" else by and by - 1
+    return Move(seat, _entry(entry, "label", str), max(_entry(entry, "near", int, 0), 0))
+
+
+def decode(data: bytes) -> Saved:
+    if len(data) > LARGEST_FILE:
+        raise UsageError(f"it is larger than {LARGEST_FILE // 1_000_000} MB.")
+    try:
+        top = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise UsageError(f"it is not whole JSON (line {error.lineno}, column {error.colno}: {error.msg}).") from None
+    except UnicodeDecodeError:
+        raise UsageError("it is not UTF-8 text.") from None
+    except (ValueError, RecursionError):
+        raise UsageError("it has a number that is too long, or brackets that go too deep.") from None
+    if not isinstance(top, dict) or _MARK not in top:
+        raise UsageError(f"it has no `{_MARK}` key.")
+    if (version := _entry(top, _MARK, int)) != VERSION:
+        raise UsageError(f"it is in format {version}, and this rulespec reads format {VERSION}. Upgrade rulespec.")
+    texts = {_entry(one, "file", str): _entry(one, "text", str) for one in _entry(top, "rules", list, of=dict)}
+    if not 1 <= len(texts) <= LONGEST_CHAIN or not all(file and file.isprintable() for file in texts):
+        raise UsageError(f"`rules` should hold 1 to {LONGEST_CHAIN} files, each with a name.")
+    options = _entry(top, "options", dict, {})
+    if any(type(value) not in (int, bool, str) for value in options.values()):
+        raise UsageError("each of the `options` should be a whole number, a word, true or false.")
+    return Saved(
+        texts,
+        Settings(_entry(top, "players", int), tuple(_entry(top, "variants", list, [], str)), options),
+        tuple(map(_move, _entry(top, "moves", list, of=dict))),
+        tuple(_entry(top, "seats", list, [], str)),
+        _entry(top, "seed", int, 0),
+        _entry(top, "testing", bool, False),
+        _entry(top, "note", str, ""),
+        tuple(_entry(top, "keys", list, [], str)),
+        tuple(map(_move, _entry(top, "early", list, [], dict))),
+    )
