@@ -172,6 +172,7 @@ class Offer:
     odds: tuple[Expr, Expr] | None = None
     secret: bool = False  # only the actor learns what was chosen
     circle: Expr | None = None  # the only players who learn that anything is being decided
+    together: Spot | None = None  # the simultaneous choice that this is one player's part of
     about: str = ""
 
 

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any
 
 from interpreter.faults import FaultSite
-from interpreter.graph import Node, Tell
+from interpreter.graph import Action, Branch, Ending, Node, Tell
 
 CHANCE = -1  # in the actor register
 OVER = -2
@@ -134,7 +134,15 @@ class Emit:
     values: tuple[Value, ...]
 
 
+@dataclass(eq=False, slots=True)
+class Mark:
+    """Play has reached `Program.marks[number]`."""
+
+    number: int
+
+
 class Extra(Enum):
+    COVERAGE = "coverage"
     NARRATION = "narration"
     INVARIANTS = "invariants"
 
@@ -147,7 +155,7 @@ class Only:
     body: list[Statement]
 
 
-Statement = Value | Put | If | Loop | Break | Goto | Pause | Raise | Turn | Emit | Only
+Statement = Value | Put | If | Loop | Break | Goto | Pause | Raise | Turn | Emit | Mark | Only
 
 ENDED = 0  # the pause at which every game ends
 
@@ -170,6 +178,7 @@ class Program:
     resumes: dict[int, int] = field(default_factory=dict)  # the block that continues each pause
     faults: list[FaultSite] = field(default_factory=list)
     tells: list[Tell] = field(default_factory=list)
+    marks: list[Action | Ending | tuple[Branch, bool]] = field(default_factory=list)
     floor: int = 0  # the number that bit 0 of a set of numbers stands for
 
     @property

@@ -29,6 +29,7 @@ class Told(NamedTuple):
     heard_by: int
     audiences: tuple[int, ...]
     keys: tuple[int, ...]
+    picks: tuple[int, ...] = ()  # for the label of an action
 
 
 class Machine:
@@ -84,10 +85,11 @@ class Machine:
         tell = self.program.tells[number]
         size, values = len(blanks(tell.text)), tuple(map(int, emitted))
         to, subject, heard_by, *rest = values[size:]
-        everyone = (-1,) * size
-        return Told(
-            tell, values[:size], to, subject, heard_by, tuple(rest[:size]) or everyone, tuple(rest[size:]) or everyone
+        secrets, everyone = len(tell.audiences), (-1,) * size
+        audiences, keys, picks = (
+            tuple(part) for part in (rest[:secrets], rest[secrets : 2 * secrets], rest[2 * secrets :])
         )
+        return Told(tell, values[:size], to, subject, heard_by, audiences or everyone, keys or everyone, picks)
 
     def node(self, record: Record) -> Node | None:
         return self.program.pauses[record[PAUSE]]

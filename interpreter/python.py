@@ -65,7 +65,7 @@ def lay_out(program: Program) -> tuple[dict[Register, int], int]:
     first_seen: dict[Register, int] = {}
     for block, body in enumerate(program.blocks):
         for register in filter(None, map(_register_of, flatten(body))):
-            if register not in slots and (first_seen.setdefault(register, block) != block or register.size > 1):
+            if register not in slots and first_seen.setdefault(register, block) != block:
                 slots[register], size = size, size + register.size
     return slots, size
 
@@ -94,10 +94,15 @@ class _Writer:
     def function(self, body: list[Statement]) -> Callable[..., Any]:
         if self.mode is Mode.COUNT:
             body = body[: 1 + next(i for i, part in enumerate(body) if isinstance(part, Value) and part.op == "choose")]
-        extras = {Mode.PLAY: [Extra.INVARIANTS], Mode.NARRATE: list(Extra), Mode.DESCRIBE: [Extra.NARRATION]}
+        extras = {
+            Mode.PLAY: [Extra.INVARIANTS],
+            Mode.NARRATE: [Extra.INVARIANTS, Extra.NARRATION],
+            Mode.DESCRIBE: [Extra.NARRATION],
+        }
         body = pruned(body, frozenset(extras.get(self.mode, [])), self.uses)
         self.changed = {statement.register for statement in flatten(body) if isinstance(statement, Put)}
         self._suite("def block(s, k, told):", body, "")
+        self.lines[1:1] = [f" {name} = {{}}" for register, name in self.scratch.items() if register.size > 1]
         exec(compile("\n".join(self.lines), "<lowered rules>", "exec"), self.names)
         function: Callable[..., Any] = self.names["block"]
         return function
@@ -167,6 +172,7 @@ class _Writer:
 
     def _cell(self, register: Register, index: Value) -> str:
         if register not in self.slots:
-            return self.scratch.setdefault(register, f"r{len(self.scratch)}")
+            name = self.scratch.setdefault(register, f"r{len(self.scratch)}")
+            return f"{name}[{self._text(index)}]" if register.size > 1 else name
         slot = self.slots[register]
         return f"s[{slot + index.lo}]" if index.is_const else f"s[{slot} + {self._text(index)}]"

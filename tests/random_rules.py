@@ -229,8 +229,10 @@ class RulesWriter:
 
     def action(self, number):
         names, picks = [], []
-        for _ in range(self.random.choice([0, 1, 1, 1, 2, 2])):
-            type = self.random.choice(["cell", "cell", "cell", "card", "player", "direction", "number", "cards"])
+        for _ in range(self.random.choice([0, 1, 1, 2, 2, 2, 3])):
+            type = self.random.choice(
+                ["cell", "cell", "cell", "cell", "card", "player", "direction", "number", "cards"]
+            )
             if type == "cards":
                 self.serial += 1
                 name = f"s{self.serial}"
@@ -242,7 +244,7 @@ class RulesWriter:
                 )
                 names.append((name, type))
                 picks.append(pick + self.random.choice(["", f" where {self.make('truth', names, 1)}"]))
-            elif names[-1:] and names[-1][1] == type == "cell" and self.random.random() < 0.8:
+            elif names[-1:] and names[-1][1] == type == "cell" and self.random.random() < 0.9:
                 self.serial += 1
                 reach = self.fill(self.random.choice(REACHES).replace("FROM", names[-1][0]), list(names), 1)
                 names.append((f"t{self.serial}", type))
@@ -268,6 +270,9 @@ REACHES = [
     "step(FROM, <directions>) - <cells>",
     "(step(FROM, <direction>) within <cells>) + step(FROM, <directions>)",
     "neighbours(FROM)",
+    "step(FROM, <directions> if FROM.lit else <directions>)",
+    "(neighbours(FROM) - step(FROM, <direction>) if <truth> else {})",
+    "{step(step(FROM, way), way) for way in orthogonal}",
     "slide(FROM, <directions>, <cells>)",
     "step(step(FROM, {<direction>}) within <cells>, <directions>)",
 ]

@@ -4,184 +4,157 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
-from math import comb
 
 from interpreter import limits
 from interpreter.expressions import Expr
 from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import Action, Pick
 from interpreter.lowered import Register, Value
-from interpreter.lowering.code import Code, lift
+from interpreter.lowering.code import lift
+from interpreter.lowering.moves import moves_by_offset
+from interpreter.lowering.subsets import PLENTY, Subsets
 from interpreter.lowering.values import Values
-
-_PLENTY = limits.CHOICES + 1  # counts stop here, where they are refused anyway
 
 
 @dataclass
-class Options:
-    """The ways to make one pick."""
+class Ways:
+    """The ways to make some picks. `nth` gives the value of each pick, for a ticket below the count."""
 
     count: Value
-    nth: Callable[[Value], Value]
-    members: Value | None = None  # the set itself, where single members are picked
+    nth: Callable[[Value], list[Value]]
+    members: Value | None = None  # the set itself, where one member of it is picked
 
 
 class Choices:
     def __init__(self, values: Values, action: Action, allowed: Value) -> None:
         self.values, self.code, self.picks = values, values.code, action.picks
-        code = self.code
         for condition in action.conditions:
-            allowed = code.either(allowed, lambda: values.value(condition), lambda: 0)
-        self.count = allowed
-        if self.picks:
-            self._outermost = self._options(self.picks[0], allowed)
-            self.count = self._total(self._outermost, self.picks)
+            allowed = self._given(allowed, condition, 0)
+        self._ways = self._all(self.picks, allowed) if self.picks else Ways(allowed, lambda _: [])
+        self.count = self._ways.count
 
-    def _options(self, pick: Pick, allowed: Value = lift(1)) -> Options:  # noqa: B008
-        code, values = self.code, self.values
-        among = code.either(allowed, lambda: values.value(pick.among), lambda: 0)
+    def take(self, ticket: Value) -> None:
+        for pick, picked in zip(self.picks, self._ways.nth(ticket), strict=True):
+            self.values.assign(pick.local, picked)
+
+    def _given(self, allowed: Value, expr: Expr, otherwise: int) -> Value:
+        return self.code.either(allowed, lambda: self.values.value(expr), lambda: otherwise)
+
+    def _all(self, picks: list[Pick], allowed: Value) -> Ways:
+        code, (first, *rest) = self.code, picks
+        ways = self._one(first, allowed)
+        if not rest:
+            return ways
+        if not any(first.local in expr.free for pick in rest for expr in pick.inputs()):
+            others = self._all(rest, code.any(ways.count))
+
+            def nth(ticket: Value) -> list[Value]:
+                each = code.max(others.count, 1)
+                return ways.nth(code.div(ticket, each)) + others.nth(code.mod(ticket, each))
+
+            return Ways(code.min(code.mul(ways.count, others.count), PLENTY), nth)
+        if ways.members and len(rest) == 1 and rest[0].sizes is None:
+            moves = moves_by_offset(self.values, first.local, ways.members, rest[0].among)
+            return self._by_offset(moves) if moves else self._by_rows(first, ways.members, rest[0])
+        return self._by_search(first, ways, rest)
+
+    def _one(self, pick: Pick, allowed: Value) -> Ways:
+        code, among = self.code, self._given(allowed, pick.among, 0)
         if pick.sizes is None:
-            return Options(code.count(among), lambda k: values.member(code.nth(among, k), pick.local.type), among)
-        least = code.either(allowed, lambda: values.value(pick.sizes[0]), lambda: 1)  # type: ignore[index]
-        most = code.either(allowed, lambda: values.value(pick.sizes[1]), lambda: 0)  # type: ignore[index]
-        subsets = _Subsets(code, among, least, most)
-        options = Options(subsets.count(), subsets.nth)
-        return self._meeting(options, among.mask, pick, pick.condition) if pick.condition else options
+            return Ways(code.count(among), lambda k: [self.values.member(code.nth(among, k), pick.local.type)], among)
+        subsets = Subsets(code, among, self._given(allowed, pick.sizes[0], 1), self._given(allowed, pick.sizes[1], 0))
+        if pick.condition:
+            return self._meeting(subsets, pick, pick.condition)
+        return Ways(subsets.count(), lambda k: [subsets.nth(k)])
 
-    def _meeting(self, options: Options, possible: int, pick: Pick, condition: Expr) -> Options:
+    def _meeting(self, subsets: Subsets, pick: Pick, condition: Expr) -> Ways:
         """The subsets that meet a condition, found by trying each."""
-        code = self.code
-        code.require(
-            code.le(options.count, limits.CHOICES), FaultSite(Trouble.TOO_MANY_CHOICES, pick.at, pick.local.name)
-        )
+        code, count = self.code, subsets.count()
+        code.require(code.le(count, limits.CHOICES), FaultSite(Trouble.TOO_MANY_CHOICES, pick.at, pick.local.name))
 
         def scan(wanted: Value) -> tuple[Value, Value]:
             """Stops after the wanted match, or at the end. Gives the matches so far, and the last subset tried."""
-            matches, position = code.variable(0, 0, options.count.hi), code.variable(0, 0, _PLENTY)
-            tried = code.variable(0, 0, possible)
+            matches, position = code.variable(0, 0, count.hi), code.variable(0, 0, PLENTY)
+            tried = code.variable(0, 0, subsets.among.mask)
             with code.loop():
-                code.leave_if(
-                    code.union(code.le(options.count, code.load(position)), code.lt(wanted, code.load(matches)))
-                )
-                code.put(tried, options.nth(code.load(position)))
+                code.leave_if(code.union(code.le(count, code.load(position)), code.lt(wanted, code.load(matches))))
+                code.put(tried, subsets.nth(code.load(position)))
                 with self.values.binding(pick.local, code.load(tried)):
                     code.put(matches, code.add(code.load(matches), self.values.value(condition)))
                 code.put(position, code.add(code.load(position), 1))
             return code.load(matches), code.load(tried)
 
-        return Options(scan(lift(_PLENTY))[0], lambda k: scan(k)[1])
+        return Ways(scan(lift(PLENTY))[0], lambda k: [scan(k)[1]])
 
-    def _count(self, picks: list[Pick]) -> Value:
-        return self._total(self._options(picks[0]), picks)
+    def _by_offset(self, moves: dict[int, Value]) -> Ways:
+        """Moves from cell to cell, as a set of origins for each offset. There is no loop and no branch."""
+        code, starts = self.code, [lift(0)]
+        for origins in moves.values():
+            starts.append(code.add(starts[-1], code.count(origins)))
 
-    def _is_independent(self, picks: list[Pick]) -> bool:
-        first, *rest = picks
-        return not any(first.local in expr.free for pick in rest for expr in pick.inputs())
+        def nth(ticket: Value) -> list[Value]:
+            found: list[Value] = []
+            for start, (offset, origins) in zip(starts, moves.items(), strict=False):
+                row, reached = [start, lift(offset), origins], code.le(start, ticket)
+                found = [code.select(reached, new, old) for new, old in zip(row, found or row, strict=True)]
+            start, by, origins = found
+            origin = code.nth(origins, code.known(code.sub(ticket, start), 0, ticket.hi))
+            last = max(offset + one.mask.bit_length() - 1 for offset, one in moves.items())
+            return [origin, code.known(code.add(origin, by), 0, last)]
 
-    def _total(self, options: Options, picks: list[Pick]) -> Value:
-        code, (first, *rest) = self.code, picks
-        if not rest:
-            return options.count
-        if self._is_independent(picks):
-            each = code.either(code.any(options.count), lambda: self._count(rest), lambda: 0)
-            return code.min(code.mul(options.count, each), _PLENTY)
-        if options.members is not None:
-            total = self.values.fold(
-                options.members, first.local, rest[0].among, lambda _: self._count(rest), code.add, 0
-            )
-            return code.min(total, _PLENTY)
-        so_far, position = code.variable(0, 0, _PLENTY), code.variable(0, 0, _PLENTY)
-        with code.loop(), self.values.repeating(options.count.hi, first.at):
-            code.leave_if(code.le(options.count, code.load(position)))
-            with self.values.binding(first.local, options.nth(code.load(position))):
-                code.put(so_far, code.min(code.add(code.load(so_far), self._count(rest)), _PLENTY))
-            code.put(position, code.add(code.load(position), 1))
-        return code.load(so_far)
+        return Ways(starts[-1], nth)
 
-    def take(self, ticket: Value) -> None:
-        """Assigns the picks of one choice. The first pick changes slowest."""
-        for position, pick in enumerate(self.picks):
-            options = self._options(pick) if position else self._outermost
-            picked, ticket = self._find(options, self.picks[position:], ticket)
-            self.values.assign(pick.local, picked)
+    def _by_rows(self, first: Pick, among: Value, second: Pick) -> Ways:
+        """Counting notes what can follow each first pick, so that finding a choice works nothing out again."""
+        code, values = self.code, self.values
+        rows = Register("rows", 0, 0, size=max(among.mask.bit_length(), 2))
 
-    def _find(self, options: Options, picks: list[Pick], ticket: Value) -> tuple[Value, Value]:
-        """The value of the first pick, and the ticket among the choices that share it."""
-        code, (first, *rest) = self.code, picks
-        if not rest:
-            return options.nth(ticket), ticket
-        if self._is_independent(picks):
-            each = code.max(self._count(rest), 1)
-            return options.nth(code.div(ticket, each)), code.mod(ticket, each)
-        left, position = code.variable(ticket, 0, ticket.hi), code.variable(0, 0, _PLENTY)
-        waiting = options.members and code.variable(options.members, 0, options.members.hi)
-        with code.loop():
-            if waiting:
+        def count_row(position: Value) -> Value:
+            row = values.value(second.among)
+            rows.hi |= row.mask
+            code.put(rows, row, position)
+            return code.count(row)
+
+        count = code.min(values.fold(among, first.local, second.among, count_row, code.add, 0), PLENTY)
+
+        def nth(ticket: Value) -> list[Value]:
+            left, waiting = code.variable(ticket, 0, ticket.hi), code.variable(among, 0, among.mask)
+            with code.loop():
                 remaining = code.load(waiting)
-                candidate = self.values.member(code.lowest(remaining), first.local.type)
+                here = code.count(code.load(rows, code.lowest(remaining)))
+                code.leave_if(code.lt(code.load(left), here))
+                code.put(left, code.sub(code.load(left), here))
                 code.put(waiting, code.op("rest", (remaining,), 0, remaining.hi))
-            else:
-                candidate = options.nth(code.load(position))
+            position = code.lowest(code.both(code.load(waiting), among.mask))
+            following = code.nth(code.load(rows, position), code.load(left))
+            return [values.member(position, first.local.type), values.member(following, second.local.type)]
+
+        return Ways(count, nth)
+
+    def _by_search(self, first: Pick, ways: Ways, rest: list[Pick]) -> Ways:
+        """Counts what can follow each first pick, and to find a choice, counts again until it is reached."""
+        code, values = self.code, self.values
+
+        def following(picked: Value) -> Value:
+            with values.binding(first.local, picked):
+                return self._all(rest, lift(1)).count
+
+        total, position = code.variable(0, 0, PLENTY), code.variable(0, 0, PLENTY)
+        with code.loop(), values.repeating(ways.count.hi, first.at):
+            code.leave_if(code.le(ways.count, code.load(position)))
+            here = following(*ways.nth(code.load(position)))
+            code.put(total, code.min(code.add(code.load(total), here), PLENTY))
+            code.put(position, code.add(code.load(position), 1))
+
+        def nth(ticket: Value) -> list[Value]:
+            left, position = code.variable(ticket, 0, ticket.hi), code.variable(0, 0, PLENTY)
+            with code.loop():
+                here = following(*ways.nth(code.load(position)))
+                code.leave_if(code.lt(code.load(left), here))
+                code.put(left, code.sub(code.load(left), here))
                 code.put(position, code.add(code.load(position), 1))
-            found = Register("found", candidate.lo, candidate.hi)
-            code.put(found, candidate)
-            with self.values.binding(first.local, candidate):
-                here = self._count(rest)
-            code.leave_if(code.lt(code.load(left), here))
-            code.put(left, code.sub(code.load(left), here))
-        return code.load(found), code.load(left)
+            (picked,) = ways.nth(code.load(position))
+            with values.binding(first.local, picked):
+                return [picked, *self._all(rest, lift(1)).nth(code.load(left))]
 
-
-class _Subsets:
-    """Subsets in order of size, and within a size by the combinatorial number system."""
-
-    def __init__(self, code: Code, among: Value, least: Value, most: Value) -> None:
-        self.code, self.among = code, among
-        self.size = code.count(among)
-        self.least, self.most = code.max(least, 0), code.min(most, self.size)
-        self.largest = max(self.most.hi, 0)
-        self.stride = self.size.hi + 1
-        self.ways = [min(comb(n, k), _PLENTY) for k in range(self.largest + 1) for n in range(self.stride)]
-
-    def _choose(self, n: Value, k: Value) -> Value:
-        code = self.code
-        return code.table(self.ways, code.add(code.mul(code.known(k, 0, self.largest), self.stride), n))
-
-    def count(self) -> Value:
-        code = self.code
-        if self.largest - self.least.lo < 4:
-            sizes = [lift(size) for size in range(self.least.lo, self.largest + 1)]
-            counts = (
-                code.select(
-                    code.both(code.le(self.least, size), code.le(size, self.most)), self._choose(self.size, size), 0
-                )
-                for size in sizes
-            )
-            return code.min(reduce(code.add, counts, lift(0)), _PLENTY)
-        total, size = code.variable(0, 0, _PLENTY), code.variable(self.least, 0, self.least.hi + self.stride)
-        with code.loop():
-            code.leave_if(code.lt(self.most, code.load(size)))
-            code.put(total, code.min(code.add(code.load(total), self._choose(self.size, code.load(size))), _PLENTY))
-            code.put(size, code.add(code.load(size), 1))
-        return code.load(total)
-
-    def nth(self, ticket: Value) -> Value:
-        code = self.code
-        left, size = code.variable(ticket, 0, ticket.hi), code.variable(self.least, 0, self.least.hi + self.stride)
-        with code.loop():
-            ways = self._choose(self.size, code.load(size))
-            code.leave_if(code.lt(code.load(left), ways))
-            code.put(left, code.sub(code.load(left), ways))
-            code.put(size, code.add(code.load(size), 1))
-        subset, position = code.variable(0, 0, self.among.mask), code.variable(self.size, 0, self.size.hi)
-        with code.loop():
-            code.leave_if(code.eq(code.load(size), 0))
-            lower = code.max(code.sub(code.load(position), 1), 0)
-            code.put(position, lower)
-            ways = self._choose(lower, code.load(size))
-            with code.when(code.le(ways, code.load(left))):
-                code.put(left, code.sub(code.load(left), ways))
-                code.put(size, code.sub(code.load(size), 1))
-                code.put(subset, code.union(code.load(subset), code.bit(code.nth(self.among, lower))))
-        return code.load(subset)
+        return Ways(code.load(total), nth)

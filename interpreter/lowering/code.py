@@ -10,7 +10,21 @@ from typing import Any
 
 from interpreter import limits
 from interpreter.faults import FaultSite
-from interpreter.lowered import MEANINGS, Break, Extra, If, Loop, Only, Put, Raise, Register, Statement, Value, nth
+from interpreter.lowered import (
+    MEANINGS,
+    Break,
+    Extra,
+    If,
+    Loop,
+    Only,
+    Put,
+    Raise,
+    Register,
+    Statement,
+    Value,
+    flatten,
+    nth,
+)
 
 Operand = Value | int
 
@@ -38,6 +52,10 @@ def _folder(op: str) -> Callable[..., int]:
 def is_plain(body: list[Statement]) -> bool:
     """Whether the body may be run even where its result is not wanted."""
     return all(isinstance(statement, Value) and statement.op not in _GUARDED for statement in body)
+
+
+def can_fault(body: list[Statement]) -> bool:
+    return any(isinstance(statement, Raise) for statement in flatten(body))
 
 
 class Code:

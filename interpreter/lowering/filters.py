@@ -10,8 +10,8 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from interpreter.expressions import Expr, Local, Op, as_set, const, use
-from interpreter.lowered import Raise, Value, flatten
-from interpreter.lowering.code import lift
+from interpreter.lowered import Value
+from interpreter.lowering.code import can_fault, lift
 from interpreter.lowering.storage import Planes
 from interpreter.things import NONE, Form, members
 
@@ -24,7 +24,7 @@ _SHORT_TEST = 40
 Groups = dict[int, Value]  # for each value that an expression can have, the members for which it has it
 
 
-class _NotLinear(Exception):
+class NotLinear(Exception):
     """The set is not made from its starting cell by steps, slides and masks alone."""
 
 
@@ -32,8 +32,8 @@ class Filters:
     def __init__(self, values: Values) -> None:
         self.values, self.code = values, values.code
 
-    def keep(self, domain: Value, local: Local, condition: Expr) -> Value:
-        """The members of the domain for which the condition holds."""
+    def keep(self, domain: Value, local: Local, condition: Expr, one_will_do: bool = False) -> Value:
+        """The members of the domain for which the condition holds or, if one will do, at least one of them."""
         code = self.code
         if not domain.hi:
             return domain
@@ -44,12 +44,12 @@ class Filters:
         def if_holds(position: Value) -> Value:
             return code.select(self.values.value(condition), code.bit(position), 0)
 
-        return self.values.fold(domain, local, condition, if_holds, code.union, 0)
+        return self.values.fold(domain, local, condition, if_holds, code.union, 0, one_will_do)
 
     def total(self, domain: Value, local: Local, term: Expr) -> Value:
         """The sum of a term over the domain."""
         code = self.code
-        groups = None if self.values.unrolls(domain, local, term) else self._groups(term, local)
+        groups = None if self.values.unrolls(domain, local, term) else self._groups(term, local, domain)
         if groups is None or len(groups) > _FEW_GROUPS:
             return self.values.fold(domain, local, term, lambda _: self.values.value(term), code.add, 0)
         return reduce(code.add, (code.mul(code.count(code.both(domain, group)), n) for n, group in groups.items()))
@@ -58,7 +58,7 @@ class Filters:
         code, value, args = self.code, self.values.value, condition.args
         if local not in condition.free:
             return code.unless_empty(domain, lambda: code.select(value(condition), domain, 0))
-        groups = self._groups(condition, local)
+        groups = self._groups(condition, local, domain)
         if groups is not None:
             return code.both(domain, groups.get(1, 0))
         match condition.op:
@@ -96,17 +96,17 @@ class Filters:
                 return code.union(passed, self.keep(failed, local, rest[0]))
         return code.union(self.keep(passed, local, rest[0]), self.keep(failed, local, rest[1]))
 
-    def _groups(self, expr: Expr, local: Local) -> Groups | None:
+    def _groups(self, expr: Expr, local: Local, domain: Value) -> Groups | None:
         if local.type.form is not Form.THING or expr.free != {local} or expr.type.is_set:
             return None
         if expr.op is Op.READ and expr.args[0].op is Op.LOCAL:
             stored = self.values.storage.variables[expr.data]
             return stored.by_value() if isinstance(stored, Planes) else None
-        table = None if expr.reads_state else self.values.tabulate(expr, local)
-        if table is None:
+        table = None if expr.reads_state else self.values.tabulate(expr, local, domain.mask)
+        if not table:
             return None
         groups: dict[int, int] = defaultdict(int)
-        for member, result in enumerate(table):
+        for member, result in table.items():
             groups[result] |= 1 << member
         return {result: lift(group) for result, group in groups.items()}
 
@@ -119,7 +119,7 @@ class Filters:
         varying, steady = condition.args if varies_first else condition.args[::-1]
         if varying.op is Op.LOCAL and condition.op is Op.EQUAL:
             return code.unless_empty(domain, lambda: code.both(domain, code.bit(self.values.value(steady))))
-        groups = self._groups(varying, local)
+        groups = self._groups(varying, local, domain)
         if groups is None or (len(groups) > _FEW_GROUPS and max(groups) - min(groups) > 1024):
             return None
 
@@ -150,7 +150,7 @@ class Filters:
         code = self.code
         path = _only_path(condition, local) if condition.parts <= _SHORT_TEST else []
         for part in path[1:-1]:
-            groups = self._groups(part, local)
+            groups = self._groups(part, local, domain)
             if groups is not None and len(groups) <= min(_FEW_GROUPS, domain.mask.bit_count() // 3):
                 return code.union_of(
                     self.keep(code.both(domain, group), local, _replaced(condition, part, const(own, part.type)))
@@ -166,7 +166,7 @@ class Filters:
         step, geometry = path[-2], self.values.geometry(local.type.of)
 
         def kept() -> Value:
-            forth = code.bit(self.values.present(step.args[1], "step", step.at))
+            forth = code.bit(self.values.direction(step))
             there = self.keep(geometry.step(domain, forth), local, _replaced(condition, step, use(local)))
             back = geometry.reversed(forth)
             at_edge = code.without(domain, geometry.step(lift(local.type.of.everything), back))
@@ -184,9 +184,9 @@ class Filters:
         try:
             with code.aside() as body:
                 origins = self._origins(reached, lift(reached.type.of.everything), domain, local)
-        except _NotLinear:
+        except NotLinear:
             return None
-        if any(isinstance(statement, Raise) for statement in flatten(body)):
+        if can_fault(body):
             return None
         code.body += body
         return code.both(domain, origins)
@@ -205,8 +205,8 @@ class Filters:
             case Op.SINGLE, _ if args[0].op is Op.LOCAL:
                 return targets
             case Op.SINGLE, _ if args[0].op is Op.NEIGHBOUR and local not in args[0].args[1].free:
-                geometry, (start, direction) = self.values.geometry(reached.type.of), args[0].args
-                forth = code.bit(self.values.present(direction, "step", args[0].at))
+                geometry, start = self.values.geometry(reached.type.of), args[0].args[0]
+                forth = code.bit(self.values.direction(args[0]))
                 return back(as_set(start), geometry.step(targets, geometry.reversed(forth)))
             case Op.UNION, _:
                 return code.union(back(args[0], targets), back(args[1], targets))
@@ -231,7 +231,7 @@ class Filters:
                     return code.union_of(
                         self._via(reached, m, among, targets, domain, local) for m in members(among.mask)
                     )
-        raise _NotLinear
+        raise NotLinear
 
     def _via(self, reached: Expr, member: int, among: Value, targets: Value, domain: Value, local: Local) -> Value:
         code = self.code

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections import Counter, deque
+from collections.abc import Sequence
 
 from interpreter import limits, liveness
-from interpreter.expressions import Expr
+from interpreter.expressions import Expr, Local, use
 from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import (
+    Action,
     Assign,
     BeginTurn,
     Branch,
     Effect,
     End,
+    Ending,
     Fail,
     Graph,
     Jump,
@@ -25,7 +28,22 @@ from interpreter.graph import (
     Write,
     blanks,
 )
-from interpreter.lowered import CHANCE, ENDED, OVER, Emit, Extra, Goto, Pause, Program, Put, Register, Turn, Value
+from interpreter.lowered import (
+    CHANCE,
+    ENDED,
+    OVER,
+    Emit,
+    Extra,
+    Goto,
+    Mark,
+    Only,
+    Pause,
+    Program,
+    Put,
+    Register,
+    Turn,
+    Value,
+)
 from interpreter.lowering.choices import Choices
 from interpreter.lowering.code import Operand, lift
 from interpreter.lowering.ranges import Ranges
@@ -134,15 +152,18 @@ class Lowering:
             match node.exit:
                 case Jump(to):
                     node = to
-                case Branch(condition, then, otherwise):
+                case Branch(condition, then, otherwise) as branch:
                     holds = value(condition)
                     if not holds.is_const:
                         with code.aside() as first:
+                            self._mark((branch, True))
                             self._enter(then, depth)
                         with code.aside() as second:
+                            self._mark((branch, False))
                             self._enter(otherwise, depth)
                         code.branch(holds, first, second)
                         return
+                    self._mark((branch, bool(holds.lo)))
                     node = then if holds.lo else otherwise
                 case Fail(site, detail):
                     code.fail(site, value(detail) if detail else 0)
@@ -159,6 +180,7 @@ class Lowering:
         actor: Operand
         if isinstance(stop, End):
             pause, actor = ENDED, OVER
+            self._mark(stop.ending)
             winners = value(stop.winners)
             code.put(program.drawn, code.without(value(stop.drawn), winners))
             code.put(program.winners, winners)
@@ -211,7 +233,8 @@ class Lowering:
                 if actions:
                     own = code.sub(ticket, ends[position])
                     actions[position].take(code.known(own, 0, max(actions[position].count.hi - 1, 0)))
-                self._tell(action.label)
+                self._mark(action)
+                self._tell(action.label, [pick.local for pick in action.picks])
                 self._enter(action.then, 0)
 
     def _effect(self, effect: Effect) -> None:
@@ -247,13 +270,12 @@ class Lowering:
             stored.write(self.values.owner(write.variable, write.owner, write.at), self._storable(write))
             return
         owners = self.values.value(write.owner)
-        with code.when(code.any(owners)):
-            value = self._storable(write)
-            if isinstance(stored, Planes):
-                stored.write_all(owners, value)
-            else:
-                with code.each(owners) as owner:
-                    stored.write(owner, value)
+        value = code.either(code.any(owners), lambda: self._storable(write), lambda: write.variable.starts[0])
+        if isinstance(stored, Planes):
+            stored.write_all(owners, value)
+        else:
+            with code.each(owners) as owner:
+                stored.write(owner, value)
 
     def _storable(self, write: Write) -> Value:
         code, variable, value = self.code, write.variable, self.values.value(write.value)
@@ -268,12 +290,18 @@ class Lowering:
             site = FaultSite(Trouble.NONE_STORED, write.at, variable.title)
         return value if variable.type.is_set else code.within(value, variable.lowest, variable.highest, site)
 
-    def _tell(self, tell: Tell) -> None:
+    def _mark(self, reached: Action | Ending | tuple[Branch, bool]) -> None:
+        if not isinstance(reached, tuple) or reached[0].at:
+            self.program.marks.append(reached)
+            self.code.emit(Only(Extra.COVERAGE, [Mark(len(self.program.marks) - 1)]))
+
+    def _tell(self, tell: Tell, picks: Sequence[Local] = ()) -> None:
         # The blanks are worked out in every run, so that a fault in one does not depend on who is listening.
         filled = [self.values.value(blank) for blank in blanks(tell.text)]
         with self.code.only(Extra.NARRATION):
             self.program.tells.append(tell)
-            self.code.emit(Emit(len(self.program.tells) - 1, (*filled, *map(self._aside, tell.asides()))))
+            asides = map(self._aside, [*tell.asides(), *map(use, picks)])
+            self.code.emit(Emit(len(self.program.tells) - 1, (*filled, *asides)))
 
     def _aside(self, expr: Expr | None) -> Value:
         return self.values.value(expr) if expr else lift(NONE)

@@ -11,7 +11,7 @@ from interpreter.expressions import BINDERS, Expr, Local, Op
 from interpreter.faults import Fault, FaultSite, Trouble
 from interpreter.lowered import Emit, Put, Register, Statement, Value
 from interpreter.lowering.boards import Geometry
-from interpreter.lowering.code import Code, lift
+from interpreter.lowering.code import Code, can_fault, lift
 from interpreter.lowering.filters import Filters
 from interpreter.lowering.ranges import Ranges
 from interpreter.lowering.storage import Components, Storage
@@ -23,6 +23,7 @@ from interpreter.things import DIRECTIONS, NONE, Form, Type, members
 _UNROLLED_MEMBERS = 8
 _UNROLLED_PARTS = 64
 _UNROLLED_PARTS_FOR_DIRECTIONS = 1000
+_WORTH_LEAVING = 20  # operations in a round, for an early exit to repay its mispredicted branch
 _UNCOUNTED_ROUNDS = 20_000
 
 
@@ -107,6 +108,7 @@ class Values:
         term: Callable[[Value], Value],
         merge: Callable[[Value, Value], Value],
         neutral: int,
+        one_will_do: bool = False,
     ) -> Value:
         """Merges a term for each member of the domain. `term` gets the member's bit position, with `local` bound."""
         code, size = self.code, domain.mask.bit_count()
@@ -129,6 +131,8 @@ class Values:
             highest = one.mask if merge == code.union else one.hi * scale
             total = Register("total", min(one.lo * scale, neutral), max(highest, neutral))
             code.put(total, merge(code.load(total), one))
+            if one_will_do and len(code.body) > _WORTH_LEAVING and not can_fault(code.body):
+                code.leave_if(code.any(one))
         code.body += [Put(total, lift(0), lift(neutral)), *loop]
         return code.load(total)
 
@@ -146,6 +150,10 @@ class Values:
             return self.value(expr)
         site = FaultSite(Trouble.FIELD_OF_NONE, at, field)
         return self.code.within(self.value(expr), 0, expr.type.of.size - 1, site)
+
+    def direction(self, step: Expr) -> Value:
+        site = FaultSite(Trouble.FIELD_OF_NONE, step.at, "step")
+        return self.code.within(self.value(step.args[1]), 0, len(DIRECTIONS) - 1, site)
 
     def owner(self, store: Store, owner: Expr | None, at: Spot) -> Value:
         return self.present(owner, store.name, at) if owner else lift(0)
@@ -183,6 +191,9 @@ class Values:
             case Op.FAIL:
                 code.fail(expr.data)
                 return lift(0)
+            case Op.ANY if args[0].op is Op.FILTER:
+                among, condition = args[0].args
+                return code.any(self.filters.keep(value(among), args[0].data, condition, one_will_do=True))
             case Op.NOT:
                 return code.negate(value(args[0]))
             case Op.AND:
@@ -274,7 +285,7 @@ class Values:
         geometry, rest = self.geometry(source.type.of), [self.value(arg) for arg in others]
         match expr.op:
             case Op.NEIGHBOUR:
-                return geometry.neighbour(self.value(source), self.present(others[0], "step", expr.at))
+                return geometry.neighbour(self.value(source), self.direction(expr))
             case Op.STEP if source.op is Op.SINGLE:
                 return geometry.step_from(self.value(source.args[0]), rest[0] if rest else None)
             case Op.STEP:
@@ -316,13 +327,13 @@ class Values:
                 self.code.emit(Emit(0, tuple(map(self.value, exprs))))
         return body
 
-    def tabulate(self, expr: Expr, local: Local) -> list[int] | None:
-        """For each thing, an expression that reads nothing else. None if it faults for any."""
+    def tabulate(self, expr: Expr, local: Local, things: int) -> dict[int, int] | None:
+        """For each of some things, an expression that reads nothing else. None if it faults for any."""
         if expr.op is Op.LOOKUP and expr.args[0].op is Op.LOCAL:
-            return list(expr.data[1])
+            return {thing: expr.data[1][thing] for thing in members(things)}
         query = fixed_query(expr, local)
         try:
-            return [query((), thing)[0] for thing in range(local.type.of.size)]
+            return {thing: query((), thing)[0] for thing in members(things)}
         except Fault:
             return None
 

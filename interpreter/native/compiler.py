@@ -28,17 +28,27 @@ def can_deposit_bits() -> bool:
 
 
 class Compiled:
-    """The function `@entry` of a module. Keep this object for as long as `call` or `address` is in use."""
+    """The function `@entry` of a module. Keep this object for as long as `call` or `address` is in use.
 
-    def __init__(self, source: str, arguments: Sequence[Any]) -> None:
+    `quick` compiles several times faster, to code that is several times slower.
+    """
+
+    def __init__(self, source: str, arguments: Sequence[Any], quick: bool = False) -> None:
         name, features = processor()
-        machine = llvm.Target.from_default_triple().create_target_machine(cpu=name, features=features, opt=1, jit=True)
+        machine = llvm.Target.from_default_triple().create_target_machine(
+            cpu=name, features=features, opt=0 if quick else 1, jit=True
+        )
         self._context = llvm.create_context()
         module = llvm.parse_assembly(source, self._context)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
         builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
-        builder.getModulePassManager().run(module, builder)
+        passes = llvm.create_new_module_pass_manager() if quick else builder.getModulePassManager()
+        if quick:
+            passes.add_always_inliner_pass()
+            passes.add_sroa_pass()
+            passes.add_simplify_cfg_pass()
+        passes.run(module, builder)
         self._engine = llvm.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
         self.address: int = self._engine.get_function_address("entry")

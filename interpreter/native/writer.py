@@ -6,10 +6,12 @@ from abc import ABC, abstractmethod
 
 from interpreter.lowered import (
     Break,
+    Emit,
     Extra,
     Goto,
     If,
     Loop,
+    Mark,
     Pause,
     Program,
     Put,
@@ -68,6 +70,15 @@ class Writer(ABC):
 
     @abstractmethod
     def turn(self) -> None: ...
+
+    def mark(self, number: int) -> None:
+        raise NotImplementedError("only for entry points that ask for coverage")
+
+    def emit(self, emitted: Emit) -> None:
+        raise NotImplementedError("only for entry points that ask for narration, or answer a question")
+
+    def argument(self, value: Value) -> str:
+        raise NotImplementedError("only for entry points that answer a question")
 
     def module(self, signature: str, deposit: bool) -> str:
         """The whole module, once the function's own lines and its blocks are written."""
@@ -152,8 +163,11 @@ class Writer(ABC):
         while self._waiting:
             block = self._waiting.pop()
             self.lines.append(f"block{block}:")
-            self._body(pruned(self.program.blocks[block], self.extras, {}))
+            self.write_body(self.program.blocks[block])
             self.lines.append("unreachable")
+
+    def write_body(self, body: list[Statement]) -> None:
+        self._body(pruned(body, self.extras, {}))
 
     def _body(self, body: list[Statement]) -> None:
         for statement in body:
@@ -190,6 +204,10 @@ class Writer(ABC):
                     self.fail(fault, self.operand(value))
                 case Turn():
                     self.turn()
+                case Mark(number):
+                    self.mark(number)
+                case Emit():
+                    self.emit(statement)
 
     # Values
 
@@ -201,6 +219,8 @@ class Writer(ABC):
         match op:
             case "choose":
                 return self.choose(*args)
+            case "argument":
+                return self.argument(value)
             case "load":
                 return self._resized(self.read(value.data, self.operand(args[0])), width(value.data), width(value))
             case "table":
