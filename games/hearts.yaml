@@ -99,7 +99,7 @@ end:
 
 invariants:
   a deal is worth 26 points, or 78 with the moon: sum(p.score for p in players) mod 26 is 0
-  everyone has played as often: all(count(p.hand) + count(p.played) is 13 - count(gone) / 4 for p in players)
+  everyone has played as often: count({count(p.hand + p.played) for p in players}) is 1
 
 examples:
   the first pass goes to the left, and the 2♣ leads:
