@@ -17,10 +17,10 @@ options:
     range: 1..11
     default: 1
   keep_skill:
-    about: If yes, you may keep your skill card after an attempt.
+    about: You may keep your skill card after an attempt.
     default: no
   reshuffle:
-    about: If no, the discards never come back.
+    about: Whenever a card is needed and the deck is empty, the discards are shuffled into a new deck.
     default: yes
 
 variants:
@@ -39,8 +39,8 @@ kinds:
 
 board:
   space:
-    about: The mountain has {lanes} lanes, each {12 / lanes} rows deep. Red enters at the first row, and Blue at the last.
-    grid: {lane: lanes, row: 12 / lanes}
+    about: The mountain has {lanes} lanes, each {depth} rows deep. Red enters at the first row, and Blue at the last.
+    grid: {lane: lanes, row: depth}
 
 components:
   card:
@@ -59,6 +59,7 @@ components:
     copies: {none: 2, otherwise: 1}
 
 define:
+  depth: 12 / lanes
   rank.worth: {A: ace, J: 10, Q: 10, otherwise: number(rank)}
   size.slope: {pawn: 0, drone: -1, queen: -2}
   player.forward: {Red: up, Blue: down}
@@ -68,17 +69,21 @@ define:
 
   # On the mountain, and not pinned under another climber.
   climber.is_free: climber.space is not none and climber.space.camp.top is climber
+  # From the ground, the whole of the nearest row is ahead.
   climber.ahead: >
     edge(climber.owner.forward.opposite) if climber in climber.owner.ground
     else step(climber.space, climber.owner.forward) if climber.is_free
     else {}
   climber.beside: step(climber.space, {left, right}) if climber.is_free else {}
+  # A climber may enter an empty space, or one whose top climber is a larger one of its own team.
   has_room(space, climber): >
     space.camp is empty or (space.camp.top.owner is climber.owner and space.camp.top.size > climber.size)
 
   space.bonus: space.terrain.size.slope + (1 if space.terrain.owner is active else 0)
   far_ground_bonus: 1
+  # How far the skill card beats the hindrance, before any bonus.
   margin: active.skill.rank.worth - hindrance.rank.worth
+  # The lanes that already have a pyramid of this player's colour.
   lanes_of(player): "{s.lane for s in spaces where s.terrain is not empty and s.terrain.owner is player}"
 
 state:
@@ -113,6 +118,7 @@ rules:
         move skill_card to p.skill
 
   place_terrain(player):
+    about: Put one of your pyramids on an empty space, in a lane that has none of your colour yet.
     by: player
     ask: Place one of your terrain pyramids.
     pick:
@@ -131,7 +137,7 @@ rules:
       act()
 
   draw_card(place):
-    about: Whenever a card is needed and the deck is empty, the discards are shuffled into a new deck.
+    about: Draw the top card of the deck.
     do: |
       if deck is empty and reshuffle:
         move discards to deck
@@ -192,7 +198,9 @@ rules:
         pick: climber in active.team where climber.is_free and climber.space in edge(active.forward)
         label: descend {climber.size}
         say: "{climber} comes down on the far side."
-        do: move climber to active.home
+        do: |
+          move climber to active.home
+          check endings
       stay:
         about: You may always stay.
         say: "{active} stays put."
@@ -208,10 +216,12 @@ rules:
           move active.skill to discards
           move card to active.skill
       keep:
+        about: Or keep the skill card that you have.
         when: keep_skill
         say: "{active} keeps {active.skill} as skill."
 
   swap_spaces:
+    about: Any two spaces with at most one climber each change places, terrain and climber together.
     ask: Which two spaces change places?
     pick: pair in 2 of (s in spaces where count(s.camp) <= 1)
     label: swap {pair}
@@ -221,6 +231,9 @@ rules:
       swap first(pair).camp with last(pair).camp
 
   push:
+    about: >
+      Push forward, back or to the side, but never off the mountain. The climber must not be pinned, and may join only
+      a larger one of its own team.
     ask: Push which climber, and where?
     pick:
       - climber in active.next.team where climber.is_free
@@ -231,28 +244,125 @@ rules:
 
 end:
   all_home:
-    about: Bring all three of your climbers down on the far side to win.
-    when: count(active.home) is 3
+    about: Bring all three of your climbers down on the far side, and you win at once.
+    when: active.home is active.team
     winner: active
     say: "{active}'s whole team is across."
 
 invariants:
   each card is in exactly one place: >
-    count(deck) + count(discards) + count(hindrance) + sum(count(p.hand) + count(p.skill) for p in players) is 48
+    count(deck) + count(discards) + count(hindrance) + sum(count(p.hand) + count(p.skill) for p in players)
+    is count(cards)
   each climber is in exactly one place: >
-    sum(count(s.camp) for s in spaces) + sum(count(p.ground) + count(p.home) for p in players) is 6
+    sum(count(s.camp) for s in spaces) + sum(count(p.ground) + count(p.home) for p in players) is count(climbers)
   no space holds both teams: all(c.owner is c.under.owner for c in climbers where c.under is not none)
   each camp gets smaller toward its top: all(c.size < c.under.size for c in climbers where c.under is not none)
-  the terrain is always the same 12 pyramids: supply + {s.terrain for s in spaces} is pyramids
+  the terrain is always the same 12 pyramids: >
+    {s.terrain for s in spaces} is (pyramids if Red.skill is not none else pyramids - supply)
   no climber that is home ever leaves: all(before(p.home) in p.home for p in players)
 
 progress: >
-  sum(12 / lanes + 1 if c in player.home
+  sum(depth + 1 if c in player.home
       else 0 if c in player.ground
       else c.space.row if player is Red
-      else 12 / lanes + 1 - c.space.row
+      else depth + 1 - c.space.row
       for c in player.team)
 
 look:
   Red: {colour: red}
   Blue: {colour: blue}
+
+# Each example is a position (`given`), some choices (`play`), and what must follow. Red is to move.
+# The first line of each position lays out this mountain, where space(2, 1) is b1:
+#
+#        a           b            c
+#   4    drone       queen        queen
+#   3    pawn        pawn         drone
+#   2    Blue pawn   Blue drone   Blue queen
+#   1    Red pawn    Red drone    Red queen
+examples:
+  a step forward needs more than a tie, and each space has its own bonus:
+    options: {lanes: 3}
+    given: |
+      for s in spaces: move first(supply) to s.terrain
+      move card(5, "♠") to Red.skill
+      move card(2, "♠") to Red.hand
+      move {climber(Red, drone), climber(Red, queen)} to Red.home
+    play: [attempt, 5♥]
+    offers: [advance pawn to a1, stay]
+
+  a step to the side needs only a tie:
+    options: {lanes: 3}
+    given: |
+      for s in spaces: move first(supply) to s.terrain
+      move card(5, "♠") to Red.skill
+      move card(2, "♠") to Red.hand
+      move {climber(Red, drone), climber(Red, queen)} to Red.home
+      move climber(Red, pawn) to space(2, 3).camp
+    play: [attempt, 5♥]
+    offers: [traverse pawn to a3, stay]
+
+  a climber joins only a larger one of its own team, and pins it:
+    options: {lanes: 3}
+    given: |
+      for s in spaces: move first(supply) to s.terrain
+      move card(10, "♠") to Red.skill
+      move card(2, "♠") to Red.hand
+      move climber(Red, queen) to space(1, 1).camp
+      move climber(Red, pawn) to space(1, 1).camp
+      move climber(Blue, queen) to space(2, 1).camp
+    play: [attempt, 2♥]
+    offers: [advance pawn to a2, advance drone to c1, stay]
+
+  the far ground gives +1, and the third climber home wins at once:
+    options: {lanes: 3}
+    given: |
+      for s in spaces: move first(supply) to s.terrain
+      move card(5, "♠") to Red.skill
+      move card(2, "♠") to Red.hand
+      move Red.team to Red.home
+      move climber(Red, pawn) to space(1, 4).camp
+    play: [attempt, 5♥, descend pawn]
+    ending: all_home
+    winner: Red
+
+  a miracle swaps terrain and climber together, and the skill card stays:
+    options: {lanes: 3}
+    given: |
+      for s in spaces: move first(supply) to s.terrain
+      move card(5, "♠") to Red.skill
+      move card(Q, "♠") to Red.hand
+      move climber(Red, pawn) to space(1, 1).camp
+    play: [miracle, swap a1 and c4]
+    expect:
+      - climber(Red, pawn).space is space(3, 4)
+      - space(3, 4).terrain is pyramid(Red, pawn)
+      - Red.skill is card(5, "♠")
+
+  sabotage pushes neither a pinned climber nor off the mountain:
+    options: {lanes: 3}
+    given: |
+      for s in spaces: move first(supply) to s.terrain
+      move card(J, "♠") to Red.hand
+      move climber(Blue, queen) to space(1, 4).camp
+      move climber(Blue, drone) to space(1, 4).camp
+    play: [sabotage]
+    offers: [push drone to b4, push drone to a3]
+
+  an empty hand draws four cards:
+    options: {lanes: 3}
+    given: |
+      for s in spaces: move first(supply) to s.terrain
+    play: [2♣, 3♣, 4♣, 5♣]
+    decides: Red
+    expect: count(Red.hand) is 4
+
+  the discards become the deck when a card is needed:
+    options: {reshuffle: yes}
+    given: |
+      for s in spaces: move first(supply) to s.terrain
+      move cards to Red.hand
+      move {card(3, "♠"), card(4, "♠")} to discards
+    play: [attempt]
+    decides: chance
+    offers: [3♠, 4♠]

@@ -12,10 +12,10 @@ options:
     range: 1..30
     default: 9
   ask_after_refusal:
-    about: If no, a refused rope means that you fall at once.
+    about: After a refused rope you may ask someone else, and need not fall at once.
     default: yes
   free_camp:
-    about: If no, base camp needs the vote even when every piece is used.
+    about: When no piece is active, base camp happens without a vote.
     default: yes
 
 variants:
@@ -34,6 +34,7 @@ components:
 define:
   Start: 0
   End: squares + 1
+  # The other players, as seen by `active`, the player whose turn it is.
   above: p in others where p.height > active.height
   beside: p in others where p.height is active.height
   below: p in others where p.height < active.height
@@ -61,6 +62,7 @@ rules:
     about: Make one move, or propose a base camp. Nobody may pass.
     do: |
       act(may_camp = yes)
+      # Next turn, anybody may be asked for rope again.
       for p in players:
         p.asked = 0
 
@@ -81,21 +83,22 @@ rules:
             active.height = max(Start, active.height + piece.steps)
             say "{active} is now at height {active.height}."
       base_camp:
-        about: >
-          Make all five pieces active, which uses your turn. Every other player must agree, or you must move instead.
-          When no piece is active, there is no vote.
+        about: Make all five pieces active, which uses your turn. Every other player must agree.
         when: may_camp and any(face_down)
         say: "{active} calls for a base camp."
         do: camp()
 
-  camp: |
-    if any(face_up) or not free_camp:
-      for voter in others:
-        if not voter agrees to "make a base camp":
-          act(may_camp = no)
-          stop
-    move face_down to face_up
-    say "They make camp. All five pieces are active again."
+  camp:
+    about: >
+      The others answer in turn order. At the first no, you choose again, among the moves only.
+    do: |
+      if any(face_up) or not free_camp:
+        for voter in others:
+          if not voter agrees to "make a base camp":
+            act(may_camp = no)
+            stop
+      move face_down to face_up
+      say "They make camp. All five pieces are active again."
 
   climb(steps):
     about: On heads you climb, but a climb that would pass End stops on the square before it. On tails you slip.
@@ -126,13 +129,14 @@ rules:
           else:
             fall()
       fall:
+        about: You may always choose to fall.
         say: "{active} lets go."
         do: fall()
 
   fall:
     about: >
-      Nothing happens if you share your space or are on Start. Otherwise a player above you may step down
-      one space to catch you. If nobody does, you slide to the nearest player below you, or to Start.
+      Nothing happens if you share your space or are on Start. Otherwise the players above you are asked, in turn
+      order, to step down one space and catch you. If nobody does, you slide to the nearest player below you, or to Start.
     do: |
       if any(beside) or active.height is Start:
         say "{active} holds on at height {active.height}."
@@ -158,3 +162,89 @@ invariants:
   nobody is asked for rope twice in a turn: all(p.asked <= 1 for p in players)
 
 progress: player.height
+
+# Each example is a position (`given`), some choices (`play`), and what must follow. Player 1 is to move.
+examples:
+  the lowest draw goes first:
+    players: 3
+    play: [+1, -1, +3]
+    decides: player(2)
+    expect: face_up is pieces
+
+  a negative piece never takes you below Start:
+    given: active.height = Start + 1
+    play: [move -2]
+    expect: player(1).height is Start
+
+  a piece is used even if the climb fails:
+    given: active.height = Start
+    play: [move +2, tails, fall]
+    offers: [move +3, move +1, move -1, move -2, base camp]
+
+  landing exactly on End wins:
+    given: active.height = End - 2
+    play: [move +2, heads]
+    ending: summit
+    winner: player(1)
+
+  a climb past End stops on the square before it:
+    given: active.height = End - 2
+    play: [move +3, heads]
+    expect: player(1).height is End - 1
+
+  only a player strictly above you can be asked for rope:
+    players: 3
+    given: player(3).height = Start + 1
+    play: [move +1, tails]
+    offers: [ask Player 3 for rope, fall]
+
+  a rope gives another flip, but nobody is asked twice:
+    given: player(2).height = Start + 1
+    play: [move +1, tails, ask Player 2 for rope, yes, tails]
+    offers: [fall]
+
+  after a refusal you may ask someone else:
+    players: 3
+    options: {squares: 9, ask_after_refusal: yes}
+    given: |
+      for p in others: p.height = 4
+    play: [move +1, tails, ask Player 2 for rope, no]
+    offers: [ask Player 3 for rope, fall]
+
+  a pawn on your space holds you:
+    given: |
+      for p in players: p.height = Start + 1
+    play: [move +1, tails, fall]
+    expect: player(1).height is Start + 1
+
+  a rescuer steps down one space, and you stay:
+    players: 3
+    options: {squares: 9, ask_after_refusal: yes}
+    given: |
+      for p in others: p.height = 7
+      active.height = 4
+    play: [move +1, tails, fall, no, yes]
+    expect: [player(1).height is 4, player(2).height is 7, player(3).height is 6]
+
+  with no rescuer you slide to the nearest player below:
+    players: 3
+    options: {squares: 9, ask_after_refusal: yes}
+    given: |
+      active.height = 8
+      player(2).height = 2
+      player(3).height = 5
+    play: [move +1, tails, fall]
+    expect: player(1).height is 5
+
+  the first no ends the vote, and you must move instead:
+    players: 3
+    given: move {piece(+3), piece(+2), piece(-2)} to face_down
+    play: [base camp, no]
+    decides: player(1)
+    offers: [move +1, move -1]
+
+  with no piece active, base camp needs no vote:
+    options: {free_camp: yes}
+    given: move pieces to face_down
+    play: [base camp]
+    expect: [face_up is pieces, active is player(2)]
