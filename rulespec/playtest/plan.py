@@ -1,0 +1,47 @@
+"""What is to be played: the bots, the seed and the cap on turns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from rulespec.errors import UsageError
+from rulespec.game import Game
+from rulespec.language.naming import counted
+
+# Random play can wander for a very long time, and costs little. Bots that think this long have reached a stalemate.
+RANDOM_MAX_TURNS = 10_000_000
+THINKING_MAX_TURNS = 5_000
+MOST_TURNS = 2_000_000_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    """In game n, counted from 0, bot b sits in seat b + n, going round."""
+
+    bots: tuple[str, ...]
+    seed: int
+    max_turns: int
+    watched: bool = False  # whether each game's course is measured, and not just its outcome
+    forbidden: int | None = None  # an action that the first bot takes only when it has no other
+
+    @property
+    def is_random(self) -> bool:
+        return set(self.bots) == {"random"}
+
+    def seating(self, number: int) -> list[int]:
+        """For each seat, the bot that has it."""
+        return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
+
+
+def line_up(names: str, game: Game) -> tuple[str, ...]:
+    bots = tuple(name.strip() for name in names.split(","))
+    if len(bots) not in (1, game.players):
+        raise UsageError(
+            f"`--bots` names {len(bots)} bots, but the game has {counted(game.players, 'player')}. "
+            "Name one bot for every seat, or one for each."
+        )
+    return bots * game.players if len(bots) == 1 else bots
+
+
+def default_max_turns(bots: tuple[str, ...]) -> int:
+    return RANDOM_MAX_TURNS if set(bots) == {"random"} else THINKING_MAX_TURNS
