@@ -37,7 +37,7 @@ rules:
     ask: The rank due is {due}. Which cards do you lay?
     pick: some in 1..4 of active.hand
     label: lay {some}
-    say: "{active} lays {some}, and claims {count(some)} × {due}."
+    say: "{active} lays {some} face down, and calls {count(some)} × {due}."
     do: |
       move some to laid
       challenges()
@@ -52,10 +52,15 @@ rules:
       for p in others:
         if p agrees to "challenge {active}":
           show "The cards are {laid}." to everyone
-          let loser = p if all(c.rank is due for c in laid) else active
-          say "{loser} takes the heap."
-          move laid + heap to loser.hand
+          if all(c.rank is due for c in laid):
+            take_heap(p)
+          else:
+            take_heap(active)
           stop
+
+  take_heap(loser): |
+    say "{loser} takes the heap."
+    move laid + heap to loser.hand
 
 end:
   out_of_cards:

@@ -16,7 +16,7 @@ components:
 
 state:
   deck: {holds: bag of prizes, starts: prizes, seen_by: nobody}
-  on_offer: slot of prizes
+  stake: slot of prizes
   discards: bag of prizes
   player.winnings: bag of prizes
   player.hand:
@@ -36,17 +36,17 @@ rules:
       Turn up a prize. Everyone picks a bid in secret, and then all are shown.
       The highest bid takes the prize. If it is tied, the prize is discarded.
     do: |
-      draw 1 from deck to on_offer
+      draw 1 from deck to stake
       together for p in players:
         p chooses bid in p.hand as "bid {bid}"
         p.hand -= bid
         p.bid = bid
       if count(top_bidders) is 1:
-        say "{top_bidders} takes the {on_offer}."
-        move on_offer to first(top_bidders).winnings
+        say "{top_bidders} takes the prize of {stake}."
+        move stake to first(top_bidders).winnings
       else:
-        say "The highest bid is tied, so the {on_offer} is discarded."
-        move on_offer to discards
+        say "The highest bid is tied, so the prize is discarded."
+        move stake to discards
       for p in players:
         p.bid = 0
 
@@ -61,7 +61,7 @@ end:
     draw: leaders
 
 invariants:
-  there is a bid for every prize: all(count(p.hand) is count(deck) + count(on_offer) for p in players)
+  there is a bid for every prize: all(count(p.hand) is count(deck) + count(stake) for p in players)
 
 examples:
   the higher bid takes the prize:

@@ -42,7 +42,7 @@ rules:
     about: Deal 13 cards each, pass three, and play 13 tricks. Whoever holds the 2♣ leads the first.
     do: |
       for p in players:
-        draw 13 - count(p.hand) from deck to p.hand
+        draw 13 from deck to p.hand
       pass_cards(seats_on(deals_played mod 4))
       leader = 2♣.player
       repeat 13 times:
@@ -102,23 +102,29 @@ invariants:
   everyone has played as often: count({count(p.hand + p.played) for p in players}) is 1
 
 examples:
-  the first pass goes to the left, and the 2♣ leads:
+  the 2♣ leads, and the first trick takes no points:
     given: |
-      move c in cards where c.suit is ♣ to North.hand
-      move c in cards where c.suit is ♦ to East.hand
-      move c in cards where c.suit is ♠ to South.hand
-      move c in cards where c.suit is ♥ to West.hand
-    play: ["pass 2♣, 3♣ and 4♣", "pass 2♦, 3♦ and 4♦", "pass 2♠, 3♠ and 4♠", "pass 2♥, 3♥ and 4♥"]
-    decides: East
-    offers: [2♣]
-  the first trick takes no points:
+      move {2♣, 3♣} to North.hand
+      move {4♦, Q♠} to East.hand
+      move {2♥, 3♥} to South.hand
+      move {A♦, 5♣} to West.hand
+      trick()
+    play: [2♣]
+    offers: [4♦]
+  hearts may not be led until points have been taken:
     given: |
-      move c in cards where c.suit is ♣ to North.hand
-      move c in cards where c.suit is ♦ to East.hand
-      move c in cards where c.suit is ♠ to South.hand
-      move c in cards where c.suit is ♥ to West.hand
-    play: ["pass 2♣, 3♣ and 4♣", "pass 2♦, 3♦ and 4♦", "pass 2♠, 3♠ and Q♠", "pass 2♥, 3♥ and 4♥", 2♣, A♠]
-    offers: [2♠, 3♠]
+      move {3♣, 4♦, 5♦, 6♦} to North.taken
+      move {4♣, 2♥} to North.hand
+      move {5♣, 3♥} to East.hand
+      move {6♣, 4♥} to South.hand
+      move {7♣, 5♥} to West.hand
+      trick()
+    offers: [4♣]
+  shooting the moon gives everyone else 26:
+    given: |
+      move penalties to East.taken
+      score_deal()
+    expect: [East.score is 0, North.score is 26]
 
 progress: -player.score - sum(c.points for c in player.taken)
 

@@ -14,9 +14,11 @@ state:
 
 define:
   square.leads_to:
-    {1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100,
-     16: 6, 47: 26, 49: 11, 56: 53, 62: 19, 64: 60, 87: 24, 93: 73, 95: 75, 98: 78,
-     otherwise: square}
+    about: There are nine ladders and ten snakes.
+    seen_by: everyone
+    value: {1: 38, 4: 14, 9: 31, 21: 42, 28: 84, 36: 44, 51: 67, 71: 91, 80: 100,
+            16: 6, 47: 26, 49: 11, 56: 53, 62: 19, 64: 60, 87: 24, 93: 73, 95: 75, 98: 78,
+            otherwise: square}
 
 rules:
   turn:
@@ -26,7 +28,7 @@ rules:
     label: roll
     say: "{active} rolls."
     do: |
-      let landing = square(active.pawn.number + random(1..6))
+      let landing = step(active.pawn, forward, random(1..6))
       if landing is none:
         say "That is too far. {active} stays on {active.pawn}."
         stop

@@ -52,9 +52,9 @@ rules:
         for s in seers:
           s chooses suspect in living - s as "look at {suspect}"
           if suspect in wolves:
-            say "{suspect} is a werewolf."
+            show "{suspect} is a werewolf." to s
           else:
-            say "{suspect} is not a werewolf."
+            show "{suspect} is not a werewolf." to s
       privately among wolves:
         first(wolves within living) chooses victim in living - wolves as "kill {victim}"
         victim.alive = no

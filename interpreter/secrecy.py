@@ -7,7 +7,7 @@ companion local with its audience, so that labels, narration and views can all k
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import cached_property, reduce
 
 from interpreter.expressions import (
     BINDERS,
@@ -23,10 +23,19 @@ from interpreter.expressions import (
     test,
     use,
 )
-from interpreter.graph import Assign, Effect, Graph, Move, Offer, Pick, Tell, Tone, Write, blanks
-from interpreter.things import NUMBER, Form, Kind, thing, things
+from interpreter.graph import Assign, Branch, Effect, End, Graph, Move, Node, Offer, Pick, Tell, Tone, Write, blanks
+from interpreter.origins import Origins, shape
+from interpreter.secret_choices import mark_secret_choices
+from interpreter.things import NUMBER, Kind, thing, things
 
 Audience = Expr | None
+
+_LOCATIONS = (Op.CONTENTS, Op.PLACE_OF, Op.TOP, Op.UNDER, Op.ABOVE)
+
+
+def seen_by(value: Expr, audience: Expr) -> Expr:
+    """The same value, declared to be known to just these players."""
+    return Expr(Op.CAST, value.type, value, audience, at=value.at)
 
 
 def meet(*audiences: Audience) -> Audience:
@@ -48,11 +57,15 @@ class Secrecy:
     def audience(self, expr: Expr) -> Audience:
         """Who can see all that the expression reads."""
         args = expr.args
-        if not expr.reads_state and not any(local in self.graph.audiences for local in expr.free):
+        if not expr.reads_state and expr.op is not Op.CAST and self.graph.audiences.keys().isdisjoint(expr.free):
             return None
         match expr.op:
             case Op.LOCAL:
                 return use(self.graph.audiences[expr.data])
+            case Op.CAST if args[1:]:
+                return None if args[1].op is Op.CONST and args[1].data == self.everyone.data else args[1]
+            case Op.COUNT | Op.ANY if self.shows_its_size(args[0]):
+                return None
             case Op.READ:
                 return meet(*map(self.audience, args), _applied(expr.data.seen_by, args[0] if args else None))
             case Op.COUNT | Op.ANY if args[0].op is Op.CONTENTS:
@@ -72,6 +85,71 @@ class Secrecy:
             shut_out = Expr(Op.GATHER, each.type, args[0], combine(Op.WITHOUT, self.everyone, each), data=expr.data)
             return meet(self.audience(args[0]), combine(Op.WITHOUT, self.everyone, shut_out))
         return meet(*map(self.audience, args))
+
+    @cached_property
+    def origins(self) -> Origins:
+        return Origins(self.graph.nodes())
+
+    def shows_its_size(self, picked: Expr) -> bool:
+        """Whether everyone knows how many things this holds, as they do of cards openly laid face down."""
+        return picked.op is Op.LOCAL and picked.data in self._sized
+
+    @cached_property
+    def _sized(self) -> set[Local]:
+        def is_open(offer: Offer, pick: Pick) -> bool:
+            if not pick.sizes or offer.circle:
+                return False
+            least, most = pick.sizes
+            if least.op is most.op is Op.CONST and least.data == most.data:
+                return True
+            hides_counts = pick.among.type.kind and any(one.count_seen_by for one in pick.among.type.of.holders)
+            return not offer.secret and not hides_counts
+
+        return {
+            pick.local
+            for offer in self.graph.offers()
+            for action in offer.actions
+            for pick in action.picks
+            if is_open(offer, pick)
+        }
+
+    def comes_into_sight(self, key: Expr, moved: Expr) -> bool:
+        """Whether a move is of the very components that a text names, and not just of some that happen to be them."""
+        names = [key.args[0] if key.op is Op.SINGLE else key]
+        for name in names:
+            values = self.origins.assigned.get(name.data, []) if name.op is Op.LOCAL else []
+            names += values if len(values) == 1 and values[0].op is Op.LOCAL and values[0] not in names else ()
+        parts = {shape(part) for value in self.origins.behind(moved) for part in value.walk() if part.type.is_component}
+        return not parts.isdisjoint(map(shape, names))
+
+    @cached_property
+    def after_secret_forks(self) -> set[Node]:
+        """The nodes that are reached or not because of a secret. Being at one would give it away."""
+
+        def is_secret(node: Node) -> bool:
+            if isinstance(node.exit, Branch) and not any(isinstance(arm.exit, End) for arm in node.successors()):
+                return self.audience(node.exit.condition) is not None
+            return (
+                isinstance(node.exit, Offer)
+                and len(node.exit.actions) > 1
+                and bool(node.exit.secret or node.exit.circle)
+            )
+
+        return {one for node in self.origins.nodes if is_secret(node) for one in self.origins.decided_by(node)}
+
+    @cached_property
+    def telltales(self) -> set[Local]:
+        """The locals whose values show which way a secret fork went."""
+        found = {e.local for node in self.after_secret_forks for e in node.effects if isinstance(e, Assign)}
+        offers = [node.exit for node in self.after_secret_forks if isinstance(node.exit, Offer)]
+        found |= {pick.local for offer in offers for action in offer.actions for pick in action.picks}
+        while more := {
+            local
+            for local, values in self.origins.assigned.items()
+            if local not in found and any(value.free & found for value in values)
+        }:
+            found |= more
+        return found
 
     def _either(self, condition: Expr, then: Audience, otherwise: Audience) -> Audience:
         return choose(condition, then or self.everyone, otherwise or self.everyone) if then or otherwise else None
@@ -98,7 +176,7 @@ def _applied(formula: Formula | None, owner: Expr | None) -> Audience:
     return formula.of(owner) if formula else None
 
 
-def _can_hide(kind: Kind | None) -> bool:
+def can_hide(kind: Kind | None) -> bool:
     return kind is not None and any(holder.seen_by for holder in kind.holders)
 
 
@@ -111,11 +189,11 @@ def guard_secrets(graph: Graph) -> None:
 class _Guard(Secrecy):
     def __init__(self, graph: Graph) -> None:
         super().__init__(graph)
-        self.nodes = graph.nodes()
+        self.nodes = self.origins.nodes
         self.offers = [node.exit for node in self.nodes if isinstance(node.exit, Offer)]
 
     def run(self) -> None:
-        self._hide_what_is_stored_in_secret()
+        mark_secret_choices(self.origins)
         while secret := [local for local, who in self._sources() if who and local not in self.graph.audiences]:
             self.graph.audiences.update({local: Local("", self.everyone.type) for local in secret})
         for node in self.nodes:
@@ -126,7 +204,7 @@ class _Guard(Secrecy):
                 secret = [local for local in known if local in self.graph.audiences]
                 self._address(action.label)
                 for tell in (action.label, *action.then.effects[:1]):
-                    if isinstance(tell, Tell) and (tell is action.label or tell.tone is Tone.STORY):
+                    if isinstance(tell, Tell) and tell.tone in (Tone.CHOICE, Tone.CHANCE, Tone.STORY):
                         tell.heard_by = self._insiders(offer)
                 action.label.audiences = tuple(self._inlined(who, known, secret) for who in action.label.audiences)
                 action.then.effects[:0] = [
@@ -139,26 +217,6 @@ class _Guard(Secrecy):
         for local in reversed(picked):
             who = who and who.substitute(self.graph.audiences[local], known[local])
         return who
-
-    def _hide_what_is_stored_in_secret(self) -> None:
-        """A choice or a roll that is written into hidden state is as secret as that state."""
-        effects = [effect for node in self.nodes for effect in node.effects]
-        stored = {local for effect in effects if _sets_a_secret(effect) for local in _stored(effect)}
-        while more := {
-            local for e in effects if isinstance(e, Assign) and e.local in stored for local in e.value.free - stored
-        }:
-            stored |= more
-        for effect in effects:
-            if isinstance(effect, Assign) and effect.local in stored:
-                effect.reveals = None
-        for offer in self.offers:
-            picked = any(pick.local in stored for action in offer.actions for pick in action.picks)
-            acted = len(offer.actions) > 1 and any(
-                isinstance(effect, Write) and _sets_a_secret(effect) and effect.value.is_fixed
-                for action in offer.actions
-                for effect in action.then.effects
-            )
-            offer.secret |= (picked or acted) and offer.actions[0].label.tone is not Tone.DRAW
 
     def _insiders(self, offer: Offer) -> Audience:
         if not offer.secret:
@@ -191,15 +249,37 @@ class _Guard(Secrecy):
             self._address(effect)
         elif isinstance(effect, Assign) and effect.local in audiences:
             yield Assign(audiences[effect.local], self._of_assignment(effect) or self.everyone)
-        elif isinstance(effect, Move) and _can_hide(effect.place.type.kind):
-            seers = self.onlookers(effect.place)
-            yield Tell(Tone.MOVE, (as_set(effect.what),), effect.at, subject=effect.place, heard_by=seers)
-            if effect.what.op is Op.LOCAL and effect.what.data in audiences:
-                who = audiences[effect.what.data]
-                yield Assign(who, join(use(who), seers) or self.everyone)
+        elif isinstance(effect, Move) and can_hide(effect.place.type.kind):
+            yield from self._watched(effect)
+            return
+        elif isinstance(effect, Write) and effect.value.op is Op.LOCAL and effect.variable.seen_by:
+            shifts = any(part.data is effect.variable for part in effect.variable.seen_by.body.walk())
+            if not shifts and not (effect.owner and effect.owner.type.is_set):
+                yield from self._learnt(effect.value, _applied(effect.variable.seen_by, effect.owner))
         yield effect
 
+    def _watched(self, move: Move) -> Iterator[Effect]:
+        """The move, and who sees it arrive. Where that depends on what lies there, it is worked out afterwards."""
+        what, place, told = move.what, move.place, list[Effect]()
+        audiences = [holder.seen_by.body for holder in self.origins.holders(place) if holder.seen_by]
+        shifts = any(part.op in _LOCATIONS for audience in audiences for part in audience.walk())
+        if shifts:
+            kept = {one: Local("", one.type) for one in (what, *(place.args if place.op is Op.PLACE else [place]))}
+            yield from (Assign(local, value) for value, local in kept.items())
+            what, *rest = map(use, kept.values())
+            place = place.with_args(*rest) if place.op is Op.PLACE else rest[0]
+        seers = self.onlookers(place)
+        told += [Tell(Tone.MOVE, (as_set(what),), move.at, subject=place, heard_by=seers)]
+        told += self._learnt(move.what, seers)
+        yield from (move, *told) if shifts else (*told, move)
+
+    def _learnt(self, value: Expr, seers: Audience) -> Iterator[Effect]:
+        if value.op is Op.LOCAL and (who := self.graph.audiences.get(value.data)):
+            yield Assign(who, join(use(who), seers) or self.everyone)
+
     def _address(self, tell: Tell) -> None:
+        if tell.tone is Tone.DRAW and tell.subject:
+            tell.heard_by = self.onlookers(tell.subject, counting=True)
         if tell.tone is not Tone.SHOW:
             tell.audiences = tuple(map(self.audience, blanks(tell.text)))
             tell.keys = tuple(map(self._key, blanks(tell.text)))
@@ -212,16 +292,3 @@ class _Guard(Secrecy):
         if len(secret) == 1 and secret[0].type.is_component and not blank.reads_state:
             return as_set(use(secret[0]))
         return None
-
-
-def _sets_a_secret(effect: Effect) -> bool:
-    """A plain assignment to hidden state. A payment from a hidden purse, `coins -= price`, is not one."""
-    if not isinstance(effect, Write) or effect.variable.seen_by is None:
-        return False
-    adjusts = any(part.op is Op.READ and part.data is effect.variable for part in effect.value.walk())
-    return not adjusts or effect.variable.type.form in (Form.SET, Form.NUMBERS)
-
-
-def _stored(write: Effect) -> frozenset[Local]:
-    assert isinstance(write, Write)
-    return write.value.free | (write.owner.free if write.owner else frozenset())

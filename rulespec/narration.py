@@ -8,11 +8,12 @@ from itertools import groupby
 
 from interpreter.expressions import Expr
 from interpreter.faults import Fault
-from interpreter.graph import Tone
+from interpreter.graph import Tone, blanks
 from interpreter.machine import Told
-from interpreter.things import NONE, Role
+from interpreter.stores import Holder
+from interpreter.things import NONE, NUMBER, Role, things
 from rulespec.game import Game
-from rulespec.language.naming import counted, joined, name_value, place_name, spaced, with_article
+from rulespec.language.naming import joined, name_value, place_name, spaced, veiled
 from rulespec.state import Choice, State
 from rulespec.views import among
 
@@ -60,23 +61,33 @@ def step(state: State, choice: Choice) -> Step:
 
 def story(game: Game, steps: list[Step], listener: int | Listener, turn: int = 0) -> list[Line]:
     """The lines that a listener hears of some steps in a row. `turn` is the number of the turn before the first."""
-    heard: list[tuple[Told, _Hearing]] = []
-    for one in steps:
-        hearing = _Hearing(game, one, listener)
-        heard += [(told, hearing) for told in one.told if told.tell.tone is not Tone.MOVE]
+    heard = [
+        (told, hearing)
+        for hearing, one in ((_Hearing(game, one, listener), one) for one in steps)
+        for told in one.told
+        if hearing.hears(told)
+    ]
     lines: list[Line] = []
-    # Cards drawn to one place, one after another, are told together.
-    for _, run in groupby(
-        heard, lambda pair: (pair[0].tell, pair[0].subject, pair[0].to) if pair[0].tell.tone is Tone.DRAW else object()
-    ):
-        (told, hearing), *more = run
+    for _, group in groupby(heard, lambda pair: _run_of(pair[0])):
+        run = list(group)
+        told, hearing = run[0]
         turn += told.tell.tone is Tone.TURN
-        if not hearing.knows(told.to) or (told.tell.tone is Tone.STORY and not hearing.knows(told.heard_by)):
-            continue
         if told.tell.tone is Tone.STORY:
-            lines.pop()
-        lines.append(_drawn([(told, hearing), *more]) if told.tell.tone is Tone.DRAW else hearing.line(told, turn))
+            lines.pop()  # the designer's words replace the plain ones
+        if told.tell.tone is Tone.DRAW:
+            lines.append(_drawn(run))
+        else:
+            lines.append(_rolled(run) if told.tell.tone is Tone.CHANCE else hearing.line(told, turn))
     return lines
+
+
+def _run_of(told: Told) -> object:
+    """Cards drawn to one place, one after another, are told together. So are the dice of one roll."""
+    tell = told.tell
+    if tell.tone is Tone.DRAW:
+        return tell.at, told.subject
+    is_die = tell.tone is Tone.CHANCE and [blank.type for blank in blanks(tell.text)] == [NUMBER]
+    return Tone.CHANCE if is_die else object()
 
 
 class _Hearing:
@@ -84,11 +95,7 @@ class _Hearing:
 
     def __init__(self, game: Game, step: Step, listener: int | Listener) -> None:
         self.game, self.listener = game, listener
-        self.in_sight: dict[object, int] = {}  # by kind: the components that were put where the listener sees them
-        for told in step.told:
-            if told.tell.tone is Tone.MOVE and self.knows(told.heard_by) and told.tell.subject:
-                kind = told.tell.subject.type.kind
-                self.in_sight[kind] = self.in_sight.get(kind, 0) | told.values[0]
+        self.seen_moving = [told for told in step.told if told.tell.tone is Tone.MOVE and self.knows(told.heard_by)]
 
     def knows(self, audience: int) -> bool:
         if self.listener is Listener.DESIGNER:
@@ -96,26 +103,29 @@ class _Hearing:
         seat = None if isinstance(self.listener, Listener) else self.listener
         return among(audience, seat, self.game.rules.graph.players.everything)
 
+    def hears(self, told: Told) -> bool:
+        """Of a secret choice, others learn that it was made. Of a secret roll or draw, they learn nothing."""
+        tone = told.tell.tone
+        return tone is not Tone.MOVE and self.knows(told.to) and (tone is Tone.CHOICE or self.knows(told.heard_by))
+
     def may_know(self, told: Told, blank: int) -> bool:
-        key = told.tell.keys[blank] if told.tell.keys else None
-        came_into_sight = (
-            key is not None and told.keys[blank] > 0 and not told.keys[blank] & ~self.in_sight.get(key.type.kind, 0)
-        )
-        return self.knows(told.audiences[blank]) or came_into_sight
+        if self.knows(told.audiences[blank]):
+            return True
+        key, in_sight = told.tell.keys[blank], 0
+        for move in self.seen_moving if key else ():
+            if self.game.viewer.comes_into_sight(key, move.tell.text[0]):
+                in_sight |= move.values[0]
+        return told.keys[blank] > 0 and not told.keys[blank] & ~in_sight
 
     def words(self, told: Told) -> str:
-        parts, blank = [], 0
-        for part in told.tell.text:
-            if isinstance(part, Expr):
-                value = told.values[blank]
-                is_known = self.may_know(told, blank)
-                parts.append(
-                    name_value(part.type, value, self.game.machine.program.floor) if is_known else _veiled(part)
-                )
-                blank += 1
-            else:
-                parts.append(part)
-        return "".join(parts).strip()
+        filling = (self._blank(told, number, blank) for number, blank in enumerate(blanks(told.tell.text)))
+        return "".join(part if isinstance(part, str) else next(filling) for part in told.tell.text).strip()
+
+    def _blank(self, told: Told, number: int, blank: Expr) -> str:
+        value = told.values[number]
+        if self.may_know(told, number):
+            return name_value(blank.type, value, self.game.machine.program.floor)
+        return veiled(blank.type, value.bit_count() if self.game.viewer.secrecy.shows_its_size(blank) else None)
 
     def line(self, told: Told, turn: int) -> Line:
         tone = told.tell.tone
@@ -127,40 +137,45 @@ class _Hearing:
             case Tone.CHOICE if not self.knows(told.heard_by):
                 text = f"{name} chooses in secret."
             case Tone.CHOICE:
-                text = f"{name}: {self.words(told)}"
+                text = f"{name}{'' if told.tell.heard_by is None else ', in secret'}: {self.words(told)}"
             case Tone.REVEAL:
-                text = f"{name} chose: {self.words(told)}"
-            case Tone.CHANCE if not self.knows(told.heard_by):
-                text = "Chance decides something in secret."
-            case Tone.CHANCE:
-                rolled = told.tell.text[0]
-                kind = rolled.type.kind if isinstance(rolled, Expr) else None
-                source = spaced(kind.name) if kind and kind.role is Role.VALUE else "chance"
-                text = _sentence(f"{source}: {self.words(told)}")
+                text = f"{name} reveals: {self.words(told)}"
             case _:
-                text = self.words(told)
-        return Line(tone, _sentence(text) if tone in (Tone.SAY, Tone.STORY) else text, seat)
-
-
-def _veiled(blank: Expr) -> str:
-    """What is said in place of a secret. It depends on the type alone, so it cannot give the value away."""
-    kind = blank.type.kind
-    if kind is None:
-        return "(secret)"
-    return f"some {spaced(kind.plural)}" if blank.type.is_set else with_article(spaced(kind.name))
+                text = _sentence(self.words(told))
+        return Line(tone, text, seat)
 
 
 def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """Starts with a capital, unless it starts with a name such as `a1`."""
+    return text if text[1:2].isdigit() else text[:1].upper() + text[1:]
+
+
+def _rolled(rolls: list[tuple[Told, _Hearing]]) -> Line:
+    outcomes, rolled = joined(hearing.words(told) for told, hearing in rolls), rolls[0][0].tell.text[0]
+    kind = rolled.type.kind if isinstance(rolled, Expr) else None
+    if kind is None:
+        return Line(Tone.CHANCE, f"The {'rolls are' if rolls[1:] else 'roll is'} {outcomes}.")
+    is_named = kind.role is Role.VALUE and rolls[0][1].may_know(rolls[0][0], 0)
+    return Line(Tone.CHANCE, f"The {spaced(kind.name)} is {outcomes}." if is_named else f"Chance picks {outcomes}.")
 
 
 def _drawn(draws: list[tuple[Told, _Hearing]]) -> Line:
-    place, first = draws[0][0].tell.subject, draws[0][0]
-    assert place
-    kind = place.type.of
-    known = [kind.names[told.values[0]] for told, hearing in draws if hearing.may_know(told, 0)]
+    first, game = draws[0][0], draws[0][1].game
+    assert first.tell.subject
+    kind = first.tell.subject.type.of
+    holder, owner = kind.places[first.subject]
+    known = [told.values[0] for told, hearing in draws if hearing.may_know(told, 0)]
+    names = [kind.names[one] for one in (known if holder.shape == "pile" else sorted(known))]
     unknown = len(draws) - len(known)
-    hidden = [with_article(spaced(kind.name)) if unknown == 1 else counted(unknown, "", spaced(kind.plural))] * bool(
-        unknown
-    )
-    return Line(Tone.DRAW, f"Drawn to {place_name(kind, first.subject)}: {joined(known + hidden)}.")
+    what, place = joined(names + [veiled(things(kind), unknown)] * bool(unknown)), place_name(kind, first.subject)
+    if holder.owner is game.rules.graph.players and _is_the_hand(holder):
+        return Line(Tone.DRAW, f"{game.seats[owner]} draws {what}.", owner)
+    if holder.shape == "slot" and not unknown:
+        return Line(Tone.DRAW, _sentence(f"{place} is {what}."))
+    return Line(Tone.DRAW, f"Drawn to {place}: {what}.")
+
+
+def _is_the_hand(holder: Holder) -> bool:
+    """Whether this is where a player's draws go without saying: their only place, or their only hidden one."""
+    theirs = [one for one in holder.kind.holders if one.owner is holder.owner]
+    return [holder] in (theirs, [one for one in theirs if one.seen_by])

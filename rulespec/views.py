@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from interpreter.expressions import Expr, Local, Op, contents, use
-from interpreter.graph import Offer, blanks
-from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, PAUSE, WINNERS, Machine, Record
+from interpreter.graph import Offer, blanks, inputs
+from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, PAUSE, WINNERS, Machine, Record, Told
 from interpreter.secrecy import Secrecy
+from interpreter.spot import Spot
 from interpreter.stores import Fact, Holder, Store, Variable
-from interpreter.things import NONE, Form, Type, members, thing
+from interpreter.things import NONE, Form, Type, members, set_of, thing
 from rulespec.errors import UsageError
-from rulespec.language.naming import name_value
+from rulespec.language.naming import name_value, veiled
 from rulespec.language.report import did_you_mean
 
 
@@ -86,12 +88,20 @@ def among(audience: int, seat: int | None, everyone: int) -> bool:
     return audience & everyone == everyone if seat is None else bool(audience >> seat & 1)
 
 
+class _Pause(NamedTuple):
+    actor: int | None
+    moment: tuple[Any, ...]
+    locals: tuple[tuple[str, str], ...]
+    prompt: str
+
+
 class Viewer:
     def __init__(self, machine: Machine) -> None:
         self.machine, self.graph = machine, machine.graph
         self.stores = self.graph.stores
-        self._secrecy, self._has_secrets = Secrecy(self.graph), self.graph.has_secrets
+        self.secrecy, self._has_secrets = Secrecy(self.graph), self.graph.has_secrets
         self._readers = [self._reader(store) for store in self.stores]
+        self.comes_into_sight = cache(self.secrecy.comes_into_sight)
         self._at_pause = cache(self._pause_reader)
 
     def view(self, record: Record, seat: int | None) -> View:
@@ -106,12 +116,12 @@ class Viewer:
         )
         if record[ACTOR] == OVER:
             return View(seat, None, ("over", record[ENDING], record[WINNERS], record[DRAWN]), stores, (), "", self)
-        actor, moment, locals_, prompt = self._at_pause(record[PAUSE])(record, sees)
-        return View(seat, actor, moment, stores, locals_, prompt if seat == actor else "", self)
+        actor, moment, locals_, prompt = self._at_pause(record[PAUSE])(record, seat)
+        return View(seat, actor, moment, stores, locals_, prompt, self)
 
     def _reader(self, store: Store) -> Callable[[Record, int, Callable[[int], bool]], Seen]:
         local = Local("", thing(store.owner)) if store.owner else None
-        owners, everyone = [use(local)] if local else [], self._secrecy.everyone
+        owners, everyone = [use(local)] if local else [], self.secrecy.everyone
         seers = store.seen_by.of(use(local) if local else None) if store.seen_by else everyone
         if isinstance(store, Holder):
             return self._holder_reader(store, local, Expr(Op.PLACE, Type(Form.PLACE, store.kind), *owners, data=store))
@@ -126,7 +136,7 @@ class Viewer:
     def _holder_reader(
         self, holder: Holder, local: Local | None, place: Expr
     ) -> Callable[[Record, int, Callable[[int], bool]], Seen]:
-        secrecy, kind, component = self._secrecy, holder.kind, Local("", thing(holder.kind))
+        secrecy, kind, component = self.secrecy, holder.kind, Local("", thing(holder.kind))
         audiences = [secrecy.onlookers(place, counting) or secrecy.everyone for counting in (False, True)]
         query = self.machine.query([*audiences, contents(place), Expr(Op.TOP, thing(kind), place)], local)
         under = (
@@ -149,40 +159,67 @@ class Viewer:
 
         return read
 
-    def _pause_reader(
-        self, pause: int
-    ) -> Callable[
-        [Record, Callable[[int], bool]], tuple[int | None, tuple[Any, ...], tuple[tuple[str, str], ...], str]
-    ]:
-        node, secrecy = self.machine.program.pauses[pause], self._secrecy
+    def _pause_reader(self, pause: int) -> Callable[[Record, int | None], _Pause]:
+        node, secrecy, floor = self.machine.program.pauses[pause], self.secrecy, self.machine.program.floor
         assert node and isinstance(node.exit, Offer)
         offer, live = node.exit, self.machine.lowering.liveness.live[node]
-        shown = [*blanks(offer.prompt), *(use(local) for local in live if local.name or not self._has_secrets)]
-        names = [local.name for local in live if local.name or not self._has_secrets]
+        where: tuple[Any, ...] = (pause,)
+        public = own = live
+        if self._has_secrets:
+            # Which copy of a rule is running, or which rule, can depend on a secret; and so can what it has counted.
+            where = () if offer.at in self._telltale_spots else offer.at[1:]
+            asked = {local for expr in inputs(offer) for local in expr.free}
+            public = [local for local in live if local.name and local not in secrecy.telltales]
+            own = [local for local in live if local.name and (local in public or local in asked)]
+        question = tuple((action.name, *(pick.local.name for pick in action.picks)) for action in offer.actions)
+        shown = [*blanks(offer.prompt), *map(use, own)]
         query = self.machine.query(
             [offer.circle or secrecy.everyone, *shown, *(secrecy.audience(one) or secrecy.everyone for one in shown)]
         )
-        # Which copy of a rule is running can depend on a secret, so then only its place in the file is told.
-        where = offer.at[1:] if self._has_secrets else (pause,)
 
-        def read(
-            record: Record, sees: Callable[[int], bool]
-        ) -> tuple[int | None, tuple[Any, ...], tuple[tuple[str, str], ...], str]:
-            circle, *found = query(record, 0)
-            if not sees(circle):
-                return None, ("private",), (), ""
-            floor = self.machine.program.floor
+        def read(record: Record, seat: int | None) -> _Pause:
+            (circle, *found), decides = query(record, 0), seat == record[ACTOR]
+            if not decides and not among(circle, seat, secrecy.everyone.data):
+                return _Pause(None, ("private",), (), "")
             words = iter(
-                name_value(one.type, value, floor) if sees(audience) else "?"
+                name_value(one.type, value, floor) if among(audience, seat, secrecy.everyone.data) else None
                 for one, value, audience in zip(shown, found, found[len(shown) :], strict=False)
             )
-            prompt = "".join(part if isinstance(part, str) else next(words) for part in offer.prompt)
-            locals_ = list(zip(names, words, strict=True))
-            counters = tuple(word for name, word in locals_ if not name)
-            return int(record[ACTOR]), (*where, *counters), tuple(sorted(pair for pair in locals_ if pair[0])), prompt
+            prompt = "".join(
+                part if isinstance(part, str) else next(words) or veiled(part.type) for part in offer.prompt
+            )
+            known = [
+                (local.name, word)
+                for local, word in zip(own, words, strict=True)
+                if word and (decides or local in public)
+            ]
+            moment = (*(where or (question if decides else ())), *(word for name, word in known if not name))
+            named = tuple(sorted(pair for pair in known if pair[0]))
+            return _Pause(int(record[ACTOR]), moment, named, prompt if decides else "")
 
         return read
 
+    @cached_property
+    def _telltale_spots(self) -> set[Spot]:
+        return {node.exit.at for node in self.secrecy.after_secret_forks if isinstance(node.exit, Offer)}
+
+    def label(self, told: Told, seat: int) -> str:
+        """The words for a choice, as the seat that makes it reads them. Chance keeps no secrets."""
+        words = iter(
+            name_value(blank.type, value, self.machine.program.floor)
+            if seat < 0 or audience >> seat & 1
+            else veiled(blank.type)
+            for blank, value, audience in zip(blanks(told.tell.text), told.values, told.audiences, strict=True)
+        )
+        return "".join(part if isinstance(part, str) else next(words) for part in told.tell.text).strip()
+
 
 def _alike(type: Type, value: int) -> int:
-    return type.kind.first_copies[value] if type.form is Form.THING and type.kind and value != NONE else value
+    """Copies look alike, so the first of each name stand for those that are really there."""
+    kind = type.kind
+    if kind is None or not kind.has_copies or value == NONE:
+        return value
+    if type.form is Form.THING:
+        return kind.first_copies[value]
+    held = Counter(kind.first_copies[one] for one in members(value))
+    return set_of(first + further for first, count in held.items() for further in range(count))

@@ -35,6 +35,9 @@ class Option:
 class Look:
     symbol: str = ""
     colour: str = ""
+    shape: str = ""
+    track: tuple[int, int] | None = None  # the ends of the track on which a number is drawn
+    side: str = ""
 
 
 @dataclass(frozen=True)

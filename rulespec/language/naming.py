@@ -63,6 +63,16 @@ def name_value(type: Type, value: int, floor: int = 0) -> str:
     return ("nobody" if type.kind and type.kind.role is Role.PLAYER else "nothing") if type.is_set else "none"
 
 
+def veiled(type: Type, size: int | None = None) -> str:
+    """What is said in place of a secret. It depends on nothing but the type and a size that is public."""
+    kind = type.kind
+    if kind is None or type.form is Form.PLACE:
+        return "somewhere" if kind else "(secret)"
+    if not type.is_set or size == 1:
+        return with_article(spaced(kind.name))
+    return f"{'some' if size is None else size or 'no'} {spaced(kind.plural)}"
+
+
 def name_type(type: Type) -> str:
     match type.form, type.kind:
         case Form.NUMBER, _:

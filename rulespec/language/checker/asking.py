@@ -49,13 +49,12 @@ def branching(flow: Flow, condition: Expr, then: Callable[[], Expr], otherwise: 
     return use(result, at)
 
 
-def _yes_or_no(flow: Flow, offer: Offer, stories: tuple[Text, Text] | None) -> Expr:
+def _yes_or_no(flow: Flow, offer: Offer, stories: tuple[Text, Text]) -> Expr:
     answer, after = Local("", TRUTH), flow.node()
     tone = Tone.CHOICE if offer.actor else Tone.CHANCE
     for position, (word, value) in enumerate((("yes", YES), ("no", NO))):
-        then = Node([Assign(answer, value)], Jump(after))
-        if stories:
-            then.effects.insert(0, Tell(Tone.STORY, stories[position], offer.at, offer.circle, offer.actor))
+        story = Tell(Tone.STORY, stories[position], offer.at, offer.circle, offer.actor)
+        then = Node([story, Assign(answer, value)], Jump(after))
         offer.actions.append(Action(word, offer.at, Tell(tone, (word,), offer.at, offer.circle, offer.actor), then))
     flow.leave(offer, after)
     return use(answer, offer.at)
@@ -66,12 +65,13 @@ def agreement(context: Context, phrase: Phrase, scope: Scope) -> Expr:
     actor = context.expressions.expect(who, scope, thing(context.players))
     deed = context.expressions.text(what.quoted, scope) if what.quoted else (spaced(what.word),)
     offer = Offer("agree", phrase.at, actor, [], ("Do you agree to ", *deed, "?"), circle=circle)
-    return _yes_or_no(context.flow, offer, ((actor, " agrees to ", *deed, "."), (actor, " refuses to ", *deed, ".")))
+    return _yes_or_no(context.flow, offer, ((actor, " agrees to ", *deed, "."), (actor, " declines to ", *deed, ".")))
 
 
 def odds(context: Context, chances: Expr, total: Expr, scope: Scope, at: Spot) -> Expr:
     offer = Offer("chance", at, None, [], odds=(chances, total), circle=_frame(scope, at).circle)
-    return _yes_or_no(context.flow, offer, None)
+    words = ("The ", chances, " in ", total, " chance ")
+    return _yes_or_no(context.flow, offer, ((*words, "comes up."), (*words, "does not come up.")))
 
 
 def random_member(context: Context, among: Expr, scope: Scope, at: Spot) -> Expr:

@@ -7,8 +7,9 @@ from functools import reduce
 
 from interpreter.expressions import Expr, Local, Op, combine, const, test
 from interpreter.graph import Jump, Node, Offer, Write
-from interpreter.things import NUMBER, TRUTH, thing, things
+from interpreter.things import NUMBER, TRUTH, members, thing, things
 from rulespec.language.checker import decisions, loops
+from rulespec.language.checker.asking import asks
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.expressions import bound_name
 from rulespec.language.checker.scope import Scope
@@ -17,6 +18,9 @@ from rulespec.language.report import Problem
 from rulespec.language.syntax import Phrase, Statement
 
 _COMPOUND = ("if", "for", "together", "repeat_times", "repeat_until", "privately", "depending", "broken")
+_PLAIN = ("if", "else_if", "else", "for", "let", "assign", "move")
+_FIXED_DIRECTIONS = ("directions", "orthogonal", "diagonal")
+_MOST_UNROLLED = 12
 
 
 def _introduced(line: Phrase) -> list[str]:
@@ -159,6 +163,8 @@ class Blocks:
         clause, start_phrase = line.parts[0], line.parts[1] if line.parts[1:] else None
         if start_phrase and start_phrase.form == "where":
             clause, start_phrase = Phrase("where", (clause, start_phrase.parts[1]), line.at), start_phrase.parts[0]
+        if not start_phrase and self._unrolled(clause, group[0], scope, after):
+            return
         opened: list[tuple[Node, int, Local, Expr, Node]] = []
 
         def opening() -> tuple[Scope, Node]:
@@ -183,6 +189,23 @@ class Blocks:
             if write := _sole_write(body, local):
                 # The same value for every member can be written a set at a time.
                 entry.effects[effects:], entry.exit = [Write(write.variable, among, write.value, write.at)], Jump(after)
+
+    def _unrolled(self, clause: Phrase, statement: Statement, scope: Scope, after: Node) -> bool:
+        """Writes a short loop over fixed directions out for each, so that every step in it is a plain shift."""
+        lines = [inner.line for one in statement.body for inner in one.walk()]
+        is_plain = all(line.form in _PLAIN and not asks(line) for line in lines) and len(lines) <= _MOST_UNROLLED
+        source = clause.parts[1] if clause.form == "in" and bound_name(clause) else None
+        if scope.flow.unrolled or not is_plain or source is None or not source.is_name(*_FIXED_DIRECTIONS):
+            return False
+        among = self.expressions.value(source, scope)
+        if among.op is not Op.CONST or among.type != things(self.context.directions):
+            return False
+        for way in members(among.data):
+            following, named = self.flow.node(), scope.naming(clause.parts[0].word, const(way, among.type.member))
+            self.block(statement.body, named.in_frame(unrolled=True), following)
+            self.flow.here = following
+        self.flow.jump(after)
+        return True
 
     def _together(self, group: list[Statement], scope: Scope, after: Node) -> None:
         """Each player makes the leading choices in secret. Only then are they turned up, and the rest carried out."""
@@ -215,18 +238,19 @@ class Blocks:
                 with self.report.catching():
                     if line.form == "chooses":
                         offer, inner = decisions.chooses(self.context, line, before)
+                        offer.together = statement.line.at
                         made.append(offer)
                     elif line.form == "let":
                         inner = self.statements.check(line, before)
                 if binder.among.op is not Op.CONST:
-                    decisions.clear(entry, before, inner)
+                    decisions.clear(self.context, entry, before, inner)
             scopes.append(inner)
             offers.append(made)
 
         def reveal(seat: int, following: Node) -> None:
             before, scopes[seat] = scopes[seat], decisions.reveal(self.context, offers[seat], scopes[seat])
             if binder.among.op is not Op.CONST:
-                decisions.clear(entry, before, scopes[seat])
+                decisions.clear(self.context, entry, before, scopes[seat])
 
         entry = flow.here
         for_each_seat(choose)

@@ -6,23 +6,13 @@ from string import ascii_lowercase
 
 from interpreter.things import DIRECTIONS, NONE, NUMBER, Attribute, Board, Kind, Role, set_of
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.geometry import OFFSETS
 from rulespec.language.checker.kinds import add_kind, number_range, within_limit
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Broken, Entry, Mapping, Scalar, expanded, scalar
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
 from rulespec.language.tokens import is_name
-
-_SIDEWAYS = {"left": (-1, 0), "right": (1, 0)}
-# (across, up) for each direction. On a hex board, each row lies half a cell to the right of the one below.
-_OFFSETS = {
-    "track": _SIDEWAYS,
-    "hex": {**_SIDEWAYS, "up_right": (0, 1), "up_left": (-1, 1), "down_left": (0, -1), "down_right": (1, -1)},
-    "square": {
-        name: (name.endswith("right") - name.endswith("left"), name.startswith("up") - name.startswith("down"))
-        for name in DIRECTIONS
-    },
-}
 
 
 def column_letters(column: int) -> str:
@@ -57,7 +47,7 @@ def _regular(shape: str, columns: int, rows: int, goes_round: bool = False) -> B
         column, row = (column + across) % columns if goes_round else column + across, row + up
         return row * columns + column if 0 <= column < columns and 0 <= row < rows else NONE
 
-    offsets, cells = _OFFSETS[shape], range(columns * rows)
+    offsets, cells = OFFSETS[shape], range(columns * rows)
     steps = tuple(
         tuple(moved(cell, *offsets[name]) if name in offsets else NONE for cell in cells) for name in DIRECTIONS
     )

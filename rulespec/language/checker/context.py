@@ -37,7 +37,11 @@ class Context:
         self.flow = Flow()
         self.kinds: list[Kind] = []
         self.stores: list[Store] = []
+        self.pairs: dict[tuple[Kind, Kind], Kind] = {}  # the owners of entries such as `player.stock(resource)`
+        self.draws: list[tuple[Expr, Expr]] = []  # from which place, to which
         self.mentions_active = False
+        entries = [entry.value for entry in document.mapping("state")]
+        self.hides_state = any(isinstance(keys, Mapping) and "seen_by" in keys for keys in entries)
         self._phrases = 0
 
     def spend(self, at: Spot) -> None:

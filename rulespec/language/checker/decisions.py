@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from interpreter.expressions import NO, YES, Expr, Local, Op, const, test, use
 from interpreter.graph import Action, Assign, Node, Offer, Pick, Tell, Text, Tone, can_be_made
+from interpreter.secrecy import seen_by
 from interpreter.things import NUMBER, TRUTH, thing
 from rulespec.language.checker.coercion import is_open
 from rulespec.language.checker.context import Context
@@ -212,8 +213,8 @@ def reveal(context: Context, offers: list[Offer], scope: Scope) -> Scope:
     return scope
 
 
-def clear(node: Node, before: Scope, after: Scope) -> None:
+def clear(context: Context, node: Node, before: Scope, after: Scope) -> None:
     """Gives a value to locals that only some players set, so that none outlives its use."""
     for name, value in after.names.items():
         if value and value.op is Op.LOCAL and before.names.get(name) is not value:
-            node.effects.append(Assign(value.data, const(0, value.type)))
+            node.effects.append(Assign(value.data, seen_by(const(0, value.type), context.names.standard["nobody"])))

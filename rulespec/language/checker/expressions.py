@@ -206,6 +206,9 @@ class Expressions:
     def _field(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return fields.field(self.context, self.check(phrase.parts[0], scope), phrase)
 
+    def _field_call(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        return functions.field_call(self.context, phrase, scope)
+
     def _call(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return functions.call(self.context, phrase, scope, hint)
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from interpreter.expressions import Expr, Formula, Local, Op, choose, const, place_of, test, use
 from interpreter.faults import FaultSite, Trouble
+from interpreter.secrecy import seen_by
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Variable
 from interpreter.things import NONE, Form, Kind, Type, thing, things
@@ -22,6 +24,8 @@ from rulespec.language.syntax import Phrase
 def meaning(context: Context, declared: Declared, owner: Expr | None, at: Spot) -> Expr:
     context.names.used.add(declared.key.at)
     owners = [owner] if owner else []
+    if declared.pairs and (owner is None or owner.type.kind is not declared.pairs):
+        raise Problem("arguments", at, name=declared.key.words.partition("(")[0], usage=declared.key.words)
     match declared.meaning:
         case Expr() as value:
             return const(value.data, value.type, at) if value.op is Op.CONST else value
@@ -50,7 +54,18 @@ def formula_of(context: Context, definition: Definition, kind: Kind | None, at: 
         subject = Local(kind.name, thing(kind)) if kind else None
         body = apply(context, definition, {subject.name: use(subject)} if subject else {}, at)
         definition.formula = Formula(subject, _worked_out(context, body, subject, definition))
+        if body.reads_state and (seers := _declared_audience(context, definition, subject)):
+            definition.formula = Formula(subject, seen_by(body, seers))
     return definition.formula
+
+
+def _declared_audience(context: Context, definition: Definition, subject: Local | None) -> Expr | None:
+    """A definition with a `seen_by` is known to just those players, whatever it is made from."""
+    keys = definition.entry.value
+    code = keys.scalar("seen_by") if isinstance(keys, Mapping) and "value" in keys else None
+    if code is None or (code.words == "everyone" and not context.hides_state):
+        return None
+    return context.expressions.read(code, Scope().with_local(subject) if subject else Scope(), things(context.players))
 
 
 def _worked_out(context: Context, body: Expr, subject: Local | None, definition: Definition) -> Expr:
@@ -79,7 +94,7 @@ def apply(context: Context, definition: Definition, names: dict[str, Expr], at: 
     try:
         if item is None:
             raise Problem("blank", definition.entry.key.at)
-        subject = next(iter(names.values())) if len(names) == 1 else None
+        subject = [*names.values()][-1] if names and len(definition.parameters) <= 1 else None
         body = code_or_table(context, item, Scope(dict(names)), subject, definition.entry.name)
     except (Problem, AlreadyReported):
         definition.state = "unchecked" if definition.parameters else "broken"
@@ -151,10 +166,20 @@ def attribute(subject: Expr, name: str, at: Spot) -> Expr:
     return Expr(Op.LOOKUP, found.type, subject, data=(name, found.values), at=at)
 
 
+def _owning(context: Context, owner: Kind) -> dict[str, Sequence[int]]:
+    """The things that a place belongs to, by the name of their kind: one, or both of a pair."""
+    if owner in context.pairs.values():
+        return {name: attribute.values for name, attribute in owner.attributes.items()}
+    return {owner.name: range(owner.size)}
+
+
 def field_names(context: Context, kind: Kind) -> list[str]:
     names = [*kind.attributes, *context.names.fields[kind]]
     if kind.holders:
-        names += ["place", *(holder.owner.name for holder in kind.holders if holder.owner)]
+        names += [
+            "place",
+            *(name for holder in kind.holders if holder.owner for name in _owning(context, holder.owner)),
+        ]
     return names + (["under", "above"] if any(holder.shape == "pile" for holder in kind.holders) else [])
 
 
@@ -210,5 +235,8 @@ def field(context: Context, subject: Expr, phrase: Phrase) -> Expr:
         case "above":
             return Expr(Op.ABOVE, things(kind), subject, at=at)
     holding = context.names.kinds[name]
-    owners = tuple(owner if holder.owner is holding else NONE for holder, owner in kind.places)
+    owners = tuple(
+        each[owner] if holder.owner and (each := _owning(context, holder.owner).get(name)) else NONE
+        for holder, owner in kind.places
+    )
     return Expr(Op.LOOKUP, thing(holding), place_of(subject, at), data=(name, owners), at=at)

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from interpreter.expressions import Expr, Local, Op, as_set, choose, combine, const, test, use
 from interpreter.faults import FaultSite, Trouble
 from interpreter.spot import Spot
-from interpreter.things import DIRECTIONS, NONE, NUMBER, TRUTH, Form, Kind, Type, set_of, thing, things
-from rulespec.language.checker import asking, fields
+from interpreter.things import NONE, NUMBER, TRUTH, Form, Kind, Type, thing, things
+from rulespec.language.checker import asking, fields, geometry
 from rulespec.language.checker.coercion import coerce, is_open, mismatch, unify
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import Definition, Scope
@@ -108,6 +108,30 @@ def call(context: Context, phrase: Phrase, scope: Scope, hint: Type | None) -> E
     callable_names = [name for name, one in names.globals.items() if isinstance(one.meaning, Definition)]
     cure = did_you_mean(_FOREIGN.get(this.name, this.name), [*FUNCTIONS, *callable_names])
     raise Problem("unknown-function", callee.at, cure, name=this.name)
+
+
+def field_call(context: Context, phrase: Phrase, scope: Scope) -> Expr:
+    """`active.stock(wood)`: a field that is about further things too."""
+    subject, callee, *args = phrase.parts
+    owner = fields.owner_of(context, context.expressions.check(subject, scope), phrase)
+    declared = context.names.fields[owner.type.of].get(callee.word)
+    if declared and isinstance(definition := declared.meaning, Definition) and definition.parameters:
+        context.names.used.add(declared.key.at)
+        ordered = arguments_for(definition.parameters, Phrase("call", (callee, *args), phrase.at))
+        values = {name: context.expressions.check(arg, scope) for name, arg in ordered.items()}
+        return fields.apply(context, definition, {owner.type.of.name: owner, **values}, phrase.at)
+    if declared and declared.meaning is None:
+        raise AlreadyReported if declared.broken else Problem("not-fixed", phrase.at)
+    if not declared or not declared.pairs:
+        raise Problem("arguments", phrase.at, name=callee.word, usage=f"{owner.type.of.name}.{callee.word}")
+    _, (name, second) = declared.pairs.attributes.items()
+    (arg,) = arguments_for([name], Phrase("call", (callee, *args), phrase.at)).values()
+    row, column = (
+        position(one, callee.word, phrase.at) for one in (owner, context.expressions.expect(arg, scope, second.type))
+    )
+    number = combine(Op.ADD, combine(Op.MULTIPLY, row, const(second.type.of.size)), column)
+    pair = Expr(Op.CAST, thing(declared.pairs), number, data=(0, declared.pairs.size - 1), at=phrase.at)
+    return fields.meaning(context, declared, pair, phrase.at)
 
 
 def arguments_for(parameters: list[str], phrase: Phrase) -> dict[str, Phrase]:
@@ -269,8 +293,7 @@ def _end(call: Call) -> Expr:
 
 @_function("abs(NUMBER)")
 def _abs(call: Call) -> Expr:
-    number = call.expect(0, NUMBER)
-    return combine(Op.MAX, number, _negated(number), call.at)
+    return geometry.absolute(call.expect(0, NUMBER), call.at)
 
 
 def _one_thing(call: Call) -> Expr:
@@ -313,12 +336,16 @@ def _after(call: Call) -> Expr:
 # Boards
 
 
-@_function("step(CELLS, DIRECTIONS)", 2)
+@_function("step(CELLS, DIRECTIONS)` or `step(CELLS, DIRECTIONS, STEPS)", 2, 3)
 def _step(call: Call) -> Expr:
     start, way = call.cells(0), call.value(1, thing(call.context.directions))
-    if start.type.form is Form.THING and way.type == thing(call.context.directions):
+    if way.type != thing(call.context.directions):
+        way = coerce(way, things(call.context.directions), call.args[1].at)
+    if call.args[2:]:
+        return geometry.leap(start, way, call.expect(2, NUMBER), call.at)
+    if start.type.form is Form.THING and way.type.form is Form.THING:
         return combine(Op.NEIGHBOUR, start, way, call.at)
-    return combine(Op.STEP, as_set(start), coerce(way, things(call.context.directions), call.args[1].at), call.at)
+    return combine(Op.STEP, as_set(start), as_set(way), call.at)
 
 
 @_function("neighbours(CELLS)")
@@ -352,15 +379,14 @@ def _edge(call: Call) -> Expr:
     boards = [call.cells(1).type.of] if call.args[1:] else [kind for kind in call.context.kinds if kind.board]
     if len(boards) != 1:
         raise Problem("arguments", call.at, name=call.name, usage=FUNCTIONS[call.name].usage)
-    (kind,), board = boards, boards[0].board
-    assert board
-    edges = [set_of(cell for cell, reached in enumerate(steps) if reached == NONE) for steps in board.steps]
-    if board.shape == "hex":
-        edges[DIRECTIONS.index("down")] = bottom = (1 << board.columns) - 1
-        edges[DIRECTIONS.index("up")] = bottom << (kind.size - board.columns)
-    return Expr(
-        Op.LOOKUP, things(kind), call.expect(0, thing(call.context.directions)), data=("edge", tuple(edges)), at=call.at
-    )
+    return geometry.edge(boards[0], call.expect(0, thing(call.context.directions)), call.at)
+
+
+@_function("distance(CELL, CELL)", 2)
+def _distance(call: Call) -> Expr:
+    one = call.cells(0)
+    one = coerce(one, one.type.member, call.args[0].at)
+    return geometry.distance(one, call.expect(1, one.type), call.at)
 
 
 # Chance and time

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from collections.abc import Mapping as Values
-from contextlib import suppress
 from pathlib import PurePath
 
 from interpreter.expressions import Formula, Local
@@ -15,14 +14,15 @@ from rulespec.language.checker import boards, kinds, state
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.examples import check_example
 from rulespec.language.checker.expressions import Expressions
+from rulespec.language.checker.looks import check_looks
 from rulespec.language.checker.options import declare_options
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.rules import Rulebook
 from rulespec.language.checker.scope import Declared, Frame, Scope
-from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded, scalar
-from rulespec.language.model import Look, OptionValue, Passage, Rules
+from rulespec.language.document import Entry, Mapping, Scalar, Sequence, scalar
+from rulespec.language.model import OptionValue, Passage, Rules
 from rulespec.language.naming import plural_of
-from rulespec.language.report import AlreadyReported, Problem, Report, did_you_mean
+from rulespec.language.report import Report
 
 _DESCRIBED = ("board", "components", "define", "state", "rules", "end")
 
@@ -46,7 +46,7 @@ def check_game(
     rulebook.finish()
     invariants, progress, passages = list(_invariants(context)), _progress(context), list(_passages(context))
     name, credit, prose = (about(context, document, key) for key in ("name", "credit", "about"))
-    looks = dict(_looks(context))
+    looks = dict(check_looks(context))
     for declared, owner in definitions:
         with report.catching():
             state.check_definition(context, declared, owner)
@@ -62,6 +62,7 @@ def check_game(
         invariants,
         progress,
     )
+    state.hide_decks(context, graph)
     tables = [context.names.globals, *context.names.fields.values(), rulebook.declarations]
     unused = {
         declared.key.at: (declared.what, name)
@@ -139,16 +140,3 @@ def _passages(context: Context) -> Iterator[Passage]:
         return Passage(section, entry.name, about(context, keys), entry.key.at, actions)
 
     return (passage(section, entry) for section in _DESCRIBED for entry in context.document.mapping(section))
-
-
-def _looks(context: Context) -> Iterator[tuple[str, Look]]:
-    known = [name for kind in context.kinds for name in (kind.name, *kind.names)] + [
-        store.name for store in context.stores
-    ]
-    known += [seat.words for seat in context.document.scalars("seats") if isinstance(seat, Scalar)]
-    for entry in context.document.mapping("look"):
-        with context.report.catching(), suppress(AlreadyReported):
-            if entry.key.words not in known and not context.names.broken:
-                raise Problem("unknown-name", entry.key.at, did_you_mean(entry.key.words, known), name=entry.key.words)
-            symbol, colour = (expanded(entry, "symbol").scalar(key) for key in ("symbol", "colour"))
-            yield entry.key.words, Look(symbol.words if symbol else "", colour.words if colour else "")

@@ -24,6 +24,7 @@ class Frame:
     turn_end: Node | None = None
     in_setup: bool = False
     circle: Expr | None = None  # inside `privately among`
+    unrolled: bool = False  # inside a loop that is written out once for each member
     callers: tuple[tuple[str, Node], ...] = ()  # each rule that is running, with what follows it
 
 
@@ -77,6 +78,7 @@ class Declared:
     key: Scalar
     meaning: Expr | Variable | Holder | Definition | None = None
     broken: bool = False
+    pairs: Kind | None = None  # for `player.stock(resource)`: the kind with one thing for each player and resource
 
 
 class Names:

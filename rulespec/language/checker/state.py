@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from interpreter import limits
-from interpreter.expressions import Expr, Formula, Local, Op, const, test
-from interpreter.spot import Spot
+from interpreter.expressions import Expr, Formula, Local, Op, const, test, use
+from interpreter.graph import Graph
+from interpreter.origins import Origins
+from interpreter.secrecy import can_hide
+from interpreter.spot import NOWHERE, Spot
 from interpreter.stores import Fact, Holder, Store, Variable
-from interpreter.things import NONE, NUMBER, NUMBERS, TRUTH, Form, Kind, Role, Type, members, thing, things
+from interpreter.things import NONE, NUMBER, NUMBERS, TRUTH, Attribute, Form, Kind, Role, Type, members, thing, things
 from rulespec.language.checker import fields
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.kinds import number_range
+from rulespec.language.checker.kinds import number_range, within_limit
 from rulespec.language.checker.prose import about, parameters_of
 from rulespec.language.checker.scope import Declared, Definition, Scope
 from rulespec.language.document import Entry, Mapping, Scalar, expanded
-from rulespec.language.naming import name_value, store_name
+from rulespec.language.naming import name_value, plural_of, store_name
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.syntax import Phrase
@@ -23,29 +28,54 @@ from rulespec.language.tokens import raw_tokens
 def declare(context: Context, entry: Entry, what: str) -> tuple[Declared, Kind | None]:
     """Enters `name` or `kind.name` among the file's names."""
     owner, _, name = (part.strip() for part in entry.name.rpartition("."))
-    kind = context.names.kinds.get(owner)
-    if owner and kind is None:
-        context.names.broken.add(name)
-        if owner in context.names.broken:
-            raise AlreadyReported
-        raise Problem("unknown-owner", entry.key.at, did_you_mean(owner, _kind_names(context), True), name=owner)
+    kind = _owner(context, entry, owner) if owner else None
     declared = context.names.declare(name, Declared(what, entry.key), kind)
     if what == "definition":
         declared.broken = True
-        parameters = parameters_of(entry)
-        if parameters and kind:
-            raise Problem("parameters", entry.key.at, name=name)
-        declared.meaning = Definition(entry, parameters)
+        declared.meaning = Definition(entry, parameters_of(entry))
+    elif entry.name != entry.key.words:
+        declared.broken = True
+        declared.pairs = kind = _pairs(context, entry, kind)
     return declared, kind
 
 
-def _kind_names(context: Context) -> list[str]:
-    return [kind.name for kind in context.kinds]
+def _pairs(context: Context, entry: Entry, first: Kind | None) -> Kind:
+    """The owners of `player.stock(resource)`: one for each player and resource."""
+    names = parameters_of(entry)
+    if first is None or len(names) != 1 or context.names.kinds.get(names[0]) is first:
+        raise Problem("state-brackets", entry.key.at, name=entry.name)
+    second = _owner(context, entry, names[0])
+    if (first, second) not in context.pairs:
+        within_limit(first.size * second.size, entry.key.at)
+        rows = list(product(range(first.size), range(second.size)))
+        titles = tuple(f"{first.names[one]} ({second.names[other]})" for one, other in rows)
+        attributes = {
+            kind.name: Attribute(thing(kind), values)
+            for kind, values in zip((first, second), zip(*rows, strict=True), strict=True)
+        }
+        name = f"{first.name}_{second.name}"
+        context.pairs[first, second] = Kind(name, plural_of(name), Role.VALUE, titles, attributes)
+        context.kinds.append(context.pairs[first, second])
+    return context.pairs[first, second]
 
 
-def _subject(owner: Kind | None) -> tuple[Local | None, Scope]:
-    subject = Local(owner.name, thing(owner)) if owner else None
-    return subject, Scope().with_local(subject) if subject else Scope()
+def _owner(context: Context, entry: Entry, name: str) -> Kind:
+    if name in context.names.kinds:
+        return context.names.kinds[name]
+    context.names.broken.add(entry.name.rpartition(".")[2].strip())
+    if name in context.names.broken:
+        raise AlreadyReported
+    known = [kind.name for kind in context.kinds]
+    raise Problem("unknown-owner", entry.key.at, did_you_mean(name, known, True), name=name)
+
+
+def _subject(context: Context, owner: Kind | None) -> tuple[Local | None, Scope]:
+    if owner is None:
+        return None, Scope()
+    subject = Local(owner.name, thing(owner))
+    if owner in context.pairs.values():
+        return subject, Scope({name: fields.attribute(use(subject), name, NOWHERE) for name in owner.attributes})
+    return subject, Scope().with_local(subject)
 
 
 def declare_state(context: Context) -> None:
@@ -72,10 +102,32 @@ def declare_state(context: Context) -> None:
                 store.count_seen_by = _audience(context, keys.scalar("count_seen_by"), store)
 
 
+def hide_decks(context: Context, graph: Graph) -> None:
+    """A place that secret cards are dealt from is hidden too, unless the file says who sees it.
+
+    Anybody who could look through it would know what had been dealt. The same goes for the box.
+    """
+    if not context.hides_state:
+        return
+    entries = context.document.mapping("state")
+    declared = {entry.key.at for entry in entries if isinstance(entry.value, Mapping) and "seen_by" in entry.value}
+    nobody = Formula(None, context.names.standard["nobody"])
+    boxes = [holder for kind in context.kinds if can_hide(kind) for holder in kind.holders if " " in holder.name]
+    origins = Origins(graph.nodes())
+    dealt = [(origins.holders(source), origins.holders(target)) for source, target in context.draws]
+    while decks := [
+        deck
+        for deck in (*boxes, *(one for decks, hands in dealt if any(hand.seen_by for hand in hands) for one in decks))
+        if not deck.seen_by and (deck.at not in declared or deck in boxes)
+    ]:
+        for deck in decks:
+            deck.seen_by = nobody
+
+
 def _audience(context: Context, code: Scalar | None, store: Store) -> Formula | None:
     if code is None:
         return None
-    subject, scope = _subject(store.owner)
+    subject, scope = _subject(context, store.owner)
     who = context.expressions.read(code, scope, things(context.players))
     return None if who.op is Op.CONST and who.data == context.players.everything else Formula(subject, who)
 
@@ -143,7 +195,7 @@ def _type(context: Context, phrase: Phrase) -> tuple[Type, range]:
 
 
 def _starting_values(context: Context, variable: Variable, code: Scalar) -> tuple[int, ...]:
-    subject, scope = _subject(variable.owner)
+    subject, scope = _subject(context, variable.owner)
     start = context.expressions.read(code, scope, variable.type)
     if variable.type.form is Form.NUMBERS:
         return _starting_numbers(context, variable, start, subject, code.at)
@@ -179,7 +231,7 @@ def _holder(context: Context, phrase: Phrase, keys: Mapping, starts: Scalar | No
         limit = min(limit, context.fixed(context.expressions.read(code, Scope(), NUMBER), code.at))
     held = [0] * store.size
     if starts:
-        subject, scope = _subject(store.owner)
+        subject, scope = _subject(context, store.owner)
         held = context.fixed_for_each(context.expressions.read(starts, scope, things(kind)), subject, starts.at)
         taken = sum(one for holder in kind.holders for one in holder.starts)
         for owner, components in enumerate(held):

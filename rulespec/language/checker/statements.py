@@ -46,7 +46,7 @@ class Statements:
 
     def _changeable(self, phrase: Phrase, scope: Scope, found: Expr | None = None) -> Expr:
         target = found or self.expressions.check(phrase, scope)
-        name = phrase.parts[1].word if phrase.form == "field" else phrase.word
+        name = phrase.parts[1].word if phrase.form in ("field", "field_call") else phrase.word
         if target.op is Op.LOCAL and phrase.form == "name" and target.data in scope.changeable:
             return target
         if target.op is Op.READ and target.data is self.context.active and name == "active":
@@ -98,6 +98,7 @@ class Statements:
         times = self.expressions.expect(line.parts[0], scope, NUMBER)
         source = self._steady(self._place(line.parts[1], scope))
         target = self._steady(self._place(line.parts[2], scope, source))
+        self.context.draws.append((source, target))
         kind, after = source.type.of, flow.node()
         again = after if times.op is Op.CONST and times.data == 1 else loops.count_down(flow, times, after, at)
         flow.require(test(Op.ANY, contents(source)), FaultSite(Trouble.DRAW_FROM_NOTHING, at, kind=kind), source)
@@ -156,11 +157,14 @@ class Statements:
             self.context.rulebook.turns.test_endings()
 
     def _takes_turn(self, line: Phrase, scope: Scope) -> None:
-        if scope.flow.turn_end or scope.flow.in_setup:
+        if scope.flow.circle:
+            hint = "Ask the player with `chooses`, or with a rule that has `by`."
+            raise Problem("misplaced", line.at, hint, what="Turns are public, so none can be taken `privately`.")
+        if scope.flow.turn_end or "round" not in self.context.rulebook.rules:
             raise Problem("misplaced", line.at, what="`takes a turn` belongs in the rule `round`, outside any turn.")
         player = self.expressions.expect(line.parts[0], scope, thing(self.context.players))
         self.flow.add(Write(self.context.active, None, player, line.at))
-        self.context.rulebook.turns.take_turn(scope.flow)
+        self.context.rulebook.turns.take_turn(replace(scope.flow, in_setup=False))
 
     def _end_turn(self, line: Phrase, scope: Scope) -> None:
         if scope.flow.turn_end is None:

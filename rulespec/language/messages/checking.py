@@ -9,7 +9,11 @@ MESSAGES = {
     "name-taken": ("`{name}` is already the name of another {what}.", "Give one of them another name."),
     "parameters": (
         "The brackets after `{name}` cannot be read.",
-        "List different names with commas, as in `{name}(who, steps)`. A field such as `card.worth` takes none.",
+        "List different names with commas, as in `{name}(who, steps)`.",
+    ),
+    "state-brackets": (
+        "The brackets after `{name}` must name a second kind.",
+        "`player.stock(resource)` is one value for each player and each resource.",
     ),
     "unknown-name": ("Nothing here is called `{name}`.", ""),
     "unknown-value": ('No kind has a value "{name}".', "Quotes in code name a value that has spaces or signs in it."),

@@ -1,0 +1,113 @@
+"""Builds the expressions that measure a board: its edges, several steps at once, and distances."""
+
+from __future__ import annotations
+
+from functools import partial, reduce
+
+from interpreter.expressions import Expr, Local, Op, as_set, choose, combine, const, test, use
+from interpreter.spot import Spot
+from interpreter.things import DIRECTIONS, NONE, NUMBER, TRUTH, Board, Form, Kind, members, set_of, thing, things
+
+_SIDEWAYS = {"left": (-1, 0), "right": (1, 0)}
+# (across, up) for each direction. On a hex board, each row lies half a cell to the right of the one below.
+OFFSETS = {
+    "graph": {},
+    "track": _SIDEWAYS,
+    "hex": {**_SIDEWAYS, "up_right": (0, 1), "up_left": (-1, 1), "down_left": (0, -1), "down_right": (1, -1)},
+    "square": {
+        name: (name.endswith("right") - name.endswith("left"), name.startswith("up") - name.startswith("down"))
+        for name in DIRECTIONS
+    },
+}
+
+_add, _subtract, _multiply = (partial(combine, op) for op in (Op.ADD, Op.SUBTRACT, Op.MULTIPLY))
+
+
+def _board(kind: Kind) -> Board:
+    assert kind.board
+    return kind.board
+
+
+def _goes_round(board: Board) -> bool:
+    return board.shape == "track" and board.steps[DIRECTIONS.index("left")][0] != NONE
+
+
+def _coordinates(cell: Expr, purpose: str, at: Spot) -> list[Expr]:
+    """The column and the row, from 0."""
+    kind = cell.type.of
+    rows, columns = zip(*(divmod(one, _board(kind).columns) for one in range(kind.size)), strict=True)
+    return [Expr(Op.LOOKUP, NUMBER, cell, data=(purpose, values), at=at) for values in (columns, rows)]
+
+
+def absolute(number: Expr, at: Spot) -> Expr:
+    return combine(Op.MAX, number, _subtract(const(0), number), at)
+
+
+def edge(kind: Kind, way: Expr, at: Spot) -> Expr:
+    board = _board(kind)
+    edges = [set_of(cell for cell, reached in enumerate(steps) if reached == NONE) for steps in board.steps]
+    if board.shape == "hex":
+        edges[DIRECTIONS.index("down")] = bottom = (1 << board.columns) - 1
+        edges[DIRECTIONS.index("up")] = bottom << (kind.size - board.columns)
+    return Expr(Op.LOOKUP, things(kind), way, data=("edge", tuple(edges)), at=at)
+
+
+def leap(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
+    """So many steps in a straight line. From one cell in one direction, a cell or none; otherwise a set."""
+    if start.type.form is Form.THING and way.type.form is Form.THING:
+        return _leap_from_one(start, way, steps, at)
+    cell, direction = Local("", start.type.member), Local("", way.type.member)
+    reached = as_set(_leap_from_one(use(cell), use(direction), steps, at))
+    for local, among in ((cell, start), (direction, way)):
+        reached = Expr(Op.GATHER, reached.type, as_set(among), reached, data=local, at=at)
+    return reached
+
+
+def _leap_from_one(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
+    kind = start.type.of
+    board = _board(kind)
+    offsets = [OFFSETS[board.shape].get(name, (0, 0)) for name in DIRECTIONS]
+    across, up = (Expr(Op.LOOKUP, NUMBER, way, data=("step", values), at=at) for values in zip(*offsets, strict=True))
+    column, row = (
+        _add(origin, _multiply(offset, steps, at), at)
+        for origin, offset in zip(_coordinates(start, "step", at), (across, up), strict=True)
+    )
+    if _goes_round(board):
+        column = combine(Op.REMAINDER, column, const(board.columns))
+    conditions = [
+        test(Op.NOT, test(Op.EQUAL, start, const(NONE, start.type))),
+        Expr(Op.LOOKUP, TRUTH, way, data=("step", tuple(int(any(offset)) for offset in offsets)), at=at),
+        *(test(Op.LESS, const(-1), one) for one in (column, row)),
+        *(test(Op.LESS, one, const(size)) for one, size in ((column, board.columns), (row, board.rows))),
+    ]
+    reached = Expr(Op.CAST, thing(kind), _add(_multiply(row, const(board.columns)), column), data=(0, kind.size - 1))
+    return choose(reduce(partial(test, Op.AND), conditions), reached, const(NONE, thing(kind)), at)
+
+
+def distance(one: Expr, other: Expr, at: Spot) -> Expr:
+    """The fewest moves from neighbour to neighbour."""
+    board = _board(one.type.of)
+    if board.shape == "graph":
+        return _distance_by_links(one, other, at)
+    across, up = map(_subtract, _coordinates(one, "distance", at), _coordinates(other, "distance", at))
+    wide, high = absolute(across, at), absolute(up, at)
+    if board.shape == "hex":
+        return combine(Op.MAX, combine(Op.MAX, wide, high), absolute(_add(across, up), at), at)
+    return combine(Op.MIN, wide, _subtract(const(board.columns), wide)) if _goes_round(board) else _add(wide, high, at)
+
+
+def _distance_by_links(one: Expr, other: Expr, at: Spot) -> Expr:
+    """Where no path leads, the number of cells, which is more than any path."""
+    kind = one.type.of
+    links, table = _board(kind).neighbours, []
+    for origin in range(kind.size):
+        found, frontier, seen, steps = [kind.size] * kind.size, 1 << origin, 0, 0
+        while frontier:
+            seen, beyond = seen | frontier, 0
+            for cell in members(frontier):
+                found[cell], beyond = steps, beyond | links[cell]
+            frontier, steps = beyond & ~seen, steps + 1
+        table += found
+    (row, _), (column, _) = (_coordinates(cell, "distance", at) for cell in (one, other))
+    pair = _add(_multiply(row, const(kind.size)), column)
+    return Expr(Op.LOOKUP, NUMBER, pair, data=("distance", tuple(table)), at=at)
