@@ -30,11 +30,11 @@ MEANINGS = {
     "and": "{0} & {1}",
     "or": "{0} | {1}",
     "xor": "{0} ^ {1}",
-    "without": "{0} & (-1 ^ {1})",
+    "without": "{0} ^ ({0} & {1})",
     "shl": "{0} << {1}",
     "shr": "{0} >> {1}",
     "count": "{0}.bit_count()",
-    "lowest": "({0} & -{0}).bit_length() - 1",  # of a set that is not empty
+    "lowest": "({0} ^ ({0} - 1)).bit_length() - 1",  # of a set that is not empty
     "highest": "{0}.bit_length() - 1",
     "rest": "{0} & ({0} - 1)",
     "nth": "nth({0}, {1})",
@@ -46,7 +46,7 @@ def nth(bits: int, position: int) -> int:
     while position:
         bits &= bits - 1
         position -= 1
-    return (bits & -bits).bit_length() - 1
+    return (bits ^ (bits - 1)).bit_length() - 1
 
 
 class Value:

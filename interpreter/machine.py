@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from interpreter.expressions import Expr, Local
 from interpreter.graph import Graph, Node, Offer, Tell, blanks
-from interpreter.lowered import CHANCE, OVER, Register
+from interpreter.lowered import CHANCE, OVER
 from interpreter.lowering.flow import lower
-from interpreter.python import Blocks, Mode, Query, Record, compile_query, lay_out
+from interpreter.python import Blocks, Counters, Mode, Query, Record, compile_query, lay_out
 
 __all__ = ["CHANCE", "OVER", "Machine", "Record", "Told"]
 
@@ -44,8 +43,11 @@ class Machine:
         self._size = len(self.blank)
         self._scratch = [0] * (size - self._size)
         self._resumes = program.resumes
-        self._counting, self._describing, self._playing, self._narrating = (
-            Blocks(program, self._slots, mode) for mode in Mode
+        self._record_slots = {register: self._slots[register] for register in program.record}
+        # Counting changes nothing, so it reads the record itself.
+        self.counters = Counters(program, self._record_slots, Mode.COUNT)
+        self._describing, self._playing, self._narrating = (
+            Blocks(program, self._slots, mode) for mode in (Mode.DESCRIBE, Mode.PLAY, Mode.NARRATE)
         )
 
     def start(self, entry: int = 0, told: list[Told] | None = None) -> Record:
@@ -53,15 +55,15 @@ class Machine:
 
     def tickets(self, record: Record) -> tuple[int, int]:
         """The count of tickets, and a split: unless 0, the tickets before it are one outcome and the rest another."""
-        counted: tuple[int, int] = self._counting[self._resumes[record[PAUSE]]]([*record, *self._scratch], 0, None)
+        counted: tuple[int, int] = self.counters[record[PAUSE]](record)
         return counted
 
     def after(self, record: Record, ticket: int) -> Record:
-        values, blocks = [*record, *self._scratch], self._playing
-        block = self._resumes[record[PAUSE]]
+        values = [*record, *self._scratch]
+        block = self._playing[self._resumes[record[PAUSE]]](values, ticket)
         while block is not None:
-            block = blocks[block](values, ticket, None)
-        return tuple(values[: self._size])
+            block = self._playing[block](values)
+        return tuple(values[: self._size] if self._scratch else values)
 
     def narrated(self, record: Record, ticket: int, told: list[Told]) -> Record:
         """Like `after`, and adds what happens to `told`, also on the way to a fault."""
@@ -100,8 +102,4 @@ class Machine:
 
     def query(self, exprs: Sequence[Expr], about: Local | None = None) -> Query:
         """A function of (record, value of `about`) that gives the values of the expressions."""
-        return compile_query(self.lowering.values.question(exprs, about), self.record_slots, self.program.faults)
-
-    @cached_property
-    def record_slots(self) -> dict[Register, int]:
-        return {register: self._slots[register] for register in self.program.record}
+        return compile_query(self.lowering.values.question(exprs, about), self._record_slots, self.program.faults)

@@ -5,12 +5,15 @@ The functions are written from operations and integers alone. No text of a rules
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from itertools import islice
 from typing import Any
 
 from interpreter.faults import Fault, FaultSite
 from interpreter.lowered import (
+    ENDED,
     MEANINGS,
     Break,
     Emit,
@@ -18,6 +21,7 @@ from interpreter.lowered import (
     Goto,
     If,
     Loop,
+    Only,
     Pause,
     Program,
     Put,
@@ -34,6 +38,8 @@ Record = tuple[int, ...]
 Query = Callable[[Record, int], tuple[int, ...]]
 
 _LONGEST_INLINED = 200
+_SHORT_BLOCK = 60
+_MOST_JOINED = 6
 
 
 class Mode(Enum):
@@ -52,8 +58,43 @@ class Blocks(dict[int, Callable[..., Any]]):
         self.program, self.slots, self.mode = program, slots, mode
 
     def __missing__(self, block: int) -> Callable[..., Any]:
-        self[block] = _Writer(self.slots, self.program.faults, self.mode).function(self.program.blocks[block])
+        body = self.program.blocks[block]
+        if self.mode is Mode.PLAY:
+            body = self._joined(body, [block])
+        self[block] = _Writer(self.slots, self.program.faults, self.mode).function(body)
         return self[block]
+
+    def _joined(self, body: list[Statement], taken: list[int]) -> list[Statement]:
+        """The body, with a few short blocks written in place of the jumps to them: a call costs more than they do."""
+        joined: list[Statement] = []
+        for statement in body:
+            match statement:
+                case If(condition, then, otherwise):
+                    joined.append(If(condition, self._joined(then, taken), self._joined(otherwise, taken)))
+                case Only(extra, inner):
+                    joined.append(Only(extra, self._joined(inner, taken)))
+                case Goto(block) if self._is_short(block) and block not in taken and len(taken) <= _MOST_JOINED:
+                    taken.append(block)
+                    joined += self._joined(self.program.blocks[block], taken)
+                case _:
+                    joined.append(statement)
+        return joined
+
+    def _is_short(self, block: int) -> bool:
+        return not any(islice(flatten(self.program.blocks[block]), _SHORT_BLOCK, None))
+
+
+class Counters(Blocks):
+    """For each pause, a function of the record that gives (tickets, split)."""
+
+    def __missing__(self, pause: int) -> Callable[..., Any]:
+        if pause == ENDED:
+            self[pause] = lambda record: (0, 0)
+        else:
+            body = self.program.blocks[self.program.resumes[pause]]
+            choice = next(n for n, part in enumerate(body) if isinstance(part, Value) and part.op == "choose")
+            self[pause] = _Writer(self.slots, self.program.faults, Mode.COUNT).function(body[: choice + 1])
+        return self[pause]
 
 
 def lay_out(program: Program) -> tuple[dict[Register, int], int]:
@@ -62,23 +103,24 @@ def lay_out(program: Program) -> tuple[dict[Register, int], int]:
     size = 0
     for register in program.record:
         slots[register], size = size, size + register.size
-    first_seen: dict[Register, int] = {}
+    blocks: dict[Register, set[int]] = defaultdict(set)
+    loaded: dict[Register, None] = {}
     for block, body in enumerate(program.blocks):
-        for register in filter(None, map(_register_of, flatten(body))):
-            if register not in slots and first_seen.setdefault(register, block) != block:
-                slots[register], size = size, size + register.size
+        for statement in flatten(body):
+            if isinstance(statement, Put):
+                blocks[statement.register].add(block)
+            elif isinstance(statement, Value) and statement.op == "load":
+                blocks[statement.data].add(block)
+                loaded[statement.data] = None
+    for register in loaded:
+        if register not in slots and len(blocks[register]) > 1:
+            slots[register], size = size, size + register.size
     return slots, size
 
 
 def compile_query(body: list[Statement], slots: dict[Register, int], faults: Sequence[FaultSite]) -> Query:
     function = _Writer(slots, faults, Mode.DESCRIBE).function(body)
     return lambda record, argument: tuple(map(int, function(record, argument, None)[1]))
-
-
-def _register_of(statement: Statement) -> Register | None:
-    if isinstance(statement, Put):
-        return statement.register
-    return statement.data if isinstance(statement, Value) and statement.op == "load" else None
 
 
 class _Writer:
@@ -89,11 +131,10 @@ class _Writer:
         self.texts: dict[Value, str] = {}
         self.scratch: dict[Register, str] = {}
         self.changed: set[Register] = set()
+        self.loaded: set[Register] = set()
         self.names: dict[str, Any] = {"nth": nth, "Fault": Fault, "faults": faults}
 
     def function(self, body: list[Statement]) -> Callable[..., Any]:
-        if self.mode is Mode.COUNT:
-            body = body[: 1 + next(i for i, part in enumerate(body) if isinstance(part, Value) and part.op == "choose")]
         extras = {
             Mode.PLAY: [Extra.INVARIANTS],
             Mode.NARRATE: [Extra.INVARIANTS, Extra.NARRATION],
@@ -101,7 +142,8 @@ class _Writer:
         }
         body = pruned(body, frozenset(extras.get(self.mode, [])), self.uses)
         self.changed = {statement.register for statement in flatten(body) if isinstance(statement, Put)}
-        self._suite("def block(s, k, told):", body, "")
+        self.loaded = {one.data for one in flatten(body) if isinstance(one, Value) and one.op == "load"}
+        self._suite("def block(s, k=0, told=None):", body, "")
         self.lines[1:1] = [f" {name} = {{}}" for register, name in self.scratch.items() if register.size > 1]
         exec(compile("\n".join(self.lines), "<lowered rules>", "exec"), self.names)
         function: Callable[..., Any] = self.names["block"]
@@ -112,7 +154,7 @@ class _Writer:
         indent, before = indent + " ", len(self.lines)
         for statement in body:
             if isinstance(statement, If):
-                self._suite(f"if {self._text(statement.condition)}:", statement.then, indent)
+                self._suite(f"if {self._condition(statement.condition)}:", statement.then, indent)
                 if statement.otherwise:
                     self._suite("else:", statement.otherwise, indent)
             elif isinstance(statement, Loop):
@@ -130,12 +172,16 @@ class _Writer:
                 return f"return {self._text(statement.args[1])}, {self._text(statement.args[2])}"
             case Value(op="choose" | "argument"):
                 self.texts[statement] = "k"
+            case Value(op="known") if self._text(statement.args[0]).isidentifier():
+                self.texts[statement] = self._text(statement.args[0])
             case Value():
                 text = self._operation(statement, indent)
                 may_change = statement.op == "load" and statement.data in self.changed
                 if self.uses[statement] > 1 or may_change or len(text) > _LONGEST_INLINED:
                     return f"{self._name(statement)} = {text}"
                 self.texts[statement] = f"({text})"
+            case Put(register) if register not in self.slots and register not in self.loaded:
+                pass
             case Put(register, index, value):
                 return f"{self._cell(register, index)} = {self._text(value)}"
             case Break():
@@ -158,10 +204,19 @@ class _Writer:
             name = f"table{len(self.names)}"
             self.names[name] = value.data
             return f"{name}[{self._text(value.args[0])}]"
+        if value.op == "without" and value.args[0].is_const and not value.args[1].mask & ~value.args[0].lo:
+            return MEANINGS["xor"].format(*map(self._text, value.args))
         meaning, first = MEANINGS[value.op], self._text(value.args[0])
         if meaning.count("{0}") > 1 and not first.isidentifier() and not value.args[0].is_const:
             self.lines.append(f"{indent}{self._name(value.args[0])} = {first}")
         return meaning.format(*map(self._text, value.args))
+
+    def _condition(self, value: Value) -> str:
+        """Python tests a number as it stands."""
+        is_written_here = self._text(value).startswith("(")
+        if is_written_here and value.op in ("eq", "ne") and value.args[1].is_const and not value.args[1].lo:
+            return ("not " if value.op == "eq" else "") + self._text(value.args[0])
+        return self._text(value)
 
     def _name(self, value: Value) -> str:
         self.texts[value] = f"v{len(self.lines)}"

@@ -10,7 +10,7 @@ from interpreter import machine
 from interpreter.expressions import Op
 from interpreter.faults import Fault
 from interpreter.graph import Action, Offer, blanks
-from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, TURNS, WINNERS, Record
+from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, PAUSE, TURNS, WINNERS, Record
 from rulespec.errors import UsageError
 from rulespec.language.report import did_you_mean
 from rulespec.views import View
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 CHANCE: Final = machine.CHANCE
 
 _MOST_LISTED = 20
+_blank = object.__new__  # calls to `__init__` would be a tenth of the time of a step
 
 
 class State:
@@ -61,7 +62,7 @@ class State:
     def actor(self) -> int | None:
         """The seat that decides, counted from 0; `CHANCE`; or None when the game is over."""
         actor = self._record[ACTOR]
-        return None if actor == OVER else +actor
+        return None if actor == OVER else actor + 0  # the record may hold True for 1
 
     @property
     def turn(self) -> int:
@@ -82,13 +83,14 @@ class State:
         return self._game.rules.graph.endings[self._record[ENDING]].name if self.actor is None else None
 
     def choices(self) -> Sequence[Choice]:
-        if self._record[ACTOR] == OVER:
-            return Choices(self, 0, 0)
         try:
-            tickets, split = self._game.machine.tickets(self._record)
+            tickets, split = self._game.machine.counters[self._record[PAUSE]](self._record)
         except Fault as fault:
             raise self._game.error(fault) from None
-        return Choices(self, tickets, split)
+        choices = _blank(Choices)
+        choices._state, choices._stride = self, split or 1
+        choices._length = 1 + (split < tickets) if split else tickets
+        return choices
 
     def choice(self, label: str) -> Choice:
         """The choice with this label."""
@@ -102,14 +104,16 @@ class State:
 
     def after(self, choice: Choice | str) -> State:
         """The position after a choice, which may be given by its label."""
-        if isinstance(choice, str):
+        if not isinstance(choice, Choice):
             choice = self.choice(choice)
         elif choice._state is not self and choice._state != self:
             raise UsageError(f"`{choice}` is a choice of another state.")
+        after, game = _blank(State), self._game
         try:
-            return State(self._game, self._game.machine.after(self._record, choice._ticket))
+            after._game, after._record, after._labels = game, game.machine.after(self._record, choice._ticket), None
         except Fault as fault:
-            raise self._game.error(fault) from None
+            raise game.error(fault) from None
+        return after
 
     def view(self, seat: int | None) -> View:
         """What a seat may see or, for None, a spectator."""
@@ -132,7 +136,7 @@ class State:
         if offer.odds or _labels_differ(offer):
             return self._bare_label(choice._ticket)
         if self._labels is None:
-            self._labels = _numbered([self._bare_label(ticket) for ticket in range(choice._tickets)])
+            self._labels = _numbered([self._bare_label(ticket) for ticket in range(len(self.choices()))])
         return self._labels[choice._ticket]
 
 
@@ -163,13 +167,9 @@ def _numbered(labels: list[str]) -> list[str]:
 class Choice:
     """One way to go on from a state. `str(choice)` is a label that no other choice of that state has."""
 
-    __slots__ = ("_state", "_ticket", "_tickets", "_weight")
-
-    def __init__(self, state: State, ticket: int, weight: int, tickets: int) -> None:
-        self._state = state
-        self._ticket = ticket
-        self._weight = weight
-        self._tickets = tickets
+    __slots__ = ("_state", "_ticket")
+    _state: State
+    _ticket: int
 
     def __str__(self) -> str:
         return self._state._label(self)
@@ -195,19 +195,19 @@ class Choice:
     @property
     def probability(self) -> float | None:
         """The probability of a chance outcome; None for a player's choice."""
-        return self._weight / self._tickets if self._state.actor == CHANCE else None
+        if self._state.actor != CHANCE:
+            return None
+        tickets, split = self._state.game.machine.tickets(self._state.record)
+        return ((tickets - split if self._ticket else split) if split else 1) / tickets
 
 
 class Choices(Sequence[Choice]):
     """The choices of a state, each made only when it is asked for."""
 
-    __slots__ = ("_length", "_split", "_state", "_tickets")
-
-    def __init__(self, state: State, tickets: int, split: int) -> None:
-        self._state = state
-        self._tickets = tickets
-        self._split = split
-        self._length = 1 + (split < tickets) if split else tickets
+    __slots__ = ("_length", "_state", "_stride")
+    _state: State
+    _length: int
+    _stride: int  # between the tickets of one choice and the next
 
     def __len__(self) -> int:
         return self._length
@@ -222,10 +222,9 @@ class Choices(Sequence[Choice]):
         if index.__class__ is not int or not 0 <= index < self._length:
             found = range(self._length)[index]
             return [self[one] for one in found] if isinstance(found, range) else self[found]
-        if self._split:
-            ticket, weight = (self._split, self._tickets - self._split) if index else (0, self._split)
-            return Choice(self._state, ticket, weight, self._tickets)
-        return Choice(self._state, index, 1, self._tickets)
+        choice = _blank(Choice)
+        choice._state, choice._ticket = self._state, index * self._stride
+        return choice
 
     def __iter__(self) -> Iterator[Choice]:
         return map(self.__getitem__, range(self._length))

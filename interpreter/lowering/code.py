@@ -269,6 +269,8 @@ class Code:
         a, b = lift(left), lift(right)
         if a is b or a.hi < b.lo or b.hi < a.lo:
             return lift(a is b)
+        if a.op in _OPPOSITES and b.is_const:
+            return a if b.lo else self.negate(a)
         if a.op == "table" and b.is_const:
             return self.table([int(entry == b.lo) for entry in a.data], a.args[0])
         return self.op("eq", (a, b), 0, 1)
@@ -284,6 +286,8 @@ class Code:
         return self.negate(self.lt(right, left))
 
     def negate(self, a: Value) -> Value:
+        if a.op == "eq" and a.args[1].hi == a.args[1].lo == 0 and 0 <= a.args[0].lo <= a.args[0].hi <= 1:
+            return a.args[0]
         if a.op in _OPPOSITES:
             return self.op(_OPPOSITES[a.op], a.args[::-1] if a.op[0] == "l" else a.args, 0, 1)
         return self.op("eq", (a, lift(0)), 0, 1)

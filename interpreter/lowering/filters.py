@@ -129,7 +129,12 @@ class Filters:
                     return code.eq(other, own)
                 return code.lt(own, other) if varies_first else code.lt(other, own)
 
-            return code.union_of(code.select(holds(own), group, 0) for own, group in groups.items())
+            if condition.op is Op.LESS or other.hi - other.lo >= len(groups):
+                return code.union_of(code.select(holds(own), group, 0) for own, group in groups.items())
+            found = groups.get(other.hi, lift(0))
+            for own in range(other.lo, other.hi):
+                found = code.select(holds(own), groups.get(own, 0), found)
+            return found
 
         def kept() -> Value:
             other = self.values.value(steady)

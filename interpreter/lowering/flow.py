@@ -144,7 +144,7 @@ class Lowering:
     def _follow(self, node: Node, depth: int) -> None:
         code, value = self.code, self.values.value
         while True:
-            if node.loop:
+            if node.loop and _can_come_round_unasked(node):
                 self.values.count_round(node.loop)
             for effect in node.effects:
                 self._effect(effect)
@@ -261,7 +261,8 @@ class Lowering:
                 program, active = self.program, self.storage.variables[self.graph.active].read(lift(0))
                 code.emit(Turn())
                 turns = code.load(program.turns)
-                code.put(program.first, code.select(code.eq(turns, 0), active, code.load(program.first)))
+                with code.when(code.eq(turns, 0)):
+                    code.put(program.first, active)
                 code.put(program.turns, code.add(turns, 1))
 
     def _write(self, write: Write) -> None:
@@ -305,3 +306,17 @@ class Lowering:
 
     def _aside(self, expr: Expr | None) -> Value:
         return self.values.value(expr) if expr else lift(NONE)
+
+
+def _can_come_round_unasked(top: Node) -> bool:
+    """Whether a loop can repeat with no decision and no chance event. Only such a loop could hang the game."""
+    seen, waiting = set(), [top]
+    while waiting:
+        node = waiting.pop()
+        for successor in () if isinstance(node.exit, Offer) else node.successors():
+            if successor is top:
+                return True
+            if successor not in seen:
+                seen.add(successor)
+                waiting.append(successor)
+    return False
