@@ -19,8 +19,8 @@ class Op(Enum):
     LOCAL = auto()  # ; Local
     READ = auto()  # [owner]; Variable
     BEFORE = auto()  # value, as it was at the previous decision
-    LOOKUP = auto()  # thing; (name, a value for each thing)
-    CAST = auto()  # value, as another type; [(lowest, highest), which the value is known to be within]
+    LOOKUP = auto()  # thing, or a number in range; (name, a value for each thing)
+    CAST = auto()  # value, as another type, [who is declared to know it]; [(lowest, highest) that it lies within]
     FAIL = auto()  # ; FaultSite
     ADD = auto()
     SUBTRACT = auto()

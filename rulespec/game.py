@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from interpreter.faults import Fault
 from interpreter.graph import Text
@@ -20,6 +20,9 @@ from rulespec.language.naming import name_value
 from rulespec.language.report import diagnose
 from rulespec.state import State
 from rulespec.views import Viewer
+
+if TYPE_CHECKING:
+    from interpreter.native.engine import Engine
 
 
 def load(
@@ -75,6 +78,13 @@ class Game:
     def identity(self) -> tuple[Any, ...]:
         """Equal for two loads of the same rules and settings."""
         return tuple(self.source.texts.values()), self.players, self.variants, tuple(self.options.items())
+
+    @cached_property
+    def engine(self) -> Engine:
+        """The game as native code, without its invariants. Loading LLVM takes a while, so it waits until now."""
+        from interpreter.native.engine import Engine
+
+        return Engine(self.machine, invariants=False)
 
     @cached_property
     def viewer(self) -> Viewer:

@@ -10,7 +10,7 @@ from interpreter import machine
 from interpreter.expressions import Op
 from interpreter.faults import Fault
 from interpreter.graph import Action, Offer, blanks
-from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, PAUSE, TURNS, WINNERS, Record
+from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, PAUSE, TURNS, WINNERS, Record, Told
 from rulespec.errors import UsageError
 from rulespec.language.report import did_you_mean
 from rulespec.views import View
@@ -124,19 +124,29 @@ class State:
         except Fault as fault:
             raise self._game.error(fault) from None
 
-    def _bare_label(self, ticket: int) -> str:
+    def _told(self, ticket: int) -> Told:
         try:
-            return self._game.told(self._game.machine.label(self._record, ticket))
+            return self._game.machine.label(self._record, ticket)
         except Fault as fault:
             raise self._game.error(fault) from None
+
+    def _worded(self, told: Told) -> str:
+        return self._game.viewer.label(told, self._record[ACTOR]) if self._veils(told) else self._game.told(told)
+
+    def _veils(self, told: Told) -> bool:
+        """Whether the label has a blank that the player who chooses may not know."""
+        actor = self._record[ACTOR]
+        return actor != CHANCE and not all(audience >> actor & 1 for audience in told.audiences)
 
     def _label(self, choice: Choice) -> str:
         offer = self._game.machine.offer(self._record)
         assert offer
         if offer.odds or _labels_differ(offer):
-            return self._bare_label(choice._ticket)
+            told = self._told(choice._ticket)
+            if not self._veils(told):
+                return self._worded(told)
         if self._labels is None:
-            self._labels = _numbered([self._bare_label(ticket) for ticket in range(len(self.choices()))])
+            self._labels = _numbered([self._worded(self._told(ticket)) for ticket in range(len(self.choices()))])
         return self._labels[choice._ticket]
 
 

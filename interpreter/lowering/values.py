@@ -146,7 +146,7 @@ class Values:
 
     def present(self, expr: Expr, field: str, at: Spot) -> Value:
         """A thing that must not be none, because its field is wanted."""
-        if expr.type.form is Form.PLACE:
+        if expr.type.form is not Form.THING:
             return self.value(expr)
         site = FaultSite(Trouble.FIELD_OF_NONE, at, field)
         return self.code.within(self.value(expr), 0, expr.type.of.size - 1, site)

@@ -1,0 +1,67 @@
+"""Many random games at native speed, as NumPy arrays."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from rulespec.errors import UsageError
+from rulespec.game import Game
+from rulespec.playtest.plan import MOST_TURNS, RANDOM_MAX_TURNS, Plan
+from rulespec.playtest.replay import at_random, tickets_of
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Each array has a row for each game. A game stopped at the cap is not `finished`, and its results are NaN."""
+
+    results: NDArray[np.float32]  # a column for each seat: 1 for a win, 0.5 for a draw, 0 for a loss
+    turns: NDArray[np.int32]
+    first: NDArray[np.int8]  # the seat that took the first turn
+    ending: NDArray[np.int16]  # a position in `endings`, or -1
+    finished: NDArray[np.bool_]
+    endings: tuple[str, ...]
+
+
+def random_games(
+    game: Game, games: int, seed: int = 0, max_turns: int = RANDOM_MAX_TURNS, jobs: int | None = None
+) -> Batch:
+    """Plays games in which every choice is uniformly random. They are those of `playtest --bots random`."""
+    import numpy as np
+
+    from interpreter.native.entries import CAPPED
+
+    jobs = (os.cpu_count() or 1) if jobs is None else jobs
+    if games < 0 or jobs < 1 or not 1 <= max_turns <= MOST_TURNS:
+        raise UsageError(f"`games` must be 0 or more, `jobs` 1 or more, and `max_turns` from 1 to {MOST_TURNS:,}.")
+    game.start()
+    seats, done = game.players, 0
+    batch = Batch(
+        results=np.empty((games, seats), np.float32),
+        turns=np.empty(games, np.int32),
+        first=np.empty(games, np.int8),
+        ending=np.empty(games, np.int16),
+        finished=np.empty(games, np.bool_),
+        endings=tuple(ending.name for ending in game.rules.graph.endings),
+    )
+    for outcomes in game.engine.random_games.batches(seed, range(games), max_turns, jobs):
+        rows, ending = slice(done, done + len(outcomes)), outcomes["ending"]
+        if ending.min() < CAPPED:
+            # Playing the game again in Python raises its fault in the designer's words.
+            number, plan = done + int(np.argmax(ending < CAPPED)), Plan(("random",), seed, max_turns)
+            deque(tickets_of(game, plan, number, at_random(game, plan, number)), maxlen=0)
+        batch.turns[rows], batch.first[rows], batch.ending[rows] = outcomes["turns"], outcomes["first"], ending
+        winners, drawn = outcomes["winners"].copy(), outcomes["drawn"].copy()
+        for seat in range(seats):
+            np.multiply((winners >> seat & 1) * 2 + (drawn >> seat & 1), np.float32(0.5), out=batch.results[rows, seat])
+        done = rows.stop
+    np.greater_equal(batch.ending, 0, out=batch.finished)
+    if not batch.finished.all():
+        batch.results[~batch.finished] = np.nan
+    return batch
