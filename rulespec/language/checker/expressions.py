@@ -103,17 +103,17 @@ class Expressions:
 
     def pair(self, left: Phrase, right: Phrase, scope: Scope, hint: Type | None = None) -> tuple[Expr, Expr]:
         """Two values that are meant to be alike. The less doubtful one says what the other means."""
-        if self._is_doubtful(left, scope) and not self._is_doubtful(right, scope):
+        if self.is_doubtful(left, scope) and not self.is_doubtful(right, scope):
             second = self.check(right, scope, hint)
             return self.check(left, scope, second.type), second
         first = self.check(left, scope, hint)
         return first, self.check(right, scope, hint if is_open(first.type) else first.type)
 
-    def _is_doubtful(self, phrase: Phrase, scope: Scope) -> bool:
+    def is_doubtful(self, phrase: Phrase, scope: Scope) -> bool:
         if phrase.form == "name":
             return phrase.word not in scope.names and phrase.word not in self.names.globals
         if phrase.form in ("braces", "sign", "brackets"):
-            return all(self._is_doubtful(part, scope) for part in phrase.parts)
+            return all(self.is_doubtful(part, scope) for part in phrase.parts)
         return phrase.form in ("number", "string")
 
     # Names and literals
@@ -126,10 +126,13 @@ class Expressions:
                 raise AlreadyReported
             return use(value.data, phrase.at) if value.op is Op.LOCAL else value
         of_hinted_kind = self._symbol_of(name, hint, phrase.at)
-        if of_hinted_kind and (name not in names.globals or (hint and hint.form is Form.THING)):
+        declared = names.globals.get(name)
+        if declared and not (of_hinted_kind and declared.is_unsettled):
+            # Where a name is both the file's own and a value, it means whichever is of the kind that is needed.
+            value = fields.meaning(self.context, declared, None, phrase.at)
+            return of_hinted_kind if of_hinted_kind and value.type.kind is not of_hinted_kind.type.kind else value
+        if of_hinted_kind:
             return of_hinted_kind
-        if name in names.globals:
-            return fields.meaning(self.context, names.globals[name], None, phrase.at)
         if name in names.symbols:
             return self._symbol(name, phrase.at)
         if name in names.standard:
@@ -204,7 +207,13 @@ class Expressions:
         return self.check(phrase.parts[0], scope, hint)
 
     def _field(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        return fields.field(self.context, self.check(phrase.parts[0], scope), phrase)
+        subject, name = phrase.parts
+        # In `thief.place`, the field says that the card is meant, and not the value that the card is named after.
+        word = subject.quoted.words if subject.quoted else subject.word
+        named = [*self.names.symbols.get(word, ()), *self.names.labels.get(word, ())]
+        fitting = (one.type for one in named if name.word in fields.field_names(self.context, one.type.of))
+        hint = next(fitting, None) if self.is_doubtful(subject, scope) else None
+        return fields.field(self.context, self.check(subject, scope, hint), phrase)
 
     def _field_call(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return functions.field_call(self.context, phrase, scope)
@@ -248,7 +257,7 @@ class Expressions:
         if (
             left.form == "compare"
             and right.form in ("name", "number")
-            and self._is_doubtful(right, scope)
+            and self.is_doubtful(right, scope)
             and right.word not in ("yes", "no", "true", "false")
         ):
             raise Problem("or-value", right.at)
@@ -350,7 +359,14 @@ class Expressions:
         return combine(Op.WITHIN, *unify(left, right, phrase.parts[0].at, phrase.parts[1].at), phrase.at)
 
     def _between(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        if any(end.form == "within" for end in phrase.parts):
+            raise Problem("range-brackets", phrase.at)
         lowest, highest = map(settled, self.pair(phrase.parts[0], phrase.parts[1], scope, hint))
+        if any(
+            side.type.is_set and end.form == "arithmetic"
+            for side, end in zip((lowest, highest), phrase.parts, strict=True)
+        ):
+            raise Problem("range-brackets", phrase.at)
         if lowest.type.form is not Form.THING or lowest.type.kind is None:
             ends = coerce(lowest, NUMBER, phrase.parts[0].at), coerce(highest, NUMBER, phrase.parts[1].at)
             return Expr(Op.RANGE, NUMBERS, *ends, at=phrase.at)

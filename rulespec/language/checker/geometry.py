@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 from interpreter.expressions import Expr, Local, Op, as_set, choose, combine, const, test, use
 from interpreter.spot import Spot
-from interpreter.things import DIRECTIONS, NONE, NUMBER, TRUTH, Board, Form, Kind, members, set_of, thing, things
+from interpreter.things import DIRECTIONS, NONE, NUMBER, TRUTH, Board, Form, Kind, Role, members, set_of, thing, things
 
 _SIDEWAYS = {"left": (-1, 0), "right": (1, 0)}
 # (across, up) for each direction. On a hex board, each row lies half a cell to the right of the one below.
@@ -109,5 +109,6 @@ def _distance_by_links(one: Expr, other: Expr, at: Spot) -> Expr:
             frontier, steps = beyond & ~seen, steps + 1
         table += found
     (row, _), (column, _) = (_coordinates(cell, "distance", at) for cell in (one, other))
-    pair = _add(_multiply(row, const(kind.size)), column)
+    pairs = Kind("", "", Role.VALUE, ("",) * len(table))
+    pair = Expr(Op.CAST, thing(pairs), _add(_multiply(row, const(kind.size)), column), data=(0, len(table) - 1))
     return Expr(Op.LOOKUP, NUMBER, pair, data=("distance", tuple(table)), at=at)

@@ -80,6 +80,13 @@ class Declared:
     broken: bool = False
     pairs: Kind | None = None  # for `player.stock(resource)`: the kind with one thing for each player and resource
 
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether the name alone has no value, at least not yet."""
+        if isinstance(self.meaning, Definition):
+            return bool(self.meaning.parameters) or self.meaning.state == "checking"
+        return self.meaning is None
+
 
 class Names:
     def __init__(self) -> None:

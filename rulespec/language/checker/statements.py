@@ -75,8 +75,12 @@ class Statements:
         return self.expressions.expect(phrase, scope, Type(Form.PLACE, kind))
 
     def _move(self, line: Phrase, scope: Scope) -> None:
-        what = self.expressions.value(line.parts[0], scope)
-        place = self._place(line.parts[1], scope, what)
+        if self.expressions.is_doubtful(line.parts[0], scope):
+            place = self._place(line.parts[1], scope)
+            what = self.expressions.value(line.parts[0], scope, thing(place.type.kind))
+        else:
+            what = self.expressions.value(line.parts[0], scope)
+            place = self._place(line.parts[1], scope, what)
         what = coerce(what, (things if what.type.is_set else thing)(place.type.kind), line.parts[0].at)
         if line.form == "move_under":
             self._require_pile(place, line.parts[1].at)

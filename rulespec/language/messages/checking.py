@@ -38,6 +38,7 @@ MESSAGES = {
         "`or` joins whole conditions, and this is only a value.",
         "To allow several values, write `x in {{a, b}}`.",
     ),
+    "range-brackets": ("One end of this range is a set.", "Put the range in brackets, as in `(1..6) - used`."),
     "set-of-truths": (
         "A set cannot hold yes and no.",
         "For the members that pass a test, write `x in SET where CONDITION`.",
