@@ -35,7 +35,7 @@ class Sampler(Shared):
     move: Entry
     report: Words
     words: int
-    random: int
+    random: Words
     games: int  # walks that reached an ending
     steps: int
     plain_steps: int
@@ -75,7 +75,7 @@ class Sampler(Shared):
         super().__init__()
         self.moves, self.words = moves, moves.layout.words
         self.move, self.report = moves.code, moves.new_report()
-        self.random = streams.key(seed, CHANCE) >> 1
+        self.random = np.array([streams.key(seed, CHANCE) >> 1])
         parts = sorted(
             (field.start + offset, min(field.bits, 64))
             for fields in moves.layout.fields.values()
@@ -126,9 +126,10 @@ def _mixed(word: int) -> int:
 
 
 @kernel
-def _below(sampler: Sampler, bound: int) -> int:
-    sampler.random += _GOLDEN
-    return _mixed(sampler.random) * bound >> 32 & FRACTION
+def below(random: Words, bound: int) -> int:
+    """A number from 0 up to the bound. Finding holes does not need it to be exactly uniform."""
+    random[0] += _GOLDEN
+    return _mixed(random[0]) * bound >> 32 & FRACTION
 
 
 @kernel
@@ -178,7 +179,7 @@ def _keep_landmark(sampler: Sampler, novelty: int) -> int:
         if landmark < sampler.room:
             sampler.counts[tier] += 1
         else:
-            landmark = 1 + _below(sampler, sampler.room - 1)
+            landmark = 1 + below(sampler.random, sampler.room - 1)
         landmark += tier * sampler.room
     if tier:
         sampler.pair_landmark = landmark
@@ -191,32 +192,32 @@ def _keep_landmark(sampler: Sampler, novelty: int) -> int:
 
 @kernel
 def _set_out(sampler: Sampler) -> int:
-    landmark, origin = 0, _below(sampler, 8)
+    landmark, origin = 0, below(sampler.random, 8)
     if origin >= 2:
         tier = int(origin >= 6) & (sampler.counts[1] > 0)
         # Recent landmarks, which were the hardest to reach, are much more likely.
-        recent = min(sampler.counts[tier], 1 << _below(sampler, 16))
-        landmark = tier * sampler.room + sampler.counts[tier] - 1 - _below(sampler, recent)
+        recent = min(sampler.counts[tier], 1 << below(sampler.random, 16))
+        landmark = tier * sampler.room + sampler.counts[tier] - 1 - below(sampler.random, recent)
     for word in range(sampler.words):
         sampler.key[word] = sampler.landmark_keys[landmark * sampler.words + word]
     sampler.node, sampler.depth = sampler.landmark_nodes[landmark], sampler.landmark_depths[landmark]
     sampler.actor, sampler.trail_size = sampler.landmark_actors[landmark], sampler.trail_kept
-    sampler.companion, sampler.pair_landmark = _below(sampler, sampler.field_count), 0
+    sampler.companion, sampler.pair_landmark = below(sampler.random, sampler.field_count), 0
     sampler.habits, sampler.steps_left = 0, _LONGEST_WALK
     if 4 * sampler.plain_steps > sampler.steps:
-        sampler.habits, sampler.steps_left = 1 + _below(sampler, FRACTION), 8 << _below(sampler, 8)
+        sampler.habits, sampler.steps_left = 1 + below(sampler.random, FRACTION), 8 << below(sampler.random, 8)
     return 0
 
 
 @kernel
 def _wish(sampler: Sampler) -> int:
-    fraction = _below(sampler, FRACTION + 1)
+    fraction = below(sampler.random, FRACTION + 1)
     if not sampler.habits:
         sampler.plain_steps += 1
         return BY_THE_ODDS + fraction
     seat = sampler.actor if sampler.habits & 1 else 0  # in half the walks, all seats have the same habits
     habit = _mixed(sampler.habits << 28 ^ _field(sampler, sampler.key, 0) << 5 ^ seat)
-    if _below(sampler, 1 << (habit & 7) * (habit >> 3 & 1)):
+    if below(sampler.random, 1 << (habit & 7) * (habit >> 3 & 1)):
         leaning = habit >> 4 & 3
         fraction = habit if leaning >= 2 else leaning * FRACTION
     return EVENLY + fraction

@@ -2,41 +2,71 @@
 
 from __future__ import annotations
 
+from math import isfinite
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rulespec.cli import options, output
-from rulespec.errors import Diagnostic, RulesError
-from rulespec.verify.examples import run_examples
-from rulespec.verify.survey import survey
+from rulespec.errors import RulesError, UsageError
+from rulespec.language.files import locate
 
 
 def check(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Rules files, or names of bundled games.")],
     static: Annotated[bool, typer.Option("--static", help="Only read the file and run its examples.")] = False,
+    time: Annotated[float, typer.Option("--time", metavar="SECONDS", help="How long to search each file.")] = 5,
+    memory: Annotated[
+        int | None,
+        typer.Option("--memory", metavar="MB", min=1, help="The most that states may take.", show_default=False),
+    ] = None,
+    save: Annotated[
+        Path | None,
+        typer.Option("--save", metavar="FILE", help="Save the way to the first hole, for `play`.", show_default=False),
+    ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
     players: options.Players = None,
     variant: options.Variants = None,
     sets: options.Sets = None,
+    seed: Annotated[int, typer.Option("--seed", metavar="N", help="Another seed samples other games.")] = 0,
     as_json: options.Json = False,
 ) -> int:
-    """Find the mistakes in a rules file.
+    """Find the mistakes in a rules file, then prove its rules sound or show a hole.
 
     Example: rulespec check games/cascades.yaml
     """
-    diagnostics: list[Diagnostic] = []
-    for file in files:
-        try:
-            found = survey(file, options.settings(players, variant, sets))
-            for game in found.with_examples:
-                run_examples(game, found.report)
-            diagnostics += found.report.diagnostics()
-        except RulesError as error:
-            diagnostics += error.diagnostics
-    if as_json:
-        output.print_json({"diagnostics": [output.as_json(one) for one in diagnostics], "verdicts": []})
-    else:
-        output.print_diagnostics(output.console(), diagnostics)
-    if RulesError(diagnostics).is_past_a_limit:
-        return output.REFUSED
-    return output.RULES_AT_FAULT if any(one.severity == "error" for one in diagnostics) else output.FINE
+    from interpreter.search.memory import usual_limit
+    from rulespec.cli import checkups, progress, watching
+    from rulespec.verify.checkup import check_file
+    from rulespec.verify.verdicts import Budget
+
+    if not (isfinite(time) and time > 0):
+        raise UsageError("`--time` must be a number of seconds above 0. To leave out the search, use `--static`.")
+    if watch and as_json:
+        raise UsageError("`--json` prints one result, so it cannot go with `--watch`.")
+    paths, asked = [locate(file) for file in files], options.settings(players, variant, sets)
+    budget = None if static else Budget(time, memory * 2**20 if memory else usual_limit(), seed)
+
+    def once(saves: watching.Saves | None = None) -> int:
+        done, screen = [], output.console()
+        for path in paths:
+            with progress.searching(time, saves.interrupt if saves else None) as listener:
+                done.append(check_file(path, asked, budget, listener))
+            if not as_json:
+                checkups.print_checkup(screen, done[-1], is_first=len(done) == 1)
+        hole = next((hole for checkup in done for hole in checkup.stories.values()), None)
+        if hole and save:
+            from rulespec.table.saves import write
+
+            write(save, hole.game, hole.choices, hole.problem.message)
+        if as_json:
+            output.print_json(checkups.as_json(done))
+        elif hole:
+            screen.print(checkups.how_to_replay(save), soft_wrap=True)
+        diagnostics = [diagnostic for checkup in done for diagnostic in checkup.diagnostics]
+        if RulesError(diagnostics).is_past_a_limit:
+            return output.REFUSED
+        return output.RULES_AT_FAULT if any(one.severity == "error" for one in diagnostics) else output.FINE
+
+    return watching.on_every_save(paths, once) if watch else once()

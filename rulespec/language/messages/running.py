@@ -46,6 +46,19 @@ MESSAGES = {
         "A turn goes on for more than {limit:,} decisions and chance events.",
         "Make sure that the turn can end.",
     ),
+    "never-ends": (
+        "After the {what} `{label}` here, the game can never end, whatever the players do.",
+        "Add an ending for this position, such as a draw, or a way out of it.",
+    ),
+    "no-ending": (
+        "The game can never end: from the start, no way of playing leads to an ending.",
+        "Make sure that the `when` of an ending can come true, at the end of a turn.",
+    ),
+    "none-ended": (
+        "No game came to an end in {steps:,} steps of sampled play.",
+        "Make sure that the `when` of an ending can come true, at the end of a turn.",
+    ),
+    "never-occurs": ("{what}, however the game is played.", "Correct its condition, or remove it."),
     "unfinished-games": ("No random game ended within {turns:,} turns.", "Make sure that an ending can be reached."),
     "depends-on-secret": (
         "The choices here depend on something that {player} cannot see, and so give it away.",
@@ -53,4 +66,4 @@ MESSAGES = {
     ),
 }
 
-WARNINGS = frozenset({"depends-on-secret", "unfinished-games"})
+WARNINGS = frozenset({"depends-on-secret", "never-occurs", "none-ended", "unfinished-games"})

@@ -1,0 +1,173 @@
+"""Puts what `check` found into words, or into JSON."""
+
+from __future__ import annotations
+
+import shlex
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from interpreter.graph import Tone
+from rulespec import narration
+from rulespec.cli import output
+from rulespec.game import Game
+from rulespec.language.naming import counted, joined
+from rulespec.language.report import listed
+from rulespec.verify.checkup import Checkup
+from rulespec.verify.verdicts import Findings, Hole, Limit, Verdict, properties
+
+_OPENING_LINES, _CLOSING_LINES = 12, 48  # of a story too long to tell whole
+_MOST_UNREACHED = 12
+_STYLES = {"proved": "green", "broken": "bold red", "not_found": "yellow"}
+_LIMITS = {Limit.TIME: "time ran out", Limit.MEMORY: "memory ran out"}
+
+
+def as_json(checkups: list[Checkup]) -> dict[str, Any]:
+    return {
+        "diagnostics": [output.as_json(one) for checkup in checkups for one in checkup.diagnostics],
+        "verdicts": [
+            {"file": checkup.file, **_verdict_as_json(findings, verdict)}
+            for checkup in checkups
+            for findings in checkup.findings
+            for verdict in findings.verdicts
+        ],
+        "unreached": [
+            {"kind": part.kind, "name": part.name, "file": at.file, "line": at.line, "certain": checkup.is_exhaustive}
+            for checkup in checkups
+            for part, at in checkup.unreached
+        ],
+    }
+
+
+def _verdict_as_json(findings: Findings, verdict: Verdict) -> dict[str, Any]:
+    game, effort, hole = findings.game, findings.effort, verdict.hole
+    found: dict[str, Any] = {
+        "property": verdict.property,
+        "variant": ", ".join(game.variants) or None,
+        "players": game.players,
+        "verdict": verdict.verdict,
+    }
+    if hole:
+        trace = [str(choice) for choice in hole.choices]
+        return found | {"trace": trace, "shortest": hole.is_shortest, "turn": hole.turn, "code": hole.problem.code}
+    if verdict.verdict == "proved":
+        return found | {"states": effort.states}
+    return found | asdict(effort) | {"limit": effort.limit and effort.limit.value}
+
+
+def print_checkup(screen: Console, checkup: Checkup, is_first: bool) -> None:
+    if not is_first:
+        screen.print()
+    for diagnostic in checkup.diagnostics:
+        output.print_diagnostics(screen, [diagnostic])
+        if hole := checkup.stories.get(diagnostic):
+            _print_story(screen, hole)
+    if checkup.findings:
+        _print_verdicts(screen, checkup)
+    screen.print(_summary(checkup), soft_wrap=True)
+
+
+def how_to_replay(save: Path | None) -> str:
+    if save:
+        return f"To step through the first hole: rulespec play {shlex.quote(str(save))}"
+    return "To step through it in `rulespec play`, check again with `--save hole.save.json`."
+
+
+def _indented(part: RenderableType, depth: int = 2) -> Padding:
+    return Padding(part, (0, 0, 0, depth), expand=False)
+
+
+def _way_to_play(game: Game) -> str:
+    return ", ".join([*game.variants, counted(game.players, "player")])
+
+
+def _print_story(screen: Console, hole: Hole) -> None:
+    steps = counted(len(hole.choices), "step")
+    if not hole.choices:
+        heading = "It is so before anybody has chosen anything"
+    elif hole.is_shortest:
+        heading = f"The shortest way there takes {steps}"
+    else:
+        heading = f"This way there takes {steps}, and a shorter one may exist"
+    screen.print(_indented(Text(f"{heading} ({_way_to_play(hole.game)}):", "bold")))
+    lines = narration.story(hole.game, hole.steps, narration.Listener.DESIGNER)
+    left_out = range(_OPENING_LINES, len(lines) - _CLOSING_LINES)
+    for number, line in enumerate(lines):
+        if len(left_out) < _OPENING_LINES or number not in left_out:
+            is_turn = line.tone is Tone.TURN
+            screen.print(_indented(Text(line.text, "cyan" if is_turn else ""), 4 if is_turn else 6))
+        elif number == left_out.start:
+            screen.print(_indented(Text(f"... {len(left_out):,} lines; `--json` and `--save` have them all", "dim"), 4))
+    moment = f"On turn {hole.turn}" if hole.turn else "In setup"
+    screen.print(_indented(Text(f"{moment}: {hole.problem.message}", "bold red"), 4))
+    screen.print()
+
+
+def _print_verdicts(screen: Console, checkup: Checkup) -> None:
+    names = dict.fromkeys(name for game in checkup.games for name in properties(game))
+    screen.print(Text(checkup.games[0].name, "bold"))
+    screen.print(_indented(Text(f"Checked: {listed(names)}.")))
+    screen.print()
+    table = Table.grid(padding=(0, 2))
+    table.add_column(overflow="fold", max_width=30)
+    table.add_column(no_wrap=True)
+    table.add_column(overflow="fold")
+    for findings in checkup.findings:
+        verdict = "broken" if findings.holes else "not_found" if findings.effort.limit else "proved"
+        word = Text(verdict.replace("_", " "), _STYLES[verdict])
+        table.add_row(Text(_way_to_play(findings.game)), word, Text(_evidence(findings)))
+    screen.print(_indented(table))
+    screen.print()
+    unreached = [(part, at) for part, at in checkup.unreached if at not in checkup.diagnostics]
+    if unreached and not checkup.stories:
+        screen.print(_indented(Text("In the play that was searched:")))
+        for part, at in unreached[:_MOST_UNREACHED]:
+            quote = f": {at.quote.strip()}" if part.kind == "branch" else "."
+            screen.print(f"    {at.file}:{at.line}: {part}{quote}", soft_wrap=True)
+        if len(unreached) > _MOST_UNREACHED:
+            screen.print(f"    ... and {len(unreached) - _MOST_UNREACHED} more, which `--json` lists.")
+        screen.print()
+
+
+def _evidence(findings: Findings) -> str:
+    effort = findings.effort
+    if findings.holes:
+        broken = listed(verdict.property for verdict in findings.verdicts if verdict.hole)
+        proved = sum(verdict.verdict == "proved" for verdict in findings.verdicts)
+        return f"{broken}; {proved} proved" if proved else broken
+    if effort.limit is None:
+        return f"in all {effort.states:,} states" if effort.states > 1 else "in its one state"
+    if not effort.states:
+        return "time ran out before its search began"
+    return (
+        f"in {counted(effort.states, 'state')} to depth {effort.depth:,}, or in {counted(effort.games, 'sampled game')}"
+        f" (seed {effort.seed}); {_LIMITS[effort.limit]}"
+    )
+
+
+def _summary(checkup: Checkup) -> Text:
+    errors = sum(diagnostic.severity == "error" for diagnostic in checkup.diagnostics)
+    holes, warnings = len(checkup.stories), len(checkup.diagnostics) - errors
+    tallies = [
+        counted(count, word)
+        for count, word in ((holes, "hole"), (errors - holes, "error"), (warnings, "warning"))
+        if count
+    ]
+    if errors:
+        return Text(f"{checkup.file}: {joined(tallies)}.", "bold red")
+    parts = [f"no errors{''.join(f', {tally}' for tally in tallies)}"]
+    if checkup.examples:
+        parts.append(counted(checkup.examples, "example passes", "examples pass"))
+    proved, ways = sum(one.effort.limit is None for one in checkup.findings), len(checkup.findings)
+    advice = ""
+    if checkup.is_exhaustive:
+        parts.append("the rules are proved sound")
+    elif ways:
+        parts.append(f"no hole found{f', and proved for {proved} of {ways} ways to play' if proved else ''}")
+        advice = "\n`not found` is no proof. `--time SECONDS` searches for longer."
+    return Text.assemble((f"{checkup.file}: {'; '.join(parts)}.", "bold green"), (advice, "dim"))

@@ -1,0 +1,146 @@
+"""The search of one game: one variant, for one number of players. It is done a slice at a time."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from dataclasses import replace
+
+import numpy as np
+
+from interpreter.faults import Trouble
+from interpreter.graph import Ending
+from interpreter.native.kernels import Words
+from interpreter.search.moves import MARKS, NOBODY, Moves
+from interpreter.search.shrinking import keys_along, shrunk, without_circles
+from interpreter.search.space import Space
+from interpreter.search.walks import Sampler
+from interpreter.spot import Spot
+from rulespec.game import Game
+from rulespec.verify.verdicts import ALWAYS_A_CHOICE, CAN_END, Effort, Findings, Hole, Limit, properties
+
+_PROBE_STATES = 60_000  # how far to look for an ending, from a position that may be a trap
+_PROBE_SECONDS = 0.05
+_SHRINKING_SECONDS = 0.15
+_MOST_HOLES = 5
+
+Site = tuple[Trouble, Spot, str]  # a rule is written out wherever it is called, so many faults can share a site
+
+
+class Case:
+    def __init__(self, game: Game, seed: int) -> None:
+        self.game, self.moves = game, Moves(game.machine, checking=True)
+        self.space: Space | None = None
+        self.is_complete = self.has_ended = False
+        self._effort = Effort(seed=seed)
+        self._reached = self.moves.opening_report[MARKS:].copy()
+        self._ways: dict[Site, tuple[int, list[int]]] = {}  # the fault, and the shortest known way to it
+        self._trap: list[int] | None = None
+        self._is_trap_nearest = False
+        self._sampler: Sampler | None = None
+        if self.moves.opening < 0:
+            self._note_fault(-1 - self.moves.opening, [])
+            self.is_complete = True
+        else:
+            self.space = Space(self.moves, self.moves.root, self.moves.opening)
+
+    @property
+    def has_hole(self) -> bool:
+        return bool(self._ways) or self._trap is not None
+
+    @property
+    def has_only_shortest_ways(self) -> bool:
+        return all(self._is_shortest(*found) for found in self._ways.values()) and self._trap is None
+
+    @property
+    def states(self) -> int:
+        return self._effort.states
+
+    def explore(self, seconds: float, most_states: int) -> None:
+        space = self.space
+        assert space
+        space.explore(seconds, most_states)
+        self._effort = replace(self._effort, states=space.found, depth=space.depth)
+        for fault, way in space.ways_to_faults().items():
+            self._note_fault(fault, way)
+        if space.is_complete or space.is_full:
+            self.stop_exploring(Limit.MEMORY)
+
+    def stop_exploring(self, limit: Limit) -> None:
+        """Takes what there is to learn from the states found so far, and frees their memory."""
+        space, self.space = self.space, None
+        if space is None:
+            return
+        self.is_complete, self.has_ended = space.is_complete, self.has_ended or space.endings > 0
+        self._effort = replace(self._effort, limit=limit)
+        self._reached |= space.report[MARKS:]
+        if (trap := space.first_trap()) is not None:
+            way = space.way_to(trap)
+            if self._trap is None or len(way) <= len(self._trap):
+                self._trap, self._is_trap_nearest = way, space.is_complete
+
+    def sample(self, seconds: float) -> None:
+        sampler = self._sampler = self._sampler or Sampler(self.moves, self._effort.seed)
+        may_probe = self._trap is None
+        for fault in sampler.sample(seconds):
+            if fault is not None:
+                self._note_fault(fault, sampler.way())
+            elif may_probe and self._is_trap(sampler.key):
+                self._trap, may_probe = self._into_the_trap(sampler.way()), False
+            else:
+                may_probe = False
+        self._effort = replace(self._effort, games=sampler.games, steps=sampler.steps)
+        self._reached |= sampler.report[MARKS:]
+        self.has_ended |= sampler.games > 0
+
+    def _note_fault(self, fault: int, way: list[int]) -> None:
+        site = self._site(fault)
+        if site not in self._ways or len(way) < len(self._ways[site][1]):
+            self._ways[site] = fault, way
+
+    def _site(self, fault: int) -> Site:
+        site = self.moves.program.faults[fault]
+        return site.trouble, site.at, site.subject
+
+    def _is_trap(self, key: Words) -> bool:
+        """True only if every state that can follow was seen, and none is an ending or a fault."""
+        onward = Space(self.moves, key, NOBODY + 1)
+        onward.explore(_PROBE_SECONDS, _PROBE_STATES)
+        return onward.is_complete and not onward.endings and not (onward.fault_states >= 0).any()
+
+    def _into_the_trap(self, way: list[int]) -> list[int]:
+        way = without_circles(self.moves, way)
+        keys = keys_along(self.moves, way)
+        return way[: bisect_left(keys, True, hi=len(way), key=self._is_trap)]
+
+    def _is_shortest(self, fault: int, way: list[int]) -> bool:
+        # An invariant breaks only on a choice. Other faults can also come before one, a level further on.
+        is_invariant = self.moves.program.faults[fault].trouble is Trouble.INVARIANT
+        return self.is_complete or len(way) <= self._effort.depth + is_invariant
+
+    def conclude(self) -> Findings:
+        self.stop_exploring(Limit.TIME)
+        self._sampler, program = None, self.moves.program
+        holes = [self._hole(site) for site in sorted(self._ways, key=lambda one: len(self._ways[one][1]))[:_MOST_HOLES]]
+        if not holes and not any(isinstance(mark, Ending) for mark in program.marks):
+            self._trap, self._is_trap_nearest = [], True  # the ranges of the values rule out every ending
+        if self._trap is not None:
+            holes.append(Hole(self.game, self._trap, None, self._is_trap_nearest or not self._trap))
+        proved = set(properties(self.game)) if self.is_complete else set()
+        # Nothing follows a player who is stuck. Past any other fault lies play that was never seen.
+        if any(trouble is not Trouble.NO_CHOICE for trouble, _, _ in self._ways):
+            proved.clear()
+        elif self._ways:
+            proved -= {ALWAYS_A_CHOICE, CAN_END}
+        limit = Limit.HOLE if holes else None if self.is_complete else self._effort.limit
+        reached = frozenset(np.flatnonzero(self._reached).tolist())
+        holes.sort(key=lambda hole: len(hole.way))
+        return Findings(
+            self.game, replace(self._effort, limit=limit), holes, frozenset(proved), reached, self.has_ended
+        )
+
+    def _hole(self, site: Site) -> Hole:
+        (fault, way), faults = self._ways[site], self.moves.program.faults
+        if not self._is_shortest(fault, way):
+            alike = (other for other in range(len(faults)) if self._site(other) == site)
+            way, fault = shrunk(self.moves, way, alike, _SHRINKING_SECONDS)
+        return Hole(self.game, way, faults[fault], self._is_shortest(fault, way))

@@ -1,0 +1,87 @@
+"""All that `rulespec check` does with one file: read it, run its examples, and search for holes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from rulespec.errors import Diagnostic, RulesError
+from rulespec.game import Game
+from rulespec.language.model import Settings
+from rulespec.language.report import Problem, Report, diagnose
+from rulespec.verify.coverage import Unreached, unreached
+from rulespec.verify.examples import run_examples
+from rulespec.verify.survey import circumstances, survey
+from rulespec.verify.verdicts import Budget, Findings, Hole
+
+if TYPE_CHECKING:
+    from rulespec.verify.search import Listener
+
+
+@dataclass
+class Checkup:
+    """`games` is empty if the file has mistakes that keep it from being played. `findings` has one for each game."""
+
+    file: str
+    diagnostics: list[Diagnostic]
+    games: list[Game] = field(default_factory=list)
+    examples: int = 0
+    findings: list[Findings] = field(default_factory=list)
+    stories: dict[Diagnostic, Hole] = field(default_factory=dict)
+    unreached: list[tuple[Unreached, Diagnostic]] = field(default_factory=list)
+
+    @property
+    def is_exhaustive(self) -> bool:
+        return bool(self.findings) and all(findings.effort.limit is None for findings in self.findings)
+
+
+def check_file(
+    file: str | os.PathLike[str],
+    asked: Settings,
+    budget: Budget | None,
+    listener: Callable[[list[Game]], Listener] | None = None,
+) -> Checkup:
+    """Without a budget there is no search, and no native code."""
+    try:
+        found = survey(file, asked)
+        report, is_playable = found.report, not found.report.errors
+        for game in found.with_examples:
+            run_examples(game, report)
+        examples = sum(len(game.rules.examples) for game in found.with_examples)
+        checkup = Checkup(found.source.file, [], found.games if is_playable else [], examples)
+        if budget and is_playable:
+            from rulespec.verify.search import search
+
+            checkup.findings = search(found.games, budget, listener(found.games) if listener else None)
+            _report_holes(checkup, report)
+            _report_unreached(checkup, report, is_whole_game=asked == Settings())
+    except RulesError as error:
+        return Checkup(os.fspath(file), error.diagnostics)
+    checkup.diagnostics = report.diagnostics()
+    return checkup
+
+
+def _report_holes(checkup: Checkup, report: Report) -> None:
+    """A hole is reported once, for the first way to play that has it."""
+    reported = set()
+    for position, findings in enumerate(checkup.findings):
+        game, effort = findings.game, findings.effort
+        report.circumstances = circumstances(game.variants, game.players) if position else ""
+        for hole in findings.holes:
+            if (hole.problem.code, hole.problem.at) not in reported:
+                reported.add((hole.problem.code, hole.problem.at))
+                report.add(hole.problem)
+                checkup.stories[diagnose(hole.problem, report.texts, report.circumstances)] = hole
+        if effort.steps and not findings.holes and not findings.has_ended:
+            report.add(Problem("none-ended", game.rules.graph.endings[0].at, steps=effort.steps))
+    report.circumstances = ""
+
+
+def _report_unreached(checkup: Checkup, report: Report, is_whole_game: bool) -> None:
+    for part in unreached(checkup.findings):
+        problem = Problem("never-occurs", part.at, what=part)
+        checkup.unreached.append((part, diagnose(problem, report.texts)))
+        if is_whole_game and checkup.is_exhaustive:
+            report.add(problem)

@@ -1,0 +1,144 @@
+"""What a search says about one game: a verdict on each property, and the holes behind those that are broken."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
+from typing import Literal
+
+from interpreter.faults import Fault, FaultSite, Trouble
+from interpreter.graph import Tone
+from interpreter.machine import Machine
+from rulespec import narration
+from rulespec.game import Game
+from rulespec.language.faults import fault_problem
+from rulespec.language.report import Problem
+from rulespec.state import CHANCE, Choice, State
+
+NO_FAULT = "no rule breaks down"
+ALWAYS_A_CHOICE = "someone always has a choice"
+CAN_END = "the game can always end"
+
+
+def properties(game: Game) -> list[str]:
+    return [*(invariant.name for invariant in game.rules.graph.invariants), NO_FAULT, ALWAYS_A_CHOICE, CAN_END]
+
+
+def property_at(site: FaultSite) -> str:
+    return {Trouble.INVARIANT: site.subject, Trouble.NO_CHOICE: ALWAYS_A_CHOICE}.get(site.trouble, NO_FAULT)
+
+
+@dataclass(frozen=True)
+class Budget:
+    seconds: float
+    memory: int  # bytes, for the states of all cases together
+    seed: int = 0
+
+
+class Limit(Enum):
+    """What kept a search from proving more."""
+
+    TIME = "time"
+    MEMORY = "memory"
+    HOLE = "hole"  # play stops at a hole, so what lies beyond it is unknown
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Every way to play `depth` steps was tried. `games` and `steps` are those of sampling."""
+
+    states: int = 0
+    depth: int = 0
+    games: int = 0
+    steps: int = 0
+    seed: int = 0
+    limit: Limit | None = Limit.TIME
+
+
+class Hole:
+    """A way to break a property. Native code found it; it is played again here, which also confirms it."""
+
+    def __init__(self, game: Game, way: list[int], site: FaultSite | None, is_shortest: bool) -> None:
+        """`site` is None where the game can never end."""
+        self.game, self.way, self.is_shortest = game, way, is_shortest
+        self.property = property_at(site) if site else CAN_END
+        self.steps, self.choices, self.states = _replay(game, way)
+        self.fault = self.steps[-1].fault or _fault_in_offering(self.states[-1])
+        if (self.fault and self.fault.site) != site:
+            raise AssertionError(f"native code found {site}, but the replay gives {self.fault}")
+
+    @cached_property
+    def problem(self) -> Problem:
+        game = self.game
+        if self.fault:
+            return fault_problem(self.fault, game.rules.graph.players, game.source.top)
+        if not self.choices:
+            endings = game.rules.graph.endings
+            return Problem("no-ending", endings[0].at if endings else game.source.top)
+        told = game.machine.label(self.states[-2].record, self.choices[-1].ticket)
+        offer = game.machine.offer(self.states[-2].record)
+        assert offer
+        at = next(action.at for action in offer.actions if action.label is told.tell)
+        what = "outcome" if self.states[-2].actor == CHANCE else "choice"
+        return Problem("never-ends", at, what=what, label=self.choices[-1])
+
+    @cached_property
+    def position(self) -> State | None:
+        """The position that is wrong or, where a rule breaks down halfway, the last one before it."""
+        if self.fault and self.fault.site.trouble is Trouble.INVARIANT:
+            graph = replace(self.game.rules.graph, invariants=[])
+            unchecked = Game(
+                self.game.source, self.game.settings, replace(self.game.rules, graph=graph), Machine(graph)
+            )
+            return _replay(unchecked, self.way)[2][-1]
+        return self.states[-1] if self.states else None
+
+    @cached_property
+    def turn(self) -> int:
+        return sum(told.tell.tone is Tone.TURN for step in self.steps for told in step.told)
+
+
+def _replay(game: Game, way: list[int]) -> tuple[list[narration.Step], list[Choice], list[State]]:
+    steps, choices = [narration.opening(game)], []
+    for number in way:
+        state = steps[-1].state
+        assert state
+        choices.append(state.choices()[number])
+        steps.append(narration.step(state, choices[-1]))
+    return steps, choices, [step.state for step in steps if step.state]
+
+
+def _fault_in_offering(state: State) -> Fault | None:
+    try:
+        state.game.machine.tickets(state.record)
+    except Fault as fault:
+        return fault
+    return None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    property: str
+    verdict: Literal["proved", "broken", "not_found"]
+    hole: Hole | None = None
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`reached` holds the numbers of the marks that play passed. `has_ended` is whether any play reached an ending."""
+
+    game: Game
+    effort: Effort
+    holes: list[Hole]
+    proved: frozenset[str] = frozenset()
+    reached: frozenset[int] = frozenset()
+    has_ended: bool = False
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        found = []
+        for name in properties(self.game):
+            hole = next((hole for hole in self.holes if hole.property == name), None)
+            found.append(Verdict(name, "broken" if hole else "proved" if name in self.proved else "not_found", hole))
+        return found
