@@ -10,6 +10,20 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+# Lowering has done most of what LLVM's own pipeline would. These give nearly its speed in half the time, and unlike
+# it, they take time in proportion to the size of the game.
+_PASSES = (
+    "always_inliner",
+    "sroa",
+    "simplify_cfg",
+    "instruction_combine",
+    "simplify_cfg",
+    "loop_rotate",
+    "loop_deletion",
+    "aggressive_dce",
+    "simplify_cfg",
+)
+
 
 @cache
 def _processor(portable: bool) -> tuple[str, str]:
@@ -43,11 +57,9 @@ class Compiled:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
         builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
-        passes = llvm.create_new_module_pass_manager() if quick else builder.getModulePassManager()
-        if quick:
-            passes.add_always_inliner_pass()
-            passes.add_sroa_pass()
-            passes.add_simplify_cfg_pass()
+        passes = llvm.create_new_module_pass_manager()
+        for name in _PASSES[:3] if quick else _PASSES:
+            getattr(passes, f"add_{name}_pass")()
         passes.run(module, builder)
         self._engine = llvm.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
