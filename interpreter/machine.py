@@ -44,8 +44,7 @@ class Machine:
         self._scratch = [0] * (size - self._size)
         self._resumes = program.resumes
         self._record_slots = {register: self._slots[register] for register in program.record}
-        # Counting changes nothing, so it reads the record itself.
-        self.counters = Counters(program, self._record_slots, Mode.COUNT)
+        self.counters = Counters(program, self._record_slots)
         self._describing, self._playing, self._narrating = (
             Blocks(program, self._slots, mode) for mode in (Mode.DESCRIBE, Mode.PLAY, Mode.NARRATE)
         )
@@ -55,8 +54,7 @@ class Machine:
 
     def tickets(self, record: Record) -> tuple[int, int]:
         """The count of tickets, and a split: unless 0, the tickets before it are one outcome and the rest another."""
-        counted: tuple[int, int] = self.counters[record[PAUSE]](record)
-        return counted
+        return self.counters[record[PAUSE]](record)
 
     def after(self, record: Record, ticket: int) -> Record:
         values = [*record, *self._scratch]

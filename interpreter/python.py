@@ -84,8 +84,11 @@ class Blocks(dict[int, Callable[..., Any]]):
         return not any(islice(flatten(self.program.blocks[block]), _SHORT_BLOCK, None))
 
 
-class Counters(Blocks):
-    """For each pause, a function of the record that gives (tickets, split)."""
+class Counters(dict[int, Callable[[Record], tuple[int, int]]]):
+    """For each pause, a function that gives (tickets, split). It changes nothing, so it reads the record itself."""
+
+    def __init__(self, program: Program, slots: dict[Register, int]) -> None:
+        self.program, self.slots = program, slots
 
     def __missing__(self, pause: int) -> Callable[..., Any]:
         if pause == ENDED:

@@ -67,6 +67,7 @@ class Code:
         self._round = 0  # loads are not shared across the top of a loop
         self._emitted = 0
         self._loops = 0
+        self._depth = 0
 
     # Structure
 
@@ -80,11 +81,13 @@ class Code:
     def aside(self) -> Iterator[list[Statement]]:
         """Collects statements in a list of their own, for the caller to place."""
         outer, known = self.body, len(self._known)
-        self.body = []
+        self.body, self._depth = [], self._depth + 1
+        if self._depth > limits.NESTED_CONDITIONS:
+            raise limits.TooLarge("conditions inside one another", limits.NESTED_CONDITIONS, None)
         try:
             yield self.body
         finally:
-            self.body = outer
+            self.body, self._depth = outer, self._depth - 1
             while len(self._known) > known:
                 self._known.popitem()
 
