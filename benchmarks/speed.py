@@ -221,6 +221,7 @@ def the_rest():
 
 
 if __name__ == "__main__":
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     parts = {part.__name__: part for part in (playouts, start_up, the_rest)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import pkgutil
@@ -87,6 +88,9 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    # Checking makes many objects and little garbage, so frequent collections would only slow it.
+    gc.freeze()
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
