@@ -36,7 +36,8 @@ class Sampler(Shared):
     report: Words
     words: int
     random: Words
-    games: int  # walks that reached an ending
+    endings: int  # walks that reached one
+    games: int  # those of them that set out from the start
     steps: int
     plain_steps: int
     # The fields of a key, in order. Those of word w run from word_fields[w] up to word_fields[w + 1].
@@ -62,6 +63,7 @@ class Sampler(Shared):
     key: Words
     last_key: Words
     actor: int
+    origin: int  # its landmark
     node: int
     depth: int
     steps_left: int
@@ -203,7 +205,7 @@ def _set_out(sampler: Sampler) -> int:
     sampler.node, sampler.depth = sampler.landmark_nodes[landmark], sampler.landmark_depths[landmark]
     sampler.actor, sampler.trail_size = sampler.landmark_actors[landmark], sampler.trail_kept
     sampler.companion, sampler.pair_landmark = below(sampler.random, sampler.field_count), 0
-    sampler.habits, sampler.steps_left = 0, _LONGEST_WALK
+    sampler.origin, sampler.habits, sampler.steps_left = landmark, 0, _LONGEST_WALK
     if 4 * sampler.plain_steps > sampler.steps:
         sampler.habits, sampler.steps_left = 1 + below(sampler.random, FRACTION), 8 << below(sampler.random, 8)
     return 0
@@ -240,7 +242,8 @@ def _sample(sampler: Sampler) -> int:
             sampler.node, sampler.trail_size = sampler.trail_size, sampler.trail_size + 1
             sampler.depth += 1
         if actor <= NOBODY:
-            sampler.games += actor == NOBODY
+            sampler.endings += actor == NOBODY
+            sampler.games += (actor == NOBODY) & (sampler.origin == 0)
             sampler.steps_left = 0
             if actor < 0 and sampler.depth < sampler.fault_depths[-1 - actor]:
                 sampler.fault_depths[-1 - actor] = sampler.depth

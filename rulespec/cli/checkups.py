@@ -145,8 +145,8 @@ def _evidence(findings: Findings) -> str:
     if not effort.states:
         return "time ran out before its search began"
     return (
-        f"in {counted(effort.states, 'state')} to depth {effort.depth:,}, or in {counted(effort.games, 'sampled game')}"
-        f" (seed {effort.seed}); {_LIMITS[effort.limit]}"
+        f"in {counted(effort.states, 'state')} to depth {effort.depth:,}, or in {effort.steps:,} sampled steps"
+        f" ({counted(effort.games, 'whole game')}, seed {effort.seed}); {_LIMITS[effort.limit]}"
     )
 
 
@@ -166,7 +166,7 @@ def _summary(checkup: Checkup) -> Text:
     proved, ways = sum(one.effort.limit is None for one in checkup.findings), len(checkup.findings)
     advice = ""
     if checkup.is_exhaustive:
-        parts.append("the rules are proved sound")
+        parts.append("everything checked is proved")
     elif ways:
         parts.append(f"no hole found{f', and proved for {proved} of {ways} ways to play' if proved else ''}")
         advice = "\n`not found` is no proof. `--time SECONDS` searches for longer."

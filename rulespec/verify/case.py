@@ -90,7 +90,7 @@ class Case:
                 may_probe = False
         self._effort = replace(self._effort, games=sampler.games, steps=sampler.steps)
         self._reached |= sampler.report[MARKS:]
-        self.has_ended |= sampler.games > 0
+        self.has_ended |= sampler.endings > 0
 
     def _note_fault(self, fault: int, way: list[int]) -> None:
         site = self._site(fault)

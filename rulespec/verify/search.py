@@ -113,6 +113,6 @@ class _Schedule:
 
 
 def _distance(case: Case) -> float:
-    """How far off a proof seems. A space that is nearly complete has few states waiting, and each seat multiplies it."""
+    """How far off a proof seems. A nearly complete space has few states waiting, and each seat multiplies a space."""
     assert case.space
     return (case.space.waiting + case.space.found / 100) * 3.0**case.game.players
