@@ -40,13 +40,18 @@ class Origins:
     def locals_behind(self, *values: Expr) -> set[Local]:
         return {local for value in self.behind(*values) for local in value.free}
 
-    def holders(self, place: Expr) -> list[Holder]:
-        """Those that a place may be one of."""
-        found, seen = [place], set[Local]()
+    def aliases(self, value: Expr) -> list[Expr]:
+        """The value and, if it is a local, all that was assigned to it, and so on."""
+        found, seen = [value], set[Local]()
         for one in found:
             if one.op is Op.LOCAL and one.data not in seen:
                 seen.add(one.data)
                 found += self.assigned.get(one.data, ())
+        return found
+
+    def holders(self, place: Expr) -> list[Holder]:
+        """Those that a place may be one of."""
+        found = self.aliases(place)
         if any(one.op not in (Op.LOCAL, Op.PLACE) for one in found):
             return place.type.of.holders
         return [one.data for one in found if one.op is Op.PLACE]

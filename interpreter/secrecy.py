@@ -247,6 +247,8 @@ class _Guard(Secrecy):
         audiences = self.graph.audiences
         if isinstance(effect, Tell):
             self._address(effect)
+            for shown in blanks(effect.text) if effect.tone is Tone.SHOW else ():
+                yield from self._learnt(shown, effect.to)
         elif isinstance(effect, Assign) and effect.local in audiences:
             yield Assign(audiences[effect.local], self._of_assignment(effect) or self.everyone)
         elif isinstance(effect, Move) and can_hide(effect.place.type.kind):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from interpreter.expressions import Expr
 from interpreter.graph import Graph
 from interpreter.spot import Spot
+from rulespec.language.measures import Measures
 
 OptionValue = int | bool | str
 
@@ -84,3 +85,4 @@ class Rules:
     examples: list[Example]
     unused: dict[Spot, tuple[str, str]]  # by the spot of its key: (what it is, its name)
     used: set[Spot]
+    measures: Measures

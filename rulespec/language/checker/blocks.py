@@ -12,7 +12,7 @@ from rulespec.language.checker import decisions, loops
 from rulespec.language.checker.asking import asks
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.expressions import bound_name
-from rulespec.language.checker.scope import Scope
+from rulespec.language.checker.scope import UNNAMED, Scope
 from rulespec.language.checker.statements import Statements
 from rulespec.language.report import Problem
 from rulespec.language.syntax import Phrase, Statement
@@ -27,7 +27,9 @@ def _introduced(line: Phrase) -> list[str]:
     """The names that a line would have introduced."""
     if line.form in ("let", "broken"):
         return [part.word for part in (line.parts[:1] if line.form == "let" else line.parts)]
-    return [name for name in map(bound_name, line.parts) if name] if line.form in ("chooses", "for", "together") else []
+    if line.form not in ("chooses", "for", "together"):
+        return []
+    return [name for name in map(bound_name, line.parts) if name] or [UNNAMED]
 
 
 class Blocks:
@@ -123,8 +125,7 @@ class Blocks:
                 if case.line.form not in ("case", "else", "broken"):
                     raise Problem("wants-case", case.line.at)
                 if case.line.form == "case" and not case.line.parts[0].is_name("otherwise"):
-                    values = [self.expressions.expect(part, scope.still, subject.type) for part in case.line.parts]
-                    matches = [test(Op.EQUAL, subject, value) for value in values]
+                    matches = [self.expressions.matches(subject, part, scope.still) for part in case.line.parts]
                     flow.only_if(reduce(lambda one, other: test(Op.OR, one, other), matches), otherwise, case.line.at)
             self.block(case.body, scope, after)
             flow.here = otherwise

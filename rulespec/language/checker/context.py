@@ -9,7 +9,7 @@ from interpreter.expressions import Expr, Local, Op
 from interpreter.faults import Fault
 from interpreter.lowering.values import fixed_query
 from interpreter.spot import Spot
-from interpreter.stores import Store, Variable
+from interpreter.stores import Holder, Store, Variable
 from interpreter.things import Kind, thing
 from rulespec.language.checker.flow import Flow
 from rulespec.language.checker.scope import Names
@@ -38,7 +38,7 @@ class Context:
         self.kinds: list[Kind] = []
         self.stores: list[Store] = []
         self.pairs: dict[tuple[Kind, Kind], Kind] = {}  # the owners of entries such as `player.stock(resource)`
-        self.draws: list[tuple[Expr, Expr]] = []  # from which place, to which
+        self.boxes: list[Holder] = []  # where components wait that start in no place
         self.mentions_active = False
         entries = [entry.value for entry in document.mapping("state")]
         self.hides_state = any(isinstance(keys, Mapping) and "seen_by" in keys for keys in entries)

@@ -12,7 +12,7 @@ from rulespec.language.checker.coercion import is_open
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.expressions import bound_name
 from rulespec.language.checker.prose import about, yes_or_no
-from rulespec.language.checker.scope import Scope
+from rulespec.language.checker.scope import UNNAMED, Scope
 from rulespec.language.document import Entry, Mapping, expanded
 from rulespec.language.naming import spaced
 from rulespec.language.parser import parse_expression
@@ -54,7 +54,7 @@ def _terms_of(context: Context, terms: Terms) -> Terms:
     report, outer, picked = context.report, terms.scope.still, []
     for code in terms.keys.scalars("pick"):
         # Until the pick is known to be sound, its name is one whose problem has been reported.
-        picked.append(code.words.partition(" ")[0])
+        picked.append(code.words.partition(" ")[0] if " in " in code.words else UNNAMED)
         before, terms.scope = terms.scope, terms.scope.without(picked[-1:])
         with report.catching():
             terms.picks.append(pick(context, parse_expression(code), before.still))

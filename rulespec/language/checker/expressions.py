@@ -15,7 +15,7 @@ from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Role, Type, thing, 
 from rulespec.language.checker import asking, fields, functions
 from rulespec.language.checker.coercion import coerce, common_type, is_open, mismatch, settled, unify
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.scope import Scope
+from rulespec.language.checker.scope import UNNAMED, Scope
 from rulespec.language.document import Scalar
 from rulespec.language.naming import name_type
 from rulespec.language.parser import parse_expression, split_text
@@ -109,6 +109,13 @@ class Expressions:
         first = self.check(left, scope, hint)
         return first, self.check(right, scope, hint if is_open(first.type) else first.type)
 
+    def matches(self, subject: Expr, case: Phrase, scope: Scope) -> Expr:
+        """Whether the subject is what a row of a table, or a case, is for: a value, or any member of a set."""
+        value = self.value(case, scope, subject.type)
+        if value.type.is_set and subject.type.form in (Form.THING, Form.NUMBER):
+            return _membership(subject, coerce(value, subject.type.many, case.at), case.at)
+        return test(Op.EQUAL, subject, coerce(value, subject.type, case.at))
+
     def is_doubtful(self, phrase: Phrase, scope: Scope) -> bool:
         if phrase.form == "name":
             return phrase.word not in scope.names and phrase.word not in self.names.globals
@@ -141,7 +148,7 @@ class Expressions:
             return Expr(standard.op, standard.type, *standard.args, data=standard.data, at=phrase.at)
         if name in names.labels:
             return self._symbol(name, phrase.at)
-        if name in names.broken:
+        if name in names.broken or UNNAMED in scope.names:
             raise AlreadyReported
         raise Problem("unknown-name", phrase.at, self._cure_for_unknown(name, scope), name=name)
 

@@ -54,8 +54,8 @@ def formula_of(context: Context, definition: Definition, kind: Kind | None, at: 
         subject = Local(kind.name, thing(kind)) if kind else None
         body = apply(context, definition, {subject.name: use(subject)} if subject else {}, at)
         definition.formula = Formula(subject, _worked_out(context, body, subject, definition))
-        if body.reads_state and (seers := _declared_audience(context, definition, subject)):
-            definition.formula = Formula(subject, seen_by(body, seers))
+        if settled(body).reads_state and (seers := _declared_audience(context, definition, subject)):
+            definition.formula = Formula(subject, seen_by(settled(body), seers))
     return definition.formula
 
 
@@ -106,7 +106,7 @@ def apply(context: Context, definition: Definition, names: dict[str, Expr], at: 
 def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | None, name: str) -> Expr:
     expressions = context.expressions
     if is_code(item) or not isinstance(item, Mapping):
-        return expressions.read(scalar(item), scope)
+        return expressions.check(parse_expression(scalar(item)), scope)
     if subject is None:
         raise Problem("table-subject", item.at, name=name)
     rows: list[tuple[Expr | None, Expr, Spot]] = []
@@ -119,7 +119,9 @@ def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | No
                 hint = subject.type if any(scalar(e.value).words in scope.names for e in item) else None
             value = expressions.value(parse_expression(code), scope, hint)
             for key in _keys(entry.key):
-                wanted = None if key.words == "otherwise" else expressions.read(key, scope, subject.type)
+                wanted = (
+                    None if key.words == "otherwise" else expressions.matches(subject, parse_expression(key), scope)
+                )
                 rows.append((wanted, value, code.at))
     if context.report.errors > errors:
         raise AlreadyReported
@@ -132,13 +134,17 @@ def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | No
         if wanted is None:
             default = coerce(value, type, at)
         else:
-            cases.append((test(Op.EQUAL, subject, wanted), coerce(value, type, at)))
+            cases.append((wanted, coerce(value, type, at)))
     return _first_that_holds(cases, default)
 
 
 def _keys(key: Scalar) -> list[Scalar]:
     """`J, Q: 10` is two rows."""
-    commas = [] if "(" in key.text else [position for position, sign in enumerate(key.text) if sign == ","]
+    commas = (
+        []
+        if "(" in key.text or "{" in key.text
+        else [position for position, sign in enumerate(key.text) if sign == ","]
+    )
     return [key.part(start + 1, end) for start, end in zip([-1, *commas], [*commas, len(key.text)], strict=True)]
 
 

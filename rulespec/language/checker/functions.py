@@ -103,7 +103,7 @@ def call(context: Context, phrase: Phrase, scope: Scope, hint: Type | None) -> E
         return _construct(this, names.kinds[this.name])
     if this.name in context.document.mapping("rules"):
         raise Problem("rule-as-value", callee.at, name=this.name)
-    if this.name in names.broken:
+    if this.name in names.broken or (declared and declared.broken and declared.meaning is None):
         raise AlreadyReported
     callable_names = [name for name, one in names.globals.items() if isinstance(one.meaning, Definition)]
     cure = did_you_mean(_FOREIGN.get(this.name, this.name), [*FUNCTIONS, *callable_names])

@@ -12,9 +12,11 @@ from interpreter.spot import Spot
 from interpreter.things import NUMBER, TRUTH, Kind, thing
 from rulespec.language.checker import boards, kinds, state
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.decks import hide_decks
 from rulespec.language.checker.examples import check_example
 from rulespec.language.checker.expressions import Expressions
 from rulespec.language.checker.looks import check_looks
+from rulespec.language.checker.measures import check_measures
 from rulespec.language.checker.options import declare_options
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.rules import Rulebook
@@ -46,7 +48,7 @@ def check_game(
     rulebook.finish()
     invariants, progress, passages = list(_invariants(context)), _progress(context), list(_passages(context))
     name, credit, prose = (about(context, document, key) for key in ("name", "credit", "about"))
-    looks = dict(check_looks(context))
+    looks, measures = dict(check_looks(context)), check_measures(context)
     for declared, owner in definitions:
         with report.catching():
             state.check_definition(context, declared, owner)
@@ -62,7 +64,7 @@ def check_game(
         invariants,
         progress,
     )
-    state.hide_decks(context, graph)
+    hide_decks(context, graph)
     tables = [context.names.globals, *context.names.fields.values(), rulebook.declarations]
     unused = {
         declared.key.at: (declared.what, name)
@@ -70,7 +72,8 @@ def check_game(
         for name, declared in table.items()
         if declared.what != "kind" and declared.key.at not in used
     }
-    return Rules(name or PurePath(top.file).stem, credit, prose, graph, options, passages, looks, checked, unused, used)
+    name = name or PurePath(top.file).stem
+    return Rules(name, credit, prose, graph, options, passages, looks, checked, unused, used, measures)
 
 
 def _declare_world(context: Context) -> list[tuple[Declared, Kind | None]]:

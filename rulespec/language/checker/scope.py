@@ -15,6 +15,8 @@ from rulespec.language.document import Entry, Scalar
 from rulespec.language.report import Problem
 from rulespec.language.tokens import is_name
 
+UNNAMED = ""  # stands in a scope for a name that a faulty line should have introduced
+
 
 @dataclass(frozen=True)
 class Frame:

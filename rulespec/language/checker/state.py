@@ -6,13 +6,11 @@ from itertools import product
 
 from interpreter import limits
 from interpreter.expressions import Expr, Formula, Local, Op, const, test, use
-from interpreter.graph import Graph
-from interpreter.origins import Origins
-from interpreter.secrecy import can_hide
 from interpreter.spot import NOWHERE, Spot
 from interpreter.stores import Fact, Holder, Store, Variable
 from interpreter.things import NONE, NUMBER, NUMBERS, TRUTH, Attribute, Form, Kind, Role, Type, members, thing, things
 from rulespec.language.checker import fields
+from rulespec.language.checker.coercion import settled
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.kinds import number_range, within_limit
 from rulespec.language.checker.prose import about, parameters_of
@@ -100,28 +98,6 @@ def declare_state(context: Context) -> None:
             store.about, store.seen_by = about(context, keys), _audience(context, keys.scalar("seen_by"), store)
             if isinstance(store, Holder):
                 store.count_seen_by = _audience(context, keys.scalar("count_seen_by"), store)
-
-
-def hide_decks(context: Context, graph: Graph) -> None:
-    """A place that secret cards are dealt from is hidden too, unless the file says who sees it.
-
-    Anybody who could look through it would know what had been dealt. The same goes for the box.
-    """
-    if not context.hides_state:
-        return
-    entries = context.document.mapping("state")
-    declared = {entry.key.at for entry in entries if isinstance(entry.value, Mapping) and "seen_by" in entry.value}
-    nobody = Formula(None, context.names.standard["nobody"])
-    boxes = [holder for kind in context.kinds if can_hide(kind) for holder in kind.holders if " " in holder.name]
-    origins = Origins(graph.nodes())
-    dealt = [(origins.holders(source), origins.holders(target)) for source, target in context.draws]
-    while decks := [
-        deck
-        for deck in (*boxes, *(one for decks, hands in dealt if any(hand.seen_by for hand in hands) for one in decks))
-        if not deck.seen_by and (deck.at not in declared or deck in boxes)
-    ]:
-        for deck in decks:
-            deck.seen_by = nobody
 
 
 def _audience(context: Context, code: Scalar | None, store: Store) -> Formula | None:
@@ -269,7 +245,8 @@ def _box_the_rest(context: Context, kind: Kind) -> None:
     unplaced = kind.everything - sum(one for holder in kind.holders for one in holder.starts)
     if kind.holders and unplaced:
         box = Store(name=f"box of {kind.plural}", owner=None, at=kind.holders[0].at)
-        context.stores.append(_add_holder(box, kind, "bag", kind.size, [unplaced]))
+        context.boxes.append(_add_holder(box, kind, "bag", kind.size, [unplaced]))
+        context.stores.append(context.boxes[-1])
 
 
 def check_definition(context: Context, declared: Declared, owner: Kind | None) -> None:
@@ -296,7 +273,11 @@ def check_definition(context: Context, declared: Declared, owner: Kind | None) -
     if keys and seen_by:
         context.names.used.add(at)
         fact = Fact(
-            name=definition.entry.name.rpartition(".")[2], owner=owner, at=at, about=about(context, keys), value=formula
+            name=definition.entry.name.rpartition(".")[2],
+            owner=owner,
+            at=at,
+            about=about(context, keys),
+            value=Formula(formula.subject, settled(formula.body)),
         )
         fact.seen_by = _audience(context, seen_by, fact)
         context.stores.append(fact)

@@ -102,7 +102,6 @@ class Statements:
         times = self.expressions.expect(line.parts[0], scope, NUMBER)
         source = self._steady(self._place(line.parts[1], scope))
         target = self._steady(self._place(line.parts[2], scope, source))
-        self.context.draws.append((source, target))
         kind, after = source.type.of, flow.node()
         again = after if times.op is Op.CONST and times.data == 1 else loops.count_down(flow, times, after, at)
         flow.require(test(Op.ANY, contents(source)), FaultSite(Trouble.DRAW_FROM_NOTHING, at, kind=kind), source)

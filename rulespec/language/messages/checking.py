@@ -90,6 +90,10 @@ MESSAGES = {
         "A {shape} holds components, and {plural} are not components.",
         "Write `set of {plural}`, or list them under `components`.",
     ),
+    "target": (
+        "`{text}` is not a target.",
+        "Write a range such as `20..40` or `45..55%`, or `at least 3`, or `at most 5%`.",
+    ),
     # Rules
     "no-turn": ("There is no rule called `turn`.", "Add `turn:` under `rules`, to say what a player does."),
     "ending": (

@@ -1,6 +1,8 @@
 # Division rounds down, and a remainder has the sign of the divisor.
 players: 1
 state: {a: -7..7, b: -3..3 = 1, quotient: -7..7, rest: -3..3, large: -1000000000..1000000000}
+define:
+  sign(n): {-9..-1: -1, 0: 0, otherwise: 1}
 rules:
   turn:
     when: a is 0
@@ -17,6 +19,7 @@ rules:
       quotient = 0
       rest = 0
 invariants:
+  a table with a range: sign(a) * abs(a) is a
   the parts add up: quotient * b + rest is a
   the remainder is small: abs(rest) < abs(b) and rest * b >= 0
   order of binding: 1 + a * 2 - -b mod 2 is 1 + (a * 2) - ((0 - b) mod 2)

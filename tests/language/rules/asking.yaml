@@ -11,7 +11,7 @@ rules:
       sure: flag = chance(2 in 2) and not chance(0 in 5)
       sort: |
         depending on random(1..4):
-          1, 2: n = 1
+          0..1, 2: n = 1
           3:
             n = 2
           otherwise: n = 3

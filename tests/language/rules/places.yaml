@@ -10,13 +10,16 @@ state:
   player.purse: {holds: bag of gems, limit: 2}
   player.shelf(cell): slot of gems
   left_over: 0..3
+define:
+  mine: active.purse
+  shown: {value: supply, seen_by: everyone}
 rules:
   turn:
     actions:
       put: {pick: [g in gems, c in cells where c.spot is none], do: move g to c.spot}
       shelve: {pick: [g in supply, c in cells where active.shelf(c) is none], do: move g to active.shelf(c)}
       exchange: swap cell(1).spot with cell(2).spot
-      fill: {when: any(supply) and count(active.purse) < 2, do: fill(active.purse)}
+      fill: {when: any(supply) and count(active.purse) < 2, do: fill(mine)}
       join: {when: red.player is active and red.cell is none and count(active.purse) < 2, do: move gem(blue) to gem(red).place}
       tally: {when: any(supply), do: tally(supply)}
   fill(place): pass_on(place)
