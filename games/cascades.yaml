@@ -271,6 +271,11 @@ progress: >
 look:
   Red: {colour: red}
   Blue: {colour: blue}
+  space: {shape: mountain}
+  pyramid: {shape: pyramid}
+  climber: {shape: pyramid}
+  ground: {side: near}
+  home: {side: far}
 
 # Each example is a position (`given`), some choices (`play`), and what must follow. Red is to move.
 # The first line of each position lays out this mountain, where space(2, 1) is b1:
@@ -285,8 +290,8 @@ examples:
     options: {lanes: 3}
     given: |
       for s in spaces: move first(supply) to s.terrain
-      move card(5, "♠") to Red.skill
-      move card(2, "♠") to Red.hand
+      move 5♠ to Red.skill
+      move 2♠ to Red.hand
       move {climber(Red, drone), climber(Red, queen)} to Red.home
     play: [attempt, 5♥]
     offers: [advance pawn to a1, stay]
@@ -295,8 +300,8 @@ examples:
     options: {lanes: 3}
     given: |
       for s in spaces: move first(supply) to s.terrain
-      move card(5, "♠") to Red.skill
-      move card(2, "♠") to Red.hand
+      move 5♠ to Red.skill
+      move 2♠ to Red.hand
       move {climber(Red, drone), climber(Red, queen)} to Red.home
       move climber(Red, pawn) to space(2, 3).camp
     play: [attempt, 5♥]
@@ -306,8 +311,8 @@ examples:
     options: {lanes: 3}
     given: |
       for s in spaces: move first(supply) to s.terrain
-      move card(10, "♠") to Red.skill
-      move card(2, "♠") to Red.hand
+      move 10♠ to Red.skill
+      move 2♠ to Red.hand
       move climber(Red, queen) to space(1, 1).camp
       move climber(Red, pawn) to space(1, 1).camp
       move climber(Blue, queen) to space(2, 1).camp
@@ -318,8 +323,8 @@ examples:
     options: {lanes: 3}
     given: |
       for s in spaces: move first(supply) to s.terrain
-      move card(5, "♠") to Red.skill
-      move card(2, "♠") to Red.hand
+      move 5♠ to Red.skill
+      move 2♠ to Red.hand
       move Red.team to Red.home
       move climber(Red, pawn) to space(1, 4).camp
     play: [attempt, 5♥, descend pawn]
@@ -330,20 +335,20 @@ examples:
     options: {lanes: 3}
     given: |
       for s in spaces: move first(supply) to s.terrain
-      move card(5, "♠") to Red.skill
-      move card(Q, "♠") to Red.hand
+      move 5♠ to Red.skill
+      move Q♠ to Red.hand
       move climber(Red, pawn) to space(1, 1).camp
     play: [miracle, swap a1 and c4]
     expect:
       - climber(Red, pawn).space is space(3, 4)
       - space(3, 4).terrain is pyramid(Red, pawn)
-      - Red.skill is card(5, "♠")
+      - Red.skill is 5♠
 
   sabotage pushes neither a pinned climber nor off the mountain:
     options: {lanes: 3}
     given: |
       for s in spaces: move first(supply) to s.terrain
-      move card(J, "♠") to Red.hand
+      move J♠ to Red.hand
       move climber(Blue, queen) to space(1, 4).camp
       move climber(Blue, drone) to space(1, 4).camp
     play: [sabotage]
@@ -362,7 +367,7 @@ examples:
     given: |
       for s in spaces: move first(supply) to s.terrain
       move cards to Red.hand
-      move {card(3, "♠"), card(4, "♠")} to discards
+      move {3♠, 4♠} to discards
     play: [attempt]
     decides: chance
     offers: [3♠, 4♠]

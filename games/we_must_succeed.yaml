@@ -163,6 +163,10 @@ invariants:
 
 progress: player.height
 
+look:
+  height: {track: Start..End, shape: mountain}
+  asked: {shape: hidden}
+
 # Each example is a position (`given`), some choices (`play`), and what must follow. Player 1 is to move.
 examples:
   the lowest draw goes first:

@@ -25,14 +25,22 @@ def compile_game(
     source: Source, settings: Settings, report: Report, examples: list[Entry]
 ) -> tuple[Rules, Machine] | None:
     """None if the rules have errors, which are then in the report."""
+    if rules := check_rules(source, settings, report, examples):
+        with report.catching(), within_limits(source.top):
+            guard_secrets(rules.graph)
+            return rules, Machine(rules.graph)
+    return None
+
+
+def check_rules(source: Source, settings: Settings, report: Report, examples: list[Entry]) -> Rules | None:
+    """The first half of compiling, which finds every error but a game too large to lower."""
     errors = report.errors
     with report.catching(), within_limits(source.top):
         document = with_variants(source, settings.variants, report)
         seats = _seats(player_counts(document, source.top), settings.players)
         rules = check_game(document, seats, settings.options, examples, source.top, report)
         if report.errors == errors and not source.has_errors:
-            guard_secrets(rules.graph)
-            return rules, Machine(rules.graph)
+            return rules
     return None
 
 
@@ -70,7 +78,7 @@ def variant_names(source: Source) -> list[str]:
 def with_variants(source: Source, variants: tuple[str, ...], report: Report) -> Mapping:
     document = source.document
     for name in variants:
-        if name not in variant_names(source):
+        if name not in source.document.mapping("variants"):
             hint = did_you_mean(name, variant_names(source), True) or "This game has no variants."
             raise UsageError(f"There is no variant `{name}`. {hint}")
         changes = source.document.mapping("variants").mapping(name)

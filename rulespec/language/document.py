@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from interpreter.spot import Spot
 from rulespec.language.report import AlreadyReported
@@ -25,7 +26,7 @@ class Scalar:
     def part(self, start: int, end: int) -> Scalar:
         return Scalar(self.text[start:end], self.spot(start, end), self.positions[start : end + 1])
 
-    @property
+    @cached_property
     def words(self) -> str:
         """The text on one line."""
         return " ".join(self.text.split())
@@ -41,13 +42,14 @@ class Sequence:
 class Entry:
     key: Scalar
     value: Item
+    is_sentence: bool = False  # the key is a sentence, in which brackets are only words
 
-    @property
+    @cached_property
     def name(self) -> str:
         """The key without its parameters or plural."""
         words = self.key.words
         head = words.partition("(")[0].strip()
-        return words if " " in head else head
+        return words if " " in head or self.is_sentence else head
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +103,17 @@ class Broken:
 Item = Scalar | Sequence | Mapping | Broken
 
 
+def implied(text: str, key: Scalar) -> Scalar:
+    """A key that was not typed as such, and stands where `key` does."""
+    return Scalar(text, key.at, (key.at.start,) * (len(text) + 1))
+
+
 def is_blank(item: Item) -> bool:
     return isinstance(item, Scalar) and not item.text.strip()
+
+
+def is_removal(item: Item | None) -> bool:
+    return isinstance(item, Scalar) and item.words == "remove"
 
 
 def is_code(item: Item) -> bool:
@@ -123,5 +134,4 @@ def expanded(entry: Entry, short_for: str) -> Mapping:
         raise AlreadyReported
     if isinstance(entry.value, Mapping) and not (entry.value.as_typed and entry.value.entries):
         return entry.value
-    key = Scalar(short_for, entry.key.at, (entry.key.at.start,) * (len(short_for) + 1))
-    return Mapping((Entry(key, entry.value),), entry.value.at)
+    return Mapping((Entry(implied(short_for, entry.key), entry.value),), entry.value.at)

@@ -19,6 +19,7 @@ from rulespec.language.shape import check_shape
 
 LONGEST_FILE = 200_000
 LONGEST_CHAIN = 10
+MOST_VARIANTS = 100
 _SUFFIXES = (".yaml", ".yml")
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the games inside the package; a checkout has them beside it.
@@ -119,13 +120,16 @@ def _read_chain(file: str, read: Callable[[str], str], find: Callable[[Scalar, s
         # House rules may rightly break the examples of the game that they change.
         inherited = document.with_entries([entry for entry in document if entry.name != "examples"])
         document = overlay(inherited, chain.pop(), report)
+    if len(variants := document.mapping("variants").entries) > MOST_VARIANTS:
+        report.add(past_limit(TooLarge("variants", MOST_VARIANTS, None), variants[MOST_VARIANTS].key.at))
     return Source(report.texts, document, report.errors > 0)
 
 
 def _read_one(file: str, read: Callable[[str], str], report: Report) -> Mapping | None:
-    report.texts[file] = text = unicodedata.normalize("NFC", read(file))
+    typed = read(file)
+    report.texts[file] = unicodedata.normalize("NFC", typed).replace("\u200b", "")
     try:
-        if len(text) > LONGEST_FILE:
+        if len(typed) > LONGEST_FILE:
             raise TooLarge("characters in one file", LONGEST_FILE, None)
         document = read_outline(file, report)
     except TooLarge as error:

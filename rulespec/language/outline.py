@@ -11,26 +11,36 @@ from interpreter.limits import TooLarge
 from interpreter.spot import Spot
 from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, Sequence, is_blank
 from rulespec.language.report import Problem, Report
+from rulespec.language.slips import KEY_WITHOUT_SPACE, LOADER, faulty_outline, faulty_value, no_space
 
 DEEPEST_OUTLINE = 20
 MOST_VALUES = 20_000
 _MOST_REPAIRS = 12
 
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
-_KEY_AND_VALUE = re.compile(r"( *(?:- +)*)((?:[^\s:#{\[\"'][^:#\"]*?: +)?)(\S.*?)\s*$")
+_BULLETS = re.compile("^( *+)[–—−•](?= )", re.MULTILINE)
+_TYPED = {
+    '"': re.compile(r"(?:\\\n *)*(\\x..|\\u....|\\U.{8}|\\.| {0,80}\n *(?:\n *)?|.)"),
+    "'": re.compile(r"(''| {0,80}\n *(?:\n *)?|.)"),
+}
+_PROSE = frozenset({"about", "ask", "credit", "label", "name", "say"})
+# The keys under these are sentences, in which brackets are not parameters.
+_NAMED_IN_WORDS = frozenset({"examples", "invariants", "measures", "targets"})
 
 
 def read_outline(file: str, report: Report) -> Mapping | None:
     """The document, with stand-ins for what was reported; None if too little can be made of it."""
     text = _ODD_SPACES.sub(" ", report.texts[file])
+    if text.startswith("{\\rtf"):
+        report.add(Problem("rich-text", Spot(file, 0, 0)))
+        return None
     if found := _UNPRINTABLE.search(text):
         report.add(Problem("unprintable", Spot(file, *found.span()), number=ord(found[0])))
         return None
-    tabs = list(re.finditer(r"^( *)\t[ \t]*(?=[^\s#])", text, re.MULTILINE))
+    tabs = list(re.finditer(r"^( *+)\t[ \t]*+(?=[^\s#])", text, re.MULTILINE))
     if tabs:
         report.add(Problem("tab", Spot(file, tabs[0].end(1), tabs[0].end()), lines=len(tabs)))
         return None
@@ -46,18 +56,22 @@ class _Reader:
     def __init__(self, file: str, text: str, report: Report) -> None:
         self.file, self.text, self.report = file, text, report
         self.events: Iterator[yaml.Event] = iter(())
+        self.masked: set[int] = set()  # where the values start that YAML refused
 
     def read(self) -> Item | None:
         """A line that YAML refuses is reported and then masked, so that the rest of the file is still read."""
-        masked = self.text
+        masked = _BULLETS.sub(r"\1-", self.text)
         for _ in range(_MOST_REPAIRS):
             try:
                 events = self._scan(masked)
             except yaml.MarkedYAMLError as error:
-                culprit = self._culprit(error, masked)
-                if culprit is None:
+                problem = faulty_value(error, self.file, masked)
+                self.report.add(problem or faulty_outline(error, self.file, masked))
+                if problem is None:
                     return None
-                masked = masked[: culprit.start] + "x" * (culprit.end - culprit.start) + masked[culprit.end :]
+                _, start, end = problem.at
+                self.masked.add(start)
+                masked = masked[:start] + "x" * (end - start) + masked[end:]
                 continue
             documents = [event for event in events if isinstance(event, yaml.DocumentStartEvent)]
             if len(documents) > 1:
@@ -69,7 +83,7 @@ class _Reader:
 
     def _scan(self, text: str) -> list[yaml.Event]:
         events, depth = [], 0
-        for event in yaml.parse(text, _LOADER):
+        for event in yaml.parse(text, LOADER):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             events.append(event)
             if depth > DEEPEST_OUTLINE:
@@ -78,49 +92,22 @@ class _Reader:
                 raise TooLarge("keys and values", MOST_VALUES, self._spot(event))
         return events
 
-    def _culprit(self, error: yaml.MarkedYAMLError, masked: str) -> Spot | None:
-        """Reports the cause of a YAML error. Gives the value at fault, if it lies on one line."""
-        marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
-        for mark in marks if "block" in (error.context or "block") else marks[::-1]:
-            start = masked.rfind("\n", 0, mark.index) + 1
-            line = masked[start:].partition("\n")[0]
-            parts = _KEY_AND_VALUE.fullmatch(line)
-            if parts and (parts[2] or "-" in parts[1]) and not _is_yaml(line):
-                at, value = Spot(self.file, start + parts.start(3), start + parts.end(3)), parts[3]
-                code = "colon-in-text" if value[0] not in "{[\"'*&!@`%|>," else "special-start"
-                if value[0] in "{[" and value.count(value[0]) > value.count("}" if value[0] == "{" else "]"):
-                    code = "unclosed"
-                if value[0] in "\"'" and value.count(value[0]) == 1:
-                    code = "unclosed"
-                quoted = "'" + value.replace("'", "''") + "'"
-                self.report.add(Problem(code, at, sign=value[0], cure=(parts[2] or "- ") + quoted))
-                return at
-        index = min(marks[0].index, len(masked.rstrip())) if marks else 0
-        before = masked[: masked.rfind("\n", 0, index) + 1]
-        if "could not find expected ':'" in (error.problem or "") and error.context_mark:
-            index = error.context_mark.index
-            self.report.add(Problem("no-colon", Spot(self.file, index, index + len(masked[index:].partition("\n")[0]))))
-        elif key := _code_without_bar(before, masked):
-            self.report.add(Problem("needs-bar", Spot(self.file, *key.span(2)), key=key[2]))
-        else:
-            self.report.add(Problem("outline", Spot(self.file, index, index + 1), detail=error.problem))
-        return None
-
     def _spot(self, first: yaml.Event, last: yaml.Event | None = None) -> Spot:
         return Spot(self.file, first.start_mark.index, (last or first).end_mark.index)  # type: ignore[union-attr]
 
-    def _item(self, event: yaml.Event) -> Item:
+    def _item(self, event: yaml.Event, key: str = "") -> Item:
+        """`key` is the one that the item stands under."""
         at = self._spot(event)
         item: Item = Broken(at)
         if isinstance(event, yaml.ScalarEvent):
-            item = self._scalar(event, at)
+            item = item if at.start in self.masked else self._scalar(event, at, key)
         elif isinstance(event, yaml.CollectionStartEvent):
-            parts = []
+            is_list, parts = isinstance(event, yaml.SequenceStartEvent), list[Item]()
             while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
-                parts.append(self._item(inner))
+                above = parts[-1] if len(parts) % 2 and not is_list else None
+                parts.append(self._item(inner, above.words if isinstance(above, Scalar) else ""))
             at = self._spot(event, inner)
-            is_list = isinstance(event, yaml.SequenceStartEvent)
-            item = self._sequence(parts, at, event) if is_list else self._mapping(parts, at, bool(event.flow_style))
+            item = self._sequence(parts, at, event) if is_list else self._mapping(parts, at, event, key)
         if getattr(event, "anchor", None) or getattr(event, "tag", None):
             sign = self.text[at.start]
             self.report.add(
@@ -133,7 +120,7 @@ class _Reader:
         margin = at.start - self.text.rfind("\n", 0, at.start) - 1
         return Scalar(self.text[at.start : at.end], at, range(at.start, at.end + 1), margin)
 
-    def _scalar(self, event: yaml.ScalarEvent, at: Spot) -> Item:
+    def _scalar(self, event: yaml.ScalarEvent, at: Spot, key: str) -> Item:
         if event.style in ("|", ">"):
             body = self.text.find("\n", at.start, at.end) + 1 or at.end
             return self._as_typed(Spot(self.file, body, body + len(self.text[body : at.end].rstrip())))
@@ -141,8 +128,12 @@ class _Reader:
             return self._quoted(event.value, at)
         typed = self._as_typed(at)
         comment = re.compile(r" +(#.?)").match(self.text, at.end)
-        if comment and typed.text and (_in_quotes(typed.text) or re.fullmatch(r"#\w", comment[1])):
+        if comment and _is_cut_by(comment[1], typed.text, key):
             self.report.add(Problem("hash", Spot(self.file, comment.start(1), comment.start(1) + 1)))
+            return Broken(at)
+        starts_a_line = self.text[at.start - typed.margin : at.start].isspace()
+        if key and key not in _PROSE and starts_a_line and (found := KEY_WITHOUT_SPACE.match(typed.text)):
+            self.report.add(no_space(found, at))
             return Broken(at)
         return typed
 
@@ -151,10 +142,11 @@ class _Reader:
             self.report.add(Problem("unprintable", at, number=ord(found[0])))
             return Broken(at)
         positions, cursor = [], at.start + 1
-        for character in value:
-            found_at = self.text.find(character, cursor, at.end - 1)
-            positions.append(cursor if found_at < 0 else found_at)
-            cursor = max(cursor, found_at + 1)
+        for _ in value:
+            # An escape, a doubled quote or a folded line break is longer as typed than as meant.
+            typed = _TYPED[self.text[at.start]].match(self.text, cursor, at.end - 1)
+            positions.append(typed.start(1) if typed else at.end - 1)
+            cursor = typed.end() if typed else cursor
         return Scalar(value, at, (*positions, at.end - 1))
 
     def _sequence(self, items: list[Item], at: Spot, event: yaml.CollectionStartEvent) -> Sequence:
@@ -171,9 +163,14 @@ class _Reader:
     def _is_cut(self, value: Scalar) -> bool:
         return self.text[value.at.start] not in "\"'" and value.text.count("(") > value.text.count(")")
 
-    def _mapping(self, parts: list[Item], at: Spot, in_brackets: bool) -> Item:
+    def _mapping(self, parts: list[Item], at: Spot, event: yaml.CollectionStartEvent, under: str) -> Item:
+        in_brackets = event.flow_style
         pairs = list(zip(parts[::2], parts[1::2], strict=True))
-        bare = [key for key, _ in pairs if in_brackets and not re.compile(r"\s*:").match(self.text, key.at.end)]
+        bare = {key for key, _ in pairs if in_brackets and not re.compile(r"\s*:").match(self.text, key.at.end)}
+        for key, _ in pairs:
+            if key in bare and isinstance(key, Scalar) and (tight := KEY_WITHOUT_SPACE.match(key.text)):
+                self.report.add(no_space(tight, key.at))
+                return Broken(at)
         if in_brackets and len(bare) == len(pairs):
             entries = [Entry(key, value) for key, value in pairs if isinstance(key, Scalar)]
             return Mapping(tuple(entries), at, self._as_typed(at))
@@ -188,7 +185,7 @@ class _Reader:
             elif not isinstance(key, Scalar) or is_blank(key):
                 if not isinstance(key, Broken):
                     self.report.add(Problem("odd-key", key.at))
-            elif (entry := Entry(key, value)).name in found:
+            elif (entry := Entry(key, value, under in _NAMED_IN_WORDS)).name in found:
                 first = self.text.count("\n", 0, found[entry.name].key.at.start) + 1
                 self.report.add(Problem("repeated-key", key.at, key=entry.name, line=first))
             else:
@@ -196,25 +193,8 @@ class _Reader:
         return Mapping(tuple(found.values()), at)
 
 
-def _is_yaml(line: str) -> bool:
-    try:
-        list(yaml.parse(line, _LOADER))
-    except yaml.YAMLError:
-        return False
-    return True
-
-
-def _in_quotes(text: str) -> bool:
-    return sum(map(text.rpartition("\n")[2].count, '"“”')) % 2 == 1
-
-
-def _code_without_bar(before: str, text: str) -> re.Match[str] | None:
-    """The nearest key that encloses the failing line, if that line is a statement."""
-    line = text[len(before) :].partition("\n")[0]
-    if not re.match(r"\s*(if|else|for|repeat|together|privately|depending|say|show|move|draw|let)\b|.*(=|\))", line):
-        return None
-    keys = re.finditer(
-        r"^( *)(?!(?:if|else|for|repeat|together|privately|depending)\b)([\w(), ]+):(?: [^|\n]*)?$", before, re.M
-    )
-    indent = len(line) - len(line.lstrip())
-    return next((key for key in reversed(list(keys)) if len(key[1]) < indent), None)
+def _is_cut_by(comment: str, value: str, key: str) -> bool:
+    """Whether what YAML takes for a comment looks meant as part of the value: `#1`, or a `#` inside quotes."""
+    if sum(map(value.rpartition("\n")[2].count, '"“”')) % 2:
+        return True
+    return comment[1:].isdigit() or (comment[1:].isalpha() and (key in _PROSE or key == "colour"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulespec.language.document import Broken, Entry, Mapping, Scalar, expanded, is_code
+from rulespec.language.document import Broken, Entry, Mapping, expanded, is_code, is_removal
 from rulespec.language.report import Problem, Report, did_you_mean
 
 # The sections whose entries are changed one at a time, each with the key that an entry's short form stands for.
@@ -16,9 +16,13 @@ _SECTIONS = {
     "rules": "do",
     "end": "when",
     "invariants": "",
+    "measures": "",
+    "targets": "",
     "look": "",
     "variants": "",
 }
+_REMOVABLE = ("seats", "progress")
+_SINGLE_ACTION = ("when", "pick", "label", "say", "do")
 
 
 def overlay(base: Mapping, changes: Mapping, report: Report) -> Mapping:
@@ -28,14 +32,18 @@ def overlay(base: Mapping, changes: Mapping, report: Report) -> Mapping:
             merged = _merge(base.mapping(entry.name), changes.mapping(entry.name), _SECTIONS[entry.name], report)
             entry = Entry(entry.key, merged)
         entries[entry.name] = entry
+        if entry.name in _REMOVABLE and is_removal(entry.value):
+            del entries[entry.name]
     return changes.with_entries(list(entries.values()))
 
 
 def _merge(base: Mapping, changes: Mapping, short_for: str | None, report: Report) -> Mapping:
-    entries = {entry.name: entry for entry in base}
+    # A rule that is given actions is no longer its own single action.
+    outgrown = _SINGLE_ACTION if short_for is None and "actions" in changes and "actions" not in base else ()
+    entries = {entry.name: entry for entry in base if entry.name not in outgrown or entry.name in changes}
     for entry in changes:
         old = entries.get(entry.name)
-        if isinstance(entry.value, Scalar) and entry.value.words == "remove":
+        if is_removal(entry.value):
             if entries.pop(entry.name, None) is None:
                 hint = did_you_mean(entry.name, entries, True)
                 report.add(Problem("nothing-to-remove", entry.key.at, hint, name=entry.name))
@@ -57,6 +65,6 @@ def _merge(base: Mapping, changes: Mapping, short_for: str | None, report: Repor
 
 def _amends(entry: Entry, short_for: str) -> bool:
     """An entry that says what it does, or holds, stands alone. Any other changes just the keys that it lists."""
-    if short_for == "default":
+    if short_for in ("default", "when"):
         return not isinstance(entry.value, Broken)
-    return isinstance(entry.value, Mapping) and (short_for == "when" or short_for not in entry.value)
+    return isinstance(entry.value, Mapping) and (short_for not in entry.value or is_removal(entry.value.get(short_for)))

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, lru_cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ from rulespec.language.tokens import OPENERS, RESERVED, classify, raw_tokens
 
 DEEPEST_PHRASE = 60
 DEEPEST_BLOCK = 20
+LONGEST_PHRASE = 10_000
 
 _BLOCK_WORDS = ("_IF", "_ELSE", "_FOR", "_TOGETHER", "_REPEAT", "_PRIVATELY", "_DEPENDING")
 _PATTERNS = {
@@ -36,6 +39,7 @@ _PATTERNS = {
     "_DEPENDING": "depending on VALUE:",
 }
 _FOREIGN = {"elif": "else if", "while": "repeat until", "return": "stop", "break": "stop", "print": "say"}
+_NEEDS_BAR = "For several lines, write `|` after the key, and start the first on the line beneath it."
 _CLOSERS = {"(": ")", "{": "}"}
 
 
@@ -52,7 +56,13 @@ class _Given(Lexer):
 @cache
 def _lark() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer=_Given, start=["line", "expr"], keep_all_tokens=True)
+    # One start, picked by a first token, lets lines and expressions share their tables, which are slow to build.
+    starts = "\nstart: _AS_LINE line | _AS_EXPR expr\n%declare _AS_LINE _AS_EXPR\n"
+    # The tables are kept beside this module's bytecode. lark builds them again if they are stale, damaged or absent.
+    tables = Path(cache_from_source(__file__)).with_suffix(".lark")
+    with suppress(OSError):
+        tables.parent.mkdir(exist_ok=True)
+    return Lark(grammar + starts, parser="lalr", lexer=_Given, keep_all_tokens=True, cache=str(tables))
 
 
 @lru_cache(maxsize=4096)
@@ -84,7 +94,7 @@ def parse_statements(code: Scalar) -> tuple[list[Statement], list[Problem]]:
             while len(open_blocks) > 1 and indent <= open_blocks[-2][0]:
                 open_blocks.pop()
             if indent != open_blocks[-1][0]:
-                problems.append(Problem("indentation", at))
+                problems.append(Problem("indentation", at, _NEEDS_BAR if indent < code.margin else ""))
         try:
             line = _parse(code, found, "line")
         except Problem as problem:
@@ -147,12 +157,15 @@ def _lines(code: Scalar) -> Iterator[tuple[int, list[re.Match[str]]]]:
 def _parse(code: Scalar, found: list[re.Match[str]], start: str) -> Phrase:
     if not found:
         raise Problem("blank", code.at)
+    if len(found) > LONGEST_PHRASE:
+        raise TooLarge("words and signs in one line or expression", LONGEST_PHRASE, code.spot(*found[0].span()))
     tokens = classify(code, found, start == "line")
     _match_brackets(code, tokens)
     try:
-        tree = _lark().parse(tokens, start)
+        tree = _lark().parse([Token(f"_AS_{start.upper()}", ""), *tokens]).children[1]
     except UnexpectedToken as error:
         raise _explain(code, tokens, error, start == "line") from None
+    assert isinstance(tree, Tree)
     return _phrase(code, tree, 0)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -12,10 +13,12 @@ from rulespec.errors import Diagnostic, RulesError
 from rulespec.language.messages import MESSAGES, WARNINGS
 
 MOST_PROBLEMS = 100
+_MOST_COMPARED = 500
+_LONGEST_NAME = 100
 
 
 class Problem(Exception):
-    """Something wrong at a spot. `code` picks the wording in `messages.py`, and `details` fill it in."""
+    """Something wrong at a spot. `code` picks the wording in `messages/`, and `details` fill it in."""
 
     def __init__(self, code: str, at: Spot, hint: str = "", /, **details: object) -> None:
         self.code, self.at = code, at
@@ -34,7 +37,12 @@ def past_limit(error: TooLarge, fallback: Spot) -> Problem:
 
 def nearest(name: str, known: Iterable[str]) -> str | None:
     by_folded = {candidate.casefold(): candidate for candidate in known}
-    close = get_close_matches(name.casefold(), by_folded, n=1, cutoff=0.7)
+    # Comparing is slow, so among very many only those that start alike are tried.
+    folded = name.casefold()[:_LONGEST_NAME]
+    if len(by_folded) > _MOST_COMPARED:
+        near = bisect(ordered := sorted(by_folded), folded)
+        by_folded = {one: by_folded[one] for one in ordered[max(near - _MOST_COMPARED // 2, 0) :][:_MOST_COMPARED]}
+    close = get_close_matches(folded, by_folded, n=1, cutoff=0.7)
     return by_folded[close[0]] if close else None
 
 

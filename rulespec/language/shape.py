@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import json
 import re
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError
 
-from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, Sequence, is_blank
+from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, Sequence, implied, is_blank, is_removal
 from rulespec.language.report import Problem, Report, did_you_mean, nearest
+from rulespec.language.slips import in_quotes
 
 SCHEMA = Path(__file__).with_name("schema.json")
 
@@ -36,16 +38,15 @@ def _validator() -> Draft7Validator:
 
 def check_shape(document: Mapping, report: Report) -> Mapping:
     # A misspelt key is renamed, so what stands under it is only checked on the next pass.
-    while errors := list(_validator().iter_errors(_plain(document))):
+    while True:
         mends: dict[Item, Item] = {}
-        for error in errors:
+        for error in _validator().iter_errors(_plain(document)):
             _explain(error, document, mends, report)
         if not mends:
-            break
+            return document
         mended = _mended(document, mends)
         assert isinstance(mended, Mapping)
         document = mended
-    return document
 
 
 def _plain(item: Item) -> Any:
@@ -70,13 +71,15 @@ def _explain(error: ValidationError, document: Mapping, mends: dict[Item, Item],
     if error.validator_value == "null":
         trail.pop()  # the keys inside what should have been text
     key, item = trail[-1]
-    if isinstance(item, Broken) or item in mends:
+    if isinstance(item, Broken) or item in mends or (len(trail) == 3 and is_removal(item)):
         return
     name, at = (key.words, key.at) if key else ("", item.at)
     mends[item] = Broken(item.at)
     schema: Any = error.schema
     if isinstance(item, Mapping) and key and any(_STATEMENT.match(entry.key.words) for entry in item):
         report.add(Problem("needs-bar", at, key=name))
+    elif isinstance(item, Sequence) and (name in ("do", "given") or "do" in schema.get("properties", ())):
+        report.add(Problem("needs-bar", at, f"Write `{name}: |`, and the lines beneath it without dashes.", key=name))
     elif error.validator == "additionalProperties" and isinstance(item, Mapping):
         mends[item] = _without_unknown_keys(item, list(schema["properties"]), report)
     elif name == "rulespec":
@@ -88,7 +91,7 @@ def _explain(error: ValidationError, document: Mapping, mends: dict[Item, Item],
         quoted = report.texts[item.at.file][item.at.start : item.at.end].strip()
         in_list = len(trail) > 1 and isinstance(trail[-2][1], Sequence)
         code = "colon-in-text" if in_list and "\n" not in quoted else "wants-text"
-        report.add(Problem(code, item.at if in_list else at, key=name, cure=f"- '{quoted}'"))
+        report.add(Problem(code, item.at if in_list else at, key=name, cure=f"- {in_quotes(quoted)}"))
     else:
         report.add(Problem("wants-text" if "string" in schema["type"] else "wants-keys", at, key=name))
 
@@ -103,7 +106,7 @@ def _without_unknown_keys(mapping: Mapping, known: list[str], report: Report) ->
         report.add(Problem("unknown-key", key.at, did_you_mean(key.words, known, True), key=key.words))
         meant = nearest(key.words, known)
         if meant and meant not in mapping:
-            entries.append(Entry(Scalar(meant, key.at, (key.at.start,) * (len(meant) + 1)), entry.value))
+            entries.append(Entry(implied(meant, key), entry.value))
     return mapping.with_entries(entries)
 
 
@@ -112,5 +115,5 @@ def _mended(item: Item, mends: dict[Item, Item]) -> Item:
     if isinstance(item, Sequence):
         return Sequence(tuple(_mended(one, mends) for one in item.items), item.at)
     if isinstance(item, Mapping):
-        return item.with_entries([Entry(entry.key, _mended(entry.value, mends)) for entry in item])
+        return item.with_entries([replace(entry, value=_mended(entry.value, mends)) for entry in item])
     return item

@@ -7,6 +7,7 @@ MESSAGES = {
         "The language reference lists the limits.",
     ),
     "encoding": ("This file is not saved as UTF-8 text.", "In your editor, choose Save As, with the encoding UTF-8."),
+    "rich-text": ("This file is saved as rich text.", "Save it as plain text. In TextEdit: Format, Make Plain Text."),
     "unprintable": (
         "There is an invisible control character here (U+{number:04X}).",
         "Delete it, or type the line again.",
@@ -31,9 +32,26 @@ MESSAGES = {
         "A value that starts with `{sign}` means something else to YAML.",
         "Put the whole value in single quotes: {cure}",
     ),
+    "in-brackets": (
+        "Inside braces or square brackets, YAML gives commas, colons and further brackets meanings of its own.",
+        "Write each entry on a line of its own, without the outer brackets.",
+    ),
+    "text-after-bar": ("Nothing may follow `{sign}` on its line.", "Start on the next line, indented."),
+    "apostrophe": ("An apostrophe ends a value that is in single quotes.", "Type it twice: {cure}"),
+    "backslash": ("Inside double quotes, YAML takes a backslash for a special sign.", "Use single quotes: {cure}"),
+    "no-space": ("A key is followed by a plain colon and a space.", "Write `{key}: `, with the space."),
+    "not-indented": (
+        "This line belongs to the `|` or `>` above it, but is not indented.",
+        "Indent it further than the key.",
+    ),
+    "under-a-value": (
+        "This line has a colon, and is indented under a key that already has its value.",
+        "If it is a key, line it up with the one above. If it goes on with the text above, write `>` after that key, "
+        "and all the text beneath it.",
+    ),
     "no-colon": (
         "This line has no colon, so it is neither a key nor part of the value above.",
-        "Write `key: value`, or indent the line further if it continues the one above.",
+        "Write `key: value`, or indent the line further if it continues the one above. A comment starts with `#`.",
     ),
     "needs-bar": (
         "`{key}` has several lines of statements, but no `|` to say so.",
