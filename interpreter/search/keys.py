@@ -41,14 +41,13 @@ def cell_bits(register: Register) -> int:
 
 
 class Layout:
-    """`with_first` tells apart states that differ only in who moved first."""
+    """A key holds the given registers of the program's record."""
 
-    def __init__(self, program: Program, with_first: bool = False) -> None:
+    def __init__(self, program: Program, registers: list[Register]) -> None:
         self.program = program
-        self.registers = [*program.state, *[program.first] * with_first]
         self.fields: dict[Register, list[Field]] = {}
         used: list[int] = []  # bits, in each word
-        for register in self.registers:
+        for register in registers:
             if is_copied_whole(register):
                 bits, start = cell_bits(register), 64 * len(used)
                 self.fields[register] = [Field(register, n, start + n * bits, bits) for n in range(register.size)]

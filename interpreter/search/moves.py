@@ -31,10 +31,16 @@ FRACTION = (1 << 32) - 1
 
 
 class Moves:
-    """`checking` tests invariants and notes marks. `root` is the start of the game, unless `opening` is a fault."""
+    """`root` is the start of the game, unless `opening` is a fault.
 
-    def __init__(self, machine: Machine, checking: bool, with_first: bool = False) -> None:
-        self.program, self.layout = machine.program, Layout(machine.program, with_first)
+    For `checking`, moves test invariants and note marks. Otherwise a key forgets what only `before` reads, and tells
+    who moved first.
+    """
+
+    def __init__(self, machine: Machine, checking: bool) -> None:
+        program, twins = machine.program, set(machine.lowering.storage.twins.values())
+        kept = program.state if checking else [*(one for one in program.state if one not in twins), program.first]
+        self.program, self.layout = program, Layout(program, kept)
         source = _Move(self.layout, checking).module(_Move.signature, can_deposit_bits())
         self.code = Compiled(source, [c_void_p, c_void_p, c_int64, c_void_p])
         self.opening_report = self.new_report()

@@ -37,7 +37,8 @@ def check(
     Example: rulespec check games/cascades.yaml
     """
     from interpreter.search.memory import usual_limit
-    from rulespec.cli import checkups, progress, watching
+    from rulespec.cli import progress
+    from rulespec.cli.checking import report, watching
     from rulespec.verify.checkup import check_file
     from rulespec.verify.verdicts import Budget
 
@@ -54,16 +55,16 @@ def check(
             with progress.searching(time, saves.interrupt if saves else None) as listener:
                 done.append(check_file(path, asked, budget, listener))
             if not as_json:
-                checkups.print_checkup(screen, done[-1], is_first=len(done) == 1)
+                report.print_checkup(screen, done[-1], is_first=len(done) == 1)
         hole = next((hole for checkup in done for hole in checkup.stories.values()), None)
         if hole and save:
             from rulespec.table.saves import write
 
             write(save, hole.game, hole.choices, hole.problem.message)
         if as_json:
-            output.print_json(checkups.as_json(done))
+            output.print_json(report.as_json(done))
         elif hole:
-            screen.print(checkups.how_to_replay(save), soft_wrap=True)
+            screen.print(report.how_to_replay(save), soft_wrap=True)
         diagnostics = [diagnostic for checkup in done for diagnostic in checkup.diagnostics]
         if RulesError(diagnostics).is_past_a_limit:
             return output.REFUSED

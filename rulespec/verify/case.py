@@ -16,22 +16,33 @@ from interpreter.search.space import Space
 from interpreter.search.walks import Sampler
 from interpreter.spot import Spot
 from rulespec.game import Game
-from rulespec.verify.verdicts import ALWAYS_A_CHOICE, CAN_END, Effort, Findings, Hole, Limit, properties
+from rulespec.verify.verdicts import (
+    ALWAYS_A_CHOICE,
+    CAN_END,
+    Budget,
+    Effort,
+    Findings,
+    Hole,
+    Limit,
+    properties,
+    property_at,
+)
 
 _PROBE_STATES = 60_000  # how far to look for an ending, from a position that may be a trap
 _PROBE_SECONDS = 0.05
-_SHRINKING_SECONDS = 0.15
+_SHRINKING_SHARE = 0.03  # of the budget, for each hole
 _MOST_HOLES = 5
 
 Site = tuple[Trouble, Spot, str]  # a rule is written out wherever it is called, so many faults can share a site
 
 
 class Case:
-    def __init__(self, game: Game, seed: int) -> None:
+    def __init__(self, game: Game, budget: Budget) -> None:
         self.game, self.moves = game, Moves(game.machine, checking=True)
         self.space: Space | None = None
         self.is_complete = self.has_ended = False
-        self._effort = Effort(seed=seed)
+        self.effort = Effort(seed=budget.seed)
+        self._shrinking_seconds = _SHRINKING_SHARE * budget.seconds
         self._reached = self.moves.opening_report[MARKS:].copy()
         self._ways: dict[Site, tuple[int, list[int]]] = {}  # the fault, and the shortest known way to it
         self._trap: list[int] | None = None
@@ -44,22 +55,22 @@ class Case:
             self.space = Space(self.moves, self.moves.root, self.moves.opening)
 
     @property
-    def has_hole(self) -> bool:
-        return bool(self._ways) or self._trap is not None
+    def broken(self) -> set[str]:
+        """The properties that are known to be broken so far."""
+        faults = self.moves.program.faults
+        return {property_at(faults[fault]) for fault, _ in self._ways.values()} | {
+            *[CAN_END] * (self._trap is not None)
+        }
 
     @property
     def has_only_shortest_ways(self) -> bool:
         return all(self._is_shortest(*found) for found in self._ways.values()) and self._trap is None
 
-    @property
-    def states(self) -> int:
-        return self._effort.states
-
     def explore(self, seconds: float, most_states: int) -> None:
         space = self.space
         assert space
         space.explore(seconds, most_states)
-        self._effort = replace(self._effort, states=space.found, depth=space.depth)
+        self.effort = replace(self.effort, states=space.found, depth=space.depth)
         for fault, way in space.ways_to_faults().items():
             self._note_fault(fault, way)
         if space.is_complete or space.is_full:
@@ -71,7 +82,7 @@ class Case:
         if space is None:
             return
         self.is_complete, self.has_ended = space.is_complete, self.has_ended or space.endings > 0
-        self._effort = replace(self._effort, limit=limit)
+        self.effort = replace(self.effort, limit=limit)
         self._reached |= space.report[MARKS:]
         if (trap := space.first_trap()) is not None:
             way = space.way_to(trap)
@@ -79,7 +90,7 @@ class Case:
                 self._trap, self._is_trap_nearest = way, space.is_complete
 
     def sample(self, seconds: float) -> None:
-        sampler = self._sampler = self._sampler or Sampler(self.moves, self._effort.seed)
+        sampler = self._sampler = self._sampler or Sampler(self.moves, self.effort.seed)
         may_probe = self._trap is None
         for fault in sampler.sample(seconds):
             if fault is not None:
@@ -88,7 +99,7 @@ class Case:
                 self._trap, may_probe = self._into_the_trap(sampler.way()), False
             else:
                 may_probe = False
-        self._effort = replace(self._effort, games=sampler.games, steps=sampler.steps)
+        self.effort = replace(self.effort, games=sampler.games, steps=sampler.steps)
         self._reached |= sampler.report[MARKS:]
         self.has_ended |= sampler.endings > 0
 
@@ -115,7 +126,7 @@ class Case:
     def _is_shortest(self, fault: int, way: list[int]) -> bool:
         # An invariant breaks only on a choice. Other faults can also come before one, a level further on.
         is_invariant = self.moves.program.faults[fault].trouble is Trouble.INVARIANT
-        return self.is_complete or len(way) <= self._effort.depth + is_invariant
+        return self.is_complete or len(way) <= self.effort.depth + is_invariant
 
     def conclude(self) -> Findings:
         self.stop_exploring(Limit.TIME)
@@ -131,16 +142,14 @@ class Case:
             proved.clear()
         elif self._ways:
             proved -= {ALWAYS_A_CHOICE, CAN_END}
-        limit = Limit.HOLE if holes else None if self.is_complete else self._effort.limit
+        limit = Limit.HOLE if holes else None if self.is_complete else self.effort.limit
         reached = frozenset(np.flatnonzero(self._reached).tolist())
         holes.sort(key=lambda hole: len(hole.way))
-        return Findings(
-            self.game, replace(self._effort, limit=limit), holes, frozenset(proved), reached, self.has_ended
-        )
+        return Findings(self.game, replace(self.effort, limit=limit), holes, frozenset(proved), reached, self.has_ended)
 
     def _hole(self, site: Site) -> Hole:
         (fault, way), faults = self._ways[site], self.moves.program.faults
         if not self._is_shortest(fault, way):
             alike = (other for other in range(len(faults)) if self._site(other) == site)
-            way, fault = shrunk(self.moves, way, alike, _SHRINKING_SECONDS)
+            way, fault = shrunk(self.moves, way, alike, self._shrinking_seconds)
         return Hole(self.game, way, faults[fault], self._is_shortest(fault, way))

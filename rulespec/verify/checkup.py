@@ -13,6 +13,7 @@ from rulespec.language.model import Settings
 from rulespec.language.report import Problem, Report, diagnose
 from rulespec.verify.coverage import Unreached, unreached
 from rulespec.verify.examples import run_examples
+from rulespec.verify.secrets import choices_that_give_secrets_away
 from rulespec.verify.survey import circumstances, survey
 from rulespec.verify.verdicts import Budget, Findings, Hole
 
@@ -45,10 +46,13 @@ def check_file(
 ) -> Checkup:
     """Without a budget there is no search, and no native code."""
     try:
-        found = survey(file, asked)
+        found = survey(file, asked, to_play=budget is not None)
         report, is_playable = found.report, not found.report.errors
         for game in found.with_examples:
             run_examples(game, report)
+        for game in {game.variants: game for game in reversed(found.games)}.values():  # each with its fewest players
+            for problem in choices_that_give_secrets_away(game):
+                report.add(problem)
         examples = sum(len(game.rules.examples) for game in found.with_examples)
         checkup = Checkup(found.source.file, [], found.games if is_playable else [], examples)
         if budget and is_playable:

@@ -54,7 +54,10 @@ class _Schedule:
                     del self.running[future]
                     future.result()
                 settled = list(self.findings.values())
-                tell(len(settled), sum(one.effort.states for one in settled) + sum(one.states for one in self.open))
+                tell(
+                    len(settled),
+                    sum(one.effort.states for one in settled) + sum(one.effort.states for one in self.open),
+                )
         never_opened = Effort(seed=self.budget.seed)
         return [self.findings.get(game) or Findings(game, never_opened, []) for game in self.games]
 
@@ -75,7 +78,7 @@ class _Schedule:
             return self._exploring(hopeful[0], idle)
         case = min(idle, key=self.sampled.__getitem__)
         self.sampled[case] += 1
-        self.since_hole[case] += case.has_hole
+        self.since_hole[case] += bool(case.broken)
         return case, partial(case.sample, _SLICE)
 
     def _exploring(self, case: Case, idle: list[Case]) -> tuple[Case, Callable[[], None]]:
@@ -87,7 +90,7 @@ class _Schedule:
             furthest = max((other for other in idle if other.space), key=_distance)
             return furthest, partial(furthest.stop_exploring, Limit.MEMORY)
         self.explored[case] += 1
-        self.since_hole[case] += case.has_hole
+        self.since_hole[case] += bool(case.broken)
         return case, partial(case.explore, _SLICE, case.space.found + more)
 
     def _is_hopeful(self, case: Case) -> bool:
@@ -101,7 +104,7 @@ class _Schedule:
         return case.is_complete or self.since_hole[case] * _SLICE >= min(share * self.budget.seconds, 1 / share)
 
     def _first_look(self, game: Game) -> None:
-        case = Case(game, self.budget.seed)
+        case = Case(game, self.budget)
         if case.space:
             case.explore(_FIRST_LOOK, min(_FIRST_STATES, self.budget.memory // case.space.state_bytes))
         if not case.is_complete:

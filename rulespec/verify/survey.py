@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from rulespec.errors import UsageError
 from rulespec.game import Game
 from rulespec.language.checker.prose import whole_number
-from rulespec.language.compile import compile_game, open_rules, player_counts, variant_names, with_variants
+from rulespec.language.compile import check_rules, compile_game, open_rules, player_counts, variant_names, with_variants
 from rulespec.language.document import Entry, expanded, scalar
 from rulespec.language.files import Source
-from rulespec.language.model import Settings
+from rulespec.language.model import Rules, Settings
 from rulespec.language.naming import counted
 from rulespec.language.report import AlreadyReported, Problem, Report
 
@@ -27,22 +27,30 @@ class Survey:
     report: Report
     games: list[Game]
     with_examples: list[Game]
+    rules: list[Rules]  # for each variant and player count, even those that were not lowered
 
 
 def circumstances(variants: tuple[str, ...], players: int) -> str:
     return "with " + ", ".join([*(f"variant {name}" for name in variants), counted(players, "player")])
 
 
-def survey(file: str | os.PathLike[str], asked: Settings) -> Survey:
-    """Takes every player count and every variant, unless `asked` names some. Errors are left in the report."""
+def survey(file: str | os.PathLike[str], asked: Settings, to_play: bool = True) -> Survey:
+    """Takes every player count and every variant, unless `asked` names some. Errors are left in the report.
+
+    Unless the games are wanted `to_play`, only the first is lowered, which halves the time.
+    """
     source, report = open_rules(file)
-    found = Survey(source, report, [], [])
+    found = Survey(source, report, [], [], [])
     for position, settings in enumerate(_ways_to_play(source, asked, report)):
         report.circumstances = circumstances(settings.variants, settings.players or 0) if position else ""
-        if compiled := compile_game(source, settings, report, []):
+        if position and not to_play:
+            found.rules += filter(None, [check_rules(source, settings, report, [])])
+        elif compiled := compile_game(source, settings, report, []):
             found.games.append(Game(source, settings, *compiled))
+            found.rules.append(compiled[0])
     report.circumstances = ""
-    for settings, entries in _examples_by_settings(source, report):
+    plain = found.games[0] if found.games and asked == Settings() and not found.games[0].variants else None
+    for settings, entries in _examples_by_settings(source, plain, report):
         try:
             if compiled := compile_game(source, settings, report, entries):
                 found.with_examples.append(Game(source, settings, *compiled))
@@ -64,7 +72,7 @@ def _ways_to_play(source: Source, asked: Settings, report: Report) -> Iterator[S
     yield from ways or [asked]
 
 
-def _examples_by_settings(source: Source, report: Report) -> list[tuple[Settings, list[Entry]]]:
+def _examples_by_settings(source: Source, plain: Game | None, report: Report) -> list[tuple[Settings, list[Entry]]]:
     groups = defaultdict(list)
     for entry in source.document.mapping("examples"):
         with report.catching(), suppress(AlreadyReported):
@@ -74,16 +82,23 @@ def _examples_by_settings(source: Source, report: Report) -> list[tuple[Settings
             if players and count is None:
                 raise Problem("players", players.at, "An example is for one number of players.")
             variants = tuple(variant.words for variant in keys.scalars("variants"))
-            groups[
-                count, variants, tuple((one.name, scalar(one.value).words) for one in keys.mapping("options"))
-            ].append(entry)
+            options = {(one.name, scalar(one.value).words) for one in keys.mapping("options")}
+            if plain and not variants:
+                # An example that pins an option at its default can share a game with the others.
+                count = count or plain.players
+                options -= {(name, _as_typed(value)) for name, value in plain.options.items()}
+            groups[count, variants, tuple(sorted(options))].append(entry)
     return [
         (Settings(count, variants, dict(options)), entries) for (count, variants, options), entries in groups.items()
     ]
 
 
+def _as_typed(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
 def _warn_of_unused(found: Survey) -> None:
-    every_rules = [game.rules for game in found.games + found.with_examples]
+    every_rules = found.rules + [game.rules for game in found.with_examples]
     used = {at for rules in every_rules for at in rules.used}
     for at, (what, name) in {at: named for rules in every_rules for at, named in rules.unused.items()}.items():
         if at not in used and at.file == found.source.file:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
@@ -14,6 +15,7 @@ from rulespec import narration
 from rulespec.game import Game
 from rulespec.language.faults import fault_problem
 from rulespec.language.report import Problem
+from rulespec.narration import Step
 from rulespec.state import CHANCE, Choice, State
 
 NO_FAULT = "no rule breaks down"
@@ -63,8 +65,10 @@ class Hole:
         """`site` is None where the game can never end."""
         self.game, self.way, self.is_shortest = game, way, is_shortest
         self.property = property_at(site) if site else CAN_END
-        self.steps, self.choices, self.states = _replay(game, way)
-        self.fault = self.steps[-1].fault or _fault_in_offering(self.states[-1])
+        self.steps, self.choices, self.states = _replay(
+            game, way, site is not None and site.trouble is Trouble.ENDLESS_LOOP
+        )
+        self.fault = self.steps[-1].fault or _fault_in(game.machine.tickets, self.states[-1].record)
         if (self.fault and self.fault.site) != site:
             raise AssertionError(f"native code found {site}, but the replay gives {self.fault}")
 
@@ -99,19 +103,24 @@ class Hole:
         return sum(told.tell.tone is Tone.TURN for step in self.steps for told in step.told)
 
 
-def _replay(game: Game, way: list[int]) -> tuple[list[narration.Step], list[Choice], list[State]]:
-    steps, choices = [narration.opening(game)], []
+def _replay(game: Game, way: list[int], loops: bool = False) -> tuple[list[Step], list[Choice], list[State]]:
+    """If the last choice `loops` without end, what it sets off is not narrated."""
+    steps, choices = [narration.opening(game)], list[Choice]()
     for number in way:
         state = steps[-1].state
         assert state
-        choices.append(state.choices()[number])
-        steps.append(narration.step(state, choices[-1]))
+        choices.append(choice := state.choices()[number])
+        fault = loops and len(choices) == len(way) and _fault_in(game.machine.after, state.record, choice.ticket)
+        label = game.machine.label
+        steps.append(
+            Step((label(state.record, choice.ticket),), None, fault) if fault else narration.step(state, choice)
+        )
     return steps, choices, [step.state for step in steps if step.state]
 
 
-def _fault_in_offering(state: State) -> Fault | None:
+def _fault_in(run: Callable[..., object], *arguments: object) -> Fault | None:
     try:
-        state.game.machine.tickets(state.record)
+        run(*arguments)
     except Fault as fault:
         return fault
     return None

@@ -59,11 +59,10 @@ MESSAGES = {
         "Make sure that the `when` of an ending can come true, at the end of a turn.",
     ),
     "never-occurs": ("{what}, however the game is played.", "Correct its condition, or remove it."),
-    "unfinished-games": ("No random game ended within {turns:,} turns.", "Make sure that an ending can be reached."),
     "depends-on-secret": (
         "The choices here depend on something that {player} cannot see, and so give it away.",
         "Offer the same choices either way, or let that player see it with `seen_by`.",
     ),
 }
 
-WARNINGS = frozenset({"depends-on-secret", "never-occurs", "none-ended", "unfinished-games"})
+WARNINGS = frozenset({"depends-on-secret", "never-occurs", "none-ended"})

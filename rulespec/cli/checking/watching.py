@@ -29,26 +29,35 @@ def _stamp(file: str) -> tuple[int, int] | None:
 
 
 class Saves:
-    """The files as they are now."""
+    """The files as they are now. One that was extended before stays watched, even while it is missing."""
 
-    def __init__(self, paths: list[Path]) -> None:
-        self._stamps = {str(path): _stamp(str(path)) for path in paths}
+    def __init__(self, paths: list[Path], before: Saves | None) -> None:
+        files = [*map(str, paths), *(before._stamps if before else ())]
+        self._stamps: dict[str, tuple[int, int] | None] = {file: _stamp(file) for file in files}
         for path in paths:
             report = Report({})
             with suppress(Error):
                 read_source(path, report)
             self._stamps = {file: _stamp(file) for file in report.texts} | self._stamps
 
+    def _has_changed(self) -> bool:
+        return any(_stamp(file) != stamp for file, stamp in self._stamps.items())
+
     def interrupt(self) -> None:
         """Abandons the run in hand if a file has changed."""
-        if any(_stamp(file) != stamp for file, stamp in self._stamps.items()):
+        if self._has_changed():
             raise _Saved
+
+    def wait(self) -> None:
+        while not self._has_changed():
+            time.sleep(_POLL_SECONDS)
+        time.sleep(_POLL_SECONDS)  # lets the editor finish writing
 
 
 def on_every_save(paths: list[Path], run: Callable[[Saves], object]) -> NoReturn:
-    screen = output.console()
+    screen, saves = output.console(), None
     while True:
-        saves = Saves(paths)
+        saves = Saves(paths, saves)
         screen.clear()
         with suppress(_Saved):
             try:
@@ -56,7 +65,4 @@ def on_every_save(paths: list[Path], run: Callable[[Saves], object]) -> NoReturn
             except UsageError as error:
                 screen.print(str(error), soft_wrap=True)
             screen.print(f"\nChecked at {time.strftime('%X')}. Watching for a save; Ctrl-C stops.\n", style="dim")
-            while True:
-                saves.interrupt()
-                time.sleep(_POLL_SECONDS)
-        time.sleep(_POLL_SECONDS)  # lets the editor finish writing
+        saves.wait()

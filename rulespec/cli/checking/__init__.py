@@ -1,0 +1,1 @@
+"""The parts of `rulespec check` that other commands need not import."""

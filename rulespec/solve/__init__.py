@@ -1,0 +1,1 @@
+"""Works out the odds under best play. Returns data and prints nothing."""

@@ -1,0 +1,130 @@
+"""A game as bare numbers: states, edges, and who picks among them.
+
+Values run from -0.5, a loss for the side that wants them high, to 0.5. So a draw, and endless play, are worth 0.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from interpreter.native.kernels import Flags, Indices, Reals, Shared, kernel
+
+END, CHANCE, HIGH, LOW = range(4)  # who picks the edge: HIGH wants the highest value
+Mask = NDArray[np.bool_]
+
+_PLACED = (1 << 31) - 1
+
+
+@dataclass(frozen=True)
+class Arena:
+    """The edges of state s run from `firsts[s]` up to `firsts[s + 1]`.
+
+    At a chance state the outcomes are equally likely, unless `odds` gives the chance of the first of two.
+    """
+
+    pickers: Flags
+    payoffs: Reals  # at the ends
+    odds: Reals
+    firsts: Indices
+    edges: Indices
+
+    @property
+    def size(self) -> int:
+        return len(self.pickers)
+
+    @property
+    def degrees(self) -> Indices:
+        return np.diff(self.firsts)
+
+    @property
+    def sources(self) -> Indices:
+        return np.repeat(np.arange(self.size, dtype=np.int32), self.degrees)
+
+    def mirrored(self) -> Arena:
+        """The same game, as the other side sees it."""
+        return replace(self, pickers=np.array([END, CHANCE, LOW, HIGH], np.int8)[self.pickers], payoffs=-self.payoffs)
+
+    def with_edges(self, sources: NDArray[Any], targets: NDArray[Any]) -> Arena:
+        """The edges of one state keep their order."""
+        firsts = _running_total(np.bincount(sources, minlength=self.size))
+        return replace(self, firsts=firsts, edges=targets[np.argsort(sources, kind="stable")].astype(np.int32))
+
+    def renumbered(self, order: NDArray[Any]) -> tuple[Arena, Indices]:
+        """The states in `order`, which holds every successor of its members, and the new number of each old state."""
+        numbers = np.zeros(self.size, np.int32)
+        numbers[order] = np.arange(len(order))
+        degrees = self.degrees[order]
+        firsts = _running_total(degrees)
+        old_edges = np.repeat(self.firsts[order] - firsts[:-1], degrees) + np.arange(firsts[-1], dtype=np.int32)
+        edges = numbers[self.edges[old_edges]]
+        return Arena(self.pickers[order], self.payoffs[order], self.odds[order], firsts, edges), numbers
+
+    def circles(self, among: Mask, meanwhile: Callable[[], None]) -> tuple[Indices, Indices]:
+        """The strongly connected components among some states: those states with successors first, and for each
+        state the position in that order where its component starts, or -1."""
+        search = _Search()
+        search.size, search.firsts, search.edges = self.size, self.firsts, self.edges
+        search.lows, search.circles = np.where(among, 0, _PLACED).astype(np.int32), np.full(self.size, -1, np.int32)
+        search.order, search.finished, search.path, search.cursors, search.arrivals, search.bases = np.empty(
+            (6, self.size + 1), np.int32
+        )
+        meanwhile()
+        return search.order[: _find_circles(search)], search.circles
+
+
+def _running_total(counts: NDArray[Any]) -> Indices:
+    return np.concatenate([[0], np.cumsum(counts)]).astype(np.int32)
+
+
+class _Search(Shared):
+    size: int
+    firsts: Indices
+    edges: Indices
+    lows: Indices  # the earliest arrival that each state is known to reach; 0 before its own
+    circles: Indices
+    order: Indices
+    finished: Indices  # states whose component is not yet complete
+    # For each state on the path from the root
+    path: Indices
+    cursors: Indices
+    arrivals: Indices
+    bases: Indices
+
+
+@kernel
+def _find_circles(search: _Search) -> int:
+    """Tarjan's algorithm, keeping states in the order in which they finish."""
+    lows, placed, finished, arrivals = search.lows, 0, 0, 0
+    for root in range(search.size):
+        depth, search.path[0] = int(lows[root] == 0) - 1, root
+        while depth >= 0:
+            state = search.path[depth]
+            if not lows[state]:
+                arrivals += 1
+                lows[state], search.arrivals[depth] = arrivals, arrivals
+                search.cursors[depth], search.bases[depth] = search.firsts[state], finished
+            if search.cursors[depth] < search.firsts[state + 1]:
+                following = search.edges[search.cursors[depth]]
+                if lows[following]:
+                    lows[state] = min(lows[state], lows[following])
+                    search.cursors[depth] += 1
+                else:
+                    depth += 1
+                    search.path[depth] = following
+                continue
+            search.finished[finished] = state
+            finished += 1
+            if lows[state] == search.arrivals[depth]:
+                start = placed
+                for position in range(search.bases[depth], finished):
+                    member = search.finished[position]
+                    search.order[placed], search.circles[member], lows[member] = member, start, _PLACED
+                    placed += 1
+                finished = search.bases[depth]
+            depth -= 1
+    return placed

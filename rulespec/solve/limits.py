@@ -1,0 +1,53 @@
+"""Which games can be solved, and why another cannot."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from interpreter.graph import Graph, Tone
+from interpreter.stores import Holder, Store, Variable
+from rulespec.errors import UsageError
+from rulespec.game import Game
+from rulespec.language.naming import joined
+
+MOST_STATES = 20_000_000
+SECONDS = 120
+LARGEST_ERROR = 1e-6
+
+
+class Unsolvable(UsageError):
+    def __init__(self, game: Game, why: str) -> None:
+        super().__init__(f"{game.name} cannot be solved: {why}\n`rulespec playtest` estimates the odds from bot games.")
+
+
+def require_open_play(game: Game) -> None:
+    graph = game.rules.graph
+    if any(offer.secret or offer.circle for offer in graph.offers()):
+        raise Unsolvable(game, "some of its choices are made in secret, or at the same time.")
+    hidden = [store for store in graph.stores if isinstance(store, Variable | Holder) and store.seen_by]
+    if secrets := [f"`{store.title}`" for store in hidden if not _can_be_worked_out(store, hidden, graph)]:
+        raise Unsolvable(game, f"it has hidden information, in {joined(secrets)}.")
+
+
+def _can_be_worked_out(store: Store, hidden: list[Variable | Holder], graph: Graph) -> bool:
+    """A lone shuffled deck that is only drawn from holds no secret: it has whatever is nowhere else."""
+    if not isinstance(store, Holder) or store.shape != "bag" or store.size > 1:
+        return False
+    is_alone = not any(other is not store and other in store.kind.holders for other in hidden)
+    actions = (action for offer in graph.offers() for action in offer.actions if action.label.tone is not Tone.DRAW)
+    return is_alone and not any(pick.local in graph.audiences for action in actions for pick in action.picks)
+
+
+def first_side(game: Game, outcomes: Iterable[tuple[int, int]]) -> int:
+    """The set of seats that always fare as seat 1 does, from the winners and the drawn of each way to end."""
+    outcomes = list(outcomes)
+    fortunes = [
+        tuple(2 * (winners >> seat & 1) + (drawn >> seat & 1) for winners, drawn in outcomes)
+        for seat in range(game.players)
+    ]
+    sides = set(fortunes)
+    if len(sides) > 2:
+        raise Unsolvable(game, "with three or more sides, there is no one best way to play.")
+    if len(sides) == 2 and any(sum(pair) != 2 for pair in zip(*sides, strict=True)):
+        raise Unsolvable(game, "one side's gain is not always the other's loss, so there is no one best way to play.")
+    return sum(1 << seat for seat, fortune in enumerate(fortunes) if fortune == fortunes[0])

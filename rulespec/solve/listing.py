@@ -1,0 +1,65 @@
+"""Lists every state of a game for solving, or refuses as soon as it is plain that this cannot work."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+
+import numpy as np
+
+from interpreter.native.kernels import Words
+from interpreter.search.memory import usual_limit
+from interpreter.search.moves import BY_THE_ODDS, NOBODY, Moves
+from interpreter.search.space import MOST_STATES, Space
+from rulespec.game import Game
+from rulespec.solve.limits import Unsolvable, first_side
+from rulespec.state import State
+
+_SLICE = 0.1
+_TRIAL_STEPS = 30_000
+_SOLVING_BYTES = 150  # for each state, beyond those of listing it
+_WIDE = 8  # a space that still doubles at each step, at this fraction of the limit, is refused
+
+
+def list_states(game: Game, most_states: int, meanwhile: Callable[[int], None]) -> Space:
+    game.start()  # raises a fault in setup
+    moves = Moves(game.machine, checking=False)
+    if game.players > 2:
+        first_side(game, outcomes(moves, _some_endings(moves)))
+    space = Space(moves, moves.root, moves.opening, wants_odds=True)
+    while not space.is_complete:
+        room = min(usual_limit() // (space.state_bytes + _SOLVING_BYTES), MOST_STATES)
+        most = min(most_states, room)
+        is_wide = 2 * space.waiting > space.found > max(most // _WIDE, 100_000)
+        if is_wide or space.found > most or space.is_full:
+            growth = ", and their number still doubles with each step" if is_wide else ""
+            cure = "`--states N` raises the limit." if most_states < room else "More would not fit in memory."
+            raise Unsolvable(game, f"it has too many states: at least {space.found:,}{growth}. {cure}")
+        space.explore(_SLICE, most + 1)
+        for way in space.ways_to_faults().values():
+            replayed(game, way).choices()  # raises the fault, with its words
+        meanwhile(space.found)
+    return space
+
+
+def replayed(game: Game, way: list[int]) -> State:
+    state = game.start()
+    for number in way:
+        state = state.after(state.choices()[number])
+    return state
+
+
+def outcomes(moves: Moves, ends: Words) -> set[tuple[int, int]]:
+    """The different pairs of winners and drawn players, among some keys."""
+    winners, drawn = (moves.layout.column(ends, part) for part in (moves.program.winners, moves.program.drawn))
+    return {divmod(int(pair), 1 << 32) for pair in np.unique(winners << 32 | drawn)}
+
+
+def _some_endings(moves: Moves) -> Words:
+    """Random play reaches endings long before a breadth-first search does."""
+    dice, report, ends = random.Random(0), moves.new_report(), []
+    key, actor = moves.root, moves.opening
+    for _ in range(_TRIAL_STEPS):
+        key, actor = moves.after(key if actor > NOBODY else moves.root, BY_THE_ODDS + dice.getrandbits(32), report)
+        ends += [key] * (actor == NOBODY)
+    return np.array(ends, np.int64).reshape(-1, moves.layout.words)

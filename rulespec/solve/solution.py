@@ -1,0 +1,165 @@
+"""Solves a game, and answers questions about best play."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from time import monotonic
+
+import numpy as np
+
+from interpreter.native.kernels import Reals
+from interpreter.search.moves import LUCK, NOBODY
+from interpreter.search.space import Space
+from interpreter.things import NONE
+from rulespec.game import Game
+from rulespec.solve import limits
+from rulespec.solve.arena import CHANCE, END, HIGH, LOW, Arena
+from rulespec.solve.bounds import bound
+from rulespec.solve.limits import Unsolvable, first_side, require_open_play
+from rulespec.solve.listing import list_states, outcomes, replayed
+from rulespec.state import Choice, State
+
+_DIGITS = 12
+_MOST_OPENINGS = 12
+_OPENING_STEPS = 20_000  # how far to follow chance in looking for the first decision
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A first decision, the chance outcomes of one way to it, and what each choice is worth to whoever decides."""
+
+    state: State
+    probability: float
+    way: list[str]
+    worths: list[tuple[Choice, float]]
+
+
+def solve(
+    game: Game,
+    most_states: int = limits.MOST_STATES,
+    seconds: float = limits.SECONDS,
+    tell: Callable[[str], None] | None = None,
+) -> Solution:
+    """Raises `Unsolvable`, with the reason, rather than give a doubtful number."""
+    require_open_play(game)
+    deadline = monotonic() + seconds
+
+    def meanwhile(doing: str) -> None:
+        if monotonic() > deadline:
+            raise Unsolvable(game, f"it takes more than {seconds:g} seconds. `--time SECONDS` allows more.")
+        if tell:
+            tell(doing)
+
+    space = list_states(game, most_states, lambda found: meanwhile(f"{found:,} states found"))
+    return Solution(game, space, lambda: meanwhile(f"solving {space.found:,} states"))
+
+
+class Solution:
+    """A win is worth 1, a loss 0, and a draw or endless play 0.5. Each figure here is within `error_bound`."""
+
+    def __init__(self, game: Game, space: Space, meanwhile: Callable[[], None]) -> None:
+        self.game, self.states, self._space = game, space.found, space
+        self._side = first_side(game, outcomes(space.moves, space.rows[space.actors[: space.found] == NOBODY]))
+        self.is_cooperative = self._side.bit_count() == game.players
+        self._arena = self._as_arena()
+        self._bounds = bound(self._arena, meanwhile)
+        self.error_bound = 0.0
+        self.value_by_turn_order = [self._figure(*ends) for ends in self._by_turn_order(meanwhile)]
+        self.value_by_seat = [self._figure(*self._span(0, seat)) for seat in range(game.players)]
+        self.openings = self._openings()
+        if not self.error_bound <= limits.LARGEST_ERROR:
+            raise Unsolvable(game, f"the bounds on its value stay {2 * self.error_bound:.2g} apart.")
+
+    def best(self, state: State) -> Choice:
+        """Whoever always takes this choice gets at least the value, and does not stall when ahead."""
+        return state.choices()[int(self._bounds.choices[self._number(state)])]
+
+    def worth(self, state: State) -> tuple[float, ...]:
+        """What a state is worth to each seat."""
+        number = self._number(state)
+        return tuple(round(sum(self._span(number, seat)) / 2 + 0.5, _DIGITS) for seat in range(self.game.players))
+
+    def _number(self, state: State) -> int:
+        number = self._space.number(self._space.moves.layout.key(state.record))
+        if number is None:
+            raise KeyError(f"{state!r} cannot be reached from the start")
+        return number
+
+    def _as_arena(self) -> Arena:
+        space, size, program = self._space, self.states, self.game.machine.program
+        sides = [HIGH if self._side >> seat & 1 else LOW for seat in range(self.game.players)]
+        winners, drawn = (space.moves.layout.column(space.rows, part) & 1 for part in (program.winners, program.drawn))
+        pickers = np.array([END, CHANCE, *sides], np.int8)[space.actors[:size]]
+        odds = np.where(pickers == CHANCE, space.odds[:size], 0)
+        return Arena(
+            pickers, winners + drawn / 2 - 0.5, odds, space.firsts[: size + 1], space.edges[: space.edge_count]
+        )
+
+    def _span(self, state: int, seat: int) -> tuple[float, float]:
+        lower, upper = float(self._bounds.lower[state]), float(self._bounds.upper[state])
+        return (lower, upper) if self._side >> seat & 1 else (-upper, -lower)
+
+    def _figure(self, lower: float, upper: float) -> float:
+        """The middle of two bounds, which `error_bound` is widened to cover."""
+        self.error_bound = max(self.error_bound, (upper - lower) / 2 + 10.0**-_DIGITS)
+        return round((lower + upper) / 2 + 0.5, _DIGITS)
+
+    def _by_turn_order(self, meanwhile: Callable[[], None]) -> list[tuple[float, float]]:
+        arena, space, players = self._arena, self._space, self.game.players
+        firsts = space.moves.layout.column(space.rows, self.game.machine.program.first)
+        in_setup = (firsts == NONE) & (arena.pickers != END)
+        firsts = np.maximum(firsts, 0)
+        starters = np.unique(firsts[~in_setup])
+        if len(starters) <= 1 or self.is_cooperative:
+            return [self._span(0, (int(starters.sum()) + later) % players) for later in range(players)]
+        # Setup decides who goes first. It is a small game of its own, played by every choice that may be best.
+        lower, upper, sources = self._bounds.lower, self._bounds.upper, arena.sources
+        sources, targets = sources[in_setup[sources]], arena.edges[in_setup[sources]]
+        may_be_best = (arena.pickers[sources] == CHANCE) | (
+            (upper[targets] >= lower[sources]) & (lower[targets] <= upper[sources])
+        )
+        states = np.union1d(sources, targets)
+        setup, _ = arena.with_edges(sources[may_be_best], targets[may_be_best]).renumbered(states)
+
+        def at_least(payoffs: Reals) -> float:
+            pickers = np.where(in_setup[states], np.where(setup.pickers == CHANCE, CHANCE, LOW), END).astype(np.int8)
+            return float(bound(replace(setup, pickers=pickers, payoffs=payoffs), meanwhile).lower[0])
+
+        spans = []
+        for later in range(players):
+            is_high = self._side >> (firsts[states] + later) % players & 1
+            worst = np.where(is_high, lower[states], -upper[states])
+            best = np.where(is_high, upper[states], -lower[states])
+            spans.append((at_least(worst), -at_least(-best)))
+        return spans
+
+    def _openings(self) -> list[Opening]:
+        """The first decisions, if chance leads to only a few."""
+        space, reached = self._space, defaultdict[int, float](float)
+        waiting: dict[int, float] = {0: 1.0}
+        for _ in range(_OPENING_STEPS):
+            if not waiting:
+                break
+            state = next(iter(waiting))
+            probability, following = waiting.pop(state), space.successors(state)
+            if space.actors[state] != LUCK:
+                reached[state] += probability
+                continue
+            odds = float(space.odds[state])
+            for position, outcome in enumerate(following):
+                share = (1 - odds if position else odds) if odds else 1 / len(following)
+                waiting[outcome] = waiting.get(outcome, 0) + probability * share
+        decisions = [state for state in sorted(reached) if len(space.successors(state)) > 1]
+        if sum(waiting.values()) > 10.0**-_DIGITS or len(decisions) > _MOST_OPENINGS:
+            return []
+        return [self._opening(state, reached[state]) for state in decisions]
+
+    def _opening(self, number: int, probability: float) -> Opening:
+        way = self._space.way_to(number)
+        labels = [str(replayed(self.game, way[:step]).choices()[choice]) for step, choice in enumerate(way)]
+        state = replayed(self.game, way)
+        assert state.actor is not None
+        worths = [self._figure(*self._span(following, state.actor)) for following in self._space.successors(number)]
+        return Opening(state, probability, labels, list(zip(state.choices(), worths, strict=True)))
