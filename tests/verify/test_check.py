@@ -155,7 +155,7 @@ def test_steering_opens_a_lock_that_random_play_never_would(check, rules_file):
     path = rules_file("""
         rulespec: 1
         players: 1
-        state: {pins: 0..30, noise: 0..300000001, quits: yes or no}
+        state: {pins: 0..24, noise: 0..300000001, quits: yes or no}
         rules:
           turn: |
             let digit = random(0..9)
@@ -164,10 +164,8 @@ def test_steering_opens_a_lock_that_random_play_never_would(check, rules_file):
             quits = digit is 9 and pins is 0
         end:
           gives_up: {when: quits, winner: nobody}
-        invariants:
-          locked: pins < 25
     """)
-    assert len(check(path, status=1)["by_name"]["locked"]["trace"]) >= 25  # one random game in 10^25
+    assert len(check(path, status=1)["by_name"][NO_FAULT]["trace"]) >= 25  # one random game in 10^25
 
 
 @pytest.mark.parametrize(("options", "limit"), [(["--time", 0.2], "time"), (["--time", 0.5, "--memory", 1], "memory")])
