@@ -20,12 +20,17 @@ def mark_secret_choices(origins: Origins) -> None:
     consequences = _Consequences(origins)
     for node in origins.nodes:
         offer = node.exit
-        if isinstance(offer, Offer) and not offer.secret and offer.actions[0].label.tone is not Tone.DRAW:
+        if isinstance(offer, Offer) and not offer.secret and not _is_a_draw(offer):
             offer.secret = (
                 not stored.isdisjoint(_outcomes(offer))
                 or _an_action_is_stored(offer)
                 or consequences.are_all_hidden(node, offer)
             )
+
+
+def _is_a_draw(offer: Offer) -> bool:
+    """A component taken at random from a place is as secret as that place already."""
+    return not offer.actor and any(pick.among.op is Op.CONTENTS for pick in offer.actions[0].picks)
 
 
 def _outcomes(offer: Offer) -> list[Local]:

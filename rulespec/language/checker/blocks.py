@@ -8,7 +8,7 @@ from functools import reduce
 from interpreter.expressions import Expr, Local, Op, combine, const, test
 from interpreter.graph import Jump, Node, Offer, Write
 from interpreter.things import NUMBER, TRUTH, members, thing, things
-from rulespec.language.checker import decisions, loops
+from rulespec.language.checker import comparisons, decisions, loops
 from rulespec.language.checker.asking import asks
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.expressions import bound_name
@@ -125,7 +125,10 @@ class Blocks:
                 if case.line.form not in ("case", "else", "broken"):
                     raise Problem("wants-case", case.line.at)
                 if case.line.form == "case" and not case.line.parts[0].is_name("otherwise"):
-                    matches = [self.expressions.matches(subject, part, scope.still) for part in case.line.parts]
+                    matches = [
+                        comparisons.matches(subject, self.expressions.value(part, scope.still, subject.type), part.at)
+                        for part in case.line.parts
+                    ]
                     flow.only_if(reduce(lambda one, other: test(Op.OR, one, other), matches), otherwise, case.line.at)
             self.block(case.body, scope, after)
             flow.here = otherwise

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 from interpreter.things import DIRECTIONS, NONE, NUMBER, Attribute, Board, Kind, Role, set_of
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.geometry import OFFSETS
-from rulespec.language.checker.kinds import add_kind, number_range, within_limit
+from rulespec.language.checker.kinds import add_kind, add_numbered_kind, number_range, within_limit
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Broken, Entry, Mapping, Scalar, expanded, scalar
 from rulespec.language.parser import parse_expression
@@ -76,11 +76,8 @@ def _grid(context: Context, entry: Entry, sides: Mapping, shape: str) -> Kind:
 def _track(context: Context, entry: Entry, code: Scalar, goes_round: bool) -> Kind:
     phrase = parse_expression(code)
     numbers = number_range(context, phrase) if phrase.form == "between" else range(1, _length(context, code) + 1)
-    within_limit(len(numbers), code.at)
-    kind = add_kind(context, entry, Role.CELL, [str(number) for number in numbers])
+    kind = add_numbered_kind(context, entry, Role.CELL, numbers, code.at)
     kind.board = _regular("track", len(numbers), 1, goes_round)
-    kind.attributes = {"number": Attribute(NUMBER, tuple(numbers))}
-    context.names.constructors[kind] = ["number"]
     return kind
 
 

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from interpreter.expressions import Expr, Op, as_set, const, contents, use
 from interpreter.spot import Spot
-from interpreter.things import NONE, Form, Role, Type, thing
+from interpreter.things import NONE, Form, Role, Type, set_of, thing, things
 from rulespec.language.naming import name_type
 from rulespec.language.report import Problem
+
+BY_ATTRIBUTES = "by attributes"  # names the local with which `card(rank, suit)` searches
 
 
 def settled(value: Expr) -> Expr:
@@ -20,6 +22,18 @@ def settled(value: Expr) -> Expr:
 def is_open(type: Type) -> bool:
     """Whether this is the type of `none` or `{}`, whose kind is not yet known."""
     return type.form in (Form.THING, Form.SET) and type.kind is None
+
+
+def copies_named(value: Expr) -> Expr | None:
+    """All the copies of a component that is named by its label or its attributes, if it may have several."""
+    kind = value.type.kind
+    if value.type.form is not Form.THING or kind is None or not kind.has_copies:
+        return None
+    if value.op is Op.CONST and value.data != NONE:
+        alike = set_of(one for one, first in enumerate(kind.first_copies) if first == kind.first_copies[value.data])
+        return const(alike, things(kind), value.at) if alike.bit_count() > 1 else None
+    is_found = value.op is Op.FIRST and value.args[0].op is Op.FILTER and value.args[0].data.name == BY_ATTRIBUTES
+    return value.args[0] if is_found else None
 
 
 def _given_kind(value: Expr, want: Type) -> Expr:
@@ -48,7 +62,7 @@ def coerce(value: Expr, want: Type, at: Spot) -> Expr:
         if want.form is Form.SET and have.form is Form.THING:
             return as_set(_given_kind(value, want.member))
     if want.is_set and have.form in (Form.THING, Form.NUMBER) and (have.many == want or is_open(want)):
-        return as_set(value)
+        return copies_named(value) or as_set(value)
     if want.form is Form.THING and value.op is Op.CONST and have == want.many and not value.data:
         return const(NONE, want, value.at)
     raise mismatch(have, want, at)

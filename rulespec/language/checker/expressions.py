@@ -12,8 +12,8 @@ from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, choose, co
 from interpreter.graph import Text
 from interpreter.spot import Spot
 from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Role, Type, thing, things
-from rulespec.language.checker import asking, fields, functions
-from rulespec.language.checker.coercion import coerce, common_type, is_open, mismatch, settled, unify
+from rulespec.language.checker import asking, comparisons, fields, functions
+from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, mismatch, settled, unify
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import UNNAMED, Scope
 from rulespec.language.document import Scalar
@@ -63,7 +63,7 @@ class Expressions:
         value = contents(value) if value.type.form is Form.PLACE else value
         if value.type.form in (Form.NUMBER, Form.TRUTH):
             raise mismatch(value.type, things(None), phrase.at)
-        return as_set(value)
+        return copies_named(value) or as_set(value)
 
     def text(self, text: Scalar, scope: Scope) -> Text:
         if re.fullmatch(r"\s*[“„‘][^“”]*[”’“]\s*", text.text):
@@ -109,13 +109,6 @@ class Expressions:
         first = self.check(left, scope, hint)
         return first, self.check(right, scope, hint if is_open(first.type) else first.type)
 
-    def matches(self, subject: Expr, case: Phrase, scope: Scope) -> Expr:
-        """Whether the subject is what a row of a table, or a case, is for: a value, or any member of a set."""
-        value = self.value(case, scope, subject.type)
-        if value.type.is_set and subject.type.form in (Form.THING, Form.NUMBER):
-            return _membership(subject, coerce(value, subject.type.many, case.at), case.at)
-        return test(Op.EQUAL, subject, coerce(value, subject.type, case.at))
-
     def is_doubtful(self, phrase: Phrase, scope: Scope) -> bool:
         if phrase.form == "name":
             return phrase.word not in scope.names and phrase.word not in self.names.globals
@@ -157,6 +150,8 @@ class Expressions:
             if name in known or name in kind.attributes:
                 owner = "active" if kind.role is Role.PLAYER else kind.name
                 return f"Each {kind.name} has one. Say whose, as in `{owner}.{name}`."
+        if dice := re.fullmatch(r"[0-9]*[dD]([0-9]+)", name):
+            return f"One die is `random(1..{dice[1]})`. Add one of those for each die."
         if name in self.names.kinds:
             return f"`{self.names.kinds[name].plural}` is the set of them all."
         if name in self.context.document.mapping("rules"):
@@ -289,55 +284,10 @@ class Expressions:
         return self._either(condition, then, lambda: self.value(phrase.parts[2], scope, seen[-1]), phrase, scope)
 
     def _compare(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        word, at, (left_phrase, right_phrase) = phrase.word, phrase.at, phrase.parts
-        left, right = self.pair(left_phrase, right_phrase, scope)
-        if word in ("is", "is not", "==", "!="):
-            same = self._same(left, right, phrase)
-            return same if word in ("is", "==") else test(Op.NOT, same, at=at)
-        left, right = unify(left, right, left_phrase.at, right_phrase.at)
-        if left.type.form not in (Form.NUMBER, Form.THING) or is_open(left.type):
-            raise mismatch(left.type, NUMBER, left_phrase.at)
-        if left.type.form is Form.THING:
-            left, right = (functions.position(side, f"position, for `{word}`", at) for side in (left, right))
-        less = test(Op.LESS, *((left, right) if word in ("<", ">=") else (right, left)), at=at)
-        return less if word in ("<", ">") else test(Op.NOT, less, at=at)
-
-    def _same(self, left: Expr, right: Expr, phrase: Phrase) -> Expr:
-        at, (left_phrase, right_phrase) = phrase.at, phrase.parts
-        if Op.PLACE_OF in (left.op, right.op) and left.type.form is right.type.form:
-            return test(Op.EQUAL, left, coerce(right, left.type, right_phrase.at), at=at)
-        if right.op is Op.CONST and is_open(right.type):
-            if left.type.form is Form.PLACE or left.type.is_set:
-                return test(
-                    Op.NOT, test(Op.ANY, contents(left) if left.type.form is Form.PLACE else left, at=at), at=at
-                )
-            if right.type.is_set and left.op is not Op.READ:
-                raise Problem("never-empty", at, have=name_type(left.type))
-            right = coerce(right, left.type, right_phrase.at)
-        left, right = settled(left), settled(right)
-        if left.type.is_set != right.type.is_set and not is_open(left.type):
-            cure = (
-                "To test for a member, write `... in ...`."
-                if common_type(left.type, right.type).kind is right.type.kind
-                else ""
-            )
-            raise Problem("type", right_phrase.at, cure, have=name_type(right.type), want=name_type(left.type))
-        return test(Op.EQUAL, *unify(left, right, left_phrase.at, right_phrase.at), at=at)
+        return comparisons.compare(*self.pair(phrase.parts[0], phrase.parts[1], scope), phrase)
 
     def _in(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        at, (left_phrase, right_phrase) = phrase.at, phrase.parts
-        member, among = self.pair(left_phrase, right_phrase, scope)
-        member = settled(member)
-        among = contents(among) if among.type.form is Form.PLACE else among
-        if not among.type.is_set or member.type.form is Form.TRUTH:
-            raise mismatch(among.type, member.type if member.type.is_set else member.type.many, right_phrase.at)
-        type = common_type(among.type, member.type)
-        among = coerce(among, type, right_phrase.at)
-        if member.type.is_set:
-            return test(
-                Op.NOT, test(Op.ANY, combine(Op.WITHOUT, coerce(member, type, left_phrase.at), among, at)), at=at
-            )
-        return _membership(coerce(member, type.member, left_phrase.at), among, at)
+        return comparisons.is_in(*self.pair(phrase.parts[0], phrase.parts[1], scope), phrase)
 
     def _not_in(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return test(Op.NOT, self._in(phrase, scope, hint), at=phrase.at)
@@ -380,7 +330,12 @@ class Expressions:
         local, highest = Local("", lowest.type), coerce(highest, lowest.type, phrase.parts[1].at)
         everything = const(lowest.type.of.everything, lowest.type.many)
         return Expr(
-            Op.FILTER, everything.type, everything, _between(use(local), lowest, highest), data=local, at=phrase.at
+            Op.FILTER,
+            everything.type,
+            everything,
+            comparisons.between(use(local), lowest, highest),
+            data=local,
+            at=phrase.at,
         )
 
     def _braces(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
@@ -427,20 +382,3 @@ def _union(sets: list[Expr], at: Spot) -> Expr:
     if len(sets) == 1:
         return sets[0]
     return combine(Op.UNION, _union(sets[: len(sets) // 2], at), _union(sets[len(sets) // 2 :], at), at)
-
-
-def _between(value: Expr, lowest: Expr, highest: Expr) -> Expr:
-    return test(Op.NOT, test(Op.OR, test(Op.LESS, value, lowest), test(Op.LESS, highest, value)))
-
-
-def _membership(member: Expr, among: Expr, at: Spot) -> Expr:
-    """Numbers are compared where the set is spelt out, so that they may be of any size."""
-    if among.type.form is Form.NUMBERS:
-        match among.op:
-            case Op.RANGE:
-                return _between(member, *among.args)
-            case Op.SINGLE:
-                return test(Op.EQUAL, member, among.args[0], at=at)
-            case Op.UNION:
-                return test(Op.OR, *(_membership(member, side, at) for side in among.args), at=at)
-    return test(Op.MEMBER, member, among, at=at)

@@ -12,8 +12,9 @@ from interpreter.spot import Spot
 from interpreter.stores import Holder, Variable
 from interpreter.things import NONE, Form, Kind, Type, thing, things
 from rulespec.language.checker.coercion import coerce, common_type, is_open, settled
+from rulespec.language.checker.comparisons import matches
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.scope import Declared, Definition, Scope
+from rulespec.language.checker.scope import OTHER, Declared, Definition, Scope
 from rulespec.language.document import Item, Mapping, Scalar, is_code, scalar
 from rulespec.language.naming import name_type
 from rulespec.language.parser import parse_expression
@@ -119,10 +120,10 @@ def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | No
                 hint = subject.type if any(scalar(e.value).words in scope.names for e in item) else None
             value = expressions.value(parse_expression(code), scope, hint)
             for key in _keys(entry.key):
-                wanted = (
-                    None if key.words == "otherwise" else expressions.matches(subject, parse_expression(key), scope)
+                case = (
+                    None if key.words == "otherwise" else expressions.value(parse_expression(key), scope, subject.type)
                 )
-                rows.append((wanted, value, code.at))
+                rows.append((case and matches(subject, case, key.at), value, code.at))
     if context.report.errors > errors:
         raise AlreadyReported
     type = rows[0][1].type
@@ -175,7 +176,7 @@ def attribute(subject: Expr, name: str, at: Spot) -> Expr:
 def _owning(context: Context, owner: Kind) -> dict[str, Sequence[int]]:
     """The things that a place belongs to, by the name of their kind: one, or both of a pair."""
     if owner in context.pairs.values():
-        return {name: attribute.values for name, attribute in owner.attributes.items()}
+        return {name: attribute.values for name, attribute in owner.attributes.items() if name != OTHER}
     return {owner.name: range(owner.size)}
 
 

@@ -13,7 +13,8 @@ from interpreter.faults import FaultSite, Trouble
 from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, TRUTH, Form, Kind, Type, thing, things
 from rulespec.language.checker import asking, fields, geometry
-from rulespec.language.checker.coercion import coerce, is_open, mismatch, unify
+from rulespec.language.checker.coercion import BY_ATTRIBUTES, coerce, is_open, mismatch, unify
+from rulespec.language.checker.comparisons import position
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import Definition, Scope
 from rulespec.language.naming import name_type
@@ -124,8 +125,8 @@ def field_call(context: Context, phrase: Phrase, scope: Scope) -> Expr:
         raise AlreadyReported if declared.broken else Problem("not-fixed", phrase.at)
     if not declared or not declared.pairs:
         raise Problem("arguments", phrase.at, name=callee.word, usage=f"{owner.type.of.name}.{callee.word}")
-    _, (name, second) = declared.pairs.attributes.items()
-    (arg,) = arguments_for([name], Phrase("call", (callee, *args), phrase.at)).values()
+    _, second = declared.pairs.attributes.values()
+    (arg,) = arguments_for([second.type.of.name], Phrase("call", (callee, *args), phrase.at)).values()
     row, column = (
         position(one, callee.word, phrase.at) for one in (owner, context.expressions.expect(arg, scope, second.type))
     )
@@ -158,7 +159,7 @@ def _construct(call: Call, kind: Kind) -> Expr:
         rows = list(zip(*(kind.attributes[key].values for key in keys), strict=True))
         row = tuple(value.data for value in wanted)
         return const(rows.index(row) if row in rows else NONE, thing(kind), call.at)
-    local = Local("", thing(kind))
+    local = Local(BY_ATTRIBUTES, thing(kind))
     matches = [
         test(Op.EQUAL, fields.attribute(use(local), key, call.at), value)
         for key, value in zip(keys, wanted, strict=True)
@@ -212,6 +213,9 @@ def _members(call: Call) -> Expr:
 
 @_function("count(SET)")
 def _count(call: Call) -> Expr:
+    if call.is_comprehension:
+        cure = "To count those that pass a test, write `count(x in SET where CONDITION)`."
+        raise Problem("arguments", call.at, cure, name=call.name)
     return Expr(Op.COUNT, NUMBER, _members(call), at=call.at)
 
 
@@ -236,11 +240,6 @@ def _sum(call: Call) -> Expr:
     binders, body = call.comprehension()
     term = coerce(body, NUMBER, call.args[0].parts[0].at)
     return reduce(lambda inner, binder: _over(Op.SUM, binder, inner, call.at), binders[::-1], term)
-
-
-def position(value: Expr, purpose: str, at: Spot) -> Expr:
-    """A thing's place in its kind, from 0. None has no place."""
-    return Expr(Op.LOOKUP, NUMBER, value, data=(purpose, tuple(range(value.type.of.size))), at=at)
 
 
 def _rank(value: Expr, call: Call) -> Expr:
@@ -275,6 +274,9 @@ def _extreme(call: Call) -> Expr:
                 raise mismatch(result.type, NUMBER, call.args[0].at)
             result = combine(Op.MAX if call.name == "max" else Op.MIN, result, other, call.at)
         return result
+    if not call.is_comprehension and call.value(0).type.is_set:
+        among = call.set(0)
+        return Expr(Op.LAST if call.name == "max" else Op.FIRST, among.type.member, among, at=call.at)
     binders, body = call.comprehension()
     best = reduce(lambda inner, binder: _over(Op.HIGHEST, binder, inner, call.at), binders[::-1], _rank(body, call))
     best = best if call.name == "max" else _negated(best)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from itertools import product
 from math import prod
 
@@ -17,7 +18,7 @@ from rulespec.language.checker.context import Context
 from rulespec.language.checker.prose import parameters_of, whole_number
 from rulespec.language.checker.scope import Declared, Scope
 from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded, is_code, scalar
-from rulespec.language.naming import name_type, plural_of
+from rulespec.language.naming import name_type, plural_of, spaced
 from rulespec.language.parser import parse_expression, split_text
 from rulespec.language.report import Problem, did_you_mean
 from rulespec.language.syntax import Phrase
@@ -114,13 +115,24 @@ def add_kind(context: Context, entry: Entry, role: Role, names: list[str]) -> Ki
     return kind
 
 
+def add_numbered_kind(context: Context, entry: Entry, role: Role, numbers: range, at: Spot) -> Kind:
+    within_limit(len(numbers), at)
+    kind = add_kind(context, entry, role, [str(number) for number in numbers])
+    kind.attributes = {"number": Attribute(NUMBER, tuple(numbers))}
+    context.names.constructors[kind] = ["number"]
+    return kind
+
+
 def declare_kind(context: Context, entry: Entry) -> Kind:
-    if not isinstance(entry.value, Sequence):
-        raise Problem("wants-list", scalar(entry.value).at, name=entry.name)
-    return add_kind(context, entry, Role.VALUE, _distinct([scalar(item) for item in entry.value.items]))
+    if isinstance(entry.value, Sequence):
+        return add_kind(context, entry, Role.VALUE, _distinct([scalar(item) for item in entry.value.items]))
+    code = scalar(entry.value)
+    if ".." not in code.text:
+        raise Problem("wants-list", code.at, name=entry.name)
+    return add_numbered_kind(context, entry, Role.VALUE, number_range(context, parse_expression(code)), code.at)
 
 
-def _column(context: Context, entry: Entry) -> Column:
+def _column(context: Context, entry: Entry, component: str) -> Column:
     """The values of one attribute: a list, a range, or a set such as `players or none`."""
     names = context.names
     if isinstance(entry.value, Sequence):
@@ -130,6 +142,10 @@ def _column(context: Context, entry: Entry) -> Column:
             return NUMBER, numbers
         kind = names.kinds.get(entry.name)
         if kind is None or not set(words) <= set(kind.names):
+            if kind:
+                # Two components may each have a `name` or a `colour`, with values of their own.
+                title = f"{component}_{entry.name}"
+                entry = Entry(Scalar(title, entry.key.at, (entry.key.at.start,) * (len(title) + 1)), entry.value)
             kind = declare_kind(context, entry)
         return thing(kind), [(kind.names.index(word), word) for word in words]
     phrase = parse_expression(scalar(entry.value))
@@ -146,12 +162,14 @@ def _column(context: Context, entry: Entry) -> Column:
 
 
 def declare_component(context: Context, entry: Entry) -> Kind:
+    if isinstance(entry.value, Sequence):
+        return add_kind(context, entry, Role.COMPONENT, _distinct([scalar(item) for item in entry.value.items]))
     keys = expanded(entry, "copies")
     listed = [one for one in keys if one.name not in ("about", "copies", "label")]
     for one in listed:
         if not is_name(one.name):
             raise Problem("bad-name", one.key.at, name=one.name)
-    columns = {one.name: _column(context, one) for one in listed}
+    columns = {one.name: _column(context, one, entry.name) for one in listed}
     within_limit(prod(len(values) for _, values in columns.values()), entry.key.at)
     rows = list(product(*(values for _, values in columns.values())))
     copies = _copies(context, keys, columns, rows)
@@ -161,10 +179,24 @@ def declare_component(context: Context, entry: Entry) -> Kind:
     titles = [
         _title(label, {name: word for name, (_, word) in zip(columns, row, strict=True)}) or entry.name for row in rows
     ]
+    if label is None and [type for type, _ in columns.values()] == [thing(context.players)]:
+        titles = [f"{owner}'s {spaced(entry.name)}" if owner else spaced(entry.name) for ((_, owner),) in rows]
+    if any(one.name.startswith(f"{entry.name}.") for one in context.document.mapping("state")):
+        titles = _numbered(titles)
     kind = add_kind(context, entry, Role.COMPONENT, titles)
     kind.attributes = _attributes(columns, rows)
     context.names.constructors[kind] = list(columns)
     return kind
+
+
+def _numbered(titles: list[str]) -> list[str]:
+    """Copies that have state of their own must be told apart: `die 1`, `die 2`."""
+    copies, so_far = Counter(titles), Counter[str]()
+    numbered = []
+    for title in titles:
+        so_far[title] += 1
+        numbered.append(f"{title} {so_far[title]}" if copies[title] > 1 else title)
+    return numbered
 
 
 def _attributes(columns: dict[str, Column], rows: list[tuple[tuple[int, str], ...]]) -> dict[str, Attribute]:

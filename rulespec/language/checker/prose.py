@@ -41,9 +41,9 @@ def about(context: Context, keys: Mapping, key: str = "about") -> str:
     paragraphs = []
     with context.report.catching():
         text = keys.scalar(key)
-        for found in re.finditer(r"\S.*?(?=\n\s*\n|\s*\Z)", text.text, re.DOTALL) if text else ():
+        for found in re.finditer(r"\S(?:[^\n]++|\n(?![ ]*+\n))*+", text.text) if text else ():
             assert text
-            parts = context.expressions.text(text.part(*found.span()), Scope())
+            parts = context.expressions.text(text.part(found.start(), found.start() + len(found[0].rstrip())), Scope())
             paragraphs.append(
                 "".join(_filled(context, part, text) if isinstance(part, Expr) else part for part in parts)
             )

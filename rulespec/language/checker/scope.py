@@ -15,6 +15,7 @@ from rulespec.language.document import Entry, Scalar
 from rulespec.language.report import Problem
 from rulespec.language.tokens import is_name
 
+OTHER = "other"  # the second of a pair whose things are of one kind
 UNNAMED = ""  # stands in a scope for a name that a faulty line should have introduced
 
 

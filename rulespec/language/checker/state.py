@@ -14,8 +14,8 @@ from rulespec.language.checker.coercion import settled
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.kinds import number_range, within_limit
 from rulespec.language.checker.prose import about, parameters_of
-from rulespec.language.checker.scope import Declared, Definition, Scope
-from rulespec.language.document import Entry, Mapping, Scalar, expanded
+from rulespec.language.checker.scope import OTHER, Declared, Definition, Scope
+from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded
 from rulespec.language.naming import name_value, plural_of, store_name
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
@@ -40,7 +40,7 @@ def declare(context: Context, entry: Entry, what: str) -> tuple[Declared, Kind |
 def _pairs(context: Context, entry: Entry, first: Kind | None) -> Kind:
     """The owners of `player.stock(resource)`: one for each player and resource."""
     names = parameters_of(entry)
-    if first is None or len(names) != 1 or context.names.kinds.get(names[0]) is first:
+    if first is None or len(names) != 1:
         raise Problem("state-brackets", entry.key.at, name=entry.name)
     second = _owner(context, entry, names[0])
     if (first, second) not in context.pairs:
@@ -48,8 +48,8 @@ def _pairs(context: Context, entry: Entry, first: Kind | None) -> Kind:
         rows = list(product(range(first.size), range(second.size)))
         titles = tuple(f"{first.names[one]} ({second.names[other]})" for one, other in rows)
         attributes = {
-            kind.name: Attribute(thing(kind), values)
-            for kind, values in zip((first, second), zip(*rows, strict=True), strict=True)
+            first.name: Attribute(thing(first), tuple(one for one, _ in rows)),
+            OTHER if second is first else second.name: Attribute(thing(second), tuple(other for _, other in rows)),
         }
         name = f"{first.name}_{second.name}"
         context.pairs[first, second] = Kind(name, plural_of(name), Role.VALUE, titles, attributes)
@@ -110,6 +110,9 @@ def _audience(context: Context, code: Scalar | None, store: Store) -> Formula | 
 
 def _store(context: Context, entry: Entry, owner: Kind | None) -> Variable | Holder:
     keys = expanded(entry, "holds")
+    if isinstance(keys.get("holds"), Sequence):
+        cure = "List the values under `kinds`, as in `season: [summer, winter]`, and write `season = summer` here."
+        raise Problem("holds", entry.key.at, cure)
     holds, starts = keys.scalar("holds"), keys.scalar("starts")
     if holds is None:
         raise Problem("holds", entry.key.at)

@@ -11,7 +11,7 @@ from interpreter.graph import Assign, Move, Pick, Shuffle, Swap, Tell, Tone, Wri
 from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, Form, Type, thing, things
 from rulespec.language.checker import asking, decisions, loops
-from rulespec.language.checker.coercion import coerce, common_type, is_open, settled
+from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, settled
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import Scope
 from rulespec.language.report import Problem
@@ -81,6 +81,8 @@ class Statements:
         else:
             what = self.expressions.value(line.parts[0], scope)
             place = self._place(line.parts[1], scope, what)
+        if what.op is Op.CONST and copies_named(what):
+            raise Problem("which-copy", line.parts[0].at, name=what.type.of.names[what.data])
         what = coerce(what, (things if what.type.is_set else thing)(place.type.kind), line.parts[0].at)
         if line.form == "move_under":
             self._require_pile(place, line.parts[1].at)

@@ -26,6 +26,10 @@ MESSAGES = {
         "Start it with a value of that kind, rather than `none` or `{{}}`.",
     ),
     "ambiguous": ("`{name}` is a value of both {kinds}.", "Say which, as in `{kind}({name})`."),
+    "which-copy": (
+        "There are several of `{name}`, and this does not say which to move.",
+        "Write `first(PLACE within ...)` for one that lies in a place, or put it in braces for them all.",
+    ),
     "circular": ("`{name}` is worked out from itself.", "Define it from the state, or from other definitions."),
     "unused": ("The {what} `{name}` is never used.", "Use it, or delete it."),
     # Types

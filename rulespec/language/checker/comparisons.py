@@ -1,0 +1,97 @@
+"""Checks `is`, `in` and the comparisons of order."""
+
+from __future__ import annotations
+
+from interpreter.expressions import Expr, Op, combine, contents, test
+from interpreter.spot import Spot
+from interpreter.things import NUMBER, Form
+from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, mismatch, settled, unify
+from rulespec.language.naming import name_type
+from rulespec.language.report import Problem
+from rulespec.language.syntax import Phrase
+
+
+def position(value: Expr, purpose: str, at: Spot) -> Expr:
+    """A thing's place in its kind, from 0. None has no place."""
+    return Expr(Op.LOOKUP, NUMBER, value, data=(purpose, tuple(range(value.type.of.size))), at=at)
+
+
+def compare(left: Expr, right: Expr, phrase: Phrase) -> Expr:
+    word, at, (left_phrase, right_phrase) = phrase.word, phrase.at, phrase.parts
+    if word in ("is", "is not", "==", "!="):
+        same = _same(left, right, phrase)
+        return same if word in ("is", "==") else test(Op.NOT, same, at=at)
+    left, right = unify(left, right, left_phrase.at, right_phrase.at)
+    if left.type.form not in (Form.NUMBER, Form.THING) or is_open(left.type):
+        raise mismatch(left.type, NUMBER, left_phrase.at)
+    if left.type.form is Form.THING:
+        left, right = (position(side, f"position, for `{word}`", at) for side in (left, right))
+    less = test(Op.LESS, *((left, right) if word in ("<", ">=") else (right, left)), at=at)
+    return less if word in ("<", ">") else test(Op.NOT, less, at=at)
+
+
+def _same(left: Expr, right: Expr, phrase: Phrase) -> Expr:
+    at, (left_phrase, right_phrase) = phrase.at, phrase.parts
+    if Op.PLACE_OF in (left.op, right.op) and left.type.form is right.type.form:
+        return test(Op.EQUAL, left, coerce(right, left.type, right_phrase.at), at=at)
+    if right.op is Op.CONST and is_open(right.type):
+        if left.type.form is Form.PLACE or left.type.is_set:
+            return test(Op.NOT, test(Op.ANY, contents(left) if left.type.form is Form.PLACE else left, at=at), at=at)
+        if right.type.is_set and left.op is not Op.READ:
+            raise Problem("never-empty", at, have=name_type(left.type))
+        right = coerce(right, left.type, right_phrase.at)
+    left, right = settled(left), settled(right)
+    if left.type.is_set != right.type.is_set and not is_open(left.type):
+        cure = (
+            "To test for a member, write `... in ...`."
+            if common_type(left.type, right.type).kind is right.type.kind
+            else ""
+        )
+        raise Problem("type", right_phrase.at, cure, have=name_type(right.type), want=name_type(left.type))
+    return _equal(*unify(left, right, left_phrase.at, right_phrase.at), at)
+
+
+def is_in(member: Expr, among: Expr, phrase: Phrase) -> Expr:
+    at, (left_phrase, right_phrase) = phrase.at, phrase.parts
+    member = settled(member)
+    among = contents(among) if among.type.form is Form.PLACE else among
+    if not among.type.is_set or member.type.form is Form.TRUTH:
+        raise mismatch(among.type, member.type if member.type.is_set else member.type.many, right_phrase.at)
+    type = common_type(among.type, member.type)
+    among = coerce(among, type, right_phrase.at)
+    if member.type.is_set:
+        return test(Op.NOT, test(Op.ANY, combine(Op.WITHOUT, coerce(member, type, left_phrase.at), among, at)), at=at)
+    return _membership(coerce(member, type.member, left_phrase.at), among, at)
+
+
+def matches(subject: Expr, case: Expr, at: Spot) -> Expr:
+    """Whether the subject is what a row of a table, or a case, is for: a value, or any member of a set."""
+    if case.type.is_set and subject.type.form in (Form.THING, Form.NUMBER):
+        return _membership(subject, coerce(case, subject.type.many, at), at)
+    return _equal(subject, coerce(case, subject.type, at), at)
+
+
+def _equal(left: Expr, right: Expr, at: Spot) -> Expr:
+    for one, other in ((left, right), (right, left)):
+        if copies := copies_named(other):
+            return test(Op.MEMBER, one, copies, at=at)
+    return test(Op.EQUAL, left, right, at=at)
+
+
+def between(value: Expr, lowest: Expr, highest: Expr) -> Expr:
+    return test(Op.NOT, test(Op.OR, test(Op.LESS, value, lowest), test(Op.LESS, highest, value)))
+
+
+def _membership(member: Expr, among: Expr, at: Spot) -> Expr:
+    """Numbers are compared where the set is spelt out, so that they may be of any size."""
+    if among.type.form is Form.NUMBERS:
+        match among.op:
+            case Op.RANGE:
+                return between(member, *among.args)
+            case Op.SINGLE:
+                return test(Op.EQUAL, member, among.args[0], at=at)
+            case Op.UNION:
+                return test(Op.OR, *(_membership(member, side, at) for side in among.args), at=at)
+    if copies := copies_named(member):
+        return test(Op.ANY, combine(Op.WITHIN, copies, among, at), at=at)
+    return test(Op.MEMBER, member, among, at=at)
