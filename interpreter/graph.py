@@ -173,6 +173,7 @@ class Offer:
     secret: bool = False  # only the actor learns what was chosen
     circle: Expr | None = None  # the only players who learn that anything is being decided
     together: Spot | None = None  # the simultaneous choice that this is one player's part of
+    announced: bool = False  # the action is public even if it sets a secret
     about: str = ""
 
 
