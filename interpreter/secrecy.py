@@ -25,7 +25,7 @@ from interpreter.expressions import (
 )
 from interpreter.graph import Assign, Branch, Effect, End, Graph, Move, Node, Offer, Pick, Tell, Tone, Write, blanks
 from interpreter.origins import Origins, shape
-from interpreter.secret_choices import mark_secret_choices
+from interpreter.secret_choices import SecretChoices
 from interpreter.things import NUMBER, Kind, thing, things
 
 Audience = Expr | None
@@ -191,9 +191,9 @@ class _Guard(Secrecy):
         super().__init__(graph)
         self.nodes = self.origins.nodes
         self.offers = [node.exit for node in self.nodes if isinstance(node.exit, Offer)]
+        self.secret = SecretChoices(self.origins)
 
     def run(self) -> None:
-        mark_secret_choices(self.origins)
         while secret := [local for local, who in self._sources() if who and local not in self.graph.audiences]:
             self.graph.audiences.update({local: Local("", self.everyone.type) for local in secret})
         for node in self.nodes:
@@ -205,7 +205,7 @@ class _Guard(Secrecy):
                 self._address(action.label)
                 for tell in (action.label, *action.then.effects[:1]):
                     if isinstance(tell, Tell) and tell.tone in (Tone.CHOICE, Tone.CHANCE, Tone.STORY):
-                        tell.heard_by = self._insiders(offer)
+                        tell.heard_by = self._insiders(offer) if action in self.secret.actions else None
                 action.label.audiences = tuple(self._inlined(who, known, secret) for who in action.label.audiences)
                 action.then.effects[:0] = [
                     Assign(self.graph.audiences[local], self._inlined(known[local], known, secret) or self.everyone)
@@ -218,17 +218,16 @@ class _Guard(Secrecy):
             who = who and who.substitute(self.graph.audiences[local], known[local])
         return who
 
-    def _insiders(self, offer: Offer) -> Audience:
-        if not offer.secret:
-            return None
+    def _insiders(self, offer: Offer) -> Expr:
         return as_set(offer.actor) if offer.actor else self.nobody
 
     def _of_pick(self, offer: Offer, pick: Pick) -> Audience:
-        return meet(self._insiders(offer) or self._of_open_pick(offer, pick), offer.circle)
+        who = self._insiders(offer) if pick.local in self.secret.picks else self._of_open_pick(offer, pick)
+        return meet(who, offer.circle)
 
     def _of_open_pick(self, offer: Offer, pick: Pick) -> Audience:
         """Naming one of your hidden cards does not show it; naming a number or a square does."""
-        seers = self.audience(pick.among) if pick.local.type.is_component else None
+        seers = self.audience(pick.among) if pick.local.type.is_component or not offer.actor else None
         return join(seers, as_set(offer.actor)) if offer.actor else seers
 
     def _sources(self) -> Iterator[tuple[Local, Audience]]:
@@ -254,10 +253,11 @@ class _Guard(Secrecy):
         elif isinstance(effect, Move) and can_hide(effect.place.type.kind):
             yield from self._watched(effect)
             return
-        elif isinstance(effect, Write) and effect.value.op is Op.LOCAL and effect.variable.seen_by:
-            shifts = any(part.data is effect.variable for part in effect.variable.seen_by.body.walk())
+        elif isinstance(effect, Write) and effect.value.op is Op.LOCAL:
+            seers = effect.variable.seen_by
+            shifts = seers and any(part.data is effect.variable for part in seers.body.walk())
             if not shifts and not (effect.owner and effect.owner.type.is_set):
-                yield from self._learnt(effect.value, _applied(effect.variable.seen_by, effect.owner))
+                yield from self._learnt(effect.value, _applied(seers, effect.owner))
         yield effect
 
     def _watched(self, move: Move) -> Iterator[Effect]:

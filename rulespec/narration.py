@@ -136,6 +136,8 @@ class _Hearing:
                 text = f"Turn {turn}: {name}" if name else f"Turn {turn}"
             case Tone.CHOICE if not self.knows(told.heard_by):
                 text = f"{name} chooses in secret."
+            case Tone.CHOICE if isinstance(told.tell.text[0] if told.tell.text else "", Expr):
+                text = f"{name} {'' if told.tell.heard_by is None else 'secretly '}chooses {self.words(told)}."
             case Tone.CHOICE:
                 text = f"{name}{'' if told.tell.heard_by is None else ', in secret'}: {self.words(told)}"
             case Tone.REVEAL:

@@ -34,7 +34,10 @@ def plural_of(name: str) -> str:
 def store_name(store: Store, owner: int) -> str:
     if store.owner is None:
         return spaced(store.name)
-    name = store.owner.names[owner]
+    name, parts = store.owner.names[owner], list(store.owner.attributes.values())
+    if store.owner.role is Role.VALUE and parts and (first := parts[0].type.kind) and first.role is Role.PLAYER:
+        second = parts[1].type.of.names[parts[1].values[owner]]
+        return f"{first.names[parts[0].values[owner]]}'s {spaced(store.name)} ({second})"
     return (
         f"{name}'s {spaced(store.name)}" if store.owner.role is Role.PLAYER else f"the {spaced(store.name)} of {name}"
     )

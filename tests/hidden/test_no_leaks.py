@@ -86,11 +86,13 @@ class Entitlement:
 
     def __call__(self, move):
         offer, heard = self.game.machine.offer(move.before.record), []
-        is_open = not offer.secret and self.in_circle(move.before)
+        is_open = self.in_circle(move.before)
         is_open &= self.hears_rolls_and_answers or offer.name not in ("chance", "agree")
         for told in move.step.told:
             tone = told.tell.tone
-            if (is_open and tone in (Tone.CHOICE, Tone.CHANCE)) or (tone is Tone.REVEAL and self.is_in(told.to)):
+            if tone in (Tone.CHOICE, Tone.CHANCE) and offer.secret:
+                heard += [told.tell.at] if is_open and self.is_in(told.heard_by) else []
+            elif (is_open and tone in (Tone.CHOICE, Tone.CHANCE)) or (tone is Tone.REVEAL and self.is_in(told.to)):
                 heard.append((told.tell.at, *self.of_a_choice(told, move.before)))
             elif (tone is Tone.SHOW and self.is_in(told.to)) or (tone is Tone.DRAW and self.is_face_up(told)):
                 heard.append(self.game.told(told))

@@ -123,7 +123,8 @@ def decision(context: Context, rule: Entry, scope: Scope) -> None:
     with report.catching():
         ask = keys.scalar("ask")
         offer.prompt = expressions.text(ask, scope) if ask else ()
-        offer.secret = yes_or_no(keys.scalar("secret"))
+        offer.secret = yes_or_no(secret := keys.scalar("secret"))
+        offer.announced = secret is not None and not offer.secret
     errors, every_terms = report.errors, _terms(context, rule, scope)
     if not every_terms and report.errors == errors:
         report.add(Problem("no-actions", at, name=rule.name))

@@ -5,6 +5,7 @@ state:
   player.luck: {holds: 0..9, seen_by: player}
 rules:
   turn:
+    secret: no
     actions:
       stored: active.traitor = chance(1 in 2)
       branched: |

@@ -1,0 +1,70 @@
+"""What one seat hears of a choice: no more than it may know, and no less."""
+
+import pytest
+
+import rulespec
+from rulespec.narration import opening, step, story
+
+GAME = """\
+players: 2
+seats: [Ann, Bob]
+components: {card: {pips: 1..3}}
+state:
+  player.hand: {holds: bag of cards, starts: cards if player is Ann else empty, seen_by: player}
+  player.traps: {holds: set of 1..3, starts: 1..2, seen_by: player}
+  player.bluffing: {holds: yes or no, seen_by: player}
+  pot: 0..9
+define:
+  player.danger: {value: count(player.traps), seen_by: everyone}
+rules:
+  turn:
+    %s
+end: {over: {when: yes, winner: active}}
+"""
+
+BETTING = """actions:
+      bluff: |
+        active.bluffing = yes
+        pot += 1
+      bet: pot += 1
+      fold: say "Ann is out."
+"""
+PLANTING = """actions:
+      plant: {pick: n in 1..3, do: active.traps += n}
+      raise: pot += 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("turn", "play", "heard"),
+    [
+        (BETTING, ["bluff"], ["Ann chooses in secret."]),
+        (BETTING, ["bet"], ["Ann chooses in secret."]),
+        (BETTING, ["fold"], ["Ann: fold", "Ann is out."]),
+        (f"secret: no\n    {BETTING}", ["bluff"], ["Ann: bluff"]),
+        (f"secret: yes\n    {BETTING}", ["fold"], ["Ann chooses in secret.", "Ann is out."]),
+        (PLANTING, ["plant 3"], ["Ann: plant (secret)"]),
+        (PLANTING, ["raise"], ["Ann: raise"]),
+        (PLANTING + "      wait:", ["plant 3"], ["Ann chooses in secret."]),
+        ("{pick: [n in 1..3, k in 1..2], do: active.traps += n}", ["3, 2"], ["Ann chooses (secret), 2."]),
+        ("pick: n in active.traps\n    do: |\n      active.traps -= n\n      pot = n", ["2"], ["Ann chooses 2."]),
+        ('do: say "It is {active.danger}, from {active.traps}."', [], ["It is 2, from (secret)."]),
+        ("do: let n = random(active.traps)", ["1"], ["The roll is (secret)."]),
+        ("do: move random(active.hand) to Bob.hand", ["2"], ["Chance picks 2."]),
+        ("do: let lucky = chance(1 in 3)", ["yes"], ["The 1 in 3 chance comes up."]),
+        ("do: pot = random(1..2) + random(1..6)", ["2", "5"], ["The rolls are 2 and 5."]),
+        ("{pick: two in 1..2 of active.hand}", ["1 and 3"], ["Ann chooses 2 cards."]),
+        ("do: show first(active.hand) to Ann", [], []),
+        (
+            'do: |\n      let c = last(active.hand)\n      say "{c}?"\n      show "See {c}." to Bob\n      say "{c}!"',
+            [],
+            ["A card?", "See 3.", "3!"],
+        ),
+    ],
+)
+def test_what_the_other_player_hears(turn, play, heard, rules_file):
+    game = rulespec.load(rules_file(GAME % turn))
+    steps = [opening(game)]
+    for label in play:
+        steps.append(step(steps[-1].state, steps[-1].state.choice(label)))
+    assert [line.text for line in story(game, steps, 1)] == ["Turn 1: Ann", *heard]
