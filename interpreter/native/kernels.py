@@ -16,7 +16,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from ctypes import c_int64
 from functools import cache, wraps
-from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +50,9 @@ _OPERATORS: dict[type, tuple[str, str]] = {
     ast.GtE: ("icmp sge", "fcmp oge"),
 }
 _Arguments = ParamSpec("_Arguments")
+_Function = TypeVar("_Function")
 _compiling = threading.Lock()
+_LONGEST_INLINED = 120
 
 
 def prefetch(array: Words) -> None:
@@ -112,19 +114,34 @@ def _bits(value: Any) -> int:
 def kernel(function: Callable[_Arguments, int]) -> Callable[_Arguments, int]:
     """Compiles the function when Python first calls it. It runs without the GIL."""
 
-    @cache
-    def compiled() -> Compiled:
-        definitions: dict[Any, str] = {}
-        _Translator(function, "entry", definitions)
-        return Compiled("\n".join(definitions.values()), [c_int64] * function.__code__.co_argcount)
-
     @wraps(function)
     def call(*arguments: _Arguments.args, **_: _Arguments.kwargs) -> int:
-        with _compiling:
-            code = compiled()
-        return int(code.call(*map(_bits, arguments)))
+        return int(compiled(call).call(*map(_bits, arguments)))
 
     return call
+
+
+def compiled(entry: Callable[..., int]) -> Compiled:
+    """A kernel's machine code, which other kernels can call as an `Entry`."""
+    with _compiling:
+        return _compiled(inspect.unwrap(entry))
+
+
+@cache
+def _compiled(function: Callable[..., int]) -> Compiled:
+    definitions: dict[Any, str] = {}
+    _Translator(function, "entry", definitions)
+    return Compiled("\n".join(definitions.values()), [c_int64] * function.__code__.co_argcount)
+
+
+def written_in_llvm(source: str) -> Callable[[_Function], _Function]:
+    """For a function that only kernels call, and that `source` defines under the same name. It may return any kind."""
+
+    def mark(function: _Function) -> _Function:
+        vars(function)["llvm"] = source
+        return function
+
+    return mark
 
 
 class _Typed(NamedTuple):
@@ -153,7 +170,8 @@ class _Translator:
         for one, parameter in zip(tree.args.args, parameters, strict=True):
             self._store(ast.Name(one.arg), parameter)
         self._block(tree.body)
-        linkage, inlining = ("", "") if name == "entry" else ("internal", "alwaysinline")
+        linkage = "" if name == "entry" else "internal"
+        inlining = "alwaysinline" if linkage and len(self.lines) <= _LONGEST_INLINED else ""
         heading = f"define {linkage} i64 @{name}({', '.join(map(str, parameters))}) nounwind {inlining} {{"
         slots = [f"{variable.name} = alloca {_type(variable.kind)}" for variable in self.variables.values()]
         definitions[function] = "\n".join([heading, *slots, *self.lines, "unreachable", "}"])
@@ -315,6 +333,9 @@ class _Translator:
                 return one
             case ast.Attribute(owner, "bit_count"), []:
                 return self._let(f"call i64 @llvm.ctpop.i64({self._value(owner)})")
+            case ast.Name(name), _ if hasattr(function := self.globals[name], "llvm"):
+                self.definitions[function.llvm], kind = function.llvm, function.__annotations__["return"]
+                return self._let(f"call {_type(kind)} @{name}({listed})", kind)
             case ast.Name(name), _:
                 function = self.globals[name].__wrapped__
                 if function not in self.definitions:

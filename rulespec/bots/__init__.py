@@ -2,34 +2,88 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
-from typing import Protocol
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
 
 from interpreter.streams import Stream
-from rulespec.errors import UsageError
+from rulespec.bots.names import read_name
+from rulespec.bots.outside import own_class
 from rulespec.game import Game
 from rulespec.state import Choice, State
 
-DEFAULT = "random"
+if TYPE_CHECKING:
+    from rulespec.bots.contest import Contest
+
+DEFAULT = "mcts"
+_NO_CAP = 1 << 60
 
 
-class Bot(Protocol):
-    def choose(self, history: Sequence[Choice], state: State) -> Choice:
-        """One of `state.choices()`. `history` is every choice and chance outcome from the start."""
-
-
-class _Random:
-    def __init__(self, seat: int, seed: int) -> None:
-        self.seat, self.seed = seat, seed
-
-    def choose(self, history: Sequence[Choice], state: State) -> Choice:
-        decided = sum(choice._state.actor == self.seat for choice in history)
-        choices = state.choices()
-        return choices[Stream(self.seed, decided, self.seat).below(len(choices))]
+def check(spec: str) -> None:
+    """Raises a UsageError unless this names a bot."""
+    if read_name(spec).kind == "own":
+        own_class(spec)
 
 
 def create(spec: str, game: Game, seat: int, seed: int) -> Bot:
-    """The bot that a name such as `random` stands for. The same seed and history always give the same choice."""
-    if spec != "random":
-        raise UsageError(f"There is no bot called `{spec}`. The bots are: random.")
-    return _Random(seat, seed)
+    """The bot that a name such as `mcts:2000` stands for. The same seed and history always give the same choice."""
+    check(spec)
+    return Bot(spec, game, seat, seed)
+
+
+class Bot:
+    """Stands between a match and the part that thinks, which learns only what its seat sees and hears."""
+
+    def __init__(self, spec: str, game: Game, seat: int, seed: int) -> None:
+        self.spec, self.game, self.seat, self.seed = spec, game, seat, seed
+        self._contest: Contest | None = None
+        self._followed: list[int] | None = None
+        self._lock = threading.RLock()
+
+    def prepare(self) -> None:
+        """Compiles ahead of the first choice. It may run on another thread."""
+        if self.spec != "random":
+            self._ready()
+
+    def _ready(self) -> Contest:
+        from rulespec.bots.contest import Contest
+
+        with self._lock:
+            if self._contest is None:
+                specs = [self.spec if seat == self.seat else "random" for seat in range(self.game.players)]
+                self._contest = Contest(self.game, specs, self.seed, _NO_CAP)
+            return self._contest
+
+    def choose(self, history: Sequence[Choice], state: State) -> Choice:
+        """One of `state.choices()`. `history` is every choice and chance outcome from the start."""
+        choices = state.choices()
+        if len(choices) == 1:
+            return choices[0]
+        if self.spec == "random":
+            decided = sum(choice.state.actor == self.seat for choice in history)
+            return choices[Stream(self.seed, decided, self.seat).below(len(choices))]
+        with self._lock:
+            return choices[self._think(history).referee.ticket]
+
+    def samples(self, history: Sequence[Choice]) -> list[State]:
+        """The positions that the bot thinks from, at a decision of its own with several choices."""
+        with self._lock:
+            return self._think(history).samples(self.seat)
+
+    def _think(self, history: Sequence[Choice]) -> Contest:
+        contest, tickets = self._ready(), [choice.ticket for choice in history]
+        followed, self._followed = self._followed, None
+        if followed is None or followed != tickets[: len(followed)]:
+            followed = []
+            contest.begin(0, range(self.game.players))
+        contest.follow(tickets[len(followed) :])
+        contest.desk.halt = 0
+        # Native code ignores Ctrl-C, so this thread only waits for it.
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                pool.submit(contest.run, True).result()
+            finally:
+                contest.desk.halt = 1
+        self._followed = tickets
+        return contest

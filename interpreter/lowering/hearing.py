@@ -1,0 +1,227 @@
+"""Lowers what one seat hears of a step and sees of a position to a list of words.
+
+Two histories give a seat the same words just if it cannot tell them apart, by the audiences of `secrecy.py`.
+A value is a set of bits, so that a search can see how a guess differs from what was heard.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from enum import IntEnum
+from hashlib import blake2b
+
+from interpreter.expressions import Expr, Local, Op, contents, use
+from interpreter.graph import Action, Graph, Offer, Tell, Tone, blanks
+from interpreter.lowered import Emit, Extra, If, Only, Program, Statement, Value
+from interpreter.lowering.code import Operand, lift
+from interpreter.lowering.flow import lower
+from interpreter.secrecy import Secrecy
+from interpreter.spot import Spot
+from interpreter.stores import Fact, Holder, Store, Variable
+from interpreter.things import NONE, NUMBER, Form, Type, set_of, thing
+
+NOBODY = -1  # as the listener: nothing is noted
+HEADING = 0x5EA7  # the top 16 bits of a word that is a hash, and not a set
+
+ActionKey = tuple[Spot, str]
+
+
+class Channel(IntEnum):
+    WORD = 0  # is added to the list
+    GLIMPSE = 1  # is mixed into the digest of the view
+    CLUE = 2  # components that were named to the seat
+    ACTION = 3  # the truth about the choice, whoever listens: its action, and its picks
+    PICKED = 4
+    VEILED = 5  # whether any of that was kept from the seat
+
+
+def _heading(*parts: object) -> int:
+    return HEADING << 48 | int.from_bytes(blake2b(repr(parts).encode(), digest_size=6).digest(), "little")
+
+
+def action_numbers(graph: Graph) -> dict[ActionKey, int]:
+    """One number for each action in the file, however often its rule is written out."""
+    keys = dict.fromkeys((action.at, action.name) for offer in graph.offers() for action in offer.actions)
+    return {key: number for number, key in enumerate(keys)}
+
+
+class Hearing:
+    """The listener is the argument of all this code."""
+
+    def __init__(self, graph: Graph) -> None:
+        # A lowering of its own, because views add to the machine's, perhaps on another thread.
+        self.graph, self.lowering, self.secrecy = graph, lower(graph), Secrecy(graph)
+        self.values, self.code = self.lowering.values, self.lowering.code
+        self.has_secrets = graph.has_secrets
+        self._numbers = action_numbers(graph)
+        self._actions = {action.label: action for offer in graph.offers() for action in offer.actions}
+
+    def program(self) -> Program:
+        """The game, with each telling as the words that the listener gets."""
+        program = self.lowering.program
+        return replace(program, blocks=[self._listening(block) for block in program.blocks])
+
+    def _listening(self, body: list[Statement]) -> list[Statement]:
+        with self.code.aside() as rewritten:
+            for statement in body:
+                if isinstance(statement, If):
+                    then, otherwise = map(self._listening, (statement.then, statement.otherwise))
+                    rewritten.append(If(statement.condition, then, otherwise))
+                elif isinstance(statement, Only) and statement.extra is Extra.NARRATION:
+                    *workings, emitted = statement.body
+                    assert isinstance(emitted, Emit)
+                    with self.code.when(self.code.le(0, self._listener(NOBODY))):
+                        self.code.body += workings
+                        self._hear(self.lowering.program.tells[emitted.tell], emitted.values)
+                else:
+                    rewritten.append(statement)
+        return rewritten
+
+    def _listener(self, lowest: int = 0) -> Value:
+        return self.code.op("argument", (), lowest, max(self.graph.players.size - 1, 1))
+
+    def _emit(self, channel: Channel, value: Operand) -> None:
+        self.code.emit(Emit(channel, (lift(value),)))
+
+    def _among(self, audience: Value) -> Value:
+        everyone = audience.is_const and audience.lo in (NONE, self.graph.players.everything)
+        return lift(1) if everyone else self.code.has(audience, self._listener())
+
+    def _bits(self, type: Type, value: Value) -> list[Value]:
+        """A value as one set, or two if it has a wide range. Copies look alike, so the first ones stand for them."""
+        code, kind = self.code, type.kind
+        if kind and kind.has_copies and type.form is Form.SET:
+            copies = [set_of(n for n in range(kind.size) if kind.first_copies[n] == one) for one in kind.first_copies]
+            alike = code.variable(0, 0, kind.everything)
+            with code.each(value) as member:
+                unused = code.without(code.table(copies, member), code.load(alike))
+                code.put(alike, code.union(code.load(alike), code.bit(code.first(unused))))
+            return [code.load(alike)]
+        if type.is_set:
+            return [value]
+        if kind and kind.has_copies and type.form is Form.THING:
+            value = code.table([NONE, *kind.first_copies], code.known(code.add(value, 1), 0, kind.size))
+        if type.form is Form.NUMBER:
+            value = code.sub(value, self.lowering.program.floor)
+        return [code.bit(code.mod(value, lift(64))), *([value] if value.hi - value.lo >= 64 else [])]
+
+    def _note(self, channel: Channel, type: Type, value: Value) -> None:
+        bits = self._bits(type, value)
+        for word in bits:
+            self._emit(channel, word)
+        if channel is Channel.WORD and type.is_component:
+            self._emit(Channel.CLUE, bits[0])
+
+    def _hear(self, tell: Tell, emitted: tuple[Value, ...]) -> None:
+        code, shown, action = self.code, blanks(tell.text), self._actions.get(tell)
+        if action:
+            self._emit(Channel.ACTION, self._numbers[action.at, action.name])
+        if not self.has_secrets:
+            return
+        to, subject, heard_by, *rest = emitted[len(shown) :]
+        known = [self._among(audience) for audience in rest[: len(tell.audiences)]] or [lift(1)] * len(shown)
+        notices, hears = self._among(to), self._among(heard_by)
+        if action:
+            for pick, value in zip(action.picks, rest[2 * len(tell.audiences) :], strict=True):
+                self._emit(Channel.PICKED, self._bits(pick.local.type, value)[0])
+            self._emit(Channel.VEILED, code.union_of(map(code.negate, [notices, hears, *known])))
+        if tell.tone is Tone.MOVE:
+            notices, hears = code.both(hears, code.any(emitted[0])), lift(1)
+        with code.when(notices):
+            with code.when(code.negate(hears)):
+                self._emit(Channel.WORD, _heading("in secret"))
+            with code.when(lift(0) if action and _has_story(action) else hears):
+                wording = [part if isinstance(part, str) else None for part in tell.text]
+                self._emit(Channel.WORD, _heading(tell.tone.value, wording))
+                if tell.subject:
+                    self._note(Channel.WORD, tell.subject.type, subject)
+                for blank, value, is_known in zip(shown, emitted, known, strict=False):
+                    with code.when(is_known):
+                        self._note(Channel.WORD, blank.type, value)
+
+    def view(self) -> list[Statement]:
+        """Code for what the listener sees. What can be hidden is listed as words; all of it is in the digest."""
+        code, program = self.code, self.lowering.program
+        with code.aside() as body:
+            self._start_afresh()
+            for store in self.graph.stores:
+                for owner in self._owners(store):
+                    self._see(store, owner)
+            for pause, node in enumerate(program.pauses):
+                if node and isinstance(offer := node.exit, Offer):
+                    here = code.eq(code.load(program.pause), pause)
+                    with code.when(here), code.when(self._sees(offer.circle)):
+                        self._emit(Channel.GLIMPSE, _heading(offer.at[1:]))
+                        self._emit(Channel.GLIMPSE, code.load(program.actor))
+                        for local in self.lowering.liveness.live[node]:
+                            if local.name:
+                                with code.when(self._sees(self.secrecy.audience(use(local)))):
+                                    self._note(Channel.GLIMPSE, local.type, self.values.value(use(local)))
+        return body
+
+    def gauges(self, exprs: list[Expr], for_each_seat: Callable[[Expr], Expr] | None) -> list[Statement]:
+        """Code that lists some numbers as they are, and then one more for each seat."""
+        with self.code.aside() as body:
+            self._start_afresh()
+            for expr in exprs:
+                self._emit(Channel.WORD, self.values.value(expr))
+            if for_each_seat:
+                local = Local("", thing(self.graph.players))
+                with self.code.each(lift(self.graph.players.everything)) as seat, self.values.binding(local, seat):
+                    self._emit(Channel.WORD, self.values.value(for_each_seat(use(local))))
+        return body
+
+    def _start_afresh(self) -> None:
+        self.values.moment += 1
+        self.code.put(self.values.rounds, 0)
+
+    def _sees(self, audience: Expr | None) -> Value:
+        return self._among(self.values.value(audience)) if audience else lift(1)
+
+    def _owners(self, store: Store) -> Iterator[Expr | None]:
+        """Yields once, inside a loop over the owners."""
+        if store.owner is None:
+            yield None
+            return
+        local = Local("", thing(store.owner))
+        with self.code.each(lift(store.owner.everything)) as owner, self.values.binding(local, owner):
+            yield use(local)
+
+    def _see(self, store: Store, owner: Expr | None) -> None:
+        code, value, owners = self.code, self.values.value, [owner] if owner else []
+        sees = self._sees(store.seen_by.of(owner) if store.seen_by else None)
+        place = Expr(Op.PLACE, Type(Form.PLACE, store.kind), *owners, data=store) if isinstance(store, Holder) else None
+        if place:
+            shown = contents(place)
+        elif isinstance(store, Fact):
+            shown = store.of(owner)
+        else:
+            assert isinstance(store, Variable)
+            shown = Expr(Op.READ, store.type, *owners, data=store)
+        with code.when(sees):
+            for word in self._bits(shown.type, value(shown)):
+                self._emit(Channel.GLIMPSE, word)
+                if store.seen_by:
+                    self._emit(Channel.WORD, word)
+            if place and place.data.shape == "pile":
+                self._see_order(place)
+        with code.when(code.negate(sees)):
+            self._emit(Channel.GLIMPSE, _heading("hidden"))
+            if place:
+                with code.when(self._sees(self.secrecy.onlookers(place, counting=True))):
+                    self._emit(Channel.GLIMPSE, value(Expr(Op.COUNT, NUMBER, shown)))
+
+    def _see_order(self, pile: Expr) -> None:
+        code, kind, components = self.code, pile.type.of, self.values.components(pile)
+        cursor = code.variable(components.top(self.values.value(pile)), NONE, kind.size - 1)
+        with code.loop():
+            code.leave_if(code.eq(code.load(cursor), NONE))
+            component = code.known(code.load(cursor), 0, kind.size - 1)
+            self._emit(Channel.GLIMPSE, code.table(kind.first_copies, component))
+            code.put(cursor, components.under(component))
+
+
+def _has_story(action: Action) -> bool:
+    """The designer's words for a choice are told in place of its label."""
+    return any(isinstance(effect, Tell) and effect.tone is Tone.STORY for effect in action.then.effects)

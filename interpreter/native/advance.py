@@ -1,0 +1,158 @@
+"""The native entry points for searching a game: play on from any position, and ask a question of one."""
+
+from __future__ import annotations
+
+import inspect
+from ctypes import c_int64
+
+from interpreter.lowered import CHANCE, ENDED, Emit, Program, Statement, Value
+from interpreter.lowering.hearing import Channel
+from interpreter.native.compiler import Compiled, can_deposit_bits
+from interpreter.native.entries import CAPPED, FAULTED
+from interpreter.native.kernels import Shared, Words
+from interpreter.native.writer import Writer, width
+
+MOST_WORDS = 1 << 12  # of one step; any more overwrite the first
+PLENTY = 1 << 60
+
+
+class Run(Shared):
+    """The arguments and results of an entry point."""
+
+    ticket: int  # of the first choice; if negative, that one is random too
+    steps: int  # stop after so many; on return, how many are left
+    most: int  # after the first choice, stop at a decision that has more tickets than this
+    max_turns: int
+    listener: int
+    stream: Words
+    # Where play stopped
+    actor: int
+    tickets: int
+    split: int
+    turns: int
+    winners: int
+    drawn: int
+    luck: int  # not 0 if chance had a say on the way
+    # What the listener noted. The caller clears these.
+    words: Words
+    length: int
+    digest: int
+    clue: int
+    action: int
+    picked: int
+    veiled: int
+
+
+_FIELDS = list(inspect.get_annotations(Run))
+
+
+class _Noting(Writer):
+    signature = "i64 @entry(ptr %source, ptr %target, ptr noalias %run)"
+
+    def compile(self) -> Compiled:
+        return Compiled(self.module(self.signature, can_deposit_bits()), [c_int64] * 3)
+
+    def get(self, field: str, type: str = "i64") -> str:
+        return self.let(f"load {type}, ptr {self.word('%run', _FIELDS.index(field))}")
+
+    def set(self, field: str, value: str | int) -> None:
+        self.lines.append(f"store i64 {value}, ptr {self.word('%run', _FIELDS.index(field))}")
+
+    def argument(self, value: Value) -> str:
+        return self.get("listener")
+
+    def emit(self, emitted: Emit) -> None:
+        let, (value,), channel = self.let, emitted.values, Channel(emitted.tell)
+        bits = width(value)
+        whole = self.operand(value, bits)
+        for shift in range(0, bits, 64):
+            word = whole if bits == 64 else let(f"trunc i{bits} {let(f'lshr i{bits} {whole}, {shift}')} to i64")
+            if channel is Channel.WORD:
+                length = self.get("length")
+                place = self.word(self.get("words", "ptr"), let(f"and i64 {length}, {MOST_WORDS - 1}"))
+                self.lines.append(f"store i64 {word}, ptr {place}")
+                self.set("length", let(f"add i64 {length}, 1"))
+            elif channel is Channel.GLIMPSE:
+                hashed = let(f"call i64 @mixed(i64 {let(f'add i64 {word}, 1')})")
+                self.set("digest", let(f"add i64 {let(f'''mul i64 {self.get('digest')}, 9''')}, {hashed}"))
+            else:
+                field = channel.name.lower()
+                self.set(field, word if channel is Channel.ACTION else let(f"or i64 {self.get(field)}, {word}"))
+
+    def fail(self, fault: int, value: str) -> None:
+        self.end(f"ret i64 {FAULTED - fault}")
+
+
+class Advance(_Noting):
+    """`advance(source, target, run)` plays at random until `run` says to stop, and writes the record there.
+
+    It returns 0 at a pause or the end, CAPPED in the middle of a step, or FAULTED - n.
+    """
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program, False)
+        kept = ("ticket", "steps", "most", "stream", "luck", "tickets", "split", "status")
+        self._kept = {name: self.allocate("i64") for name in kept}
+        stream = self.get("stream", "ptr")
+        self._keep(ticket=self.get("ticket"), steps=self.get("steps"), stream=self.let(f"load i64, ptr {stream}"))
+        self._keep(most=PLENTY, luck=0, tickets=0, split=0, status=0)
+        self.copy_record("%source", inward=True)
+        self.resume(otherwise="stopped")
+        self.write_blocks()
+        self.lines.append("capped:")
+        self._keep(status=CAPPED)
+        self.lines += ["br label %stopped", "stopped:"]
+        self.copy_record("%target", inward=False)
+        for name in ("actor", "turns", "winners", "drawn"):
+            self.set(name, self.read(getattr(program, name)))
+        for name in ("steps", "luck", "tickets", "split"):
+            self.set(name, self._recall(name))
+        self.lines.append(f"store i64 {self._recall('stream')}, ptr {stream}")
+        self.lines.append(f"ret i64 {self._recall('status')}")
+
+    def _keep(self, **values: str | int) -> None:
+        self.lines += [f"store i64 {value}, ptr {self._kept[name]}" for name, value in values.items()]
+
+    def _recall(self, name: str) -> str:
+        return self.let(f"load i64, ptr {self._kept[name]}")
+
+    def choose(self, actor: Value, tickets: Value, split: Value) -> str:
+        let, count, steps, given = self.let, self.operand(tickets), self._recall("steps"), self._recall("ticket")
+        self._keep(tickets=count, split=self.operand(split))
+        stops = let(f"icmp eq i64 {steps}, 0")
+        if actor.hi != CHANCE:
+            stops = let(f"or i1 {stops}, {let(f'''icmp sgt i64 {count}, {self._recall('most')}''')}")
+        self.leave_if(stops, "stopped")
+        if actor.hi == CHANCE:
+            self._keep(luck=let(f"or i64 {self._recall('luck')}, {let(f'sub i64 {count}, 1')}"))
+        self._keep(steps=let(f"sub i64 {steps}, 1"), ticket=-1, most=self.get("most"))
+        drawn = let(f"call i64 @below(ptr {self._kept['stream']}, i64 {count})")
+        return let(f"select i1 {let(f'icmp slt i64 {given}, 0')}, i64 {drawn}, i64 {given}")
+
+    def pause(self, pause: int | None) -> None:
+        if pause is None:
+            self.resume(otherwise="stopped")
+        else:
+            self.end(f"br label %{'stopped' if pause == ENDED else self.label(self.program.resumes[pause])}")
+
+    def turn(self) -> None:
+        self.leave_if(self.let(f"icmp sge i64 {self.read(self.program.turns)}, {self.get('max_turns')}"), "capped")
+
+
+class Question(_Noting):
+    """`question(record, record, run)` runs code that only reads the record. It returns 0 or FAULTED - n."""
+
+    def __init__(self, program: Program, body: list[Statement]) -> None:
+        super().__init__(program, False)
+        self.copy_record("%source", inward=True)
+        self.write_body(body)
+        self.lines.append("ret i64 0")
+
+    def choose(self, actor: Value, tickets: Value, split: Value) -> str:
+        raise AssertionError("a question makes no choice")
+
+    def pause(self, pause: int | None) -> None:
+        raise AssertionError("a question does not pause")
+
+    def turn(self) -> None:
+        raise AssertionError("a question takes no turn")

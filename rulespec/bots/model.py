@@ -1,0 +1,97 @@
+"""Compiles a game for its bots, and finds out how its playouts are best scored."""
+
+from __future__ import annotations
+
+import threading
+from functools import cached_property
+from statistics import fmean
+
+import numpy as np
+
+from interpreter.expressions import Expr, Op
+from interpreter.lowered import OVER
+from interpreter.lowering.hearing import Hearing
+from interpreter.native.advance import MOST_WORDS, PLENTY, Advance, Question, Run
+from interpreter.native.compiler import Compiled
+from interpreter.native.kernels import Words
+from rulespec.bots.desk import Desk
+from rulespec.game import Game
+
+_SAMPLE_GAMES = 16
+_SAMPLE_STRIDE = 23  # steps between looks at a sample game
+_LONG_PLAYOUT = 150  # steps; playouts that are longer on average are cut off, if there is `progress` to score them
+_LONGEST_PLAYOUT = 2_000
+_HORIZON_ROUNDS = 3
+
+_compiling = threading.Lock()
+
+
+def model_of(game: Game) -> Model:
+    """A game is compiled once, and keeps its model for as long as it lives."""
+    with _compiling:
+        if "_bots_model" not in vars(game):
+            vars(game)["_bots_model"] = Model(game)
+        model: Model = vars(game)["_bots_model"]
+        return model
+
+
+class Model:
+    def __init__(self, game: Game) -> None:
+        self.rules, self.graph = game.rules, game.rules.graph
+        self.start = game.engine.to_words(game.start().record)
+        self._hearing = hearing = Hearing(self.graph)
+        self._program, progress = hearing.program(), self.graph.progress
+        self.has_secrets = hearing.has_secrets
+        self._advance = Advance(self._program).compile()
+        self._view = Question(self._program, hearing.view()).compile() if self.has_secrets else None
+        self._progress = Question(self._program, hearing.gauges([], progress.of)).compile() if progress else None
+        self._horizon, self._spread, self._side_by_side = 0, 1.0, False
+        if self._progress:
+            self._calibrate(self._progress)
+
+    @cached_property
+    def _gauges(self) -> Compiled:
+        active = Expr(Op.READ, self.graph.active.type, data=self.graph.active)
+        measures = [measure.value for measure in self.rules.measures.declared if measure.each_turn]
+        return Question(self._program, self._hearing.gauges([active, *measures], None)).compile()
+
+    def gauges(self) -> Compiled:
+        with _compiling:
+            return self._gauges
+
+    def desk(self) -> Desk:
+        desk, run, size, players = Desk(), Run(), len(self.start), self.graph.players.size
+        run.words, run.stream = np.zeros(MOST_WORDS, np.int64), np.zeros(1, np.int64)
+        desk.run, desk.advance, desk.view, desk.progress = run, self._advance, self._view or 0, self._progress or 0
+        desk.size, desk.players = size, players
+        desk.has_secrets, desk.has_progress = self.has_secrets, self._progress is not None
+        desk.horizon, desk.spread, desk.side_by_side = self._horizon, self._spread, self._side_by_side
+        desk.patience = _LONGEST_PLAYOUT
+        desk.record, desk.spare, desk.scores = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(players)
+        return desk
+
+    def _calibrate(self, progress: Compiled) -> None:
+        """Plays a few random games, always the same ones, for their length and the size of a typical lead."""
+        run, players = self.desk().run, self.graph.players.size
+        run.ticket, run.most, run.max_turns, run.listener = -1, PLENTY, PLENTY, -1
+
+        def call(entry: Compiled, record: Words) -> int:
+            return int(entry.call(record.ctypes.data, record.ctypes.data, vars(run)["slots"].ctypes.data))
+
+        steps, leads, gains = 0, [0], [0]
+        for _ in range(_SAMPLE_GAMES):
+            record, before = self.start.copy(), None
+            for _ in range(2 * _LONG_PLAYOUT // _SAMPLE_STRIDE):
+                run.steps, run.length = _SAMPLE_STRIDE, 0
+                stopped = call(self._advance, record) or run.actor == OVER
+                steps += _SAMPLE_STRIDE - run.steps
+                if not call(progress, record):
+                    standings = run.words[:players].tolist()
+                    leads.append(max(standings) - min(standings))
+                    gains.append(0 if before is None else abs(standings[0] - before))
+                    before = standings[0]
+                if stopped:
+                    break
+        self._side_by_side = not any(leads)
+        self._spread = 2 * fmean([size for size in (gains if self._side_by_side else leads) if size] or [1])
+        self._horizon = _HORIZON_ROUNDS * players if steps > _LONG_PLAYOUT * _SAMPLE_GAMES else 0

@@ -1,0 +1,80 @@
+"""The bots that think in Python: a user's own class, and `perfect`."""
+
+from __future__ import annotations
+
+import random
+import runpy
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from importlib import import_module
+from typing import Any
+
+from interpreter.streams import Stream
+from rulespec.errors import Error, UsageError
+from rulespec.game import Game
+from rulespec.state import Choice, State
+
+Policy = Callable[[list[State], int], int]  # of (samples, a number for the moment): a ticket
+
+_solving = threading.Lock()
+
+
+@contextmanager
+def _blaming(spec: str) -> Iterator[None]:
+    try:
+        yield
+    except Error:
+        raise
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        is_theirs = not place.filename.startswith("<") and place.filename != __file__
+        where = f" ({place.filename}, line {place.lineno})" if is_theirs else ""
+        raise UsageError(f"The bot `{spec}` failed with {type(error).__name__}: {error}{where}") from error
+
+
+@cache
+def own_class(spec: str) -> Any:
+    source, _, name = spec.rpartition(":")
+    with _blaming(spec):
+        found = runpy.run_path(source) if source.endswith(".py") else vars(import_module(source))
+    if not callable(getattr(found.get(name), "choose", None)):
+        raise UsageError(f"`{source}` has no class `{name}` with a method `choose`.")
+    return found[name]
+
+
+def own_policy(spec: str, game: Game, seat: int, seed: int, number: int) -> Policy:
+    rng = random.Random(Stream(seed, number, seat).word)
+    with _blaming(spec):
+        bot = own_class(spec)(game, seat, rng)
+
+    def choose(samples: list[State], moment: int) -> int:
+        rng.seed(Stream(seed, number, seat).word + moment)
+        with _blaming(spec):
+            choice = bot.choose(samples)
+        if not isinstance(choice, Choice) or choice.state not in samples:
+            raise UsageError(f"The bot `{spec}` gave {choice!r}, which is not a choice of one of its samples.")
+        return choice.ticket
+
+    return choose
+
+
+@lru_cache(maxsize=2)
+def _solution(game: Game) -> Any:
+    from rulespec.solve.solution import solve
+
+    return solve(game)
+
+
+def perfect_policy(game: Game) -> Policy:
+    """Only a game without secrets can be solved, so the one sample is the position itself."""
+    with _solving:
+        solution = _solution(game)
+
+    def choose(samples: list[State], moment: int) -> int:
+        with _solving:
+            return int(solution.best(samples[0]).ticket)
+
+    return choose

@@ -1,0 +1,299 @@
+"""Monte Carlo tree search, for any number of players, with chance and with secrets.
+
+A node is a decision, found by a hash of what its actor sees. So chance needs no nodes of its own, and no player in the
+tree acts on another's secret. Each simulation starts from one of the positions that fit what the bot's seat knows.
+Without secrets, a win or loss that no luck can change is proved and passed up.
+"""
+
+from __future__ import annotations
+
+from math import sqrt
+
+from interpreter.lowered import OVER
+from interpreter.native.advance import PLENTY, Run  # noqa: F401 (kernels look up a field's class by name)
+from interpreter.native.intrinsics import below, copy, mixed, rows_of
+from interpreter.native.kernels import Shared, Words, kernel
+from rulespec.bots.desk import Desk, Mind, first_ticket, look, play, score, score_result, stride_through
+
+DEEPEST = 200
+TRIALS = 8  # playouts a choice for `greedy`, and pairs of simulations for `stakes`
+_CURIOSITY = 1.4  # times the spread of a node's scores
+_PROVED = 1 << 32
+
+
+class Node:
+    key: int
+    actor: int
+    choices: int  # the tickets, less those of a forbidden action
+    gap_start: int
+    gap: int
+    edges: int  # the first of `width`, of which `tried` are in use
+    width: int
+    tried: int
+    coming: int  # choices are tried in a random order
+    stride: int
+    visits: int
+    total: float
+    squares: float
+    solved: int
+    outcome: int  # _PROVED, the drawn seats shifted by 16, and the winners
+
+
+class Edge:
+    mean: float
+    doubt: float
+    visits: int
+    ticket: int
+    child: int  # if the choice always leads to one node
+    outcome: int
+
+
+class Tree(Shared):
+    desk: Desk
+    nodes: Words
+    node_count: int
+    edges: Words
+    edge_count: int
+    edge_room: int
+    index: Words  # a hash table of nodes
+    slot_mask: int
+    path: Words  # node, edge, and whether the way on was sure
+    turn: int
+    stakes: float
+
+
+@rows_of(Node)
+def _node(nodes: Words, index: int) -> Node:
+    raise NotImplementedError
+
+
+@rows_of(Edge)
+def _edge(edges: Words, index: int) -> Edge:
+    raise NotImplementedError
+
+
+@kernel
+def _open(tree: Tree, mind: Mind, record: Words, actor: int, tickets: int) -> int:
+    """Adds a node, and gives its number. Node 0 stands for none, when there is no room."""
+    width = min(tickets, mind.budget)
+    if tree.edge_count + width > tree.edge_room:
+        return 0
+    tree.node_count += 1
+    node = _node(tree.nodes, tree.node_count)
+    node.gap_start, node.gap = 0, 0
+    if mind.forbidden >= 0 and actor == mind.seat:
+        node.gap_start = first_ticket(tree.desk, record, tickets, mind.forbidden)
+        node.gap = (first_ticket(tree.desk, record, tickets, mind.forbidden + 1) - node.gap_start) % tickets
+    node.actor, node.choices = actor, tickets - node.gap
+    node.edges, node.width, node.tried = tree.edge_count, min(width, node.choices), 0
+    node.coming, node.stride = below(mind.stream, node.choices), stride_through(mind.stream, node.choices)
+    node.visits, node.total, node.squares, node.solved, node.outcome = 0, 0.0, 0.0, 0, 0
+    tree.edge_count += node.width
+    return tree.node_count
+
+
+@kernel
+def _find(tree: Tree, mind: Mind) -> int:
+    """The node of the decision at which play has stopped."""
+    desk, run = tree.desk, tree.desk.run
+    key = run.turns << 24 ^ run.tickets << 4 ^ run.actor
+    if desk.has_secrets:
+        key = mixed(key) ^ look(desk, desk.record, run.actor)
+    else:
+        for word in range(desk.size):
+            key = key * 9 + mixed(desk.record[word] + 1)
+    slot = key >> 20 & tree.slot_mask
+    while tree.index[slot]:
+        known = _node(tree.nodes, tree.index[slot])
+        if known.key == key and known.choices + known.gap == run.tickets:
+            return int(tree.index[slot])
+        slot = (slot + 1) & tree.slot_mask
+    number = _open(tree, mind, desk.record, run.actor, run.tickets)
+    tree.index[slot] = number
+    _node(tree.nodes, number).key = key
+    return number
+
+
+@kernel
+def _try_another(tree: Tree, node: Node) -> int:
+    edge = _edge(tree.edges, node.edges + node.tried)
+    edge.ticket = node.coming + node.gap * (node.coming >= node.gap_start)
+    edge.mean, edge.doubt, edge.visits, edge.child, edge.outcome = 0.0, 1.0, 0, 0, 0
+    node.coming += node.stride
+    node.coming -= node.choices * (node.coming >= node.choices)
+    node.tried += 1
+    return node.edges + node.tried - 1
+
+
+@kernel
+def _log(number: int) -> int:
+    """16 times the binary logarithm, by straight lines between powers of two, so every machine gets the same."""
+    whole = 0
+    while number >> whole > 1:
+        whole += 1
+    return 16 * whole + (number << 4 >> whole & 15)
+
+
+@kernel
+def _select(tree: Tree, node: Node) -> int:
+    if node.tried < node.width:
+        return _try_another(tree, node)
+    visits = node.visits + 1
+    variance = (node.squares - node.total * node.total / visits + 0.25) / visits
+    reach = _CURIOSITY * sqrt(variance * _log(visits) * 0.0433)
+    best, chosen = -1.0, 0
+    for number in range(node.edges, node.edges + node.width):
+        edge = _edge(tree.edges, number)
+        promise = edge.mean + reach * edge.doubt
+        chosen = number if promise > best else chosen
+        best = max(promise, best)
+    return chosen
+
+
+@kernel
+def _prove(tree: Tree, node: Node, edge: Edge, outcome: int) -> int:
+    """Notes where a choice is sure to lead, and gives the node's outcome if that settles it."""
+    if not edge.outcome:
+        edge.outcome, edge.mean, edge.doubt = outcome, tree.desk.scores[node.actor], 0.0
+        node.solved += 1
+        if outcome >> node.actor & 1:
+            node.outcome = outcome
+        elif node.solved == node.choices:
+            node.outcome = outcome
+            for number in range(node.edges, node.edges + node.width):
+                if _edge(tree.edges, number).outcome >> 16 + node.actor & 1:
+                    node.outcome = _edge(tree.edges, number).outcome
+    return node.outcome
+
+
+@kernel
+def _back_up(tree: Tree, depth: int, outcome: int) -> int:
+    while depth:
+        depth -= 1
+        node, edge = _node(tree.nodes, tree.path[3 * depth]), _edge(tree.edges, tree.path[3 * depth + 1])
+        if outcome and tree.path[3 * depth + 2]:
+            outcome = _prove(tree, node, edge, outcome)
+            if outcome:
+                score_result(tree.desk, outcome, outcome >> 16)
+        else:
+            outcome = 0
+        worth = tree.desk.scores[node.actor]
+        node.visits, node.total, node.squares = node.visits + 1, node.total + worth, node.squares + worth * worth
+        edge.visits += 1
+        if not edge.outcome:
+            edge.mean += (worth - edge.mean) / edge.visits
+            edge.doubt = 1.0 / sqrt(1.0 * edge.visits)
+    return 0
+
+
+@kernel
+def _simulate(tree: Tree, mind: Mind, world: int, chosen: int) -> int:
+    """Goes down from one edge of the root until it tries a new choice, plays on from there, and notes the scores."""
+    desk, run = tree.desk, tree.desk.run
+    source, number, depth, turn = mind.roots[world * desk.size :], 1, 0, tree.turn
+    while True:
+        edge = _edge(tree.edges, chosen)
+        tree.path[3 * depth], tree.path[3 * depth + 1], tree.path[3 * depth + 2] = number, chosen, 1
+        depth += 1
+        outcome = edge.outcome
+        if edge.child and not outcome:
+            outcome = _node(tree.nodes, edge.child).outcome
+        if outcome:
+            score_result(desk, outcome, outcome >> 16)
+            return _back_up(tree, depth, outcome)
+        is_leaf = (edge.visits == 0) | (depth == DEEPEST)
+        # Every playout is cut off at the same point of a round, so that none flatters whoever moved last.
+        cut_off = PLENTY
+        if is_leaf and desk.horizon:
+            cut_off = turn + desk.horizon - (turn - tree.turn) % desk.players
+        status = play(desk, source, desk.record, edge.ticket, desk.patience, PLENTY if is_leaf else 1, cut_off)
+        is_sure = (desk.has_secrets | run.luck) == 0
+        if is_leaf:
+            is_sure &= run.steps == desk.patience - 1
+        tree.path[3 * depth - 1], source, turn, number = is_sure, desk.record, run.turns, edge.child
+        if status == 0 and run.actor == OVER:
+            outcome = _PROVED | run.drawn << 16 | run.winners
+        if is_leaf or status or outcome or run.actor < 0:
+            score(desk, desk.record, status)
+            return _back_up(tree, depth, outcome)
+        if not number:
+            number = _find(tree, mind)
+            edge.child = number * is_sure
+        if not number:
+            cut_off = turn + desk.horizon if desk.horizon else PLENTY
+            score(desk, desk.record, play(desk, source, desk.record, -1, desk.patience, PLENTY, cut_off))
+            return _back_up(tree, depth, 0)
+        outcome = _node(tree.nodes, number).outcome
+        if outcome:
+            score_result(desk, outcome, outcome >> 16)
+            return _back_up(tree, depth, outcome)
+        chosen = _select(tree, _node(tree.nodes, number))
+
+
+@kernel
+def _plant(tree: Tree, mind: Mind, tickets: int) -> int:
+    tree.node_count, tree.edge_count, tree.stakes = 0, 0, 0.0
+    return _open(tree, mind, mind.roots, mind.seat, tickets)
+
+
+@kernel
+def _best(tree: Tree, root: Node) -> int:
+    """The most tried edge. A proved win beats that, and a choice that is proved no better than a sure one loses."""
+    sure = -1.0
+    for number in range(root.tried):
+        if _edge(tree.edges, number).outcome:
+            sure = max(sure, _edge(tree.edges, number).mean)
+    best, chosen = -1.0, 0
+    for number in range(root.tried):
+        edge = _edge(tree.edges, number)
+        merit = edge.visits + edge.mean
+        if edge.outcome and edge.mean == 1.0:
+            return number
+        if edge.outcome and (edge.mean == 0.0 or edge.mean < sure):
+            merit = merit / (root.visits + 2)
+        if merit > best:
+            best, chosen = merit, number
+    return chosen
+
+
+@kernel
+def search(tree: Tree, mind: Mind, tickets: int, weighs: int) -> int:
+    """Gives a ticket. If it `weighs`, it also estimates how much better that is than a choice made at random."""
+    desk = tree.desk
+    tree.slot_mask = (4 << (_log(mind.budget + 2 * TRIALS) >> 4)) - 1
+    for slot in range(tree.slot_mask + 1):
+        tree.index[slot] = 0
+    root = _node(tree.nodes, _plant(tree, mind, tickets))
+    simulations = mind.budget if root.choices > 1 else 1
+    while root.visits < simulations and not root.outcome and not desk.halt:
+        _simulate(tree, mind, below(mind.stream, mind.root_count), _select(tree, root))
+    chosen = _best(tree, root)
+    if weighs and root.tried:
+        # Fresh simulations, because those that made the choice flatter it.
+        for _trial in range(TRIALS):
+            world, other = below(mind.stream, mind.root_count), below(mind.stream, root.width)
+            if other >= root.tried:
+                other = _try_another(tree, root)
+            if other != chosen:
+                _simulate(tree, mind, world, chosen)
+                tree.stakes += desk.scores[mind.seat] / TRIALS
+                _simulate(tree, mind, world, other)
+                tree.stakes -= desk.scores[mind.seat] / TRIALS
+    return _edge(tree.edges, chosen).ticket
+
+
+@kernel
+def greedy(tree: Tree, mind: Mind, tickets: int) -> int:
+    """The ticket that scores best by the next real decision, on average over luck and secrets."""
+    desk, run = tree.desk, tree.desk.run
+    root = _node(tree.nodes, _plant(tree, mind, tickets))
+    best, chosen = -1.0, 0
+    while root.tried < root.width and not desk.halt:
+        ticket, total, trials = _edge(tree.edges, _try_another(tree, root)).ticket, 0.0, 0
+        while trials == 0 or (trials < TRIALS and (run.luck or desk.has_secrets)):
+            copy(desk.record, mind.roots[trials % mind.root_count * desk.size :], desk.size)
+            score(desk, desk.record, play(desk, desk.record, desk.record, ticket, desk.patience, 1, PLENTY))
+            total, trials = total + desk.scores[mind.seat], trials + 1
+        if total / trials > best + 1e-9:
+            best, chosen = total / trials, ticket
+    return chosen
