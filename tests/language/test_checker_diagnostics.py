@@ -2,6 +2,7 @@
 
 import pytest
 
+import rulespec
 from rulespec.language.messages import checking
 from rulespec.language.model import Settings
 from rulespec.verify.survey import survey
@@ -156,6 +157,12 @@ def diagnose(text, rules_file):
 
 def test_the_file_is_sound(rules_file):
     assert diagnose(SOUND, rules_file)[0] == []
+
+
+def test_a_value_that_is_only_shown_is_held_to_the_limits_too(rules_file):
+    deep = "sum(" * 13 + "1" + " for n in 1..player.score)" * 13
+    with pytest.raises(rulespec.RulesError, match="12 searches"):
+        rulespec.load(rules_file(SOUND.replace("progress: player.score", f"progress: {deep}")))
 
 
 def test_every_message_has_a_mistake():

@@ -12,7 +12,7 @@ from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, choose, co
 from interpreter.graph import Text
 from interpreter.spot import Spot
 from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Role, Type, thing, things
-from rulespec.language.checker import asking, comparisons, fields, functions
+from rulespec.language.checker import arguments, asking, comparisons, fields, functions
 from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, mismatch, settled, unify
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import UNNAMED, Scope
@@ -218,7 +218,7 @@ class Expressions:
         return fields.field(self.context, self.check(subject, scope, hint), phrase)
 
     def _field_call(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        return functions.field_call(self.context, phrase, scope)
+        return arguments.field_call(self.context, phrase, scope)
 
     def _call(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return functions.call(self.context, phrase, scope, hint)

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from collections.abc import Mapping as Values
 from pathlib import PurePath
 
-from interpreter.expressions import Formula, Local
+from interpreter import limits
+from interpreter.expressions import BINDERS, Expr, Formula, Local, Op
 from interpreter.graph import Graph, Invariant, Node
 from interpreter.spot import Spot
+from interpreter.stores import Fact
 from interpreter.things import NUMBER, TRUTH, Kind, thing
 from rulespec.language.checker import boards, kinds, state
 from rulespec.language.checker.context import Context
@@ -65,6 +67,11 @@ def check_game(
         progress,
     )
     hide_decks(context, graph)
+    shown = [store.value for store in graph.stores if isinstance(store, Fact)]
+    formulas = filter(None, [progress, *shown, *(store.seen_by for store in graph.stores)])
+    expected = (condition for example in checked for condition, _ in example.expect)
+    for value in (*(one.body for one in formulas), *(one.value for one in measures.declared), *expected):
+        _limit_nesting(value)
     tables = [context.names.globals, *context.names.fields.values(), rulebook.declarations]
     unused = {
         declared.key.at: (declared.what, name)
@@ -119,6 +126,17 @@ def _check_uncalled_rules(context: Context) -> None:
             context.flow.here = Node()
             rulebook.call_by_name(name, rule.entry.key.at, Frame(Node(), turn_end=Node()), Node())
             rulebook.finish()
+
+
+def _limit_nesting(value: Expr, searches: int = 0, conditions: int = 0) -> None:
+    """For expressions that are lowered only when somebody asks for their value, which is too late to refuse them."""
+    if searches > limits.NESTED_LOOPS:
+        raise limits.TooLarge("searches inside one another in one expression", limits.NESTED_LOOPS, value.at)
+    if conditions > limits.NESTED_CONDITIONS:
+        raise limits.TooLarge("conditions inside one another", limits.NESTED_CONDITIONS, value.at)
+    for number, part in enumerate(value.args):
+        is_lazy = number > 0 and value.op in (Op.IF, Op.AND, Op.OR)
+        _limit_nesting(part, searches + (number > 0 and value.op in BINDERS), conditions + is_lazy)
 
 
 def _invariants(context: Context) -> Iterator[Invariant]:

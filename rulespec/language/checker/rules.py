@@ -11,10 +11,11 @@ from interpreter.graph import Node
 from interpreter.spot import Spot
 from interpreter.things import Form
 from rulespec.language.checker import decisions
+from rulespec.language.checker.arguments import arguments_for
 from rulespec.language.checker.blocks import Blocks
 from rulespec.language.checker.coercion import coerce, settled
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.functions import FUNCTIONS, arguments_for
+from rulespec.language.checker.functions import FUNCTIONS
 from rulespec.language.checker.prose import parameters_of
 from rulespec.language.checker.scope import Declared, Frame, Scope
 from rulespec.language.checker.turns import Turns
