@@ -1,12 +1,17 @@
 """How much memory a search may take, unless it is told."""
 
 import os
+from contextlib import suppress
+from pathlib import Path
 
-_GIGABYTE = 1 << 30
+_MOST = 4 << 30
 
 
 def usual_limit() -> int:
-    """Half of this computer's memory, up to 6 GB."""
+    """Half of the memory of this computer, or of its container, up to 4 GB."""
     if not hasattr(os, "sysconf"):
-        return 2 * _GIGABYTE
-    return min(6 * _GIGABYTE, os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2)
+        return _MOST // 2
+    memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    with suppress(OSError, ValueError):
+        memory = min(memory, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return min(_MOST, memory // 2)

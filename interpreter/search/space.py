@@ -132,6 +132,9 @@ class Space(Shared):
         is_free, heads = np.zeros(self.found, np.int8), np.zeros(self.found, np.int32)
         waiters, links = (np.empty(self.edge_count + 1, np.int32) for _ in range(2))
         is_free[self.done :] = 1
+        unsure = self.done
+        while (freed := _sweep_for_ways_out(self, is_free)) > unsure // 16:  # sweeps are quick, for as long as they pay
+            unsure -= freed
         _find_ways_out(self, is_free, heads, waiters, links, np.empty(self.found + 1, np.int32))
         state = int(is_free.argmin())
         return None if is_free[state] else state
@@ -250,6 +253,24 @@ def _way_back(space: Space, state: int, choices: Words) -> int:
 
 
 @kernel
+def _has_way_out(space: Space, is_free: Flags, state: int) -> int:
+    for edge in range(space.firsts[state], space.firsts[state + 1]):
+        if space.edges[edge] == FAULT or is_free[space.edges[edge]]:
+            return 1
+    return int(space.actors[state] == NOBODY)
+
+
+@kernel
+def _sweep_for_ways_out(space: Space, is_free: Flags) -> int:
+    freed = 0
+    for back in range(space.done):
+        state = space.done - 1 - back
+        if not is_free[state] and _has_way_out(space, is_free, state):
+            is_free[state], freed = 1, freed + 1
+    return freed
+
+
+@kernel
 def _find_ways_out(
     space: Space, is_free: Flags, heads: Indices, waiters: Indices, links: Indices, news: Indices
 ) -> int:
@@ -257,13 +278,11 @@ def _find_ways_out(
     edges, used = space.edges, 0
     for back in range(space.done):
         state = space.done - 1 - back
-        first, last, unheard = space.firsts[state], space.firsts[state + 1], int(space.actors[state] == NOBODY)
-        for edge in range(first, last):
-            if edges[edge] == FAULT or is_free[edges[edge]]:
-                unheard = 1
-                break
+        if is_free[state]:
+            continue
+        unheard = _has_way_out(space, is_free, state)
         if not unheard:
-            for edge in range(first, last):
+            for edge in range(space.firsts[state], space.firsts[state + 1]):
                 used += 1
                 waiters[used], links[used] = state, heads[edges[edge]]
                 heads[edges[edge]] = used

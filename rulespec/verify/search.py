@@ -25,6 +25,7 @@ _AFTER_A_HOLE = 0.04  # the share of the budget that a case then gets, to find o
 _FOR_A_SHORTER_WAY = 0.15
 _OVERRUN = 2  # first looks go on until so many times the budget, and a second more
 
+Job = tuple[Case | None, Callable[[], None]]  # a first look has no case yet
 Listener = Callable[[int, int], None]
 
 
@@ -61,7 +62,7 @@ class _Schedule:
         never_opened = Effort(seed=self.budget.seed)
         return [self.findings.get(game) or Findings(game, never_opened, []) for game in self.games]
 
-    def _next_job(self) -> tuple[Case | None, Callable[[], None]] | None:
+    def _next_job(self) -> Job | None:
         spent = monotonic() - self.began
         # LLVM compiles one game at a time, so only one core waits for it.
         if self.unopened and None not in self.running.values() and spent < _OVERRUN * self.budget.seconds + 1:
@@ -81,17 +82,17 @@ class _Schedule:
         self.since_hole[case] += bool(case.broken)
         return case, partial(case.sample, _SLICE)
 
-    def _exploring(self, case: Case, idle: list[Case]) -> tuple[Case, Callable[[], None]]:
-        spaces = [space for other in list(self.open) if (space := other.space)]
-        free = self.budget.memory - sum(space.found * space.state_bytes for space in spaces)
-        assert case.space
-        more = free // case.space.state_bytes // (len(self.running) + 1)
-        if more <= case.space.found // 100:
-            furthest = max((other for other in idle if other.space), key=_distance)
-            return furthest, partial(furthest.stop_exploring, Limit.MEMORY)
+    def _exploring(self, case: Case, idle: list[Case]) -> Job | None:
+        """With no memory left, the furthest proof is given up, as soon as its case is idle."""
+        spaces = {other: space for other in list(self.open) if (space := other.space)}
+        free = self.budget.memory - sum(space.found * space.state_bytes for space in spaces.values())
+        found, more = spaces[case].found, free // spaces[case].state_bytes // (len(self.running) + 1)
+        if more <= found // 100:
+            furthest = max(spaces, key=_distance)
+            return (furthest, partial(furthest.stop_exploring, Limit.MEMORY)) if furthest in idle else None
         self.explored[case] += 1
         self.since_hole[case] += bool(case.broken)
-        return case, partial(case.explore, _SLICE, case.space.found + more)
+        return case, partial(case.explore, _SLICE, found + more)
 
     def _is_hopeful(self, case: Case) -> bool:
         if case.space is None:
@@ -117,5 +118,5 @@ class _Schedule:
 
 def _distance(case: Case) -> float:
     """How far off a proof seems. A nearly complete space has few states waiting, and each seat multiplies a space."""
-    assert case.space
-    return (case.space.waiting + case.space.found / 100) * 3.0**case.game.players
+    space = case.space
+    return (space.waiting + space.found / 100) * 3.0**case.game.players if space else 0

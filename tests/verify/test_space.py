@@ -1,14 +1,19 @@
 """Holds the native search to a plain search through the Python interpreter."""
 
 import random
+from contextlib import suppress
 
 import pytest
+from random_rules import RulesWriter
 
 import rulespec
+from interpreter.machine import TURNS
 from interpreter.search.moves import BY_THE_ODDS, EVENLY, NOBODY, Moves
 from interpreter.search.space import Space
 from interpreter.search.walks import Sampler
+from rulespec.game import load_texts
 from rulespec.language.files import bundled_games
+from rulespec.language.model import Settings
 
 
 def depths_in_python(game):
@@ -44,21 +49,32 @@ def test_the_same_states_in_the_same_order_by_shortest_ways(name, options):
         assert len(space.way_to(number)) == depth
 
 
-@pytest.mark.parametrize("name", [name for name in bundled_games() if "/" not in name])
-def test_native_keys_are_those_of_the_python_states_and_lose_nothing(name):
-    game, dice = rulespec.load(name), random.Random(1)
-    moves, state = Moves(game.machine, checking=True), game.start()
+def assert_keys_lose_nothing(game, steps):
+    moves, state, dice = Moves(game.machine, checking=True), game.start(), random.Random(1)
     key, report = moves.root, moves.new_report()
-    for _ in range(200):
+    for _ in range(steps):
         packed, values = int.from_bytes(key.tobytes(), "little"), []
         for register, fields in moves.layout.fields.items():
             values += [(packed >> field.start & (1 << field.bits) - 1) + min(register.lo, 0) for field in fields]
-        assert tuple(values) == state.record[: len(values)]
+        assert tuple(values) == state.record[:TURNS]
         assert key.tolist() == moves.layout.key(state.record).tolist()
         if state.actor is None:
             break
         number = dice.randrange(len(state.choices()))
-        state, (key, _) = state.after(state.choices()[number]), moves.after(key, number, report)
+        following, actor = moves.after(key, number, report)
+        if actor >= NOBODY:  # a choice that faults is passed over
+            state, key = state.after(state.choices()[number]), following
+
+
+@pytest.mark.parametrize("name", [name for name in bundled_games() if "/" not in name])
+def test_native_keys_hold_the_python_states_of_the_bundled_games(name):
+    assert_keys_lose_nothing(rulespec.load(name), 200)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_native_keys_hold_the_python_states_of_random_rules(seed):
+    with suppress(rulespec.RulesError):  # some cannot even offer their choices
+        assert_keys_lose_nothing(load_texts({"random.yaml": RulesWriter(random.Random(seed)).text()}, Settings()), 60)
 
 
 @pytest.mark.parametrize(("how", "hits"), [(BY_THE_ODDS, 10), (EVENLY, 50)])
