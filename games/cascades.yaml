@@ -49,7 +49,7 @@ components:
     suit: [♣, ♦, ♥, ♠]
     label: "{rank}{suit}"
   climber:
-    about: Each team has one climber of each size.
+    about: Each team has a pawn (small), a drone (medium) and a queen (large). They begin on the ground.
     owner: players
     size: sizes
   pyramid:
@@ -89,7 +89,9 @@ define:
 state:
   space.terrain: slot of pyramids
   space.camp:
-    about: The climbers on a space. A climber may join only a larger one of its own team, and pins it.
+    about: >
+      The climbers on a space. A climber may enter an empty space, or one whose top climber is a larger one of its own
+      team. A climber with another on top is pinned, and cannot move.
     holds: pile of climbers
   supply: bag of pyramids = pyramids
   player.ground: bag of climbers = player.team
@@ -103,6 +105,7 @@ state:
 rules:
   setup:
     about: >
+      Red places first, and moves first.
       Take turns to place your three terrain pyramids, no two in one lane. The neutral pyramids fill the rest at random.
       Deal five cards each. Both players pick a skill card in secret, and then show it.
     do: |
@@ -148,7 +151,9 @@ rules:
     ask: What will you do this turn?
     actions:
       attempt:
-        about: Turn up a card as the hindrance, and move one climber if your skill allows. Then change your skill card.
+        about: >
+          Turn up a card as the hindrance, and move one climber if your skill allows.
+          Then discard the hindrance, and change your skill card.
         say: "{active} makes an attempt, with {active.skill} as skill."
         do: |
           draw_card(hindrance)
@@ -156,14 +161,14 @@ rules:
           move hindrance to discards
           renew_skill()
       miracle:
-        about: Discard a queen, and swap two spaces that each have at most one climber.
+        about: Discard a queen, and swap two spaces that each have at most one climber. Your skill card stays.
         when: any(active.queens)
         say: "{active} discards {first(active.queens)} to work a miracle."
         do: |
           move first(active.queens) to discards
           swap_spaces()
       sabotage:
-        about: Discard a jack, and push an opposing climber to a neighbouring space.
+        about: Discard a jack, and push an opposing climber to a neighbouring space. Your skill card stays.
         when: any(active.jacks) and can push()
         say: "{active} discards {first(active.jacks)} to sabotage."
         do: |
@@ -177,7 +182,7 @@ rules:
     ask: Your skill is {active.skill.rank.worth} against a hindrance of {hindrance.rank.worth}. Who moves?
     actions:
       advance:
-        about: A step forward needs a total above the hindrance.
+        about: A step forward needs a total above the hindrance. From the ground, step onto any space of your nearest row.
         pick:
           - climber in active.team
           - space in climber.ahead where has_room(space, climber) and margin + space.bonus > 0
@@ -185,7 +190,7 @@ rules:
         say: "{climber} advances to {space}."
         do: move climber to space.camp
       traverse:
-        about: A step to the side needs at least a tie.
+        about: A step to the side, on the mountain, needs at least a tie. There is no step back or diagonal.
         pick:
           - climber in active.team
           - space in climber.beside where has_room(space, climber) and margin + space.bonus >= 0
@@ -193,7 +198,7 @@ rules:
         say: "{climber} traverses to {space}."
         do: move climber to space.camp
       descend:
-        about: A step forward from the farthest row brings a climber home.
+        about: A step forward from the farthest row brings a climber home, and out of play.
         when: margin + far_ground_bonus > 0
         pick: climber in active.team where climber.is_free and climber.space in edge(active.forward)
         label: descend {climber.size}

@@ -28,7 +28,7 @@ kinds:
 
 components:
   piece:
-    about: Five movement pieces, shared by all. A piece is active while it lies face up.
+    about: The movement pieces are +3, +2, +1, -1 and -2, and are shared by all. A piece is active while it lies face up.
     steps: [+3, +2, +1, -1, -2]
 
 define:

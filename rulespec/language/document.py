@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from interpreter.spot import Spot
-from rulespec.language.report import AlreadyReported
+from rulespec.language.report import AlreadyReported, Problem
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +125,10 @@ def scalar(item: Item) -> Scalar:
         return item
     if isinstance(item, Mapping) and item.as_typed:
         return item.as_typed
-    raise AlreadyReported
+    if isinstance(item, Broken):
+        raise AlreadyReported
+    # The schema cannot tell `name:` from `{name}`, so it lets both through.
+    raise Problem("stray-colon", item.entries[0].key.at if isinstance(item, Mapping) and item.entries else item.at)
 
 
 def expanded(entry: Entry, short_for: str) -> Mapping:

@@ -104,6 +104,7 @@ class Report:
 
     def diagnostics(self) -> list[Diagnostic]:
         problems = sorted(self._problems.values(), key=lambda problem: problem.at)
+        assert not self.errors or any(one.code not in WARNINGS for one in problems), "an error was never explained"
         return [diagnose(problem, self.texts, self._circumstances[problem]) for problem in problems]
 
     def stop_on_errors(self) -> None:

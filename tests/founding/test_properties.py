@@ -1,6 +1,7 @@
 """The invariants of the founding games, asserted in Python, and shown to fail when the rules are damaged."""
 
 import random
+import re
 from collections import Counter
 from itertools import chain, pairwise
 
@@ -10,6 +11,7 @@ from hypothesis import Phase, given, settings
 
 import rulespec
 from rulespec import testing
+from rulespec.cli.main import run
 from rulespec.language.files import bundled_games
 
 CLIMBERS = [f"{team} {size}" for team in TEAMS for size in SIZES]
@@ -120,3 +122,18 @@ def test_the_property_test_fails_without_the_floor_at_start(tmp_path, keep_invar
 
     with pytest.raises(failure, match="never below Start"):
         holds()
+
+
+@pytest.mark.parametrize(
+    ("name", "defaults"),
+    [
+        ("we_must_succeed", ["1", "no", "no"]),
+        ("we_must_succeed", ["30", "yes", "no"]),
+        ("cascades", ["4", "11", "yes", "no"]),
+    ],
+)
+def test_the_examples_still_pass_when_a_designer_edits_the_defaults(tmp_path, name, defaults):
+    values, text = iter(defaults), bundled_games()[name].read_text(encoding="utf-8")
+    (tmp_path / "edited.yaml").write_text(re.sub(r"(?<=default: )\w+", lambda _: next(values), text), "utf-8")
+    assert next(values, None) is None
+    assert run(["check", "--static", str(tmp_path / "edited.yaml")]) == 0

@@ -17,6 +17,7 @@ IN_AN_ACTION = {
     "colon-in-text, in a list": "rest:\n  pick:\n    - n in 1..3 where n: 2",
     "special-start": "rest:\n  when: {score} == {1}",
     "special-start, a dash": "rest:\n  label: - one",
+    "stray-colon": "rest:\n  pick:\n    - n in 1..3:",
     "in-brackets": "rest: {pick: n in {1, 2}}",
     "text-after-bar": "rest:\n  do: | stop",
     "apostrophe": "rest:\n  label: 'it's over'",

@@ -32,6 +32,10 @@ MESSAGES = {
         "A value that starts with `{sign}` means something else to YAML.",
         "Put the whole value in single quotes: {cure}",
     ),
+    "stray-colon": (
+        "A value is needed here, but the colon after this makes it a key.",
+        "Delete the colon, or put the whole value in quotes.",
+    ),
     "in-brackets": (
         "Inside braces or square brackets, YAML gives commas, colons and further brackets meanings of its own.",
         "Write each entry on a line of its own, without the outer brackets.",

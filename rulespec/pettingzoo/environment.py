@@ -1,0 +1,99 @@
+"""A game behind PettingZoo's agent-environment cycle. Chance is played out between the agents' steps."""
+
+from __future__ import annotations
+
+import random
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from rulespec.errors import UsageError
+from rulespec.game import Game
+from rulespec.pettingzoo.actions import Decision, Vocabulary
+from rulespec.pettingzoo.observations import Features
+from rulespec.state import CHANCE, State
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    def __init__(self, game: Game, max_turns: int, render_mode: str | None) -> None:
+        super().__init__()
+        self.game, self.max_turns, self.render_mode = game, max_turns, render_mode
+        self.metadata = {"name": game.name, "render_modes": ["ansi"], "is_parallelizable": False}
+        self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
+        self._vocabulary = Vocabulary(game)
+        self.action_names = self._vocabulary.names
+        self._features = Features(game, len(self.action_names))
+        self.observation_layout = self._features.layout
+        self.action_spaces = {agent: spaces.Discrete(len(self.action_names)) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(self._features.low, self._features.high, dtype=np.float32),
+                action_mask=spaces.Box(0, 1, (len(self.action_names),), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+        self._dice = random.Random()
+        self._decision: Decision | None = None
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None:
+            self._dice.seed(int(seed))
+        self.agents = list(self.possible_agents)
+        self.agent_selection = self.agents[0]
+        self._skip_agent_selection = None
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._arrive(self.game.start())
+
+    def step(self, action: int | None) -> None:
+        if self._decision is None:
+            self._was_dead_step(action)
+            return
+        if (
+            not self.action_space(self.agent_selection).contains(action)
+            or int(action or 0) not in self._decision.allowed()
+        ):
+            raise UsageError(
+                f"The action {action} is not on offer. The observation's `action_mask` has those that are."
+            )
+        if choice := self._decision.say(int(action or 0)):
+            self._arrive(self.position.after(choice))
+
+    def _arrive(self, state: State) -> None:
+        while state.actor == CHANCE and state.turn <= self.max_turns:
+            outcomes = state.choices()
+            state = state.after(*self._dice.choices(outcomes, [outcome.probability or 0 for outcome in outcomes]))
+        self.position, self._decision = state, None
+        self.terminations = dict.fromkeys(self.agents, state.actor is None)
+        self.truncations = dict.fromkeys(self.agents, state.actor is not None and state.turn > self.max_turns)
+        if state.result:
+            self.rewards = {agent: 2 * score - 1 for agent, score in zip(self.agents, state.result, strict=True)}
+            self._accumulate_rewards()
+        elif state.actor is not None and state.turn <= self.max_turns:
+            self.agent_selection = self.agents[state.actor]
+            self._decision = Decision(self._vocabulary.spell(state))
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        decision = self._decision if agent == self.agent_selection else None
+        mask = np.zeros(len(self.action_names), np.int8)
+        mask[list(decision.allowed()) if decision else []] = 1
+        view = self.position.view(self.possible_agents.index(agent))
+        return {"observation": self._features.of(view, decision.said if decision else []), "action_mask": mask}
+
+    def render(self) -> str | None:
+        """What a spectator sees."""
+        view = self.position.view(None)
+        lines = (f"{store.title}: {view[store.title]}".replace("Ellipsis", "?") for store in self.game.viewer.stores)
+        return "\n".join(lines) if self.render_mode else None
+
+    def close(self) -> None:
+        """There is nothing to release."""

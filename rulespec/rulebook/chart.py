@@ -1,0 +1,245 @@
+"""Boils the action graph down to the steps that a player notices: decisions, chance, turns and endings."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from interpreter.expressions import Expr, Local, Op, const
+from interpreter.faults import Fault
+from interpreter.graph import Action, Assign, BeginTurn, Branch, End, Node, Offer
+from interpreter.spot import Spot
+from interpreter.things import TRUTH, Form
+from rulespec.errors import UsageError
+from rulespec.game import Game
+from rulespec.language.naming import spaced
+from rulespec.rulebook.entries import Entries
+
+MOST_STEPS = 500
+_MOST_KEPT_APART = 40
+_VALUES_REMEMBERED = 8
+_ROUNDS_FOLLOWED = 4
+
+Sort = Literal["start", "turn", "decision", "chance", "test", "end"]
+_Known = tuple[tuple[Local, int], ...]
+
+
+@dataclass(frozen=True)
+class Way:
+    """An action or an outcome, and the positions of the steps that can come next."""
+
+    label: str
+    to: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    sort: Sort
+    title: str
+    detail: str
+    ways: tuple[Way, ...]
+
+
+class _Stop(NamedTuple):
+    sort: Sort
+    node: Node
+
+
+_Ways = dict[str, list[_Stop]]
+
+
+def chart(game: Game) -> list[Step]:
+    """The steps, with the start first, and each before those that it leads to unless play loops back."""
+    start, ways = _Stop("start", game.rules.graph.starts[0]), dict[_Stop, _Ways]()
+    waiting = [start]
+    while waiting:
+        if (stop := waiting.pop()) not in ways:
+            ways[stop] = dict(_ways_from(game, stop))
+            waiting += chain(*ways[stop].values())
+            if len(ways) > 4 * MOST_STEPS:
+                break
+    ways = {} if waiting else _merged(ways, _runs(ways))
+    ways = _merged(ways, _alike(ways))
+    if waiting or len(ways) > MOST_STEPS:
+        raise UsageError(f"This game has more than {MOST_STEPS} steps, which is too many to chart.")
+    order = sorted(_in_order_of_play(start, ways), key=lambda stop: stop.sort == "end")
+    positions, entries = {stop: position for position, stop in enumerate(order)}, Entries(game)
+    return [
+        Step(
+            stop.sort,
+            *_words(game, entries, stop),
+            tuple(Way(label, tuple(sorted(positions[one] for one in to))) for label, to in ways[stop].items()),
+        )
+        for stop in order
+    ]
+
+
+def _ways_from(game: Game, stop: _Stop) -> Iterator[tuple[str, list[_Stop]]]:
+    node, exit = stop.node, stop.node.exit
+    if stop.sort == "start":
+        yield "", _next_stops(game, [node])
+    elif stop.sort == "turn":
+        yield "", _next_stops(game, [Node(exit=exit)] if isinstance(exit, Branch) else node.successors())
+    elif stop.sort == "test":
+        while isinstance(node.exit, Branch) and _tests_an_ending(node) and (node is stop.node or not node.effects):
+            assert isinstance(node.exit.otherwise.exit, End)
+            if truth(game, node.exit.condition) is not True:
+                yield spaced(node.exit.otherwise.exit.ending.name), [_Stop("end", node.exit.otherwise)]
+            node = node.exit.then
+        yield "not yet", _next_stops(game, [node])
+    elif isinstance(exit, Offer):
+        for action in exit.actions:
+            if is_ever_offered(game, action):
+                is_the_rule_itself = len(exit.actions) == 1 and (action.at == exit.at or exit.actor is None)
+                yield "" if is_the_rule_itself else spaced(action.name), _next_stops(game, [action.then])
+
+
+def _tests_an_ending(node: Node) -> bool:
+    return isinstance(node.exit, Branch) and isinstance(node.exit.otherwise.exit, End)
+
+
+def _next_stops(game: Game, nodes: list[Node]) -> list[_Stop]:
+    """Follows every branch that the options, the answer just given and the counts of loops leave open."""
+    found: dict[_Stop, None] = {}
+    waiting: list[tuple[Node, _Known]] = [(node, ()) for node in nodes]
+    seen, visits = set(waiting), Counter[Node]()
+    while waiting:
+        node, known = waiting.pop()
+        visits[node] += 1
+        for effect in node.effects:
+            if isinstance(effect, Assign):
+                value = _value(game, effect.value, known) if visits[node] <= _ROUNDS_FOLLOWED else None
+                known = tuple(pair for pair in known if pair[0] is not effect.local)
+                known = known if value is None else (*known, (effect.local, value))[-_VALUES_REMEMBERED:]
+        known = known if visits[node] <= _ROUNDS_FOLLOWED else ()
+        following = node.successors()
+        if sort := _sort_of(node):
+            found[_Stop(sort, node)], following = None, []
+        elif isinstance(node.exit, Branch) and (taken := truth(game, node.exit.condition, known)) is not None:
+            following = [node.exit.then if taken else node.exit.otherwise]
+        waiting += [(one, known) for one in reversed(following) if (one, known) not in seen]
+        seen.update((one, known) for one in following)
+    return list(found)
+
+
+def _sort_of(node: Node) -> Sort | None:
+    if any(isinstance(effect, BeginTurn) for effect in node.effects):
+        return "turn"
+    if isinstance(node.exit, End):
+        return "end"
+    if isinstance(node.exit, Offer):
+        return "decision" if node.exit.actor else "chance"
+    return "test" if _tests_an_ending(node) else None
+
+
+def is_ever_offered(game: Game, action: Action) -> bool:
+    return all(truth(game, condition) is not False for condition in action.conditions)
+
+
+def truth(game: Game, condition: Expr, known: _Known = ()) -> bool | None:
+    """None if it depends on the position."""
+    match condition.op:
+        case Op.CAST | Op.NOT if condition.args[0].type == TRUTH:
+            inner = truth(game, condition.args[0], known)
+            return inner if inner is None or condition.op is Op.CAST else not inner
+        case Op.AND | Op.OR:
+            sides, decisive = [truth(game, side, known) for side in condition.args], condition.op is Op.OR
+            return decisive if decisive in sides else None if None in sides else not decisive
+    value = _value(game, condition, known)
+    return None if value is None else bool(value)
+
+
+def _value(game: Game, expr: Expr, known: _Known) -> int | None:
+    values = dict(known)
+    if expr.reads_state or expr.type.form is Form.NUMBERS or not expr.free <= values.keys():
+        return None
+    for local in expr.free:
+        expr = expr.substitute(local, const(values[local], local.type))
+    try:
+        return int(expr.data if expr.op is Op.CONST else game.machine.query([expr])(game.machine.blank, 0)[0])
+    except Fault:
+        return None
+
+
+def _merged(ways: dict[_Stop, _Ways], standing_for: dict[_Stop, _Stop]) -> dict[_Stop, _Ways]:
+    merged: dict[_Stop, _Ways] = {stop: {} for stop in standing_for.values()}
+    for stop, outgoing in ways.items():
+        into = merged[standing_for[stop]]
+        for label, targets in outgoing.items():
+            into[label] = list(dict.fromkeys([*into.get(label, ()), *(standing_for[one] for one in targets)]))
+    return merged
+
+
+def _runs(ways: dict[_Stop, _Ways]) -> dict[_Stop, _Stop]:
+    """`together` is written out once for each player. One of such a run stands for it all."""
+    beside: dict[_Stop, list[_Stop]] = {stop: [] for stop in ways}
+    for stop, outgoing in ways.items():
+        for target in chain(*outgoing.values()):
+            if _spot(stop) and _spot(stop) == _spot(target):
+                beside[stop].append(target)
+                beside[target].append(stop)
+    firsts: dict[_Stop, _Stop] = {}
+    for first in ways:
+        waiting = [first]
+        while waiting:
+            if (stop := waiting.pop()) not in firsts:
+                firsts[stop] = first
+                waiting += beside[stop]
+    return firsts
+
+
+def _alike(ways: dict[_Stop, _Ways]) -> dict[_Stop, _Stop]:
+    """A rule is written out once for each call. Copies are drawn as one where the same things follow them."""
+
+    def firsts(keys: dict[_Stop, Hashable]) -> dict[_Stop, _Stop]:
+        found: dict[Hashable, _Stop] = {}
+        return {stop: found.setdefault(key, stop) for stop, key in keys.items()}
+
+    coarse = classes = firsts({stop: (stop.sort, _spot(stop)) for stop in ways})
+    while len(set(classes.values())) <= _MOST_KEPT_APART:
+        finer = firsts(
+            {
+                stop: (classes[stop], *(frozenset(classes[one] for one in targets) for targets in outgoing.values()))
+                for stop, outgoing in ways.items()
+            }
+        )
+        if finer == classes:
+            return classes
+        classes = finer
+    return coarse
+
+
+def _spot(stop: _Stop) -> Spot | None:
+    exit = stop.node.exit
+    if stop.sort in ("start", "turn"):
+        return None
+    return exit.at if isinstance(exit, Offer) else exit.ending.at if isinstance(exit, End) else None
+
+
+def _in_order_of_play(start: _Stop, ways: dict[_Stop, _Ways]) -> list[_Stop]:
+    def following(stop: _Stop) -> Iterator[_Stop]:
+        return reversed([*chain(*ways[stop].values())])
+
+    finished, seen, path = [], {start}, [(start, following(start))]
+    while path:
+        target = next((one for one in path[-1][1] if one not in seen), None)
+        if target is None:
+            finished.append(path.pop()[0])
+        else:
+            seen.add(target)
+            path.append((target, following(target)))
+    return finished[::-1]
+
+
+def _words(game: Game, entries: Entries, stop: _Stop) -> tuple[str, str]:
+    exit = stop.node.exit
+    if stop.sort == "end" and isinstance(exit, End):
+        return f"End: {spaced(exit.ending.name)}", exit.ending.about
+    if stop.sort in ("decision", "chance") and isinstance(exit, Offer):
+        rule = entries.rule_around(exit.at)
+        is_whole_rule = rule is not None and rule.key.at == exit.at
+        return spaced(rule.name if rule else exit.name), "" if is_whole_rule else game.quote(exit.at)
+    return {"start": "Start", "turn": "A turn begins", "test": "Is the game over?"}[stop.sort], ""

@@ -1,0 +1,45 @@
+"""Puts a designer's text into Markdown so that it stays text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+_SIGNS = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|#(?!\w)|^[-+=]|(?<=\d)[.)](?= |$)")
+
+
+def plain(text: str) -> str:
+    """Blank lines still part paragraphs."""
+
+    def escaped(sign: re.Match[str]) -> str:
+        ends_a_sentence = sign[0] in ".)" and not sign.string[: sign.start()].isdigit()
+        return sign[0] if ends_a_sentence else "\\" + sign[0]
+
+    return "\n\n".join(_SIGNS.sub(escaped, " ".join(paragraph.split())) for paragraph in text.split("\n\n"))
+
+
+def inline(text: str) -> str:
+    return plain(" ".join(text.split()))
+
+
+def code(text: str) -> str:
+    ticks = _more_ticks_than(text, 1)
+    return f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+
+
+def fenced(text: str, language: str = "text") -> str:
+    ticks = _more_ticks_than(text, 3)
+    return f"{ticks}{language}\n{text.rstrip()}\n{ticks}"
+
+
+def _more_ticks_than(text: str, fewest: int) -> str:
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def bullets(items: Iterable[str]) -> str:
+    return "\n".join("- " + re.sub(r"\n(?=.)", "\n  ", item) for item in items)
+
+
+def table(heads: list[str], rows: Iterable[list[str]]) -> str:
+    lines = [[inline(cell) for cell in row] for row in rows]
+    return "\n".join(f"| {' | '.join(row)} |" for row in [heads, ["---"] * len(heads), *lines]) if lines else ""

@@ -1,0 +1,53 @@
+"""The whole rulebook with its chart, as Markdown or as one printable page that needs no network."""
+
+from __future__ import annotations
+
+from html import escape
+
+from markdown_it import MarkdownIt
+
+from rulespec.game import Game
+from rulespec.rulebook.book import rulebook
+from rulespec.rulebook.chart import chart
+from rulespec.rulebook.drawing import as_svg
+from rulespec.rulebook.markup import fenced
+from rulespec.rulebook.notations import as_mermaid
+
+_CHART_TITLE = "The course of play"
+_STYLE = """
+body { font: 11.5pt/1.45 Georgia, serif; color: #1d242c; max-width: 44em; margin: 2.5em auto; padding: 0 1em;
+  overflow-wrap: break-word; }
+h1, h2, h3, th { font-family: system-ui, sans-serif; line-height: 1.2; break-after: avoid; }
+h1 { font-size: 2.2em; margin-bottom: 0.2em; }
+h2 { font-size: 1.25em; margin: 1.5em 0 0.5em; padding-bottom: 0.2em; border-bottom: 1.5px solid; }
+h3 { font-size: 1em; margin: 1.2em 0 0.2em; }
+p, ul { margin: 0.45em 0; }
+li { margin: 0.25em 0; }
+li, tr, pre { break-inside: avoid; }
+code { font-size: 0.85em; background: #f1f2f4; padding: 0 0.2em; }
+pre { background: #f1f2f4; padding: 0.5em 0.7em; margin: 0.45em 0; white-space: pre-wrap; line-height: 1.25; }
+pre code { padding: 0; }
+table { border-collapse: collapse; width: 100%; }
+th, td { text-align: left; vertical-align: top; padding: 0.3em 1em 0.3em 0; border-bottom: 1px solid #ccd1d7; }
+th { font-size: 0.85em; }
+th, td:first-child { white-space: nowrap; }
+svg { display: block; margin: 1em auto; max-width: 100%; height: auto; }
+@page { margin: 18mm; }
+@media print { body { margin: 0; max-width: none; font-size: 10.5pt; } section { break-inside: avoid; }
+  svg { max-height: 215mm; } }
+"""
+
+
+def as_markdown(game: Game, exact: bool = False) -> str:
+    return f"{rulebook(game, exact)}\n## {_CHART_TITLE}\n\n{fenced(as_mermaid(chart(game)), 'mermaid')}\n"
+
+
+def as_html(game: Game, exact: bool = False) -> str:
+    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(rulebook(game, exact))
+    return (
+        '<!doctype html>\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n'
+        f"<title>{escape(game.name)}</title>\n<style>{_STYLE}</style>\n{body}<section>\n<h2>{_CHART_TITLE}</h2>\n"
+        "<p>Lines on the right lead onward, and lines on the left loop back. "
+        "Where several steps can follow, the position decides which.</p>\n"
+        f"{as_svg(chart(game))}</section>\n"
+    )
