@@ -96,4 +96,4 @@ def _print(solved: Solution) -> None:
         if len(ranked) > _MOST_CHOICES:
             screen.print(f"  ... and {len(ranked) - _MOST_CHOICES:,} more, which `--json` lists.")
     error = f"{solved.error_bound * 1.05:.1e}"  # so that rounding to two figures never understates it
-    screen.print(f"\nFrom all {counted(solved.states, 'state')}. Before rounding, each figure is within {error}.")
+    screen.print(f"\nFrom {counted(solved.states, 'state')}. Before rounding, each figure is within {error}.")

@@ -19,7 +19,7 @@ from rulespec.verify.verdicts import Budget, Effort, Findings, Limit
 _SLICE = 0.1
 _FIRST_LOOK = 0.03
 _FIRST_STATES = 100_000
-_SAMPLING_SHARE = 0.3
+_SAMPLING_SHARE = 0.4
 _WIDE_STATES_A_SECOND = 100_000  # of the budget: a space that still doubles at each step past this is not listed
 _AFTER_A_HOLE = 0.04  # the share of the budget that a case then gets, to find other holes
 _FOR_A_SHORTER_WAY = 0.15

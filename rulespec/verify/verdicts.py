@@ -104,7 +104,9 @@ class Hole:
 
 
 def _replay(game: Game, way: list[int], loops: bool = False) -> tuple[list[Step], list[Choice], list[State]]:
-    """If the last choice `loops` without end, what it sets off is not narrated."""
+    """If the last step `loops` without end, what it sets off is not narrated."""
+    if loops and not way and (fault_in_setup := _fault_in(game.machine.start)):
+        return [Step((), None, fault_in_setup)], [], []
     steps, choices = [narration.opening(game)], list[Choice]()
     for number in way:
         state = steps[-1].state

@@ -103,7 +103,7 @@ def _print_story(screen: Console, hole: Hole) -> None:
             screen.print(_indented(Text(line.text, "cyan" if is_turn else ""), 4 if is_turn else 6))
         elif number == left_out.start:
             screen.print(_indented(Text(f"... {len(left_out):,} lines; `--json` and `--save` have them all", "dim"), 4))
-    moment = f"On turn {hole.turn}" if hole.turn else "In setup"
+    moment = f"On turn {hole.turn:,}" if hole.turn else "At the start"
     screen.print(_indented(Text(f"{moment}: {hole.problem.message}", "bold red"), 4))
     screen.print()
 
