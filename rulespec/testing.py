@@ -81,23 +81,18 @@ def games(
     ways = [(candidate, count) for candidate in candidates for count in counts[candidate]]
     if not ways:
         raise UsageError(f"This game cannot be played by {players}.")
-    return _games(source, ways, dict(options or {}))
+    given = dict(options or {})
 
+    @st.composite
+    def ways_to_play(draw: st.DrawFn) -> Game:
+        chosen, count = draw(st.sampled_from(ways))
+        values = {name: draw(one) if isinstance(one, st.SearchStrategy) else one for name, one in given.items()}
+        for option in _compiled(source, count, chosen, ()).rules.options:
+            if option.name not in given and (value := draw(_values(option))) != option.value:
+                values[option.name] = value
+        return _compiled(source, count, chosen, tuple(values.items()))
 
-@st.composite
-def _games(
-    draw: st.DrawFn,
-    source: Source,
-    ways: list[tuple[tuple[str, ...], int]],
-    given: dict[str, OptionValue | st.SearchStrategy[OptionValue]],
-) -> Game:
-    variants, players = draw(st.sampled_from(ways))
-    plain = _compiled(source, players, variants, ())
-    values = {name: draw(value) if isinstance(value, st.SearchStrategy) else value for name, value in given.items()}
-    for option in plain.rules.options:
-        if option.name not in given and (value := draw(_values(option))) != option.value:
-            values[option.name] = value
-    return _compiled(source, players, variants, tuple(values.items()))
+    return ways_to_play()
 
 
 def _values(option: Option) -> st.SearchStrategy[OptionValue]:

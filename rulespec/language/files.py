@@ -26,7 +26,7 @@ _PACKAGE = Path(__file__).parents[1]
 GAMES = _PACKAGE / "games" if (_PACKAGE / "games").is_dir() else _PACKAGE.parent / "games"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False)
 class Source:
     """A rules file as read. `texts` has its text first, then that of each file that it extends."""
 
