@@ -64,6 +64,7 @@ class Saved:
     testing: bool = False
     note: str = ""
     keys: tuple[str, ...] = ()  # of the links to a served table: the host's, the spectators', then each seat's
+    served: str = ""  # a digest of the command that served it, by which the same command finds it again
     early: tuple[Move, ...] = ()  # simultaneous choices that wait for those of earlier seats
 
     def game(self) -> Game:
@@ -176,6 +177,7 @@ def encode(saved: Saved) -> bytes:
         "seed": saved.seed,
         "testing": saved.testing,
         "keys": saved.keys,
+        "served": saved.served,
         "rules": [{"file": file, "text": text} for file, text in saved.texts.items()],
     }
     entries = {key: dumps(value) for key, value in plain.items()}
@@ -237,5 +239,6 @@ def decode(data: bytes) -> Saved:
         _entry(top, "testing", bool, False),
         _entry(top, "note", str, ""),
         tuple(_entry(top, "keys", list, [], str)),
+        _entry(top, "served", str, ""),
         tuple(map(_move, _entry(top, "early", list, [], dict))),
     )

@@ -1,0 +1,52 @@
+"""Where the cells of a board lie."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from interpreter.things import Kind, members
+from rulespec.table.scene import Board, Cell, thing_id
+
+_LONGEST_STRAIGHT = 12
+_ROW = 10
+
+
+def empty_board(kind: Kind) -> Board:
+    board = kind.board
+    assert board
+    layout, links = board.shape, []
+    if layout == "track" and kind.size > 3 and board.neighbours[-1] & 1:
+        layout, spots = "ring", _ring(kind.size)
+    elif layout == "track":
+        spots = track(kind.attributes["number"].values)
+    else:
+        slant = 0.5 if layout == "hex" else 0
+        cells = (divmod(cell, board.columns) for cell in range(kind.size))
+        spots = [(column + slant * row, board.rows - 1 - row) for row, column in cells]
+    if layout == "graph":
+        links = [(cell, other) for cell, near in enumerate(board.neighbours) for other in members(near) if cell < other]
+    placed = [Cell(thing_id(kind, cell), name, *spots[cell]) for cell, name in enumerate(kind.names)]
+    return Board(kind.name, layout, placed, links=links)
+
+
+def track(numbers: Sequence[int]) -> list[tuple[float, float]]:
+    """A long track winds to and fro up the table, with 1, 11, 21... at the turns."""
+    if len(numbers) <= _LONGEST_STRAIGHT:
+        return [(position, 0) for position in range(len(numbers))]
+    top = (numbers[-1] - 1) // _ROW
+    turns = (divmod(number - 1, _ROW) for number in numbers)
+    return [(_ROW - 1 - along if row % 2 else along, top - row) for row, along in turns]
+
+
+def _ring(size: int) -> list[tuple[float, float]]:
+    """Clockwise round a rectangle. An odd ring leaves a gap before its first cell."""
+    half = (size + 1) // 2
+    width = min(max((half + 1) // 2, 1), _ROW)
+    height = half - width
+    spots: list[tuple[float, float]] = [
+        *((x, 0) for x in range(width)),
+        *((width, y) for y in range(height)),
+        *((width - x, height) for x in range(width)),
+        *((0, height - y) for y in range(height)),
+    ]
+    return spots[:size]

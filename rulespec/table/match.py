@@ -1,0 +1,247 @@
+"""A match in progress: who sits where, all that has happened, and what each seat has heard of it."""
+
+from __future__ import annotations
+
+import copy
+import secrets
+from collections.abc import Iterable, Sequence
+
+from interpreter.graph import Tone
+from interpreter.spot import Spot
+from interpreter.streams import Stream
+from rulespec import bots
+from rulespec.errors import Diagnostic, RulesError, UsageError
+from rulespec.game import Game
+from rulespec.narration import Line, Listener, opening, step, story
+from rulespec.state import CHANCE, Choice, State
+from rulespec.table.reveals import Reveals
+from rulespec.table.saves import Move, Saved, portable_texts
+from rulespec.table.seats import HUMAN, bot_for, runs_no_code, seating
+from rulespec.views import among
+
+MOST_CHANCE_IN_A_ROW = 100_000
+
+
+class Match:
+    """`steps[0]` is the opening, and `steps[n + 1]` is what `choices[n]` set off."""
+
+    def __init__(self, game: Game, seats: Sequence[str] = (), seed: int | None = None, testing: bool = False) -> None:
+        self.game, self.seats, self.testing = game, seating(game, seats), testing
+        # Too many seeds to try them all against the hand that one was dealt.
+        self.seed = secrets.randbits(63) if seed is None else seed
+        self.note, self.served = "", ""
+        self.keys: tuple[str, ...] = ()
+        self.steps = [opening(game)]
+        if fault := self.steps[0].fault:
+            raise game.error(fault)
+        self.choices: list[Choice] = []
+        self.moves: list[Move] = []
+        self.early: list[Move] = []
+        self.problems: list[Diagnostic] = []
+        self._streams = [Stream(self.seed, 0, CHANCE)]
+        self._heard: dict[int | Listener, tuple[int, list[Line]]] = {}
+        self._bots: dict[tuple[str, int], bots.Bot] = {}
+        self._reveals = Reveals(game)
+        self._inspect()
+
+    @classmethod
+    def resume(cls, saved: Saved, seats: Sequence[str] = (), testing: bool = False) -> Match:
+        known = [name if runs_no_code(name) else bots.DEFAULT for name in saved.seats]
+        match = cls(saved.game(), seats or known, saved.seed, saved.testing or testing)
+        match.note, match.keys, match.served = saved.note, saved.keys, saved.served
+        if (made := match.follow(saved.moves)) < len(saved.moves):
+            raise UsageError(
+                f"The saved game is damaged: its move {made + 1}, `{saved.moves[made].label}`, cannot be made there."
+            )
+        for move in saved.early:
+            state = match.decision(move.by) if move.by is not None and move.by >= 0 else None
+            if not state or not (choice := move.find(state)):
+                raise UsageError(f"The saved game is damaged: the early move `{move.label}` cannot be made.")
+            match.decide(state, choice)
+        return match
+
+    def saved(self) -> Saved:
+        texts, settings = portable_texts(self.game), self.game.settings
+        moves, early = tuple(self.moves), tuple(self.early)
+        return Saved(
+            texts, settings, moves, self.seats, self.seed, self.testing, self.note, self.keys, self.served, early
+        )
+
+    def until(self, moves: int) -> Match:
+        """A match of its own that has got only so far."""
+        match = copy.copy(self)
+        match.steps, match._streams = self.steps[: moves + 1], self._streams[: moves + 1]
+        match.choices, match.moves = self.choices[:moves], self.moves[:moves]
+        is_whole = moves >= len(self.moves)
+        match.early = list(self.early) if is_whole else []
+        match._heard = {who: (told, list(lines)) for who, (told, lines) in self._heard.items() if is_whole}
+        match._inspect()
+        return match
+
+    def state_before(self, move: int) -> State:
+        state = self.steps[move].state or self.steps[move - 1].state
+        assert state
+        return state
+
+    @property
+    def state(self) -> State:
+        """After a fault, the position before it."""
+        return self.state_before(len(self.moves))
+
+    @property
+    def actor(self) -> int | None:
+        """None once the game is over, or its rules have broken."""
+        return None if self.problems else self.state.actor
+
+    @property
+    def humans(self) -> list[int]:
+        return [seat for seat, name in enumerate(self.seats) if name == HUMAN]
+
+    def play(self, choice: Choice) -> None:
+        state, stream = self.state, self._streams[-1]
+        if state.actor == CHANCE:
+            # An outcome from a saved game uses up its roll too, so a resumed match goes on as it would have.
+            stream = copy.copy(stream)
+            stream.below(self.game.machine.tickets(state.record)[0])
+        move, following = Move.of(state, choice), step(state, choice)
+        self.steps.append(following)
+        self._streams.append(stream)
+        self.choices.append(choice)
+        self.moves.append(move)  # last, so that an interruption saves whole moves only
+        self._inspect()
+
+    def follow(self, moves: Iterable[Move]) -> int:
+        """Makes the moves for as long as they are legal, and tells how many that was."""
+        made = 0
+        for move in moves:
+            if self.actor is None or not (choice := move.find(self.state)):
+                break
+            self.play(choice)
+            made += 1
+        return made
+
+    def _inspect(self) -> None:
+        fault = self.steps[-1].fault
+        self.problems = [self.game.diagnostic(fault)] if fault else []
+        try:
+            self.state.choices()
+        except RulesError as error:
+            self.problems = error.diagnostics
+
+    def settle(self) -> None:
+        """Lets chance act, and plays the simultaneous choices that were made early, until someone must decide."""
+        for _ in range(MOST_CHANCE_IN_A_ROW):
+            state, actor = self.state, self.actor
+            if actor == CHANCE:
+                tickets, split = self.game.machine.tickets(state.record)
+                ticket = copy.copy(self._streams[-1]).below(tickets)
+                self.play(state.choices()[int(ticket >= split) if split else ticket])
+            elif actor is not None and (move := next((move for move in self.early if move.by == actor), None)):
+                self.early.remove(move)
+                self.follow([move])
+            else:
+                return
+        message = f"This game has more than {MOST_CHANCE_IN_A_ROW:,} chance events in a row, with no decision."
+        self.problems = [Diagnostic("error", "past-limit", message, self.game.source.file, 1, 1)]
+
+    def advice(self, name: str = "") -> Choice:
+        """What a bot would choose for whoever decides now."""
+        seat, name = self.actor, name or bots.DEFAULT
+        assert seat is not None
+        if (name, seat) not in self._bots:
+            self._bots[name, seat] = bot_for(name, self.game, seat, self.seed)
+        return self._bots[name, seat].choose(self.choices, self.state)
+
+    def _together(self, state: State) -> Spot | None:
+        offer = self.game.machine.offer(state.record)
+        return offer.together if offer else None
+
+    def lead_up(self, seat: int) -> tuple[list[Choice], State] | None:
+        """The position at which a seat can decide now, and the choices that lead to it from the present one.
+
+        The rules ask for simultaneous choices seat by seat, but none can depend on another. So any choice can stand in
+        for those that an earlier seat has yet to make.
+        """
+        state, made = self.state, (move for move in self.early if move.by == seat)
+        together, passed = self._together(state), set()
+        stand_ins: list[Choice] = []
+        while self.actor is not None and state.actor is not None:
+            move = next(made, None) if state.actor == seat else None
+            if state.actor == seat and move is None:
+                return stand_ins, state
+            if together is None or (node := self.game.machine.node(state.record)) in passed:
+                break
+            try:
+                choice = move.find(state) if move else state.choices()[0]
+            except RulesError:
+                break
+            taken = choice and step(state, choice)
+            if not choice or not taken or not taken.state or self._together(taken.state) != together:
+                break
+            if (taken.state.actor or 0) < state.actor or any(told.tell.tone is not Tone.CHOICE for told in taken.told):
+                break
+            passed.add(node)
+            stand_ins.append(choice)
+            state = taken.state
+        return None
+
+    def decision(self, seat: int) -> State | None:
+        found = self.lead_up(seat)
+        return found[1] if found else None
+
+    def decide(self, state: State, choice: Choice) -> None:
+        """Takes a choice from the position that `decision` gave."""
+        if state.actor == self.actor:
+            self.play(choice)
+        else:
+            self.early.append(Move.of(state, choice))
+
+    def last_decision(self, seats: Sequence[int]) -> int | None:
+        return next((n for n in reversed(range(len(self.moves))) if self.moves[n].by in seats), None)
+
+    def without_last(self, seats: Sequence[int]) -> Match:
+        """The match before the last decision of these seats, unless someone would then know too much."""
+        if mine := [move for move in self.early if move.by in seats]:
+            match = self.until(len(self.moves))
+            match.early.remove(mine[-1])
+            return match
+        last = self.last_decision(seats)
+        if last is None:
+            raise UsageError("There is no move of yours to take back.")
+        since = range(last, len(self.moves))
+        is_together = self.early and self._together(self.state_before(last)) == self._together(self.state)
+        if not self.testing:
+            # One answer for every cause, as the cause may itself be a secret.
+            if any(self._reveals.at(self.state_before(n), self.choices[n], self.steps[n + 1]) for n in since):
+                raise UsageError(
+                    "That cannot be taken back: since then, chance has acted or something hidden may have come to "
+                    "light. A match started with --testing allows it."
+                )
+            if last != self.last_decision(self.humans) or (self.early and not is_together):
+                raise UsageError("That cannot be taken back: another player has moved since.")
+        match = self.until(last)
+        match.early = list(self.early) if is_together else []
+        return match
+
+    def story(self, listener: int | Listener | None) -> list[Line]:
+        """All that a seat has heard or, for None, a spectator."""
+        listener = Listener.SPECTATOR if listener is None else listener
+        told, lines = self._heard.get(listener, (0, []))
+        lines += story(self.game, self.steps[told:], listener, self.state_before(told - 1).turn if told else 0)
+        self._heard[listener] = len(self.steps), lines
+        return lines
+
+    def before_last_move(self, seat: int | None) -> State | None:
+        """The position before the last decision that a seat knows of."""
+        known = (n for n in reversed(range(len(self.moves))) if self._knows_of(n, seat))
+        return next(map(self.state_before, known), None)
+
+    def _knows_of(self, move: int, seat: int | None) -> bool:
+        everyone = self.game.rules.graph.players.everything
+        return any(one.tell.tone is Tone.CHOICE and among(one.to, seat, everyone) for one in self.steps[move + 1].told)
+
+    def replay_stops(self, listener: int | Listener | None) -> list[int]:
+        """Where a replay pauses, in moves: before each decision that the listener knows of, and at the end."""
+        hears_all, seat = listener is Listener.DESIGNER, listener if isinstance(listener, int) else None
+        decisions = (n for n, move in enumerate(self.moves) if move.by != CHANCE)
+        return [*(n for n in decisions if hears_all or self._knows_of(n, seat)), len(self.moves)]

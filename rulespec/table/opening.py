@@ -1,0 +1,68 @@
+"""Starts or resumes the match that a command line asks for."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from rulespec import bots
+from rulespec.errors import UsageError
+from rulespec.game import load
+from rulespec.language.model import Settings
+from rulespec.table.match import Match
+from rulespec.table.saves import Saved, SaveFile, looks_saved
+from rulespec.table.seats import runs_no_code
+
+
+@dataclass
+class Opened:
+    """`file` is where the match is kept, and `saved` is what was read, if the match is not new."""
+
+    match: Match
+    file: SaveFile | None = None
+    saved: Saved | None = None
+    notice: str = ""
+
+    @property
+    def is_record(self) -> bool:
+        """Whether it is there to be stepped through."""
+        return self.saved is not None and (not self.saved.seats or self.match.actor is None)
+
+
+def open_match(
+    name: str, settings: Settings, seats: list[str], seed: int | None, testing: bool, save: str | None
+) -> Opened:
+    if looks_saved(name):
+        if settings != Settings() or seed is not None:
+            raise UsageError("A saved game has its own players, variants, options and seed. Leave those out.")
+        opened = _resumed(SaveFile(Path(name)), seats, testing)
+        if save is None or (os.path.exists(save) and os.path.samefile(name, save)):
+            return opened
+    else:
+        # Naming several seats says how many play.
+        players = len(seats) if settings.players is None and len(seats) > 1 else settings.players
+        game = load(name, players, settings.variants, settings.options)
+        if save is not None and looks_saved(save):
+            opened = _resumed(SaveFile(Path(save)), seats, testing)
+            if opened.is_record or opened.match.game.identity != game.identity or seed not in (None, opened.match.seed):
+                raise UsageError(
+                    f"`{save}` holds another match, which would be lost. "
+                    "To open that one, give it in place of the rules file. To start a new one, choose another name."
+                )
+            return opened
+        opened = Opened(Match(game, seats, seed, testing))
+    if save is not None:
+        opened.file = SaveFile(Path(save))
+        opened.file.write(opened.match.saved())
+    return opened
+
+
+def _resumed(file: SaveFile, seats: list[str], testing: bool) -> Opened:
+    saved = file.read()
+    opened = Opened(Match.resume(saved, seats, testing), file, saved)
+    if not seats and not all(map(runs_no_code, saved.seats)):
+        opened.notice = f"A saved game cannot name your own bot, so {bots.DEFAULT} plays for it. Name it with --seats."
+    if opened.is_record:
+        opened.file = None  # whoever plays on from a record leaves it as it is
+    return opened

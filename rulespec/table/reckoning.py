@@ -1,0 +1,84 @@
+"""Works out expressions of the rules in one position, for the seat that decides there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from interpreter.expressions import Expr, Local, const, place_of
+from interpreter.faults import Fault
+from interpreter.graph import Pick
+from interpreter.secrecy import Secrecy
+from interpreter.things import Form, Role, Type, members
+from rulespec.language.naming import name_value
+from rulespec.state import State
+from rulespec.table.scene import number_id, piece_id, thing_id
+from rulespec.views import Held
+
+Bound = tuple[tuple[Local, int], ...]
+
+
+def binding(picks: Iterable[Pick], values: Iterable[int]) -> Bound:
+    return tuple((pick.local, value) for pick, value in zip(picks, values, strict=False))
+
+
+class Reckoner:
+    def __init__(self, state: State) -> None:
+        assert state.actor is not None
+        self.state, self.seat, self.machine = state, state.actor, state.game.machine
+        self.view = state.view(self.seat)
+        self._secrecy = Secrecy(self.machine.graph)
+
+    def value(self, expr: Expr, bound: Bound = ()) -> int | None:
+        """None where the expression has no value, as when it reads a field of `none`."""
+        try:
+            return self.machine.query([_filled(expr, bound)])(self.state.record, 0)[0]
+        except Fault:
+            return None
+
+    def known(self, expr: Expr, bound: Bound = ()) -> int | None:
+        """The value, if the seat can see all that it depends on."""
+        audience = self._secrecy.audience(_filled(expr, bound))
+        return self.value(expr, bound) if not audience or (self.value(audience) or 0) >> self.seat & 1 else None
+
+    def members(self, type: Type, bits: int) -> list[int]:
+        return [bit + (self.machine.program.floor if type.form is Form.NUMBERS else 0) for bit in members(bits)]
+
+    def name(self, type: Type, value: int) -> str:
+        return name_value(type, value, self.machine.program.floor)
+
+    def place(self, type: Type, component: int) -> int | None:
+        """Where a component is, if the seat sees it there."""
+        kind = type.of
+        seen = [
+            place
+            for place, (holder, owner) in enumerate(kind.places)
+            if isinstance(held := self.view.seen(holder)[owner], Held)
+            and kind.first_copies[component] in (held.components or ())
+        ]
+        if kind.has_copies and seen:
+            place = self.value(place_of(const(component, type)))
+            return place if place in seen else None
+        return seen[0] if seen else None
+
+    def targets(self, local: Local, value: int) -> tuple[str, ...]:
+        """The ids in a scene of what stands for one picked thing or number."""
+        type = local.type.member if local.type.is_set else local.type
+        if type.kind is None:
+            lines = (
+                thing_id(kind, cell)
+                for kind in self.machine.graph.kinds
+                if kind.board and local.name in kind.attributes
+                for cell, number in enumerate(kind.attributes[local.name].values)
+                if number == value
+            )
+            return (number_id(value, self.seat), *lines)
+        if type.kind.role is not Role.COMPONENT:
+            return (thing_id(type.kind, value),)
+        place = self.place(type, value)
+        return () if place is None else (piece_id(type.kind, value, place),)
+
+
+def _filled(expr: Expr, bound: Bound) -> Expr:
+    for local, value in bound:
+        expr = expr.substitute(local, const(value, local.type))
+    return expr

@@ -1,0 +1,96 @@
+"""The description of a position that the terminal and the browser both draw. It holds no secret, and no rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from interpreter.things import Kind
+
+
+def thing_id(kind: Kind, thing: int) -> str:
+    return f"{kind.name}:{thing}"
+
+
+def piece_id(kind: Kind, component: int, place: int) -> str:
+    """Copies that lie in one place share an id, so that none can be followed through a shuffle."""
+    return f"{kind.name}:{kind.first_copies[component]}@{place}"
+
+
+def number_id(number: int, seat: int | None) -> str:
+    return f"#{number}@{seat}"
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Anything drawn as an object: a card, a pawn, a player's mark on a cell, a member of a set."""
+
+    name: str
+    mark: str  # a few characters that tell it from the other pieces, without colour
+    shape: str
+    colour: str = ""
+    size: float = 1  # from 0 to 1, where a kind comes in sizes
+    owner: str = ""  # the initial or seat number of the player that it belongs to
+    id: str = ""
+
+
+@dataclass
+class Heap:
+    """One entry of the state: the pieces seen in it, from the bottom up; how many more lie face down; or a value."""
+
+    title: str
+    pieces: list[Piece] = field(default_factory=list)
+    face_down: int = 0
+    value: str = ""
+    shape: str = ""  # bag, slot, pile, set or value
+    back: str = "card"  # the shape of what lies face down
+    about: str = ""
+    changed: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.pieces or self.face_down or self.value)
+
+
+@dataclass
+class Cell:
+    """`x` and `y` count cells from the top left. On a hex board, `x` goes in halves."""
+
+    id: str
+    name: str
+    x: float
+    y: float
+    heaps: list[Heap] = field(default_factory=list)
+    changed: bool = False
+
+
+@dataclass
+class Board:
+    """`layout` is square, hex, track, ring or graph. Links and arrows join cells by their position in `cells`."""
+
+    name: str
+    layout: str
+    cells: list[Cell]
+    shape: str = ""
+    has_components: bool = False
+    numbers_columns: bool = False  # because the choices do
+    links: list[tuple[int, int]] = field(default_factory=list)
+    arrows: list[tuple[int, int]] = field(default_factory=list)
+    above: list[Heap] = field(default_factory=list)
+    below: list[Heap] = field(default_factory=list)
+
+
+@dataclass
+class Area:
+    """What lies before one player or, without a `token`, in the middle of the table."""
+
+    title: str
+    heaps: list[Heap] = field(default_factory=list)
+    token: Piece | None = None
+    is_mine: bool = False
+
+
+@dataclass
+class Scene:
+    boards: list[Board]
+    players: list[Area]
+    shared: list[Area]

@@ -1,0 +1,43 @@
+"""Who sits where: a person, or a bot by its name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from interpreter.streams import key
+from rulespec import bots
+from rulespec.errors import UsageError
+from rulespec.game import Game
+from rulespec.language.naming import counted
+
+HUMAN = "human"
+BUILT_IN = ("random", "greedy", "mcts")
+
+
+def seating(game: Game, wanted: Sequence[str] = ()) -> tuple[str, ...]:
+    """One name fills every seat. With none, a person takes the first seat and bots take the rest."""
+    names = [HUMAN if name.strip().lower() == HUMAN else name.strip() for name in wanted]
+    seats = names * game.players if len(names) == 1 else names or [HUMAN, *[bots.DEFAULT] * (game.players - 1)]
+    if len(seats) != game.players:
+        raise UsageError(
+            f"{counted(len(seats), 'seat')} named, but this game is for {counted(game.players, 'player')}. "
+            "Name one for each player, or one for all."
+        )
+    for seat, name in enumerate(seats):
+        if name != HUMAN:
+            try:
+                bot_for(name, game, seat, 0)
+            except UsageError as error:
+                raise UsageError(f"{error} A seat can also be `{HUMAN}`.") from None
+    return tuple(seats)
+
+
+def runs_no_code(name: str) -> bool:
+    """A bot of the user's own is Python code, which only the command line may name: never a file, nor a browser."""
+    return re.fullmatch(rf"({'|'.join((HUMAN, *BUILT_IN))})(:[0-9]{{1,7}})?", name) is not None
+
+
+def bot_for(name: str, game: Game, seat: int, seed: int) -> bots.Bot:
+    # A bot that held the match's own seed could work out the cards to come.
+    return bots.create(name, game, seat, key(seed, seat) >> 1)

@@ -1,0 +1,206 @@
+"""Makes a scene from a seat's view and the rules, and from nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from interpreter.expressions import Op
+from interpreter.graph import blanks
+from interpreter.stores import Holder, Store, Variable
+from interpreter.things import NONE, Form, Kind, Role, Type, members
+from rulespec.game import Game
+from rulespec.language.naming import name_value, spaced
+from rulespec.table import layouts
+from rulespec.table.looks import Looks
+from rulespec.table.scene import Area, Board, Cell, Heap, Piece, Scene, number_id, piece_id
+from rulespec.views import Held, Seen, View, type_of
+
+HIDDEN = "?"
+_LONGEST_GUESSED_TRACK = 40
+_LONGEST_TRACK = 400
+
+
+class Stage:
+    def __init__(self, game: Game) -> None:
+        self.game, self.graph, self.looks = game, game.rules.graph, Looks(game.rules)
+        self.tokens = self.looks.pieces(self.graph.players)
+        labels = (action.label.text for offer in self.graph.offers() for action in offer.actions)
+        quoted = (game.quote(blank.at) for label in labels for blank in blanks(label) if blank.at.file)
+        self._fields_in_labels = {words.rpartition(".")[2] for words in quoted}
+        # Whose turn it is, and who is next, are told in words.
+        self._stores = [
+            store
+            for store in self.graph.stores
+            if store.at != self.graph.active.at and self.looks.of_store(store).shape != "hidden"
+        ]
+
+    def scene(self, view: View, earlier: View | None = None) -> Scene:
+        """What differs from the earlier view is marked as changed."""
+        scene = self._set(view)
+        if earlier:
+            before = self._set(earlier)
+            for board, old_board in zip(scene.boards, before.boards, strict=True):
+                for cell, old in zip(board.cells, old_board.cells, strict=True):
+                    cell.changed = cell.heaps != old.heaps
+            for area, old_area in zip(scene.players, before.players, strict=True):
+                for heap in [heap for heap in area.heaps if heap not in old_area.heaps]:
+                    heap.changed = True
+        return scene
+
+    def _set(self, view: View) -> Scene:
+        boards = {kind: layouts.empty_board(kind) for kind in self.graph.kinds if kind.board}
+        for kind, board in boards.items():
+            board.shape = self.looks.of(kind.name).shape
+            board.numbers_columns = next(iter(kind.attributes), None) in self._fields_in_labels
+        players = [Area(token.name, [], token, seat == view.seat) for seat, token in enumerate(self.tokens)]
+        shared: dict[Kind | None, Area] = {None: Area("Table")}
+        tracks = []
+        for store in self._stores:
+            seen, owner = view.seen(store), store.owner
+            if numbers := self._track(store):
+                tracks.append(self._track_board(store, numbers, seen))
+                if all(value in numbers for value in seen):
+                    continue
+            if self._stand_on_cells(store, seen, boards):
+                continue
+            if owner and self._by_pairs(store, owner, seen, boards, players):
+                continue
+            for thing, heap in enumerate(self._heap(store, thing, value) for thing, value in enumerate(seen)):
+                if owner in boards:
+                    boards[owner].has_components |= isinstance(store, Holder)
+                    if not _is_blank(store, seen[thing]):
+                        boards[owner].cells[thing].heaps.append(self._on_a_cell(store, heap, seen[thing]))
+                elif owner is self.graph.players:
+                    self._edge(store, thing, heap, boards, players[thing]).append(heap)
+                elif owner is None:
+                    shared[None].heaps.append(heap)
+                elif not _is_blank(store, seen[thing]) and (seen[thing] is not None or owner.size <= 20):
+                    area = shared.setdefault(owner, Area(spaced(owner.plural).capitalize()))
+                    area.heaps.append(replace(heap, title=f"{owner.names[thing]} {heap.title}"))
+        shared[None].heaps += self._named_values(view)
+        return Scene([*boards.values(), *tracks], players, [area for area in shared.values() if area.heaps])
+
+    def _by_pairs(
+        self, store: Store, pairs: Kind, seen: tuple[Seen, ...], boards: dict[Kind, Board], players: list[Area]
+    ) -> bool:
+        """An entry such as `player.stock(resource)` lies with its player, or on its cell."""
+        if pairs.role is not Role.VALUE or len(pairs.attributes) != 2:
+            return False
+        first, second = pairs.attributes.values()
+        if first.type.kind is not self.graph.players and first.type.kind not in boards:
+            return False
+        for pair, value in enumerate(seen):
+            heap = self._heap(store, pair, value)
+            heap.title = f"{name_value(second.type, second.values[pair])} {heap.title}"
+            if first.type.kind is self.graph.players:
+                players[first.values[pair]].heaps.append(heap)
+            elif not _is_blank(store, value):
+                boards[first.type.of].has_components = True
+                boards[first.type.of].cells[first.values[pair]].heaps.append(heap)
+        return True
+
+    def _named_values(self, view: View) -> Iterator[Heap]:
+        """The numbers that the rule in hand is working with, such as the size of the climb being attempted."""
+        for name, value in view.locals:
+            if len(name) > 2 and value.lstrip("-").isdigit():
+                yield Heap(spaced(name), value=value, shape="value")
+
+    def _edge(self, store: Store, seat: int, heap: Heap, boards: dict[Kind, Board], area: Area) -> list[Heap]:
+        """Where a player's heap lies. The first seat faces the board from below, and the second from above."""
+        side = self.looks.of_store(store).side
+        if not side or not boards:
+            return area.heaps
+        board, heap.title = next(iter(boards.values())), f"{area.title}'s {heap.title}"
+        return board.below if (side == "near") == (seat % 2 == 0) else board.above
+
+    def _heap(self, store: Store, owner: int, seen: Seen) -> Heap:
+        heap = Heap(spaced(store.name), shape="value", about=store.about)
+        if isinstance(store, Holder) and isinstance(seen, Held):
+            pieces, place = self.looks.pieces(store.kind), store.first_place + owner
+            heap.shape, heap.back = store.shape, pieces[0].shape if pieces else "card"
+            heap.pieces = [replace(pieces[one], id=piece_id(store.kind, one, place)) for one in seen.components or ()]
+            heap.face_down = (seen.count or 0) - len(heap.pieces)
+            heap.value = HIDDEN if seen.count is None else f"{seen.shuffled} shuffled" if seen.shuffled > 1 else ""
+            if seen.shuffled == len(heap.pieces) > 1:
+                heap.shape, heap.value = "bag", ""
+        elif not isinstance(seen, int):
+            heap.value = HIDDEN
+        elif (type := type_of(store)).is_set:
+            seat = owner if store.owner is self.graph.players else None
+            heap.shape, heap.pieces = "set", [self._member(type, bit, seat) for bit in members(seen)]
+        elif not (type.form is Form.THING and seen == NONE):
+            heap.value = name_value(type, seen)
+            if (shape := self.looks.of_store(store).shape) in ("die", "coin"):
+                heap.pieces, heap.value = [Piece(heap.value, heap.value, shape)], ""
+        return heap
+
+    def _member(self, type: Type, bit: int, seat: int | None) -> Piece:
+        if type.kind:
+            return self.looks.pieces(type.kind)[bit]
+        number = bit + self.game.machine.program.floor
+        return Piece(str(number), str(number), "square", id=number_id(number, seat))
+
+    def _on_a_cell(self, store: Store, heap: Heap, seen: Seen) -> Heap:
+        """On a cell, a player, a value or a yes is a piece. Clicking it means the cell."""
+        if isinstance(seen, int) and (type := type_of(store)).form in (Form.THING, Form.TRUTH):
+            piece = self.looks.pieces(type.kind)[seen] if type.kind else self.looks.marker(store)
+            heap.pieces, heap.value = [replace(piece, shape=self.looks.of_store(store).shape or piece.shape)], ""
+        if not isinstance(store, Holder):
+            heap.pieces = [replace(piece, id="") for piece in heap.pieces]
+        return heap
+
+    def _stand_on_cells(self, store: Store, seen: tuple[Seen, ...], boards: dict[Kind, Board]) -> bool:
+        """Draws an entry whose value is a cell, or a set of them, on the board. True if that says it all."""
+        if isinstance(store, Holder) or (type := type_of(store)).kind not in boards or type.form is Form.PLACE:
+            return False
+        board, owner = boards[type.of], store.owner
+        if owner and owner.board and owner is not type.kind:
+            return False
+        for thing, value in enumerate(seen):
+            if not isinstance(value, int) or (value == NONE and not type.is_set):
+                continue
+            for cell in members(value) if type.is_set else [value]:
+                if owner is type.kind:
+                    board.arrows += [(thing, cell)] * (thing != cell)
+                    continue
+                piece = self.looks.pieces(owner)[thing] if owner else self.looks.marker(store)
+                usual = "pawn" if owner is self.graph.players and not type.is_set else piece.shape
+                self._stand(board.cells[cell], store, piece, usual)
+        return owner is type.kind or (type.is_set and None not in seen)
+
+    def _stand(self, cell: Cell, store: Store, piece: Piece, usual: str) -> None:
+        shape, title = self.looks.of_store(store).shape, spaced(store.name)
+        if not cell.heaps or cell.heaps[-1].title != title:
+            cell.heaps.append(Heap(title, shape="set"))
+        keeps_id = store.owner is not None and store.owner.role is not Role.PLAYER
+        shape = usual if shape in ("", "mountain") else shape
+        cell.heaps[-1].pieces.append(replace(piece, shape=shape, id=piece.id * keeps_id))
+
+    def _track(self, store: Store) -> range | None:
+        """The squares of a player's number that the file draws as a track, or that is all there is to a race."""
+        if isinstance(store, Holder) or store.owner is not self.graph.players or type_of(store).form is not Form.NUMBER:
+            return None
+        if ends := self.looks.of_store(store).track:
+            return range(ends[0], ends[1] + 1) if 0 < ends[1] - ends[0] < _LONGEST_TRACK else None
+        progress = self.graph.progress
+        is_the_race = progress and progress.body.op is Op.READ and progress.body.data is store
+        if not is_the_race or not isinstance(store, Variable) or any(kind.board for kind in self.graph.kinds):
+            return None
+        return range(store.lowest, store.highest + 1) if store.highest - store.lowest < _LONGEST_GUESSED_TRACK else None
+
+    def _track_board(self, store: Store, numbers: range, seen: tuple[Seen, ...]) -> Board:
+        cells = [
+            Cell(f"{store.title}={number}", str(number), *spot)
+            for number, spot in zip(numbers, layouts.track(numbers), strict=True)
+        ]
+        for token, value in zip(self.tokens, seen, strict=True):
+            if isinstance(value, int) and value in numbers:
+                self._stand(cells[value - numbers[0]], store, token, "pawn")
+        return Board(spaced(store.name), "track", cells, self.looks.of_store(store).shape)
+
+
+def _is_blank(store: Store, seen: Seen) -> bool:
+    if isinstance(seen, Held):
+        return seen.count == 0
+    return seen == (NONE if not isinstance(store, Holder) and type_of(store).form is Form.THING else 0)

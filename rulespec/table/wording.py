@@ -1,0 +1,56 @@
+"""What both faces say of a game: its title, its rules in the designer's words, and how a match ended."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from rulespec.game import Game
+from rulespec.language.model import Passage
+from rulespec.language.naming import joined, spaced
+from rulespec.state import State
+
+_SECTIONS = {
+    "The pieces": ("board", "components", "state", "define"),
+    "Play": ("rules",),
+    "The end": ("end",),
+}
+
+
+class Section(NamedTuple):
+    heading: str
+    entries: list[tuple[str, str]]
+
+
+def title(game: Game) -> str:
+    return f"{game.name} ({', '.join(map(spaced, game.variants))})" if game.variants else game.name
+
+
+def outcome(state: State) -> str:
+    assert state.result
+    winners, drawn = (
+        [name for name, score in zip(state.game.seats, state.result, strict=True) if score == wanted]
+        for wanted in (1, 0.5)
+    )
+    said = [f"{joined(winners)} {'wins' if len(winners) == 1 else 'win'}."] if winners else []
+    if len(drawn) == state.game.players:
+        return "It is a draw."
+    said += [f"{joined(drawn)} {'draws' if len(drawn) == 1 else 'draw'}."] if drawn else []
+    return " ".join(said) or "Nobody wins."
+
+
+def rules_in_words(game: Game) -> list[Section]:
+    """The file's `about` texts, with the options as they are in this game."""
+
+    def entries(passage: Passage) -> list[tuple[str, str]]:
+        own = [(spaced(passage.name.rpartition(".")[2]), passage.about)] if passage.about else []
+        return own + [entry for action in passage.actions for entry in entries(action)]
+
+    sections = [Section(title(game), [("", text) for text in (game.about, game.credit) if text])]
+    for heading, parts in _SECTIONS.items():
+        passages = [passage for passage in game.rules.passages if passage.section in parts]
+        sections.append(Section(heading, [entry for passage in passages for entry in entries(passage)]))
+    options = [
+        (f"{spaced(one.name)} = {('no', 'yes')[one.value] if isinstance(one.value, bool) else one.value}", one.about)
+        for one in game.rules.options
+    ]
+    return [section for section in (*sections, Section("Options", options)) if section.entries]

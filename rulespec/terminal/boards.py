@@ -1,0 +1,155 @@
+"""Boards as lines of text, in as much detail as the width allows."""
+
+from __future__ import annotations
+
+from itertools import zip_longest
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from rulespec.table.scene import Board, Cell, Heap
+from rulespec.terminal.ink import entry, inked
+
+_WIDEST_BOX = 20
+_MOST_IN_BOXES = 40
+
+
+def draw_board(board: Board, width: int) -> list[Text]:
+    """A cell that the last move changed is drawn in brackets, or with a star."""
+    columns = int(max(cell.x for cell in board.cells)) + 1
+    room = (width - 1) // columns - 1
+    is_roomy = board.has_components and len(board.cells) <= _MOST_IN_BOXES and room >= 8
+    if board.layout == "graph":
+        lines = _list(board)
+    elif board.layout in ("track", "ring") or (board.layout == "square" and is_roomy):
+        lines = _boxes(board, columns, room)
+    else:
+        lines = _grid(board, width)
+    span = max(line.cell_len for line in lines)
+    return [*_edge(board.above, span), *lines, *_edge(board.below, span)]
+
+
+def _edge(heaps: list[Heap], span: int) -> list[Text]:
+    return [_centred(entry(heap), span) for heap in heaps]
+
+
+def _centred(text: Text, width: int) -> Text:
+    spare = max(width - text.cell_len, 0)
+    return Text.assemble(" " * (spare // 2), text, " " * (spare - spare // 2))
+
+
+def _marks(cell: Cell) -> Text:
+    """Top first."""
+    marks = []
+    for heap in reversed(cell.heaps):
+        marks += [inked(piece, piece.mark) for piece in reversed(heap.pieces)]
+        marks += [Text(word) for word in ("#" * bool(heap.face_down), heap.value) if word]
+    return Text("" if all(mark.cell_len == 1 for mark in marks) else ",").join(marks)
+
+
+def _names(cell: Cell) -> list[Text]:
+    """One line for each piece, with what lies on top highest."""
+    lines = []
+    for heap in reversed(cell.heaps):
+        is_ground = heap is cell.heaps[0] and heap.shape == "slot"
+        for piece in reversed(heap.pieces):
+            symbol = "" if heap.shape == "set" else ("△ " if is_ground else "▲ ") if piece.shape == "pyramid" else ""
+            lines.append(inked(piece, symbol + piece.name))
+            if not is_ground:
+                lines[-1].stylize("bold")
+        lines += [Text(f"{heap.face_down} face down")] * bool(heap.face_down)
+        lines += [Text(f"{heap.title} {heap.value}")] * bool(heap.value)
+    return lines
+
+
+def _boxes(board: Board, columns: int, room: int) -> list[Text]:
+    leads = {start: board.cells[end].name for start, end in board.arrows}
+    is_spelt = board.has_components and all(line.cell_len <= room for one in board.cells for line in _names(one))
+    filled: dict[tuple[float, float], tuple[str, list[Text]]] = {}
+    for position, cell in enumerate(board.cells):
+        lines = _names(cell) if is_spelt else [_marks(cell)]
+        if position in leads:
+            arrow = "↑" if dict(board.arrows)[position] > position else "↓"
+            lines = [Text(" ").join([*filter(None, lines), Text.assemble((arrow + leads[position], "dim"))])]
+        filled[cell.x, cell.y] = cell.name + "*" * (cell.changed and board.layout == "square"), lines
+    widest = max(max([cell_len(name), *(line.cell_len for line in lines)]) for name, lines in filled.values())
+    size = max(min(room, _WIDEST_BOX if is_spelt else 6), min(widest, room))
+    if widest > room:
+        return _list(board)
+    rows = int(max(cell.y for cell in board.cells)) + 1
+    drawn = []
+    for y in range(rows + 1):
+        row = [filled.get((x, y)) for x in range(columns)]
+        border = Text(style="")
+        for x in range(columns + 1):
+            corner = [(x - across, y - up) in filled for up in (1, 0) for across in (1, 0)]
+            name = found[0] if (found := filled.get((x, y))) else ""
+            border.append(_joint(*corner), "dim")
+            border.append(name, "bold" if name.endswith("*") else "")
+            border.append(("─" if corner[1] or corner[3] else " ") * (size - cell_len(name)), "dim")
+        border.rstrip()
+        drawn.append(border)
+        # Contents rest on the bottom of a box, so that the ground of a row lies level.
+        tallest = max(2 if is_spelt else 1, *(len(box[1]) if box else 0 for box in row)) if y < rows else 0
+        stacks = [[*reversed(box[1])] if box else [] for box in row]
+        for level in reversed(list(zip_longest(*stacks, range(tallest)))):
+            line = Text()
+            for x in range(columns + 1):
+                line.append("│" if (x, y) in filled or (x - 1, y) in filled else " ", "dim")
+                words = level[x] if x < columns else None
+                line.append(_centred(words if isinstance(words, Text) else Text(), size))
+            line.rstrip()
+            drawn.append(line)
+    return drawn
+
+
+def _joint(up_left: bool, up_right: bool, down_left: bool, down_right: bool) -> str:
+    """The corner at which four boxes meet, some of which may be missing."""
+    arms = (up_left or up_right, down_left or down_right, up_left or down_left, up_right or down_right)
+    return " ╶╴─╷┌┐┬╵└┘┴│├┤┼"[sum(arm << (3 - position) for position, arm in enumerate(arms))]
+
+
+def _grid(board: Board, width: int) -> list[Text]:
+    marks = [_marks(cell) for cell in board.cells]
+    rows = int(max(cell.y for cell in board.cells)) + 1
+    columns = len(marks) // rows
+    letters = [cell.name.rstrip("0123456789") for cell in board.cells[:columns]]
+    letters = [str(column + 1) for column in range(columns)] if board.numbers_columns else letters
+    size = max(*(mark.cell_len for mark in marks), *map(len, letters))
+    span = max(cell.x for cell in board.cells) + 1
+    # A hex row is shifted by half a cell, so its pitch is even.
+    pitches = [pitch for pitch in range(size + 1, size + 4) if pitch * span + 8 <= width]
+    pitches = [pitch for pitch in pitches if board.layout != "hex" or pitch % 2 == 0]
+    if not pitches:
+        return _list(board)
+    pitch = pitches[-1]
+
+    def lettering(shift: float) -> Text:
+        return Text(" " * int(4 + shift * pitch) + "".join(f"{one:^{size}}".ljust(pitch) for one in letters), "dim")
+
+    lines = [lettering(board.cells[-columns].x)] if rows > 8 else []
+    for row in reversed(range(rows)):
+        cells = board.cells[row * columns : (row + 1) * columns]
+        line, closing = Text.assemble(" " * int(cells[0].x * pitch), (f"{row + 1:>2} ", "dim")), ""
+        for cell, mark in zip(cells, marks[row * columns :], strict=False):
+            gap = " " if cell is cells[0] else closing.ljust(pitch - size)
+            line.append(gap[:-1] + "[" if cell.changed else gap)
+            line.append(_centred(mark or Text.assemble(("·", "dim")), size))
+            closing = "]" * cell.changed
+        lines.append(line + closing)
+    return [*lines, lettering(0)]
+
+
+def _list(board: Board) -> list[Text]:
+    """For a graph, and for a board that is too wide to draw."""
+    lines = [] if board.layout == "graph" else [Text(f"The occupied {board.name} cells:", "dim")]
+    longest = max(cell_len(cell.name) for cell in board.cells)
+    for position, cell in enumerate(board.cells):
+        near = [board.cells[sum(link) - position].name for link in board.links if position in link]
+        if cell.heaps or board.layout == "graph":
+            line = Text.assemble(
+                (cell.name, "bold"), "*" if cell.changed else " ", " " * (longest - cell_len(cell.name))
+            )
+            parts = [*map(entry, cell.heaps), *([Text.assemble((f"— {', '.join(near)}", "dim"))] if near else [])]
+            lines.append(line + " " + Text("  ").join(parts))
+    return lines

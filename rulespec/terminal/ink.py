@@ -1,0 +1,62 @@
+"""Pieces and heaps as styled text."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from rulespec.table.scene import Heap, Piece
+
+# Black and white are left as they are: one of them would be the colour of the background.
+_STYLES = {
+    "red": "red",
+    "orange": "dark_orange",
+    "yellow": "yellow",
+    "green": "green",
+    "cyan": "cyan",
+    "blue": "dodger_blue1",
+    "purple": "medium_purple",
+    "pink": "hot_pink",
+    "brown": "orange4",
+    "grey": "grey50",
+}
+_MOST_NAMED = 15
+
+
+def harmless(text: Text) -> Text:
+    """Words from a file must not steer the terminal."""
+    text.plain = "".join(" " if (c < " " and c != "\n") or "\x7f" <= c <= "\x9f" else c for c in text.plain)
+    return text
+
+
+def inked(piece: Piece, words: str = "") -> Text:
+    return Text.assemble((words or piece.name, _STYLES.get(piece.colour, "")))
+
+
+def listing(pieces: Iterable[Piece]) -> Text:
+    counts = Counter(pieces)
+    joint = ", " if any(" " in piece.name or count > 1 for piece, count in counts.items()) else " "
+    return Text(joint).join(inked(piece) + (f" ×{count}" if count > 1 else "") for piece, count in counts.items())
+
+
+def contents(heap: Heap, in_full: bool = False) -> Text:
+    parts, pieces = [], heap.pieces
+    if heap.shape == "pile" and len(pieces) > 1:
+        shown = pieces[::-1] if in_full or len(pieces) <= _MOST_NAMED else pieces[:-4:-1]
+        rest = f" and {len(pieces) - len(shown)} more" if len(shown) < len(pieces) else ""
+        parts.append(Text(", ").join(map(inked, shown)) + rest + Text.assemble((" (top first)", "dim")))
+    elif len(pieces) > _MOST_NAMED and not in_full:
+        parts.append(Text(f"{len(pieces)} face up"))
+    elif pieces:
+        parts.append(listing(pieces))
+    if heap.face_down:
+        parts.append(Text("face down" if heap.shape == "slot" else f"{heap.face_down} face down"))
+    if heap.value:
+        parts.append(Text(heap.value))
+    return Text(", ").join(parts) if parts else Text("none" if heap.shape == "value" else "empty")
+
+
+def entry(heap: Heap, in_full: bool = False) -> Text:
+    return Text.assemble((f"{heap.title}: ", "dim"), contents(heap, in_full))

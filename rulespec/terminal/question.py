@@ -1,0 +1,131 @@
+"""Puts one step of a menu as a numbered list, and makes sense of what is typed in answer."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from itertools import count
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from rulespec.language.naming import spaced
+from rulespec.table.menu import MOST_LISTED, Menu, Option
+
+_MOST_WHOLE = 15
+_MOST_SHOWN = 60
+_SUITS = str.maketrans("♣♦♥♠−", "cdhs-")
+
+
+def words(text: str) -> list[str]:
+    """Case and punctuation do not matter, and `5h` is the `5♥`."""
+    plain = unicodedata.normalize("NFKC", spaced(text)).casefold().translate(_SUITS)
+    return re.findall(r"(?:(?<!\w)[-+](?=\d))?\w+|[^\w\s\x21-\x7e]", plain)
+
+
+class Question:
+    def __init__(self, menu: Menu) -> None:
+        while (options := _options(menu)) and len(options) == 1 and not options[0].then.choice:
+            menu = options[0].then
+        self.menu, self.options = menu, _numbered(options)
+
+    def lines(self, width: int, in_full: bool = False) -> list[Text]:
+        menu, heading = self.menu, []
+        if not all(option.then.choice for option in self.options.values()) or menu.is_gathering:
+            is_action = next(iter(self.options.values())) in menu.actions
+            wanted = "an action" if is_action else menu.wanted if menu.is_gathering else f"the {menu.wanted}"
+            several = ", all at once if you like" if menu.is_gathering and not is_action and not menu.is_midway else ""
+            if not _is_whole(menu):
+                heading = [
+                    Text(f"{', '.join(menu.picked) + ': now pick' if menu.picked else 'Pick'} {wanted}{several}.")
+                ]
+        if len(self.options) > _MOST_SHOWN and not in_full:
+            example = list(self.options.values())[len(self.options) // 2].text
+            return [*heading, Text(f"There are {len(self.options):,} choices. Type one, such as {example}, or `list`.")]
+        digits = len(str(max(self.options)))
+        items = [Text.assemble((f"{key:>{digits + 2}}) ", "bold cyan"), one.text) for key, one in self.options.items()]
+        pitch = max(cell_len(item.plain) for item in items) + 1
+        rows = len(items) if len(items) <= 4 else -(-len(items) // max(width // pitch, 1))
+        for item in items:
+            item.pad_right(pitch - item.cell_len)
+        lines = [Text().join(items[row::rows]) for row in range(rows)]
+        for line in lines:
+            line.rstrip()
+        return [*heading, *lines]
+
+    def exact(self, typed: str) -> Menu | None:
+        """For a whole label, which comes before any command of the same name."""
+        menu, wanted = self.menu, words(typed)
+        options = [*self.options.values(), *(menu.whole if menu.size <= MOST_LISTED else ())]
+        found = [option for option in options if option.text == typed]
+        found = found or [option for option in options if wanted and words(option.text) == wanted]
+        return found[0].then if found else None
+
+    def answer(self, typed: str) -> Menu | None:
+        """What is left of the menu, or None if the answer fits nothing."""
+        menu, wanted = self.menu, words(typed)
+        if not typed and len(self.options) == 1:
+            return next(iter(self.options.values())).then
+        keys = {str(key): option for key, option in self.options.items()}
+        if len(wanted) == 1 and wanted[0] in keys:
+            return keys[wanted[0]].then
+        if not wanted or (found := self.exact(typed)):
+            return found if wanted else None
+        if menu.is_gathering and all(word in keys for word in wanted):
+            return _walk(menu, [word for key in wanted for word in words(keys[key].text)])
+        if len(wanted) == 1 and wanted[0].isdigit():
+            return None
+        if not menu.has_subsets and menu.size <= MOST_LISTED:
+            fitting = [option for option in menu.whole if set(wanted) <= set(words(option.text))]
+            if len(fitting) > 1:
+                return Menu.of(menu.state, [option.then.choices()[0] for option in fitting])
+            if fitting:
+                return fitting[0].then
+        begun = [one for one in keys.values() if typed.isalpha() and one.text.casefold().startswith(typed.casefold())]
+        return _walk(menu, wanted) or (begun[0].then if len(begun) == 1 else None)
+
+
+def _is_whole(menu: Menu) -> bool:
+    return menu.size <= _MOST_WHOLE and not menu.is_midway
+
+
+def _options(menu: Menu) -> list[Option]:
+    if _is_whole(menu):
+        return menu.whole
+    options = menu.actions if len(menu.actions) > 1 else menu.things + menu.finishes
+    if menu.is_gathering and len(menu.actions) == 1:
+        return options
+    return [option.then.whole[0] if option.then.size == 1 else option for option in options]
+
+
+def _numbered(options: list[Option]) -> dict[int, Option]:
+    """A choice with a number of its own, such as `bid 5`, is listed under it: there, 5 must never mean a bid of 6."""
+    numbers = [[int(word) for word in one.text.split() if word.isdecimal() and len(word) < 10] for one in options]
+    own = {position: found[0] for position, found in enumerate(numbers) if len(found) == 1}
+    if len(set(own.values())) < len(own):
+        own = {position: number for position, number in own.items() if options[position].text == str(number)}
+    own = {position: number for number, position in {n: p for p, n in reversed(own.items())}.items()}
+    spare = (number for number in count(1) if number not in own.values())
+    keys = [own[position] if position in own else next(spare) for position in range(len(options))]
+    return dict(sorted(zip(keys, options, strict=True), key=lambda pair: pair[0]))
+
+
+def _walk(menu: Menu, wanted: list[str]) -> Menu | None:
+    """Follows words through the steps of a menu, passing over those that every label has."""
+    texts = [part for action in menu.offered for part in action.label.text if isinstance(part, str)]
+    filler, steps, total = {"and", *words(" ".join(texts))}, 0, len(wanted)
+    while wanted:
+        options = menu.things + (menu.actions if len(menu.actions) > 1 else []) + menu.finishes
+        named = [(words(option.text), option) for option in options]
+        fitting = [(len(name), option) for name, option in named if name and wanted[: len(name)] == name]
+        partial = [(1, option) for name, option in named if wanted[0] in name and wanted[0] not in filler]
+        if fitting := fitting or partial * (len(partial) == 1):
+            used, option = max(fitting, key=lambda pair: pair[0])
+            menu, wanted, steps = option.then, wanted[used:], steps + 1
+        elif wanted[0] in filler:
+            wanted = wanted[1:]
+        else:
+            return None
+    if total > 1 and menu.is_midway and len(menu.finishes) == 1:
+        return menu.finishes[0].then
+    return menu if steps else None

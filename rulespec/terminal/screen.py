@@ -1,0 +1,109 @@
+"""One seat's screen, as lines of text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from interpreter.graph import Tone
+from rulespec.narration import Line
+from rulespec.state import State
+from rulespec.table.menu import Menu
+from rulespec.table.scene import Area, Board, Scene
+from rulespec.table.staging import Stage
+from rulespec.table.wording import outcome
+from rulespec.terminal.boards import draw_board
+from rulespec.terminal.ink import entry, inked
+from rulespec.terminal.question import Question
+
+
+def screen_text(state: State, seat: int | None, width: int = 80) -> str:
+    """All that a seat is shown of a position, without colour: the table and, at its decision, the question."""
+    stage = Stage(state.game)
+    lines = draw_scene(stage.scene(state.view(seat)), width)
+    if seat is not None and state.actor == seat:
+        lines += [prompt(stage, state), *Question(Menu.of(state)).lines(width, in_full=True)]
+    elif state.actor is None:
+        lines.append(Text(outcome(state)))
+    return "\n".join(line.plain for line in lines)
+
+
+def prompt(stage: Stage, state: State) -> Text:
+    assert state.actor is not None
+    token = stage.tokens[state.actor]
+    line = Text.assemble(inked(token), ": ", state.view(state.actor).prompt or "Your move.")
+    line.stylize("bold")
+    return line
+
+
+def draw_scene(scene: Scene, width: int, in_full: bool = False) -> list[Text]:
+    lines = []
+    for board in scene.boards:
+        lines += [*draw_board(board, width), *_legend(scene, board, width), Text()]
+    areas = [*scene.players, *scene.shared]
+    titles = [_title(area, bool(scene.boards)) for area in areas]
+    rows = [[entry(heap, in_full or area.is_mine) for heap in area.heaps if not heap.is_empty] for area in areas]
+    if not any(rows[: len(scene.players)]):
+        lines += _flowed(Text(), titles[: len(scene.players)], width)
+        del areas[: len(scene.players)], titles[: len(scene.players)], rows[: len(scene.players)]
+    indent = min(max((title.cell_len for title in titles), default=0) + 2, width // 3)
+    for area, title, row in zip(areas, titles, rows, strict=True):
+        if row or area.token:
+            title.pad_right(max(indent - title.cell_len, 1))
+            lines += _flowed(title, row, width)
+    return lines
+
+
+def _title(area: Area, with_mark: bool) -> Text:
+    title = inked(area.token) if area.token else Text(area.title)
+    title.stylize("bold")
+    if area.token and with_mark and area.token.mark not in area.title:
+        title = inked(area.token, area.token.mark + " ") + title
+    return title + " (you)" * area.is_mine
+
+
+def _legend(scene: Scene, board: Board, width: int) -> list[Text]:
+    """Says what the marks on a board stand for, unless they are spelt out or are those of the players."""
+    drawn = "\n".join(line.plain for line in draw_board(board, width))
+    pieces = {piece.mark: piece for cell in board.cells for heap in cell.heaps for piece in heap.pieces}
+    players = {area.title for area in scene.players}
+    items = [
+        inked(piece, mark) + Text.assemble((f" {piece.name}", "dim"))
+        for mark, piece in sorted(pieces.items())
+        if piece.name not in players and piece.name not in drawn
+    ]
+    return _flowed(Text(), items, width) if items else []
+
+
+def indented(words: str, width: int, style: str = "") -> list[Text]:
+    return _flowed(Text("  "), [Text.assemble((words, style))], width)
+
+
+def _flowed(head: Text, items: Iterable[Text], width: int) -> list[Text]:
+    """Items side by side after a heading. A long one breaks at a space."""
+    indent, lines = head.cell_len, [head]
+    for item in items:
+        is_first = lines[-1].cell_len == indent
+        if not is_first and lines[-1].cell_len + 3 + item.cell_len > width:
+            lines.append(Text(" " * indent))
+        elif not is_first:
+            lines[-1] += "   "
+        for word in item.divide(found.end() for found in re.finditer(" ", item.plain)):
+            if lines[-1].cell_len > indent and lines[-1].cell_len + word.cell_len > width:
+                lines.append(Text(" " * indent))
+            lines[-1] += word
+    for line in lines:
+        line.rstrip()
+    return lines
+
+
+def draw_story(stage: Stage, story: Iterable[Line]) -> list[Text]:
+    lines = []
+    for line in story:
+        text = Text(f"── {line.text} ──", "dim") if line.tone is Tone.TURN else Text(f"  {line.text}")
+        if line.seat is not None and (start := text.plain.find(name := stage.tokens[line.seat].name)) >= 0:
+            text = text[:start] + inked(stage.tokens[line.seat]) + text[start + len(name) :]
+        lines.append(text)
+    return lines

@@ -1,0 +1,250 @@
+"""A match played at one keyboard."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.text import Text
+
+from rulespec.errors import RulesError, UsageError
+from rulespec.language.report import did_you_mean
+from rulespec.state import Choice
+from rulespec.table.keeping import keep
+from rulespec.table.match import Match
+from rulespec.table.menu import Menu
+from rulespec.table.saves import SaveFile
+from rulespec.table.seats import HUMAN
+from rulespec.table.staging import Stage
+from rulespec.table.why import why_not
+from rulespec.table.wording import outcome, rules_in_words
+from rulespec.terminal.keyboard import Keyboard
+from rulespec.terminal.question import Question, words
+from rulespec.terminal.screen import draw_scene, draw_story, indented, prompt
+
+_HELP = """\
+Type the number of a choice, or its words. A few words are enough if only one choice has them.
+  rules      the rules of this game
+  why        why an action is not on offer; also `why b2` for a cell, card or piece
+  hint       what a bot would do
+  look       the table again, with every heap in full
+  story      all that has happened
+  list       every choice, where there are many
+  back       start this decision again
+  undo       take back your last move
+  save       save the match; also `save FILE`
+  quit       save and leave"""
+_MOST_RETOLD = 40
+
+
+class Quit(Exception):
+    """The player has asked to leave."""
+
+
+class Sitting:
+    def __init__(self, match: Match, file: SaveFile | None, keyboard: Keyboard) -> None:
+        self.match, self.file, self.keyboard, self.stage = match, file, keyboard, Stage(match.game)
+        self._is_shared = len(match.humans) > 1 and match.game.rules.graph.has_secrets
+        # Whose secrets may be on the screen. With several people, nobody's until the keyboard has been handed over.
+        self._reader = match.humans[0] if len(match.humans) == 1 else None
+        self._told: dict[int | None, int] = {}
+
+    def run(self) -> None:
+        """Plays to the end. However it stops, the match is saved."""
+        try:
+            self._play()
+        except (Quit, EOFError):
+            self._leave()
+        except BaseException:
+            self._leave()
+            raise
+
+    def _play(self) -> None:
+        while True:
+            self.match.settle()
+            if self.file and (self.match.actor is None or self.match.actor in self.match.humans):
+                self._keep()
+            match, seat = self.match, self.match.actor
+            if seat is None:
+                break
+            if self._is_shared and any(match.state.view(other).actor is None for other in match.humans):
+                self._go_round(seat)
+            elif match.seats[seat] == HUMAN:
+                self._hand_to(seat)
+                self._decide(seat)
+            else:
+                self._let_bot_move(seat)
+        self._hand_to(None)
+        self._tell()
+        self._draw()
+        if match.problems:
+            raise RulesError(match.problems)
+        self.keyboard.say(outcome(match.state), "bold")
+        if self.file:
+            self.keyboard.say_unbroken(f"To step through it: {self._command()}")
+
+    def _let_bot_move(self, seat: int) -> None:
+        if not self._is_shared:
+            self._tell()
+        self.match.play(self._think(self.match.seats[seat]))
+
+    def _think(self, bot: str = "") -> Choice:
+        if not self.match.humans or not self.keyboard.console.is_terminal:
+            return self.match.advice(bot)
+        with self.keyboard.console.status("Thinking…"):
+            return self.match.advice(bot)
+
+    def _hand_to(self, seat: int | None) -> None:
+        """Lets the last person read what came of their move, and then hides it from the next."""
+        if not self._is_shared or seat == self._reader:
+            return
+        if self._reader is not None:
+            if self._tell():
+                self._wait("Press Enter to hide the screen.")
+            self.keyboard.draw_curtain()
+        self._reader = None
+        if seat is not None:
+            self._wait(f"Pass the keyboard to {self.match.game.seats[seat]}, who presses Enter.")
+        self._reader = seat
+
+    def _wait(self, words: str) -> None:
+        self.keyboard.say(words, "bold")
+        if self.keyboard.ask().casefold() in ("quit", "exit"):
+            raise Quit
+
+    def _go_round(self, decider: int) -> None:
+        """Who decides is a secret, so the keyboard goes to everyone."""
+        if decider not in self.match.humans:
+            self._let_bot_move(decider)
+        for seat in self.match.humans:
+            self._hand_to(seat)
+            if seat == decider and self._decide(seat):
+                self.match.settle()
+            elif seat != decider:
+                self._tell()
+                self._wait("There is nothing for you to decide. Press Enter, and say nothing.")
+
+    def _tell(self) -> bool:
+        story, told = self.match.story(self._reader), self._told.get(self._reader)
+        news = story[-_MOST_RETOLD:] if told is None else story[told:]
+        self._told[self._reader] = len(story)
+        self.keyboard.show(draw_story(self.stage, news))
+        return bool(news)
+
+    def _draw(self, in_full: bool = False) -> None:
+        seat, earlier = self._reader, self.match.before_last_move(self._reader)
+        scene = self.stage.scene(self.match.state.view(seat), earlier.view(seat) if earlier else None)
+        self.keyboard.show([Text(), *draw_scene(scene, self.keyboard.width, in_full), Text()])
+
+    def _decide(self, seat: int) -> bool:
+        """False if a move was taken back instead."""
+        keyboard, match = self.keyboard, self.match
+        self._tell()
+        self._draw()
+        question = first = Question(menu_in_full := Menu.of(match.state))
+        keyboard.show([prompt(self.stage, match.state), *question.lines(keyboard.width)])
+        while self.match is match:
+            typed = keyboard.ask()
+            word, _, rest = typed.partition(" ")
+            word, commands = word.casefold(), self._commands(menu_in_full, question, rest.strip())
+            if word in commands and (not rest or word in ("why", "save")) and not question.exact(typed):
+                try:
+                    commands[word]()
+                except UsageError as error:
+                    keyboard.say(str(error), "yellow")
+                if word == "back":
+                    question = first
+                if word in ("back", "look", "rules", "story"):
+                    keyboard.show([prompt(self.stage, match.state), *question.lines(keyboard.width)])
+            elif (menu := question.answer(typed) or (first.answer(typed) if not typed.isdigit() else None)) is None:
+                near = did_you_mean(typed, [*(option.text for option in question.options.values()), *commands])
+                start = f"`{typed[:60]}` is not one of the choices. " if typed else ""
+                keyboard.mistake(start + (near or "Type a number from the list, `why`, or `help`."))
+            elif choice := menu.choice:
+                keyboard.understood()
+                match.play(choice)
+                return True
+            else:
+                question = Question(menu)
+                keyboard.show(question.lines(keyboard.width))
+        return False
+
+    def _commands(self, menu: Menu, question: Question, rest: str) -> dict[str, Callable[[], object]]:
+        keyboard = self.keyboard
+        return {
+            "help": lambda: keyboard.say(_HELP),
+            "?": lambda: keyboard.say(_HELP),
+            "rules": self._rules,
+            "why": lambda: self._why(menu, rest),
+            "hint": lambda: keyboard.say(f"A bot would choose: {menu.label(self._think())}"),
+            "look": lambda: self._draw(in_full=True),
+            "story": lambda: keyboard.show(draw_story(self.stage, self.match.story(self._reader))),
+            "list": lambda: keyboard.show(question.lines(keyboard.width, in_full=True)),
+            "back": lambda: None,
+            "undo": self._undo,
+            "save": lambda: self._save(rest),
+            "quit": _quit,
+            "exit": _quit,
+        }
+
+    def _rules(self) -> None:
+        for heading, entries in rules_in_words(self.match.game):
+            lines = [Text.assemble((f"{name}: " if name else "", "cyan"), about) for name, about in entries]
+            self.keyboard.show([Text(heading, "bold underline"), *lines, Text()])
+
+    def _why(self, menu: Menu, name: str) -> None:
+        refusals = why_not(menu, name) or why_not(menu, self._spelt(name))
+        for refusal in refusals:
+            about = indented(refusal.about, self.keyboard.width, "dim") if refusal.about else []
+            reasons = (line for reason in refusal.reasons for line in indented(reason, self.keyboard.width))
+            self.keyboard.show([Text(refusal.heading, "bold"), *about, *reasons])
+        if not refusals:
+            self.keyboard.say(
+                f"Nothing called `{name[:60]}` is picked in this decision."
+                if name
+                else "Every action is on offer. To ask about a cell, card or piece, type `why` and its name."
+            )
+
+    def _spelt(self, typed: str) -> str:
+        names = (name for kind in self.match.game.rules.graph.kinds for name in kind.names)
+        return next((name for name in names if words(name) == words(typed)), typed)
+
+    def _undo(self) -> None:
+        self.match = self.match.without_last(self.match.humans)
+        self._told = {reader: min(told, len(self.match.story(reader))) for reader, told in self._told.items()}
+        self.keyboard.say("The last move has been taken back.", "bold")
+
+    def _save(self, name: str) -> None:
+        path = Path(os.path.expanduser(name.strip("\"'")))
+        if name and not (self.file and os.path.realpath(path) == os.path.realpath(self.file.path)):
+            copy = SaveFile(path)
+            copy.write(self.match.saved())
+            self.keyboard.say_unbroken(f"Saved as it stands now. To resume from here: {self._command(copy)}")
+        else:
+            self._keep()
+            self.keyboard.say_unbroken(f"Saved, as it will be after every move. To resume: {self._command()}")
+
+    def _keep(self) -> None:
+        before, self.file = self.file, keep(self.match.saved(), self.file)
+        if before and self.file is not before:
+            self.keyboard.say_unbroken(f"`{before.path}` cannot be used, so the match is kept in `{self.file.path}`.")
+
+    def _command(self, file: SaveFile | None = None) -> str:
+        file = file or self.file
+        assert file
+        return f"rulespec play {shlex.quote(str(file.path))}"
+
+    def _leave(self) -> None:
+        if not self.match.moves and not self.file:
+            return
+        self._keep()
+        if self._is_shared and self._reader is not None:
+            self.keyboard.draw_curtain()
+        verb = "step through it" if self.match.actor is None else "resume"
+        self.keyboard.say_unbroken(f"\nThe match is saved. To {verb}: {self._command()}")
+
+
+def _quit() -> None:
+    raise Quit

@@ -1,0 +1,36 @@
+"""One run of `rulespec play`: a welcome, then a replay, a match, or one after the other."""
+
+from __future__ import annotations
+
+from rich.text import Text
+
+from rulespec.table.match import Match
+from rulespec.table.opening import Opened
+from rulespec.table.saves import SaveFile
+from rulespec.table.seats import HUMAN
+from rulespec.table.wording import title
+from rulespec.terminal.keyboard import Keyboard
+from rulespec.terminal.replay import replay
+from rulespec.terminal.sitting import Sitting
+
+
+def visit(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Match, SaveFile | None]:
+    """Gives the match as it was left, and where it is kept."""
+    match, game = opened.match, opened.match.game
+    heading = Text.assemble((title(game), "bold"), (f" · {game.credit}" if game.credit else "", "dim"))
+    keyboard.show([heading, *(Text(words) for words in (game.about, match.note, opened.notice) if words)])
+    if wants_replay or opened.is_record:
+        if (taken_up := replay(match, keyboard, opened.is_record or match.testing)) is None:
+            return match, opened.file
+        if len(taken_up.moves) < len(match.moves):
+            opened.file = None
+        match, taken_up.note = taken_up, ""
+    elif opened.saved:
+        keyboard.say(f"Resuming at turn {match.state.turn}." if match.state.turn else "Resuming.")
+    sitters = (
+        f"{name}: {who if who == HUMAN else who + ' bot'}" for name, who in zip(game.seats, match.seats, strict=True)
+    )
+    keyboard.say(", ".join(sitters) + (". Type `help` or `rules` at any time." if match.humans else "."), "dim")
+    sitting = Sitting(match, opened.file, keyboard)
+    sitting.run()
+    return sitting.match, sitting.file
