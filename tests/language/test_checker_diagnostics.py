@@ -146,6 +146,7 @@ MISTAKES = [
     ("misplaced", "move card to deck", "privately among active: active takes a turn"),
     ("misplaced", "move card to deck", "active takes a turn"),
     ("misplaced", "weather is calm", "before(weather) is calm"),
+    ("misplaced", "mood = calm", "mood = calm if can claim(player(1)) else angry"),
     ("together", "for p in players:", "together for p in players:"),
 ]
 

@@ -40,6 +40,7 @@ class Context:
         self.pairs: dict[tuple[Kind, Kind], Kind] = {}  # the owners of entries such as `player.stock(resource)`
         self.boxes: list[Holder] = []  # where components wait that start in no place
         self.mentions_active = False
+        self.is_declaring = True  # until the state is known, and the rules can be read
         entries = [entry.value for entry in document.mapping("state")]
         self.hides_state = any(isinstance(keys, Mapping) and "seen_by" in keys for keys in entries)
         self._phrases = 0

@@ -227,6 +227,8 @@ class Expressions:
         return asking.agreement(self.context, phrase, scope)
 
     def _can(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
+        if self.context.is_declaring:
+            raise Problem("misplaced", phrase.at, what="`can` cannot be used to declare things or state.")
         return self.context.rulebook.can(phrase.parts[0], scope)
 
     # Conditions

@@ -41,6 +41,7 @@ def check_game(
     options = declare_options(context, given)
     definitions = _declare_world(context)
     context.rulebook = rulebook = Rulebook(context)
+    context.is_declaring = False
     starts, checked = [rulebook.turns.lay_out()], []
     rulebook.finish()
     rulebook.turns.finish()
