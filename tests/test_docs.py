@@ -1,0 +1,95 @@
+"""Runs the examples on every page, simply by the page's being there.
+
+- A YAML block with `rulespec: 1` is a game, which must load and pass its examples. A first line `# NAME.yaml` saves
+  it under that name, and a block that starts `# add to NAME.yaml` is added to that file. Any other must be YAML.
+- A page's Python blocks run one after another, in a folder that has games/ in it.
+- A `rulespec` command in a shell block must be accepted, with the game, variants and options that it names.
+"""
+
+import re
+import shlex
+import shutil
+import sys
+import types
+from pathlib import Path
+
+import pytest
+import typer.main
+import yaml
+from markdown_it import MarkdownIt
+
+import rulespec
+from rulespec.cli import options
+from rulespec.cli.main import app, run
+from rulespec.language.files import GAMES, bundled_games
+
+ROOT = Path(__file__).parents[1]
+PAGES = [path.relative_to(ROOT).as_posix() for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]]
+
+
+def blocks(page, *languages):
+    tokens = MarkdownIt().parse((ROOT / page).read_text(encoding="utf-8"))
+    return [token for token in tokens if token.type == "fence" and token.info in languages]
+
+
+def save(block):
+    """Gives the file that a YAML block makes or adds to, if any."""
+    named = re.match(r"# (add to )?(\S+\.yaml)\n", block.content)
+    if not named and not re.search(r"^rulespec: 1$", block.content, re.MULTILINE):
+        return None
+    path = Path(named[2] if named else f"line_{block.map[0] + 1}.yaml")
+    path.write_text((path.read_text("utf-8") if named and named[1] else "") + block.content, encoding="utf-8")
+    return path
+
+
+def assert_accepted(line):
+    words = shlex.split(re.split(r" [>|&#]", line)[0])[1:]
+    if not words or words[0].startswith("-") or {"--help", "-h"} & set(words) or re.search(r"\bFILE\b|\[|\.\.\.", line):
+        return
+    commands = typer.main.get_command(app).commands
+    assert words[0] in commands, line
+    given = commands[words[0]].make_context(words[0], words[1:]).params
+    for file in given.get("files") or [given.get("file")]:
+        if words[0] != "new" and file and (file in bundled_games() or Path(file).is_file()):
+            # Some commands take lists or ranges here, which are theirs to judge.
+            sets = [one for one in given.get("sets") or () if not re.search(r",|\.\.", one)]
+            players = given.get("players") if isinstance(given.get("players"), int) else None
+            options.load_game(str(file), players, given.get("variant"), sets)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(GAMES, tmp_path / "games")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_on_a_page_work(page, monkeypatch):
+    module = types.ModuleType("page")
+    monkeypatch.setitem(sys.modules, "page", module)
+    for block in blocks(page, "yaml", "python", "sh", "bash", "console"):
+        if block.info == "python":
+            exec(compile("\n" * (block.map[0] + 1) + block.content, ROOT / page, "exec"), vars(module))
+        elif block.info != "yaml":
+            for line in re.findall(r"^(?:\$ )?(rulespec(?: .*)?)$", block.content.replace("\\\n", ""), re.MULTILINE):
+                if not re.fullmatch(r"rulespec [\d.]+", line):
+                    assert_accepted(line)
+        elif path := save(block):
+            assert run(["check", "--static", str(path)]) == 0, f"{page}, line {block.map[0] + 1}"
+        else:
+            assert yaml.load(block.content, yaml.BaseLoader)
+
+
+@pytest.mark.parametrize("line", ["rulespec chek pig", "rulespec graph pig --nope", "rulespec graph pig --variant x"])
+def test_a_wrong_command_would_be_noticed(line):
+    with pytest.raises((AssertionError, typer.TyperException, rulespec.UsageError)):
+        assert_accepted(line)
+
+
+def test_the_tutorial_finds_its_hole_and_then_mends_it(capsys):
+    first, *later = blocks("docs/tutorial.md", "yaml")
+    assert run(["check", str(save(first))]) == 1
+    assert blocks("docs/tutorial.md", "text")[0].content in capsys.readouterr().out
+    *_, windfall = map(save, later)
+    assert run(["check", "orchard.yaml"]) == 0
+    assert rulespec.load(windfall).options == {"crop": 30}
