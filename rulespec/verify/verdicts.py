@@ -64,7 +64,7 @@ class Hole:
     def __init__(self, game: Game, way: list[int], site: FaultSite | None, is_shortest: bool) -> None:
         """`site` is None where the game can never end."""
         self.game, self.way, self.is_shortest = game, way, is_shortest
-        self.property = property_at(site) if site else CAN_END
+        self.breaks = property_at(site) if site else CAN_END
         self.steps, self.choices, self.states = _replay(
             game, way, site is not None and site.trouble is Trouble.ENDLESS_LOOP
         )
@@ -86,6 +86,11 @@ class Hole:
         at = next(action.at for action in offer.actions if action.label is told.tell)
         what = "outcome" if self.states[-2].actor == CHANCE else "choice"
         return Problem("never-ends", at, what=what, label=self.choices[-1])
+
+    @property
+    def breaks_halfway(self) -> bool:
+        fault = self.steps[-1].fault
+        return fault is not None and fault.site.trouble is not Trouble.INVARIANT
 
     @cached_property
     def position(self) -> State | None:
@@ -150,6 +155,6 @@ class Findings:
     def verdicts(self) -> list[Verdict]:
         found = []
         for name in properties(self.game):
-            hole = next((hole for hole in self.holes if hole.property == name), None)
+            hole = next((hole for hole in self.holes if hole.breaks == name), None)
             found.append(Verdict(name, "broken" if hole else "proved" if name in self.proved else "not_found", hole))
         return found

@@ -1,6 +1,7 @@
 """`rulespec check`, as a user runs it."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -94,6 +95,12 @@ def test_a_story_is_told_in_words(capsys):
     assert "The shortest way there takes 12 steps (long, 2 players):" in printed
     assert "calls for a base camp." in printed
     assert "On turn 6: Player 1 has no choice" in printed
+
+
+def test_a_story_ends_in_the_position_that_breaks_the_invariant(capsys, ladder):
+    assert run(["check", str(ladder(rest="invariants: {low: rung < 3}"))]) == 1
+    position = capsys.readouterr().out.partition("The position:")[2].partition("Checked")[0]
+    assert re.search(r"rung:? 3", position)
 
 
 def test_one_broken_invariant_does_not_prove_one_that_breaks_later(check, ladder):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,11 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from interpreter.faults import Fault
 from interpreter.graph import Tone
 from rulespec import narration
 from rulespec.cli import output
+from rulespec.errors import RulesError
 from rulespec.game import Game
 from rulespec.language.naming import counted, joined
 from rulespec.language.report import listed
@@ -106,6 +109,21 @@ def _print_story(screen: Console, hole: Hole) -> None:
     moment = f"On turn {hole.turn:,}" if hole.turn else "At the start"
     screen.print(_indented(Text(f"{moment}: {hole.problem.message}", "bold red"), 4))
     screen.print()
+    _print_position(screen, hole)
+
+
+def _print_position(screen: Console, hole: Hole) -> None:
+    from rulespec.table.staging import Stage
+    from rulespec.terminal.screen import draw_scene
+
+    with suppress(RulesError, Fault):  # in a broken position, a value that is only displayed may be at fault too
+        if state := hole.position:
+            view = state.game.viewer.view(state.record, None)
+            lines = draw_scene(Stage(state.game).scene(view), screen.width - 4, in_full=True)
+            heading = "The position before the last step:" if hole.breaks_halfway else "The position:"
+            screen.print(_indented(Text(heading, "bold")))
+            screen.print(_indented(Text("\n").join(lines), 4))
+            screen.print()
 
 
 def _print_verdicts(screen: Console, checkup: Checkup) -> None:
