@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from interpreter.streams import Stream
 from rulespec.bots.names import read_name
-from rulespec.bots.outside import own_class
+from rulespec.bots.own import own_class
 from rulespec.game import Game
 from rulespec.state import Choice, State
 

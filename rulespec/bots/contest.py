@@ -14,19 +14,21 @@ from interpreter.lowering.hearing import action_numbers
 from interpreter.native.advance import MOST_WORDS
 from interpreter.native.intrinsics import row_size
 from interpreter.native.kernels import Shared, Words, compiled
-from rulespec.bots import outside
+from rulespec.bots import own
 from rulespec.bots.beliefs import FRAME, STEP, World
-from rulespec.bots.desk import GREEDY, OUTSIDE, RANDOM, SEARCH, Mind
+from rulespec.bots.desk import GREEDY, OUTSIDE, PERFECT, RANDOM, SEARCH, Mind
 from rulespec.bots.model import model_of
 from rulespec.bots.names import read_name
+from rulespec.bots.perfect import chart_of
 from rulespec.bots.referee import ADVISED, ASKING, NEEDS_ROOM, Referee, Turn, keep_secrets, run_game
 from rulespec.bots.search import DEEPEST, TRIALS, Edge, Node, Tree
 from rulespec.game import Game
 from rulespec.state import State
 
-_KINDS = {"random": RANDOM, "greedy": GREEDY, "mcts": SEARCH, "perfect": OUTSIDE, "own": OUTSIDE}
+_KINDS = {"random": RANDOM, "greedy": GREEDY, "mcts": SEARCH, "perfect": PERFECT, "own": OUTSIDE}
 _GREEDY_CHOICES = 1_000
 _OWN_SAMPLES = 16
+_WORK_IN_PYTHON = 20_000
 _SIMULATIONS_A_WORLD = 32
 _MOST_WORLDS = 48
 _WORDS_FOR_WORLDS = 1 << 22  # of one bot
@@ -57,7 +59,7 @@ class Contest:
         self._worlds: list[World] = []
         self._minds = [self._mind(spec, model.has_secrets) for spec in specs]
         self._minds[0].forbidden = forbidden
-        self._policies: dict[int, outside.Policy] = {}
+        self._policies: dict[int, own.Policy] = {}
         self._seated = self._minds
         self._addresses = _addresses(self._minds)
         referee, actors = self.referee, range(CHANCE, game.players)
@@ -74,14 +76,14 @@ class Contest:
             referee.measures = np.zeros(len(game.rules.measures.declared))
             referee.offered, referee.taken = (_words(len(action_numbers(game.rules.graph))) for _ in range(2))
         if "perfect" in specs:
-            outside.perfect_policy(game)
+            referee.chart, referee.is_charted = chart_of(game), 1
         compiled(run_game)
 
     def _mind(self, spec: str, has_secrets: bool) -> Mind:
         name, mind, size = read_name(spec), Mind(), self.desk.size
         mind.kind, mind.stream, mind.forbidden = _KINDS[name.kind], _words(1), -1
         mind.budget = _GREEDY_CHOICES if mind.kind == GREEDY else name.simulations
-        if has_secrets and mind.kind != RANDOM:
+        if has_secrets and mind.kind not in (RANDOM, PERFECT):
             searching = min(max(name.simulations // _SIMULATIONS_A_WORLD, 4), _MOST_WORLDS)
             mind.world_count = {GREEDY: TRIALS, SEARCH: searching, OUTSIDE: _OWN_SAMPLES}[mind.kind]
             window = min(max(_WORDS_FOR_WORLDS // (size + STEP) // (mind.world_count + 1), 64), 4096)
@@ -108,10 +110,8 @@ class Contest:
         referee.minds[:] = self._addresses[list(seating)]
         for seat, bot in enumerate(seating):
             self._minds[bot].seat, spec = seat, self.specs[bot]
-            if spec == "perfect":
-                self._policies[seat] = outside.perfect_policy(self.game)
-            elif self._minds[bot].kind == OUTSIDE:
-                self._policies[seat] = outside.own_policy(spec, self.game, seat, self.seed, number)
+            if self._minds[bot].kind == OUTSIDE:
+                self._policies[seat] = own.own_policy(spec, self.game, seat, self.seed, number)
         if referee.is_watching:
             for counts in (referee.turns, referee.measures, referee.offered, referee.taken):
                 counts.fill(0)
@@ -135,6 +135,7 @@ class Contest:
                 self._grow()
                 continue
             seat = referee.actor
+            self.desk.work += _WORK_IN_PYTHON
             referee.ticket = self._policies[seat](self.samples(seat), self._seated[seat].decisions)
             if advising:
                 return ADVISED

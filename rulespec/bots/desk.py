@@ -9,7 +9,7 @@ from interpreter.native.entries import CAPPED
 from interpreter.native.intrinsics import below
 from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
 
-RANDOM, GREEDY, SEARCH, OUTSIDE = range(4)
+RANDOM, GREEDY, SEARCH, PERFECT, OUTSIDE = range(5)
 
 _CALL_WORK = 3  # a call costs about as much as so many steps
 _SUREST = 0.45  # a lead in `progress` is worth at most this much more than a draw

@@ -10,7 +10,8 @@ from interpreter.native.intrinsics import below, by_address, copy, mixed, rows_o
 from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
 from interpreter.streams import GAME_STRIDE
 from rulespec.bots.beliefs import FRAME, believe, forget, witness
-from rulespec.bots.desk import GREEDY, OUTSIDE, RANDOM, Desk, Mind, first_ticket, gauge, listen, play
+from rulespec.bots.desk import GREEDY, OUTSIDE, PERFECT, RANDOM, Desk, Mind, first_ticket, gauge, listen, play
+from rulespec.bots.perfect import Chart, follow, perfect
 from rulespec.bots.search import Tree, greedy, search
 
 # Why the referee returned, besides 0 at the end of the game and the statuses of `entries.py`.
@@ -31,6 +32,8 @@ class Turn:
 
 class Referee(Shared):
     tree: Tree
+    chart: Chart
+    is_charted: int
     keep_secrets: Entry
     gauges: Entry  # lists the active player, and then the measures of a turn
     minds: Words
@@ -48,6 +51,7 @@ class Referee(Shared):
     # The position
     actor: int
     tickets: int
+    split: int
     turn: int
     steps: int  # in this turn
     ticket: int
@@ -79,7 +83,7 @@ def keep_secrets(referee: Referee, mind: Mind, task: int) -> int:
     """An entry point of its own, so that a game without secrets need not compile it."""
     desk = referee.tree.desk
     if task == BEGIN:
-        return forget(desk, mind, referee.record, referee.actor, referee.tickets, desk.run.split)
+        return forget(desk, mind, referee.record, referee.actor, referee.tickets, referee.split)
     if task == WITNESS:
         return witness(desk, mind, referee.record, referee.actor, referee.ticket)
     return believe(desk, mind)
@@ -123,10 +127,14 @@ def _watch_decision(referee: Referee, desk: Desk) -> int:
 
 @kernel
 def _move(referee: Referee, desk: Desk, source: Words, steps: int) -> int:
+    if referee.is_charted and steps:
+        follow(referee.chart, referee.ticket, referee.split)
+    elif referee.is_charted:
+        referee.chart.state = 0
     status = play(desk, source, referee.record, referee.ticket, steps, PLENTY, referee.max_turns)
     run = desk.run
     referee.steps = referee.steps + 1 if run.turns == referee.turn else 0
-    referee.actor, referee.tickets, referee.turn = run.actor, run.tickets, run.turns
+    referee.actor, referee.tickets, referee.split, referee.turn = run.actor, run.tickets, run.split, run.turns
     return status
 
 
@@ -160,8 +168,20 @@ def _ready(referee: Referee, desk: Desk, mind: Mind) -> int:
 
 
 @kernel
+def _weigh(referee: Referee, stakes: float) -> int:
+    if referee.is_watching:
+        _turn(referee.turns, referee.turn).weighed += 1
+        _turn(referee.turns, referee.turn).stakes += stakes
+    return 0
+
+
+@kernel
 def _think(referee: Referee, tree: Tree, mind: Mind) -> int:
     desk = tree.desk
+    if mind.kind == PERFECT:
+        ticket = perfect(referee.chart, desk, mind, referee.record, referee.tickets)
+        _weigh(referee, referee.chart.stakes)
+        return ticket
     if not mind.root_count:
         return below(mind.stream, referee.tickets)
     tree.turn = referee.turn
@@ -170,9 +190,7 @@ def _think(referee: Referee, tree: Tree, mind: Mind) -> int:
     if mind.kind == GREEDY:
         return greedy(tree, mind, referee.tickets)
     ticket = search(tree, mind, referee.tickets, referee.is_watching)
-    if referee.is_watching:
-        _turn(referee.turns, referee.turn).weighed += 1
-        _turn(referee.turns, referee.turn).stakes += tree.stakes
+    _weigh(referee, tree.stakes)
     return ticket
 
 

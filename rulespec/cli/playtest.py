@@ -2,22 +2,37 @@
 
 from __future__ import annotations
 
-import os
-from time import perf_counter
-from typing import Annotated
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulespec.cli import options, output
-from rulespec.errors import UsageError
+from rulespec.cli import lab, options, output
+from rulespec.errors import RulesError, UsageError
+
+if TYPE_CHECKING:
+    from rulespec.game import Game
+    from rulespec.playtest.plan import Plan
 
 
 def playtest(
     file: options.File,
-    games: Annotated[int, typer.Option("--games", metavar="N", min=1, help="How many games to play.")] = 10_000,
-    bots: Annotated[str, typer.Option("--bots", metavar="A,B", help="One bot for all, or one each.")] = "random",
-    jobs: Annotated[int | None, typer.Option("--jobs", metavar="N", min=1, help="Cores to use.")] = None,
-    max_turns: Annotated[int | None, typer.Option("--max-turns", metavar="N", min=1, max=2 * 10**9)] = None,
+    games: lab.Games = None,
+    bots: lab.Bots = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="With --bots: also test skill and each action, as is done by default.")
+    ] = False,
+    html: lab.Html = None,
+    csv: Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Also write a row for each game.")] = None,
+    replay: Annotated[
+        int | None,
+        typer.Option("--replay", metavar="N", min=1, max=10**15, help="Save game N of a run, to step through."),
+    ] = None,
+    jobs: lab.Jobs = None,
+    max_turns: lab.MaxTurns = None,
+    cluster: lab.Cluster = None,
     players: options.Players = None,
     variant: options.Variants = None,
     sets: options.Sets = None,
@@ -26,33 +41,48 @@ def playtest(
 ) -> int:
     """Play many bot games, and report what they show.
 
-    Example: rulespec playtest cascades
+    Example: rulespec playtest cascades --html report.html
     """
-    from interpreter.native.engine import Engine
-    from interpreter.native.entries import CAPPED
-    from rulespec.playtest import intervals, replay
-    from rulespec.playtest.plan import Plan, default_max_turns, line_up
-    from rulespec.playtest.tally import Tally
-
+    lab.check_output(html, ".html", ".htm")
+    lab.check_output(csv, ".csv")
+    if replay and seed is None:
+        raise UsageError("`--replay` needs the `--seed` of the run, and its other options.")
     game = options.load_game(file, players, variant, sets)
-    names = line_up(bots, game)
-    plan = Plan(names, options.seed_or_fresh(seed), max_turns or default_max_turns(names))
-    if not plan.is_random:
-        raise UsageError("The only bot is `random`.")
-    game.start()
-    engine, tally = Engine(game.machine, invariants=False).random_games, Tally(game.players)
-    began = perf_counter()
-    for outcomes in engine.batches(plan.seed, range(games), plan.max_turns, jobs or os.cpu_count() or 1):
-        if outcomes["ending"].min() < CAPPED:
-            number = tally.games + int((outcomes["ending"] < CAPPED).argmax())
-            list(replay.tickets_of(game, plan, number, replay.at_random(game, plan, number)))
-        tally.add(outcomes)
-    report = {"games": tally.games, "unfinished": tally.unfinished, "seconds": perf_counter() - began}
-    found: dict[str, object] = {**report, "mean_turns": intervals.mean(tally.lengths).value if tally.finished else None}
-    for key in ("wins_by_seat", "wins_by_turn_order", "wins_by_bot"):
-        found[key] = [wins / tally.finished for wins in getattr(tally, key)()] if tally.finished else None
+    from rulespec.playtest import study
+    from rulespec.playtest.plan import Plan, default_max_turns, line_up
+    from rulespec.playtest.report import report
+    from rulespec.playtest.sheet import Sheet
+    from rulespec.playtest.tables import summary
+
+    with lab.running(jobs, cluster) as runner, ExitStack() as stack:
+        names, is_full = line_up(study.default_bot([game]) if bots is None else bots, game), full or bots is None
+        is_watched = is_full or set(names) != {"random"}
+        plan = Plan(names, options.seed_or_fresh(seed), max_turns or default_max_turns(names), is_watched)
+        if not replay:
+            # The mark at the start tells a spreadsheet that this is UTF-8.
+            listener = Sheet(stack.enter_context(lab.writing(csv, "utf-8-sig")), game, plan).add if csv else None
+            found = report(study.conduct(game, plan, games, is_full, runner, listener))
+    if replay:
+        return _save(game, plan, replay, Path(file).stem, as_json)
+    return lab.present(found, summary(found), as_json, html)
+
+
+def _save(game: Game, plan: Plan, number: int, stem: str, as_json: bool) -> int:
+    from rulespec.playtest.replay import choices_of
+    from rulespec.playtest.runs import tickets_of
+    from rulespec.table import saves
+
+    choices, hole = choices_of(game, tickets_of(game, plan, number - 1))
+    seats = ", ".join(plan.bots[bot] for bot in plan.seating(number - 1))
+    path = next(iter(saves.free_names(f"{stem}-game-{number}")))
+    saves.write(path, game, choices, f"Bot game {number:,} of seed {plan.seed}, with {seats}.", plan.seed)
+    if hole:
+        hint = f"The game is saved. Step through it with `rulespec play {path}`."
+        raise RulesError(
+            replace(one, hint=f"{one.hint.rpartition(' To see it')[0]}\n{hint}") for one in hole.diagnostics
+        )
     if as_json:
-        output.print_json(found)
+        output.print_json({"saved": str(path), "choices": list(map(str, choices))})
     else:
-        output.console().print("\n".join(f"{key}: {value}" for key, value in found.items()))
+        output.console().print(f"Saved game {number:,}. Step through it with: rulespec play {path}", soft_wrap=True)
     return output.FINE

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import NormalDist
 
 CONFIDENCE = 0.95
+# A report looks at about so many things, so a finding must be so much surer than one interval is.
+LOOKS = 20
 
 
 @dataclass(frozen=True)
@@ -17,6 +20,11 @@ class Estimate:
     value: float
     low: float | None
     high: float | None
+
+    def times(self, factor: float) -> Estimate:
+        if self.low is None or self.high is None:
+            return Estimate(self.value * factor, None, None)
+        return Estimate(self.value * factor, *sorted([self.low * factor, self.high * factor]))
 
     def is_above(self, level: float) -> bool:
         return self.low is not None and self.low > level
@@ -55,22 +63,20 @@ def share(count: float, games: int, among: int = 1) -> Estimate:
     return Estimate(part, max(0.0, min(part, centre - reach)), min(1.0, max(part, centre + reach)))
 
 
-def share_gap(one: tuple[float, int], other: tuple[float, int], among: int = 1, correlation: float = 0) -> Estimate:
+def share_gap(one: tuple[float, int], other: tuple[float, int], among: int = 1) -> Estimate:
     """The first share less the second, each as (count, games), by Newcombe's method."""
     a, b = share(*one, among), share(*other, among)
     assert a.low is not None and a.high is not None and b.low is not None and b.high is not None
 
-    def reach(x: float, y: float) -> float:
-        return math.sqrt(max(x * x + y * y - 2 * correlation * x * y, 0))
-
-    gap = a.value - b.value
+    gap, reach = a.value - b.value, math.hypot
     return Estimate(gap, gap - reach(a.value - a.low, b.high - b.value), gap + reach(a.high - a.value, b.value - b.low))
 
 
-def _around(value: float, variance: float, games: int, among: int) -> Estimate:
+def around(value: float, squares: float, games: int, among: int) -> Estimate:
+    """For a mean, from the sum of the squared deviations."""
     if games < 2:
         return Estimate(value, None, None)
-    reach = _student(games - 1, among) * math.sqrt(max(variance, 0) / (games - 1) / games)
+    reach = _student(games - 1, among) * math.sqrt(max(squares, 0) / (games - 1) / games)
     return Estimate(value, value - reach, value + reach)
 
 
@@ -78,7 +84,15 @@ def mean(counts: Mapping[int, int], among: int = 1) -> Estimate:
     """Of values with how often each came up."""
     games, total = sum(counts.values()), sum(value * count for value, count in counts.items())
     squares = sum(value * value * count for value, count in counts.items())
-    return _around(total / games, (squares * games - total * total) / games, games, among)
+    return around(total / games, (squares * games - total * total) / games, games, among)
+
+
+def mean_gap(counts: Mapping[int, int], reach: int, among: int = 1) -> Estimate:
+    """Of differences from -reach to reach, as a part of it. One more at each end keeps a streak from seeming sure."""
+    padded = mean(Counter(counts) + Counter([-reach, reach]), among)
+    assert padded.low is not None and padded.high is not None
+    value = mean(counts).value
+    return Estimate(value, max(min(padded.low, value), -reach), min(max(padded.high, value), reach)).times(1 / reach)
 
 
 def quantile(counts: Mapping[int, int], part: float, among: int = 1) -> Estimate:
@@ -118,4 +132,4 @@ class Ratio:
             return None
         ratio = self.top / self.bottom
         residues = self._tops - 2 * ratio * self._products + ratio * ratio * self._bottoms
-        return _around(ratio, residues / (self.bottom / self.games) ** 2, self.games, among)
+        return around(ratio, residues / (self.bottom / self.games) ** 2, self.games, among)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from rulespec.bots import check
 from rulespec.errors import UsageError
 from rulespec.game import Game
 from rulespec.language.naming import counted
@@ -11,7 +12,9 @@ from rulespec.language.naming import counted
 # Random play can wander for a very long time, and costs little. Bots that think this long have reached a stalemate.
 RANDOM_MAX_TURNS = 10_000_000
 THINKING_MAX_TURNS = 5_000
+PERFECT_MAX_TURNS = 100_000
 MOST_TURNS = 2_000_000_000
+PHASES = ("opening", "middle", "end")  # the thirds of each game, by its turns
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,12 @@ def line_up(names: str, game: Game) -> tuple[str, ...]:
             f"`--bots` names {len(bots)} bots, but the game has {counted(game.players, 'player')}. "
             "Name one bot for every seat, or one for each."
         )
+    for name in bots:
+        check(name)
     return bots * game.players if len(bots) == 1 else bots
 
 
 def default_max_turns(bots: tuple[str, ...]) -> int:
-    return RANDOM_MAX_TURNS if set(bots) == {"random"} else THINKING_MAX_TURNS
+    if set(bots) == {"random"}:
+        return RANDOM_MAX_TURNS
+    return PERFECT_MAX_TURNS if set(bots) <= {"perfect", "random"} else THINKING_MAX_TURNS

@@ -14,6 +14,7 @@ from rulespec.errors import RulesError
 from rulespec.game import Game
 from rulespec.language.report import Problem, diagnose
 from rulespec.playtest.plan import Plan
+from rulespec.state import Choice
 
 Chooser = Callable[[int, int], int]  # of (actor, count of tickets)
 
@@ -48,3 +49,17 @@ def tickets_of(game: Game, plan: Plan, number: int, choose: Chooser) -> Iterator
         again = f"--bots {','.join(plan.bots)} --seed {plan.seed} --replay {number + 1}"
         where += f" To see it, run `playtest` with `{again}`."
     raise RulesError([replace(found, hint=f"{found.hint}\n{where}".strip())])
+
+
+def choices_of(game: Game, tickets: Iterator[int]) -> tuple[list[Choice], RulesError | None]:
+    """The choices that the tickets stand for, and the hole in the rules that they lead to, if any."""
+    state, choices = game.start(), list[Choice]()
+    try:
+        for ticket in tickets:
+            if choices:
+                state = state.after(choices[-1])
+            split = game.machine.tickets(state.record)[1]
+            choices.append(state.choices()[int(ticket >= split) if split else ticket])
+    except RulesError as hole:
+        return choices, hole
+    return choices, None

@@ -1,14 +1,13 @@
-"""The bots that think in Python: a user's own class, and `perfect`."""
+"""A user's own bot: a Python class, named on the command line."""
 
 from __future__ import annotations
 
 import random
 import runpy
-import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -18,8 +17,6 @@ from rulespec.game import Game
 from rulespec.state import Choice, State
 
 Policy = Callable[[list[State], int], int]  # of (samples, a number for the moment): a ticket
-
-_solving = threading.Lock()
 
 
 @contextmanager
@@ -57,24 +54,5 @@ def own_policy(spec: str, game: Game, seat: int, seed: int, number: int) -> Poli
         if not isinstance(choice, Choice) or choice.state not in samples:
             raise UsageError(f"The bot `{spec}` gave {choice!r}, which is not a choice of one of its samples.")
         return choice.ticket
-
-    return choose
-
-
-@lru_cache(maxsize=2)
-def _solution(game: Game) -> Any:
-    from rulespec.solve.solution import solve
-
-    return solve(game)
-
-
-def perfect_policy(game: Game) -> Policy:
-    """Only a game without secrets can be solved, so the one sample is the position itself."""
-    with _solving:
-        solution = _solution(game)
-
-    def choose(samples: list[State], moment: int) -> int:
-        with _solving:
-            return int(solution.best(samples[0]).ticket)
 
     return choose

@@ -1,0 +1,85 @@
+"""Plays games on a Dask cluster. A task is a range of game numbers, so one that is run again gives the same games."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from time import perf_counter
+from typing import Any
+from weakref import WeakSet
+
+import numpy as np
+
+from rulespec.errors import UsageError
+from rulespec.game import Game, load_texts
+from rulespec.language.model import Settings
+from rulespec.playtest.plan import Plan
+from rulespec.playtest.playing import Played, Player
+
+_PATIENCE = 10  # seconds, for the scheduler and then for a first worker
+_loading = threading.Lock()
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise UsageError("`--cluster` needs Dask. Install it with `pip install 'rulespec[cluster]'`.") from None
+        self.address, self._dask = address, distributed
+        try:
+            self._client: Any = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError) as error:
+            raise UsageError(f"No Dask scheduler answers at `{address}`: {error}") from None
+        try:
+            self._client.wait_for_workers(1, timeout=_PATIENCE)
+        except TimeoutError:
+            self.close()
+            raise UsageError(f"The Dask scheduler at `{address}` has no workers.") from None
+
+    def close(self) -> None:
+        self._client.close()
+
+    @contextmanager
+    def playing(self, game: Game, plan: Plan) -> Iterator[tuple[Callable[[range], Any], int]]:
+        """Gives a way to submit a range of games, and how many can run at once."""
+        rules = tuple(game.source.texts.items()), game.players, game.variants, tuple(game.options.items())
+        tasks = WeakSet[Any]()
+
+        def submit(numbers: range) -> Any:
+            tasks.add(task := self._client.submit(_play, _Job(rules, plan, numbers), pure=False))
+            return task
+
+        try:
+            yield submit, max(sum(self._client.nthreads().values()), 1)
+        except (OSError, ImportError, self._dask.KilledWorker, self._dask.client.FutureCancelledError) as error:
+            raise UsageError(
+                f"The cluster at `{self.address}` failed: {error}\nEach worker needs this version of rulespec."
+            ) from None
+        finally:
+            if self._client.status == "running":
+                self._client.cancel(list(tasks))
+
+
+class _Job:
+    def __init__(self, rules: tuple[Any, ...], plan: Plan, numbers: range) -> None:
+        self.rules, self.plan, self.numbers = rules, plan, numbers
+
+
+@lru_cache(maxsize=2)
+def _game(texts: tuple[Any, ...], players: int, variants: tuple[str, ...], options: tuple[Any, ...]) -> Game:
+    return load_texts(dict(texts), Settings(players, variants, dict(options)))
+
+
+def _play(job: _Job) -> Played:
+    plan = job.plan
+    with _loading:
+        game = _game(*job.rules)
+        at_random = game.engine.random_games if plan.is_random and not plan.watched else None
+    if at_random is None:
+        return Player(game, plan).play(job.numbers)
+    began = perf_counter()
+    outcomes = np.concatenate(list(at_random.batches(plan.seed, job.numbers, plan.max_turns)))
+    return Played(outcomes, perf_counter() - began)

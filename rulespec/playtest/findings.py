@@ -1,0 +1,162 @@
+"""Says in sentences what a study shows. A difference is named only if it is well beyond the noise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rulespec.language.naming import counted
+from rulespec.playtest import intervals
+from rulespec.playtest.figures import (
+    bots_in_words,
+    figures,
+    lead_of_first_bot,
+    number,
+    of_ratio,
+    points,
+    shares,
+    verdict,
+    written,
+)
+from rulespec.playtest.intervals import LOOKS, Estimate
+from rulespec.playtest.plan import PHASES
+from rulespec.playtest.runs import Run
+from rulespec.playtest.study import Study, action_names
+
+_RARE = 0.02
+_RUNAWAY = 0.8
+_WORTH_SAYING = 1.2
+_MANY_GUESSES = 0.01
+
+
+def ordinal(place: int) -> str:
+    return {0: "1st", 1: "2nd", 2: "3rd"}.get(place, f"{place + 1}th")
+
+
+def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
+    run, tally = study.main, study.main.tally
+    who = f"With {bots_in_words(run.plan.bots)}"
+    if study.is_interrupted:
+        yield f"Interrupted: this covers the {counted(tally.games, 'game')} played so far."
+    if tally.unfinished:
+        yield (
+            f"{who}, {tally.unfinished:,} of {counted(tally.games, 'game')} were stopped unfinished at "
+            f"{counted(run.plan.max_turns, 'turn')}. They are not draws, and are left out of every other figure."
+        )
+    if not tally.finished:
+        return
+    yield from _fairness(run, who, has_turn_order)
+    if study.best_play and has_turn_order:
+        yield f"With best play, the first mover scores {number(study.best_play[0], True)} (solved; a draw is half)."
+    found = figures(run)
+    yield f"{who}, the median game takes {written(found['median turns'])} turns."
+    if figures(run, LOOKS)["draws"].is_above(0.1):
+        yield f"{who}, {written(found['draws'], True)} of games are drawn."
+    yield from _skill(study)
+    if run.plan.watched:
+        yield from _actions(study, who)
+        yield from _shape(run, who)
+    for target in run.game.rules.measures.targets:
+        if verdict(target, figures(run, LOOKS).get(target.name)) == "missed":
+            value = written(found[target.name], shares(run.game)[target.name])
+            yield f"{who}, `{target.name}` is {value}, which misses the target of {target.text}."
+    guesses = run.ratios["guesses"].estimate()
+    if guesses and guesses.value > _MANY_GUESSES:
+        yield (
+            f"At {number(guesses.value, True)} of their decisions, the bots found no position that fitted all they "
+            "knew, and chose at random. A larger budget makes that rarer."
+        )
+
+
+def is_cooperative(run: Run) -> bool:
+    everyone = run.game.rules.graph.players.everything
+    return all(result.winners in (0, everyone) and result.drawn in (0, everyone) for result in run.tally.results)
+
+
+def _favoured(wins: list[float]) -> int | None:
+    """The one who wins most, if that is surely more than the one who wins least."""
+    best, worst, pairs = max(wins), min(wins), len(wins) * (len(wins) - 1) // 2
+    # Shared wins count for both, which only makes this test more cautious.
+    is_sure = best > worst and intervals.share(best, int(best + worst), LOOKS * pairs).is_above(0.5)
+    return wins.index(best) if is_sure else None
+
+
+def _fairness(run: Run, who: str, has_turn_order: bool) -> Iterator[str]:
+    tally, game = run.tally, run.game
+
+    def won(count: float) -> str:
+        return written(intervals.share(count, tally.finished), True)
+
+    if is_cooperative(run):
+        if tally.wins_by_seat()[0] or not tally.draws():
+            yield f"{who}, {won(tally.wins_by_seat()[0])} of games are won."
+        return
+    by_order, by_seat, by_bot = tally.wins_by_turn_order(), tally.wins_by_seat(), tally.wins_by_bot()
+    place = _favoured(by_order) if has_turn_order else None
+    seat = _favoured(by_seat) if by_seat != by_order or not has_turn_order else None
+    if place is not None:
+        yield f"{who}, turn order matters: whoever moves {ordinal(place)} wins {won(by_order[place])}."
+    if seat is not None:
+        yield f"{who}, the seat matters: {game.seats[seat]} wins {won(by_seat[seat])}."
+    if place is None and seat is None:
+        leader = "the first mover" if has_turn_order else game.seats[0]
+        wins = won((by_order if has_turn_order else by_seat)[0])
+        yield f"{who}, no seat is clearly favoured in {counted(tally.finished, 'game')}: {leader} wins {wins}."
+    if len(set(run.plan.bots)) > 1 and (bot := _favoured(by_bot)) is not None:
+        yield f"Of {bots_in_words(run.plan.bots)}, {run.plan.bots[bot]} wins most: {won(by_bot[bot])}."
+
+
+def _skill(study: Study) -> Iterator[str]:
+    trials, bot, beaten = [trial for trial in study.skill if trial.tally.finished], study.main.plan.bots[0], []
+    for trial in trials:
+        if lead_of_first_bot(trial, LOOKS).is_above(0):
+            wins = intervals.share(trial.tally.wins_by_bot()[0], trial.tally.finished)
+            beaten.append(f"{written(wins, True)} against {trial.plan.bots[1]}")
+    if beaten:
+        yield f"Skill matters: one {bot} bot wins {'; '.join(beaten)}."
+    elif trials and not is_cooperative(study.main):
+        yield f"Skill makes no clear difference: {bot} does not clearly beat {trials[0].plan.bots[1]}."
+
+
+def loss(study: Study, action: int, among: int = 1) -> Estimate | None:
+    """The score that a bot gives up by doing without an action."""
+    trial, main = study.forbidding.get(action), study.main
+    if not trial or not trial.tally.finished:
+        return None
+    if is_cooperative(main) and is_cooperative(trial):
+        free, bound = ((run.tally.wins_by_bot(draw=0.5)[0], run.tally.finished) for run in (main, trial))
+        return intervals.share_gap(free, bound, among)
+    return lead_of_first_bot(trial, among).times(-1)
+
+
+def _actions(study: Study, who: str) -> Iterator[str]:
+    ratios, names, bot = study.main.ratios, action_names(study.main.game), study.main.plan.bots[0]
+    among, costs, never, always = max(LOOKS, 2 * len(names)), [], [], []
+    for action, name in names.items():
+        taken, lost = of_ratio(ratios[f"taken/{action}"], True, among), loss(study, action, among)
+        usual = f"`{name}`, {written(of_ratio(ratios[f'taken/{action}'], True), True)}"
+        if taken and taken.is_below(_RARE):
+            never.append(usual)
+        elif taken and taken.is_above(1 - _RARE) and not name.startswith(("agree to ", "refuse to ")):
+            always.append(usual)
+        if lost and lost.is_above(0):
+            costs.append((lost.value, f"{points(loss(study, action))} without `{name}`"))
+        elif lost and lost.is_below(0):
+            yield f"`{name}` misleads {bot} bots: one that does without it does better."
+    for how, listed in (("never", never), ("always", always)):
+        if listed:
+            yield f"{who}, almost {how} taken when on offer: {'; '.join(listed)}."
+    if costs:
+        yield f"Among its like, one {bot} bot loses {'; '.join(text for _, text in sorted(costs)[::-1][:3])}."
+
+
+def _shape(run: Run, who: str) -> Iterator[str]:
+    stakes = {phase: found for phase in PHASES if (found := run.ratios[f"{phase}/stakes"].estimate(LOOKS))}
+    if stakes:
+        least, most = (end(stakes, key=lambda phase: stakes[phase].value) for end in (min, max))
+        if (ceiling := stakes[least].high) is not None and stakes[most].is_above(ceiling * _WORTH_SAYING):
+            low, high = (points(run.ratios[f"{phase}/stakes"].estimate()) for phase in (least, most))
+            yield f"{who}, a decision is worth {high} in the {most}, and {low} in the {least}."
+    runaway = of_ratio(run.ratios["early leader wins"], True, LOOKS)
+    if runaway and runaway.is_above(_RUNAWAY):
+        usual = written(of_ratio(run.ratios["early leader wins"], True), True)
+        yield f"{who}, the leader runs away: whoever leads after a third of the game wins {usual}."

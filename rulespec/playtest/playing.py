@@ -1,0 +1,90 @@
+"""Plays a range of games between bots that think. Game n depends only on the rules, the plan and n."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from time import perf_counter
+
+import numpy as np
+
+from interpreter.faults import Fault
+from interpreter.machine import DRAWN, ENDING, FIRST, TURNS, WINNERS
+from interpreter.native.engine import OUTCOME, Outcomes
+from interpreter.native.entries import CAPPED, FAULTED
+from rulespec.bots.contest import Contest
+from rulespec.bots.referee import HALTED
+from rulespec.game import Game
+from rulespec.playtest import replay
+from rulespec.playtest.course import Course, Watcher
+from rulespec.playtest.plan import Plan
+
+_WORK_A_GAME = 3_000  # what Python adds, in steps
+_WORK_A_WATCHED_GAME = 15_000
+_preparing = threading.Lock()
+
+
+@dataclass
+class Played:
+    """Some games in order. A game that hit a hole in the rules is the last."""
+
+    outcomes: Outcomes
+    seconds: float = 0
+    work: list[int] = field(default_factory=list)
+    courses: list[Course] = field(default_factory=list)
+
+
+def _contest(game: Game, plan: Plan) -> Contest:
+    forbidden = -1 if plan.forbidden is None else plan.forbidden
+    return Contest(game, plan.bots, plan.seed, plan.max_turns, plan.watched, forbidden)
+
+
+class Player:
+    """Plays on one thread."""
+
+    def __init__(self, game: Game, plan: Plan) -> None:
+        self.game, self.plan = game, plan
+        with _preparing:
+            self.contest, self._watcher = _contest(game, plan), Watcher(game) if plan.watched else None
+
+    def play(self, numbers: range) -> Played:
+        contest, played, began = self.contest, Played(np.zeros(len(numbers), OUTCOME)), perf_counter()
+        for outcome, number in zip(played.outcomes, numbers, strict=True):
+            contest.desk.work = _WORK_A_WATCHED_GAME if self._watcher else _WORK_A_GAME
+            contest.begin(number, self.plan.seating(number))
+            status = contest.run()
+            if status == HALTED:
+                break
+            record, course = self.game.engine.to_record(contest.referee.record), Course()
+            outcome["ending"], outcome["turns"], outcome["first"] = (
+                status or record[ENDING],
+                record[TURNS],
+                record[FIRST],
+            )
+            outcome["winners"], outcome["drawn"] = record[WINNERS], record[DRAWN]
+            if self._watcher and not status:
+                course = self._watcher.course(contest, record, record[TURNS], record[WINNERS])
+            if contest.desk.has_secrets:
+                course["guesses"] = contest.referee.guesses, contest.referee.thoughts
+            played.work.append(contest.desk.work)
+            played.courses.append(course)
+            if status < CAPPED:
+                break
+        played.outcomes, played.seconds = played.outcomes[: len(played.work)], perf_counter() - began
+        return played
+
+
+def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
+    """Plays one game again, step by step. A hole in the rules is raised when it is reached."""
+    contest = _contest(game, plan)
+    contest.begin(number, plan.seating(number))
+
+    def choose(actor: int, tickets: int) -> int:
+        if (status := contest.run(advising=True)) <= FAULTED:
+            # The rules are sound so far, so this is a measure's fault.
+            raise Fault(game.machine.program.faults[FAULTED - status], 0)
+        contest.follow([contest.referee.ticket])
+        return contest.referee.ticket
+
+    return replay.tickets_of(game, plan, number, choose)

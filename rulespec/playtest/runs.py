@@ -1,0 +1,186 @@
+"""Plays the games of a plan, on threads or on a cluster, and adds them up in order, so where they ran never shows."""
+
+from __future__ import annotations
+
+import os
+import signal
+import threading
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from itertools import chain
+from queue import SimpleQueue
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from interpreter.native.engine import Outcomes
+from interpreter.native.entries import CAPPED
+from rulespec.game import Game
+from rulespec.playtest import replay
+from rulespec.playtest.intervals import Ratio
+from rulespec.playtest.plan import Plan
+from rulespec.playtest.tally import Tally
+
+if TYPE_CHECKING:
+    from rulespec.playtest.cluster import Cluster
+    from rulespec.playtest.course import Course
+    from rulespec.playtest.playing import Played
+
+Batch = tuple[Outcomes, "list[int]", "list[Course]"]
+Listener = Callable[[int, Outcomes, "list[Course]"], None]  # gets the first game's number too
+
+_LOCAL_SECONDS = 0.03
+_CLUSTER_SECONDS = 0.5
+_LARGEST_TASK = 1 << 20
+
+
+@dataclass(frozen=True)
+class Quota:
+    """So many games or, with `work`, fewer once they have taken that many steps. Unlike seconds, steps repeat."""
+
+    games: int
+    work: int | None = None
+
+
+@dataclass
+class Run:
+    game: Game
+    plan: Plan
+    tally: Tally
+    ratios: defaultdict[str, Ratio] = field(default_factory=lambda: defaultdict(Ratio))
+    seconds: float = 0
+    work: int = 0
+
+
+@dataclass
+class Runner:
+    """After Ctrl-C, the run in hand ends with the games finished so far, and later runs play none."""
+
+    jobs: int = field(default_factory=lambda: os.cpu_count() or 1)
+    cluster: Cluster | None = None
+    tell: Callable[[str, float], None] = lambda doing, part: None
+    is_interrupted: bool = False
+
+    def run(self, game: Game, plan: Plan, quota: Quota, doing: str = "", listener: Listener | None = None) -> Run:
+        run = Run(game, plan, Tally(game.players))
+        if self.is_interrupted:
+            return run
+        began = perf_counter()
+        try:
+            self.tell(doing, 0)
+            with closing(self._batches(game, plan, range(quota.games))) as batches:
+                next(batches)
+                began = perf_counter()
+                for batch in filter(None, batches):
+                    is_done = _add(run, quota, batch, listener)
+                    self.tell(doing, max(run.tally.games / quota.games, run.work / (quota.work or np.inf)))
+                    if is_done:
+                        break
+        except KeyboardInterrupt:
+            self.is_interrupted = True
+        run.seconds = perf_counter() - began
+        return run
+
+    def _batches(self, game: Game, plan: Plan, numbers: range) -> Generator[Batch | None]:
+        """Yields None once everything is compiled."""
+        game.start()
+        if self.cluster:
+            with self.cluster.playing(game, plan) as (submit, width):
+                yield from chain([None], _in_order(submit, numbers, width, _CLUSTER_SECONDS))
+        elif plan.is_random and not plan.watched:
+            batches = game.engine.random_games.batches(plan.seed, numbers, plan.max_turns, self.jobs)
+            with closing(batches):  # type: ignore[type-var]
+                yield from chain([None], ((outcomes, [], []) for outcomes in batches))
+        else:
+            with _threads(game, plan, min(self.jobs, len(numbers))) as submit:
+                yield from chain([None], _in_order(submit, numbers, self.jobs, _LOCAL_SECONDS))
+
+
+@contextmanager
+def _threads(game: Game, plan: Plan, jobs: int) -> Iterator[Callable[[range], Any]]:
+    from rulespec.playtest.playing import Player
+
+    players, idle = [Player(game, plan) for _ in range(jobs)], SimpleQueue[Player]()
+    for player in players:
+        idle.put(player)
+
+    def play(numbers: range) -> Played:
+        player = idle.get()
+        try:
+            return player.play(numbers)
+        finally:
+            idle.put(player)
+
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        yield lambda numbers: pool.submit(play, numbers)
+    finally:
+        for player in players:
+            player.contest.desk.halt = 1
+        pool.shutdown(cancel_futures=True)
+
+
+def _in_order(submit: Callable[[range], Any], numbers: range, width: int, seconds: float) -> Iterator[Batch]:
+    """Hands out tasks that take about so many seconds. One long game does not leave the other workers idle."""
+    running, size = deque[Any](), 1
+    while running or numbers:
+        while numbers and len(running) < 4 * width:
+            count = min(size, -(-len(numbers) // width))
+            running.append(submit(numbers[:count]))
+            numbers = numbers[count:]
+        played: Played = running.popleft().result()
+        count = len(played.outcomes)
+        size = max(1, min(8 * count, int(count * seconds / (played.seconds + 1e-9)), _LARGEST_TASK))
+        yield played.outcomes, played.work, played.courses
+
+
+def _add(run: Run, quota: Quota, batch: Batch, listener: Listener | None) -> bool:
+    """Says whether the quota of work is used up. If so, every bot has had every seat equally often."""
+    outcomes, work, courses = batch
+    first, is_done = run.tally.games, False
+    if quota.work:
+        spent = run.work + np.cumsum(work or outcomes["turns"] + 1, dtype=np.int64)
+        stops = (spent >= quota.work) & (np.arange(first + 1, first + 1 + len(spent)) % run.game.players == 0)
+        is_done = bool(stops.any())
+        count = int(stops.argmax()) + 1 if is_done else len(spent)
+        outcomes, courses, run.work = outcomes[:count], courses[:count], int(spent[count - 1])
+    if outcomes["ending"].min() < CAPPED:
+        number = first + int((outcomes["ending"] < CAPPED).argmax())
+        deque(tickets_of(run.game, run.plan, number), maxlen=0)
+        raise AssertionError(f"game {number + 1} hit a fault in native code alone")
+    with _undisturbed():
+        run.tally.add(outcomes)
+        for course in courses:
+            for name, (top, bottom) in course.items():
+                run.ratios[name].add(top, bottom)
+        if listener:
+            listener(first, outcomes, courses)
+    return is_done
+
+
+def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
+    if plan.is_random and not plan.watched:
+        return replay.tickets_of(game, plan, number, replay.at_random(game, plan, number))
+    from rulespec.playtest import playing
+
+    return playing.tickets_of(game, plan, number)
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """Holds Ctrl-C back, so that no game is half counted."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, frame: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)

@@ -1,0 +1,183 @@
+"""Plays a game at every combination of some options and player counts, and ranks them by the designer's targets."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from hashlib import blake2b
+from itertools import product
+from pathlib import Path
+
+from rulespec.errors import UsageError
+from rulespec.game import Game, load_texts
+from rulespec.language.measures import Target
+from rulespec.language.naming import counted, joined
+from rulespec.playtest.figures import Json, as_json, figures, needs_watching, shares, verdict, written
+from rulespec.playtest.plan import Plan, default_max_turns, line_up
+from rulespec.playtest.runs import Runner
+from rulespec.playtest.study import quota
+from rulespec.playtest.tables import Summary, Table
+
+FORMAT = 1
+MOST_SETTINGS = 1_000
+_WORK_A_SETTING = 150_000_000
+
+Setting = dict[str, str]
+
+
+def settings_of(varied: list[str]) -> list[Setting]:
+    """From texts such as `squares=5..12`, `goal=20..100 by 20` or `ace=1,11`."""
+    axes: dict[str, list[str]] = {}
+    for text in varied:
+        name, _, listed = (part.strip() for part in text.partition("="))
+        values: list[str] = []
+        for part in filter(None, map(str.strip, listed.split(","))):
+            if ends := re.fullmatch(r"(-?[0-9]{1,9}) ?\.\. ?(-?[0-9]{1,9})(?: by ([1-9][0-9]{0,8}))?", part):
+                values += map(str, range(int(ends[1]), int(ends[2]) + 1, int(ends[3] or 1))[: MOST_SETTINGS + 1])
+            else:
+                values.append(part)
+        if not values or (name == "players" and not all(re.fullmatch("[0-9]{1,2}", value) for value in values)):
+            raise UsageError(f"`--vary {text}` needs values, as in `--vary {name}=2..5` or `--vary {name}=2,4`.")
+        axes[name] = list(dict.fromkeys(axes.get(name, []) + values))
+    if math.prod(map(len, axes.values())) > MOST_SETTINGS:
+        raise UsageError(f"A sweep can have at most {MOST_SETTINGS:,} settings.")
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def game_at(game: Game, setting: Setting) -> Game:
+    options = {name: value for name, value in setting.items() if name != "players"}
+    players = int(setting.get("players", game.players))
+    return load_texts(game.source.texts, replace(game.settings, players=players, options=game.options | options))
+
+
+def question(game: Game, bots: str, games: int | None, max_turns: int | None) -> str:
+    """Stands for all that a setting's figures depend on, but the seed."""
+    return blake2b(repr((game.identity, bots, games, max_turns)).encode(), digest_size=8).hexdigest()
+
+
+def resume(path: Path, asked: str, seed: int | None) -> Json | None:
+    """The results so far, if there are any."""
+    if not path.exists():
+        return None
+    try:
+        stored: Json = json.loads(path.read_text("utf-8-sig"))
+        version = stored["rulespec_sweep"]
+        if version > FORMAT:
+            raise UsageError(f"`{path}` was written by a later version of rulespec.")
+        if stored["question"] != asked or seed not in (None, stored["seed"]):
+            raise UsageError(
+                f"`{path}` holds a sweep of other rules, bots, games or seed. Name another with `--results`."
+            )
+        for row in stored["settings"]:
+            _rank(row), _words(row["setting"]), [written(figure) for figure in row["figures"].values()]
+    except UsageError:
+        raise
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        raise UsageError(f"`{path}` is not the results of a sweep. Name another with `--results`.") from None
+    return stored
+
+
+def sweep(game: Game, settings: list[Setting], stored: Json, runner: Runner, keep: Callable[[Json], None]) -> Json:
+    """Plays the settings that `stored` lacks, and hands it to `keep` after each. Gives the report."""
+    done = [row["setting"] for row in stored["settings"]]
+    waiting = [setting for setting in settings if setting not in done]
+    # Each value is tried first, so that a bad one is refused before hours of play.
+    for pair in dict.fromkeys(pair for setting in waiting for pair in setting.items()):
+        line_up(stored["bots"], game_at(game, next(one for one in waiting if pair in one.items())))
+    try:
+        for position, setting in enumerate(waiting, len(settings) - len(waiting) + 1):
+            row = _play(game_at(game, setting), stored, runner, f"{_words(setting)} ({position} of {len(settings)})")
+            if runner.is_interrupted:
+                break
+            stored["settings"].append({"setting": setting, **row})
+            keep(stored)
+    except KeyboardInterrupt:
+        runner.is_interrupted = True
+    rows = sorted((row for row in stored["settings"] if row["setting"] in settings), key=_rank)
+    return {
+        "game": game.name,
+        **{key: stored[key] for key in ("bots", "seed")},
+        "interrupted": runner.is_interrupted,
+        "findings": list(_findings(rows, len(settings), stored["bots"])),
+        "varied": {name: list(dict.fromkeys(setting[name] for setting in settings)) for name in settings[0]},
+        "shares": [name for name, is_share in shares(game).items() if is_share],
+        "settings": rows,
+    }
+
+
+def _play(game: Game, stored: Json, runner: Runner, doing: str) -> Json:
+    bots = line_up(stored["bots"], game)
+    plan = Plan(bots, stored["seed"], stored["max_turns"] or default_max_turns(bots), needs_watching(game))
+    run = runner.run(game, plan, quota(plan, stored["games"], _WORK_A_SETTING), doing)
+    found, targets = figures(run), game.rules.measures.targets
+    fair = Target("first mover wins", "", 1 / game.players, 1 / game.players)
+    return {
+        "games": run.tally.games,
+        "unfinished": run.tally.unfinished,
+        "figures": {name: as_json(estimate) for name, estimate in found.items()},
+        "targets": {target.name: verdict(target, found.get(target.name)) for target in targets},
+        "distance": sum(
+            _distance(target, found[target.name].value) if target.name in found else 1 for target in targets or [fair]
+        ),
+    }
+
+
+def _distance(target: Target, value: float) -> float:
+    """How far a figure is from its target, from 0 to 1, so that figures of any size can be added."""
+    nearest = min(max(value, target.low), target.high)
+    return abs(value - nearest) / (abs(value) + abs(nearest)) if value != nearest else 0
+
+
+def _rank(row: Json) -> tuple[int, float, int]:
+    verdicts = list(row["targets"].values())
+    return verdicts.count("missed") + verdicts.count("not measured"), float(row["distance"]), -verdicts.count("met")
+
+
+def _words(setting: Setting) -> str:
+    return " ".join(f"{name}={value}" for name, value in setting.items())
+
+
+def _findings(rows: list[Json], wanted: int, bots: str) -> Iterator[str]:
+    if len(rows) < wanted:
+        yield f"Interrupted after {len(rows)} of {counted(wanted, 'setting')}. The same command goes on from there."
+    if not rows:
+        return
+    if not rows[0]["targets"]:
+        yield "The file has no `targets`, so settings are ranked by how near the first mover is to a fair share."
+        return
+    met = [_words(row["setting"]) for row in rows if set(row["targets"].values()) == {"met"}]
+    unclear = [_words(row["setting"]) for row in rows if _rank(row)[0] == 0 and "unclear" in row["targets"].values()]
+    if met:
+        yield f"With {bots} bots, every target is met by {joined(met)}."
+    if unclear:
+        yield f"With {bots} bots, it takes more `--games` to tell whether every target is met by {joined(unclear)}."
+    if not met and not unclear:
+        yield f"With {bots} bots, no setting meets every target."
+
+
+def shown_figures(report: Json) -> list[str]:
+    targets = [name for row in report["settings"] for name in row["targets"]]
+    return list(dict.fromkeys(targets or ["first mover wins", "median turns"]))
+
+
+def summary(report: Json) -> Summary:
+    def cell(row: Json, name: str) -> str:
+        figure = written(row["figures"].get(name), name in report["shares"])
+        return f"{figure} {row['targets'].get(name, '')}".strip()
+
+    names = shown_figures(report)
+    rows = [
+        [
+            _words(row["setting"]),
+            f"{row['games']:,}" + f" ({row['unfinished']:,} unfinished)" * bool(row["unfinished"]),
+            *(cell(row, name) for name in names),
+        ]
+        for row in report["settings"]
+    ]
+    note = "The nearest to the targets come first. Where intervals overlap, the order may be luck."
+    subtitle = f"Bot games with {report['bots']} bots; seed {report['seed']}. Brackets hold 95% confidence intervals."
+    tables = [Table("Settings", ["", "games", *names], rows, note, "sweep")] if rows else []
+    return Summary(report["game"], subtitle, report["findings"], tables)

@@ -1,0 +1,125 @@
+"""Lays a report out as titled tables of text, for the terminal and the page alike."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from rulespec.language.measures import FIGURES
+from rulespec.language.naming import counted, spaced
+from rulespec.playtest.figures import Json, bots_in_words, points, written
+from rulespec.playtest.findings import ordinal
+
+
+@dataclass
+class Table:
+    title: str
+    headers: list[str]
+    rows: list[list[str]]
+    note: str = ""
+    chart: str = ""  # the name of the chart that goes with it on the page
+
+
+@dataclass
+class Summary:
+    title: str
+    subtitle: str
+    findings: list[str]
+    tables: list[Table] = field(default_factory=list)
+
+
+def settings_in_words(report: Json) -> str:
+    return ", ".join([counted(report["players"], "player"), *(f"variant {name}" for name in report["variants"])])
+
+
+def summary(report: Json) -> Summary:
+    subtitle = (
+        f"{counted(report['games'], 'bot game')} with {bots_in_words(report['bots'])}; {settings_in_words(report)}; "
+        f"seed {report['seed']}. Brackets hold 95% confidence intervals."
+    )
+    return Summary(report["game"], subtitle, report["findings"], list(_tables(report)) if report["lengths"] else [])
+
+
+def _tables(report: Json) -> Iterator[Table]:
+    yield _wins(report)
+    figures, lengths, bots = report["figures"], report["lengths"], bots_in_words(report["bots"])
+    rows = [["mean", written(figures["mean turns"])]]
+    rows += [[f"{part}% end by", written(turns)] for part, turns in lengths["percentiles"].items()]
+    note = f"The shortest took {counted(lengths['shortest'], 'turn')}, and the longest {lengths['longest']:,}."
+    yield Table("Length", ["", "turns"], rows, note, "lengths")
+    rows = [[spaced(name), written(share, True)] for name, share in report["endings"].items()]
+    rows += [[f"({name})", written(figures[name], True)] for name in ("draws", "unfinished")]
+    yield Table("Endings", ["", "games"], rows)
+    if report["skill"]:
+        rows = [
+            [one["against"], written(one["wins"], True), _games(one["games"], one["unfinished"])]
+            for one in report["skill"]
+        ]
+        note = f"One {report['bots'][0]} bot, with weaker bots in the other seats."
+        yield Table("Skill against luck", ["against", "wins", "games"], rows, note, "skill")
+    if report["actions"]:
+        rows = [
+            [one["name"], written(one["offered_a_game"]), written(one["taken"], True), _loss(one)]
+            for one in report["actions"]
+        ]
+        note = f"With {bots}, where another action was on offer too. Points are of winning chance."
+        yield Table("Actions", ["", "offers a game", "taken", "points lost without"], rows, note, "actions")
+    if report["shape"]:
+        yield _shape(report)
+    yield from _measures(report)
+
+
+def _games(games: int, unfinished: int) -> str:
+    return f"{games:,}" + f" ({unfinished:,} unfinished)" * bool(unfinished)
+
+
+def _loss(action: Json) -> str:
+    unfinished = action["unfinished_forbidden"]
+    stalled = f", {unfinished:,} of {action['games_forbidden']:,} unfinished" * bool(unfinished)
+    return points(action["loss_if_forbidden"]).replace(" points", "") + stalled
+
+
+def _wins(report: Json) -> Table:
+    wins = report["intervals"]
+    rows = [[seat, written(share, True)] for seat, share in zip(report["seats"], wins["wins_by_seat"], strict=True)]
+    if report["has_turn_order"] and wins["wins_by_turn_order"] != wins["wins_by_seat"]:
+        rows += [[f"{ordinal(n)} to move", written(share, True)] for n, share in enumerate(wins["wins_by_turn_order"])]
+    if len(set(report["bots"])) > 1:
+        rows += [[bot, written(share, True)] for bot, share in zip(report["bots"], wins["wins_by_bot"], strict=True)]
+    return Table("Wins", ["", "games won"], rows, chart="wins")
+
+
+def _shape(report: Json) -> Table:
+    phases = report["shape"]
+    lines: dict[str, tuple[str, Callable[[Json | None], str]]] = {
+        "decisions": ("real decisions a turn", written),
+        "choices": ("choices a turn", written),
+        "stakes": ("points a decision", lambda value: points(value).replace(" points", "")),
+        "lead_changes": ("lead changes", written),
+        "out_of_turn": ("on another's turn", lambda value: written(value, True)),
+    }
+    rows = [
+        [title, *(write(phase.get(key)) for phase in phases.values())]
+        for key, (title, write) in lines.items()
+        if any(phase.get(key) for phase in phases.values())
+    ]
+    note = "Games in thirds. Points: the winning chance that a bot thinks its choice gains over a random one."
+    if report["early_leader_wins"]:
+        note += f" The leader after a third wins {written(report['early_leader_wins'], True)}."
+    if "comebacks" in report["figures"]:
+        note += f" The winner trailed at half time in {written(report['figures']['comebacks'], True)}."
+    return Table("Shape", ["", *phases], rows, note, "shape")
+
+
+def _measures(report: Json) -> Iterator[Table]:
+    targets = {target["name"]: target for target in report["targets"]}
+    rows = [
+        [
+            name,
+            written(report["figures"].get(name), name in report["shares"]),
+            *(targets.get(name, {}).get(key, "") for key in ("target", "verdict")),
+        ]
+        for name in dict.fromkeys([*targets, *(name for name in report["figures"] if name not in FIGURES)])
+    ]
+    if rows:
+        yield Table("Your measures and targets", ["", "found", "target", ""], rows)
