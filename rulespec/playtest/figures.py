@@ -90,7 +90,7 @@ def number(value: float, is_share: bool = False, signed: bool = False) -> str:
 
 
 def written(estimate: Estimate | Json | None, is_share: bool = False, signed: bool = False) -> str:
-    """Such as `51.2% (48.1–54.3)`."""
+    """A figure, with its interval in brackets."""
     if estimate is None:
         return "-"
     value, low, high = (estimate if isinstance(estimate, dict) else asdict(estimate)).values()

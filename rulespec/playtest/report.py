@@ -104,6 +104,8 @@ def _skill(trial: Run) -> Json:
 def _actions(study: Study) -> list[Json]:
     ratios, listed = study.main.ratios, []
     for number, name in action_names(study.main.game).items():
+        if not ratios[f"offered/{number}"].top:
+            continue
         trial = study.forbidding.get(number)
         listed.append(
             {

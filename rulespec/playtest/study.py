@@ -14,9 +14,9 @@ from rulespec.playtest.plan import Plan, default_max_turns
 from rulespec.playtest.runs import Listener, Quota, Run, Runner
 
 # Work is counted in steps of a game, of which a core plays 50 to 100 million a second.
-MAIN_WORK = 250_000_000
+MAIN_WORK = 220_000_000
 _SKILL_WORK = 90_000_000
-_ACTION_WORK = 250_000_000
+_ACTION_WORK = 200_000_000
 _MOST_GAMES = 10_000
 _MOST_RANDOM_GAMES = 100_000
 _MOST_IN_AN_EXPERIMENT = 2_000
