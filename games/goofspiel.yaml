@@ -76,3 +76,6 @@ examples:
     ending: tie
 
 progress: player.score
+
+look:
+  bid: {shape: hidden}

@@ -25,6 +25,7 @@ rules:
     about: >
       Roll a die and move that far. Climb a ladder if you land at its foot, and slide down a snake if you land on its
       head. If the roll would take you past 100, stay put.
+    ask: Roll the die.
     label: roll
     say: "{active} rolls."
     do: |

@@ -105,3 +105,8 @@ examples:
     play: [werewolf, seer, villager, villager, villager, look at Player 1, kill Player 2,
            vote for Player 3, vote for Player 1, vote for Player 3, vote for Player 3, kill Player 4]
     winner: player(1)
+
+look:
+  vote: {shape: hidden}
+  werewolf: {colour: red}
+  seer: {colour: cyan}

@@ -14,6 +14,7 @@ from interpreter.stores import Fact, Holder
 from interpreter.things import Form, Type, members, thing
 from rulespec import narration, views
 from rulespec.language.files import bundled_games
+from rulespec.terminal.screen import screen_text
 from rulespec.verify.secrets import choices_that_give_secrets_away
 from rulespec.verify.twins import random_play, twin
 
@@ -101,11 +102,12 @@ class Entitlement:
         return own, tuple(heard), self.in_sight(move.after)[0], next_up, move.after.result, move.after.turn
 
 
-def perceived(move, seat):
+def perceived(move, seat, with_screen):
     state = move.after
     choices = state.choices() if state.actor == seat else []
     return {
         "view": state.view(seat),
+        "screen": screen_text(state, seat) if with_screen else None,
         "narration": narration.story(state.game, [move.step], seat),
         "choices": (len(choices), [str(choice) for choice in choices[:60]]),
     }
@@ -120,7 +122,9 @@ def leaks(game, hears_rolls_and_answers=True):
         for fork in dice.sample(range(len(moves)), min(len(moves), 8)):
             seat = dice.randrange(game.players)
             for move, other in zip(moves[fork:], twin(moves, fork, seat, entitlements[seat], dice), strict=False):
-                one, two = perceived(move, seat), perceived(other, seat)
+                # Screens are slow to draw, so take a sample, with more of those that have a question on them.
+                with_screen = compared % (2 if move.after.actor == seat else 8) == 0
+                one, two = perceived(move, seat, with_screen), perceived(other, seat, with_screen)
                 found |= {way: (one[way], two[way]) for way in one if one[way] != two[way]}
                 compared += 1
         if compared > MOVES_COMPARED:
@@ -162,7 +166,7 @@ def test_a_leak_planted_in_narration_is_found(monkeypatch):
 
 def test_a_leak_planted_in_views_is_found(monkeypatch):
     monkeypatch.setattr(views, "among", lambda *_: True)
-    assert "view" in leaks(rulespec.load("kuhn_poker"))[0]
+    assert {"view", "screen"} <= set(leaks(rulespec.load("kuhn_poker"))[0])
 
 
 PEEKING = """

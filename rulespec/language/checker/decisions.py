@@ -191,7 +191,7 @@ def chooses(context: Context, line: Phrase, scope: Scope) -> tuple[Offer, Scope]
         "choose", line.at, Tell(Tone.CHOICE, words, line.at, circle, actor), context.flow.node(), picks=picks
     )
     rule = scope.flow.callers[-1][0] if scope.flow.callers else "choose"
-    prompt = (f"Choose: {name}",) if len(name) > 2 else ()
+    prompt = (f"Choose the {name}.",) if len(name) > 2 else ()
     offer = Offer(rule, line.at, actor, [action], prompt, secret=line.word != "chooses", circle=circle)
     context.flow.leave(offer, action.then)
     return offer, scope
