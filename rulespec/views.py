@@ -104,11 +104,12 @@ class Viewer:
         self.comes_into_sight = cache(self.secrecy.comes_into_sight)
         self._at_pause = cache(self._pause_reader)
 
-    def view(self, record: Record, seat: int | None) -> View:
+    def view(self, record: Record, seat: int | None, sees_all: bool = False) -> View:
+        """`sees_all` is for the designer, and opens every entry of the state."""
         everyone = self.graph.players.everything
 
         def sees(audience: int) -> bool:
-            return among(audience, seat, everyone)
+            return sees_all or among(audience, seat, everyone)
 
         stores = tuple(
             tuple(read(record, owner, sees) for owner in range(store.size))

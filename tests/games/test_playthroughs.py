@@ -52,8 +52,8 @@ def recording(game):
         listeners |= {game.seats[seat]: seat for seat in (0, 1)}
     for name, listener in listeners.items():
         lines += ["", f"As {name} hears it:", *(f"  {line.text}" for line in story(game, steps, listener))]
-        view = last.view(listener if isinstance(listener, int) else None)
-        lines += ["", f"What {name if isinstance(listener, int) else 'everyone'} then sees:"]
+        view = last.view(listener) if isinstance(listener, int) else game.viewer.view(last.record, None, sees_all=True)
+        lines += ["", f"What {name} then sees:"]
         lines += [f"  {store.title}: {plain(view[store.title])}" for store in game.rules.graph.stores]
     return "\n".join([*lines, "", f"Result: {last.result or 'not over yet'}", ""])
 
