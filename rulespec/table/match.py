@@ -5,12 +5,13 @@ from __future__ import annotations
 import copy
 import secrets
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from interpreter.graph import Tone
 from interpreter.spot import Spot
 from interpreter.streams import Stream
 from rulespec import bots
-from rulespec.errors import Diagnostic, RulesError, UsageError
+from rulespec.errors import Diagnostic, Error, RulesError, UsageError
 from rulespec.game import Game
 from rulespec.narration import Line, Listener, opening, step, story
 from rulespec.state import CHANCE, Choice, State
@@ -144,13 +145,22 @@ class Match:
         message = f"This game has more than {MOST_CHANCE_IN_A_ROW:,} chance events in a row, with no decision."
         self.problems = [Diagnostic("error", "past-limit", message, self.game.source.file, 1, 1)]
 
-    def advice(self, name: str = "") -> Choice:
-        """What a bot would choose for whoever decides now."""
-        seat, name = self.actor, name or bots.DEFAULT
-        assert seat is not None
+    def bot(self, name: str, seat: int) -> bots.Bot:
         if (name, seat) not in self._bots:
             self._bots[name, seat] = bot_for(name, self.game, seat, self.seed)
-        return self._bots[name, seat].choose(self.choices, self.state)
+        return self._bots[name, seat]
+
+    def advice(self, name: str = "") -> Choice:
+        """What a bot would choose for whoever decides now."""
+        assert self.actor is not None
+        return self.bot(name or bots.DEFAULT, self.actor).choose(self.choices, self.state)
+
+    def prepare_bots(self) -> None:
+        """Does their slow first work ahead of time. A bot that cannot will say so when it is asked to move."""
+        for seat, name in enumerate(self.seats):
+            with suppress(Error):
+                if name != HUMAN:
+                    self.bot(name, seat).prepare()
 
     def _together(self, state: State) -> Spot | None:
         offer = self.game.machine.offer(state.record)
@@ -231,17 +241,18 @@ class Match:
         self._heard[listener] = len(self.steps), lines
         return lines
 
-    def before_last_move(self, seat: int | None) -> State | None:
+    def before_last_move(self, seat: int | Listener | None) -> State | None:
         """The position before the last decision that a seat knows of."""
         known = (n for n in reversed(range(len(self.moves))) if self._knows_of(n, seat))
         return next(map(self.state_before, known), None)
 
-    def _knows_of(self, move: int, seat: int | None) -> bool:
+    def _knows_of(self, move: int, listener: int | Listener | None) -> bool:
+        if listener is Listener.DESIGNER:
+            return self.moves[move].by != CHANCE
+        seat = listener if isinstance(listener, int) else None
         everyone = self.game.rules.graph.players.everything
         return any(one.tell.tone is Tone.CHOICE and among(one.to, seat, everyone) for one in self.steps[move + 1].told)
 
     def replay_stops(self, listener: int | Listener | None) -> list[int]:
         """Where a replay pauses, in moves: before each decision that the listener knows of, and at the end."""
-        hears_all, seat = listener is Listener.DESIGNER, listener if isinstance(listener, int) else None
-        decisions = (n for n, move in enumerate(self.moves) if move.by != CHANCE)
-        return [*(n for n in decisions if hears_all or self._knows_of(n, seat)), len(self.moves)]
+        return [*(n for n in range(len(self.moves)) if self._knows_of(n, listener)), len(self.moves)]

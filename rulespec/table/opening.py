@@ -36,7 +36,7 @@ def open_match(
     if looks_saved(name):
         if settings != Settings() or seed is not None:
             raise UsageError("A saved game has its own players, variants, options and seed. Leave those out.")
-        opened = _resumed(SaveFile(Path(name)), seats, testing)
+        opened = resumed(SaveFile(Path(name)), seats, testing)
         if save is None or (os.path.exists(save) and os.path.samefile(name, save)):
             return opened
     else:
@@ -44,7 +44,7 @@ def open_match(
         players = len(seats) if settings.players is None and len(seats) > 1 else settings.players
         game = load(name, players, settings.variants, settings.options)
         if save is not None and looks_saved(save):
-            opened = _resumed(SaveFile(Path(save)), seats, testing)
+            opened = resumed(SaveFile(Path(save)), seats, testing)
             if opened.is_record or opened.match.game.identity != game.identity or seed not in (None, opened.match.seed):
                 raise UsageError(
                     f"`{save}` holds another match, which would be lost. "
@@ -58,7 +58,7 @@ def open_match(
     return opened
 
 
-def _resumed(file: SaveFile, seats: list[str], testing: bool) -> Opened:
+def resumed(file: SaveFile, seats: list[str], testing: bool) -> Opened:
     saved = file.read()
     opened = Opened(Match.resume(saved, seats, testing), file, saved)
     if not seats and not all(map(runs_no_code, saved.seats)):

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from functools import cache
 
-from interpreter.expressions import Expr
+from interpreter.expressions import Expr, Op
 from interpreter.graph import Action, Assign, Node, Offer, Tell, Tone, inputs
 from interpreter.secrecy import Secrecy
 from interpreter.stores import Fact
 from rulespec.game import Game
 from rulespec.narration import Step
 from rulespec.state import CHANCE, Choice, State
-from rulespec.views import Held, Seen
+from rulespec.table.staging import hiddenness
 
 
 class Reveals:
@@ -70,13 +70,13 @@ class Reveals:
         for seat in range(self.game.players):
             was, now = before.view(seat), after.view(seat)
             for store, olds, news in zip(self.game.viewer.stores, was.stores, now.stores, strict=True):
-                if any(_is_hidden(old) > _is_hidden(new) for old, new in zip(olds, news, strict=True)):
+                if any(hiddenness(old) > hiddenness(new) for old, new in zip(olds, news, strict=True)):
                     return True
-                if isinstance(store, Fact) and olds != news and self._any_secret([store.value.body]):
+                if isinstance(store, Fact) and olds != news and self._any_secret([_bare(store.value.body)]):
                     return True
         return False
 
 
-def _is_hidden(seen: Seen) -> int:
-    """How much is hidden: a place can hide what it holds, and also how much."""
-    return (seen.count is None) + (seen.components is None) if isinstance(seen, Held) else seen is None
+def _bare(shown: Expr) -> Expr:
+    """A shown definition without its declared audience, which says nothing of what it is made from."""
+    return shown.args[0] if shown.op is Op.CAST and shown.args[1:] else shown

@@ -11,6 +11,8 @@ from interpreter.stores import Holder, Store, Variable
 from interpreter.things import NONE, Form, Kind, Role, Type, members
 from rulespec.game import Game
 from rulespec.language.naming import name_value, spaced
+from rulespec.narration import Listener
+from rulespec.state import State
 from rulespec.table import layouts
 from rulespec.table.looks import Looks
 from rulespec.table.scene import Area, Board, Cell, Heap, Piece, Scene, number_id, piece_id
@@ -47,6 +49,9 @@ class Stage:
                 for heap in [heap for heap in area.heaps if heap not in old_area.heaps]:
                     heap.changed = True
         return scene
+
+    def scene_of(self, state: State, earlier: State | None, listener: int | Listener | None) -> Scene:
+        return self.scene(view_for(state, listener), earlier and view_for(earlier, listener))
 
     def _set(self, view: View) -> Scene:
         boards = {kind: layouts.empty_board(kind) for kind in self.graph.kinds if kind.board}
@@ -198,6 +203,21 @@ class Stage:
             if isinstance(value, int) and value in numbers:
                 self._stand(cells[value - numbers[0]], store, token, "pawn")
         return Board(spaced(store.name), "track", cells, self.looks.of_store(store).shape)
+
+
+def hiddenness(seen: Seen) -> int:
+    """A place can hide what it holds, and also how much."""
+    return (seen.count is None) + (seen.components is None) if isinstance(seen, Held) else seen is None
+
+
+def view_for(state: State, listener: int | Listener | None) -> View:
+    """The designer sees whatever any player does."""
+    if listener is not Listener.DESIGNER:
+        return state.view(listener if isinstance(listener, int) else None)
+    views = [state.view(seat) for seat in range(state.game.players)]
+    by_store = zip(*(view.stores for view in views), strict=True)
+    stores = tuple(tuple(min(seen, key=hiddenness) for seen in zip(*store, strict=True)) for store in by_store)
+    return replace(views[max(state.actor or 0, 0)], seat=None, stores=stores)
 
 
 def _is_blank(store: Store, seen: Seen) -> bool:

@@ -11,19 +11,18 @@ from rulespec.table.wording import outcome
 from rulespec.terminal.keyboard import Keyboard
 from rulespec.terminal.screen import draw_scene, draw_story
 
-_HELP = "Enter goes on. Or type a step's number, `back`, `end`, `seat N`, `play` to play on from here, or `quit`."
+_HELP = "Enter goes on. Or type a step's number, `back`, `end`, `play` to play on from here, or `quit`."
 
 
 def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
     """Gives the match so far, if asked to play on. Unless it `is_open`, it keeps its secrets."""
-    stage, seat = Stage(match.game), match.humans[0] if len(match.humans) == 1 and not is_open else None
-    stops, at, told = match.replay_stops(Listener.DESIGNER if is_open else seat), 0, 0
+    stage = Stage(match.game)
+    listener = Listener.DESIGNER if is_open else match.humans[0] if len(match.humans) == 1 else None
+    stops, at, told = match.replay_stops(listener), 0, 0
     keyboard.say(_HELP, "dim")
     while True:
         now = match.until(stops[at])
-        viewer = now.state.actor if is_open and seat is None and now.state.actor in range(match.game.players) else seat
-        story, earlier = now.story(Listener.DESIGNER if is_open else seat), now.before_last_move(viewer)
-        scene = stage.scene(now.state.view(viewer), earlier.view(viewer) if earlier else None)
+        story, scene = now.story(listener), stage.scene_of(now.state, now.before_last_move(listener), listener)
         keyboard.show([*draw_story(stage, story[told:]), Text(), *draw_scene(scene, keyboard.width), Text()])
         told, is_last = len(story), at == len(stops) - 1
         if now.state.actor is None:
@@ -33,10 +32,10 @@ def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
         keyboard.say(f"Step {at} of {len(stops) - 1}{'. Enter leaves.' if is_last else ''}", "bold")
         while True:
             try:
-                word, _, rest = keyboard.ask().casefold().partition(" ")
+                word = keyboard.ask().casefold()
             except EOFError:
                 # With nobody to ask, the whole game is told.
-                word, rest = "quit" if is_last or keyboard.is_person else "end", ""
+                word = "quit" if is_last or keyboard.is_person else "end"
             steps = {"": at + 1, "next": at + 1, "back": at - 1, "start": 0, "end": len(stops) - 1}
             if word in ("quit", "exit") or (is_last and not word):
                 return None
@@ -45,8 +44,5 @@ def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
             if word in steps or (word.isdecimal() and len(word) < 10):
                 at = max(0, min(steps[word] if word in steps else int(word), len(stops) - 1))
                 break
-            if word == "seat" and is_open and rest in map(str, range(1, match.game.players + 1)):
-                seat = int(rest) - 1
-                break
-            is_barred = word in ("seat", "play") and not is_open
+            is_barred = word == "play" and not is_open
             keyboard.mistake("While a match is unfinished, that would tell its secrets." if is_barred else _HELP)

@@ -8,14 +8,14 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from interpreter.graph import Tone
-from rulespec.narration import Line
+from rulespec.narration import Line, Listener
 from rulespec.state import State
 from rulespec.table.menu import Menu
 from rulespec.table.scene import Area, Board, Scene
 from rulespec.table.staging import Stage
 from rulespec.table.wording import outcome
 from rulespec.terminal.boards import draw_board
-from rulespec.terminal.ink import entry, inked
+from rulespec.terminal.ink import entry, harmless, inked
 from rulespec.terminal.question import Question
 
 
@@ -28,6 +28,11 @@ def screen_text(state: State, seat: int | None, width: int = 80) -> str:
     elif state.actor is None:
         lines.append(Text(outcome(state)))
     return "\n".join(line.plain for line in lines)
+
+
+def position(state: State, listener: int | Listener | None, width: int = 80) -> Text:
+    """The table alone."""
+    return harmless(Text("\n").join(draw_scene(Stage(state.game).scene_of(state, None, listener), width)))
 
 
 def prompt(stage: Stage, state: State) -> Text:

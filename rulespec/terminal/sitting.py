@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shlex
+import threading
 from collections.abc import Callable
 from pathlib import Path
 
@@ -50,6 +51,7 @@ class Sitting:
         # Whose secrets may be on the screen. With several people, nobody's until the keyboard has been handed over.
         self._reader = match.humans[0] if len(match.humans) == 1 else None
         self._told: dict[int | None, int] = {}
+        self._are_bots_ready = False
 
     def run(self) -> None:
         """Plays to the end. However it stops, the match is saved."""
@@ -134,8 +136,7 @@ class Sitting:
         return bool(news)
 
     def _draw(self, in_full: bool = False) -> None:
-        seat, earlier = self._reader, self.match.before_last_move(self._reader)
-        scene = self.stage.scene(self.match.state.view(seat), earlier.view(seat) if earlier else None)
+        scene = self.stage.scene_of(self.match.state, self.match.before_last_move(self._reader), self._reader)
         self.keyboard.show([Text(), *draw_scene(scene, self.keyboard.width, in_full), Text()])
 
     def _decide(self, seat: int) -> bool:
@@ -146,7 +147,7 @@ class Sitting:
         question = first = Question(menu_in_full := Menu.of(match.state))
         keyboard.show([prompt(self.stage, match.state), *question.lines(keyboard.width)])
         while self.match is match:
-            typed = keyboard.ask()
+            typed = self._ask()
             word, _, rest = typed.partition(" ")
             word, commands = word.casefold(), self._commands(menu_in_full, question, rest.strip())
             if word in commands and (not rest or word in ("why", "save")) and not question.exact(typed):
@@ -170,6 +171,16 @@ class Sitting:
                 question = Question(menu)
                 keyboard.show(question.lines(keyboard.width))
         return False
+
+    def _ask(self) -> str:
+        """While a person reads the first prompt, the bots get ready."""
+        if self._are_bots_ready or not self.keyboard.is_person:
+            return self.keyboard.ask()
+        self._are_bots_ready, warming = True, threading.Thread(target=self.match.prepare_bots, daemon=True)
+        warming.start()
+        typed = self.keyboard.ask()
+        warming.join()
+        return typed
 
     def _commands(self, menu: Menu, question: Question, rest: str) -> dict[str, Callable[[], object]]:
         keyboard = self.keyboard

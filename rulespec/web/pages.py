@@ -1,0 +1,107 @@
+"""All that a browser is sent of a match. It is made from one seat's view and story, and from the rules."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+from interpreter.graph import Tone
+from rulespec.errors import UsageError
+from rulespec.language.naming import joined
+from rulespec.narration import Line, Listener
+from rulespec.table.match import Match
+from rulespec.table.menu import Menu, Option
+from rulespec.table.staging import Stage, view_for
+from rulespec.table.wording import outcome, rules_in_words, title
+
+Message = dict[str, Any]
+
+_MOST_BUTTONS = 12
+_MOST_LINES = 500
+
+
+def table_page(stage: Stage, match: Match, seat: int | None, listener: int | Listener | None) -> Message:
+    game, state = match.game, match.state
+    view, earlier = view_for(state, listener), match.before_last_move(listener)
+    story = match.story(listener)
+    is_known = view.actor is not None and match.actor is not None
+    deciders = [other for other in range(game.players) if is_known and match.decision(other)]
+    return {
+        "type": "table",
+        "title": title(game),
+        "note": match.note,
+        "seat": seat,
+        "seats": [name if name == "human" else "bot" for name in match.seats],
+        "rules": [section._asdict() for section in rules_in_words(game)],
+        "scene": asdict(stage.scene_of(state, earlier, listener)),
+        "story": [{"tone": line.tone.value, "text": line.text, "seat": line.seat} for line in story[-_MOST_LINES:]],
+        "roll": _roll(story),
+        "deciders": deciders,
+        "status": _status(match, seat, deciders),
+        "is_over": match.actor is None,
+        "problems": [f"{problem.message}\n{problem.line} | {problem.quote}" for problem in match.problems],
+    }
+
+
+def _status(match: Match, seat: int | None, deciders: list[int]) -> str:
+    if match.problems:
+        return "The rules have broken, so the match cannot go on."
+    if match.actor is None:
+        return outcome(match.state)
+    if seat in deciders:
+        return "Your decision"
+    names = [match.game.seats[other] for other in deciders]
+    return f"Waiting for {joined(names)}" if names else "Waiting for something to be decided"
+
+
+def _roll(story: list[Line]) -> Message | None:
+    """The last die or coin, if it fell in this turn or the one before."""
+    turns = 0
+    for line in reversed(story):
+        turns += line.tone is Tone.TURN
+        if turns > 1:
+            break
+        if line.tone is Tone.CHANCE and not line.text.endswith("in secret."):
+            return {"text": line.text, "face": line.text.rstrip(".").rpartition(" ")[2]}
+    return None
+
+
+def _options(menu: Menu) -> list[tuple[Option, str]]:
+    """Each with its role: a `thing` is clicked on the table, if it is there; a `button` is always a button."""
+    things = [(option, "thing") for option in menu.things]
+    if menu.size <= _MOST_BUTTONS and not menu.is_midway:
+        return [(option, "shortcut") for option, _ in things] + [(option, "button") for option in menu.whole]
+    actions = [option for option in menu.actions if len(menu.actions) > 1 and not option.then.choice]
+    return things + [(option, "button") for option in actions + menu.finishes]
+
+
+def follow(menu: Menu, path: object) -> Menu:
+    """A path is the position of each option that was picked."""
+    if not isinstance(path, list):
+        raise UsageError("That request has no path.")
+    for position in path:
+        options = _options(menu)
+        if type(position) is not int or not 0 <= position < len(options):
+            raise UsageError("That is not one of the choices.")
+        menu = options[position][0].then
+    return menu
+
+
+def menu_page(menu: Menu, path: list[int]) -> Message:
+    assert menu.state.actor is not None
+    return {
+        "path": path,
+        "prompt": menu.state.view(menu.state.actor).prompt,
+        "picked": menu.picked,
+        "wanted": menu.wanted if menu.is_gathering or not menu.wanted else f"the {menu.wanted}",
+        "options": [
+            {
+                "text": option.text,
+                "role": role,
+                "targets": option.targets,
+                # A subset is confirmed with a button, as a slip among several cards is easily made.
+                "is_final": option.then.choice is not None and (role == "button" or not menu.is_gathering),
+            }
+            for option, role in _options(menu)
+        ],
+    }

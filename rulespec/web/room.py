@@ -1,0 +1,202 @@
+"""A served match: who is connected, what each is shown, and the one way in which the match changes."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from rulespec.errors import Error
+from rulespec.narration import Listener
+from rulespec.table.keeping import keep
+from rulespec.table.match import Match
+from rulespec.table.menu import Menu
+from rulespec.table.opening import Opened
+from rulespec.table.seats import HUMAN
+from rulespec.table.staging import Stage
+from rulespec.web.pages import Message, menu_page, table_page
+from rulespec.web.thinker import Thinker
+from rulespec.web.workbench import Workbench, carried_over, chosen_settings
+
+HOST, SPECTATORS, FIRST_SEAT = range(3)  # positions among the keys
+_MOST_UNSENT = 100
+_LOOK_EVERY = 0.25
+
+
+@dataclass(eq=False)
+class Guest:
+    """One connection. `key` is the position of the key that it came with."""
+
+    key: int
+    outbox: asyncio.Queue[str | None] = field(default_factory=asyncio.Queue)
+    shown: str = ""
+    is_listening: bool = True
+    is_waiting_for_hint: bool = False
+
+    def send(self, message: Message | str) -> None:
+        """One who reads nothing is let go, and holds nobody up."""
+        if self.is_listening:
+            self.is_listening = self.outbox.qsize() < _MOST_UNSENT
+            text = message if isinstance(message, str) else json.dumps(message)
+            self.outbox.put_nowait(text if self.is_listening else None)
+
+
+class Room:
+    def __init__(self, opened: Opened, rules_file: str | None, pause: float, report: Callable[[str], None]) -> None:
+        self.match, self.file, self.pause, self.report = opened.match, opened.file, pause, report
+        self.is_record = opened.saved is not None and not opened.saved.seats
+        self.stage, self.bench, self.thinker = Stage(self.match.game), Workbench(rules_file, self.match.game), Thinker()
+        self.guests: set[Guest] = set()
+        self.trouble = ""
+        self._era = secrets.token_hex(4)
+        self._menus: dict[int, Menu | None] = {}
+        self._stirred = asyncio.Event()
+        self._offered: tuple[object, str] = None, ""
+        self._give_keys(self.match)
+        if not opened.is_record:
+            self.accept(self.match)
+
+    def _give_keys(self, match: Match) -> None:
+        missing = range(len(self.match.keys), FIRST_SEAT + match.game.players)
+        match.keys, match.served = (*self.match.keys, *(secrets.token_urlsafe(16) for _ in missing)), self.match.served
+
+    def admit(self, key: str) -> Guest | None:
+        given = key.encode(errors="replace")
+        found = [n for n, known in enumerate(self.match.keys) if secrets.compare_digest(known.encode(), given)]
+        return Guest(found[0]) if found else None
+
+    def seat_of(self, guest: Guest) -> int | None:
+        """The host plays the first human seat."""
+        humans = self.match.humans
+        seat = next(iter(humans), None) if guest.key == HOST else guest.key - FIRST_SEAT
+        return seat if seat in humans else None
+
+    def links(self) -> list[tuple[str, str]]:
+        """Whom each key is for, but for the host's."""
+        keys, names = self.match.keys, self.match.game.seats
+        return [
+            *((names[seat], keys[FIRST_SEAT + seat]) for seat in self.match.humans),
+            ("Spectators", keys[SPECTATORS]),
+        ]
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether play has stopped, so that there are no secrets left to keep."""
+        return self.is_record or self.match.actor is None
+
+    def moment(self, seat: int | None) -> str:
+        """Names a seat's next decision. It counts that seat's own moves: how many others were made may be a secret."""
+        return f"{self._era}-{sum(move.by == seat for move in (*self.match.moves, *self.match.early))}"
+
+    def menu(self, seat: int | None) -> Menu | None:
+        if seat is None or self.is_closed:
+            return None
+        if seat not in self._menus:
+            state = self.match.decision(seat)
+            self._menus[seat] = Menu.of(state) if state else None
+        return self._menus[seat]
+
+    def draft(self) -> Match:
+        return self.match.until(len(self.match.moves))
+
+    def accept(self, match: Match, goes_on: bool = True) -> None:
+        """Saves a match, and only then makes it the table's. Unless it `goes_on`, requests on their way are stale."""
+        match.settle()
+        self._give_keys(match)
+        before, self.file = self.file, keep(match.saved(), self.file)
+        if before and before is not self.file:
+            self.report(f"`{before.path}` cannot be used, so the match is kept in `{self.file.path}`.")
+        if match.game is not self.match.game:
+            self.stage, self.bench.offer, self.bench.settings = Stage(match.game), None, chosen_settings(match.game)
+        self.match, self.is_record, self.trouble, self._menus = match, False, "", {}
+        self._era = self._era if goes_on else secrets.token_hex(4)
+        self._stirred.set()
+        self.show_all()
+
+    def replace_match(self, match: Match) -> None:
+        """A match that people were still playing is put aside, not lost."""
+        old = self.match
+        if (
+            not self.is_closed
+            and old.last_decision(old.humans) is not None
+            and match.moves[: len(old.moves)] != old.moves
+        ):
+            self.report(f"The match so far is saved in `{keep(replace(old.saved(), keys=(), served=''), None).path}`.")
+        self.accept(match, goes_on=False)
+
+    def page(self, guest: Guest, step: int | None = None) -> Message:
+        seat, match = self.seat_of(guest), self.match
+        stops = match.replay_stops(Listener.DESIGNER) if self.is_closed else []
+        if step is None:
+            page, menu = table_page(self.stage, match, seat, seat), self.menu(seat)
+        else:
+            then = match.until(stops[step])
+            page, menu = table_page(self.stage, then, None, Listener.DESIGNER), None
+        page |= {"moment": self.moment(seat), "menu": menu and menu_page(menu, []), "step": step, "steps": len(stops)}
+        if self.is_closed and not page["is_over"] and page["deciders"]:
+            page["status"] = f"{match.game.seats[page['deciders'][0]]} is about to decide"
+        if guest.key == HOST:
+            bench = {
+                "offer": self._offer(),
+                "errors": self.bench.errors or self.trouble,
+                "form": self.bench.form(match),
+            }
+            page["host"] = {"links": self.links(), **bench}
+        return page
+
+    def _offer(self) -> str:
+        game, old = self.bench.offer, self.match
+        if game is None:
+            return ""
+        if self._offered[0] != (game, old.steps[-1]):
+            try:
+                new = carried_over(old, game)
+                reach = f"turn {new.state.turn}" if new.state.turn else "the setup"
+                fate = "The whole match" if len(new.moves) == len(old.moves) else f"The match up to {reach}"
+                self._offered = (game, old.steps[-1]), f"The rules file has changed. {fate} stays legal."
+            except Error as error:
+                self.bench.offer, self.bench.errors = None, str(error)
+                return ""
+        return self._offered[1]
+
+    def show_all(self) -> None:
+        """Whoever would see nothing new is sent nothing, as a message would tell that a secret move was made."""
+        pages: dict[int, str] = {}
+        for guest in self.guests:
+            if guest.key not in pages:
+                pages[guest.key] = json.dumps(self.page(guest))
+            if guest.shown != pages[guest.key]:
+                guest.shown = pages[guest.key]
+                guest.send(guest.shown)
+
+    async def run_bots(self) -> None:
+        if not self.is_closed:
+            self.thinker.prepare(self.match)
+        while True:
+            self._stirred.clear()
+            match, seat = self.match, self.match.actor
+            if seat is None or self.is_record or match.seats[seat] == HUMAN:
+                await self._stirred.wait()
+                continue
+            try:
+                ticket, _ = await asyncio.gather(
+                    self.thinker.ticket(match, match.seats[seat]), asyncio.sleep(self.pause)
+                )
+                if self.match.steps[-1] is match.steps[-1]:
+                    draft = self.draft()
+                    draft.play(draft.state.choices()[ticket])
+                    self.accept(draft)
+            except Exception as error:  # a bot may be the user's own code
+                self.trouble = f"The bot in seat {seat + 1} cannot move: {error}"
+                self.report(self.trouble)
+                self.show_all()
+                await self._stirred.wait()
+
+    async def watch_rules(self) -> None:
+        while True:
+            if self.bench.has_changed():
+                await asyncio.to_thread(self.bench.reread, self.match.game)
+                self.show_all()
+            await asyncio.sleep(_LOOK_EVERY)

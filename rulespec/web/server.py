@@ -1,0 +1,153 @@
+"""Serves a room: the page's files over HTTP, and everything else over one WebSocket."""
+
+from __future__ import annotations
+
+import asyncio
+import ipaddress
+import json
+import os
+import socket
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from rulespec.errors import UsageError
+from rulespec.web.requests import answer, parse, refusal
+from rulespec.web.room import Guest, Room
+
+_STATIC = Path(__file__).with_name("static")
+_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-cache",
+}
+_LARGEST_FRAME = 1 << 20
+_MOST_GUESTS = 500
+_SECONDS_TO_GREET = 10
+_UNKNOWN_LINK = 4403
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, UnicodeError, TypeError) as error:
+        number = getattr(error, "errno", None) or 0
+        cause = os.strerror(number) if number > 0 else "No such address"
+        raise UsageError(f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host.") from None
+
+
+def run(room: Room, listener: socket.socket, names: Collection[str]) -> None:
+    config = uvicorn.Config(
+        _guarded(_application(room), {name.lower() for name in names}),
+        log_level="error",
+        ws_max_size=_LARGEST_FRAME,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=1,
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def _guarded(application: ASGIApp, names: Collection[str]) -> ASGIApp:
+    """Another site can point its own name at this machine, or open a socket from its own page. Both are refused."""
+
+    def is_ours(headers: Headers) -> bool:
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+            if name not in names:
+                ipaddress.ip_address(name)
+            return origin is None or urlsplit(origin.lower()).netloc == host
+        except ValueError:
+            return False
+
+    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or is_ours(Headers(scope=scope)):
+            await application(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await WebSocket(scope, receive, send).close()
+        else:
+            words = "This table does not answer to that name or that site. See --name in `rulespec serve --help`."
+            await PlainTextResponse(words, 403)(scope, receive, send)
+
+    return guard
+
+
+def _application(room: Room) -> Starlette:
+    files = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
+
+    async def page(request: Request) -> Response:
+        if (path := files.get(request.path_params.get("name", "index.html"))) is None:
+            return PlainTextResponse("There is no such page.", 404)
+        return Response(path.read_bytes(), media_type=_TYPES[path.suffix], headers=_HEADERS)
+
+    async def connect(link: WebSocket) -> None:
+        await link.accept()
+        with suppress(WebSocketDisconnect, TimeoutError):
+            if guest := await _greet(room, link):
+                await _attend(room, link, guest)
+
+    @asynccontextmanager
+    async def lifespan(application: Starlette) -> AsyncIterator[None]:
+        tasks = [asyncio.create_task(work) for work in (room.run_bots(), room.watch_rules())]
+        yield
+        for task in tasks:
+            task.cancel()
+        room.thinker.close()
+
+    return Starlette(
+        routes=[Route("/", page), WebSocketRoute("/socket", connect), Route("/{name}", page)], lifespan=lifespan
+    )
+
+
+async def _next_text(link: WebSocket) -> str | None:
+    message = await link.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    return message.get("text")
+
+
+async def _greet(room: Room, link: WebSocket) -> Guest | None:
+    """The key comes in the first message, so that it is in no address that a proxy or a log might keep."""
+    try:
+        key = parse(await asyncio.wait_for(_next_text(link), _SECONDS_TO_GREET)).get("key")
+        if not isinstance(key, str) or (guest := room.admit(key)) is None:
+            raise UsageError("This link does not open this table. Use the whole link that the host was given for you.")
+        if sum(other.key == guest.key for other in room.guests) >= _MOST_GUESTS:
+            raise UsageError("This link is open in too many windows.")
+    except UsageError as error:
+        await link.send_text(json.dumps(refusal(error)))
+        await link.close(_UNKNOWN_LINK)
+        return None
+    return guest
+
+
+async def _attend(room: Room, link: WebSocket, guest: Guest) -> None:
+    async def deliver() -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while (text := await guest.outbox.get()) is not None:
+                await link.send_text(text)
+            await link.close()
+
+    guest.shown = json.dumps(room.page(guest))
+    guest.send(guest.shown)
+    room.guests.add(guest)
+    delivery = asyncio.create_task(deliver())
+    try:
+        while guest.is_listening:
+            answer(room, guest, await _next_text(link))
+            await asyncio.sleep(0)
+    finally:
+        room.guests.discard(guest)
+        delivery.cancel()

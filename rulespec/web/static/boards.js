@@ -1,0 +1,102 @@
+// A board and what stands on it, as SVG.
+
+import { svg } from "./dom.js";
+import { layOut } from "./layouts.js";
+import { drawBack, drawPiece } from "./pieces.js";
+
+export function drawBoard(board) {
+  const layout = layOut(board);
+  const { spots, width, height } = layout;
+  const [xs, ys] = [0, 1].map((axis) => spots.map((spot) => spot[axis]));
+  const [side, sky] = board.shape !== "mountain" ? [6, 6] : layout.isClimb ? [110, 50] : [95, 120];
+  const [left, top] = [Math.min(...xs) - width / 2 - side, Math.min(...ys) - height / 2 - sky];
+  const [across, down] = [Math.max(...xs) + width / 2 + side - left, Math.max(...ys) + height / 2 + 10 - top];
+  const drawing = svg(
+    "svg",
+    { class: `board ${board.layout} ${board.shape}`, viewBox: `${left} ${top} ${across} ${down}`, role: "group", "aria-label": board.name },
+    board.shape === "mountain" && mountain(left, top, across, down, layout.isClimb),
+    layout.isClimb && svg("polyline", { class: "trail", points: spots.map(([x, y]) => `${x},${y + 34}`).join(" ") }),
+    board.links.map(([one, other]) => svg("path", { class: "link", d: `M${spots[one]}L${spots[other]}` })),
+    board.cells.map((cell, n) => drawCell(board, cell, spots[n], layout)),
+    board.arrows.map(([from, to]) => arrow(spots[from], spots[to], to > from)),
+  );
+  drawing.style.maxWidth = `${across * 1.25}px`;
+  return drawing;
+}
+
+function mountain(left, top, across, down, isPeak) {
+  const path = (name, ...points) =>
+    svg("path", { class: name, d: `M${points.map(([x, y]) => [left + x * across, top + y * down]).join("L")}Z` });
+  const ridge = isPeak
+    ? [[0, 1], [0.03, 0.8], [0.16, 0.52], [0.24, 0.42], [0.36, 0.22], [0.5, 0.1], [0.62, 0.2], [0.76, 0.38], [0.86, 0.56], [0.98, 0.8], [1, 1]]
+    : [[0, 1], [0.03, 0.62], [0.09, 0.22], [0.22, 0.08], [0.33, 0.14], [0.5, 0.01], [0.66, 0.13], [0.77, 0.07], [0.91, 0.22], [0.97, 0.66], [1, 1]];
+  const snow = isPeak
+    ? [...ridge.slice(4, 7), [0.68, 0.28], [0.58, 0.25], [0.52, 0.31], [0.44, 0.25], [0.32, 0.29]]
+    : [...ridge.slice(3, 8), [0.84, 0.145], [0.7, 0.18], [0.58, 0.14], [0.48, 0.18], [0.38, 0.15], [0.28, 0.18], [0.16, 0.145]];
+  return [
+    path("sky", [0, 0], [1, 0], [1, 1], [0, 1]),
+    path("far", [0, 1], [0, 0.4], [0.1, 0.25], [0.3, 0.5], [0.7, 0.5], [0.93, 0.2], [1, 0.3], [1, 1]),
+    path("rock", ...ridge),
+    path("snow", ...snow),
+  ];
+}
+
+function arrow([x1, y1], [x2, y2], goesOn) {
+  const [length, angle] = [Math.hypot(x2 - x1, y2 - y1), (Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI];
+  const shaft = goesOn ? `M20 0H${length - 30}` : `M20 0q${length / 4 - 12} -35 ${length / 2 - 25} 0T${length - 30} 0`;
+  return svg(
+    "g",
+    { class: goesOn ? "arrow on" : "arrow back", transform: `translate(${x1} ${y1}) rotate(${angle})` },
+    svg("path", { class: "shaft", d: shaft }),
+    svg("path", { class: "head", d: `M${length - 34} -15l26 15-26 15Z` }),
+  );
+}
+
+function describe(cell) {
+  const things = cell.heaps.flatMap((heap) => [
+    ...heap.pieces.map((piece) => `${piece.name} ${heap.title}`),
+    ...(heap.value ? [`${heap.title} ${heap.value}`] : []),
+    ...(heap.face_down ? [`${heap.face_down} face down`] : []),
+  ]);
+  return `${cell.name}: ${things.join(", ") || "empty"}${cell.changed ? ", just changed" : ""}`;
+}
+
+function drawCell(board, cell, [x, y], { outline, width, height, isClimb }) {
+  const name = isClimb ? [0, 37] : { hex: [0, 40], graph: [0, 60] }[board.layout] ?? [22 - width / 2, 16 - height / 2];
+  const classes = ["cell", (cell.x + cell.y) % 2 && board.layout !== "hex" ? "dark" : "", cell.changed ? "changed" : ""];
+  const values = cell.heaps.filter((heap) => heap.value).map((heap) => (cell.heaps.length > 1 ? `${heap.title} ` : "") + heap.value);
+  const hasPieces = cell.heaps.some((heap) => heap.pieces.length || heap.face_down);
+  return svg(
+    "g",
+    { class: classes.join(" "), transform: `translate(${x} ${y})`, "data-id": cell.id, role: "group", "aria-label": describe(cell) },
+    svg("path", { class: "ground", d: outline }),
+    cell.changed && svg("path", { class: "trace", d: outline, transform: isClimb ? null : "scale(0.9)" }),
+    svg("text", { class: "name", x: name[0], y: name[1] }, cell.name),
+    standing(cell, width, isClimb ? -14 : 0),
+    values.map((words, n) =>
+      svg("text", { class: "value", y: (hasPieces ? 34 : 0) - 18 * n, "font-size": Math.min(hasPieces ? 24 : 40, 170 / words.length) }, words),
+    ),
+  );
+}
+
+// Heaps stand side by side. A pile rises from its lowest piece, and anything else spreads out.
+function standing(cell, width, lift) {
+  const columns = cell.heaps.flatMap((heap) => {
+    const backs = heap.face_down ? [{ heap, isBack: true }] : [];
+    const pieces = heap.pieces.map((piece) => ({ heap, piece }));
+    return heap.shape === "pile" && pieces.length ? [[...backs, ...pieces]] : [...backs, ...pieces].map((one) => [one]);
+  });
+  const pitch = Math.min(78, (width - 6) / columns.length);
+  const scale = Math.min(0.95, Math.max(0.45, pitch / 78));
+  return columns.map((column, across) =>
+    column.map(({ heap, piece, isBack }, level) => {
+      const rise = level * Math.min(26, 50 / column.length);
+      const place = `translate(${(across - (columns.length - 1) / 2) * pitch} ${lift + (1 - scale) * 24 - rise}) scale(${scale})`;
+      if (isBack) return drawBack(heap.back, heap.face_down, place);
+      const drawn = drawPiece(piece, place);
+      // The single piece that a cell lists first, beneath whatever else comes, is its ground.
+      drawn.classList.toggle("terrain", heap === cell.heaps[0] && heap.shape === "slot" && width > 110);
+      return drawn;
+    }),
+  );
+}

@@ -1,0 +1,70 @@
+// Pieces as SVG, each centred on the origin in a box of 100. Each bears a mark, so colour is never the only sign.
+
+import { svg } from "./dom.js";
+
+const PLAIN_DISCS = "●○◆◇▲△■□★☆▼▽◀◁▶▷";
+const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
+
+function lettering(words, largest, y = 0, room = 76) {
+  const size = Math.min(largest, (room * 1.75) / Math.max([...words].length, 1));
+  // The selector asks for a plain glyph rather than an emoji.
+  return svg("text", { class: "mark", y, "font-size": size }, words.replace(/[♠-♧♔-♟]/g, "$&\ufe0e"));
+}
+
+const markOf = (piece) => (piece.owner && PLAIN_DISCS.includes(piece.mark) ? piece.owner : piece.mark);
+
+const cardOutline = (name) => svg("rect", { class: name, x: -35, y: -48, width: 70, height: 96, rx: 8 });
+
+const SHAPES = {
+  disc: (piece) => [svg("circle", { class: "body", r: 28 + 12 * piece.size }), lettering(markOf(piece), 42, 0, 60)],
+  coin: (piece) => [svg("circle", { class: "body", r: 44 }), svg("circle", { class: "rim", r: 37 }), lettering(piece.name, 30, 0, 62)],
+  square: (piece) => [
+    svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 12 }),
+    lettering(piece.name.length <= 8 ? piece.name : piece.mark, 42),
+  ],
+  pawn: (piece) => [
+    svg("path", { class: "body", d: "M-32 46Q-32 8-13-10A21 21 0 1 1 13-10Q32 8 32 46Z" }),
+    lettering(markOf(piece), 38, 22, 44),
+  ],
+  pyramid(piece) {
+    const [half, top] = [20 + 26 * piece.size, 14 - 60 * piece.size];
+    const pips = Math.max(1, Math.round(piece.size * 3));
+    return [
+      svg("path", { class: "body", d: `M${-half} 46H${half}L0 ${top}Z` }),
+      svg("path", { class: "shade", d: `M${half * 0.55} 46H${half}L0 ${top}Z` }),
+      Array.from({ length: pips }, (_, n) => svg("circle", { class: "pip", cx: (n - (pips - 1) / 2) * 12, cy: 39, r: 3.6 })),
+      piece.owner && lettering(piece.owner, 20 + 6 * piece.size, 26 - 10 * piece.size),
+    ];
+  },
+  card(piece) {
+    const [, rank, suit] = piece.name.match(/^(.{1,2})([♠-♧])$/) ?? [];
+    const words = piece.name.split(" ");
+    const lines = words.length > 4 ? [piece.mark] : words;
+    const face = suit
+      ? [lettering(rank, 36, -20), lettering(suit, 44, 20)]
+      : lines.map((word, n) => lettering(word, lines.length > 1 ? 20 : 40, (n - (lines.length - 1) / 2) * 21, 60));
+    return [cardOutline("body"), face];
+  },
+  die: (piece) => [
+    svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 16 }),
+    Object.hasOwn(PIPS, piece.name)
+      ? PIPS[piece.name].map((at) => svg("circle", { class: "pip", cx: ((at % 3) - 1) * 22, cy: (Math.floor(at / 3) - 1) * 22, r: 8 }))
+      : lettering(piece.name, 44),
+  ],
+};
+
+export function drawPiece(piece, transform = "") {
+  const shape = Object.hasOwn(SHAPES, piece.shape) ? piece.shape : "disc";
+  const attributes = { class: `piece ${shape} colour-${piece.colour || "none"}`, transform, "data-id": piece.id || null };
+  return svg("g", { ...attributes, "aria-label": piece.name }, svg("title", {}, piece.name), SHAPES[shape](piece));
+}
+
+export function drawBack(shape, count = "", transform = "") {
+  const outline = shape === "card" ? cardOutline("body") : svg("circle", { class: "body", r: 40 });
+  return svg("g", { class: "piece back", transform }, svg("title", {}, "Face down"), outline, lettering(String(count), 36, 0, 56));
+}
+
+// A piece by itself, among text.
+export function framed(drawing, isCard = false) {
+  return svg("svg", { class: isCard ? "loose tall" : "loose", viewBox: isCard ? "-39 -52 78 104" : "-52 -52 104 104" }, drawing);
+}

@@ -1,0 +1,71 @@
+// The whole table: boards, what lies before each player, and what lies in the middle.
+
+import { drawBoard } from "./boards.js";
+import { html } from "./dom.js";
+import { drawBack, drawPiece, framed } from "./pieces.js";
+
+const MOST_BACKS = 5;
+const MOST_AT_FULL_SIZE = 13;
+
+function drawHeap(heap, isMine = false) {
+  const backs =
+    heap.face_down > MOST_BACKS ? [drawBack(heap.back, heap.face_down)] : Array.from({ length: heap.face_down }, () => drawBack(heap.back));
+  const count = heap.pieces.length + heap.face_down;
+  const isCrowded = !isMine && heap.pieces.length > MOST_AT_FULL_SIZE / 2;
+  const order = heap.shape === "pile" && heap.pieces.length > 1 ? ", top last" : "";
+  return html(
+    "div",
+    { class: `heap ${heap.changed ? "changed" : ""} ${isCrowded ? "crowded" : ""}`, title: heap.about || null },
+    html("span", { class: "label" }, heap.title, count > 1 && heap.shape !== "set" && ` (${count}${order})`),
+    html(
+      "div",
+      { class: "things" },
+      backs.map((back) => framed(back, heap.back === "card")),
+      heap.pieces.map((piece) => framed(drawPiece(piece), piece.shape === "card")),
+      heap.value && html("span", { class: "figure" }, heap.value),
+      !count && !heap.value && html("span", { class: "nothing" }, heap.shape === "value" ? "none" : "empty"),
+    ),
+  );
+}
+
+const isWorthShowing = (heap) => heap.pieces.length || heap.face_down || heap.value || heap.shape === "bag";
+
+function drawPlayer(area, seat, page) {
+  const decides = page.deciders.includes(seat);
+  return html(
+    "section",
+    { class: `area player ${decides ? "decides" : ""} ${area.is_mine ? "mine" : ""}`, "aria-label": area.title },
+    html(
+      "h3",
+      { "data-id": area.token.id, "aria-label": area.title },
+      framed(drawPiece({ ...area.token, id: "" })),
+      area.title,
+      html("small", {}, area.is_mine && page.step === null ? "you" : page.seats[seat] === "bot" ? "bot" : ""),
+      decides && html("span", { class: "badge" }, "to decide"),
+    ),
+    area.heaps.filter(isWorthShowing).map((heap) => drawHeap(heap, area.is_mine)),
+  );
+}
+
+function drawRoll({ face, text }) {
+  const piece = { name: face, mark: face, shape: /^-?\d+$/.test(face) ? "die" : "coin", size: 1 };
+  return html("div", { class: "heap", title: text }, html("span", { class: "label" }, "last by chance"), framed(drawPiece(piece)));
+}
+
+export function drawTable(page) {
+  const { boards, players, shared } = page.scene;
+  const edge = (heaps) => heaps.length > 0 && html("div", { class: "edge" }, heaps.map((heap) => drawHeap(heap)));
+  const middle = shared.map((area, n) => [n > 0 && html("h3", {}, area.title), area.heaps.filter(isWorthShowing).map((heap) => drawHeap(heap))]);
+  const things = [middle, page.roll && drawRoll(page.roll)].flat(Infinity).filter(Boolean);
+  return html(
+    "div",
+    { class: boards.length ? "spread with-board" : "spread" },
+    boards.length > 0 && html("div", { class: "boards" }, boards.map((board) => [edge(board.above), drawBoard(board), edge(board.below)])),
+    html(
+      "div",
+      { class: "areas" },
+      players.map((area, seat) => drawPlayer(area, seat, page)),
+      things.length > 0 && html("section", { class: "area middle", "aria-label": "The middle of the table" }, things),
+    ),
+  );
+}

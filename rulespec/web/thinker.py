@@ -1,0 +1,85 @@
+"""Bots think in a process of their own, so that the server goes on answering meanwhile."""
+
+from __future__ import annotations
+
+import asyncio
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import lru_cache
+
+from rulespec.errors import UsageError
+from rulespec.game import Game
+from rulespec.state import Choice
+from rulespec.table.match import Match
+from rulespec.table.seats import HUMAN, bot_for
+
+
+class Thinker:
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+
+    def _workers(self) -> ProcessPoolExecutor:
+        self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_the_parent)
+        return self._pool
+
+    def prepare(self, match: Match) -> None:
+        for seat, bot in enumerate(match.seats):
+            if bot != HUMAN:
+                self._workers().submit(_prepare, pickle.dumps(match.game), bot, seat, match.seed)
+
+    async def ticket(self, match: Match, bot: str, stand_ins: Sequence[Choice] = ()) -> int:
+        """What a bot would choose after the match so far, and then the stand-ins."""
+        tickets = [choice.ticket for choice in (*match.choices, *stand_ins)]
+        try:
+            work = self._workers().submit(_think, pickle.dumps(match.game), bot, match.seed, tickets)
+            return await asyncio.wrap_future(work)
+        except BrokenExecutor:
+            self._pool = None
+            raise UsageError("The bot stopped while it was thinking.") from None
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+            for child in multiprocessing.active_children():
+                child.terminate()
+
+
+def _serve_the_parent() -> None:
+    """Ctrl-C is the server's business, and a server that was killed leaves no thinker behind."""
+
+    def outlive_nobody() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=outlive_nobody, daemon=True).start()
+
+
+@lru_cache(maxsize=1)
+def _game(pickled: bytes) -> Game:
+    game: Game = pickle.loads(pickled)
+    return game
+
+
+_bot = lru_cache(maxsize=32)(bot_for)
+
+
+def _prepare(pickled: bytes, bot: str, seat: int, seed: int) -> None:
+    _bot(bot, _game(pickled), seat, seed).prepare()
+
+
+def _think(pickled: bytes, bot: str, seed: int, tickets: list[int]) -> int:
+    game = _game(pickled)
+    state, history = game.start(), []
+    for ticket in tickets:
+        choices = state.choices()
+        history.append(choices[ticket] if ticket < len(choices) else choices[-1])  # at odds, the second outcome
+        state = state.after(history[-1])
+    assert state.actor is not None
+    return _bot(bot, game, state.actor, seed).choose(history, state).ticket

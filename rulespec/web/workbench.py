@@ -1,0 +1,116 @@
+"""The designer's side of a table: the rules file as it is saved, and the ways to set up a match from it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from rulespec import bots
+from rulespec.errors import Error, UsageError
+from rulespec.game import Game, load_texts
+from rulespec.language.compile import open_rules, player_counts, variant_names
+from rulespec.language.model import Settings
+from rulespec.table.match import Match
+from rulespec.table.seats import BUILT_IN, HUMAN, runs_no_code
+from rulespec.web.pages import Message
+
+
+def chosen_settings(game: Game) -> Settings:
+    """Only the options that someone set, so that a default changed in the file takes effect."""
+    try:
+        usual = load_texts(game.source.texts, Settings(game.players, game.variants)).options
+    except Error:
+        return game.settings
+    return replace(game.settings, options={name: one for name, one in game.options.items() if usual.get(name) != one})
+
+
+class Workbench:
+    """`file` is None for a saved game, which has only its own copy of the rules."""
+
+    def __init__(self, file: str | None, game: Game) -> None:
+        self.file, self.texts, self.settings = file, game.source.texts, chosen_settings(game)
+        self.offer: Game | None = None
+        self.errors = ""
+        self._stamps: dict[str, tuple[int, int] | None] | None = None
+
+    def _stamp(self) -> dict[str, tuple[int, int] | None]:
+        stamps: dict[str, tuple[int, int] | None] = {}
+        for file in filter(None, (self.file, *self.texts)):
+            try:
+                found = os.stat(file)
+                stamps[file] = found.st_mtime_ns, found.st_size
+            except OSError:
+                stamps[file] = None
+        return stamps
+
+    def has_changed(self) -> bool:
+        return self.file is not None and self._stamp() != self._stamps
+
+    def reread(self, playing: Game) -> None:
+        assert self.file
+        self._stamps = self._stamp()
+        try:
+            source, report = open_rules(self.file)
+            report.stop_on_errors()
+            is_same = list(source.texts.values()) == list(playing.source.texts.values())
+            self.offer = None if is_same else self._nearest(source.texts)
+            self.texts, self.errors = source.texts, ""
+        except Error as error:
+            self.offer, self.errors = None, str(error)
+
+    def _nearest(self, texts: dict[str, str]) -> Game:
+        """With the match's settings, less those that the file no longer has."""
+        for settings in (self.settings, replace(self.settings, options={}), Settings(self.settings.players)):
+            try:
+                return load_texts(texts, settings)
+            except UsageError:
+                continue
+        return load_texts(texts, Settings())
+
+    def form(self, match: Match) -> Message:
+        game = self.offer or match.game
+        counts = player_counts(game.source.document, game.source.top)
+        return {
+            "counts": sorted({*counts, game.players}),
+            "variants": {name: name in self.settings.variants for name in variant_names(game.source)},
+            "options": [
+                {
+                    "name": option.name,
+                    "about": option.about,
+                    "value": _typed(option.value),
+                    "is_set": option.name in self.settings.options,
+                    "among": list(map(_typed, option.allowed)) if isinstance(option.allowed, tuple) else None,
+                }
+                for option in game.rules.options
+            ],
+            "seats": match.seats,
+            "sitters": list(dict.fromkeys((HUMAN, bots.DEFAULT, *BUILT_IN, *match.seats))),
+        }
+
+    def new_match(self, request: Message, old: Match) -> Match:
+        seats, variants, options = (request.get(key) for key in ("seats", "variants", "options"))
+        if not (isinstance(seats, list) and isinstance(variants, list) and isinstance(options, dict) and seats):
+            raise UsageError("A new match needs its seats, variants and options.")
+        if not all(isinstance(word, str) for word in (*seats, *variants, *options.values())):
+            raise UsageError("Seats, variants and options are given as text.")
+        if not all(runs_no_code(name) or name in old.seats for name in seats):
+            raise UsageError("A bot of your own can be named only on the command line.")
+        game = load_texts(self.texts, Settings(len(seats), tuple(dict.fromkeys(variants)), options))
+        return Match(game, seats, None, old.testing)
+
+
+def _typed(value: Any) -> str:
+    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+
+
+def carried_over(old: Match, game: Game) -> Match:
+    """The match under new rules, for as long as it stays legal."""
+    match = Match(game, old.seats if game.players == old.game.players else (), old.seed, old.testing)
+    match.follow(old.moves)
+    if match.problems and match.moves:
+        match = match.until(match.last_decision(range(game.players)) or 0)
+    for move in old.early if len(match.moves) == len(old.moves) else ():
+        if move.by is not None and (state := match.decision(move.by)) and (choice := move.find(state)):
+            match.decide(state, choice)
+    return match
