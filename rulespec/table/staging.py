@@ -51,7 +51,7 @@ class Stage:
         return scene
 
     def scene_of(self, state: State, earlier: State | None, listener: int | Listener | None) -> Scene:
-        return self.scene(view_for(state, listener), earlier and view_for(earlier, listener))
+        return self.scene(view_for(state, listener), view_for(earlier, listener) if earlier else None)
 
     def _set(self, view: View) -> Scene:
         boards = {kind: layouts.empty_board(kind) for kind in self.graph.kinds if kind.board}
