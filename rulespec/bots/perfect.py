@@ -36,9 +36,9 @@ def solution_of(game: Game, most_states: int = limits.MOST_STATES) -> Solution:
 
 def chart_of(game: Game) -> Chart:
     solution, chart = solution_of(game), Chart()
-    chart.firsts, chart.edges, chart.side = solution._space.firsts, solution._space.edges, solution._side
-    chart.best = np.ascontiguousarray(solution._bounds.choices, np.int32)
-    chart.worths = np.ascontiguousarray(solution._bounds.lower, np.float64)
+    chart.firsts, chart.edges, chart.side = solution.space.firsts, solution.space.edges, solution.side
+    chart.best = np.ascontiguousarray(solution.bounds.choices, np.int32)
+    chart.worths = np.ascontiguousarray(solution.bounds.lower, np.float64)
     return chart
 
 

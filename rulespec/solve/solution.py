@@ -57,14 +57,17 @@ def solve(
 
 
 class Solution:
-    """A win is worth 1, a loss 0, and a draw or endless play 0.5. Each figure here is within `error_bound`."""
+    """A win is worth 1, a loss 0, and a draw or endless play 0.5. Each figure here is within `error_bound`.
+
+    `bounds` are for the seats in `side`, and for the states of `space`, of which 0 is the start.
+    """
 
     def __init__(self, game: Game, space: Space, meanwhile: Callable[[], None]) -> None:
-        self.game, self.states, self._space = game, space.found, space
-        self._side = first_side(game, outcomes(space.moves, space.rows[space.actors[: space.found] == NOBODY]))
-        self.is_cooperative = self._side.bit_count() == game.players
+        self.game, self.states, self.space = game, space.found, space
+        self.side = first_side(game, outcomes(space.moves, space.rows[space.actors[: space.found] == NOBODY]))
+        self.is_cooperative = self.side.bit_count() == game.players
         self._arena = self._as_arena()
-        self._bounds = bound(self._arena, meanwhile)
+        self.bounds = bound(self._arena, meanwhile)
         self.error_bound = 0.0
         self.value_by_turn_order = [self._figure(*ends) for ends in self._by_turn_order(meanwhile)]
         self.value_by_seat = [self._figure(*self._span(0, seat)) for seat in range(game.players)]
@@ -74,7 +77,7 @@ class Solution:
 
     def best(self, state: State) -> Choice:
         """Whoever always takes this choice gets at least the value, and does not stall when ahead."""
-        return state.choices()[int(self._bounds.choices[self._number(state)])]
+        return state.choices()[int(self.bounds.choices[self._number(state)])]
 
     def worth(self, state: State) -> tuple[float, ...]:
         """What a state is worth to each seat."""
@@ -82,14 +85,14 @@ class Solution:
         return tuple(round(sum(self._span(number, seat)) / 2 + 0.5, _DIGITS) for seat in range(self.game.players))
 
     def _number(self, state: State) -> int:
-        number = self._space.number(self._space.moves.layout.key(state.record))
+        number = self.space.number(self.space.moves.layout.key(state.record))
         if number is None:
             raise KeyError(f"{state!r} cannot be reached from the start")
         return number
 
     def _as_arena(self) -> Arena:
-        space, size, program = self._space, self.states, self.game.machine.program
-        sides = [HIGH if self._side >> seat & 1 else LOW for seat in range(self.game.players)]
+        space, size, program = self.space, self.states, self.game.machine.program
+        sides = [HIGH if self.side >> seat & 1 else LOW for seat in range(self.game.players)]
         winners, drawn = (space.moves.layout.column(space.rows, part) & 1 for part in (program.winners, program.drawn))
         pickers = np.array([END, CHANCE, *sides], np.int8)[space.actors[:size]]
         odds = np.where(pickers == CHANCE, space.odds[:size], 0)
@@ -98,8 +101,8 @@ class Solution:
         )
 
     def _span(self, state: int, seat: int) -> tuple[float, float]:
-        lower, upper = float(self._bounds.lower[state]), float(self._bounds.upper[state])
-        return (lower, upper) if self._side >> seat & 1 else (-upper, -lower)
+        lower, upper = float(self.bounds.lower[state]), float(self.bounds.upper[state])
+        return (lower, upper) if self.side >> seat & 1 else (-upper, -lower)
 
     def _figure(self, lower: float, upper: float) -> float:
         """The middle of two bounds, which `error_bound` is widened to cover."""
@@ -107,7 +110,7 @@ class Solution:
         return round((lower + upper) / 2 + 0.5, _DIGITS)
 
     def _by_turn_order(self, meanwhile: Callable[[], None]) -> list[tuple[float, float]]:
-        arena, space, players = self._arena, self._space, self.game.players
+        arena, space, players = self._arena, self.space, self.game.players
         firsts = space.moves.layout.column(space.rows, self.game.machine.program.first)
         in_setup = (firsts == NONE) & (arena.pickers != END)
         firsts = np.maximum(firsts, 0)
@@ -115,7 +118,7 @@ class Solution:
         if len(starters) <= 1 or self.is_cooperative:
             return [self._span(0, (int(starters.sum()) + later) % players) for later in range(players)]
         # Setup decides who goes first. It is a small game of its own, played by every choice that may be best.
-        lower, upper, sources = self._bounds.lower, self._bounds.upper, arena.sources
+        lower, upper, sources = self.bounds.lower, self.bounds.upper, arena.sources
         sources, targets = sources[in_setup[sources]], arena.edges[in_setup[sources]]
         may_be_best = (arena.pickers[sources] == CHANCE) | (
             (upper[targets] >= lower[sources]) & (lower[targets] <= upper[sources])
@@ -129,7 +132,7 @@ class Solution:
 
         spans = []
         for later in range(players):
-            is_high = self._side >> (firsts[states] + later) % players & 1
+            is_high = self.side >> (firsts[states] + later) % players & 1
             worst = np.where(is_high, lower[states], -upper[states])
             best = np.where(is_high, upper[states], -lower[states])
             spans.append((at_least(worst), -at_least(-best)))
@@ -137,7 +140,7 @@ class Solution:
 
     def _openings(self) -> list[Opening]:
         """The first decisions, if chance leads to only a few."""
-        space, reached = self._space, defaultdict[int, float](float)
+        space, reached = self.space, defaultdict[int, float](float)
         waiting: dict[int, float] = {0: 1.0}
         for _ in range(_OPENING_STEPS):
             if not waiting:
@@ -157,9 +160,9 @@ class Solution:
         return [self._opening(state, reached[state]) for state in decisions]
 
     def _opening(self, number: int, probability: float) -> Opening:
-        way = self._space.way_to(number)
+        way = self.space.way_to(number)
         labels = [str(replayed(self.game, way[:step]).choices()[choice]) for step, choice in enumerate(way)]
         state = replayed(self.game, way)
         assert state.actor is not None
-        worths = [self._figure(*self._span(following, state.actor)) for following in self._space.successors(number)]
+        worths = [self._figure(*self._span(following, state.actor)) for following in self.space.successors(number)]
         return Opening(state, probability, labels, list(zip(state.choices(), worths, strict=True)))

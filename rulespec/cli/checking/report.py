@@ -118,7 +118,7 @@ def _print_position(screen: Console, hole: Hole) -> None:
 
     with suppress(RulesError, Fault):  # in a broken position, a value that is only displayed may be at fault too
         if state := hole.position:
-            view = state.game.viewer.view(state.record, None)
+            view = state.game.viewer.view(state.record, None, sees_all=True)
             lines = draw_scene(Stage(state.game).scene(view), screen.width - 4, in_full=True)
             heading = "The position before the last step:" if hole.breaks_halfway else "The position:"
             screen.print(_indented(Text(heading, "bold")))
