@@ -113,16 +113,14 @@ def _print_story(screen: Console, hole: Hole) -> None:
 
 
 def _print_position(screen: Console, hole: Hole) -> None:
-    from rulespec.table.staging import Stage
-    from rulespec.terminal.screen import draw_scene
+    from rulespec.terminal.screen import position
 
     with suppress(RulesError, Fault):  # in a broken position, a value that is only displayed may be at fault too
         if state := hole.position:
-            view = state.game.viewer.view(state.record, None, sees_all=True)
-            lines = draw_scene(Stage(state.game).scene(view), screen.width - 4, in_full=True)
+            drawn = position(state, narration.Listener.DESIGNER, screen.width - 4)
             heading = "The position before the last step:" if hole.breaks_halfway else "The position:"
             screen.print(_indented(Text(heading, "bold")))
-            screen.print(_indented(Text("\n").join(lines), 4))
+            screen.print(_indented(drawn, 4))
             screen.print()
 
 
