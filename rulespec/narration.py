@@ -14,6 +14,7 @@ from interpreter.stores import Holder
 from interpreter.things import NONE, NUMBER, Role, things
 from rulespec.game import Game
 from rulespec.language.naming import joined, name_value, place_name, spaced, veiled
+from rulespec.language.wording import worded
 from rulespec.state import Choice, State
 from rulespec.views import among
 
@@ -119,7 +120,7 @@ class _Hearing:
 
     def words(self, told: Told) -> str:
         filling = (self._blank(told, number, blank) for number, blank in enumerate(blanks(told.tell.text)))
-        return "".join(part if isinstance(part, str) else next(filling) for part in told.tell.text).strip()
+        return worded(told.tell.text, filling).strip()
 
     def _blank(self, told: Told, number: int, blank: Expr) -> str:
         value = told.values[number]

@@ -18,6 +18,7 @@ from interpreter.things import NONE, Form, Type, members, set_of, thing
 from rulespec.errors import UsageError
 from rulespec.language.naming import name_value, veiled
 from rulespec.language.report import did_you_mean
+from rulespec.language.wording import worded
 
 
 class Held(NamedTuple):
@@ -186,9 +187,7 @@ class Viewer:
                 name_value(one.type, value, floor) if among(audience, seat, secrecy.everyone.data) else None
                 for one, value, audience in zip(shown, found, found[len(shown) :], strict=False)
             )
-            prompt = "".join(
-                part if isinstance(part, str) else next(words) or veiled(part.type) for part in offer.prompt
-            )
+            prompt = worded(offer.prompt, (next(words) or veiled(blank.type) for blank in blanks(offer.prompt)))
             known = [
                 (local.name, word)
                 for local, word in zip(own, words, strict=True)
@@ -206,13 +205,13 @@ class Viewer:
 
     def label(self, told: Told, seat: int) -> str:
         """The words for a choice, as the seat that makes it reads them. Chance keeps no secrets."""
-        words = iter(
+        words = (
             name_value(blank.type, value, self.machine.program.floor)
             if seat < 0 or audience >> seat & 1
             else veiled(blank.type)
             for blank, value, audience in zip(blanks(told.tell.text), told.values, told.audiences, strict=True)
         )
-        return "".join(part if isinstance(part, str) else next(words) for part in told.tell.text).strip()
+        return worded(told.tell.text, words).strip()
 
 
 def _alike(type: Type, value: int) -> int:

@@ -1,0 +1,49 @@
+"""Puts a text together from its words and what fills its blanks.
+
+A text is flat, so that secrecy and the back ends see only blanks. Wording that depends on the position is marked out
+as `LIST, ITEM, condition, ..., ITEM, condition, ..., END`, and reads as the items whose condition holds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from interpreter.expressions import Expr
+from interpreter.graph import Text
+from interpreter.things import TRUTH
+from rulespec.language.naming import joined, name_value, veiled
+
+
+class _Mark(str):
+    """Empty, and so harmless to whatever only wants the plain words of a text."""
+
+
+LIST, ITEM, END = _Mark(), _Mark(), _Mark()
+_HOLDS, _FAILS = (name_value(TRUTH, value) for value in (1, 0))
+
+
+def worded(text: Text, fillings: Iterable[str]) -> str:
+    """Takes just one filling for each blank."""
+    return _words(iter(text), iter(fillings))[0]
+
+
+def _words(parts: Iterator[str | Expr], fillings: Iterator[str]) -> tuple[str, bool]:
+    """The words as far as the next item, and whether there is one."""
+    words = ""
+    for part in parts:
+        if part is ITEM or part is END:
+            return words, part is ITEM
+        words += _listed(parts, fillings) if part is LIST else part if isinstance(part, str) else next(fillings)
+    return words, False
+
+
+def _listed(parts: Iterator[str | Expr], fillings: Iterator[str]) -> str:
+    items, more = [], next(parts) is ITEM
+    while more:
+        next(parts)
+        condition = next(fillings)
+        words, more = _words(parts, fillings)
+        items.append((condition, words))
+    if any(condition not in (_HOLDS, _FAILS) for condition, _ in items):
+        return veiled(TRUTH)
+    return joined([words for condition, words in items if condition == _HOLDS] or ["nothing"])
