@@ -75,8 +75,11 @@ def _failures(example: Example, state: State) -> Iterator[tuple[Spot, str]]:
                 if compared.op in (Op.EQUAL, Op.LESS, Op.ANY)
                 else []
             )
-            found = " and ".join(name_value(side.type, value(side), game.machine.program.floor) for side in sides)
-            yield at, f"this does not hold, with {found} there instead" if found else "this does not hold"
+            found = [name_value(side.type, value(side), game.machine.program.floor) for side in sides]
+            if len(found) == 2:
+                yield at, f"this does not hold, as it compares {found[0]} with {found[1]}"
+            else:
+                yield at, f"this does not hold, as the value is {found[0]}" if found else "this does not hold"
     if example.decides and value(example.decides[0]) != state.actor:
         yield example.decides[1], _moment(state)
     if example.ending and example.ending.text != state.ending:

@@ -203,7 +203,7 @@ def test_what_never_occurs_is_a_warning_only_when_it_is_proved(check, ladder, is
 
 def test_a_failing_example_does_not_stop_the_search(check, ladder):
     result = check(ladder(rest="examples: {two: {play: [climb], expect: [rung is 2]}}"), status=1)
-    assert "with 1 there instead" in result["diagnostics"][0]["message"]
+    assert "as the value is 1" in result["diagnostics"][0]["message"]
     assert set(verdicts(result).values()) == {"proved"}
 
 

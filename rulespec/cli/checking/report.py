@@ -26,8 +26,8 @@ from rulespec.verify.verdicts import Findings, Hole, Limit, Verdict, properties
 
 _OPENING_LINES, _CLOSING_LINES = 12, 48  # of a story too long to tell whole
 _MOST_UNREACHED = 12
-_STYLES = {"proved": "green", "broken": "bold red", "not_found": "yellow"}
-_LIMITS = {Limit.TIME: "time ran out", Limit.MEMORY: "memory ran out"}
+_STYLES = {"proved": "green", "broken": "bold red", "not found": "yellow"}
+_LIMITS = {Limit.TIME: "out of time", Limit.MEMORY: "out of memory"}
 
 
 def as_json(checkups: list[Checkup]) -> dict[str, Any]:
@@ -129,15 +129,7 @@ def _print_verdicts(screen: Console, checkup: Checkup) -> None:
     screen.print(Text(checkup.games[0].name, "bold"))
     screen.print(_indented(Text(f"Checked: {listed(names)}.")))
     screen.print()
-    table = Table.grid(padding=(0, 2))
-    table.add_column(overflow="fold", max_width=30)
-    table.add_column(no_wrap=True)
-    table.add_column(overflow="fold")
-    for findings in checkup.findings:
-        verdict = "broken" if findings.holes else "not_found" if findings.effort.limit else "proved"
-        word = Text(verdict.replace("_", " "), _STYLES[verdict])
-        table.add_row(Text(_way_to_play(findings.game)), word, Text(_evidence(findings)))
-    screen.print(_indented(table))
+    screen.print(_indented(_table(checkup.findings)))
     screen.print()
     unreached = [(part, at) for part, at in checkup.unreached if at not in checkup.diagnostics]
     if unreached and not checkup.stories:
@@ -150,20 +142,26 @@ def _print_verdicts(screen: Console, checkup: Checkup) -> None:
         screen.print()
 
 
-def _evidence(findings: Findings) -> str:
-    effort = findings.effort
-    if findings.holes:
-        broken = listed(verdict.property for verdict in findings.verdicts if verdict.hole)
-        proved = sum(verdict.verdict == "proved" for verdict in findings.verdicts)
-        return f"{broken}; {proved} proved" if proved else broken
-    if effort.limit is None:
-        return f"in all {effort.states:,} states" if effort.states > 1 else "in its one state"
-    if not effort.states:
-        return "time ran out before its search began"
-    return (
-        f"in {counted(effort.states, 'state')} to depth {effort.depth:,}, or in {effort.steps:,} sampled steps"
-        f" ({counted(effort.games, 'whole game')}, seed {effort.seed}); {_LIMITS[effort.limit]}"
-    )
+def _table(every_findings: list[Findings]) -> Table:
+    """One row for each way to play. Depth and games are what was tried, where nothing was settled."""
+    table = Table(box=None, padding=(0, 1), pad_edge=False, header_style="dim")
+    table.add_column(overflow="fold", max_width=30)
+    table.add_column(no_wrap=True)
+    is_open = any(one.effort.limit in _LIMITS for one in every_findings)
+    for heading in ("states", "depth", "games") if is_open else ("states",):
+        table.add_column(heading, justify="right", no_wrap=True)
+    table.add_column(overflow="fold")
+    for findings in every_findings:
+        effort, verdict, tried, note = findings.effort, "proved", ["", ""], ""
+        if findings.holes:
+            verdict, note = "broken", listed(one.property for one in findings.verdicts if one.hole)
+            proved = sum(one.verdict == "proved" for one in findings.verdicts)
+            note += f"; {proved} proved" * bool(proved)
+        elif effort.limit:
+            verdict, tried, note = "not found", [f"{effort.depth:,}", f"{effort.games:,}"], _LIMITS[effort.limit]
+        figures = [f"{effort.states:,}", *(tried if is_open else [])]
+        table.add_row(Text(_way_to_play(findings.game)), Text(verdict, _STYLES[verdict]), *figures, Text(note))
+    return table
 
 
 def _summary(checkup: Checkup) -> Text:
@@ -185,5 +183,6 @@ def _summary(checkup: Checkup) -> Text:
         parts.append("everything checked is proved")
     elif ways:
         parts.append(f"no hole found{f', and proved for {proved} of {ways} ways to play' if proved else ''}")
-        advice = "\n`not found` is no proof. `--time SECONDS` searches for longer."
+        seed = checkup.findings[0].effort.seed
+        advice = f"\n`not found` is no proof. `--time` searches for longer; games were sampled with seed {seed}."
     return Text.assemble((f"{checkup.file}: {'; '.join(parts)}.", "bold green"), (advice, "dim"))
