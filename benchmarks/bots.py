@@ -1,14 +1,18 @@
 """Sets the `mcts` bot against OpenSpiel's C++ MCTSBot: simulations a second, and strength.
 
-Run from the top of the repository: python -m benchmarks.bots [--games N]
+python benchmarks/bots.py [--games N]
 """
 
 import argparse
 import random
 import re
+import sys
 import time
+from pathlib import Path
 
 import pyspiel
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import rulespec
 from rulespec import bots
@@ -82,7 +86,8 @@ def match(name, ours, theirs, simulations, games):
     found = share(score, games)
     return (
         f"{simulations:,} against {SIMULATIONS:,} simulations scores {found.value:.0%} "
-        f"({found.low:.0%} to {found.high:.0%}) in {games} games, thinking {seconds[0]:.1f} s against {seconds[1]:.1f} s"
+        f"({found.low:.0%} to {found.high:.0%}) in {games} games, "
+        f"thinking {seconds[0]:.1f} s against {seconds[1]:.1f} s"
     )
 
 

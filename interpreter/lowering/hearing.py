@@ -12,11 +12,11 @@ from enum import IntEnum
 from hashlib import blake2b
 
 from interpreter.expressions import Expr, Local, Op, contents, use
-from interpreter.graph import Action, Graph, Offer, Tell, Tone, blanks
+from interpreter.graph import Action, Graph, Offer, Tell, Text, Tone, blanks, inputs
 from interpreter.lowered import Emit, Extra, If, Only, Program, Statement, Value
 from interpreter.lowering.code import Operand, lift
 from interpreter.lowering.flow import lower
-from interpreter.secrecy import Secrecy
+from interpreter.secrecy import Secrecy, can_hide
 from interpreter.spot import Spot
 from interpreter.stores import Fact, Holder, Store, Variable
 from interpreter.things import NONE, NUMBER, Form, Type, set_of, thing
@@ -40,6 +40,10 @@ def _heading(*parts: object) -> int:
     return HEADING << 48 | int.from_bytes(blake2b(repr(parts).encode(), digest_size=6).digest(), "little")
 
 
+def _wording(text: Text) -> list[str | None]:
+    return [part if isinstance(part, str) else None for part in text]
+
+
 def action_numbers(graph: Graph) -> dict[ActionKey, int]:
     """One number for each action in the file, however often its rule is written out."""
     keys = dict.fromkeys((action.at, action.name) for offer in graph.offers() for action in offer.actions)
@@ -56,6 +60,9 @@ class Hearing:
         self.has_secrets = graph.has_secrets
         self._numbers = action_numbers(graph)
         self._actions = {action.label: action for offer in graph.offers() for action in offer.actions}
+        self._keys = [key for tell in self.lowering.program.tells for key in tell.keys if key]
+        forked = self.secrecy.after_secret_forks if self.has_secrets else ()
+        self._telltale_spots = {node.exit.at for node in forked if isinstance(node.exit, Offer)}
 
     def program(self) -> Program:
         """The game, with each telling as the words that the listener gets."""
@@ -127,18 +134,22 @@ class Hearing:
                 self._emit(Channel.PICKED, self._bits(pick.local.type, value)[0])
             self._emit(Channel.VEILED, code.union_of(map(code.negate, [notices, hears, *known])))
         if tell.tone is Tone.MOVE:
+            # A move is heard of only where it unveils what a text names. Otherwise the view tells what came of it.
+            if not any(self.secrecy.comes_into_sight(key, shown[0]) for key in self._keys):
+                return
             notices, hears = code.both(hears, code.any(emitted[0])), lift(1)
         with code.when(notices):
-            with code.when(code.negate(hears)):
+            with code.when(code.negate(hears) if tell.tone is Tone.CHOICE else lift(0)):
                 self._emit(Channel.WORD, _heading("in secret"))
             with code.when(lift(0) if action and _has_story(action) else hears):
-                wording = [part if isinstance(part, str) else None for part in tell.text]
-                self._emit(Channel.WORD, _heading(tell.tone.value, wording))
+                self._emit(Channel.WORD, _heading(tell.tone.value, _wording(tell.text)))
                 if tell.subject:
                     self._note(Channel.WORD, tell.subject.type, subject)
                 for blank, value, is_known in zip(shown, emitted, known, strict=False):
                     with code.when(is_known):
                         self._note(Channel.WORD, blank.type, value)
+                    if self.secrecy.shows_its_size(blank):
+                        self._emit(Channel.WORD, code.add(code.count(value), _heading("size")))
 
     def view(self) -> list[Statement]:
         """Code for what the listener sees. What can be hidden is listed as words; all of it is in the digest."""
@@ -150,14 +161,8 @@ class Hearing:
                     self._see(store, owner)
             for pause, node in enumerate(program.pauses):
                 if node and isinstance(offer := node.exit, Offer):
-                    here = code.eq(code.load(program.pause), pause)
-                    with code.when(here), code.when(self._sees(offer.circle)):
-                        self._emit(Channel.GLIMPSE, _heading(offer.at[1:]))
-                        self._emit(Channel.GLIMPSE, code.load(program.actor))
-                        for local in self.lowering.liveness.live[node]:
-                            if local.name:
-                                with code.when(self._sees(self.secrecy.audience(use(local)))):
-                                    self._note(Channel.GLIMPSE, local.type, self.values.value(use(local)))
+                    with code.when(code.eq(code.load(program.pause), pause)):
+                        self._see_pause(offer, self.lowering.liveness.live[node])
         return body
 
     def gauges(self, exprs: list[Expr], for_each_seat: Callable[[Expr], Expr] | None) -> list[Statement]:
@@ -202,7 +207,7 @@ class Hearing:
         with code.when(sees):
             for word in self._bits(shown.type, value(shown)):
                 self._emit(Channel.GLIMPSE, word)
-                if store.seen_by:
+                if store.seen_by or (place and can_hide(place.type.kind)):
                     self._emit(Channel.WORD, word)
             if place and place.data.shape == "pile":
                 self._see_order(place)
@@ -211,6 +216,29 @@ class Hearing:
             if place:
                 with code.when(self._sees(self.secrecy.onlookers(place, counting=True))):
                     self._emit(Channel.GLIMPSE, value(Expr(Op.COUNT, NUMBER, shown)))
+
+    def _see_pause(self, offer: Offer, live: list[Local]) -> None:
+        """Which rule is running, and what it has counted, are left out where a secret decided them."""
+        code, secrecy, actor = self.code, self.secrecy, self.code.load(self.lowering.program.actor)
+        decides = code.eq(actor, self._listener())
+
+        def glimpse(name: str, shown: Expr, is_meant: Value) -> None:
+            with code.when(is_meant), code.when(self._sees(secrecy.audience(shown))):
+                self._emit(Channel.GLIMPSE, _heading(name))
+                self._note(Channel.GLIMPSE, shown.type, self.values.value(shown))
+
+        with code.when(code.union(decides, self._sees(offer.circle))):
+            self._emit(Channel.GLIMPSE, actor)
+            if offer.at not in self._telltale_spots:
+                self._emit(Channel.GLIMPSE, _heading(offer.at[1:]))
+            with code.when(decides):
+                self._emit(Channel.GLIMPSE, _heading([action.name for action in offer.actions], _wording(offer.prompt)))
+            for blank in blanks(offer.prompt):
+                glimpse("", blank, decides)
+            asked = {local for expr in inputs(offer) for local in expr.free}
+            for local in sorted(live, key=lambda local: local.name):
+                if local.name and (local not in secrecy.telltales or local in asked):
+                    glimpse(local.name, use(local), decides if local in secrecy.telltales else lift(1))
 
     def _see_order(self, pile: Expr) -> None:
         code, kind, components = self.code, pile.type.of, self.values.components(pile)

@@ -20,6 +20,7 @@ _FITS = 1 << 62
 _EFFORT = 400  # the work that a search for worlds may take, for each simulation of the bot's budget
 _LEAST_EFFORT = 300_000
 _MOST_EFFORT = 10_000_000
+_LAST_EFFORT = 4_000_000  # more, while no world fits at all
 
 
 class Frame:
@@ -358,13 +359,14 @@ def believe(desk: Desk, mind: Mind) -> int:
     """Brings the worlds up to the seat's decision, and makes their positions its roots. There may be none."""
     effort = min(_LEAST_EFFORT + _EFFORT * mind.budget, _MOST_EFFORT)
     limit, fitting = desk.work + effort, 0
-    for number in range(mind.world_count):
-        share = (limit - desk.work) // (mind.world_count - number) if limit > desk.work else 0
-        if _repair(desk, mind, _world(mind.worlds[number]), share if fitting else max(share, effort >> 2)):
-            mind.worlds[number], mind.worlds[fitting] = mind.worlds[fitting], mind.worlds[number]
-            fitting += 1
-        elif desk.work > limit + effort:
-            effort = 0
+    while not fitting and desk.work < limit + _LAST_EFFORT and not desk.halt:
+        for number in range(mind.world_count):
+            share = max(limit - desk.work, 0) // (mind.world_count - number)
+            if not fitting and desk.work < limit + _LAST_EFFORT:
+                share = max(share, _LEAST_EFFORT >> 1)
+            if _repair(desk, mind, _world(mind.worlds[number]), share):
+                mind.worlds[number], mind.worlds[fitting] = mind.worlds[fitting], mind.worlds[number]
+                fitting += 1
     mind.root_count = mind.world_count if fitting else 0
     for number in range(mind.root_count):
         world = _world(mind.worlds[number])

@@ -41,7 +41,7 @@ class Model:
         self.start = game.engine.to_words(game.start().record)
         self._hearing = hearing = Hearing(self.graph)
         self._program, progress = hearing.program(), self.graph.progress
-        self.has_secrets = hearing.has_secrets
+        self.has_secrets, self.faults = hearing.has_secrets, self._program.faults
         self._advance = Advance(self._program).compile()
         self._view = Question(self._program, hearing.view()).compile() if self.has_secrets else None
         self._progress = Question(self._program, hearing.gauges([], progress.of)).compile() if progress else None

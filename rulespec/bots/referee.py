@@ -184,7 +184,8 @@ def _think(referee: Referee, tree: Tree, mind: Mind) -> int:
         return ticket
     if not mind.root_count:
         return below(mind.stream, referee.tickets)
-    tree.turn = referee.turn
+    play(desk, mind.roots, desk.spare, -1, 0, PLENTY, PLENTY)
+    tree.turn = desk.run.turns
     if desk.side_by_side and gauge(desk, mind.roots):
         desk.par = desk.run.words[mind.seat]
     if mind.kind == GREEDY:

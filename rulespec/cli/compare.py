@@ -37,16 +37,13 @@ def compare(
     sides = _sides(files, players, variant or [], sets or [])
     from rulespec.playtest import comparison
     from rulespec.playtest.figures import needs_watching
-    from rulespec.playtest.plan import Plan, default_max_turns, line_up
-    from rulespec.playtest.study import default_bot
+    from rulespec.playtest.study import plan_for
 
     if games and games > comparison.MOST_GAMES:
         raise UsageError(f"`compare` plays at most {comparison.MOST_GAMES:,} games a side.")
     every = list(sides.values())
     with lab.running(jobs, cluster) as runner:
-        names = line_up(default_bot(every) if bots is None else bots, every[0])
-        is_watched = set(names) != {"random"} or any(map(needs_watching, every))
-        plan = Plan(names, options.seed_or_fresh(seed), max_turns or default_max_turns(names), is_watched)
+        plan = plan_for(every, bots, options.seed_or_fresh(seed), max_turns, any(map(needs_watching, every)))
         report = comparison.compare(sides, plan, games, runner)
     return lab.present(report, comparison.summary(report), as_json, html)
 

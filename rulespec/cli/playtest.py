@@ -49,15 +49,13 @@ def playtest(
         raise UsageError("`--replay` needs the `--seed` of the run, and its other options.")
     game = options.load_game(file, players, variant, sets)
     from rulespec.playtest import study
-    from rulespec.playtest.plan import Plan, default_max_turns, line_up
     from rulespec.playtest.report import report
     from rulespec.playtest.sheet import Sheet
     from rulespec.playtest.tables import summary
 
     with lab.running(jobs, cluster) as runner, ExitStack() as stack:
-        names, is_full = line_up(study.default_bot([game]) if bots is None else bots, game), full or bots is None
-        is_watched = is_full or set(names) != {"random"}
-        plan = Plan(names, options.seed_or_fresh(seed), max_turns or default_max_turns(names), is_watched)
+        is_full = full or bots is None
+        plan = study.plan_for([game], bots, options.seed_or_fresh(seed), max_turns, is_full)
         if not replay:
             # The mark at the start tells a spreadsheet that this is UTF-8.
             listener = Sheet(stack.enter_context(lab.writing(csv, "utf-8-sig")), game, plan).add if csv else None

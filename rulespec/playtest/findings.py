@@ -40,7 +40,8 @@ def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
     if tally.unfinished:
         yield (
             f"{who}, {tally.unfinished:,} of {counted(tally.games, 'game')} were stopped unfinished at "
-            f"{counted(run.plan.max_turns, 'turn')}. They are not draws, and are left out of every other figure."
+            f"{counted(run.plan.max_turns, 'turn')}. They are not draws, and are left out of every other figure. "
+            "`--max-turns` moves that limit."
         )
     if not tally.finished:
         return

@@ -14,6 +14,7 @@ from interpreter.machine import DRAWN, ENDING, FIRST, TURNS, WINNERS
 from interpreter.native.engine import OUTCOME, Outcomes
 from interpreter.native.entries import CAPPED, FAULTED
 from rulespec.bots.contest import Contest
+from rulespec.bots.model import model_of
 from rulespec.bots.referee import HALTED
 from rulespec.game import Game
 from rulespec.playtest import replay
@@ -83,7 +84,7 @@ def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
     def choose(actor: int, tickets: int) -> int:
         if (status := contest.run(advising=True)) <= FAULTED:
             # The rules are sound so far, so this is a measure's fault.
-            raise Fault(game.machine.program.faults[FAULTED - status], 0)
+            raise Fault(model_of(game).faults[FAULTED - status], 0)
         contest.follow([contest.referee.ticket])
         return contest.referee.ticket
 

@@ -10,7 +10,7 @@ from rulespec.bots.names import read_name
 from rulespec.errors import RulesError
 from rulespec.game import Game
 from rulespec.language.naming import spaced
-from rulespec.playtest.plan import Plan, default_max_turns
+from rulespec.playtest.plan import THINKING_MAX_TURNS, Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Listener, Quota, Run, Runner
 
 # Work is counted in steps of a game, of which a core plays 50 to 100 million a second.
@@ -23,6 +23,8 @@ _MOST_IN_AN_EXPERIMENT = 2_000
 _QUICKLY_SOLVED = 300_000  # states
 _BUDGETS = (1000, 500, 200, 100, 50)
 _ENOUGH_GAMES = 300
+_FEWEST_GAMES = 15
+_FEWEST_TURNS = 200
 
 
 @dataclass
@@ -50,15 +52,28 @@ def best_play(game: Game) -> list[float] | None:
     return None
 
 
-def default_bot(games: list[Game]) -> str:
-    """The strongest that gives enough games in seconds. Without luck, perfect bots would repeat one game."""
+def plan_for(games: list[Game], bots: str | None, seed: int, max_turns: int | None, watched: bool) -> Plan:
+    """Games between bots that think are always watched, as that costs them little."""
+    name, cap = (bots, None) if bots is not None else _default_bot(games)
+    names = line_up(name, games[0])
+    return Plan(names, seed, max_turns or cap or default_max_turns(names), watched or set(names) != {"random"})
+
+
+def _default_bot(games: list[Game]) -> tuple[str, int | None]:
+    """The strongest that gives enough games in seconds, and a cap on turns that keeps a stalemate short."""
     from rulespec.playtest.playing import Player
 
+    # Without luck, perfect bots would repeat one game.
     if all(any(not offer.actor for offer in game.rules.graph.offers()) and best_play(game) for game in games):
-        return "perfect"
-    pilots = (Player(game, Plan((f"mcts:{_BUDGETS[-1]}",) * game.players, 0, 1000)).play(range(4)) for game in games)
-    a_simulation = max(sum(pilot.work) / len(pilot.work) for pilot in pilots) / _BUDGETS[-1]
-    return f"mcts:{next((n for n in _BUDGETS if n * a_simulation * _ENOUGH_GAMES <= MAIN_WORK), _BUDGETS[-1])}"
+        return "perfect", None
+    weakest = _BUDGETS[-1]
+    plans = [Plan((f"mcts:{weakest}",) * game.players, 0, _FEWEST_TURNS) for game in games]
+    pilots = [Player(game, plan).play(range(2)) for game, plan in zip(games, plans, strict=True)]
+    a_game = max(sum(pilot.work) / len(pilot.work) for pilot in pilots) / weakest
+    a_turn = max(sum(pilot.work) / max(int(pilot.outcomes["turns"].sum()), 1) for pilot in pilots) / weakest
+    budget = next((n for n in _BUDGETS if n * a_game * _ENOUGH_GAMES <= MAIN_WORK), weakest)
+    cap = int(MAIN_WORK / _FEWEST_GAMES / (budget * a_turn)) // 100 * 100
+    return f"mcts:{budget}", min(max(cap, _FEWEST_TURNS), THINKING_MAX_TURNS)
 
 
 def action_names(game: Game) -> dict[int, str]:

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from interpreter.native.engine import Outcomes
+from interpreter.native.engine import OUTCOME, Outcomes
+from interpreter.native.kernels import Indices, Shared, Words, compiled, kernel
+from interpreter.streams import GAME_STRIDE
 
-_DENSE = 1 << 12
+_AT_ONCE = 1 << 16
+_SLOTS = 4 * _AT_ONCE
+# An outcome, as 32-bit numbers. The drawn seats are the upper half of the winners'.
+_WIDTH = OUTCOME.itemsize // 4
+_TURNS, _ENDING, _WINNERS, _FIRST = (
+    (OUTCOME.fields or {})[name][1] // 4 for name in ("turns", "ending", "winners", "first")
+)
 
 
 class Result(NamedTuple):
@@ -24,14 +31,38 @@ class Result(NamedTuple):
     shift: int
 
 
-def _counted(values: NDArray[Any], bound: int) -> Iterator[tuple[int, int]]:
-    if bound <= _DENSE:
-        counts = np.bincount(values)
-        found = counts.nonzero()[0]
-        counts = counts[found]
-    else:
-        found, counts = np.unique(values, return_counts=True)
-    return zip(found.tolist(), counts.tolist(), strict=True)
+class _Counts(Shared):
+    """A hash table that counts keys, none of which is 0."""
+
+    table: Words  # a key, and its count
+    used: Words
+    length: int
+
+
+@kernel
+def _note(counts: _Counts, key: int) -> int:
+    table, slot = counts.table, key * GAME_STRIDE >> 40 & _SLOTS - 1
+    while table[2 * slot] != key:
+        if table[2 * slot]:
+            slot = slot + 1 & _SLOTS - 1
+        else:
+            table[2 * slot], counts.used[counts.length] = key, slot
+            counts.length += 1
+    table[2 * slot + 1] += 1
+    return 0
+
+
+@kernel
+def _count(counts: _Counts, outcomes: Indices, games: int, shift: int, players: int) -> int:
+    """Counts each finished game's result under a positive key, and its length under a negative one."""
+    for number in range(games):
+        outcome = outcomes[number * _WIDTH :]
+        if outcome[_ENDING] >= 0:
+            seats = max(outcome[_FIRST], 0) << 4 | shift
+            _note(counts, outcome[_ENDING] + 1 << 40 | seats << 32 | outcome[_WINNERS] & 0xFFFFFFFF)
+            _note(counts, -1 - outcome[_TURNS])
+        shift = 0 if shift + 1 == players else shift + 1
+    return 0
 
 
 class Tally:
@@ -42,6 +73,9 @@ class Tally:
         self.games = self.unfinished = 0
         self.lengths = Counter[int]()
         self.results = Counter[Result]()
+        self._counts = _Counts()
+        self._counts.table, self._counts.used = np.zeros(2 * _SLOTS, np.int64), np.zeros(2 * _AT_ONCE, np.int64)
+        compiled(_count)
 
     @property
     def finished(self) -> int:
@@ -49,29 +83,21 @@ class Tally:
 
     def add(self, outcomes: Outcomes) -> None:
         """The next games in order. Each reached an ending or the cap on turns."""
-        seats, everyone = self.players, (1 << self.players) - 1
-        keys = outcomes["ending"].astype(np.int64)
-        keys += 1
-        bound = (int(keys.max()) + 1) * (seats + 1) << 2 * seats
-        turns = outcomes["turns"] if keys.all() else outcomes["turns"][keys > 0]
-        keys *= seats + 1
-        keys += outcomes["first"]
-        keys += 1
-        for field in ("drawn", "winners"):
-            keys <<= seats
-            keys |= outcomes[field]
-        for offset in range(min(seats, len(keys))):
-            shift = (self.games + offset) % seats
-            for key, count in _counted(keys[offset::seats], bound):
-                ending, first = divmod(key >> 2 * seats, seats + 1)
-                if ending:
-                    self.results[
-                        Result(ending - 1, key & everyone, key >> seats & everyone, max(first - 1, 0), shift)
-                    ] += count
-        if len(turns):
-            self.lengths.update(dict(_counted(turns, int(turns.max()))))
-        self.games += len(outcomes)
-        self.unfinished += len(outcomes) - len(turns)
+        counts, table = self._counts, self._counts.table.reshape(-1, 2)
+        for start in range(0, len(outcomes), _AT_ONCE):
+            some, counts.length = outcomes[start : start + _AT_ONCE], 0
+            _count(counts, some.view(np.int32), len(some), self.games % self.players, self.players)
+            used, finished = counts.used[: counts.length], 0
+            for key, count in table[used].tolist():
+                if key < 0:
+                    self.lengths[-1 - key] += count
+                    finished += count
+                else:
+                    ending, first, shift = (key >> 40) - 1, key >> 36 & 15, key >> 32 & 15
+                    self.results[Result(ending, key & 0xFFFF, key >> 16 & 0xFFFF, first, shift)] += count
+            table[used] = 0
+            self.games += len(some)
+            self.unfinished += len(some) - finished
 
     def count(self, worth: Callable[[Result], float]) -> float:
         return sum(worth(result) * count for result, count in self.results.items())

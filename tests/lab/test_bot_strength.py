@@ -1,0 +1,83 @@
+import subprocess
+import sys
+
+import pytest
+from lab_runs import RACE, ask
+
+import rulespec
+from rulespec import bots
+
+
+@pytest.mark.parametrize("name", ["we_must_succeed", "cascades"])
+def test_the_default_bot_beats_random_play(name):
+    report = ask("playtest", name, "--bots", "mcts,random", "--games", 2, "--seed", 1)
+    assert report["wins_by_bot"] == [1, 0]
+    assert ask("playtest", name, "--bots", "mcts:300,random", "--games", 30, "--seed", 1)["wins_by_bot"][0] >= 0.9
+
+
+def test_mcts_never_loses_tic_tac_toe_to_perfect_play():
+    report = ask("playtest", "tic_tac_toe", "--bots", "mcts:3000,perfect", "--games", 40, "--seed", 1)
+    assert report["figures"]["draws"]["value"] == 1
+
+
+def test_perfect_bots_reach_the_known_value():
+    report = ask("playtest", "we_must_succeed", "--bots", "perfect", "--games", 3000, "--seed", 2)
+    assert report["wins_by_turn_order"][0] == pytest.approx(0.87428, abs=0.02)
+
+
+def test_greedy_takes_the_step_that_gains_most(rules_file):
+    report = ask("playtest", rules_file(RACE), "--bots", "greedy", "--games", 50, "--seed", 1)
+    assert [action["taken"]["value"] for action in report["actions"]] == [1, 0]
+
+
+def test_mcts_helps_a_partner(rules_file):
+    game = rulespec.load(
+        rules_file("""
+        rulespec: 1
+        players: 4
+        state: {lucky: player or none}
+        rules:
+          turn: {pick: p in others, do: lucky = p}
+        end:
+          over: {when: lucky is not none, winner: "{lucky, lucky.next.next}"}
+        """)
+    )
+    assert str(bots.create("mcts:50", game, 0, 1).choose([], game.start())) == "Player 3"
+
+
+def test_a_bot_of_ones_own(rules_file, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "class Runner:\n"
+        "    def __init__(self, game, seat, rng): pass\n"
+        "    def choose(self, samples): return samples[0].choice('run')\n"
+        "class Careless(Runner):\n"
+        "    def choose(self, samples): return 1 / 0\n"
+        "class Wordy(Runner):\n"
+        "    def choose(self, samples): return 'run'\n"
+    )
+    game, mine = rules_file(RACE), tmp_path / "mine.py"
+    report = ask("playtest", game, "--bots", f"{mine}:Runner,random", "--games", 100, "--seed", 1)
+    assert report["wins_by_bot"][0] > 0.75
+    for name, words in (("Careless", "ZeroDivisionError"), ("Wordy", "not a choice"), ("Absent", "no class")):
+        assert words in ask("playtest", game, "--bots", f"{mine}:{name}", "--games", 2, status=2)["error"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "words"),
+    [
+        ("mtcs", "Did you mean `mcts`"),
+        ("mcts:0", "from 1 to"),
+        ("greedy:3", "Only `mcts`"),
+        ("random,random,random", "names 3 bots"),
+        ("nowhere.py:Bot", "nowhere.py"),
+        ("perfect", "cannot be solved"),
+    ],
+)
+def test_a_bad_bot_is_refused(spec, words):
+    assert words in ask("playtest", "kuhn_poker", "--bots", spec, status=2)["error"]
+
+
+def test_creating_a_bot_loads_nothing_slow():
+    code = "import sys, rulespec.bots as b, rulespec; b.create('mcts', rulespec.load('pig'), 0, 1); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"numpy", "llvmlite"} & set(loaded)

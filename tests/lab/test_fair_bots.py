@@ -1,0 +1,141 @@
+"""A bot knows all that its seat has seen and heard, and nothing else."""
+
+import random
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import rulespec
+from rulespec import bots, narration
+from rulespec.playtest.plan import Plan
+from rulespec.playtest.replay import choices_of
+from rulespec.playtest.runs import tickets_of
+from rulespec.verify.twins import random_play, twin
+
+TRAPS = [
+    Path(__file__).parents[1] / f"hidden/rules/{name}.yaml"
+    for name in ("face_down_on_the_board", "hidden_counts", "secret_branches", "secret_rolls")
+]
+SECRETIVE = ["cascades", "goofspiel", "hearts", "kuhn_poker", "werewolf", "cheat", *map(str, TRAPS)]
+load = cache(rulespec.load)
+each_game = pytest.mark.parametrize("name", SECRETIVE, ids=lambda name: Path(name).stem)
+
+
+def decides(state, seat):
+    return state.actor == seat and len(state.choices()) > 1
+
+
+@each_game
+def test_changing_what_a_seat_cannot_know_changes_nothing_in_its_bot(name):
+    game, dice, compared = load(name), random.Random(1), 0
+    for _ in range(150):
+        moves, seat = random_play(game, dice, 70), dice.randrange(game.players)
+
+        def appearance(move, seat=seat):
+            return move.after.view(seat), tuple(narration.story(game, [move.step], seat))
+
+        fork = dice.randrange(len(moves))
+        other = moves[:fork] + list(twin(moves, fork, seat, appearance, dice))
+        moments = [n for n in range(fork, len(other)) if decides(other[n].after, seat)]
+        moments = [n for n in moments if other[n].after != moves[n].after]
+        if not moments:
+            continue
+        thoughts = []
+        for history in (moves, other):
+            bot, choices = bots.create("mcts:60", game, seat, 7), [move.choice for move in history[: moments[-1] + 1]]
+            thoughts.append((bot.choose(choices, history[moments[-1]].after).ticket, bot.samples(choices)))
+        assert thoughts[0] == thoughts[1]
+        compared += 1
+        if compared == 4:
+            break
+    assert compared
+
+
+@each_game
+def test_every_sample_looks_like_the_true_position(name):
+    game, dice, asked, answered = load(name), random.Random(2), 0, 0
+    for seat in range(2):
+        moves, bot = random_play(game, dice, 110), bots.create("mcts:200", game, seat, 3)
+        for number, move in enumerate(moves):
+            if decides(move.before, seat):
+                samples = bot.samples([earlier.choice for earlier in moves[:number]])
+                assert {sample.view(seat) for sample in samples} <= {move.before.view(seat)}
+                asked, answered = asked + 1, answered + bool(samples)
+    assert answered >= 0.95 * asked > 0
+
+
+SHOWING = """
+    rulespec: 1
+    players: 2
+    components: {card: {pips: 1..9}}
+    state:
+      deck: {holds: bag of cards, starts: cards, seen_by: nobody}
+      player.hand: {holds: bag of cards, seen_by: player}
+      code: {holds: 1..4, seen_by: nobody}
+      score: 0..1
+      done: yes or no
+    rules:
+      setup: |
+        code = random(1..4)
+        draw 3 from deck to player(2).hand
+        TELLING
+      turn:
+        pick: guess in 1..4
+        do: |
+          score = 1 if guess is code else 0
+          done = yes
+    end:
+      over: {when: done, winner: player(1) if score is 1 else player(2)}
+"""
+
+
+def at_the_guess(rules_file, telling):
+    game = rulespec.load(rules_file(SHOWING.replace("TELLING", telling)))
+    state, history = game.start(), []
+    for label in ("3", "1", "2", "9"):
+        history.append(state.choice(label))
+        state = state.after(history[-1])
+    bot = bots.create("mcts:2000", game, 0, 1)
+    hands = [{int(card) for card in sample.view(1)["player.hand"][1]} for sample in bot.samples(history)]
+    return str(bot.choose(history, state)), bot.samples(history), hands
+
+
+def test_a_bot_uses_what_it_was_shown(rules_file):
+    choice, samples, _ = at_the_guess(rules_file, "show code to player(1)")
+    assert choice == "3"
+    assert all(sample.after("3").result == (1, 0) for sample in samples)
+
+
+def test_a_bot_does_not_use_what_another_was_shown(rules_file):
+    _, samples, hands = at_the_guess(rules_file, "show code to player(2)")
+    assert 4 <= sum(sample.after("3").result[0] for sample in samples) <= 22  # a quarter of 48
+    assert set().union(*hands) == set(range(1, 10))
+
+
+def test_a_bot_works_out_what_follows_from_what_it_heard(rules_file):
+    _, _, hands = at_the_guess(rules_file, 'if sum(c.pips for c in player(2).hand) is 12: say "A dozen!"')
+    assert {sum(hand) for hand in hands} == {12}
+    assert len(set(map(frozenset, hands))) >= 4
+
+
+def test_a_choice_is_the_same_however_the_history_arrives():
+    game = load("cascades")
+    moves, steady = random_play(game, random.Random(5), 120), bots.create("mcts:100", game, 1, 9)
+    moments = [n for n, move in enumerate(moves) if decides(move.before, 1)]
+
+    def choice(bot, moment):
+        return bot.choose([move.choice for move in moves[:moment]], moves[moment].before)
+
+    in_order = [choice(steady, moment) for moment in moments]
+    assert [choice(steady, moment) for moment in moments[::-1]] == in_order[::-1]
+    assert choice(bots.create("mcts:100", game, 1, 9), moments[-1]) == in_order[-1]
+
+
+def test_thinking_never_disturbs_the_dice():
+    game, rolls = load("pig"), []
+    for bot in ("random", "greedy", "mcts:50"):
+        choices, _ = choices_of(game, tickets_of(game, Plan((bot, bot), 4, 1000), 0))
+        rolls.append([str(choice) for choice in choices if choice.probability][:30])
+    assert rolls[0] == rolls[1] == rolls[2]
+    assert len(rolls[0]) == 30
