@@ -135,10 +135,10 @@ def score_result(desk: Desk, winners: int, drawn: int) -> int:
 def score(desk: Desk, record: Words, status: int) -> int:
     """Scores the position at which play stopped. One that hit a hole in the rules counts as a draw."""
     run = desk.run
-    if status == 0 and run.actor == OVER:
-        return score_result(desk, run.winners, run.drawn)
-    if status < CAPPED or not gauge(desk, record):
-        return score_result(desk, 0, -1)
+    is_over = (status == 0) & (run.actor == OVER)
+    score_result(desk, run.winners * is_over, run.drawn if is_over else -1)
+    if status < CAPPED or (is_over and not desk.side_by_side) or not gauge(desk, record):
+        return 0
     for seat in range(desk.players):
         best, total = -PLENTY, 0
         for rival in range(desk.players):
@@ -148,5 +148,7 @@ def score(desk: Desk, record: Words, status: int) -> int:
         lead = run.words[seat] - 0.5 * best - 0.5 * total / max(desk.players - 1, 1)
         if desk.side_by_side:
             lead = 1.0 * (run.words[seat] - desk.par)
-        desk.scores[seat] = 0.5 + _SUREST * lead / (abs(lead) + desk.spread)
+        standing = 0.5 + _SUREST * lead / (abs(lead) + desk.spread)
+        # With nobody to beat, a better score counts even when the result is the same.
+        desk.scores[seat] = 0.5 * (desk.scores[seat] + standing) if desk.side_by_side else standing
     return 0

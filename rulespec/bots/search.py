@@ -207,7 +207,7 @@ def _simulate(tree: Tree, mind: Mind, world: int, chosen: int) -> int:
         if is_leaf and desk.horizon:
             cut_off = turn + desk.horizon - (turn - tree.turn) % desk.players
         status = play(desk, source, desk.record, edge.ticket, desk.patience, PLENTY if is_leaf else 1, cut_off)
-        is_sure = (desk.has_secrets | run.luck) == 0
+        is_sure = (desk.has_secrets | desk.side_by_side | run.luck) == 0
         if is_leaf:
             is_sure &= run.steps == desk.patience - 1
         tree.path[3 * depth - 1], source, turn, number = is_sure, desk.record, run.turns, edge.child

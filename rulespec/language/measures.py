@@ -16,6 +16,7 @@ FIGURES = {
     "choices a turn": False,
     "lead changes": False,
     "comebacks": True,
+    "final progress": False,
 }
 
 

@@ -7,8 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from interpreter.expressions import const
 from interpreter.faults import Fault
 from interpreter.machine import Record
+from interpreter.things import thing
 from rulespec.bots.contest import Contest
 from rulespec.bots.referee import Turn
 from rulespec.game import Game
@@ -23,8 +25,11 @@ class Watcher:
     def __init__(self, game: Game) -> None:
         self.game, measures = game, game.rules.measures.declared
         self._each_turn = [measure.name for measure in measures if measure.each_turn]
-        self._at_end = [measure for measure in measures if not measure.each_turn]
-        self._query = game.machine.query([measure.value for measure in self._at_end]) if self._at_end else None
+        at_end, graph = [measure for measure in measures if not measure.each_turn], game.rules.graph
+        self._at_end = [measure.name for measure in at_end]
+        seats = [const(seat, thing(graph.players)) for seat in range(game.players)]
+        standings = [graph.progress.of(seat) for seat in seats] if graph.progress else []
+        self._query = game.machine.query([*(measure.value for measure in at_end), *standings])
 
     def course(self, contest: Contest, record: Record, turns: int, winners: int) -> Course:
         referee = contest.referee
@@ -35,10 +40,12 @@ class Watcher:
         for name, total in zip(self._each_turn, referee.measures.tolist(), strict=False):
             course[f"measure/{name}"] = total, referee.gauged
         try:
-            values = self._query(record, 0) if self._query else ()
+            values = self._query(record, 0)
         except Fault as fault:
             raise self.game.error(fault) from None
-        course |= {f"measure/{measure.name}": (value, 1) for measure, value in zip(self._at_end, values, strict=True)}
+        course |= {f"measure/{name}": (value, 1) for name, value in zip(self._at_end, values, strict=False)}
+        if standings := values[len(self._at_end) :]:
+            course["final progress"] = sum(standings), len(standings)
         if len(rows):
             cuts = [(len(rows) * third + 1) // 3 for third in range(4)]
             totals = np.vstack([np.zeros(len(_COLUMNS)), rows.cumsum(axis=0)])[cuts]

@@ -21,7 +21,9 @@ from rulespec.playtest.intervals import LOOKS, Estimate
 from rulespec.playtest.plan import PHASES
 from rulespec.playtest.runs import Run
 from rulespec.playtest.study import Study, action_names
+from rulespec.playtest.tally import Tally
 
+_WHEN = dict(zip(PHASES, ("in the opening", "in mid-game", "late in the game"), strict=True))
 _RARE = 0.02
 _RUNAWAY = 0.8
 _WORTH_SAYING = 1.2
@@ -50,6 +52,8 @@ def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
         yield f"With best play, the first mover scores {number(study.best_play[0], True)} (solved; a draw is half)."
     found = figures(run)
     yield f"{who}, the median game takes {written(found['median turns'])} turns."
+    if "final progress" in found and is_cooperative(run):
+        yield f"{who}, `progress` ends at {written(found['final progress'])} on average."
     if figures(run, LOOKS)["draws"].is_above(0.1):
         yield f"{who}, {written(found['draws'], True)} of games are drawn."
     yield from _skill(study)
@@ -73,12 +77,13 @@ def is_cooperative(run: Run) -> bool:
     return all(result.winners in (0, everyone) and result.drawn in (0, everyone) for result in run.tally.results)
 
 
-def _favoured(wins: list[float]) -> int | None:
-    """The one who wins most, if that is surely more than the one who wins least."""
-    best, worst, pairs = max(wins), min(wins), len(wins) * (len(wins) - 1) // 2
-    # Shared wins count for both, which only makes this test more cautious.
-    is_sure = best > worst and intervals.share(best, int(best + worst), LOOKS * pairs).is_above(0.5)
-    return wins.index(best) if is_sure else None
+def _favoured(tally: Tally, by: str) -> int | None:
+    """The one who wins most, if that is surely more than the one who wins least. Wins that they share tell nothing."""
+    wins, pairs = tally.wins(by), tally.players * (tally.players - 1) // 2
+    best, worst = wins.index(max(wins)), wins.index(min(wins))
+    ahead, behind = tally.wins(by, without=worst)[best], tally.wins(by, without=best)[worst]
+    is_sure = ahead > behind and intervals.share(ahead, int(ahead + behind), LOOKS * pairs).is_above(0.5)
+    return best if is_sure else None
 
 
 def _fairness(run: Run, who: str, has_turn_order: bool) -> Iterator[str]:
@@ -92,17 +97,19 @@ def _fairness(run: Run, who: str, has_turn_order: bool) -> Iterator[str]:
             yield f"{who}, {won(tally.wins_by_seat()[0])} of games are won."
         return
     by_order, by_seat, by_bot = tally.wins_by_turn_order(), tally.wins_by_seat(), tally.wins_by_bot()
-    place = _favoured(by_order) if has_turn_order else None
-    seat = _favoured(by_seat) if by_seat != by_order or not has_turn_order else None
+    place = _favoured(tally, "turn order") if has_turn_order else None
+    seat = _favoured(tally, "seat") if by_seat != by_order or not has_turn_order else None
     if place is not None:
         yield f"{who}, turn order matters: whoever moves {ordinal(place)} wins {won(by_order[place])}."
     if seat is not None:
         yield f"{who}, the seat matters: {game.seats[seat]} wins {won(by_seat[seat])}."
     if place is None and seat is None:
-        leader = "the first mover" if has_turn_order else game.seats[0]
-        wins = won((by_order if has_turn_order else by_seat)[0])
-        yield f"{who}, no seat is clearly favoured in {counted(tally.finished, 'game')}: {leader} wins {wins}."
-    if len(set(run.plan.bots)) > 1 and (bot := _favoured(by_bot)) is not None:
+        wins = by_order if has_turn_order else by_seat
+        yield (
+            f"{who}, no seat is clearly favoured in {counted(tally.finished, 'game')}. "
+            f"Wins run from {won(min(wins))} to {won(max(wins))}, which may be luck."
+        )
+    if len(set(run.plan.bots)) > 1 and (bot := _favoured(tally, "bot")) is not None:
         yield f"Of {bots_in_words(run.plan.bots)}, {run.plan.bots[bot]} wins most: {won(by_bot[bot])}."
 
 
@@ -116,6 +123,9 @@ def _skill(study: Study) -> Iterator[str]:
         yield f"Skill matters: one {bot} bot wins {'; '.join(beaten)}."
     elif trials and not is_cooperative(study.main):
         yield f"Skill makes no clear difference: {bot} does not clearly beat {trials[0].plan.bots[1]}."
+    for trial in trials if beaten and bot.startswith("mcts") else ():
+        if trial.plan.bots[1] == "greedy" and lead_of_first_bot(trial).value <= 0:
+            yield f"{bot} did no better than greedy, so it may play this game badly. Try `--bots mcts:1000 --full`."
 
 
 def loss(study: Study, action: int, among: int = 1) -> Estimate | None:
@@ -156,7 +166,7 @@ def _shape(run: Run, who: str) -> Iterator[str]:
         least, most = (end(stakes, key=lambda phase: stakes[phase].value) for end in (min, max))
         if (ceiling := stakes[least].high) is not None and stakes[most].is_above(ceiling * _WORTH_SAYING):
             low, high = (points(run.ratios[f"{phase}/stakes"].estimate()) for phase in (least, most))
-            yield f"{who}, a decision is worth {high} in the {most}, and {low} in the {least}."
+            yield f"{who}, a decision is worth {high} {_WHEN[most]}, and {low} {_WHEN[least]}."
     runaway = of_ratio(run.ratios["early leader wins"], True, LOOKS)
     if runaway and runaway.is_above(_RUNAWAY):
         usual = written(of_ratio(run.ratios["early leader wins"], True), True)

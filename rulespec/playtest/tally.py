@@ -16,9 +16,8 @@ _AT_ONCE = 1 << 16
 _SLOTS = 4 * _AT_ONCE
 # An outcome, as 32-bit numbers. The drawn seats are the upper half of the winners'.
 _WIDTH = OUTCOME.itemsize // 4
-_TURNS, _ENDING, _WINNERS, _FIRST = (
-    (OUTCOME.fields or {})[name][1] // 4 for name in ("turns", "ending", "winners", "first")
-)
+_OFFSETS = {name: field[1] // 4 for name, field in OUTCOME.fields.items()} if OUTCOME.fields else {}
+_TURNS, _ENDING, _WINNERS, _FIRST = (_OFFSETS[name] for name in ("turns", "ending", "winners", "first"))
 
 
 class Result(NamedTuple):
@@ -102,23 +101,26 @@ class Tally:
     def count(self, worth: Callable[[Result], float]) -> float:
         return sum(worth(result) * count for result, count in self.results.items())
 
-    def wins(self, first_seat: Callable[[Result], int], draw: float = 0) -> list[float]:
-        """For each player, counted round the table from a seat, how many games they won."""
+    def wins(self, by: str, draw: float = 0, without: int | None = None) -> list[float]:
+        """How many games each player won, by `seat`, `turn order` or `bot`; or won `without` another one winning."""
 
         def won(result: Result, place: int) -> float:
-            seat = (first_seat(result) + place) % self.players
+            start = {"seat": 0, "turn order": result.first, "bot": result.shift}[by]
+            seat = (start + place) % self.players
+            if without is not None and result.winners >> (start + without) % self.players & 1:
+                return 0
             return (result.winners >> seat & 1) + draw * (result.drawn >> seat & 1)
 
         return [self.count(lambda result: won(result, place)) for place in range(self.players)]
 
     def wins_by_seat(self) -> list[float]:
-        return self.wins(lambda result: 0)
+        return self.wins("seat")
 
     def wins_by_turn_order(self) -> list[float]:
-        return self.wins(lambda result: result.first)
+        return self.wins("turn order")
 
     def wins_by_bot(self, draw: float = 0) -> list[float]:
-        return self.wins(lambda result: result.shift, draw)
+        return self.wins("bot", draw)
 
     def draws(self) -> float:
         return self.count(lambda result: bool(result.drawn and not result.winners))

@@ -45,6 +45,25 @@ def test_mcts_helps_a_partner(rules_file):
     assert str(bots.create("mcts:50", game, 0, 1).choose([], game.start())) == "Player 3"
 
 
+def test_alone_a_bot_plays_for_its_score(rules_file):
+    game = rules_file("""
+        rulespec: 1
+        players: 1
+        state: {player.score: 0..40, rounds: 0..4}
+        rules:
+          turn:
+            pick: gain in 1..9
+            do: |
+              active.score += gain
+              rounds += 1
+        end:
+          over: {when: rounds is 4, winner: active}
+        progress: player.score
+        """)
+    report = ask("playtest", game, "--bots", "mcts:500", "--games", 20, "--seed", 1)
+    assert report["figures"]["final progress"]["value"] > 33  # 20 at random, and 36 at best
+
+
 def test_a_bot_of_ones_own(rules_file, tmp_path):
     (tmp_path / "mine.py").write_text(
         "class Runner:\n"

@@ -32,7 +32,7 @@ def check_measures(context: Context) -> Measures:
                 raise AlreadyReported
             if name not in is_share:
                 raise Problem("unknown-name", entry.key.at, did_you_mean(name, is_share, True), name=name)
-            if name in ("lead changes", "comebacks") and not context.document.get("progress"):
+            if name in ("lead changes", "comebacks", "final progress") and not context.document.get("progress"):
                 raise Problem(
                     "misplaced", entry.key.at, what=f"A target for `{name}` needs `progress`, to say who is ahead."
                 )
