@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from interpreter.expressions import Expr, Local
 from interpreter.graph import Graph, Node, Offer, Tell, blanks
@@ -45,9 +45,9 @@ class Machine:
         self._resumes = program.resumes
         self._record_slots = {register: self._slots[register] for register in program.record}
         self.counters = Counters(program, self._record_slots)
-        self._describing, self._playing, self._narrating = (
-            Blocks(program, self._slots, mode) for mode in (Mode.DESCRIBE, Mode.PLAY, Mode.NARRATE)
-        )
+        self._playing, self._narrating = (Blocks(program, self._slots, mode) for mode in (Mode.PLAY, Mode.NARRATE))
+        self._describing = Blocks(program, self._record_slots, Mode.DESCRIBE)
+        self._described: tuple[Record, Any] = ((), None)  # labels are asked for one after another, of one record
 
     def start(self, entry: int = 0, told: list[Told] | None = None) -> Record:
         return self._run(self.blank, self.program.starts[entry], 0, told)
@@ -79,7 +79,11 @@ class Machine:
         return tuple(values[: self._size])
 
     def label(self, record: Record, ticket: int) -> Told:
-        return self._told(*self._describing[self._resumes[record[PAUSE]]]([*record, *self._scratch], ticket, None))
+        known, describe = self._described
+        if known is not record:
+            describe = self._describing[self._resumes[record[PAUSE]]](record)
+            self._described = record, describe
+        return self._told(*describe(ticket, list(record)))
 
     def _told(self, number: int, emitted: tuple[int, ...]) -> Told:
         tell = self.program.tells[number]

@@ -46,7 +46,8 @@ class Mode(Enum):
     """How far a block runs, and what it returns."""
 
     COUNT = auto()  # to the choice: (tickets, split)
-    DESCRIBE = auto()  # to the first Emit: (tell, values)
+    ANSWER = auto()  # to the first Emit: (tell, values)
+    DESCRIBE = auto()  # to the choice: a function of the ticket that answers from there, so many labels share one count
     PLAY = auto()  # to its end: the next block, or None at a pause
     NARRATE = auto()  # the same, and appends each (tell, values) to `told`
 
@@ -122,7 +123,7 @@ def lay_out(program: Program) -> tuple[dict[Register, int], int]:
 
 
 def compile_query(body: list[Statement], slots: dict[Register, int], faults: Sequence[FaultSite]) -> Query:
-    function = _Writer(slots, faults, Mode.DESCRIBE).function(body)
+    function = _Writer(slots, faults, Mode.ANSWER).function(body)
     return lambda record, argument: tuple(map(int, function(record, argument, None)[1]))
 
 
@@ -147,7 +148,9 @@ class _Writer:
         self.changed = {statement.register for statement in flatten(body) if isinstance(statement, Put)}
         self.loaded = {one.data for one in flatten(body) if isinstance(one, Value) and one.op == "load"}
         self._suite("def block(s, k=0, told=None):", body, "")
-        self.lines[1:1] = [f" {name} = {{}}" for register, name in self.scratch.items() if register.size > 1]
+        for register, name in self.scratch.items():
+            if register.size > 1 or self.mode is Mode.DESCRIBE:
+                self.lines.insert(1, f" {name} = {'{}' if register.size > 1 else 0}")
         exec(compile("\n".join(self.lines), "<lowered rules>", "exec"), self.names)
         function: Callable[..., Any] = self.names["block"]
         return function
@@ -155,7 +158,13 @@ class _Writer:
     def _suite(self, heading: str, body: list[Statement], indent: str) -> None:
         self.lines.append(indent + heading)
         indent, before = indent + " ", len(self.lines)
-        for statement in body:
+        for position, statement in enumerate(body):
+            if self.mode is Mode.DESCRIBE and isinstance(statement, Value) and statement.op == "choose":
+                self.texts[statement] = "k"
+                afresh = "".join(f", {name}={name}" for name in self.scratch.values())
+                self._suite(f"def describe(k, s{afresh}):", body[position + 1 :], indent)
+                self.lines.append(f"{indent}return describe")
+                return
             if isinstance(statement, If):
                 self._suite(f"if {self._condition(statement.condition)}:", statement.then, indent)
                 if statement.otherwise:
@@ -197,7 +206,7 @@ class _Writer:
                 return f"raise Fault(faults[{fault}], int({self._text(value)}))"
             case Emit(tell, values):
                 told = f"({tell}, ({''.join(self._text(value) + ', ' for value in values)}))"
-                return f"return {told}" if self.mode is Mode.DESCRIBE else f"told.append({told})"
+                return f"return {told}" if self.mode is not Mode.NARRATE else f"told.append({told})"
         return None
 
     def _operation(self, value: Value, indent: str) -> str:

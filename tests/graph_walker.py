@@ -229,7 +229,7 @@ class Walker:
         while True:
             for effect in node.effects:
                 self.effect(effect)
-            match self_exit := node.exit:
+            match stop := node.exit:
                 case graph.Jump(to):
                     node = to
                 case graph.Branch(condition, then, otherwise):
@@ -237,10 +237,12 @@ class Walker:
                 case graph.Fail():
                     raise Broke
                 case graph.End():
-                    self.stop, self.actor, self.winners = self_exit, None, self.value(self_exit.winners)
+                    self.stop, self.actor, self.winners = stop, None, self.value(stop.winners)
                     return
                 case graph.Offer(actor=actor):
-                    self.stop, self.actor = self_exit, self.owner(actor) if actor else -1
+                    if destination := stop.actions[0].label.subject:
+                        self.value(destination)
+                    self.stop, self.actor = stop, self.owner(actor) if actor else -1
                     return
 
     def ways(self, picks):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from operator import or_
 
 from interpreter.lowered import Value
@@ -28,6 +28,15 @@ class Moves:
         for cell, reached in enumerate(targets):
             for target in members(reached):
                 self.shifts[target - cell] |= 1 << cell
+
+    @cached_property
+    def rays(self) -> list[int]:
+        """For each cell, all that lie straight on from it. Only for a relation of one shift."""
+        ((by, sources),) = self.shifts.items()
+        rays = [0] * len(self.targets)
+        for cell in sorted(members(sources), reverse=by > 0):
+            rays[cell] = rays[cell + by] | 1 << (cell + by)
+        return rays
 
     def image(self, code: Code, cells: Value) -> Value:
         if len(self.shifts) <= _FEW_SHIFTS or cells.is_const:
@@ -118,6 +127,22 @@ class Geometry:
         def ray(direction: int) -> Value:
             moves = self.moves(1 << direction)
             return moves.closure(self.code, self.code.both(moves.image(self.code, cells), through), through)
+
+        return self._each_way(directions, ray)
+
+    def slide_from(self, cell: Value, directions: Value, through: Value) -> Value:
+        """From one cell, a slide is its whole ray, less the nearest obstacle and what lies behind that."""
+        code = self.code
+
+        def ray(direction: int) -> Value:
+            moves = self.moves(1 << direction)
+            if len(moves.shifts) > 1:
+                return self.slide(code.bit(cell), lift(1 << direction), through)
+            whole = self._look_up([[0, *moves.rays]], lift(0), cell)
+            obstacles = code.without(whole, through)
+            nearest = code.first(obstacles) if min(moves.shifts) > 0 else code.last(obstacles)
+            shadows = [0, *(behind | 1 << obstacle for obstacle, behind in enumerate(moves.rays))]
+            return code.without(whole, self._look_up([shadows], lift(0), nearest))
 
         return self._each_way(directions, ray)
 

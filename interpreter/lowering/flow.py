@@ -191,6 +191,8 @@ class Lowering:
             if stop.actor:
                 site = FaultSite(Trouble.NOBODY, stop.actor.at)
                 actor = code.within(value(stop.actor), 0, self.graph.players.size - 1, site)
+            elif stop.actions[0].label.subject:
+                value(stop.actions[0].label.subject)  # a draw to no place faults now, and not when its card is named
             program.pauses.append(node)
             program.resumes[pause] = self._new_block()
             self._waiting.append((program.resumes[pause], node, True))

@@ -290,6 +290,8 @@ class Values:
                 return geometry.step_from(self.value(source.args[0]), rest[0] if rest else None)
             case Op.STEP:
                 return geometry.step(self.value(source), rest[0] if rest else None)
+            case Op.SLIDE if source.op is Op.SINGLE:
+                return geometry.slide_from(self.value(source.args[0]), *rest)
             case Op.SLIDE:
                 return geometry.slide(self.value(source), *rest)
             case Op.SPREAD:

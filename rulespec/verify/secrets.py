@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Hashable, Iterator
 from itertools import islice
+from time import process_time
 
 from interpreter.expressions import Expr, Local, Op
 from interpreter.graph import Offer
@@ -18,6 +19,7 @@ from rulespec.state import State
 from rulespec.verify.twins import Move, random_play, twin
 
 _EFFORT = 1500  # moves that are played or compared, for one game
+_SECONDS = 1.0  # of processor time, which only games with very costly moves reach
 _LONGEST_PLAY = 150
 _FORKS = 12
 _MOST_COMPARED = 300
@@ -30,7 +32,7 @@ def choices_that_give_secrets_away(game: Game) -> Iterator[Problem]:
     """
     suspects = _suspects(game) if game.rules.graph.has_secrets else {}
     search = _Search(game)
-    while suspects and search.effort < _EFFORT:
+    while suspects and search.may_go_on:
         moves = random_play(game, search.dice, _LONGEST_PLAY)
         search.effort += len(moves) // 4 + 1
         reached: dict[Spot, list[int]] = {}
@@ -82,6 +84,11 @@ def _has_the_actor(audience: Expr, offer: Offer, own: set[Local | None]) -> bool
 class _Search:
     def __init__(self, game: Game) -> None:
         self.game, self.dice, self.effort = game, random.Random(1), 0
+        self._deadline = process_time() + _SECONDS
+
+    @property
+    def may_go_on(self) -> bool:
+        return self.effort < _EFFORT and process_time() < self._deadline
 
     def seat_given_away(self, moves: list[Move]) -> int | None:
         state = moves[-1].after
@@ -95,7 +102,7 @@ class _Search:
         forks = [number for number, move in enumerate(moves) if move.before.actor != seat]
         try:
             for fork in self.dice.sample(forks, min(len(forks), _FORKS)):
-                others = list(twin(moves, fork, seat, appearance, self.dice)) if self.effort < _EFFORT else []
+                others = list(twin(moves, fork, seat, appearance, self.dice)) if self.may_go_on else []
                 if len(others) == len(moves) - fork and _on_offer(others[-1].after) != _on_offer(state):
                     return seat
         except RulesError:
