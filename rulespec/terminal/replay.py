@@ -19,6 +19,8 @@ def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
     stage = Stage(match.game)
     listener = Listener.DESIGNER if is_open else match.humans[0] if len(match.humans) == 1 else None
     stops, at, told = match.replay_stops(listener), 0, 0
+    # A record with a note is a trace, and what the note speaks of is at its end.
+    at = len(stops) - 1 if match.note and not match.state.result else at
     keyboard.say(_HELP, "dim")
     while True:
         now = match.until(stops[at])

@@ -22,7 +22,7 @@ def visit(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Match
     if wants_replay or opened.is_record:
         if (taken_up := replay(match, keyboard, opened.is_record or match.testing)) is None:
             return match, opened.file
-        if len(taken_up.moves) < len(match.moves):
+        if len(taken_up.moves) < len(match.moves) and not opened.is_record:
             opened.file = None
         match, taken_up.note = taken_up, ""
     elif opened.saved:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+import json
 from typing import Any
 
 from interpreter.graph import Tone
@@ -20,6 +20,10 @@ _MOST_BUTTONS = 12
 _MOST_LINES = 500
 
 
+def as_text(message: Message) -> str:
+    return json.dumps(message, default=vars, separators=(",", ":"))
+
+
 def table_page(stage: Stage, match: Match, seat: int | None, listener: int | Listener | None) -> Message:
     game, state = match.game, match.state
     view, earlier = view_for(state, listener), match.before_last_move(listener)
@@ -33,7 +37,7 @@ def table_page(stage: Stage, match: Match, seat: int | None, listener: int | Lis
         "seat": seat,
         "seats": [name if name == "human" else "bot" for name in match.seats],
         "rules": [section._asdict() for section in rules_in_words(game)],
-        "scene": asdict(stage.scene_of(state, earlier, listener)),
+        "scene": stage.scene_of(state, earlier, listener),
         "story": [{"tone": line.tone.value, "text": line.text, "seat": line.seat} for line in story[-_MOST_LINES:]],
         "roll": _roll(story),
         "deciders": deciders,
@@ -75,15 +79,21 @@ def _options(menu: Menu) -> list[tuple[Option, str]]:
     return things + [(option, "button") for option in actions + menu.finishes]
 
 
+def _is_final(menu: Menu, option: Option, role: str) -> bool:
+    """A subset is confirmed with a button, as a slip among several cards is easily made."""
+    return option.then.choice is not None and (role == "button" or not menu.is_gathering)
+
+
 def follow(menu: Menu, path: object) -> Menu:
     """A path is the position of each option that was picked."""
     if not isinstance(path, list):
         raise UsageError("That request has no path.")
+    is_complete = False
     for position in path:
-        options = _options(menu)
+        options = [] if is_complete else _options(menu)
         if type(position) is not int or not 0 <= position < len(options):
             raise UsageError("That is not one of the choices.")
-        menu = options[position][0].then
+        is_complete, menu = _is_final(menu, *options[position]), options[position][0].then
     return menu
 
 
@@ -99,8 +109,7 @@ def menu_page(menu: Menu, path: list[int]) -> Message:
                 "text": option.text,
                 "role": role,
                 "targets": option.targets,
-                # A subset is confirmed with a button, as a slip among several cards is easily made.
-                "is_final": option.then.choice is not None and (role == "button" or not menu.is_gathering),
+                "is_final": _is_final(menu, option, role),
             }
             for option, role in _options(menu)
         ],

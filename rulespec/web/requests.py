@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from rulespec import bots
 from rulespec.errors import Error, UsageError
@@ -104,7 +104,7 @@ def _why(room: Room, guest: Guest, request: Message) -> Message:
         if targets
         else "Every action is on offer. Click a thing to ask about it."
     )
-    return {"type": "why", "refusals": list(map(asdict, refusals)), "text": "" if refusals else words}
+    return {"type": "why", "refusals": refusals, "text": "" if refusals else words}
 
 
 def _hint(room: Room, guest: Guest, request: Message) -> None:
@@ -153,23 +153,18 @@ def _adopt(room: Room, guest: Guest, request: Message) -> None:
     room.replace_match(carried_over(room.match, room.bench.offer))
 
 
-def _closed(room: Room) -> None:
-    if not room.is_closed:
-        raise UsageError("That would tell the secrets of a match that is still being played.")
-
-
 def _replay(room: Room, guest: Guest, request: Message) -> Message:
-    _closed(room)
     step = request.get("step")
-    if type(step) is not int or not 0 <= step < room.page(guest)["steps"]:
+    if step is not None and type(step) is not int:
         raise UsageError("The match has no such step.")
     return room.page(guest, step)
 
 
 def _download(room: Room, guest: Guest, request: Message) -> Message:
-    _closed(room)
-    # The links still serve for a rematch.
-    return {"type": "saved", "text": encode(replace(room.match.saved(), keys=(), served="")).decode()}
+    if not room.is_closed:
+        raise UsageError("That would tell the secrets of a match that is still being played.")
+    # The links still serve for a rematch, and the seed if a move is taken back.
+    return {"type": "saved", "text": encode(replace(room.match.saved(), keys=(), served="", seed=0)).decode()}
 
 
 _HANDLERS: dict[str, Callable[[Room, Guest, Message], Message | None]] = {

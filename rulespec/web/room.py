@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from rulespec.errors import Error
+from rulespec.errors import Error, UsageError
 from rulespec.narration import Listener
 from rulespec.table.keeping import keep
 from rulespec.table.match import Match
@@ -16,7 +15,7 @@ from rulespec.table.menu import Menu
 from rulespec.table.opening import Opened
 from rulespec.table.seats import HUMAN
 from rulespec.table.staging import Stage
-from rulespec.web.pages import Message, menu_page, table_page
+from rulespec.web.pages import Message, as_text, menu_page, table_page
 from rulespec.web.thinker import Thinker
 from rulespec.web.workbench import Workbench, carried_over, chosen_settings
 
@@ -39,7 +38,7 @@ class Guest:
         """One who reads nothing is let go, and holds nobody up."""
         if self.is_listening:
             self.is_listening = self.outbox.qsize() < _MOST_UNSENT
-            text = message if isinstance(message, str) else json.dumps(message)
+            text = message if isinstance(message, str) else as_text(message)
             self.outbox.put_nowait(text if self.is_listening else None)
 
 
@@ -51,7 +50,7 @@ class Room:
         self.guests: set[Guest] = set()
         self.trouble = ""
         self._era = secrets.token_hex(4)
-        self._menus: dict[int, Menu | None] = {}
+        self._menus: dict[int | None, Menu | None] = {}
         self._stirred = asyncio.Event()
         self._offered: tuple[object, str] = None, ""
         self._give_keys(self.match)
@@ -104,13 +103,19 @@ class Room:
     def accept(self, match: Match, goes_on: bool = True) -> None:
         """Saves a match, and only then makes it the table's. Unless it `goes_on`, requests on their way are stale."""
         match.settle()
+        # A position that the rules cannot show is refused while the old one still stands.
+        for seat in range(match.game.players):
+            match.state.view(seat)
+        menus: dict[int | None, Menu | None] = {}
+        if match.actor in match.humans:
+            menus[match.actor] = Menu.of(match.state)
         self._give_keys(match)
         before, self.file = self.file, keep(match.saved(), self.file)
         if before and before is not self.file:
             self.report(f"`{before.path}` cannot be used, so the match is kept in `{self.file.path}`.")
         if match.game is not self.match.game:
             self.stage, self.bench.offer, self.bench.settings = Stage(match.game), None, chosen_settings(match.game)
-        self.match, self.is_record, self.trouble, self._menus = match, False, "", {}
+        self.match, self.is_record, self.trouble, self._menus = match, False, "", menus
         self._era = self._era if goes_on else secrets.token_hex(4)
         self._stirred.set()
         self.show_all()
@@ -127,15 +132,19 @@ class Room:
         self.accept(match, goes_on=False)
 
     def page(self, guest: Guest, step: int | None = None) -> Message:
+        """The table now or, in a replay, at a step. While play goes on, a replay shows only what the seat saw."""
         seat, match = self.seat_of(guest), self.match
-        stops = match.replay_stops(Listener.DESIGNER) if self.is_closed else []
+        listener = Listener.DESIGNER if self.is_closed else seat
+        stops = match.replay_stops(listener) if self.is_closed or step is not None else []
         if step is None:
             page, menu = table_page(self.stage, match, seat, seat), self.menu(seat)
+        elif 0 <= step < len(stops):
+            page, menu = table_page(self.stage, match.until(stops[step]), None, listener), None
         else:
-            then = match.until(stops[step])
-            page, menu = table_page(self.stage, then, None, Listener.DESIGNER), None
-        page |= {"moment": self.moment(seat), "menu": menu and menu_page(menu, []), "step": step, "steps": len(stops)}
-        if self.is_closed and not page["is_over"] and page["deciders"]:
+            raise UsageError("The match has no such step.")
+        page |= {"moment": self.moment(seat), "menu": menu and menu_page(menu, []), "is_closed": self.is_closed}
+        page |= {"step": step, "steps": len(stops)}
+        if stops and page["deciders"]:
             page["status"] = f"{match.game.seats[page['deciders'][0]]} is about to decide"
         if guest.key == HOST:
             bench = {
@@ -166,7 +175,7 @@ class Room:
         pages: dict[int, str] = {}
         for guest in self.guests:
             if guest.key not in pages:
-                pages[guest.key] = json.dumps(self.page(guest))
+                pages[guest.key] = as_text(self.page(guest))
             if guest.shown != pages[guest.key]:
                 guest.shown = pages[guest.key]
                 guest.send(guest.shown)

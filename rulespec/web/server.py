@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import ipaddress
-import json
 import os
 import socket
 from collections.abc import AsyncIterator, Collection
@@ -22,6 +21,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rulespec.errors import UsageError
+from rulespec.web.pages import as_text
 from rulespec.web.requests import answer, parse, refusal
 from rulespec.web.room import Guest, Room
 
@@ -127,7 +127,7 @@ async def _greet(room: Room, link: WebSocket) -> Guest | None:
         if sum(other.key == guest.key for other in room.guests) >= _MOST_GUESTS:
             raise UsageError("This link is open in too many windows.")
     except UsageError as error:
-        await link.send_text(json.dumps(refusal(error)))
+        await link.send_text(as_text(refusal(error)))
         await link.close(_UNKNOWN_LINK)
         return None
     return guest
@@ -140,7 +140,7 @@ async def _attend(room: Room, link: WebSocket, guest: Guest) -> None:
                 await link.send_text(text)
             await link.close()
 
-    guest.shown = json.dumps(room.page(guest))
+    guest.shown = as_text(room.page(guest))
     guest.send(guest.shown)
     room.guests.add(guest)
     delivery = asyncio.create_task(deliver())

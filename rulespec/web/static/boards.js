@@ -62,7 +62,7 @@ function describe(cell) {
 }
 
 function drawCell(board, cell, [x, y], { outline, width, height, isClimb }) {
-  const name = isClimb ? [0, 37] : { hex: [0, 40], graph: [0, 60] }[board.layout] ?? [22 - width / 2, 16 - height / 2];
+  const name = isClimb ? [0, 37] : { hex: [0, 0], graph: [0, 60] }[board.layout] ?? [22 - width / 2, 16 - height / 2];
   const classes = ["cell", (cell.x + cell.y) % 2 && board.layout !== "hex" ? "dark" : "", cell.changed ? "changed" : ""];
   const values = cell.heaps.filter((heap) => heap.value).map((heap) => (cell.heaps.length > 1 ? `${heap.title} ` : "") + heap.value);
   const hasPieces = cell.heaps.some((heap) => heap.pieces.length || heap.face_down);
@@ -72,7 +72,7 @@ function drawCell(board, cell, [x, y], { outline, width, height, isClimb }) {
     svg("path", { class: "ground", d: outline }),
     cell.changed && svg("path", { class: "trace", d: outline, transform: isClimb ? null : "scale(0.9)" }),
     svg("text", { class: "name", x: name[0], y: name[1] }, cell.name),
-    standing(cell, width, isClimb ? -14 : 0),
+    standing(cell, width, isClimb ? -22 : 0),
     values.map((words, n) =>
       svg("text", { class: "value", y: (hasPieces ? 34 : 0) - 18 * n, "font-size": Math.min(hasPieces ? 24 : 40, 170 / words.length) }, words),
     ),

@@ -26,6 +26,7 @@ export function offer(menu, trail, act) {
     const elements = elementsOf(option.targets).filter((element) => !element.classList.contains("offered"));
     for (const element of elements) {
       element.classList.add("offered");
+      element.closest("details")?.setAttribute("open", "");
       makeButton(element, take);
     }
     isOnTable ||= elements.length > 0;
@@ -41,6 +42,7 @@ export function offer(menu, trail, act) {
     const [piece, cell] = ["[data-id]", ".cell"].map((selector) => event.target.closest(selector));
     if (piece) act.elsewhere([piece.dataset.id, cell?.dataset.id].filter(Boolean));
   };
+  if (buttons.every((one) => /^\d+$/.test(one.textContent))) buttons.sort((one, other) => one.textContent - other.textContent);
   const lead = menu.picked.length ? `${menu.picked.join(", ")}${menu.wanted ? ". Now pick" : ""}` : "Pick";
   const needsWords = menu.picked.length > 0 || (menu.wanted && (isOnTable || menu.options.some((option) => option.role === "thing")));
   return [

@@ -23,7 +23,7 @@ function switchbacks(count) {
   const spots = legs.flatMap((size, leg) =>
     Array.from({ length: size }, (_, n) => {
       const along = n - leg / 2;
-      return [along * 150 * (leg % 2 ? 1 : -1), leg * 135 + along * 28];
+      return [along * 150 * (leg % 2 ? 1 : -1), leg * 135 + along * 12];
     }),
   );
   return spots.reverse();

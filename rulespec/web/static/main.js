@@ -79,8 +79,8 @@ function stepper() {
     html(
       "div",
       { class: "buttons" },
-      page.host && button("Rematch", () => ask("rematch"), { class: "choice" }),
-      button("Download", () => ask("download")),
+      page.is_closed && page.host && button("Rematch", () => ask("rematch"), { class: "choice" }),
+      page.is_closed ? button("Download", () => ask("download")) : button("Return to the match", () => ask("replay"), { class: "choice" }),
     ),
   ];
 }
@@ -99,6 +99,7 @@ function drawFrame() {
   put(
     byId("tools"),
     button("Rules", () => showRules(page.rules)),
+    !page.steps && button("Replay", () => ask("replay", { step: 0 })),
     seat !== null && page.step === null && button("Undo", () => ask("undo")),
     host && [button("Invite", () => showLinks(host.links)), button("New match", () => showSetup(host.form, (form) => ask("restart", form)))],
   );

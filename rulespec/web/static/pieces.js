@@ -6,14 +6,17 @@ const PLAIN_DISCS = "●○◆◇▲△■□★☆▼▽◀◁▶▷";
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
 function lettering(words, largest, y = 0, room = 76) {
-  const size = Math.min(largest, (room * 1.75) / Math.max([...words].length, 1));
+  const size = Math.min(largest, (room * 1.5) / Math.max([...words].length, 1));
   // The selector asks for a plain glyph rather than an emoji.
   return svg("text", { class: "mark", y, "font-size": size }, words.replace(/[♠-♧♔-♟]/g, "$&\ufe0e"));
 }
 
 const markOf = (piece) => (piece.owner && PLAIN_DISCS.includes(piece.mark) ? piece.owner : piece.mark);
 
-const cardOutline = (name) => svg("rect", { class: name, x: -35, y: -48, width: 70, height: 96, rx: 8 });
+const cardOutline = (width = 70) => svg("rect", { class: "body", x: -width / 2, y: -48, width, height: 96, rx: 8 });
+
+// A card with long words on it lies on its side.
+export const cardWidth = (piece) => (piece.name.split(" ").some((word) => [...word].length > 3) ? 136 : 70);
 
 const SHAPES = {
   disc: (piece) => [svg("circle", { class: "body", r: 28 + 12 * piece.size }), lettering(markOf(piece), 42, 0, 60)],
@@ -38,12 +41,12 @@ const SHAPES = {
   },
   card(piece) {
     const [, rank, suit] = piece.name.match(/^(.{1,2})([♠-♧])$/) ?? [];
-    const words = piece.name.split(" ");
+    const [words, width] = [piece.name.split(" "), cardWidth(piece)];
     const lines = words.length > 4 ? [piece.mark] : words;
     const face = suit
       ? [lettering(rank, 36, -20), lettering(suit, 44, 20)]
-      : lines.map((word, n) => lettering(word, lines.length > 1 ? 20 : 40, (n - (lines.length - 1) / 2) * 21, 60));
-    return [cardOutline("body"), face];
+      : lines.map((word, n) => lettering(word, lines.length > 1 ? 20 : 36, (n - (lines.length - 1) / 2) * 21, width - 10));
+    return [cardOutline(width), face];
   },
   die: (piece) => [
     svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 16 }),
@@ -60,11 +63,12 @@ export function drawPiece(piece, transform = "") {
 }
 
 export function drawBack(shape, count = "", transform = "") {
-  const outline = shape === "card" ? cardOutline("body") : svg("circle", { class: "body", r: 40 });
+  const outline = shape === "card" ? cardOutline() : svg("circle", { class: "body", r: 40 });
   return svg("g", { class: "piece back", transform }, svg("title", {}, "Face down"), outline, lettering(String(count), 36, 0, 56));
 }
 
 // A piece by itself, among text.
-export function framed(drawing, isCard = false) {
-  return svg("svg", { class: isCard ? "loose tall" : "loose", viewBox: isCard ? "-39 -52 78 104" : "-52 -52 104 104" }, drawing);
+export function framed(drawing, widthOfCard = 0) {
+  const width = widthOfCard ? widthOfCard + 8 : 104;
+  return svg("svg", { class: widthOfCard ? "loose tall" : "loose", viewBox: `${-width / 2} -52 ${width} 104` }, drawing);
 }

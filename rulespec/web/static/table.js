@@ -2,26 +2,31 @@
 
 import { drawBoard } from "./boards.js";
 import { html } from "./dom.js";
-import { drawBack, drawPiece, framed } from "./pieces.js";
+import { cardWidth, drawBack, drawPiece, framed } from "./pieces.js";
 
-const MOST_BACKS = 5;
-const MOST_AT_FULL_SIZE = 13;
+const MOST_BACKS = 4;
+const MOST_AT_FULL_SIZE = 6;
+const MOST_UNFOLDED = 13;
+const unfolded = new Set(); // the titles of the large heaps that the reader has opened
 
 function drawHeap(heap, isMine = false) {
   const backs =
     heap.face_down > MOST_BACKS ? [drawBack(heap.back, heap.face_down)] : Array.from({ length: heap.face_down }, () => drawBack(heap.back));
   const count = heap.pieces.length + heap.face_down;
-  const isCrowded = !isMine && heap.pieces.length > MOST_AT_FULL_SIZE / 2;
+  const isCrowded = !isMine && heap.pieces.length > MOST_AT_FULL_SIZE;
   const order = heap.shape === "pile" && heap.pieces.length > 1 ? ", top last" : "";
+  const folds = !isMine && heap.pieces.length > MOST_UNFOLDED;
+  const ontoggle = (event) => unfolded[event.target.open ? "add" : "delete"](heap.title);
+  const folding = folds ? { open: unfolded.has(heap.title), ontoggle } : {};
   return html(
-    "div",
-    { class: `heap ${heap.changed ? "changed" : ""} ${isCrowded ? "crowded" : ""}`, title: heap.about || null },
-    html("span", { class: "label" }, heap.title, count > 1 && heap.shape !== "set" && ` (${count}${order})`),
+    folds ? "details" : "div",
+    { class: `heap ${heap.changed ? "changed" : ""} ${isCrowded ? "crowded" : ""}`, title: heap.about || null, ...folding },
+    html(folds ? "summary" : "span", { class: "label" }, heap.title, count > 1 && heap.shape !== "set" && ` (${count}${order})`),
     html(
       "div",
       { class: "things" },
-      backs.map((back) => framed(back, heap.back === "card")),
-      heap.pieces.map((piece) => framed(drawPiece(piece), piece.shape === "card")),
+      backs.map((back) => framed(back, heap.back === "card" && 70)),
+      heap.pieces.map((piece) => framed(drawPiece(piece), piece.shape === "card" && cardWidth(piece))),
       heap.value && html("span", { class: "figure" }, heap.value),
       !count && !heap.value && html("span", { class: "nothing" }, heap.shape === "value" ? "none" : "empty"),
     ),

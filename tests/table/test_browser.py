@@ -1,0 +1,123 @@
+import re
+import shutil
+
+import pytest
+from served import Server
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="the browser tests need `chromium` on the PATH")
+playwright = pytest.importorskip("playwright.sync_api", reason="the browser tests need playwright")
+expect = playwright.expect
+expect.set_options(timeout=30_000)
+
+# Clicks its way to the end inside the page: the things on the table first, and otherwise a button.
+PLAY_TO_THE_END = """async () => {
+  let clicks = 0;
+  const table = document.getElementById("table");
+  const redrawn = () => new Promise((done) => new MutationObserver(done).observe(table, { childList: true }));
+  while (!document.querySelector("[type=range]")) {
+    const open = [...document.querySelectorAll(".offered, button.choice")];
+    const next = redrawn();
+    open[clicks++ % 2 ? 0 : open.length - 1]?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
+    await next;
+  }
+}"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture
+def window(browser):
+    pages, errors = [], []
+
+    def open_window(link, width=1280):
+        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto(link)
+        page.wait_for_selector(".area")
+        return page
+
+    yield open_window
+    for page in pages:
+        page.close()
+    assert not errors
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+@pytest.mark.parametrize("name", ["cascades", "we_must_succeed --set squares=5"])
+def test_a_whole_game_then_a_replay_and_a_rematch(tmp_path, window, name):
+    with Server(tmp_path, *name.split(), "--seats", "human,mcts:50", "--seed", 4) as server:
+        page = window(server.host)
+        page.evaluate(PLAY_TO_THE_END)
+        expect(page.locator("#status")).to_have_text(re.compile(r"wins\.$"))
+        press(page, "Start")
+        expect(page.locator("#choices")).to_contain_text("0 of")
+        press(page, "Rematch")
+        expect(page.locator("#status")).to_have_text("Your decision")
+
+
+def test_two_seats_in_two_windows(tmp_path, window):
+    with Server(tmp_path, "cascades", "--seats", "human", "--seed", 3) as server:
+        red, blue = map(window, server.seats)
+        for page in (red, blue) * 3:
+            page.locator(".piece.offered").first.click()
+            page.locator(".cell.offered").first.click()
+            expect(page.locator(".picked")).to_have_count(0)
+        for page in (blue, red):
+            expect(page.locator(".card")).to_have_count(5)
+            page.locator(".card.offered").first.click()
+        for page in (red, blue):
+            expect(page.locator(".card")).to_have_count(6)
+        expect(blue.locator("#status")).to_have_text("Waiting for Red")
+        blue.reload()
+        expect(blue.locator(".card")).to_have_count(6)
+        server.kill()
+        expect(red.locator("#banners")).to_contain_text("connection is lost")
+        with Server(tmp_path, "cascades", "--seats", "human", "--seed", 3, port=server.port):
+            expect(red.locator("#banners")).to_be_empty()
+            press(red, "attempt")
+            expect(blue.locator("#story")).to_contain_text("Red makes an attempt")
+
+
+def test_by_keyboard_at_a_phones_width(tmp_path, window):
+    with Server(tmp_path, "breakthrough", "--seats", "human") as server:
+        page = window(server.host, width=360)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        page.locator('[aria-label^="h8"]').click()
+        expect(page.locator("#advice")).to_contain_text("h8 cannot be picked")
+        page.locator('[aria-label^="a2"]').focus()
+        page.keyboard.press("ArrowRight")
+        page.keyboard.press("Enter")
+        expect(page.locator(".offered")).to_have_count(3)
+        page.keyboard.press("Enter")
+        expect(page.locator("#story")).to_contain_text(re.compile("b2 to [abc]3"))
+        press(page, "Replay")
+        expect(page.locator("#story")).not_to_contain_text("b2")
+        press(page, "Return to the match")
+        press(page, "Undo")
+        expect(page.locator("#story")).not_to_contain_text("b2")
+
+
+def test_the_host_sets_up_a_match_and_text_stays_text(tmp_path, window):
+    markup = "<img src=x onerror=alert(1)>"
+    (tmp_path / "mine.yaml").write_text(f"extends: we_must_succeed\nname: {markup}\nabout: {markup}\n")
+    with Server(tmp_path, "mine.yaml", "--seats", "human") as server:
+        page = window(server.host)
+        press(page, "Rules")
+        expect(page.locator("#dialog")).to_contain_text(markup)
+        assert page.locator("img").count() == 0
+        press(page, "Close")
+        press(page, "New match")
+        page.get_by_label("Players", exact=False).first.select_option("3")
+        page.get_by_label("Seat 3").select_option("human")
+        page.get_by_role("checkbox").first.check()
+        press(page, "Start")
+        expect(page.locator(".cell")).to_have_count(20)
+        expect(page.locator(".player")).to_have_count(3)

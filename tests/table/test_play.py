@@ -1,0 +1,93 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from test_match import after
+
+from rulespec.terminal.screen import screen_text
+
+
+@pytest.mark.parametrize("name", ["cascades", "we_must_succeed --set squares=3"])
+def test_a_whole_game_by_typing_numbers(play, name):
+    status, printed = play(f"{name} --seed 4 --seats human,greedy", *["1", "2", "1"] * 600)
+    assert status == 0 and re.search(r"(?m)^[\w ]+ wins\.$", printed)
+    assert "\x1b" not in printed and max(map(len, printed.splitlines())) <= 80
+
+
+def test_mistakes_ask_again_and_commands_answer(play):
+    typed = ["", "99", "z9", "hepl", "help", "rules", "why", "b2", "why b2", "undo", "undo", "story", "look", "quit"]
+    status, printed = play("tic_tac_toe --seats human", *typed)
+    assert status == 0
+    for words in ("`z9` is not one of", "Did you mean `help`?", "Three of your marks", "b2 cannot be picked"):
+        assert words in printed
+    assert "taken back" in printed and "no move of yours" in printed
+
+
+def test_a_hint_finds_the_win(play):
+    assert "would choose: a3" in play("tic_tac_toe --seats human", "a1", "b1", "a2", "c3", "hint")[1]
+
+
+def test_a_miracle_is_asked_in_steps(play):
+    match = after("cascades", *[0] * 8, seed=3)
+    assert "miracle" in map(str, match.state.choices())
+    setup = [move.label for move in match.moves if move.by >= 0]
+    typed = [line for label in setup for line in ("", label, "")]
+    printed = play("cascades --seed 3 --seats human", *typed, "", "miracle", "a1", "c4")[1]
+    assert "Pick 2 spaces" in printed and "a1: now pick 1 more space." in printed
+    assert "a1 and c4 change places." in printed
+
+
+def test_a_shared_keyboard_shows_one_hand_at_a_time(play):
+    printed = play("kuhn_poker --seats human --seed 2", "", "bet", "", "", "quit")[1]
+    hands = after("kuhn_poker", seed=2).state
+    public, first, second = printed.split("Pass the keyboard")
+    for seat, part in enumerate((first, second)):
+        mine, theirs = (hands.view(one)["player.hand"][one][0] for one in (seat, 1 - seat))
+        assert re.search(rf"\b{mine}\b", part) and not re.search(rf"\b{theirs}\b", part + public)
+
+
+def test_a_shared_keyboard_goes_to_everyone_at_night(play):
+    typed = ["", "", "1", "2"] * 40
+    printed = play("werewolf --seats human --seed 1", *typed)[1]
+    assert re.findall(r"Pass the keyboard to Player (\d)", printed)[:10] == list("1234512345")
+
+
+def test_a_hole_in_the_rules_is_reported_and_the_match_kept(play, rules_file):
+    rules = "players: 1\nstate: {n: 0..1}\nrules: {turn: {when: n is 0, do: n = 1}}\n"
+    rules += "end: {e: {when: n < 0, winner: active}}"
+    status, printed = play([rules_file(rules)], "1")
+    assert status == 1 and "game.yaml:3" in printed and Path("game.save.json").exists()
+
+
+def test_text_from_a_file_stays_text(play):
+    Path("m.yaml").write_text("extends: tic_tac_toe\nname: '[red]A[/red] :smile:'\n")
+    play("m.yaml --seats human --save m.json", "a1")
+    Path("m.json").write_text(json.dumps(json.loads(Path("m.json").read_text()) | {"note": "\x1b]0;x\x07\x9b2J"}))
+    printed = play("m.json")[1]
+    assert "[red]A[/red] :smile:" in printed and not set("\x1b\x07\x9b") & set(printed)
+
+
+@pytest.mark.parametrize("seats", ["human,human,human", "human,mtcs"])
+def test_bad_seats_are_refused(play, seats):
+    assert play(f"cascades --seats {seats}")[0] == 2
+
+
+def test_a_pipe_that_never_fits_is_stopped(play):
+    assert play("tic_tac_toe --seats human", *["nonsense"] * 300)[0] == 2
+
+
+def test_seats_differ_without_colour(rules_file):
+    game = rules_file("extends: connect_four\nlook: {Red: {symbol: ●, colour: red}, Yellow: {symbol: ●, colour: blue}}")
+    assert re.search(r" 1  ● +○", screen_text(after(game, "1", "2").state, None))
+
+
+def test_a_number_is_drawn_as_a_track():
+    match = after("we_must_succeed")
+    top, pawns, *_ = screen_text(match.state, 0).splitlines()
+    assert re.findall(r"\d+", top) == [str(n) for n in range(11)] and pawns.split("│")[1].strip() == "○●"
+
+
+def test_graphs_and_rings_are_drawn(sample):
+    screen = screen_text(after(sample("realms"), "muster isle", "run").state, 0)
+    assert re.search(r"isle +armies: 1 +lord: Player 1 +— east", screen) and "┌1" in screen and "9─" in screen

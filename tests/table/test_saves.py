@@ -1,0 +1,186 @@
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from served import ROOT
+
+import rulespec
+from rulespec.table import saves
+from rulespec.table.match import Match
+
+
+def played(name, decisions, seed=1, **how):
+    match, picker = Match(rulespec.load(name, **how), ["human"], seed), random.Random(seed)
+    match.settle()
+    for _ in range(decisions):
+        if match.actor is not None:
+            match.play(picker.choice(match.state.choices()))
+            match.settle()
+    return match
+
+
+def reopened(match):
+    return Match.resume(saves.decode(saves.encode(match.saved())))
+
+
+@pytest.mark.parametrize("name", ["cascades", "as_written/cascades", "we_must_succeed", "werewolf", "cheat"])
+def test_a_resumed_match_goes_on_as_it_would_have(name):
+    match = played(name, 6)
+    resumed = reopened(match)
+    for one in (match, resumed):
+        for _ in range(10):
+            if one.actor is not None:
+                one.play(one.state.choices()[0])
+                one.settle()
+    assert resumed.moves == match.moves and resumed.state == match.state
+    assert resumed.story(0) == match.story(0)
+
+
+def test_the_first_format_still_opens():
+    match = Match.resume(saves.SaveFile(Path(__file__).with_name("format_1.save.json")).read())
+    assert match.state.view(0)["player.score"] == (8, 0) and match.actor == 1
+
+
+def test_labels_count_and_not_positions():
+    match = played("cascades", 20)
+    data = json.loads(saves.encode(match.saved()))
+    for move in data["moves"]:
+        move["near"] += 1
+    assert Match.resume(saves.decode(json.dumps(data).encode())).state == match.state
+
+
+def test_a_save_outlives_its_rules_and_names_no_folder(play, tmp_path):
+    rules = tmp_path / "house.yaml"
+    rules.write_text("extends: tic_tac_toe\nname: Mine\n")
+    play([rules, "--seats", "human", "--save", "m.json"], "a1", "b1", "a2", "b2")
+    assert str(tmp_path) not in Path("m.json").read_text() and str(ROOT) not in Path("m.json").read_text()
+    rules.unlink()
+    assert "X wins." in play("m.json", "a3")[1]
+    status, replayed = play("m.json", "", "back", "end")
+    assert status == 0 and "Step 1 of 5" in replayed and "X wins." in replayed
+
+
+def test_no_other_file_is_overwritten(play):
+    Path("notes.txt").write_text("mine")
+    Path("pig.save.json").write_text("also mine")
+    assert play("pig --seats human --save notes.txt")[0] == 2
+    assert play("pig --seats human --save pig.save.json")[0] == 2
+    printed = play("pig --seats human", "hold", "save notes.txt")[1]
+    assert "would be lost" in printed and "pig-2.save.json" in printed
+    assert Path("notes.txt").read_text() == "mine" and Path("pig.save.json").read_text() == "also mine"
+    before = Path("pig-2.save.json").read_text()
+    assert play("tic_tac_toe --save pig-2.save.json")[0] == 2
+    with pytest.raises(rulespec.UsageError):
+        saves.write("pig-2.save.json", rulespec.load("pig"), [])
+    assert Path("pig-2.save.json").read_text() == before
+
+
+def test_the_same_command_resumes(play):
+    play("tic_tac_toe --seats human --save m.json", "a1", "b1", "a2", "b2")
+    assert "X wins." in play("tic_tac_toe --seats human --save m.json", "a3")[1]
+
+
+def test_a_failed_write_leaves_the_old_save(tmp_path, monkeypatch):
+    file = saves.SaveFile(tmp_path / "m.json")
+    file.write(played("pig", 1).saved())
+    before = file.path.read_bytes()
+
+    def full_disk(handle):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(rulespec.UsageError, match="No space"):
+        file.write(played("pig", 5).saved())
+    assert file.path.read_bytes() == before and os.listdir(tmp_path) == ["m.json"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGHUP"])
+def test_an_interruption_saves(tmp_path, name):
+    with subprocess.Popen(
+        [sys.executable, "-u", "-m", "rulespec", "play", "tic_tac_toe", "--seats", "human"],
+        cwd=tmp_path,
+        env={**os.environ, "PYTHONPATH": str(ROOT)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdin.write(b"b2\n")
+        process.stdin.flush()
+        next(line for line in process.stdout if line.startswith(b"O: "))
+        process.send_signal(getattr(signal, name))
+        assert process.wait(60) == 130
+    assert [move.label for move in saves.SaveFile(tmp_path / "tic_tac_toe.save.json").read().moves] == ["b2"]
+
+
+def test_a_save_cannot_run_code(play, tmp_path):
+    Path("mine.py").write_text("open('ran', 'w')\nclass Bot: pass\n")
+    data = json.loads(saves.encode(played("tic_tac_toe", 0).saved())) | {"seats": ["human", "mine.py:Bot"]}
+    Path("m.json").write_text(json.dumps(data))
+    assert "cannot name your own bot" in play("m.json")[1] and not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    "change, words",
+    [
+        ({"rulespec_save": 2}, "Upgrade"),
+        ({"moves": [{"label": "z9"}]}, "move 1, `z9`"),
+        ({"players": "two"}, "`players` should be a whole number"),
+        ({"rules": []}, "`rules` should hold"),
+    ],
+)
+def test_a_damaged_save_is_explained(play, change, words):
+    Path("m.json").write_text(json.dumps(json.loads(saves.encode(played("tic_tac_toe", 2).saved())) | change))
+    status, printed = play("m.json")
+    assert status == 2 and words in printed
+
+
+def test_a_record_that_ends_in_a_fault_shows_it(play, rules_file):
+    rules = (
+        "players: 1\nstate: {n: 0..1}\nrules: {turn: {actions: {add: n += 1}}}\nend: {e: {when: n < 0, winner: active}}"
+    )
+    game = rulespec.load(rules_file(rules))
+    first = game.start().choices()[0]
+    saves.write("trace.json", game, [first, game.start().after(first).choices()[0]], note="Too far")
+    printed = play("trace.json")[1]
+    assert "Too far" in printed and "Step 2 of 2" in printed and "game.yaml:3" in printed
+
+
+SOUND = saves.encode(played("kuhn_poker", 1).saved())
+ANYTHING = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=5)
+    | st.sampled_from(["chance", "human"]),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["by", "label", "file", "text"]), inner)
+    ),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=100)
+@given(st.data())
+def test_any_damage_gives_a_match_or_a_message(data):
+    top = holder = json.loads(SOUND)
+    key = data.draw(st.sampled_from(sorted(top)))
+    while isinstance(holder[key], list | dict) and holder[key] and data.draw(st.booleans()):
+        holder = holder[key]
+        key = data.draw(st.sampled_from(range(len(holder)) if isinstance(holder, list) else sorted(holder)))
+    holder[key] = data.draw(ANYTHING)
+    cut = data.draw(st.integers(0, len(SOUND)))
+    for damaged in (json.dumps(top).encode(), SOUND[:cut] + data.draw(st.binary(max_size=2)) + SOUND[cut + 1 :]):
+        match = None
+        with suppress(rulespec.Error):
+            match = Match.resume(saves.decode(damaged))
+        assert match is None or reopened(match).state == match.state
