@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from interpreter.expressions import Op
 from interpreter.graph import Graph, Tone
 from interpreter.stores import Holder, Store, Variable
 from rulespec.errors import UsageError
@@ -26,7 +27,13 @@ def require_open_play(game: Game) -> None:
         raise Unsolvable(game, "some of its choices are made in secret, or at the same time.")
     hidden = [store for store in graph.stores if isinstance(store, Variable | Holder) and store.seen_by]
     if secrets := [f"`{store.title}`" for store in hidden if not _can_be_worked_out(store, hidden, graph)]:
-        raise Unsolvable(game, f"it has hidden information, in {joined(secrets)}.")
+        cure = " If nobody sees a card, draw it only when it is turned up: the odds are the same."
+        is_curable = all(isinstance(store, Holder) and _is_seen_by_nobody(store) for store in hidden)
+        raise Unsolvable(game, f"it has hidden information, in {joined(secrets)}.{cure * is_curable}")
+
+
+def _is_seen_by_nobody(store: Store) -> bool:
+    return store.seen_by is not None and store.seen_by.body.op is Op.CONST and not store.seen_by.body.data
 
 
 def _can_be_worked_out(store: Store, hidden: list[Variable | Holder], graph: Graph) -> bool:
@@ -38,16 +45,24 @@ def _can_be_worked_out(store: Store, hidden: list[Variable | Holder], graph: Gra
     return is_alone and not any(pick.local in graph.audiences for action in actions for pick in action.picks)
 
 
-def first_side(game: Game, outcomes: Iterable[tuple[int, int]]) -> int:
-    """The set of seats that always fare as seat 1 does, from the winners and the drawn of each way to end."""
-    outcomes = list(outcomes)
+def first_side(game: Game, outcomes: Iterable[tuple[int, int, int]]) -> int:
+    """The set of seats that always fare as seat 1 does, from the ending, winners and drawn of each way to end."""
+    outcomes = sorted(outcomes)
     fortunes = [
-        tuple(2 * (winners >> seat & 1) + (drawn >> seat & 1) for winners, drawn in outcomes)
+        tuple(2 * (winners >> seat & 1) + (drawn >> seat & 1) for _, winners, drawn in outcomes)
         for seat in range(game.players)
     ]
     sides = set(fortunes)
     if len(sides) > 2:
         raise Unsolvable(game, "with three or more sides, there is no one best way to play.")
-    if len(sides) == 2 and any(sum(pair) != 2 for pair in zip(*sides, strict=True)):
-        raise Unsolvable(game, "one side's gain is not always the other's loss, so there is no one best way to play.")
+    for (number, _, _), *shares in zip(outcomes, *sides, strict=True):
+        if len(sides) == 2 and sum(shares) != 2:
+            ending = game.rules.graph.endings[number]
+            line = game.source.texts[ending.at.file].count("\n", 0, ending.at.start) + 1
+            how = {0: "both sides lose", 4: "both sides win"}.get(sum(shares), "only one side draws")
+            raise Unsolvable(
+                game,
+                "one side's gain is not always the other's loss, so there is no one best way to play. At the ending "
+                f"`{ending.name}` ({ending.at.file}:{line}), it can be that {how}. Make that a `draw` for everyone.",
+            )
     return sum(1 << seat for seat, fortune in enumerate(fortunes) if fortune == fortunes[0])

@@ -49,10 +49,14 @@ def replayed(game: Game, way: list[int]) -> State:
     return state
 
 
-def outcomes(moves: Moves, ends: Words) -> set[tuple[int, int]]:
-    """The different pairs of winners and drawn players, among some keys."""
-    winners, drawn = (moves.layout.column(ends, part) for part in (moves.program.winners, moves.program.drawn))
-    return {divmod(int(pair), 1 << 32) for pair in np.unique(winners << 32 | drawn)}
+def outcomes(moves: Moves, ends: Words) -> set[tuple[int, int, int]]:
+    """Each different ending, winners and drawn players, among some keys."""
+    program = moves.program
+    ending, winners, drawn = (
+        moves.layout.column(ends, one) for one in (program.ending, program.winners, program.drawn)
+    )
+    different = np.unique(ending << 32 | winners << 16 | drawn).tolist()
+    return {(one >> 32, one >> 16 & 0xFFFF, one & 0xFFFF) for one in different}
 
 
 def _some_endings(moves: Moves) -> Words:

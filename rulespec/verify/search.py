@@ -19,6 +19,8 @@ from rulespec.verify.verdicts import Budget, Effort, Findings, Limit
 _SLICE = 0.1
 _FIRST_LOOK = 0.03
 _FIRST_STATES = 100_000
+_FIRST_TRIES = 10
+_LEAST_WORK = 2000  # states, and sampled steps
 _SAMPLING_SHARE = 0.4
 _WIDE_STATES_A_SECOND = 100_000  # of the budget: a space that still doubles at each step past this is not listed
 _AFTER_A_HOLE = 0.04  # the share of the budget that a case then gets, to find other holes
@@ -106,10 +108,12 @@ class _Schedule:
 
     def _first_look(self, game: Game) -> None:
         case = Case(game, self.budget)
-        if case.space:
-            case.explore(_FIRST_LOOK, min(_FIRST_STATES, self.budget.memory // case.space.state_bytes))
-        if not case.is_complete:
-            case.sample(_FIRST_LOOK)
+        most = min(_FIRST_STATES, self.budget.memory // case.space.state_bytes) if case.space else 0
+        for _ in range(_FIRST_TRIES):  # on a busy computer, a slice can pass with nothing done
+            if case.space and case.effort.states < min(most, _LEAST_WORK):
+                case.explore(_FIRST_LOOK, most)
+            if not case.is_complete and case.effort.steps < _LEAST_WORK:
+                case.sample(_FIRST_LOOK)
         self.open.append(case)
 
     def _conclude(self, case: Case) -> None:

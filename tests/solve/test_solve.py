@@ -132,7 +132,7 @@ def test_a_refusal_says_why_and_points_to_playtest(solved, arguments, why):
 
 def test_a_game_that_both_can_lose_is_refused(solved, little_game):
     path = little_game(result="winner: active if active.score is 1 else nobody")
-    assert "not always the other's loss" in solved(path, status=2)["error"]
+    assert f"`over` ({path}:15), it can be that both sides lose" in solved(path, status=2)["error"]
 
 
 def test_a_hole_is_the_fault_of_the_rules(solved):
