@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from interpreter.things import Kind, members
@@ -14,7 +15,7 @@ _ROW = 10
 def empty_board(kind: Kind) -> Board:
     board = kind.board
     assert board
-    layout, links = board.shape, []
+    layout, links, is_mapped = board.shape, [], False
     if layout == "track" and kind.size > 3 and board.neighbours[-1] & 1:
         layout, spots = "ring", _ring(kind.size)
     elif layout == "track":
@@ -25,8 +26,18 @@ def empty_board(kind: Kind) -> Board:
         spots = [(column + slant * row, board.rows - 1 - row) for row, column in cells]
     if layout == "graph":
         links = [(cell, other) for cell, near in enumerate(board.neighbours) for other in members(near) if cell < other]
+        is_mapped = bool(named := _named_spots(kind.names))
+        spots = named or spots
     placed = [Cell(thing_id(kind, cell), name, *spots[cell]) for cell, name in enumerate(kind.names)]
-    return Board(kind.name, layout, placed, links=links)
+    return Board(kind.name, layout, placed, links=links, is_mapped=is_mapped)
+
+
+def _named_spots(names: Sequence[str]) -> list[tuple[float, float]]:
+    """The cells of a graph that are all named as on a chessboard lie where their names say."""
+    if not all(re.fullmatch(r"[a-z][1-9][0-9]?", name) for name in names):
+        return []
+    top = max(int(name[1:]) for name in names)
+    return [(ord(name[0]) - ord("a"), top - int(name[1:])) for name in names]
 
 
 def track(numbers: Sequence[int]) -> list[tuple[float, float]]:

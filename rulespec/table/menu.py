@@ -9,6 +9,7 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
+from interpreter.expressions import Op
 from interpreter.faults import Fault
 from interpreter.graph import Action, Pick
 from interpreter.things import Role, members
@@ -17,8 +18,8 @@ from rulespec.state import Choice, State
 from rulespec.table.reckoning import Reckoner, binding
 from rulespec.table.saves import label_of
 
-MOST_LISTED = 1_000
-_MOST_SORTED = 30_000  # moves on a board are numbered by direction, but never come to so many
+MOST_LISTED = 300
+_MOST_SUBSETS_TRIED = 1_000
 
 
 class _Entry(NamedTuple):
@@ -30,7 +31,7 @@ class _Entry(NamedTuple):
 
 
 class _Catalogue:
-    """The choices in order of their keys. Those of a vast decision are in that order already, and are never listed."""
+    """The choices in order of their keys, each looked at only when a search comes upon it."""
 
     def __init__(self, state: State, tickets: Sequence[int] | None) -> None:
         offer = state.game.machine.offer(state.record)
@@ -38,12 +39,11 @@ class _Catalogue:
         self.state, self.actions, self.reckoner = state, offer.actions, Reckoner(state)
         self._positions = {action.label: position for position, action in enumerate(self.actions)}
         self._tickets = range(len(state.choices())) if tickets is None else sorted(tickets)
-        self._sorted: dict[int, _Entry] = {}
+        self._entries: dict[int, _Entry] = {}
         self.spans = list(self.split(range(len(self._tickets)), 0))
-        for span in self.spans:
-            has_subsets = any(pick.sizes for pick in self.actions[self[span[0]].key[0]].picks)
-            if len(span) <= (MOST_LISTED if has_subsets else _MOST_SORTED):
-                self._sorted |= dict(zip(span, sorted(self[index] for index in span), strict=True))
+
+    def sort(self, span: range) -> None:
+        self._entries |= dict(zip(span, sorted(self[index] for index in span), strict=True))
 
     def _entry(self, ticket: int) -> _Entry:
         try:
@@ -56,7 +56,9 @@ class _Catalogue:
         return _Entry((position, *key), told.picks, ticket)
 
     def __getitem__(self, index: int) -> _Entry:
-        return self._sorted.get(index) or self._entry(self._tickets[index])
+        if index not in self._entries:
+            self._entries[index] = self._entry(self._tickets[index])
+        return self._entries[index]
 
     def having(self, span: range, part: int, value: Any) -> range:
         def key(index: int) -> Any:
@@ -84,6 +86,14 @@ class _Run:
     @property
     def pick(self) -> Pick | None:
         return self.action.picks[self.made] if self.made < len(self.action.picks) else None
+
+
+def _is_a_step(picks: list[Pick]) -> bool:
+    """Tickets run in the order of the picks, except that a last step from cell to cell is numbered by direction."""
+    kinds = {pick.local.type.kind for pick in picks if not pick.sizes}
+    if len(picks) != 2 or len(kinds) != 1 or not all(kind and kind.board for kind in kinds):
+        return False
+    return not any(pick.sizes for pick in picks) and all(part.op is not Op.SLIDE for part in picks[1].among.walk())
 
 
 class Option(NamedTuple):
@@ -145,6 +155,8 @@ class Menu:
     @cached_property
     def whole(self) -> list[Option]:
         """Each choice that is left, by its label."""
+        for run in self._runs:
+            self._catalogue.sort(run.span)
         runs = [
             _Run(run.action, range(index, index + 1), len(run.action.picks)) for run in self._runs for index in run.span
         ]
@@ -176,8 +188,9 @@ class Menu:
                 local = run.pick.local
                 type = local.type.member if local.type.is_set else local.type
                 text, targets, kind = reckoner.name(type, value), reckoner.targets(local, value), type.kind
+                text += reckoner.aside(type, value)
                 is_alike = False
-                if kind and kind.role is Role.COMPONENT and kind.has_copies and targets:
+                if kind and kind.role is Role.COMPONENT and kind.has_copies and kind.holders and targets:
                     place = reckoner.place(type, value) or 0
                     holder = kind.places[place][0]
                     is_alike = holder.shape != "pile" and not any(store.owner is kind for store in stores)
@@ -216,10 +229,12 @@ class Menu:
     def _next(self, run: _Run) -> Iterator[tuple[int, _Run]]:
         catalogue, pick = self._catalogue, run.pick
         if pick and not pick.sizes:
+            if _is_a_step(run.action.picks[run.made :]):
+                catalogue.sort(run.span)
             for span in catalogue.split(run.span, run.made + 1):
                 yield catalogue[span[0]].picks[run.made], _Run(run.action, span, run.made + 1)
         elif pick:
-            if len(run.span) <= MOST_LISTED:
+            if len(run.span) <= _MOST_SUBSETS_TRIED:
                 subsets = {catalogue[index].picks[run.made] for index in run.span}
                 possible = [subset for subset in subsets if subset & run.held == run.held]
             else:

@@ -8,6 +8,7 @@ from interpreter.expressions import Expr, Local, const, place_of
 from interpreter.faults import Fault
 from interpreter.graph import Pick
 from interpreter.secrecy import Secrecy
+from interpreter.stores import Variable
 from interpreter.things import Form, Role, Type, members
 from rulespec.language.naming import name_value
 from rulespec.state import State
@@ -46,6 +47,14 @@ class Reckoner:
     def name(self, type: Type, value: int) -> str:
         return name_value(type, value, self.machine.program.floor)
 
+    def aside(self, type: Type, thing: int) -> str:
+        """What a thing with one number of its own shows, as a die does its face."""
+        stores = [store for store in self.machine.graph.stores if type.kind and store.owner is type.kind]
+        if len(stores) != 1 or type.of.role not in (Role.VALUE, Role.COMPONENT) or not isinstance(stores[0], Variable):
+            return ""
+        seen = self.view.seen(stores[0])[thing]
+        return f" ({stores[0].name}: {self.name(stores[0].type, seen)})" if isinstance(seen, int) else ""
+
     def place(self, type: Type, component: int) -> int | None:
         """Where a component is, if the seat sees it there."""
         kind = type.of
@@ -75,7 +84,9 @@ class Reckoner:
         if type.kind.role is not Role.COMPONENT:
             return (thing_id(type.kind, value),)
         place = self.place(type, value)
-        return () if place is None else (piece_id(type.kind, value, place),)
+        if place is None:
+            return () if type.kind.holders else (thing_id(type.kind, value),)
+        return (piece_id(type.kind, value, place),)
 
 
 def _filled(expr: Expr, bound: Bound) -> Expr:

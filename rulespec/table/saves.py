@@ -21,7 +21,7 @@ VERSION = 1
 SUFFIX = ".save.json"
 LARGEST_FILE = 50_000_000
 _MARK = "rulespec_save"
-_MOST_NUMBERED = 2_000
+_MOST_NUMBERED = 300
 
 
 class Move(NamedTuple):

@@ -45,10 +45,12 @@ class Heap:
     back: str = "card"  # the shape of what lies face down
     about: str = ""
     changed: bool = False
+    parts: list[Heap] = field(default_factory=list)  # for an entry with a value for each thing of some kind
+    id: str = ""  # of the thing that a part is about
 
     @property
     def is_empty(self) -> bool:
-        return not (self.pieces or self.face_down or self.value)
+        return not (self.pieces or self.face_down or self.value or self.parts)
 
 
 @dataclass
@@ -72,6 +74,8 @@ class Board:
     cells: list[Cell]
     shape: str = ""
     has_components: bool = False
+    title: str = ""
+    is_mapped: bool = False  # a graph whose cells have places
     numbers_columns: bool = False  # because the choices do
     links: list[tuple[int, int]] = field(default_factory=list)
     arrows: list[tuple[int, int]] = field(default_factory=list)

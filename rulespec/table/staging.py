@@ -15,12 +15,13 @@ from rulespec.narration import Listener
 from rulespec.state import State
 from rulespec.table import layouts
 from rulespec.table.looks import Looks
-from rulespec.table.scene import Area, Board, Cell, Heap, Piece, Scene, number_id, piece_id
+from rulespec.table.scene import Area, Board, Cell, Heap, Piece, Scene, number_id, piece_id, thing_id
 from rulespec.views import Held, Seen, View, type_of
 
 HIDDEN = "?"
 _LONGEST_GUESSED_TRACK = 40
 _LONGEST_TRACK = 400
+_MOST_PARTS = 20
 
 
 class Stage:
@@ -42,8 +43,9 @@ class Stage:
         scene = self._set(view)
         if earlier:
             before = self._set(earlier)
-            for board, old_board in zip(scene.boards, before.boards, strict=True):
-                for cell, old in zip(board.cells, old_board.cells, strict=True):
+            old_boards = {(board.name, board.title): board for board in before.boards}
+            for board in scene.boards:
+                for cell, old in zip(board.cells, old_boards.get((board.name, board.title), board).cells, strict=True):
                     cell.changed = cell.heaps != old.heaps
             for area, old_area in zip(scene.players, before.players, strict=True):
                 for heap in [heap for heap in area.heaps if heap not in old_area.heaps]:
@@ -67,43 +69,93 @@ class Stage:
                 tracks.append(self._track_board(store, numbers, seen))
                 if all(value in numbers for value in seen):
                     continue
+            if owner and _is_pairs(owner) and (own := self._own_boards(store, owner, seen)) is not None:
+                tracks += own
+                continue
             if self._stand_on_cells(store, seen, boards):
                 continue
-            if owner and self._by_pairs(store, owner, seen, boards, players):
-                continue
-            for thing, heap in enumerate(self._heap(store, thing, value) for thing, value in enumerate(seen)):
-                if owner in boards:
-                    boards[owner].has_components |= isinstance(store, Holder)
-                    if not _is_blank(store, seen[thing]):
-                        boards[owner].cells[thing].heaps.append(self._on_a_cell(store, heap, seen[thing]))
-                elif owner is self.graph.players:
-                    self._edge(store, thing, heap, boards, players[thing]).append(heap)
-                elif owner is None:
-                    shared[None].heaps.append(heap)
-                elif not _is_blank(store, seen[thing]) and (seen[thing] is not None or owner.size <= 20):
-                    area = shared.setdefault(owner, Area(spaced(owner.plural).capitalize()))
-                    area.heaps.append(replace(heap, title=f"{owner.names[thing]} {heap.title}"))
+            heaps = [self._heap(store, thing, value, view) for thing, value in enumerate(seen)]
+            if owner is None:
+                shared[None].heaps += heaps
+            elif owner is self.graph.players:
+                for seat, heap in enumerate(heaps):
+                    self._edge(store, seat, heap, boards, players[seat]).append(heap)
+            elif owner in boards:
+                boards[owner].has_components |= isinstance(store, Holder)
+                for cell, heap, value in zip(boards[owner].cells, heaps, seen, strict=True):
+                    cell.heaps += [] if _is_blank(store, value) else [self._on_a_cell(store, heap, value)]
+            elif not self._by_pairs(store, owner, heaps, seen, boards, players) and not self._is_worn(store):
+                shown = [
+                    n
+                    for n, value in enumerate(seen)
+                    if owner.size <= _MOST_PARTS or (value is not None and not _is_blank(store, value))
+                ]
+                parts = [replace(heaps[n], title=owner.names[n], id=thing_id(owner, n), about="") for n in shown]
+                area = shared.setdefault(owner, Area(spaced(owner.plural).capitalize()))
+                area.heaps.append(Heap(spaced(store.name), about=store.about, parts=parts))
         shared[None].heaps += self._named_values(view)
         return Scene([*boards.values(), *tracks], players, [area for area in shared.values() if area.heaps])
 
     def _by_pairs(
-        self, store: Store, pairs: Kind, seen: tuple[Seen, ...], boards: dict[Kind, Board], players: list[Area]
+        self,
+        store: Store,
+        pairs: Kind,
+        heaps: list[Heap],
+        seen: tuple[Seen, ...],
+        boards: dict[Kind, Board],
+        players: list[Area],
     ) -> bool:
         """An entry such as `player.stock(resource)` lies with its player, or on its cell."""
-        if pairs.role is not Role.VALUE or len(pairs.attributes) != 2:
+        if not _is_pairs(pairs):
             return False
         first, second = pairs.attributes.values()
-        if first.type.kind is not self.graph.players and first.type.kind not in boards:
+        if first.type.kind is self.graph.players:
+            for area in players:
+                area.heaps.append(Heap(spaced(store.name), about=store.about))
+        elif first.type.kind not in boards:
             return False
-        for pair, value in enumerate(seen):
-            heap = self._heap(store, pair, value)
-            heap.title = f"{name_value(second.type, second.values[pair])} {heap.title}"
+        for heap, value, one, other in zip(heaps, seen, first.values, second.values, strict=True):
+            heap.title, heap.about = name_value(second.type, other), ""
             if first.type.kind is self.graph.players:
-                players[first.values[pair]].heaps.append(heap)
+                heap.id = thing_id(second.type.kind, other) if second.type.kind and players[one].is_mine else ""
+                players[one].heaps[-1].parts.append(heap)
             elif not _is_blank(store, value):
                 boards[first.type.of].has_components = True
-                boards[first.type.of].cells[first.values[pair]].heaps.append(heap)
+                boards[first.type.of].cells[one].heaps.append(heap)
         return True
+
+    def _own_boards(self, store: Store, pairs: Kind, seen: tuple[Seen, ...]) -> list[Board] | None:
+        """For an entry such as `player.hull(ship): set of cells`, a board for each player. It is blank where hidden."""
+        first, second = pairs.attributes.values()
+        if isinstance(store, Holder) or first.type.kind is not self.graph.players or not second.type.kind:
+            return None
+        if not (type := type_of(store)).kind or not type.kind.board:
+            return None
+        boards = [layouts.empty_board(type.kind) for _ in self.tokens]
+        for value, seat, thing in zip(seen, first.values, second.values, strict=True):
+            if isinstance(value, int):
+                boards[seat].title = f"{self.tokens[seat].name}'s {spaced(store.name)}"
+                piece = replace(self.looks.pieces(second.type.kind)[thing], colour=self.tokens[seat].colour, id="")
+                for cell in members(value) if type.is_set else [value] * (value != NONE):
+                    self._stand(boards[seat].cells[cell], store, piece, "square")
+        return [board for board in boards if board.title]
+
+    def _is_worn(self, store: Store) -> bool:
+        """Whether it is the one value that a component shows wherever it lies, as a die does its face."""
+        kind = store.owner
+        if not isinstance(store, Variable) or not kind or not kind.holders or kind.first_copies != (*range(kind.size),):
+            return False
+        return store.type.form is Form.NUMBER and [other for other in self._stores if other.owner is kind] == [store]
+
+    def _worn(self, piece: Piece, kind: Kind, component: int, view: View) -> Piece:
+        store = next((store for store in self._stores if store.owner is kind), None)
+        if store is None or not self._is_worn(store):
+            return piece
+        value = view.seen(store)[component]
+        shown = HIDDEN if value is None else str(value)
+        if "die" in (kind.name, piece.shape, self.looks.of_store(store).shape):
+            return replace(piece, name=shown, mark=shown, shape="die")
+        return replace(piece, name=f"{piece.name} ({shown})", mark=piece.mark + shown)
 
     def _named_values(self, view: View) -> Iterator[Heap]:
         """The numbers that the rule in hand is working with, such as the size of the climb being attempted."""
@@ -119,12 +171,14 @@ class Stage:
         board, heap.title = next(iter(boards.values())), f"{area.title}'s {heap.title}"
         return board.below if (side == "near") == (seat % 2 == 0) else board.above
 
-    def _heap(self, store: Store, owner: int, seen: Seen) -> Heap:
+    def _heap(self, store: Store, owner: int, seen: Seen, view: View) -> Heap:
         heap = Heap(spaced(store.name), shape="value", about=store.about)
         if isinstance(store, Holder) and isinstance(seen, Held):
             pieces, place = self.looks.pieces(store.kind), store.first_place + owner
             heap.shape, heap.back = store.shape, pieces[0].shape if pieces else "card"
-            heap.pieces = [replace(pieces[one], id=piece_id(store.kind, one, place)) for one in seen.components or ()]
+            for one in seen.components or ():
+                piece = replace(pieces[one], id=piece_id(store.kind, one, place))
+                heap.pieces.append(self._worn(piece, store.kind, one, view))
             heap.face_down = (seen.count or 0) - len(heap.pieces)
             heap.value = HIDDEN if seen.count is None else f"{seen.shuffled} shuffled" if seen.shuffled > 1 else ""
             if seen.shuffled == len(heap.pieces) > 1:
@@ -136,7 +190,8 @@ class Stage:
             heap.shape, heap.pieces = "set", [self._member(type, bit, seat) for bit in members(seen)]
         elif not (type.form is Form.THING and seen == NONE):
             heap.value = name_value(type, seen)
-            if (shape := self.looks.of_store(store).shape) in ("die", "coin"):
+            names = (store.name, store.owner.name) if store.owner else (store.name,)
+            if (shape := self.looks.of(*names).shape or "die" * ("die" in names)) in ("die", "coin"):
                 heap.pieces, heap.value = [Piece(heap.value, heap.value, shape)], ""
         return heap
 
@@ -149,6 +204,8 @@ class Stage:
     def _on_a_cell(self, store: Store, heap: Heap, seen: Seen) -> Heap:
         """On a cell, a player, a value or a yes is a piece. Clicking it means the cell."""
         if isinstance(seen, int) and (type := type_of(store)).form in (Form.THING, Form.TRUTH):
+            if heap.value.lstrip("-").isdigit():
+                return heap
             piece = self.looks.pieces(type.kind)[seen] if type.kind else self.looks.marker(store)
             heap.pieces, heap.value = [replace(piece, shape=self.looks.of_store(store).shape or piece.shape)], ""
         if not isinstance(store, Holder):
@@ -203,6 +260,10 @@ class Stage:
             if isinstance(value, int) and value in numbers:
                 self._stand(cells[value - numbers[0]], store, token, "pawn")
         return Board(spaced(store.name), "track", cells, self.looks.of_store(store).shape)
+
+
+def _is_pairs(kind: Kind) -> bool:
+    return kind.role is Role.VALUE and len(kind.attributes) == 2
 
 
 def hiddenness(seen: Seen) -> int:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import zip_longest
 
 from rich.cells import cell_len
 from rich.text import Text
 
 from rulespec.table.scene import Board, Cell, Heap
-from rulespec.terminal.ink import entry, inked
+from rulespec.terminal.ink import contents, entry, inked
 
 _WIDEST_BOX = 20
 _MOST_IN_BOXES = 40
@@ -20,13 +21,18 @@ def draw_board(board: Board, width: int) -> list[Text]:
     room = (width - 1) // columns - 1
     is_roomy = board.has_components and len(board.cells) <= _MOST_IN_BOXES and room >= 8
     if board.layout == "graph":
-        lines = _list(board)
+        lines = _map(board, width) if board.is_mapped else _list(board)
     elif board.layout in ("track", "ring") or (board.layout == "square" and is_roomy):
         lines = _boxes(board, columns, room)
     else:
         lines = _grid(board, width)
-    span = max(line.cell_len for line in lines)
-    return [*_edge(board.above, span), *lines, *_edge(board.below, span)]
+    span = min(max(line.cell_len for line in lines), width)
+    return [
+        *[Text(board.title, "bold")] * bool(board.title),
+        *_edge(board.above, span),
+        *lines,
+        *_edge(board.below, span),
+    ]
 
 
 def _edge(heaps: list[Heap], span: int) -> list[Text]:
@@ -57,7 +63,7 @@ def _names(cell: Cell) -> list[Text]:
             lines.append(inked(piece, symbol + piece.name))
             if not is_ground:
                 lines[-1].stylize("bold")
-        lines += [Text(f"{heap.face_down} face down")] * bool(heap.face_down)
+        lines += [contents(replace(heap, pieces=[], value=""))] * bool(heap.face_down)
         lines += [Text(f"{heap.title} {heap.value}")] * bool(heap.value)
     return lines
 
@@ -140,9 +146,37 @@ def _grid(board: Board, width: int) -> list[Text]:
     return [*lines, lettering(0)]
 
 
+def _map(board: Board, width: int) -> list[Text]:
+    """A graph whose cells have places. Links that run straight are drawn, and any others are listed."""
+    names = [Text.assemble((cell.name, "dim"), "*" * cell.changed) for cell in board.cells]
+    labels = [Text(" ").join(filter(None, (name, _marks(cell)))) for name, cell in zip(names, board.cells, strict=True)]
+    pitch = max(8, max(label.cell_len for label in labels) + 2)
+    spots = [(int(cell.x) * pitch, int(cell.y) * 2) for cell in board.cells]
+    if max(x for x, _ in spots) + pitch > width:
+        return _list(board)
+    canvas = [[" "] * (max(x for x, _ in spots) + 1) for _ in range(max(y for _, y in spots) + 1)]
+    others = []
+    for link in board.links:
+        (x1, y1), (x2, y2) = sorted(spots[end] for end in link)
+        if x1 != x2 and y1 != y2:
+            others.append("–".join(board.cells[end].name for end in link))
+            continue
+        for y in range(y1, y2 + 1):
+            canvas[y][x1 : x2 + 1] = ("─" if y1 == y2 else "│") * (x2 - x1 + 1)
+    lines = []
+    for y, row in enumerate(canvas):
+        line = Text()
+        for x, cell in sorted((spot[0], cell) for cell, spot in enumerate(spots) if spot[1] == y):
+            line.append("".join(row[line.cell_len : x]), "dim")
+            line.append(labels[cell])
+        line.append("".join(row[line.cell_len :]).rstrip(), "dim")
+        lines.append(line)
+    return lines + [Text(f"Also linked: {', '.join(others)}", "dim")] * bool(others)
+
+
 def _list(board: Board) -> list[Text]:
     """For a graph, and for a board that is too wide to draw."""
-    lines = [] if board.layout == "graph" else [Text(f"The occupied {board.name} cells:", "dim")]
+    lines = [] if board.layout == "graph" else [Text("The board is too wide to draw. It holds:", "dim")]
     longest = max(cell_len(cell.name) for cell in board.cells)
     for position, cell in enumerate(board.cells):
         near = [board.cells[sum(link) - position].name for link in board.links if position in link]

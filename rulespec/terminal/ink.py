@@ -47,12 +47,14 @@ def contents(heap: Heap, in_full: bool = False) -> Text:
         shown = pieces[::-1] if in_full or len(pieces) <= _MOST_NAMED else pieces[:-4:-1]
         rest = f" and {len(pieces) - len(shown)} more" if len(shown) < len(pieces) else ""
         parts.append(Text(", ").join(map(inked, shown)) + rest + Text.assemble((" (top first)", "dim")))
-    elif len(pieces) > _MOST_NAMED and not in_full:
+    elif len(set(pieces)) > _MOST_NAMED and not in_full:
         parts.append(Text(f"{len(pieces)} face up"))
     elif pieces:
         parts.append(listing(pieces))
     if heap.face_down:
         parts.append(Text("face down" if heap.shape == "slot" else f"{heap.face_down} face down"))
+    for part in heap.parts:
+        parts.append(Text.assemble((f"{part.title}=", "dim"), "-" if part.is_empty else contents(part, in_full)))
     if heap.value:
         parts.append(Text(heap.value))
     return Text(", ").join(parts) if parts else Text("none" if heap.shape == "value" else "empty")

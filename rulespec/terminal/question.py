@@ -19,7 +19,7 @@ _SUITS = str.maketrans("♣♦♥♠−", "cdhs-")
 
 def words(text: str) -> list[str]:
     """Case and punctuation do not matter, and `5h` is the `5♥`."""
-    plain = unicodedata.normalize("NFKC", spaced(text)).casefold().translate(_SUITS)
+    plain = unicodedata.normalize("NFKC", spaced(text).replace("…", "")).casefold().translate(_SUITS)
     return re.findall(r"(?:(?<!\w)[-+](?=\d))?\w+|[^\w\s\x21-\x7e]", plain)
 
 
@@ -32,7 +32,7 @@ class Question:
     def lines(self, width: int, in_full: bool = False) -> list[Text]:
         menu, heading = self.menu, []
         if not all(option.then.choice for option in self.options.values()) or menu.is_gathering:
-            is_action = next(iter(self.options.values())) in menu.actions
+            is_action = len(menu.actions) > 1
             wanted = "an action" if is_action else menu.wanted if menu.is_gathering else f"the {menu.wanted}"
             several = ", all at once if you like" if menu.is_gathering and not is_action and not menu.is_midway else ""
             if not _is_whole(menu):
@@ -95,7 +95,10 @@ def _options(menu: Menu) -> list[Option]:
     options = menu.actions if len(menu.actions) > 1 else menu.things + menu.finishes
     if menu.is_gathering and len(menu.actions) == 1:
         return options
-    return [option.then.whole[0] if option.then.size == 1 else option for option in options]
+    wholes = [option.then.whole[0] if option.then.size == 1 else None for option in options]
+    # Beside whole choices, a step that leads to more must not look like one.
+    dots = " …" if any(wholes) else ""
+    return [whole or option._replace(text=option.text + dots) for whole, option in zip(wholes, options, strict=True)]
 
 
 def _numbered(options: list[Option]) -> dict[int, Option]:

@@ -150,7 +150,7 @@ class Sitting:
             typed = self._ask()
             word, _, rest = typed.partition(" ")
             word, commands = word.casefold(), self._commands(menu_in_full, question, rest.strip())
-            if word in commands and (not rest or word in ("why", "save")) and not question.exact(typed):
+            if word in commands and (not rest or word in ("why", "save", "look")) and not question.exact(typed):
                 try:
                     commands[word]()
                 except UsageError as error:
@@ -206,7 +206,10 @@ class Sitting:
             self.keyboard.show([Text(heading, "bold underline"), *lines, Text()])
 
     def _why(self, menu: Menu, name: str) -> None:
-        refusals = why_not(menu, name) or why_not(menu, self._spelt(name))
+        # Of `why not buy Gold`, the longest ending that names something.
+        endings = [" ".join(name.split()[start:]) for start in range(min(len(name.split()), 6))]
+        asked = [one for one in (*endings, *name.split()[:6]) if one != "not"] or [""]
+        refusals = next(filter(None, (why_not(menu, self._spelt(one)) for one in asked)), [])
         for refusal in refusals:
             about = indented(refusal.about, self.keyboard.width, "dim") if refusal.about else []
             reasons = (line for reason in refusal.reasons for line in indented(reason, self.keyboard.width))

@@ -6,11 +6,14 @@ import json
 from typing import Any
 
 from interpreter.graph import Tone
+from interpreter.things import Role
 from rulespec.errors import UsageError
+from rulespec.game import Game
 from rulespec.language.naming import joined
 from rulespec.narration import Line, Listener
 from rulespec.table.match import Match
 from rulespec.table.menu import Menu, Option
+from rulespec.table.scene import Scene
 from rulespec.table.staging import Stage, view_for
 from rulespec.table.wording import outcome, rules_in_words, title
 
@@ -27,7 +30,7 @@ def as_text(message: Message) -> str:
 def table_page(stage: Stage, match: Match, seat: int | None, listener: int | Listener | None) -> Message:
     game, state = match.game, match.state
     view, earlier = view_for(state, listener), match.before_last_move(listener)
-    story = match.story(listener)
+    story, scene = match.story(listener), stage.scene_of(state, earlier, listener)
     is_known = view.actor is not None and match.actor is not None
     deciders = [other for other in range(game.players) if is_known and match.decision(other)]
     return {
@@ -37,9 +40,9 @@ def table_page(stage: Stage, match: Match, seat: int | None, listener: int | Lis
         "seat": seat,
         "seats": [name if name == "human" else "bot" for name in match.seats],
         "rules": [section._asdict() for section in rules_in_words(game)],
-        "scene": stage.scene_of(state, earlier, listener),
+        "scene": scene,
         "story": [{"tone": line.tone.value, "text": line.text, "seat": line.seat} for line in story[-_MOST_LINES:]],
-        "roll": _roll(story),
+        "roll": None if _has_dice(scene) else _roll(story, game),
         "deciders": deciders,
         "status": _status(match, seat, deciders),
         "is_over": match.actor is None,
@@ -58,7 +61,12 @@ def _status(match: Match, seat: int | None, deciders: list[int]) -> str:
     return f"Waiting for {joined(names)}" if names else "Waiting for something to be decided"
 
 
-def _roll(story: list[Line]) -> Message | None:
+def _has_dice(scene: Scene) -> bool:
+    heaps = (one for area in (*scene.players, *scene.shared) for heap in area.heaps for one in (heap, *heap.parts))
+    return any(piece.shape == "die" for heap in heaps for piece in heap.pieces)
+
+
+def _roll(story: list[Line], game: Game) -> Message | None:
     """The last die or coin, if it fell in this turn or the one before."""
     turns = 0
     for line in reversed(story):
@@ -66,7 +74,9 @@ def _roll(story: list[Line]) -> Message | None:
         if turns > 1:
             break
         if line.tone is Tone.CHANCE and not line.text.endswith("in secret."):
-            return {"text": line.text, "face": line.text.rstrip(".").rpartition(" ")[2]}
+            face = line.text.rstrip(".").rpartition(" ")[2]
+            is_side = any(face in kind.names for kind in game.rules.graph.kinds if kind.role is Role.VALUE)
+            return {"text": line.text, "face": face} if is_side or face.isdigit() or face in ("yes", "no") else None
     return None
 
 
@@ -76,12 +86,18 @@ def _options(menu: Menu) -> list[tuple[Option, str]]:
     if menu.size <= _MOST_BUTTONS and not menu.is_midway:
         return [(option, "shortcut") for option, _ in things] + [(option, "button") for option in menu.whole]
     actions = [option for option in menu.actions if len(menu.actions) > 1 and not option.then.choice]
-    return things + [(option, "button") for option in actions + menu.finishes]
+    # Under several actions, a thing that is not on the table is reached through its action.
+    shown = [(option, "shortcut") for option, _ in things] if len(actions) > 1 else things
+    return shown + [(option, "button") for option in actions + menu.finishes]
 
 
 def _is_final(menu: Menu, option: Option, role: str) -> bool:
     """A subset is confirmed with a button, as a slip among several cards is easily made."""
     return option.then.choice is not None and (role == "button" or not menu.is_gathering)
+
+
+def _words(menu: Menu, option: Option, role: str) -> str:
+    return menu.label(option.then.choice) if option.then.choice and _is_final(menu, option, role) else option.text
 
 
 def follow(menu: Menu, path: object) -> Menu:
@@ -106,7 +122,7 @@ def menu_page(menu: Menu, path: list[int]) -> Message:
         "wanted": menu.wanted if menu.is_gathering or not menu.wanted else f"the {menu.wanted}",
         "options": [
             {
-                "text": option.text,
+                "text": _words(menu, option, role),
                 "role": role,
                 "targets": option.targets,
                 "is_final": _is_final(menu, option, role),

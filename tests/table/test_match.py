@@ -137,3 +137,10 @@ def test_a_game_of_endless_chance_stops(rules_file, monkeypatch):
     monkeypatch.setattr("rulespec.table.match.MOST_CHANCE_IN_A_ROW", 50)
     text = "players: 1\nstate: {n: 0..6}\nrules: {turn: n = random(1..6)}\nend: {e: {when: n is 0, winner: active}}"
     assert "no decision" in after(rules_file(text)).problems[0].message
+
+
+def test_steps_on_a_board_are_grouped_by_their_origin(sample):
+    state = after(sample("harbour")).state
+    bows = Menu.of(state).things[0].then.things
+    assert [one.text for one in bows[1].then.things] == ["c1", "b2"] and len(bows) == 15
+    assert reachable(Menu.of(state)) == set(state.choices())

@@ -91,3 +91,12 @@ def test_a_number_is_drawn_as_a_track():
 def test_graphs_and_rings_are_drawn(sample):
     screen = screen_text(after(sample("realms"), "muster isle", "run").state, 0)
     assert re.search(r"isle +armies: 1 +lord: Player 1 +— east", screen) and "┌1" in screen and "9─" in screen
+
+
+def test_private_boards_dice_stocks_and_maps(sample):
+    state = after(sample("harbour"), "tug, a1, b1", "yawl, c3, c4").state
+    screen = screen_text(state, 1)
+    assert "Player 2's hull" in screen and "Player 1's hull" not in screen
+    assert re.search(r" 4  · +· +y +·", screen) and not re.search(r" 1  t", screen)
+    assert re.search(r"Player 1 .*stock: rope=0, tar=1 +cup: \?", screen) and re.search(r"\(you\) .*cup: 4", screen)
+    assert re.search(r"e1─+g1 ○", screen)

@@ -13,7 +13,12 @@ export function drawBoard(board) {
   const [across, down] = [Math.max(...xs) + width / 2 + side - left, Math.max(...ys) + height / 2 + 10 - top];
   const drawing = svg(
     "svg",
-    { class: `board ${board.layout} ${board.shape}`, viewBox: `${left} ${top} ${across} ${down}`, role: "group", "aria-label": board.name },
+    {
+      class: `board ${board.layout} ${board.shape}`,
+      viewBox: `${left} ${top} ${across} ${down}`,
+      role: "group",
+      "aria-label": board.name,
+    },
     board.shape === "mountain" && mountain(left, top, across, down, layout.isClimb),
     layout.isClimb && svg("polyline", { class: "trail", points: spots.map(([x, y]) => `${x},${y + 34}`).join(" ") }),
     board.links.map(([one, other]) => svg("path", { class: "link", d: `M${spots[one]}L${spots[other]}` })),
@@ -28,11 +33,44 @@ function mountain(left, top, across, down, isPeak) {
   const path = (name, ...points) =>
     svg("path", { class: name, d: `M${points.map(([x, y]) => [left + x * across, top + y * down]).join("L")}Z` });
   const ridge = isPeak
-    ? [[0, 1], [0.03, 0.8], [0.16, 0.52], [0.24, 0.42], [0.36, 0.22], [0.5, 0.1], [0.62, 0.2], [0.76, 0.38], [0.86, 0.56], [0.98, 0.8], [1, 1]]
-    : [[0, 1], [0.03, 0.62], [0.09, 0.22], [0.22, 0.08], [0.33, 0.14], [0.5, 0.01], [0.66, 0.13], [0.77, 0.07], [0.91, 0.22], [0.97, 0.66], [1, 1]];
+    ? [
+        [0, 1],
+        [0.03, 0.8],
+        [0.16, 0.52],
+        [0.24, 0.42],
+        [0.36, 0.22],
+        [0.5, 0.1],
+        [0.62, 0.2],
+        [0.76, 0.38],
+        [0.86, 0.56],
+        [0.98, 0.8],
+        [1, 1],
+      ]
+    : [
+        [0, 1],
+        [0.03, 0.62],
+        [0.09, 0.22],
+        [0.22, 0.08],
+        [0.33, 0.14],
+        [0.5, 0.01],
+        [0.66, 0.13],
+        [0.77, 0.07],
+        [0.91, 0.22],
+        [0.97, 0.66],
+        [1, 1],
+      ];
   const snow = isPeak
     ? [...ridge.slice(4, 7), [0.68, 0.28], [0.58, 0.25], [0.52, 0.31], [0.44, 0.25], [0.32, 0.29]]
-    : [...ridge.slice(3, 8), [0.84, 0.145], [0.7, 0.18], [0.58, 0.14], [0.48, 0.18], [0.38, 0.15], [0.28, 0.18], [0.16, 0.145]];
+    : [
+        ...ridge.slice(3, 8),
+        [0.84, 0.145],
+        [0.7, 0.18],
+        [0.58, 0.14],
+        [0.48, 0.18],
+        [0.38, 0.15],
+        [0.28, 0.18],
+        [0.16, 0.145],
+      ];
   return [
     path("sky", [0, 0], [1, 0], [1, 1], [0, 1]),
     path("far", [0, 1], [0, 0.4], [0.1, 0.25], [0.3, 0.5], [0.7, 0.5], [0.93, 0.2], [1, 0.3], [1, 1]),
@@ -62,19 +100,40 @@ function describe(cell) {
 }
 
 function drawCell(board, cell, [x, y], { outline, width, height, isClimb }) {
-  const name = isClimb ? [0, 37] : { hex: [0, 0], graph: [0, 60] }[board.layout] ?? [22 - width / 2, 16 - height / 2];
-  const classes = ["cell", (cell.x + cell.y) % 2 && board.layout !== "hex" ? "dark" : "", cell.changed ? "changed" : ""];
-  const values = cell.heaps.filter((heap) => heap.value).map((heap) => (cell.heaps.length > 1 ? `${heap.title} ` : "") + heap.value);
+  const name = isClimb ? [0, 37] : ({ hex: [0, 0], graph: [0, 60] }[board.layout] ?? [22 - width / 2, 16 - height / 2]);
+  const classes = [
+    "cell",
+    (cell.x + cell.y) % 2 && board.layout !== "hex" ? "dark" : "",
+    cell.changed ? "changed" : "",
+  ];
+  const values = cell.heaps
+    .filter((heap) => heap.value)
+    .map((heap) => (cell.heaps.length > 1 ? `${heap.title} ` : "") + heap.value);
   const hasPieces = cell.heaps.some((heap) => heap.pieces.length || heap.face_down);
+  const valueAt = !hasPieces ? 0 : board.layout === "graph" ? 82 : 36;
   return svg(
     "g",
-    { class: classes.join(" "), transform: `translate(${x} ${y})`, "data-id": cell.id, role: "group", "aria-label": describe(cell) },
+    {
+      class: classes.join(" "),
+      transform: `translate(${x} ${y})`,
+      "data-id": cell.id,
+      role: "group",
+      "aria-label": describe(cell),
+    },
     svg("path", { class: "ground", d: outline }),
     cell.changed && svg("path", { class: "trace", d: outline, transform: isClimb ? null : "scale(0.9)" }),
     svg("text", { class: "name", x: name[0], y: name[1] }, cell.name),
-    standing(cell, width, isClimb ? -22 : 0),
+    standing(cell, board.layout === "graph" ? 100 : width, isClimb ? -22 : 0),
     values.map((words, n) =>
-      svg("text", { class: "value", y: (hasPieces ? 34 : 0) - 18 * n, "font-size": Math.min(hasPieces ? 24 : 40, 170 / words.length) }, words),
+      svg(
+        "text",
+        {
+          class: "value",
+          y: valueAt + 18 * n * (valueAt > 50 ? 1 : -1),
+          "font-size": Math.min(hasPieces ? 22 : 40, 160 / words.length),
+        },
+        words,
+      ),
     ),
   );
 }

@@ -2,7 +2,8 @@
 
 import { button, byId, html } from "./dom.js";
 
-const elementsOf = (ids) => [...byId("table").querySelectorAll("[data-id]")].filter((element) => ids.includes(element.dataset.id));
+const elementsOf = (ids) =>
+  [...byId("table").querySelectorAll("[data-id]")].filter((element) => ids.includes(element.dataset.id));
 
 function makeButton(element, onPress) {
   element.setAttribute("role", "button");
@@ -30,7 +31,8 @@ export function offer(menu, trail, act) {
       makeButton(element, take);
     }
     isOnTable ||= elements.length > 0;
-    if (option.role === "button" || (option.role === "thing" && !elements.length)) buttons.push(button(option.text, take, { class: "choice" }));
+    if (option.role === "button" || (option.role === "thing" && !elements.length))
+      buttons.push(button(option.text, take, { class: "choice" }));
   });
   trail.forEach((option, step) => {
     for (const element of elementsOf(option.targets)) {
@@ -42,12 +44,19 @@ export function offer(menu, trail, act) {
     const [piece, cell] = ["[data-id]", ".cell"].map((selector) => event.target.closest(selector));
     if (piece) act.elsewhere([piece.dataset.id, cell?.dataset.id].filter(Boolean));
   };
-  if (buttons.every((one) => /^\d+$/.test(one.textContent))) buttons.sort((one, other) => one.textContent - other.textContent);
+  if (buttons.every((one) => /^\d+$/.test(one.textContent)))
+    buttons.sort((one, other) => one.textContent - other.textContent);
   const lead = menu.picked.length ? `${menu.picked.join(", ")}${menu.wanted ? ". Now pick" : ""}` : "Pick";
-  const needsWords = menu.picked.length > 0 || (menu.wanted && (isOnTable || menu.options.some((option) => option.role === "thing")));
+  const needsWords =
+    menu.picked.length > 0 || (menu.wanted && (isOnTable || menu.options.some((option) => option.role === "thing")));
   return [
     menu.prompt && html("p", { class: "prompt" }, menu.prompt),
-    needsWords && html("p", { class: "step" }, `${lead}${menu.wanted && ` ${menu.wanted}`}${isOnTable ? " from those outlined on the table" : ""}.`),
+    needsWords &&
+      html(
+        "p",
+        { class: "step" },
+        `${lead}${menu.wanted && ` ${menu.wanted}`}${isOnTable ? " from those outlined on the table" : ""}.`,
+      ),
     html("div", { class: "buttons" }, buttons),
     html(
       "div",

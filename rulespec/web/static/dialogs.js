@@ -6,12 +6,19 @@ const spaced = (name) => name.replaceAll("_", " ");
 
 export function showRules(sections) {
   const entry = ([name, about]) => html("p", {}, name && html("strong", {}, `${name}. `), about);
-  openDialog("Rules", sections.map(({ heading, entries }) => [html("h3", {}, heading), entries.map(entry)]));
+  openDialog(
+    "Rules",
+    sections.map(({ heading, entries }) => [html("h3", {}, heading), entries.map(entry)]),
+  );
 }
 
 export function showLinks(links) {
   const rows = links.map(([who, key]) => {
-    const field = html("input", { readonly: true, value: new URL(`#${key}`, location.href), onfocus: () => field.select() });
+    const field = html("input", {
+      readonly: true,
+      value: new URL(`#${key}`, location.href),
+      onfocus: () => field.select(),
+    });
     return html("label", {}, html("span", {}, who), field);
   });
   const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
@@ -19,15 +26,22 @@ export function showLinks(links) {
     "Invite",
     html("p", {}, "Give each player their own link, and nobody else's: it shows that seat's secrets."),
     rows,
-    isLocal && html("p", {}, "These work on this machine only. For other machines, start the server with --host 0.0.0.0."),
+    isLocal &&
+      html("p", {}, "These work on this machine only. For other machines, start the server with --host 0.0.0.0."),
   );
 }
 
 const select = (values, chosen, attributes = {}) =>
-  html("select", attributes, values.map((value) => html("option", { value, selected: value === chosen }, value === "" ? "default" : value)));
+  html(
+    "select",
+    attributes,
+    values.map((value) => html("option", { value, selected: value === chosen }, value === "" ? "default" : value)),
+  );
 
 function optionField({ name, about, value, is_set: isSet, among }) {
-  const field = among ? select(["", ...among], isSet ? value : "") : html("input", { value: isSet ? value : "", placeholder: "default" });
+  const field = among
+    ? select(["", ...among], isSet ? value : "")
+    : html("input", { value: isSet ? value : "", placeholder: "default" });
   const hint = html("small", {}, `${about} Now ${value}.`);
   return { name, field, row: html("label", {}, html("span", {}, spaced(name)), field, hint) };
 }
@@ -36,18 +50,29 @@ export function showSetup(form, start) {
   const seats = html("div");
   const sitting = () => [...seats.querySelectorAll("select")].map((one) => one.value);
   const seatRows = (count, names) =>
-    put(seats, Array.from({ length: count }, (_, seat) =>
-      html("label", {}, html("span", {}, `Seat ${seat + 1}`), select(form.sitters, names[seat] ?? form.sitters[1]))));
+    put(
+      seats,
+      Array.from({ length: count }, (_, seat) =>
+        html("label", {}, html("span", {}, `Seat ${seat + 1}`), select(form.sitters, names[seat] ?? form.sitters[1])),
+      ),
+    );
   seatRows(form.seats.length, form.seats);
-  const players = select(form.counts, form.seats.length, { onchange: () => seatRows(Number(players.value), sitting()) });
-  const variants = Object.entries(form.variants).map(([name, checked]) => [name, html("input", { type: "checkbox", checked })]);
+  const players = select(form.counts, form.seats.length, {
+    onchange: () => seatRows(Number(players.value), sitting()),
+  });
+  const variants = Object.entries(form.variants).map(([name, checked]) => [
+    name,
+    html("input", { type: "checkbox", checked }),
+  ]);
   const options = form.options.map(optionField);
   const submit = () => {
     byId("dialog").close();
     start({
       seats: sitting(),
       variants: variants.filter(([, box]) => box.checked).map(([name]) => name),
-      options: Object.fromEntries(options.filter(({ field }) => field.value.trim()).map(({ name, field }) => [name, field.value])),
+      options: Object.fromEntries(
+        options.filter(({ field }) => field.value.trim()).map(({ name, field }) => [name, field.value]),
+      ),
     });
   };
   openDialog(

@@ -29,5 +29,14 @@ export const withCode = (words) => words.split("`").map((part, n) => (n % 2 ? ht
 export function openDialog(title, ...children) {
   const dialog = byId("dialog");
   const heading = html("h2", { id: "dialog-title" }, title);
-  put(dialog, html("header", {}, heading, button("Close", () => dialog.close())), children).showModal();
+  put(
+    dialog,
+    html(
+      "header",
+      {},
+      heading,
+      button("Close", () => dialog.close()),
+    ),
+    children,
+  ).showModal();
 }

@@ -6,10 +6,17 @@ const HEXAGON = "M0-57.7L50-28.9V28.9L0 57.7L-50 28.9V-28.9Z";
 
 export function layOut(board) {
   const scaled = (across, down) => board.cells.map((cell) => [cell.x * across, cell.y * down]);
-  if (board.layout === "graph") return { spots: spread(board), outline: round(44), width: 100, height: 130 };
+  if (board.layout === "graph")
+    return { spots: board.is_mapped ? scaled(130, 130) : spread(board), outline: round(44), width: 130, height: 200 };
   if (board.layout === "hex") return { spots: scaled(100, 86.6), outline: HEXAGON, width: 100, height: 116 };
   if (board.layout === "track" && board.shape === "mountain") {
-    return { spots: switchbacks(board.cells.length), outline: "M-52 26q52-14 104 0l-12 22h-80Z", width: 110, height: 110, isClimb: true };
+    return {
+      spots: switchbacks(board.cells.length),
+      outline: "M-52 26q52-14 104 0l-12 22h-80Z",
+      width: 110,
+      height: 110,
+      isClimb: true,
+    };
   }
   const [width, height] = board.shape === "mountain" ? [190, 112] : [100, 100];
   const gap = board.shape === "mountain" ? 8 : 0;
@@ -36,7 +43,7 @@ function spread({ cells, links }) {
   const key = JSON.stringify([cells.length, links]);
   if (spreads.has(key)) return spreads.get(key);
   const near = cells.map(() => []);
-  for (const [one, other] of links) near[one].push(other), near[other].push(one);
+  for (const [one, other] of links) (near[one].push(other), near[other].push(one));
   const apart = cells.map((_, start) => {
     const steps = new Map([[start, 0]]);
     for (const [cell, taken] of steps) for (const next of near[cell]) if (!steps.has(next)) steps.set(next, taken + 1);
@@ -50,7 +57,7 @@ function spread({ cells, links }) {
       spots.slice(0, n).forEach((other, m) => {
         const gap = [one[0] - other[0], one[1] - other[1]];
         const strain = (1 - apart[n][m] / (Math.hypot(...gap) || 1)) * pull;
-        for (const axis of [0, 1]) (one[axis] -= gap[axis] * strain), (other[axis] += gap[axis] * strain);
+        for (const axis of [0, 1]) ((one[axis] -= gap[axis] * strain), (other[axis] += gap[axis] * strain));
       }),
     );
   }

@@ -16,7 +16,8 @@ const send = connect(receive, (isForGood) => {
   if (isForGood) put(byId("status"), "No way in");
   else if (page) draw();
 });
-const ask = (type, details = {}) => send({ type, seat: page.step === null ? page.seat : undefined, moment: page.moment, ...details });
+const ask = (type, details = {}) =>
+  send({ type, seat: page.step === null ? page.seat : undefined, moment: page.moment, ...details });
 const advise = (...parts) => put(byId("advice"), parts);
 
 function receive(message) {
@@ -26,7 +27,11 @@ function receive(message) {
     if (page?.moment !== message.moment || !page) advise();
     [page, isLost] = [message, false];
     draw();
-  } else if (message.type === "menu" && message.moment === page.moment && message.menu.path.length === trail.length + 1) {
+  } else if (
+    message.type === "menu" &&
+    message.moment === page.moment &&
+    message.menu.path.length === trail.length + 1
+  ) {
     trail.push({ ...menu.options[message.menu.path.at(-1)], from: menu });
     menu = message.menu;
     advise();
@@ -44,7 +49,12 @@ function receive(message) {
 
 const drawRefusal = ({ heading, about, reasons }) => [
   html("p", {}, html("strong", {}, heading), " ", about),
-  reasons.length > 0 && html("ul", {}, reasons.map((reason) => html("li", {}, withCode(reason)))),
+  reasons.length > 0 &&
+    html(
+      "ul",
+      {},
+      reasons.map((reason) => html("li", {}, withCode(reason))),
+    ),
 ];
 
 const act = {
@@ -55,7 +65,9 @@ const act = {
   },
   // Another piece that could have been picked first starts afresh. Anything else is a question.
   elsewhere(ids) {
-    const position = trail[0]?.from.options.findIndex((one) => !one.is_final && one.targets.some((id) => ids.includes(id)));
+    const position = trail[0]?.from.options.findIndex(
+      (one) => !one.is_final && one.targets.some((id) => ids.includes(id)),
+    );
     if (!(position >= 0)) return ask("why", { targets: ids });
     act.back(0);
     act.take(menu.options[position], position);
@@ -74,20 +86,29 @@ function stepper() {
     html(
       "div",
       { class: "buttons minor" },
-      [["Start", 0], ["Previous", step - 1], ["Next", step + 1], ["End", last]].map(([words, to]) => button(words, () => go(to))),
+      [
+        ["Start", 0],
+        ["Previous", step - 1],
+        ["Next", step + 1],
+        ["End", last],
+      ].map(([words, to]) => button(words, () => go(to))),
     ),
     html(
       "div",
       { class: "buttons" },
       page.is_closed && page.host && button("Rematch", () => ask("rematch"), { class: "choice" }),
-      page.is_closed ? button("Download", () => ask("download")) : button("Return to the match", () => ask("replay"), { class: "choice" }),
+      page.is_closed
+        ? button("Download", () => ask("download"))
+        : button("Return to the match", () => ask("replay"), { class: "choice" }),
     ),
   ];
 }
 
 function drawStory() {
   const moves = page.story.map((line) => ["choice", "story"].includes(line.tone));
-  const lines = page.story.map((line, n) => html("li", { class: `${line.tone} ${n >= moves.lastIndexOf(true) ? "latest" : ""}` }, line.text));
+  const lines = page.story.map((line, n) =>
+    html("li", { class: `${line.tone} ${n >= moves.lastIndexOf(true) ? "latest" : ""}` }, line.text),
+  );
   put(byId("story"), lines).scrollTop = byId("story").scrollHeight;
 }
 
@@ -95,20 +116,33 @@ function drawFrame() {
   const { host, seat, scene } = page;
   document.title = `${menu ? "● " : ""}${page.title}`;
   put(byId("title"), page.title);
-  put(byId("who"), page.step !== null ? "Replay" : seat === null ? "You are watching" : `You are ${scene.players[seat].title}`);
+  put(
+    byId("who"),
+    page.step !== null ? "Replay" : seat === null ? "You are watching" : `You are ${scene.players[seat].title}`,
+  );
   put(
     byId("tools"),
     button("Rules", () => showRules(page.rules)),
     !page.steps && button("Replay", () => ask("replay", { step: 0 })),
     seat !== null && page.step === null && button("Undo", () => ask("undo")),
-    host && [button("Invite", () => showLinks(host.links)), button("New match", () => showSetup(host.form, (form) => ask("restart", form)))],
+    host && [
+      button("Invite", () => showLinks(host.links)),
+      button("New match", () => showSetup(host.form, (form) => ask("restart", form))),
+    ],
   );
   put(
     byId("banners"),
     isLost && html("p", { class: "bad" }, "The connection is lost. Trying again; no move that was accepted is lost."),
     page.note && html("p", {}, withCode(page.note)),
     page.problems.map((problem) => html("pre", { class: "bad" }, problem)),
-    host?.offer && html("p", {}, host.offer, " ", button("Use the new rules", () => ask("adopt"))),
+    host?.offer &&
+      html(
+        "p",
+        {},
+        host.offer,
+        " ",
+        button("Use the new rules", () => ask("adopt")),
+      ),
     host?.errors && html("pre", { class: "bad" }, `The match goes on under its old rules.\n\n${host.errors}`),
   );
 }
@@ -117,14 +151,17 @@ let wasInUse = false; // whether the keyboard was in the decision when it was la
 
 function draw() {
   const focused = document.activeElement;
-  if (focused !== document.body) wasInUse = focused.matches(":focus-visible") && Boolean(focused.closest("#table, #decision"));
+  if (focused !== document.body)
+    wasInUse = focused.matches(":focus-visible") && Boolean(focused.closest("#table, #decision"));
   drawFrame();
   put(byId("table"), drawTable(page)).onclick = null;
   put(byId("status"), page.status).classList.toggle("yours", Boolean(menu));
   put(byId("choices"), page.steps ? stepper() : menu && offer(menu, trail, act));
   drawStory();
   if (focused.isConnected && focused !== byId("status")) return;
-  const same = [...document.querySelectorAll("[data-focus]")].find((one) => one.dataset.focus === focused.dataset.focus);
+  const same = [...document.querySelectorAll("[data-focus]")].find(
+    (one) => one.dataset.focus === focused.dataset.focus,
+  );
   const first = wasInUse && (document.querySelector(".offered, #choices button") ?? byId("status"));
   ((same && !same.matches(".picked") ? same : first) || null)?.focus({ preventScroll: true });
 }

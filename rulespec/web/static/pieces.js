@@ -20,7 +20,11 @@ export const cardWidth = (piece) => (piece.name.split(" ").some((word) => [...wo
 
 const SHAPES = {
   disc: (piece) => [svg("circle", { class: "body", r: 28 + 12 * piece.size }), lettering(markOf(piece), 42, 0, 60)],
-  coin: (piece) => [svg("circle", { class: "body", r: 44 }), svg("circle", { class: "rim", r: 37 }), lettering(piece.name, 30, 0, 62)],
+  coin: (piece) => [
+    svg("circle", { class: "body", r: 44 }),
+    svg("circle", { class: "rim", r: 37 }),
+    lettering(piece.name, 30, 0, 62),
+  ],
   square: (piece) => [
     svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 12 }),
     lettering(piece.name.length <= 8 ? piece.name : piece.mark, 42),
@@ -35,7 +39,9 @@ const SHAPES = {
     return [
       svg("path", { class: "body", d: `M${-half} 46H${half}L0 ${top}Z` }),
       svg("path", { class: "shade", d: `M${half * 0.55} 46H${half}L0 ${top}Z` }),
-      Array.from({ length: pips }, (_, n) => svg("circle", { class: "pip", cx: (n - (pips - 1) / 2) * 12, cy: 39, r: 3.6 })),
+      Array.from({ length: pips }, (_, n) =>
+        svg("circle", { class: "pip", cx: (n - (pips - 1) / 2) * 12, cy: 39, r: 3.6 }),
+      ),
       piece.owner && lettering(piece.owner, 20 + 6 * piece.size, 26 - 10 * piece.size),
     ];
   },
@@ -45,30 +51,48 @@ const SHAPES = {
     const lines = words.length > 4 ? [piece.mark] : words;
     const face = suit
       ? [lettering(rank, 36, -20), lettering(suit, 44, 20)]
-      : lines.map((word, n) => lettering(word, lines.length > 1 ? 20 : 36, (n - (lines.length - 1) / 2) * 21, width - 10));
+      : lines.map((word, n) =>
+          lettering(word, lines.length > 1 ? 20 : 36, (n - (lines.length - 1) / 2) * 21, width - 10),
+        );
     return [cardOutline(width), face];
   },
   die: (piece) => [
     svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 16 }),
     Object.hasOwn(PIPS, piece.name)
-      ? PIPS[piece.name].map((at) => svg("circle", { class: "pip", cx: ((at % 3) - 1) * 22, cy: (Math.floor(at / 3) - 1) * 22, r: 8 }))
+      ? PIPS[piece.name].map((at) =>
+          svg("circle", { class: "pip", cx: ((at % 3) - 1) * 22, cy: (Math.floor(at / 3) - 1) * 22, r: 8 }),
+        )
       : lettering(piece.name, 44),
   ],
 };
 
 export function drawPiece(piece, transform = "") {
   const shape = Object.hasOwn(SHAPES, piece.shape) ? piece.shape : "disc";
-  const attributes = { class: `piece ${shape} colour-${piece.colour || "none"}`, transform, "data-id": piece.id || null };
+  const attributes = {
+    class: `piece ${shape} colour-${piece.colour || "none"}`,
+    transform,
+    "data-id": piece.id || null,
+  };
   return svg("g", { ...attributes, "aria-label": piece.name }, svg("title", {}, piece.name), SHAPES[shape](piece));
 }
 
 export function drawBack(shape, count = "", transform = "") {
   const outline = shape === "card" ? cardOutline() : svg("circle", { class: "body", r: 40 });
-  return svg("g", { class: "piece back", transform }, svg("title", {}, "Face down"), outline, lettering(String(count), 36, 0, 56));
+  return svg(
+    "g",
+    { class: "piece back", transform },
+    svg("title", {}, "Face down"),
+    outline,
+    lettering(String(count), 36, 0, 56),
+  );
 }
 
 // A piece by itself, among text.
 export function framed(drawing, widthOfCard = 0) {
   const width = widthOfCard ? widthOfCard + 8 : 104;
-  return svg("svg", { class: widthOfCard ? "loose tall" : "loose", viewBox: `${-width / 2} -52 ${width} 104` }, drawing);
+  return svg(
+    "svg",
+    { class: widthOfCard ? "loose tall" : "loose", viewBox: `${-width / 2} -52 ${width} 104` },
+    drawing,
+  );
 }

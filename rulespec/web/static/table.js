@@ -9,31 +9,62 @@ const MOST_AT_FULL_SIZE = 6;
 const MOST_UNFOLDED = 13;
 const unfolded = new Set(); // the titles of the large heaps that the reader has opened
 
+// Among many pieces, copies that lie side by side are drawn once, with their number.
+function runsOf(pieces) {
+  const runs = [];
+  for (const piece of pieces) {
+    if (pieces.length > MOST_AT_FULL_SIZE && runs.at(-1)?.[0].id === piece.id) runs.at(-1)[1] += 1;
+    else runs.push([piece, 1]);
+  }
+  return runs;
+}
+
 function drawHeap(heap, isMine = false) {
   const backs =
-    heap.face_down > MOST_BACKS ? [drawBack(heap.back, heap.face_down)] : Array.from({ length: heap.face_down }, () => drawBack(heap.back));
+    heap.face_down > MOST_BACKS
+      ? [drawBack(heap.back, heap.face_down)]
+      : Array.from({ length: heap.face_down }, () => drawBack(heap.back));
   const count = heap.pieces.length + heap.face_down;
   const isCrowded = !isMine && heap.pieces.length > MOST_AT_FULL_SIZE;
   const order = heap.shape === "pile" && heap.pieces.length > 1 ? ", top last" : "";
-  const folds = !isMine && heap.pieces.length > MOST_UNFOLDED;
+  const alike = runsOf(heap.pieces);
+  const folds = !isMine && alike.length > MOST_UNFOLDED;
   const ontoggle = (event) => unfolded[event.target.open ? "add" : "delete"](heap.title);
   const folding = folds ? { open: unfolded.has(heap.title), ontoggle } : {};
   return html(
     folds ? "details" : "div",
-    { class: `heap ${heap.changed ? "changed" : ""} ${isCrowded ? "crowded" : ""}`, title: heap.about || null, ...folding },
-    html(folds ? "summary" : "span", { class: "label" }, heap.title, count > 1 && heap.shape !== "set" && ` (${count}${order})`),
+    {
+      class: `heap ${heap.changed ? "changed" : ""} ${isCrowded ? "crowded" : ""}`,
+      title: heap.about || null,
+      "data-id": heap.id || null,
+      ...folding,
+    },
+    html(
+      folds ? "summary" : "span",
+      { class: "label" },
+      heap.title,
+      count > 1 && heap.shape !== "set" && ` (${count}${order})`,
+    ),
     html(
       "div",
       { class: "things" },
       backs.map((back) => framed(back, heap.back === "card" && 70)),
-      heap.pieces.map((piece) => framed(drawPiece(piece), piece.shape === "card" && cardWidth(piece))),
+      alike.map(([piece, copies]) => [
+        framed(drawPiece(piece), piece.shape === "card" && cardWidth(piece)),
+        copies > 1 && `×${copies} `,
+      ]),
       heap.value && html("span", { class: "figure" }, heap.value),
-      !count && !heap.value && html("span", { class: "nothing" }, heap.shape === "value" ? "none" : "empty"),
+      heap.parts.map((part) => drawHeap(part)),
+      !count &&
+        !heap.value &&
+        !heap.parts.length &&
+        html("span", { class: "nothing" }, heap.shape === "value" ? "none" : "empty"),
     ),
   );
 }
 
-const isWorthShowing = (heap) => heap.pieces.length || heap.face_down || heap.value || heap.shape === "bag";
+const isWorthShowing = (heap) =>
+  heap.pieces.length || heap.face_down || heap.value || heap.parts.length || heap.shape === "bag";
 
 function drawPlayer(area, seat, page) {
   const decides = page.deciders.includes(seat);
@@ -54,18 +85,42 @@ function drawPlayer(area, seat, page) {
 
 function drawRoll({ face, text }) {
   const piece = { name: face, mark: face, shape: /^-?\d+$/.test(face) ? "die" : "coin", size: 1 };
-  return html("div", { class: "heap", title: text }, html("span", { class: "label" }, "last by chance"), framed(drawPiece(piece)));
+  return html(
+    "div",
+    { class: "heap", title: text },
+    html("span", { class: "label" }, "last by chance"),
+    framed(drawPiece(piece)),
+  );
 }
 
 export function drawTable(page) {
   const { boards, players, shared } = page.scene;
-  const edge = (heaps) => heaps.length > 0 && html("div", { class: "edge" }, heaps.map((heap) => drawHeap(heap)));
-  const middle = shared.map((area, n) => [n > 0 && html("h3", {}, area.title), area.heaps.filter(isWorthShowing).map((heap) => drawHeap(heap))]);
+  const edge = (heaps) =>
+    heaps.length > 0 &&
+    html(
+      "div",
+      { class: "edge" },
+      heaps.map((heap) => drawHeap(heap)),
+    );
+  const middle = shared.map((area, n) => [
+    n > 0 && html("h3", {}, area.title),
+    area.heaps.filter(isWorthShowing).map((heap) => drawHeap(heap)),
+  ]);
   const things = [middle, page.roll && drawRoll(page.roll)].flat(Infinity).filter(Boolean);
   return html(
     "div",
     { class: boards.length ? "spread with-board" : "spread" },
-    boards.length > 0 && html("div", { class: "boards" }, boards.map((board) => [edge(board.above), drawBoard(board), edge(board.below)])),
+    boards.length > 0 &&
+      html(
+        "div",
+        { class: "boards" },
+        boards.map((board) => [
+          board.title && html("h3", {}, board.title),
+          edge(board.above),
+          drawBoard(board),
+          edge(board.below),
+        ]),
+      ),
     html(
       "div",
       { class: "areas" },
