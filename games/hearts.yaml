@@ -93,10 +93,10 @@ rules:
 
 end:
   last_deal:
-    about: After the last deal, the fewest points win. Players who tie share the win.
+    about: After the last deal, the fewest points win.
     when: deals_played is deals
     winner: least(p.score for p in players)
-    say: The points are North {North.score}, East {East.score}, South {South.score} and West {West.score}.
+    say: The points are {"{p} {p.score}" for p in players}.
 
 invariants:
   a deal is worth 26 points, or 78 with the moon: sum(p.score for p in players) mod 26 is 0

@@ -49,8 +49,7 @@ end:
   no_moves:
     about: When neither player can place a disc, the one with more discs wins. Equal numbers are a draw.
     when: all(p.openings is empty for p in players)
-    winner: p in players where p.score > p.next.score
-    draw: p in players where p.score is p.next.score
+    winner: most(p.score for p in players)
     say: Black has {Black.score} discs, and White has {White.score}.
 
 invariants:

@@ -22,6 +22,12 @@ variants:
   long:
     about: The long game, with 18 squares.
     options: {squares: 18}
+  four_pieces:
+    about: Our suggestion, not the designer's. Leave out the -2 piece, which makes the two-player game fair and far shorter.
+    components:
+      piece:
+        about: The movement pieces are +3, +2, +1 and -1, and are shared by all. A piece is active while it lies face up.
+        steps: [+3, +2, +1, -1]
 
 kinds:
   coin: [heads, tails]
@@ -83,7 +89,7 @@ rules:
             active.height = max(Start, active.height + piece.steps)
             say "{active} is now at height {active.height}."
       base_camp:
-        about: Make all five pieces active, which uses your turn. Every other player must agree.
+        about: Make all the pieces active, which uses your turn. Every other player must agree.
         when: may_camp and any(face_down)
         say: "{active} calls for a base camp."
         do: camp()
@@ -98,7 +104,7 @@ rules:
             act(may_camp = no)
             stop
       move face_down to face_up
-      say "They make camp. All five pieces are active again."
+      say "They make camp. All the pieces are active again."
 
   climb(steps):
     about: On heads you climb, but a climb that would pass End stops on the square before it. On tails you slip.

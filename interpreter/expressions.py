@@ -21,7 +21,7 @@ class Op(Enum):
     BEFORE = auto()  # value, as it was at the previous decision
     LOOKUP = auto()  # thing, or a number in range; (name, a value for each thing)
     CAST = auto()  # value, as another type, [who is declared to know it]; [(lowest, highest) that it lies within]
-    FAIL = auto()  # ; FaultSite
+    FAIL = auto()  # [the value that it failed on]; FaultSite
     ADD = auto()
     SUBTRACT = auto()
     MULTIPLY = auto()

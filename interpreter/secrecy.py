@@ -38,6 +38,15 @@ def seen_by(value: Expr, audience: Expr) -> Expr:
     return Expr(Op.CAST, value.type, value, audience, at=value.at)
 
 
+def caption(value: Expr) -> Expr:
+    """The same value, as a blank that says what a `show` is about, and is not itself revealed by it."""
+    return Expr(Op.CAST, value.type, value, at=value.at)
+
+
+def _is_caption(blank: Expr) -> bool:
+    return blank.op is Op.CAST and not blank.data and [arg.type for arg in blank.args] == [blank.type]
+
+
 def meet(*audiences: Audience) -> Audience:
     narrow = [audience for audience in audiences if audience]
     return reduce(lambda one, other: combine(Op.WITHIN, one, other), narrow) if narrow else None
@@ -282,9 +291,9 @@ class _Guard(Secrecy):
     def _address(self, tell: Tell) -> None:
         if tell.tone is Tone.DRAW and tell.subject:
             tell.heard_by = self.onlookers(tell.subject, counting=True)
-        if tell.tone is not Tone.SHOW:
-            tell.audiences = tuple(map(self.audience, blanks(tell.text)))
-            tell.keys = tuple(map(self._key, blanks(tell.text)))
+        kept = [blank if tell.tone is not Tone.SHOW or _is_caption(blank) else None for blank in blanks(tell.text)]
+        tell.audiences = tuple(blank and self.audience(blank) for blank in kept)
+        tell.keys = tuple(blank and self._key(blank) for blank in kept)
 
     def _key(self, blank: Expr) -> Expr | None:
         """The components that are the whole secret in a blank, such as `c` in `{c.rank}`."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from interpreter.faults import Fault
-from interpreter.graph import Text
+from interpreter.graph import Text, blanks
 from interpreter.machine import Machine, Told
 from interpreter.spot import Spot
 from rulespec.errors import Diagnostic, RulesError
@@ -18,6 +18,7 @@ from rulespec.language.files import Source
 from rulespec.language.model import OptionValue, Rules, Settings
 from rulespec.language.naming import name_value
 from rulespec.language.report import diagnose
+from rulespec.language.wording import worded
 from rulespec.state import State
 from rulespec.views import Viewer
 
@@ -101,10 +102,9 @@ class Game:
 
     def words(self, text: Text, values: Iterable[int]) -> str:
         """A text with its blanks filled in, keeping no secret."""
-        filling, floor = iter(values), self.machine.program.floor
-        return "".join(
-            part if isinstance(part, str) else name_value(part.type, next(filling), floor) for part in text
-        ).strip()
+        floor = self.machine.program.floor
+        fillings = (name_value(blank.type, value, floor) for blank, value in zip(blanks(text), values, strict=False))
+        return worded(text, fillings).strip()
 
     def told(self, told: Told) -> str:
         return self.words(told.tell.text, told.values)

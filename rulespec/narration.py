@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 from itertools import groupby
 
 from interpreter.expressions import Expr
 from interpreter.faults import Fault
-from interpreter.graph import Tone, blanks
+from interpreter.graph import Text, Tone, blanks
 from interpreter.machine import Told
 from interpreter.stores import Holder
 from interpreter.things import NONE, NUMBER, Role, things
@@ -137,7 +138,7 @@ class _Hearing:
                 text = f"Turn {turn}: {name}" if name else f"Turn {turn}"
             case Tone.CHOICE if not self.knows(told.heard_by):
                 text = f"{name} chooses in secret."
-            case Tone.CHOICE if isinstance(told.tell.text[0] if told.tell.text else "", Expr):
+            case Tone.CHOICE if _only_names_picks(told.tell.text):
                 text = f"{name} {'' if told.tell.heard_by is None else 'secretly '}chooses {self.words(told)}."
             case Tone.CHOICE:
                 text = f"{name}{'' if told.tell.heard_by is None else ', in secret'}: {self.words(told)}"
@@ -146,6 +147,12 @@ class _Hearing:
             case _:
                 text = _sentence(self.words(told))
         return Line(tone, text, seat)
+
+
+def _only_names_picks(label: Text) -> bool:
+    """Whether "chooses" can stand before a label, as it can before `a1-b2` or `a1 to b2` but not before a sentence."""
+    words = {word for part in label if isinstance(part, str) for word in re.findall(r"\w{2,}", part)}
+    return bool(label) and isinstance(label[0], Expr) and words <= {"and", "at", "for", "from", "on", "to", "with"}
 
 
 def _sentence(text: str) -> str:

@@ -16,7 +16,7 @@ from interpreter.spot import Spot
 from interpreter.stores import Fact, Holder, Store, Variable
 from interpreter.things import NONE, Form, Type, members, set_of, thing
 from rulespec.errors import UsageError
-from rulespec.language.naming import name_value, veiled
+from rulespec.language.naming import Numerals, name_value, veiled
 from rulespec.language.report import did_you_mean
 from rulespec.language.wording import worded
 
@@ -80,6 +80,8 @@ def _plain(type: Type, value: int, floor: int) -> Any:
             _plain(type.member, bit + (floor if type.form is Form.NUMBERS else 0), 0) for bit in members(value)
         )
     if type.form is Form.THING:
+        if value != NONE and isinstance(type.kind, Numerals):
+            return type.kind.lowest + value
         return None if value == NONE else name_value(type, value)
     return bool(value) if type.form is Form.TRUTH else value
 

@@ -189,7 +189,7 @@ class Values:
                 inner = value(args[0])
                 return code.min(code.max(inner, expr.data[0]), expr.data[1]) if expr.data else inner
             case Op.FAIL:
-                code.fail(expr.data)
+                code.fail(expr.data, *map(value, args))
                 return lift(0)
             case Op.ANY if args[0].op is Op.FILTER:
                 among, condition = args[0].args

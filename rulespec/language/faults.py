@@ -5,15 +5,18 @@ from __future__ import annotations
 from interpreter import limits
 from interpreter.faults import Fault, Trouble
 from interpreter.spot import Spot
-from interpreter.things import Kind
-from rulespec.language.naming import counted, place_name
+from interpreter.things import Kind, thing
+from rulespec.language.naming import counted, name_value, place_name
 from rulespec.language.report import Problem
 
 
 def fault_problem(fault: Fault, players: Kind, fallback: Spot) -> Problem:
     site = fault.site
     details: dict[str, object] = {"subject": site.subject, "value": fault.value, "largest": limits.LARGEST_NUMBER}
-    if site.kind:
+    hint = ""
+    if site.kind and site.trouble is Trouble.NO_ENTRY:
+        hint = f"Add one for `{name_value(thing(site.kind), fault.value)}`, or a last entry `otherwise`."
+    elif site.kind:
         holder, _ = site.kind.places[fault.value]
         details |= {
             "place": place_name(site.kind, fault.value),
@@ -28,4 +31,4 @@ def fault_problem(fault: Fault, players: Kind, fallback: Spot) -> Problem:
             details["limit"] = limits.LOOP_ROUNDS
         case Trouble.TOO_MANY_CHOICES:
             details["limit"] = limits.CHOICES
-    return Problem(site.trouble.value, site.at if site.at.file else fallback, "", **details)
+    return Problem(site.trouble.value, site.at if site.at.file else fallback, hint, **details)

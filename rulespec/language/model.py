@@ -39,6 +39,7 @@ class Look:
     shape: str = ""
     track: tuple[int, int] | None = None  # the ends of the track on which a number is drawn
     side: str = ""
+    layout: tuple[tuple[int, int], ...] = ()  # for each cell of a board, its place across and down
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,14 @@ from interpreter.stores import Store
 from interpreter.things import NONE, Form, Kind, Role, Type, members
 
 
+class Numerals(Kind):
+    """What an entry declared as `0..50 or none` holds: a thing for each number. `name` is the entry's."""
+
+    @property
+    def lowest(self) -> int:
+        return int(self.names[0])
+
+
 def spaced(name: str) -> str:
     return name.replace("_", " ")
 
@@ -68,7 +76,7 @@ def name_value(type: Type, value: int, floor: int = 0) -> str:
 
 def veiled(type: Type, size: int | None = None) -> str:
     """What is said in place of a secret. It depends on nothing but the type and a size that is public."""
-    kind = type.kind
+    kind = None if isinstance(type.kind, Numerals) else type.kind
     if kind is None or type.form is Form.PLACE:
         return "somewhere" if kind else "(secret)"
     if not type.is_set or size == 1:
@@ -78,7 +86,7 @@ def veiled(type: Type, size: int | None = None) -> str:
 
 def name_type(type: Type) -> str:
     match type.form, type.kind:
-        case Form.NUMBER, _:
+        case (Form.NUMBER, _) | (Form.THING, Numerals()):
             return "a number"
         case Form.TRUTH, _:
             return "a yes-or-no condition"

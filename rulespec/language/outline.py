@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import yaml
 
@@ -176,7 +177,10 @@ class _Reader:
             return Mapping(tuple(entries), at, self._as_typed(at))
         found: dict[str, Entry] = {}
         for key, value in pairs:
-            if key in bare:
+            last = next(reversed(found.values()), None)
+            if key in bare and last and isinstance(last.value, Scalar) and self._is_cut(last.value):
+                found[last.name] = replace(last, value=self._as_typed(last.value.at.through(key.at)))
+            elif key in bare:
                 comma = max(self.text.rfind(",", at.start, key.at.start), at.start)
                 self.report.add(Problem("comma", Spot(self.file, comma, key.at.end)))
                 if found:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from rulespec.language.document import Broken, Entry, Mapping, expanded, is_code, is_removal
+from dataclasses import replace
+
+from rulespec.language.document import Broken, Entry, Item, Mapping, expanded, is_code, is_removal
 from rulespec.language.report import Problem, Report, did_you_mean
 
 # The sections whose entries are changed one at a time, each with the key that an entry's short form stands for.
@@ -29,8 +31,12 @@ def overlay(base: Mapping, changes: Mapping, report: Report) -> Mapping:
     entries = {entry.name: entry for entry in base}
     for entry in changes:
         if entry.name in _SECTIONS:
-            merged = _merge(base.mapping(entry.name), changes.mapping(entry.name), _SECTIONS[entry.name], report)
-            entry = Entry(entry.key, merged)
+            old, new = base.mapping(entry.name), changes.mapping(entry.name)
+            if entry.name == "define":
+                new = new.with_entries(
+                    [replace(one, value=_with_rows(old.get(one.name), one.value, report)) for one in new]
+                )
+            entry = Entry(entry.key, _merge(old, new, _SECTIONS[entry.name], report))
         entries[entry.name] = entry
         if entry.name in _REMOVABLE and is_removal(entry.value):
             del entries[entry.name]
@@ -61,6 +67,22 @@ def _merge(base: Mapping, changes: Mapping, short_for: str | None, report: Repor
                 report.add(Problem("no-such-option", entry.key.at, hint, name=entry.name))
             entries[entry.name] = entry
     return changes.with_entries(list(entries.values()))
+
+
+def _with_rows(old: Item | None, new: Item, report: Report) -> Item:
+    """A table without an `otherwise` changes only the rows that it lists. They come first, and so count first."""
+    if not isinstance(old, Mapping) or not isinstance(new, Mapping) or is_code(old) or is_code(new):
+        return new
+    if value := new.entry("value"):
+        rows = _with_rows(old.get("value") or old, value.value, report)
+        return new.with_entries([replace(one, value=rows) if one is value else one for one in new])
+    if value := old.entry("value"):
+        rows = _with_rows(value.value, new, report)
+        return old.with_entries([replace(one, value=rows) if one is value else one for one in old])
+    if "otherwise" in new:
+        return new
+    merged = _merge(old, new, "", report)
+    return new.with_entries(sorted(merged, key=lambda row: row not in new.entries))
 
 
 def _amends(entry: Entry, short_for: str) -> bool:

@@ -39,6 +39,20 @@ _PATTERNS = {
     "_DEPENDING": "depending on VALUE:",
 }
 _FOREIGN = {"elif": "else if", "while": "repeat until", "return": "stop", "break": "stop", "print": "say"}
+_ENGLISH = {
+    word: hint
+    for words, hint in {
+        "then": "End the condition with a colon: `if CONDITION:`.",
+        "wins loses": "Who wins is said under `end`, with a `when` and a `winner`.",
+        "add gain gains increase": "To add, write `x += 1`.",
+        "subtract lose decrease pay pays": "To take away, write `x -= 1`.",
+        "set becomes": "To change a value, write `x = VALUE`.",
+        "into put discard": "To move components, write `move WHAT to PLACE`. A bag needs no shuffling.",
+        "highest most": "The players with the highest score are `most(p.score for p in players)`.",
+        "lowest fewest": "The players with the lowest score are `least(p.score for p in players)`.",
+    }.items()
+    for word in words.split()
+}
 _NEEDS_BAR = "For several lines, write `|` after the key, and start the first on the line beneath it."
 _CLOSERS = {"(": ")", "{": "}"}
 
@@ -57,7 +71,8 @@ class _Given(Lexer):
 def _lark() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     # One start, picked by a first token, lets lines and expressions share their tables, which are slow to build.
-    starts = "\nstart: _AS_LINE line | _AS_EXPR expr\n%declare _AS_LINE _AS_EXPR\n"
+    starts = "\nstart: _AS_LINE line | _AS_EXPR expr | _AS_BLANK (expr | comprehension)\n"
+    starts += "%declare _AS_LINE _AS_EXPR _AS_BLANK\n"
     # The tables are kept beside this module's bytecode. lark builds them again if they are stale, damaged or absent.
     tables = Path(cache_from_source(__file__)).with_suffix(".lark")
     with suppress(OSError):
@@ -68,6 +83,11 @@ def _lark() -> Lark:
 @lru_cache(maxsize=4096)
 def parse_expression(code: Scalar) -> Phrase:
     return _parse(code, raw_tokens(code), "expr")
+
+
+def parse_blank(code: Scalar) -> Phrase:
+    """What stands between the braces in a text."""
+    return _parse(code, raw_tokens(code), "blank")
 
 
 @lru_cache(maxsize=4096)
@@ -203,6 +223,16 @@ def _phrase(code: Scalar, tree: Tree[Token], depth: int) -> Phrase:
     return Phrase(str(tree.data), tuple(parts), spots[0].through(spots[-1]), word, quoted)
 
 
+def _plain_english(tokens: list[Token], stumble: Token, is_statement: bool) -> str:
+    """The language's way to say what the rules of a game often say in other words."""
+    first = str(tokens[0]) if is_statement or tokens[0] in ("highest", "lowest", "most", "fewest") else ""
+    if stumble == "," and not is_statement:
+        return "A list goes in square brackets, `[a, b]`, and a set in braces, `{a, b}`."
+    if not is_statement and "from" in tokens:
+        return "A pick is written `NAME in SET`, such as `card in active.hand`."
+    return _ENGLISH.get(str(stumble)) or _ENGLISH.get(first, "")
+
+
 def _explain(code: Scalar, tokens: list[Token], error: UnexpectedToken, is_statement: bool) -> Problem:
     first, token = tokens[0], error.token
     ended = token.type == "$END"
@@ -216,12 +246,16 @@ def _explain(code: Scalar, tokens: list[Token], error: UnexpectedToken, is_state
         return Problem(
             "unfinished", at, "A value with `if` needs an `else`." if lacks_else else pattern, word=tokens[-1]
         )
+    if token.type == "EQUAL" and before.type == "SCALE":
+        return Problem("unexpected", at, f"Only `+=` and `-=` are short. Write `x = x {before} 2`.", word=token)
     if token.type == "EQUAL":
         return Problem("lone-equals", at)
     if token.type in ("COMPARISON", "IS") and before.type in ("COMPARISON", "IS", "EQUAL"):
         return Problem("unexpected", at, "Comparisons are `is`, `is not`, `<`, `<=`, `>` and `>=`.", word=token)
     if token.type in ("COMPARISON", "IS") and before.type in ("NAME", "NUMBER", "RPAR"):
         return Problem("unexpected", at, "Compare two things at a time: `a < b and b < c`.", word=token)
+    if hint := _plain_english(tokens, token, is_statement):
+        return Problem("unexpected", at, hint, word=token)
     if is_statement and first.type == "NAME" and before is first:
         known = [*OPENERS, *RESERVED]
         hint = f"Write `{_FOREIGN[first]}` instead." if first in _FOREIGN else did_you_mean(first, known)
@@ -229,4 +263,6 @@ def _explain(code: Scalar, tokens: list[Token], error: UnexpectedToken, is_state
             return Problem("unexpected", _spot(code, first), hint, word=first)
     joiners = ["where", "within", "otherwise", "implies", "chooses", "agrees to", "goes next", "takes a turn", "times"]
     hint = did_you_mean(token, joiners) if token.type == "NAME" else ""
+    if not hint and not pattern and token.type == before.type == "NAME":
+        hint = f'A value with a space in it goes in quotes: `"{before} {token}"`. A name of your own uses `_`.'
     return Problem("unexpected", at, hint or pattern, word=token)

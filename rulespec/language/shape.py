@@ -103,8 +103,10 @@ def _without_unknown_keys(mapping: Mapping, known: list[str], report: Report) ->
         if key.words in known:
             entries.append(entry)
             continue
-        report.add(Problem("unknown-key", key.at, did_you_mean(key.words, known, True), key=key.words))
-        meant = nearest(key.words, known)
+        meant, hint = nearest(key.words, known), did_you_mean(key.words, known, True)
+        if key.words in ("loser", "losers") and "winner" in known:
+            meant, hint = "winner", "Say who wins instead: `winner: others`, or `winner: players - ...`."
+        report.add(Problem("unknown-key", key.at, hint, key=key.words))
         if meant and meant not in mapping:
             entries.append(Entry(implied(meant, key), entry.value))
     return mapping.with_entries(entries)

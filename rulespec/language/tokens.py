@@ -45,6 +45,8 @@ _LOOK_ALIKES = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "‑": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "…": ".."}
 )
 _SUITS = "♠-♧"  # these count as letters, so that a card can be written `Q♠`
+# A blank in a quoted text may have quotes of its own. Its braces nest three deep.
+_BLANK = r"\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}"
 _ENDS_A_VALUE = frozenset({"NAME", "NUMBER", "STRING", "RPAR", "RBRACE"})
 
 
@@ -55,7 +57,9 @@ def _pattern(with_marks: bool) -> re.Pattern[str]:
         "".join(chr(c) for c in range(0x300, 0x10000) if unicodedata.category(chr(c))[0] == "M") if with_marks else ""
     )
     return re.compile(
-        r"""(?P<skip>[\s\u200b]+|\#[^\n]*)|(?P<STRING>["“”„][^"“”\n]*["“”]|['‘’][^'‘’\n]*['‘’])|(?P<decimal>[0-9]+\.[0-9]+)"""
+        r"(?P<skip>[\s\u200b]+|\#[^\n]*)|(?P<decimal>[0-9]+\.[0-9]+)"
+        rf"""|(?P<STRING>["“”„](?:{_BLANK}|[^"“”\n])*+["“”]|['‘’](?:{_BLANK}|[^'‘’\n])*+['‘’])"""
+        r"""|(?P<unclosed>["“”„'‘’].*)"""
         rf"|(?P<NUMBER>[0-9]+(?![\w{_SUITS}]))|(?P<NAME>[\w{marks}{_SUITS}]+)"
         r"|(?P<sign>[-−–+=!<>]=|\.\.|&&|\|\||.)"
     )
@@ -78,13 +82,14 @@ def classify(code: Scalar, found: list[re.Match[str]], is_statement: bool) -> li
         type_, text, length = match.lastgroup or "", match[0], 1
         if type_ == "decimal":
             raise Problem("decimal", code.spot(*match.span()))
+        if type_ == "unclosed":
+            owner = found[position - 1] if position and found[position - 1].end() == match.start() else None
+            hint = f"To say whose, write a dot, as in `{owner[0]}.score`." if owner and text[1:3] == "s " else ""
+            raise Problem("unclosed-text", code.spot(match.start(), match.start() + 1), hint, sign=text[0])
         if type_ == "sign":
             text = text.translate(_LOOK_ALIKES)
             if text not in _SIGNS:
-                unclosed = text in "\"“”„'‘’"
-                raise Problem(
-                    "unclosed-text" if unclosed else "odd-sign", code.spot(*match.span()), _cure(text), sign=text
-                )
+                raise Problem("odd-sign", code.spot(*match.span()), _cure(text), sign=text)
             type_ = _SIGNS[text]
         elif type_ == "NAME" and previous != "DOT":
             opening = is_statement and previous in ("", "COLON")
@@ -114,7 +119,9 @@ def _word(ahead: list[re.Match[str]], previous: str, opening: bool) -> tuple[str
 
 
 def _cure(sign: str) -> str:
-    word = {"!": "not", "&": "and", "&&": "and", "|": "or", "||": "or", "%": "mod"}.get(sign)
+    if sign == "%":
+        return "A tenth is `x / 10`, and a tenth of the time is `chance(1 in 10)`. A remainder is `x mod 10`."
+    word = {"!": "not", "&": "and", "&&": "and", "|": "or", "||": "or"}.get(sign)
     if sign in "[]":
         return "A set is written in braces, such as `{1, 2}`."
     return f"Write `{word}` instead." if word else "Put each statement on a line of its own." if sign == ";" else ""

@@ -33,7 +33,14 @@ def _words(parts: Iterator[str | Expr], fillings: Iterator[str]) -> tuple[str, b
     for part in parts:
         if part is ITEM or part is END:
             return words, part is ITEM
-        words += _listed(parts, fillings) if part is LIST else part if isinstance(part, str) else next(fillings)
+        if part is LIST:
+            words += _listed(parts, fillings)
+        elif isinstance(part, str):
+            words += part
+        else:
+            filling = next(fillings)
+            opens_a_sentence = words.endswith((". ", "! ", "? ")) and filling.startswith(("a ", "an ", "some ", "no"))
+            words += filling[0].upper() + filling[1:] if opens_a_sentence else filling
     return words, False
 
 

@@ -80,6 +80,19 @@ def test_reversi():
     assert any(passes)
 
 
+def test_kalah():
+    game, theirs = rulespec.load("kalah"), pyspiel.load_game("mancala")
+    results = set()
+    for state, twin in in_lockstep(game, theirs, lambda _, action: str(action), 300):
+        # Their pit 0 is our pit 14, North's store.
+        north_store, *rest = map(int, twin.observation_tensor(0)[:14])
+        seeds = state.view(0)["pit.seeds"]
+        assert (sum(seeds[:7]), sum(seeds[7:])) == (sum(rest[:7]), sum(rest[7:]) + north_store)
+        assert state.result == result_of(twin)
+        results.add(state.result)
+    assert len(results) == 3
+
+
 @pytest.mark.parametrize(("size", "games"), [(2, 20), (3, 60), (8, 15), (11, 8)])
 def test_hex(size, games):
     def translate(_, action):

@@ -68,9 +68,8 @@ class Entitlement:
         """Of components that the seat cannot see, it may know how many were picked."""
         for blank, value in zip(blanks(told.tell.text), told.values, strict=True):
             picked = list(members(value)) if blank.type.is_set else [value]
-            is_hidden = (
-                blank.type.is_component and not {(blank.type.kind, one) for one in picked} <= self.in_sight(state)[1]
-            )
+            lies_somewhere = blank.type.is_component and blank.type.kind.holders
+            is_hidden = lies_somewhere and not {(blank.type.kind, one) for one in picked} <= self.in_sight(state)[1]
             yield len(picked) if is_hidden else (value,)
 
     def is_face_up(self, drawn):

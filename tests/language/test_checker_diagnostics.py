@@ -16,6 +16,7 @@ kinds:
 board:
   cell:
     grid: {column: 3, row: 3}
+  lane: {track: 3}
 components:
   card:
     rank: [A, K, Q]
@@ -63,6 +64,7 @@ progress: player.score
 targets:
   median turns: 5..9
 look:
+  lane: {layout: 1 . 2 3}
   cell: {colour: green}
 """
 
@@ -147,6 +149,32 @@ MISTAKES = [
     ("misplaced", "move card to deck", "active takes a turn"),
     ("misplaced", "weather is calm", "before(weather) is calm"),
     ("misplaced", "mood = calm", "mood = calm if can claim(player(1)) else angry"),
+    ("list-in-text", "move card to deck", 'say "{n for n in 1..3}"'),
+    ("layout", "1 . 2 3", "1 . 2 1"),
+    ("layout", "1 . 2 3", "1 . 2"),
+    ("unknown-name", "1 . 2 3", "1 . 2 4"),
+    ("misplaced", "lane: {layout", "card: {layout"),
+    ("misplaced", "{track: 3}", "{track: 3, where: yes}"),
+    ("no-things", "row: 3}\n", "row: 3}\n    where: row > 3\n"),
+    ("type", "weather is calm", "active.hand > 3"),
+    ("type", "weather is calm", "first(active.hand) is red"),
+    ("type", "winner: active", "winner: max(p.score for p in players)"),
+    ("unknown-name", "move card to deck", "player.score += 1"),
+    ("unknown-name", "move card to deck", "opponent.score += 1"),
+    ("unknown-name", "seen_by: player", "seen_by: owner"),
+    ("unknown-key", "winner: active", "loser: active"),
+    ("never-empty", "weather is calm", "count(deck) is empty"),
+    ("does-nothing", "move card to deck", "pass"),
+    ("unclosed-text", "move card to deck", "active's score += 1"),
+    ("odd-sign", "move card to deck", "active.score += 10%"),
+    ("unexpected", "move card to deck", "active.score *= 2"),
+    ("unexpected", "move card to deck", "active wins"),
+    ("unexpected", "move card to deck", "add 1 to active.score"),
+    ("unexpected", "move card to deck", "if weather is calm then stop"),
+    ("unexpected", "move card to deck", "shuffle active.hand into deck"),
+    ("unexpected", "weather is calm", "weather is dead calm"),
+    ("unexpected", "winner: active", "winner: highest score"),
+    ("unexpected", "cell in free", "a cell from free"),
     ("together", "for p in players:", "together for p in players:"),
 ]
 

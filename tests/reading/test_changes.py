@@ -52,6 +52,29 @@ def test_an_entry_is_added_replaced_amended_or_removed(changed, changes, offered
     assert labels(changed(changes)) == offered
 
 
+@pytest.mark.parametrize("old", ["{1: 10, '2, 3': 20}", "{about: Prices., value: {1: 10, '2, 3': 20}}"])
+@pytest.mark.parametrize(
+    ("new", "prices"),
+    [("{2: 5}", [10, 5, 20]), ("{value: {1: 5}}", [5, 20, 20]), ("{2: 5, otherwise: 0}", [0, 5, 0]), ("7", [7, 7, 7])],
+)
+def test_a_table_is_changed_row_by_row_unless_it_has_an_otherwise(old, new, prices, tmp_path):
+    text = f"""\
+players: 1
+define:
+  price(n): {old}
+rules: {{turn: {{pick: n in 1..3, label: "{{n}} for {{price(n)}}"}}}}
+end: {{won: {{when: yes, winner: active}}}}
+variants: {{v: {{define: {{price(n): {new}}}}}}}
+"""
+    game = rulespec.load(saved(tmp_path, text), variants=["v"])
+    assert labels(game) == [f"{n} for {price}" for n, price in enumerate(prices, 1)]
+
+
+def test_a_comma_in_round_brackets_does_not_end_a_value(changed):
+    game = changed("rules: {turn: {actions: {leap: {when: max(0, 1, score) is min(1, 2), label: hop}}}}")
+    assert labels(game) == ["walk", "hop"]
+
+
 def test_removing_do_keeps_the_rest_of_an_action(changed):
     state = changed("rules: {turn: {actions: {leap: {do: remove}}}}").start().after("walk")
     assert state.after("jump").view(0)["score"] == 2

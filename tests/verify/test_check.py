@@ -60,7 +60,11 @@ def test_the_founding_race_is_proved_for_three_in_every_variant_asked(check):
     result = check("we_must_succeed", "--players", 3, "--set", "squares=9", "--time", 300)
     assert {one["verdict"] for one in result["verdicts"]} == {"proved"}
     assert result["by_name"]["never below Start"]["states"] > 1_000_000
-    assert {(one["variant"], one["players"]) for one in result["verdicts"]} == {(None, 3), ("long", 3)}
+    assert {(one["variant"], one["players"]) for one in result["verdicts"]} == {
+        (None, 3),
+        ("long", 3),
+        ("four_pieces", 3),
+    }
 
 
 def test_the_race_as_written_leaves_a_player_stuck_on_turn_six(check):

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from itertools import compress
 from string import ascii_lowercase
 
-from interpreter.things import DIRECTIONS, NONE, NUMBER, Attribute, Board, Kind, Role, set_of
+from interpreter.expressions import Local, use
+from interpreter.things import DIRECTIONS, NONE, NUMBER, TRUTH, Attribute, Board, Kind, Role, set_of, thing
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.fields import attribute
 from rulespec.language.checker.geometry import OFFSETS
 from rulespec.language.checker.kinds import add_kind, add_numbered_kind, number_range, within_limit
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Broken, Entry, Mapping, Scalar, expanded, scalar
+from rulespec.language.naming import plural_of
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
 from rulespec.language.tokens import is_name
@@ -20,18 +24,21 @@ def column_letters(column: int) -> str:
 
 
 def declare_board(context: Context, entry: Entry) -> Kind:
-    shapes = [one for one in expanded(entry, "shape") if one.name != "about"]
+    keys = expanded(entry, "shape")
+    shapes = [one for one in keys if one.name not in ("about", "where")]
     if len(shapes) != 1 or shapes[0].name == "shape":
         raise Problem("board", entry.key.at, name=entry.name)
     (shape,) = shapes
     if isinstance(shape.value, Broken):
         raise AlreadyReported
+    if (where := keys.entry("where")) and shape.name not in ("grid", "hex"):
+        raise Problem("misplaced", where.key.at, what="`where` is for a `grid` or a `hex`.")
     if shape.name in ("track", "ring"):
         return _track(context, entry, scalar(shape.value), shape.name == "ring")
     assert isinstance(shape.value, Mapping)
     if shape.name == "graph":
         return _graph(context, entry, shape.value)
-    return _grid(context, entry, shape.value, "hex" if shape.name == "hex" else "square")
+    return _grid(context, entry, shape.value, "hex" if shape.name == "hex" else "square", keys.scalar("where"))
 
 
 def _length(context: Context, code: Scalar) -> int:
@@ -41,13 +48,14 @@ def _length(context: Context, code: Scalar) -> int:
     return length
 
 
-def _regular(shape: str, columns: int, rows: int, goes_round: bool = False) -> Board:
-    def moved(cell: int, across: int, up: int) -> int:
-        row, column = divmod(cell, columns)
-        column, row = (column + across) % columns if goes_round else column + across, row + up
-        return row * columns + column if 0 <= column < columns and 0 <= row < rows else NONE
+def _regular(shape: str, columns: int, rows: int, spots: list[tuple[int, int]], goes_round: bool = False) -> Board:
+    """`spots` has the column and the row of each cell, from 0."""
+    offsets, cells, numbers = OFFSETS[shape], range(len(spots)), {spot: cell for cell, spot in enumerate(spots)}
 
-    offsets, cells = OFFSETS[shape], range(columns * rows)
+    def moved(cell: int, across: int, up: int) -> int:
+        column, row = spots[cell]
+        return numbers.get(((column + across) % columns if goes_round else column + across, row + up), NONE)
+
     steps = tuple(
         tuple(moved(cell, *offsets[name]) if name in offsets else NONE for cell in cells) for name in DIRECTIONS
     )
@@ -55,7 +63,7 @@ def _regular(shape: str, columns: int, rows: int, goes_round: bool = False) -> B
     return Board(shape, columns, rows, steps, tuple(set_of(step[cell] for step in adjoining) for cell in cells))
 
 
-def _grid(context: Context, entry: Entry, sides: Mapping, shape: str) -> Kind:
+def _grid(context: Context, entry: Entry, sides: Mapping, shape: str, where: Scalar | None) -> Kind:
     if len(sides.entries) != 2 or not all(is_name(side.name) for side in sides):
         raise Problem("grid", sides.at)
     across, up = sides.entries
@@ -63,21 +71,40 @@ def _grid(context: Context, entry: Entry, sides: Mapping, shape: str) -> Kind:
         across, up = up, across
     columns, rows = (_length(context, scalar(side.value)) for side in (across, up))
     within_limit(columns * rows, sides.at)
-    cells = [(column, row) for row in range(rows) for column in range(columns)]
-    kind = add_kind(context, entry, Role.CELL, [f"{column_letters(column)}{row + 1}" for column, row in cells])
-    kind.board = _regular(shape, columns, rows)
-    kind.attributes = {
-        side.name: Attribute(NUMBER, tuple(cell[n] + 1 for cell in cells)) for n, side in enumerate((across, up))
-    }
+
+    def laid_out(spots: list[tuple[int, int]]) -> Kind:
+        names = tuple(f"{column_letters(column)}{row + 1}" for column, row in spots)
+        fields = {
+            one.name: Attribute(NUMBER, tuple(spot[n] + 1 for spot in spots)) for n, one in enumerate((across, up))
+        }
+        return Kind(entry.name, plural_of(entry.name), Role.CELL, names, fields, _regular(shape, columns, rows, spots))
+
+    spots = [(column, row) for row in range(rows) for column in range(columns)]
+    cells = laid_out(spots)
+    if where:
+        cells = laid_out(list(compress(spots, _passing(context, cells, where))))
+    kind = add_kind(context, entry, Role.CELL, list(cells.names))
+    kind.board, kind.attributes = cells.board, cells.attributes
     context.names.constructors[kind] = [side.name for side in sides]
     return kind
+
+
+def _passing(context: Context, whole: Kind, where: Scalar) -> list[int]:
+    """For each cell of the whole grid, whether it is part of the board."""
+    cell = Local(whole.name, thing(whole))
+    scope = Scope({name: attribute(use(cell), name, where.at) for name in whole.attributes}).with_local(cell)
+    context.kinds.append(whole)
+    try:
+        return context.fixed_for_each(context.expressions.read(where, scope, TRUTH), cell, where.at)
+    finally:
+        context.kinds.remove(whole)
 
 
 def _track(context: Context, entry: Entry, code: Scalar, goes_round: bool) -> Kind:
     phrase = parse_expression(code)
     numbers = number_range(context, phrase) if phrase.form == "between" else range(1, _length(context, code) + 1)
     kind = add_numbered_kind(context, entry, Role.CELL, numbers, code.at)
-    kind.board = _regular("track", len(numbers), 1, goes_round)
+    kind.board = _regular("track", len(numbers), 1, [(column, 0) for column in range(len(numbers))], goes_round)
     return kind
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from interpreter.expressions import Expr, Op, as_set, const, contents, use
 from interpreter.spot import Spot
-from interpreter.things import NONE, Form, Role, Type, set_of, thing, things
+from interpreter.things import NONE, NUMBER, NUMBERS, Form, Role, Type, set_of, thing, things
+from rulespec.language.checker.numerals import as_number, as_numeral, is_numeral, unless_none
 from rulespec.language.naming import name_type
 from rulespec.language.report import Problem
 
@@ -54,6 +55,13 @@ def coerce(value: Expr, want: Type, at: Spot) -> Expr:
     have = value.type
     if have == want or (is_open(want) and have.form is want.form):
         return value
+    if is_numeral(have) and want == NUMBER:
+        return as_number(value, at)
+    if is_numeral(have) and (want == NUMBERS or is_numeral(want)):
+        nothing = const(0 if want.is_set else NONE, want)
+        return unless_none(value, lambda number: coerce(number, want, at), nothing, at)
+    if have == NUMBER and is_numeral(want):
+        return as_numeral(value, want, at)
     if is_open(have):
         if have.form is want.form or (have.is_set and want.is_set):
             return _given_kind(value, want)
@@ -71,15 +79,31 @@ def coerce(value: Expr, want: Type, at: Spot) -> Expr:
 def common_type(one: Type, other: Type) -> Type:
     """The type to which two values are both fitted."""
     known = other if is_open(one) else one
+    if is_numeral(known) and one != other and thing(None) not in (one, other):
+        known = NUMBER
     if (one.is_set or other.is_set) and known.form in (Form.THING, Form.NUMBER):
         return known.many
     return known
+
+
+def as_members(value: Expr) -> Expr:
+    """A set, or one value as the set of just that. None is the empty set."""
+    return coerce(value, NUMBERS, value.at) if is_numeral(value.type) else as_set(value)
 
 
 def unify(one: Expr, other: Expr, one_at: Spot, other_at: Spot) -> tuple[Expr, Expr]:
     one, other = settled(one), settled(other)
     type = common_type(one.type, other.type)
     return coerce(one, type, one_at), coerce(other, type, other_at)
+
+
+def _linking_field(one: Type, other: Type) -> str:
+    """Such as "card's `.suit`", where a card is mistaken for a suit or the other way round."""
+    for owner, value in ((one, other), (other, one)):
+        for name, attribute in owner.kind.attributes.items() if owner.kind else ():
+            if attribute.type == value:
+                return f"{owner.of.name}'s `.{name}`"
+    return ""
 
 
 def mismatch(have: Type, want: Type, at: Spot) -> Problem:
@@ -102,6 +126,10 @@ def mismatch(have: Type, want: Type, at: Spot) -> Problem:
     elif want.form is Form.PLACE and have.form is Form.THING and want.kind:
         owned = [holder.name for holder in want.kind.holders if holder.owner is have.kind]
         hint = f"Did you mean its `.{owned[0]}`?" if owned else ""
+    elif want.form is Form.SET and have.form is Form.NUMBER and want.kind and want.kind.role is Role.PLAYER:
+        hint = "`most(... for p in players)` and `least(...)` give the players who have the highest or lowest number."
+    elif have.form is Form.THING and want.form is Form.THING and (field := _linking_field(have, want)):
+        hint = f"Did you mean the {field}?"
     elif want.form is Form.THING and have.form is Form.NUMBER and want.kind and want.kind.role is not Role.VALUE:
         hint = f"`{want.kind.name}(...)` finds one by its number."
     wanted = "a bag, pile or slot" if want.form is Form.PLACE and not want.kind else name_type(want)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import Expr, Op, combine, contents, test
+from interpreter.expressions import NO, Expr, Op, combine, contents, test
 from interpreter.spot import Spot
-from interpreter.things import NUMBER, Form
+from interpreter.things import NUMBER, Form, thing
 from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, mismatch, settled, unify
+from rulespec.language.checker.numerals import is_none, is_numeral, unless_none
 from rulespec.language.naming import name_type
 from rulespec.language.report import Problem
 from rulespec.language.syntax import Phrase
@@ -21,6 +22,9 @@ def compare(left: Expr, right: Expr, phrase: Phrase) -> Expr:
     if word in ("is", "is not", "==", "!="):
         same = _same(left, right, phrase)
         return same if word in ("is", "==") else test(Op.NOT, same, at=at)
+    for side, side_phrase in zip(map(settled, (left, right)), phrase.parts, strict=True):
+        if side.type.is_set:
+            raise mismatch(side.type, NUMBER, side_phrase.at)
     left, right = unify(left, right, left_phrase.at, right_phrase.at)
     if left.type.form not in (Form.NUMBER, Form.THING) or is_open(left.type):
         raise mismatch(left.type, NUMBER, left_phrase.at)
@@ -38,7 +42,8 @@ def _same(left: Expr, right: Expr, phrase: Phrase) -> Expr:
         if left.type.form is Form.PLACE or left.type.is_set:
             return test(Op.NOT, test(Op.ANY, contents(left) if left.type.form is Form.PLACE else left, at=at), at=at)
         if right.type.is_set and left.op is not Op.READ:
-            raise Problem("never-empty", at, have=name_type(left.type))
+            hint = "Write `is 0`." if left.type == NUMBER else ""
+            raise Problem("never-empty", at, hint, have=name_type(left.type))
         right = coerce(right, left.type, right_phrase.at)
     left, right = settled(left), settled(right)
     if left.type.is_set != right.type.is_set and not is_open(left.type):
@@ -48,6 +53,9 @@ def _same(left: Expr, right: Expr, phrase: Phrase) -> Expr:
             else ""
         )
         raise Problem("type", right_phrase.at, cure, have=name_type(right.type), want=name_type(left.type))
+    for one, other in ((left, right), (right, left)):
+        if is_numeral(one.type) and one.type != other.type and not is_open(other.type):
+            return matches(one, other, at)
     return _equal(*unify(left, right, left_phrase.at, right_phrase.at), at)
 
 
@@ -57,6 +65,8 @@ def is_in(member: Expr, among: Expr, phrase: Phrase) -> Expr:
     among = contents(among) if among.type.form is Form.PLACE else among
     if not among.type.is_set or member.type.form is Form.TRUTH:
         raise mismatch(among.type, member.type if member.type.is_set else member.type.many, right_phrase.at)
+    if is_numeral(member.type):
+        return matches(member, among, at)
     type = common_type(among.type, member.type)
     among = coerce(among, type, right_phrase.at)
     if member.type.is_set:
@@ -66,6 +76,11 @@ def is_in(member: Expr, among: Expr, phrase: Phrase) -> Expr:
 
 def matches(subject: Expr, case: Expr, at: Spot) -> Expr:
     """Whether the subject is what a row of a table, or a case, is for: a value, or any member of a set."""
+    if is_numeral(subject.type) and case.type != thing(None):
+        if_none = is_none(case) if is_numeral(case.type) else NO
+        return unless_none(subject, lambda number: matches(number, case, at), if_none, at)
+    if is_numeral(case.type) and subject.type == NUMBER:
+        return matches(case, subject, at)
     if case.type.is_set and subject.type.form in (Form.THING, Form.NUMBER):
         return _membership(subject, coerce(case, subject.type.many, at), at)
     return _equal(subject, coerce(case, subject.type, at), at)

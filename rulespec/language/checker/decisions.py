@@ -14,7 +14,7 @@ from rulespec.language.checker.expressions import bound_name
 from rulespec.language.checker.prose import about, yes_or_no
 from rulespec.language.checker.scope import UNNAMED, Scope
 from rulespec.language.document import Entry, Mapping, expanded
-from rulespec.language.naming import spaced
+from rulespec.language.naming import joined, spaced
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
 from rulespec.language.syntax import Phrase
@@ -186,15 +186,23 @@ def chooses(context: Context, line: Phrase, scope: Scope) -> tuple[Offer, Scope]
         picks[-1].local.circle = circle
         scope = scope.with_local(picks[-1].local)
     words = context.expressions.text(label, scope) if label else _listing(picks)
-    name = " and ".join(spaced(one.local.name) for one in picks)
+    nouns = [_noun(one.local) for one in picks]
     action = Action(
         "choose", line.at, Tell(Tone.CHOICE, words, line.at, circle, actor), context.flow.node(), picks=picks
     )
     rule = scope.flow.callers[-1][0] if scope.flow.callers else "choose"
-    prompt = (f"Choose the {name}.",) if len(name) > 2 else ()
+    prompt = (f"Choose the {joined(nouns)}.",) if len(set(nouns)) == len(nouns) else ()
     offer = Offer(rule, line.at, actor, [action], prompt, secret=line.word != "chooses", circle=circle)
     context.flow.leave(offer, action.then)
     return offer, scope
+
+
+def _noun(picked: Local) -> str:
+    """A name such as `p` means nothing to a player, so its kind speaks for it."""
+    kind, is_set = picked.type.kind, picked.type.is_set
+    if len(picked.name) > 2:
+        return spaced(picked.name)
+    return spaced(kind.plural if is_set else kind.name) if kind else "numbers" if is_set else "number"
 
 
 def reveal(context: Context, offers: list[Offer], scope: Scope) -> Scope:

@@ -12,13 +12,23 @@ from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, choose, co
 from interpreter.graph import Text
 from interpreter.spot import Spot
 from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Role, Type, thing, things
-from rulespec.language.checker import arguments, asking, comparisons, fields, functions
-from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, mismatch, settled, unify
+from rulespec.language.checker import arguments, asking, comparisons, fields, functions, texts
+from rulespec.language.checker.coercion import (
+    as_members,
+    coerce,
+    common_type,
+    copies_named,
+    is_open,
+    mismatch,
+    settled,
+    unify,
+)
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.numerals import as_number, is_numeral
 from rulespec.language.checker.scope import UNNAMED, Scope
 from rulespec.language.document import Scalar
 from rulespec.language.naming import name_type
-from rulespec.language.parser import parse_expression, split_text
+from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean, listed
 from rulespec.language.syntax import Phrase
 
@@ -63,17 +73,10 @@ class Expressions:
         value = contents(value) if value.type.form is Form.PLACE else value
         if value.type.form in (Form.NUMBER, Form.TRUTH):
             raise mismatch(value.type, things(None), phrase.at)
-        return copies_named(value) or as_set(value)
+        return copies_named(value) or as_members(value)
 
     def text(self, text: Scalar, scope: Scope) -> Text:
-        if re.fullmatch(r"\s*[“„‘][^“”]*[”’“]\s*", text.text):
-            text = text.part(len(text.text) - len(text.text.lstrip()) + 1, len(text.text.rstrip()) - 1)
-        parts = split_text(text)
-        return tuple(
-            re.sub(r"\s+", " ", part) if isinstance(part, str) else self.read(part, scope.still)
-            for part in parts
-            if part
-        )
+        return texts.text(self.context, text, scope)
 
     def binder(self, phrase: Phrase, scope: Scope) -> Binder:
         name = bound_name(phrase)
@@ -146,8 +149,12 @@ class Expressions:
         raise Problem("unknown-name", phrase.at, self._cure_for_unknown(name, scope), name=name)
 
     def _cure_for_unknown(self, name: str, scope: Scope) -> str:
+        if name in ("owner", "self") and "player" in scope.names:
+            return "Here, `player` means the owner."
+        if name in _OTHER_WORDS:
+            return _OTHER_WORDS[name]
         for kind, known in self.names.fields.items():
-            if name in known or name in kind.attributes:
+            if name in known or (name in kind.attributes and kind not in self.context.pairs.values()):
                 owner = "active" if kind.role is Role.PLAYER else kind.name
                 return f"Each {kind.name} has one. Say whose, as in `{owner}.{name}`."
         if dice := re.fullmatch(r"[0-9]*[dD]([0-9]+)", name):
@@ -159,7 +166,7 @@ class Expressions:
         return did_you_mean(name, self.names.visible(scope))
 
     def _symbol_of(self, name: str, hint: Type | None, at: Spot) -> Expr | None:
-        kind = hint.kind if hint else None
+        kind = hint.kind if hint and not is_numeral(hint) else None
         return const(kind.names.index(name), thing(kind), at) if kind and name in kind.names else None
 
     def _symbol(self, name: str, at: Spot) -> Expr:
@@ -278,12 +285,19 @@ class Expressions:
     ) -> Expr:
         condition, seen = self.expect(phrase.parts[1], scope, TRUTH), [hint]
 
+        def fitted(value: Expr, at: Spot) -> Expr:
+            """In `bid = 3 if keen else none`, only the entry says what a number and none have in common."""
+            return coerce(value, hint, at) if hint and is_numeral(hint) and _can_be_none(phrase) else value
+
         def then() -> Expr:
-            value = first() if first else self.value(phrase.parts[0], scope, hint)
+            value = fitted(first() if first else self.value(phrase.parts[0], scope, hint), phrase.parts[0].at)
             seen.append(hint if is_open(value.type) else value.type)
             return value
 
-        return self._either(condition, then, lambda: self.value(phrase.parts[2], scope, seen[-1]), phrase, scope)
+        def otherwise() -> Expr:
+            return fitted(self.value(phrase.parts[2], scope, seen[-1]), phrase.parts[2].at)
+
+        return self._either(condition, then, otherwise, phrase, scope)
 
     def _compare(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return comparisons.compare(*self.pair(phrase.parts[0], phrase.parts[1], scope), phrase)
@@ -320,7 +334,9 @@ class Expressions:
     def _between(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         if any(end.form == "within" for end in phrase.parts):
             raise Problem("range-brackets", phrase.at)
-        lowest, highest = map(settled, self.pair(phrase.parts[0], phrase.parts[1], scope, hint))
+        lowest, highest = (
+            as_number(settled(end), end.at) for end in self.pair(phrase.parts[0], phrase.parts[1], scope, hint)
+        )
         if any(
             side.type.is_set and end.form == "arithmetic"
             for side, end in zip((lowest, highest), phrase.parts, strict=True)
@@ -373,11 +389,21 @@ class Expressions:
         )
 
 
+_OTHER_WORDS = {
+    **dict.fromkeys(["player", "me", "you"], "`active` is the player whose turn it is, as in `active.score`."),
+    "opponent": "The next player is `active.next`, and all but `active` are `others`.",
+}
 _MISPLACED = {
     "of": "`3 of hand` picks several things. It belongs in a `pick` or after `chooses`, as `name in 3 of hand`.",
     "named": "To compare two things, write `is`. `name = value` in brackets is for calling a rule.",
     "comprehension": "`... for ... in ...` belongs in braces, or in a function such as `all`, `sum` or `max`.",
 }
+
+
+def _can_be_none(phrase: Phrase) -> bool:
+    if phrase.form in ("conditional_value", "brackets"):
+        return any(map(_can_be_none, phrase.parts[::2]))
+    return phrase.is_name("none")
 
 
 def _union(sets: list[Expr], at: Spot) -> Expr:

@@ -20,6 +20,7 @@ from rulespec.language.naming import name_type
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.syntax import Phrase
+from rulespec.language.tokens import is_name
 
 
 def meaning(context: Context, declared: Declared, owner: Expr | None, at: Spot) -> Expr:
@@ -120,16 +121,15 @@ def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | No
                 hint = subject.type if any(scalar(e.value).words in scope.names for e in item) else None
             value = expressions.value(parse_expression(code), scope, hint)
             for key in _keys(entry.key):
-                case = (
-                    None if key.words == "otherwise" else expressions.value(parse_expression(key), scope, subject.type)
-                )
+                case = None if key.words == "otherwise" else _case(context, key, scope, subject.type)
                 rows.append((case and matches(subject, case, key.at), value, code.at))
     if context.report.errors > errors:
         raise AlreadyReported
     type = rows[0][1].type
     for _, value, _ in rows:
         type = common_type(type, value.type)
-    default = Expr(Op.FAIL, type, data=FaultSite(Trouble.NO_ENTRY, item.at, name))
+    sought = subject.type.kind if subject.type.form is Form.THING else None
+    default = Expr(Op.FAIL, type, *[subject] * bool(sought), data=FaultSite(Trouble.NO_ENTRY, item.at, name, sought))
     cases = []
     for wanted, value, at in rows:
         if wanted is None:
@@ -137,6 +137,13 @@ def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | No
         else:
             cases.append((wanted, coerce(value, type, at)))
     return _first_that_holds(cases, default)
+
+
+def _case(context: Context, key: Scalar, scope: Scope, type: Type) -> Expr:
+    """A value with spaces or signs needs no quotes here, where YAML would take them off anyway."""
+    if type.kind and not is_name(key.words) and key.words in type.kind.names:
+        return const(type.kind.names.index(key.words), thing(type.kind), key.at)
+    return context.expressions.value(parse_expression(key), scope, type)
 
 
 def _keys(key: Scalar) -> list[Scalar]:

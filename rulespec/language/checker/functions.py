@@ -14,9 +14,10 @@ from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, TRUTH, Form, Kind, Type, thing, things
 from rulespec.language.checker import asking, fields, geometry
 from rulespec.language.checker.arguments import arguments_for
-from rulespec.language.checker.coercion import BY_ATTRIBUTES, coerce, is_open, mismatch, unify
+from rulespec.language.checker.coercion import BY_ATTRIBUTES, as_members, coerce, is_open, mismatch, unify
 from rulespec.language.checker.comparisons import position
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.numerals import as_number, is_numeral
 from rulespec.language.checker.scope import Definition, Scope
 from rulespec.language.naming import name_type
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
@@ -155,7 +156,7 @@ def gathered(context: Context, phrase: Phrase, scope: Scope) -> Expr:
     binders, body = _comprehension(context, phrase, scope)
     if body.type.form is Form.TRUTH:
         raise Problem("set-of-truths", phrase.at)
-    return reduce(lambda inner, binder: _over(Op.GATHER, binder, inner, phrase.at), binders[::-1], as_set(body))
+    return reduce(lambda inner, binder: _over(Op.GATHER, binder, inner, phrase.at), binders[::-1], as_members(body))
 
 
 def _exists(binders: list[Binder], condition: Expr, at: Spot) -> Expr:
@@ -209,7 +210,7 @@ def _sum(call: Call) -> Expr:
 
 def _rank(value: Expr, call: Call) -> Expr:
     """A number that is highest for the value that the call looks for."""
-    if value.type.form is Form.THING and value.type.kind:
+    if value.type.form is Form.THING and value.type.kind and not is_numeral(value.type):
         value = position(value, f"position, for `{call.name}`", call.at)
     value = coerce(value, NUMBER, call.args[0].at)
     return _negated(value) if call.name in ("min", "least") else value
@@ -234,7 +235,8 @@ def _extreme(call: Call) -> Expr:
     if len(call.args) > 1:
         result = call.value(0, call.hint)
         for index, arg in enumerate(call.args[1:], 1):
-            result, other = unify(result, call.value(index, result.type), call.args[0].at, arg.at)
+            other = as_number(call.value(index, result.type), arg.at)
+            result, other = unify(as_number(result, call.at), other, call.args[0].at, arg.at)
             if result.type.form not in (Form.NUMBER, Form.THING):
                 raise mismatch(result.type, NUMBER, call.args[0].at)
             result = combine(Op.MAX if call.name == "max" else Op.MIN, result, other, call.at)
@@ -243,6 +245,7 @@ def _extreme(call: Call) -> Expr:
         among = call.set(0)
         return Expr(Op.LAST if call.name == "max" else Op.FIRST, among.type.member, among, at=call.at)
     binders, body = call.comprehension()
+    body = as_number(body, call.args[0].parts[0].at)
     best = reduce(lambda inner, binder: _over(Op.HIGHEST, binder, inner, call.at), binders[::-1], _rank(body, call))
     best = best if call.name == "max" else _negated(best)
     return Expr(Op.CAST, body.type, best, data=(0, body.type.of.size - 1), at=call.at) if body.type.kind else best
@@ -292,6 +295,7 @@ def _number(call: Call) -> Expr:
 @_function("after(THING, STEPS)` or `after(THING, SET)", 2)
 def _after(call: Call) -> Expr:
     start, second = _one_thing(call), call.value(1)
+    second = as_number(second, call.at)
     is_steps = second.type.form is Form.NUMBER
     moved = combine(
         Op.ADD, position(start, "position, for `after`", call.at), second if is_steps else const(1), call.at

@@ -6,7 +6,22 @@ from functools import partial, reduce
 
 from interpreter.expressions import Expr, Local, Op, as_set, choose, combine, const, test, use
 from interpreter.spot import Spot
-from interpreter.things import DIRECTIONS, NONE, NUMBER, TRUTH, Board, Form, Kind, Role, members, set_of, thing, things
+from interpreter.things import (
+    DIRECTIONS,
+    NONE,
+    NUMBER,
+    TRUTH,
+    Board,
+    Form,
+    Kind,
+    Role,
+    Type,
+    members,
+    set_of,
+    thing,
+    things,
+)
+from rulespec.language.checker.comparisons import position as position_of
 
 _SIDEWAYS = {"left": (-1, 0), "right": (1, 0)}
 # (across, up) for each direction. On a hex board, each row lies half a cell to the right of the one below.
@@ -32,10 +47,26 @@ def _goes_round(board: Board) -> bool:
     return board.shape == "track" and board.steps[DIRECTIONS.index("left")][0] != NONE
 
 
+def spots_of(kind: Kind) -> list[tuple[int, int]]:
+    """The column and the row of each cell, from 0."""
+    if _board(kind).shape not in ("square", "hex"):
+        return [(cell, 0) for cell in range(kind.size)]
+    columns, rows = (attribute.values for attribute in kind.attributes.values())
+    return [(column - 1, row - 1) for column, row in zip(columns, rows, strict=True)]
+
+
+def _has_holes(kind: Kind) -> bool:
+    return kind.size < _board(kind).columns * _board(kind).rows
+
+
+def _entry(table: list[int], position: Expr, type: Type, purpose: str, at: Spot) -> Expr:
+    positions = thing(Kind("", "", Role.VALUE, ("",) * len(table)))
+    index = Expr(Op.CAST, positions, position, data=(0, len(table) - 1))
+    return Expr(Op.LOOKUP, type, index, data=(purpose, tuple(table)), at=at)
+
+
 def _coordinates(cell: Expr, purpose: str, at: Spot) -> list[Expr]:
-    """The column and the row, from 0."""
-    kind = cell.type.of
-    rows, columns = zip(*(divmod(one, _board(kind).columns) for one in range(kind.size)), strict=True)
+    columns, rows = zip(*spots_of(cell.type.of), strict=True)
     return [Expr(Op.LOOKUP, NUMBER, cell, data=(purpose, values), at=at) for values in (columns, rows)]
 
 
@@ -47,8 +78,9 @@ def edge(kind: Kind, way: Expr, at: Spot) -> Expr:
     board = _board(kind)
     edges = [set_of(cell for cell, reached in enumerate(steps) if reached == NONE) for steps in board.steps]
     if board.shape == "hex":
-        edges[DIRECTIONS.index("down")] = bottom = (1 << board.columns) - 1
-        edges[DIRECTIONS.index("up")] = bottom << (kind.size - board.columns)
+        for side in ("up", "down"):
+            left, right = (edges[DIRECTIONS.index(f"{side}_{hand}")] for hand in _SIDEWAYS)
+            edges[DIRECTIONS.index(side)] = left & right
     return Expr(Op.LOOKUP, things(kind), way, data=("edge", tuple(edges)), at=at)
 
 
@@ -80,14 +112,19 @@ def _leap_from_one(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
         *(test(Op.LESS, const(-1), one) for one in (column, row)),
         *(test(Op.LESS, one, const(size)) for one, size in ((column, board.columns), (row, board.rows))),
     ]
-    reached = Expr(Op.CAST, thing(kind), _add(_multiply(row, const(board.columns)), column), data=(0, kind.size - 1))
+    position = _add(_multiply(row, const(board.columns)), column)
+    reached = Expr(Op.CAST, thing(kind), position, data=(0, kind.size - 1))
+    if _has_holes(kind):
+        cells = {y * board.columns + x: cell for cell, (x, y) in enumerate(spots_of(kind))}
+        table = [cells.get(one, NONE) for one in range(board.columns * board.rows)]
+        reached = _entry(table, position, thing(kind), "step", at)
     return choose(reduce(partial(test, Op.AND), conditions), reached, const(NONE, thing(kind)), at)
 
 
 def distance(one: Expr, other: Expr, at: Spot) -> Expr:
     """The fewest moves from neighbour to neighbour."""
     board = _board(one.type.of)
-    if board.shape == "graph":
+    if board.shape == "graph" or _has_holes(one.type.of):
         return _distance_by_links(one, other, at)
     across, up = map(_subtract, _coordinates(one, "distance", at), _coordinates(other, "distance", at))
     wide, high = absolute(across, at), absolute(up, at)
@@ -108,7 +145,5 @@ def _distance_by_links(one: Expr, other: Expr, at: Spot) -> Expr:
                 found[cell], beyond = steps, beyond | links[cell]
             frontier, steps = beyond & ~seen, steps + 1
         table += found
-    (row, _), (column, _) = (_coordinates(cell, "distance", at) for cell in (one, other))
-    pairs = Kind("", "", Role.VALUE, ("",) * len(table))
-    pair = Expr(Op.CAST, thing(pairs), _add(_multiply(row, const(kind.size)), column), data=(0, len(table) - 1))
-    return Expr(Op.LOOKUP, NUMBER, pair, data=("distance", tuple(table)), at=at)
+    row, column = (position_of(cell, "distance", at) for cell in (one, other))
+    return _entry(table, _add(_multiply(row, const(kind.size)), column), NUMBER, "distance", at)

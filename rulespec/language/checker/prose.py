@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from interpreter.expressions import Expr
+from interpreter.graph import blanks
 from interpreter.things import Form
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import Scope
@@ -12,6 +13,7 @@ from rulespec.language.document import Entry, Mapping, Scalar
 from rulespec.language.naming import name_value
 from rulespec.language.report import Problem
 from rulespec.language.tokens import is_name
+from rulespec.language.wording import worded
 
 TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 
@@ -44,9 +46,7 @@ def about(context: Context, keys: Mapping, key: str = "about") -> str:
         for found in re.finditer(r"\S(?:[^\n]++|\n(?![ ]*+\n))*+", text.text) if text else ():
             assert text
             parts = context.expressions.text(text.part(found.start(), found.start() + len(found[0].rstrip())), Scope())
-            paragraphs.append(
-                "".join(_filled(context, part, text) if isinstance(part, Expr) else part for part in parts)
-            )
+            paragraphs.append(worded(parts, [_filled(context, blank, text) for blank in blanks(parts)]).strip())
     return "\n\n".join(paragraphs)
 
 

@@ -82,6 +82,8 @@ class Rulebook:
         return rule
 
     def cure_for_bare_name(self, name: str) -> str:
+        if name in ("pass", "nothing") and name not in self.rules:
+            return "To do nothing, leave this out: an action needs no statements. `stop` leaves the rule."
         return (
             f"To run the rule, write `{name}()`."
             if name in self.rules

@@ -16,7 +16,7 @@ from rulespec.language.checker.kinds import number_range, within_limit
 from rulespec.language.checker.prose import about, parameters_of
 from rulespec.language.checker.scope import OTHER, Declared, Definition, Scope
 from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded
-from rulespec.language.naming import name_value, plural_of, store_name
+from rulespec.language.naming import Numerals, name_value, plural_of, store_name
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.syntax import Phrase
@@ -124,7 +124,7 @@ def _store(context: Context, entry: Entry, owner: Kind | None) -> Variable | Hol
     for key in ("limit", "count_seen_by"):
         if misplaced := keys.entry(key):
             raise Problem("misplaced", misplaced.key.at, what=f"`{key}` is for a bag or a pile of components.")
-    type, values = _type(context, phrase)
+    type, values = _type(context, phrase, entry.name)
     variable = Variable(name=name, owner=owner, at=entry.key.at, type=type, lowest=values[0], highest=values[-1])
     if starts:
         variable.starts = _starting_values(context, variable, starts)
@@ -147,18 +147,21 @@ def _kind(context: Context, phrase: Phrase) -> Kind:
     raise Problem("holds", phrase.at, did_you_mean(phrase.word, context.names.kinds))
 
 
-def _type(context: Context, phrase: Phrase) -> tuple[Type, range]:
+def _numerals(context: Context, phrase: Phrase, title: str) -> Kind:
+    numbers = number_range(context, phrase)
+    if len(numbers) > limits.THINGS_IN_A_KIND:
+        raise limits.TooLarge("numbers in a range with `or none`", limits.THINGS_IN_A_KIND, phrase.at)
+    return Numerals(title, "numbers", Role.VALUE, tuple(map(str, numbers)))
+
+
+def _type(context: Context, phrase: Phrase, title: str) -> tuple[Type, range]:
     left, right = phrase.parts if len(phrase.parts) == 2 else (phrase, phrase)
     if phrase.form == "between":
         return NUMBER, number_range(context, phrase)
     if phrase.form == "or" and {left.word, right.word} in ({"yes", "no"}, {"true", "false"}):
         return TRUTH, range(2)
     if phrase.form == "or" and right.is_name("none", "nobody"):
-        if left.form == "between":
-            raise Problem(
-                "holds", phrase.at, "A number cannot be `none`. Widen the range, and let one number stand for it."
-            )
-        kind = _kind(context, left)
+        kind = _numerals(context, left, title) if left.form == "between" else _kind(context, left)
         return thing(kind), range(NONE, kind.size)
     if phrase.form == "of" and left.is_name("set"):
         if right.form != "between":

@@ -7,13 +7,15 @@ from dataclasses import replace
 
 from interpreter.expressions import Expr, Local, Op, const, contents, test, use
 from interpreter.faults import FaultSite, Trouble
-from interpreter.graph import Assign, Move, Pick, Shuffle, Swap, Tell, Tone, Write
+from interpreter.graph import Assign, Move, Pick, Shuffle, Swap, Tell, Text, Tone, Write
+from interpreter.secrecy import caption
 from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, Form, Type, thing, things
 from rulespec.language.checker import asking, decisions, loops
 from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, settled
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import Scope
+from rulespec.language.naming import spaced
 from rulespec.language.report import Problem
 from rulespec.language.syntax import Phrase
 
@@ -146,12 +148,19 @@ class Statements:
         if what.quoted:
             text = self.expressions.text(what.quoted, scope)
         else:
-            source = self.context.report.texts[what.at.file][what.at.start : what.at.end]
             value = self.expressions.check(what, scope)
-            text = (value, ": ", settled(value)) if value.type.form is Form.PLACE else (f"{source}: ", value)
+            text = (*self._heading(what, value, scope), ": ", settled(value))
         self.flow.add(
             Tell(Tone.SHOW, text, line.at, self.expressions.expect(whom, scope, things(self.context.players)))
         )
+
+    def _heading(self, what: Phrase, value: Expr, scope: Scope) -> Text:
+        if value.type.form is Form.PLACE:
+            return (value,)
+        if what.form == "field" and (owner := self.expressions.value(what.parts[0], scope)).type.form is Form.THING:
+            return f"The {spaced(what.parts[1].word)} of ", caption(owner)
+        source = self.context.report.texts[what.at.file][what.at.start : what.at.end]
+        return (spaced(source) if what.form == "name" else source,)
 
     def _goes_next(self, line: Phrase, scope: Scope) -> None:
         player = self.expressions.expect(line.parts[0], scope, thing(self.context.players))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from interpreter.expressions import Expr, Op, as_set, choose, const, test
+from interpreter.expressions import NO, Expr, Op, as_set, choose, const, test
 from interpreter.graph import BeginTurn, End, Ending, Node, Tell, Tone, Write
 from interpreter.spot import Spot
 from interpreter.stores import Variable
@@ -84,7 +84,10 @@ class Turns:
                         if all_draw
                         else context.expressions.read(code, Scope(), default.type)
                     )
-        node = Node(exit=End(ending, as_set(parts["winner"]), parts["draw"]))
+        winners, drawn, all_players = as_set(parts["winner"]), parts["draw"], context.names.standard["everyone"]
+        if context.players.size > 1 and (tied := _all_tie(winners, all_players)):
+            winners, drawn = choose(tied, const(0, everyone), winners), choose(tied, all_players, drawn)
+        node = Node(exit=End(ending, winners, drawn))
         if story := keys.scalar("say"):
             node.effects.append(Tell(Tone.SAY, context.expressions.text(story, Scope()), story.at))
         self._tests.append((parts["when"], node, entry.key.at))
@@ -136,3 +139,15 @@ class Turns:
         self._handover.effects.append(Write(context.active, None, following, at))
         if self._next_up:
             self._handover.effects.append(Write(self._next_up, None, nobody, at))
+
+
+def _all_tie(winners: Expr, everyone: Expr) -> Expr | None:
+    """Whether a ranking leaves nobody behind, which is a draw. None if the winners are not found by ranking."""
+    if winners.op is Op.MOST:
+        return test(Op.EQUAL, winners, everyone)
+    if winners.op is Op.CAST:
+        return _all_tie(winners.args[0], everyone)
+    if winners.op is Op.IF:
+        then, otherwise = (_all_tie(side, everyone) for side in winners.args[1:])
+        return choose(winners.args[0], then or NO, otherwise or NO) if then or otherwise else None
+    return None

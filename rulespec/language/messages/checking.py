@@ -47,6 +47,10 @@ MESSAGES = {
         "A set cannot hold yes and no.",
         "For the members that pass a test, write `x in SET where CONDITION`.",
     ),
+    "list-in-text": (
+        "A list in a text goes through one set of things.",
+        "Write it as `{{p.score for p in players}}`, with one `for`. A set of numbers needs only its name.",
+    ),
     "wants-binder": (
         "This must give a name to each member of a set.",
         "Write it as `NAME in SET`, such as `card in active.hand`.",
@@ -83,6 +87,7 @@ MESSAGES = {
     "no-things": ("There is not a single `{name}`.", ""),
     "board": ("`{name}` needs exactly one shape.", "Give it a `grid`, `hex`, `track`, `ring` or `graph`."),
     "grid": ("A grid needs two sizes, each with a name.", "Write it as `{{column: 7, row: 6}}`."),
+    "layout": ("`{name}` is {what} in this layout.", "Name each space once, and write `.` for a gap."),
     "holds": (
         "This does not say what the entry holds.",
         "Write `0..10`, `yes or no`, `player or none`, `set of cells`, or a `bag`, `pile` or `slot of cards`.",

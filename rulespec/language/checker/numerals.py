@@ -1,0 +1,40 @@
+"""Turns a number that can be none into a plain one, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from interpreter.expressions import Expr, Op, choose, combine, const, test
+from interpreter.faults import FaultSite, Trouble
+from interpreter.spot import Spot
+from interpreter.things import NONE, NUMBER, Form, Type
+from rulespec.language.naming import Numerals
+
+
+def is_numeral(type: Type | None) -> bool:
+    return type is not None and type.form is Form.THING and isinstance(type.kind, Numerals)
+
+
+def is_none(numeral: Expr) -> Expr:
+    return test(Op.EQUAL, numeral, const(NONE, numeral.type))
+
+
+def as_number(value: Expr, at: Spot) -> Expr:
+    """None faults. Any other kind of value is left as it is."""
+    if not is_numeral(value.type):
+        return value
+    return Expr(Op.LOOKUP, NUMBER, value, data=("number", tuple(map(int, value.type.of.names))), at=at)
+
+
+def unless_none(numeral: Expr, use: Callable[[Expr], Expr], instead: Expr, at: Spot) -> Expr:
+    return choose(is_none(numeral), instead, use(as_number(numeral, at)), at)
+
+
+def as_numeral(number: Expr, want: Type, at: Spot) -> Expr:
+    kind = want.of
+    assert isinstance(kind, Numerals)
+    position = combine(Op.SUBTRACT, number, const(kind.lowest), at)
+    fits = test(Op.AND, test(Op.LESS, const(-1), position), test(Op.LESS, position, const(kind.size)))
+    site = FaultSite(Trouble.OUT_OF_RANGE, at, f"{kind.name} {kind.names[0]}..{kind.names[-1]}")
+    stored = Expr(Op.CAST, want, position, data=(0, kind.size - 1))
+    return choose(fits, stored, Expr(Op.FAIL, want, number, data=site), at)

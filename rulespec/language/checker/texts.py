@@ -1,0 +1,102 @@
+"""Checks texts: words with blanks, which may choose between wordings or list the members of a set."""
+
+from __future__ import annotations
+
+import re
+
+from interpreter.expressions import YES, Expr, Local, Op, as_set, choose, combine, const, test, use
+from interpreter.graph import Text, blanks
+from interpreter.limits import TooLarge
+from interpreter.spot import Spot
+from interpreter.things import NUMBER, TRUTH, Form, members
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.scope import Scope
+from rulespec.language.document import Scalar
+from rulespec.language.parser import parse_blank, split_text
+from rulespec.language.report import Problem
+from rulespec.language.syntax import Phrase
+from rulespec.language.wording import END, ITEM, LIST
+
+LONGEST_LIST = 64
+MOST_BLANKS = 500
+
+
+def text(context: Context, words: Scalar, scope: Scope) -> Text:
+    if re.fullmatch(r"\s*+[“„‘][^“”]*[”’“]\s*+", words.text):
+        words = words.part(len(words.text) - len(words.text.lstrip()) + 1, len(words.text.rstrip()) - 1)
+    parts: list[str | Expr] = []
+    for part in filter(None, split_text(words)):
+        parts += (
+            [re.sub(r"\s+", " ", part)] if isinstance(part, str) else _blank(context, parse_blank(part), scope.still)
+        )
+    return tuple(parts)
+
+
+def _has_wording(phrase: Phrase) -> bool:
+    if phrase.form in ("brackets", "conditional_value", "otherwise"):
+        return _has_wording(phrase.parts[0]) or (phrase.form != "brackets" and _has_wording(phrase.parts[-1]))
+    return phrase.form == "string"
+
+
+def _blank(context: Context, phrase: Phrase, scope: Scope) -> Text:
+    expressions = context.expressions
+    if phrase.form == "comprehension":
+        return _list(context, phrase, scope)
+    if not _has_wording(phrase):
+        return (expressions.value(phrase, scope),)
+    if phrase.quoted:
+        return text(context, phrase.quoted, scope)
+    first = _blank(context, phrase.parts[0], scope)
+    if phrase.form == "brackets":
+        return first
+    if phrase.form == "otherwise":
+        holds = test(Op.ANY, as_set(expressions.set(phrase.parts[0], scope)))
+    else:
+        holds = expressions.expect(phrase.parts[1], scope, TRUTH)
+    return _items([(holds, first), (test(Op.NOT, holds), _blank(context, phrase.parts[-1], scope))], phrase.at)
+
+
+def _list(context: Context, phrase: Phrase, scope: Scope) -> Text:
+    """Written out once for each member that the set can have."""
+    binder = context.expressions.binder(phrase.parts[1], scope)
+    among = binder.among
+    if phrase.parts[2:] or among.type.form is not Form.SET:
+        raise Problem("list-in-text", phrase.at)
+    item = _blank(context, phrase.parts[0], binder.scope)
+    size = context.fixed(among, phrase.at).bit_count() if among.is_fixed else among.type.of.size
+    if size > LONGEST_LIST:
+        raise TooLarge("things that a list in a text may have to name", LONGEST_LIST, phrase.at)
+    _limit(size * (len(blanks(item)) + 1), phrase.at)
+    if among.is_fixed:
+        rows = [(YES, const(one, among.type.member)) for one in members(context.fixed(among, phrase.at))]
+    else:
+        count = Expr(Op.COUNT, NUMBER, among)
+        rows = [(test(Op.LESS, const(position), count), _member_at(among, position)) for position in range(size)]
+    return _items([(holds, _about(item, binder.local, member)) for holds, member in rows], phrase.at)
+
+
+def _member_at(among: Expr, position: int) -> Expr:
+    """Items go by position, so that their conditions give away the size of a hidden set and nothing more."""
+    one = Local("", among.type.member)
+    earlier = Expr(Op.LOOKUP, among.type, use(one), data=("", tuple((1 << n) - 1 for n in range(among.type.of.size))))
+    is_there = test(Op.EQUAL, Expr(Op.COUNT, NUMBER, combine(Op.WITHIN, among, earlier)), const(position))
+    return Expr(Op.FIRST, one.type, Expr(Op.FILTER, among.type, among, is_there, data=one))
+
+
+def _about(item: Text, local: Local, member: Expr) -> Text:
+    return tuple(part.substitute(local, member) if isinstance(part, Expr) else part for part in item)
+
+
+def _items(items: list[tuple[Expr, Text]], at: Spot) -> Text:
+    """A blank is worked out only where its item is told, so the others can neither fault nor give a secret away."""
+    parts: list[str | Expr] = [LIST]
+    for holds, item in items:
+        parts += [ITEM, holds]
+        parts += [part if isinstance(part, str) else choose(holds, part, const(0, part.type), part.at) for part in item]
+    _limit(len(blanks(tuple(parts))), at)
+    return (*parts, END)
+
+
+def _limit(count: int, at: Spot) -> None:
+    if count > MOST_BLANKS:
+        raise TooLarge("blanks in one list of a text, once it is written out", MOST_BLANKS, at)
