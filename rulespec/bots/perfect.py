@@ -25,11 +25,11 @@ class Chart(Shared):
     stakes: float
 
 
-def solution_of(game: Game, most_states: int = limits.MOST_STATES) -> Solution:
+def solution_of(game: Game, most_states: int = limits.MOST_STATES, seconds: float = limits.SECONDS) -> Solution:
     """A game is solved once, and keeps its solution for as long as it lives."""
     with _solving:
         if "_bots_solution" not in vars(game):
-            vars(game)["_bots_solution"] = solve(game, most_states)
+            vars(game)["_bots_solution"] = solve(game, most_states, seconds)
         solution: Solution = vars(game)["_bots_solution"]
         return solution
 

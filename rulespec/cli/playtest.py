@@ -82,5 +82,7 @@ def _save(game: Game, plan: Plan, number: int, stem: str, as_json: bool) -> int:
     if as_json:
         output.print_json({"saved": str(path), "choices": list(map(str, choices))})
     else:
-        output.console().print(f"Saved game {number:,}. Step through it with: rulespec play {path}", soft_wrap=True)
+        output.console().print(
+            f"Saved game {number:,}, with {seats}. Step through it with: rulespec play {path}", soft_wrap=True
+        )
     return output.FINE

@@ -45,6 +45,8 @@ def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
             f"{counted(run.plan.max_turns, 'turn')}. They are not draws, and are left out of every other figure. "
             "`--max-turns` moves that limit."
         )
+    if not tally.games and not study.is_interrupted:
+        yield f"{who}, no game ended in the time for a quick report. Name a number of `--games` to wait for them."
     if not tally.finished:
         return
     yield from _fairness(run, who, has_turn_order)
@@ -100,9 +102,20 @@ def _fairness(run: Run, who: str, has_turn_order: bool) -> Iterator[str]:
     place = _favoured(tally, "turn order") if has_turn_order else None
     seat = _favoured(tally, "seat") if by_seat != by_order or not has_turn_order else None
     if place is not None:
-        yield f"{who}, turn order matters: whoever moves {ordinal(place)} wins {won(by_order[place])}."
+        worst = by_order.index(min(by_order))
+        yield (
+            f"{who}, turn order matters: whoever moves {ordinal(place)} wins {won(by_order[place])}, "
+            f"and whoever moves {ordinal(worst)} {won(by_order[worst])}."
+        )
     if seat is not None:
-        yield f"{who}, the seat matters: {game.seats[seat]} wins {won(by_seat[seat])}."
+        worst = by_seat.index(min(by_seat))
+        yield (
+            f"{who}, the seat matters: {game.seats[seat]} wins {won(by_seat[seat])}, "
+            f"and {game.seats[worst]} {won(by_seat[worst])}."
+        )
+    shared = tally.count(lambda result: result.winners.bit_count() > 1)
+    if shared > _RARE * tally.finished:
+        yield f"{who}, {won(shared)} of games have several winners. Each of them counts as winning."
     if place is None and seat is None:
         wins = by_order if has_turn_order else by_seat
         yield (

@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from queue import SimpleQueue
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,17 +33,25 @@ if TYPE_CHECKING:
 Batch = tuple[Outcomes, "list[int]", "list[Course]"]
 Listener = Callable[[int, Outcomes, "list[Course]"], None]  # gets the first game's number too
 
+SECONDS_A_STEP = 17e-9  # of a typical game, on one core
 _LOCAL_SECONDS = 0.03
 _CLUSTER_SECONDS = 0.5
+_GLANCE_SECONDS = 0.1
 _LARGEST_TASK = 1 << 20
 
 
 @dataclass(frozen=True)
 class Quota:
-    """So many games or, with `work`, fewer once they have taken that many steps. Unlike seconds, steps repeat."""
+    """So many games or, with `work`, fewer once they have taken that many steps. Unlike seconds, steps repeat.
+
+    Only if the work takes twice as long as it typically does is it cut short by the clock.
+    """
 
     games: int
     work: int | None = None
+
+    def is_overdue(self, seconds: float, processor_seconds: float) -> bool:
+        return bool(self.work and min(2 * seconds, processor_seconds) > 2 * self.work * SECONDS_A_STEP)
 
 
 @dataclass
@@ -74,11 +82,11 @@ class Runner:
             self.tell(doing, 0)
             with closing(self._batches(game, plan, range(quota.games))) as batches:
                 next(batches)
-                began = perf_counter()
-                for batch in filter(None, batches):
-                    is_done = _add(run, quota, batch, listener)
+                began, used = perf_counter(), process_time()
+                for batch in batches:
+                    is_done = batch is not None and _add(run, quota, batch, listener)
                     self.tell(doing, max(run.tally.games / quota.games, run.work / (quota.work or np.inf)))
-                    if is_done:
+                    if is_done or quota.is_overdue(perf_counter() - began, process_time() - used):
                         break
         except KeyboardInterrupt:
             self.is_interrupted = True
@@ -86,7 +94,7 @@ class Runner:
         return run
 
     def _batches(self, game: Game, plan: Plan, numbers: range) -> Generator[Batch | None]:
-        """Yields None once everything is compiled."""
+        """Yields None once everything is compiled, and then whenever it is kept waiting."""
         game.start()
         if self.cluster:
             with self.cluster.playing(game, plan) as (submit, width):
@@ -124,7 +132,7 @@ def _threads(game: Game, plan: Plan, jobs: int) -> Iterator[Callable[[range], An
         pool.shutdown(cancel_futures=True)
 
 
-def _in_order(submit: Callable[[range], Any], numbers: range, width: int, seconds: float) -> Iterator[Batch]:
+def _in_order(submit: Callable[[range], Any], numbers: range, width: int, seconds: float) -> Iterator[Batch | None]:
     """Hands out tasks that take about so many seconds. One long game does not leave the other workers idle."""
     running, size = deque[Any](), 1
     while running or numbers:
@@ -132,7 +140,12 @@ def _in_order(submit: Callable[[range], Any], numbers: range, width: int, second
             count = min(size, -(-len(numbers) // width))
             running.append(submit(numbers[:count]))
             numbers = numbers[count:]
-        played: Played = running.popleft().result()
+        try:
+            played: Played = running[0].result(timeout=_GLANCE_SECONDS)
+        except TimeoutError:
+            yield None
+            continue
+        running.popleft()
         count = len(played.outcomes)
         size = max(1, min(8 * count, int(count * seconds / (played.seconds + 1e-9)), _LARGEST_TASK))
         yield played.outcomes, played.work, played.courses

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from time import thread_time
 
 from interpreter.graph import Action, Offer
 from rulespec.bots.names import read_name
@@ -11,9 +13,8 @@ from rulespec.errors import RulesError
 from rulespec.game import Game
 from rulespec.language.naming import spaced
 from rulespec.playtest.plan import THINKING_MAX_TURNS, Plan, default_max_turns, line_up
-from rulespec.playtest.runs import Listener, Quota, Run, Runner
+from rulespec.playtest.runs import SECONDS_A_STEP, Listener, Quota, Run, Runner
 
-# Work is counted in steps of a game, of which a core plays 50 to 100 million a second.
 MAIN_WORK = 220_000_000
 _SKILL_WORK = 90_000_000
 _ACTION_WORK = 200_000_000
@@ -21,8 +22,10 @@ _MOST_GAMES = 10_000
 _MOST_RANDOM_GAMES = 100_000
 _MOST_IN_AN_EXPERIMENT = 2_000
 _QUICKLY_SOLVED = 300_000  # states
-_BUDGETS = (1000, 500, 200, 100, 50)
-_ENOUGH_GAMES = 300
+_SOLVING_SECONDS = 15
+_BUDGETS = {1000: 300, 500: 300, 200: 300, 100: 300, 50: 40, 20: 20, 10: 10}  # and the games each must leave time for
+_PILOT_BUDGET = 50
+_PILOT_SECONDS = 1
 _FEWEST_GAMES = 15
 _FEWEST_TURNS = 200
 
@@ -41,6 +44,7 @@ def quota(plan: Plan, games: int | None, work: int = MAIN_WORK) -> Quota:
     return Quota(games) if games else Quota(most - most % len(plan.bots), work)
 
 
+@lru_cache(maxsize=8)
 def best_play(game: Game) -> list[float] | None:
     """The exact values by turn order, if they can be had at once."""
     from rulespec.bots.perfect import solution_of
@@ -48,7 +52,7 @@ def best_play(game: Game) -> list[float] | None:
 
     # A hole in the rules is left for the games to find, which then say where.
     with suppress(Unsolvable, RulesError):
-        return solution_of(game, _QUICKLY_SOLVED).value_by_turn_order
+        return solution_of(game, _QUICKLY_SOLVED, _SOLVING_SECONDS).value_by_turn_order
     return None
 
 
@@ -61,19 +65,33 @@ def plan_for(games: list[Game], bots: str | None, seed: int, max_turns: int | No
 
 def _default_bot(games: list[Game]) -> tuple[str, int | None]:
     """The strongest that gives enough games in seconds, and a cap on turns that keeps a stalemate short."""
-    from rulespec.playtest.playing import Player
-
     # Without luck, perfect bots would repeat one game.
     if all(any(not offer.actor for offer in game.rules.graph.offers()) and best_play(game) for game in games):
         return "perfect", None
-    weakest = _BUDGETS[-1]
-    plans = [Plan((f"mcts:{weakest}",) * game.players, 0, _FEWEST_TURNS) for game in games]
-    pilots = [Player(game, plan).play(range(2)) for game, plan in zip(games, plans, strict=True)]
-    a_game = max(sum(pilot.work) / len(pilot.work) for pilot in pilots) / weakest
-    a_turn = max(sum(pilot.work) / max(int(pilot.outcomes["turns"].sum()), 1) for pilot in pilots) / weakest
-    budget = next((n for n in _BUDGETS if n * a_game * _ENOUGH_GAMES <= MAIN_WORK), weakest)
-    cap = int(MAIN_WORK / _FEWEST_GAMES / (budget * a_turn)) // 100 * 100
-    return f"mcts:{budget}", min(max(cap, _FEWEST_TURNS), THINKING_MAX_TURNS)
+    a_game, a_turn = map(max, zip(*map(_pilot, games), strict=True))
+    for budget, enough in _BUDGETS.items():
+        if budget * a_game * enough <= MAIN_WORK:
+            cap = int(MAIN_WORK / _FEWEST_GAMES / (budget * a_turn)) // 100 * 100
+            return f"mcts:{budget}", min(max(cap, _FEWEST_TURNS), THINKING_MAX_TURNS)
+    return "greedy" if all(game.rules.graph.progress for game in games) else "random", THINKING_MAX_TURNS
+
+
+def _pilot(game: Game) -> tuple[float, float]:
+    """The work of a game and of a turn, for each simulation of the budget. Unusually slow steps count for more."""
+    from rulespec.bots.contest import Contest
+
+    contest = Contest(game, [f"mcts:{_PILOT_BUDGET}"] * game.players, 0, _FEWEST_TURNS)
+    games, turns, began = 0.0, 1, thread_time()
+    with contest.desk.halting_after(_PILOT_SECONDS):
+        while games < 2 and not contest.desk.halt:
+            contest.begin(int(games), range(game.players))
+            contest.run()
+            games, turns = games + (0.25 if contest.desk.halt else 1), turns + contest.referee.turn
+    work = max(contest.desk.work, 1)
+    seconds = thread_time() - began
+    if seconds > 0.02 + 2 * work * SECONDS_A_STEP:
+        work = int(seconds / SECONDS_A_STEP)
+    return work / max(games, 0.25) / _PILOT_BUDGET, work / turns / _PILOT_BUDGET
 
 
 def action_names(game: Game) -> dict[int, str]:

@@ -62,7 +62,7 @@ def _tables(report: Json) -> Iterator[Table]:
             [one["name"], written(one["offered_a_game"]), written(one["taken"], True), _loss(one)]
             for one in report["actions"]
         ]
-        note = f"With {bots}, where another action was on offer too. Points are of winning chance."
+        note = f"With {bots}, where another action was on offer too. Points are of winning chance; a draw is half."
         yield Table("Actions", ["", "offers a game", "taken", "points lost without"], rows, note, "actions")
     if report["shape"]:
         yield _shape(report)
