@@ -19,7 +19,7 @@ from interpreter.lowering.flow import lower
 from interpreter.secrecy import Secrecy, can_hide
 from interpreter.spot import Spot
 from interpreter.stores import Fact, Holder, Store, Variable
-from interpreter.things import NONE, NUMBER, Form, Type, set_of, thing
+from interpreter.things import NONE, NUMBER, Form, Type, thing
 
 NOBODY = -1  # as the listener: nothing is noted
 HEADING = 0x5EA7  # the top 16 bits of a word that is a hash, and not a set
@@ -95,30 +95,35 @@ class Hearing:
         everyone = audience.is_const and audience.lo in (NONE, self.graph.players.everything)
         return lift(1) if everyone else self.code.has(audience, self._listener())
 
-    def _bits(self, type: Type, value: Value) -> list[Value]:
-        """A value as one set, or two if it has a wide range. Copies look alike, so the first ones stand for them."""
+    def _words(self, type: Type, value: Value) -> Iterator[tuple[Value, bool]]:
+        """Yields each word of a value, perhaps inside a loop, and whether it is a set of what the value names.
+
+        Copies look alike, so all that have one name share a bit, and a set of them is listed one by one.
+        """
         code, kind = self.code, type.kind
-        if kind and kind.has_copies and type.form is Form.SET:
-            copies = [set_of(n for n in range(kind.size) if kind.first_copies[n] == one) for one in kind.first_copies]
-            alike = code.variable(0, 0, kind.everything)
-            with code.each(value) as member:
-                unused = code.without(code.table(copies, member), code.load(alike))
-                code.put(alike, code.union(code.load(alike), code.bit(code.first(unused))))
-            return [code.load(alike)]
+        if kind and kind.has_copies and type.form in (Form.THING, Form.SET):
+            numbers = {first: number for number, first in enumerate(dict.fromkeys(kind.first_copies))}
+            names = [NONE, *(numbers[first] for first in kind.first_copies)]
+            if type.is_set:
+                with code.each(value) as member:
+                    yield from self._words(thing(None), code.table(names[1:], member))
+                yield lift(0), False
+                return
+            value = code.table(names, code.known(code.add(value, 1), 0, kind.size))
         if type.is_set:
-            return [value]
-        if kind and kind.has_copies and type.form is Form.THING:
-            value = code.table([NONE, *kind.first_copies], code.known(code.add(value, 1), 0, kind.size))
+            yield value, True
+            return
         if type.form is Form.NUMBER:
             value = code.sub(value, self.lowering.program.floor)
-        return [code.bit(code.mod(value, lift(64))), *([value] if value.hi - value.lo >= 64 else [])]
+        yield code.bit(code.mod(value, lift(64))), True
+        if value.hi - value.lo >= 64:
+            yield value, False
 
-    def _note(self, channel: Channel, type: Type, value: Value) -> None:
-        bits = self._bits(type, value)
-        for word in bits:
-            self._emit(channel, word)
-        if channel is Channel.WORD and type.is_component:
-            self._emit(Channel.CLUE, bits[0])
+    def _note(self, type: Type, value: Value, *channels: Channel) -> None:
+        for word, names in self._words(type, value):
+            for channel in channels:
+                if names or channel in (Channel.WORD, Channel.GLIMPSE):
+                    self._emit(channel, word)
 
     def _hear(self, tell: Tell, emitted: tuple[Value, ...]) -> None:
         code, shown, action = self.code, blanks(tell.text), self._actions.get(tell)
@@ -131,7 +136,7 @@ class Hearing:
         notices, hears = self._among(to), self._among(heard_by)
         if action:
             for pick, value in zip(action.picks, rest[2 * len(tell.audiences) :], strict=True):
-                self._emit(Channel.PICKED, self._bits(pick.local.type, value)[0])
+                self._note(pick.local.type, value, Channel.PICKED)
             self._emit(Channel.VEILED, code.union_of(map(code.negate, [notices, hears, *known])))
         if tell.tone is Tone.MOVE:
             # A move is heard of only where it unveils what a text names. Otherwise the view tells what came of it.
@@ -144,10 +149,10 @@ class Hearing:
             with code.when(lift(0) if action and _has_story(action) else hears):
                 self._emit(Channel.WORD, _heading(tell.tone.value, _wording(tell.text)))
                 if tell.subject:
-                    self._note(Channel.WORD, tell.subject.type, subject)
+                    self._note(tell.subject.type, subject, Channel.WORD)
                 for blank, value, is_known in zip(shown, emitted, known, strict=False):
                     with code.when(is_known):
-                        self._note(Channel.WORD, blank.type, value)
+                        self._note(blank.type, value, Channel.WORD, *[Channel.CLUE] * blank.type.is_component)
                     if self.secrecy.shows_its_size(blank):
                         self._emit(Channel.WORD, code.add(code.count(value), _heading("size")))
 
@@ -205,10 +210,8 @@ class Hearing:
             assert isinstance(store, Variable)
             shown = Expr(Op.READ, store.type, *owners, data=store)
         with code.when(sees):
-            for word in self._bits(shown.type, value(shown)):
-                self._emit(Channel.GLIMPSE, word)
-                if store.seen_by or (place and can_hide(place.type.kind)):
-                    self._emit(Channel.WORD, word)
+            is_listed = bool(store.seen_by or (place and can_hide(place.type.kind)))
+            self._note(shown.type, value(shown), Channel.GLIMPSE, *[Channel.WORD] * is_listed)
             if place and place.data.shape == "pile":
                 self._see_order(place)
         with code.when(code.negate(sees)):
@@ -225,7 +228,7 @@ class Hearing:
         def glimpse(name: str, shown: Expr, is_meant: Value) -> None:
             with code.when(is_meant), code.when(self._sees(secrecy.audience(shown))):
                 self._emit(Channel.GLIMPSE, _heading(name))
-                self._note(Channel.GLIMPSE, shown.type, self.values.value(shown))
+                self._note(shown.type, self.values.value(shown), Channel.GLIMPSE)
 
         with code.when(code.union(decides, self._sees(offer.circle))):
             self._emit(Channel.GLIMPSE, actor)

@@ -15,6 +15,7 @@ from interpreter.native.kernels import Shared, Words, kernel
 from rulespec.bots.desk import Desk, Mind, listen, look, stride_through
 
 _PROBES = 256
+_LENIENT_ATTEMPTS = 200
 _SIGN = -(1 << 63)
 _FITS = 1 << 62
 _EFFORT = 400  # the work that a search for worlds may take, for each simulation of the bot's budget
@@ -146,7 +147,7 @@ def _take(desk: Desk, mind: Mind, world: World, ticket: int) -> int:
     if run.length < MOST_WORDS and not _agrees(desk, mind, world, step.frame, run.length):
         return 0
     _finish_words(desk, source[desk.size :], mind.seat, step.digest)
-    return _agrees(desk, mind, world, step.frame, run.length)
+    return _agrees(desk, mind, world, step.frame, run.length - mind.is_lenient)
 
 
 @kernel
@@ -273,7 +274,7 @@ def _exchange(step: Step, pair: int) -> int:
 
 @kernel
 def _change(mind: Mind, world: World, trial: World) -> int:
-    """Gives the trial the world's choices, with one hidden pick exchanged for another. Gives the first step changed."""
+    """Exchanges one hidden pick for another, in a trial that has the world's choices. Gives the first step changed."""
     stream, manner = mind.stream, below(mind.stream, 8)
     old, new = _one_of(stream, world.got) * (manner < 6), _one_of(stream, world.wanted)
     frame = _step(world.steps, world.length).frame
@@ -289,7 +290,6 @@ def _change(mind: Mind, world: World, trial: World) -> int:
     if not new or manner == 4 or manner == 5 or manner == 7:
         other = _suspect(mind, world, 0)
         new = _one_of(stream, _step(world.steps, max(other, 0)).picked) * (below(stream, 3) > 0)
-    copy(trial.steps, world.steps, (world.length + 1) * STEP)
     if not old or not new or old == new:
         _step(trial.steps, number).action = -1
         return number
@@ -322,18 +322,32 @@ def _adopt(desk: Desk, world: World, source: World, first: int) -> int:
 
 
 @kernel
-def _vary(desk: Desk, mind: Mind, world: World, may_worsen: int) -> int:
-    """Tries one change, and keeps it unless the world then fits less well."""
+def _vary(desk: Desk, mind: Mind, world: World, stuck: int) -> int:
+    """Tries one change, and keeps it unless the world then fits less well. Gives the first step changed."""
     trial = _world(mind.worlds[mind.world_count])
+    copy(trial.steps, world.steps, (world.length + 1) * STEP)
     first = _change(mind, world, trial)
     desk.work += 16 + (world.length >> 2)
     if first >= 0:
         trial.length = first
         copy(trial.records[first * desk.size :], world.records[first * desk.size :], desk.size)
         _extend(desk, mind, trial, world.length)
-        if trial.score >= world.score or (may_worsen and trial.length + 8 >= world.length):
+        if trial.score >= world.score or ((stuck & 63) == 63 and trial.length + 8 >= world.length):
             _adopt(desk, world, trial, first)
-    return 0
+            return first
+    return world.length
+
+
+@kernel
+def _cross(desk: Desk, mind: Mind, world: World) -> int:
+    """Where a total is known, as of a hand, any one change breaks it. So digests are let pass, and then checked."""
+    mind.is_lenient, earliest, frame = 1, world.length, _step(world.steps, world.length).frame
+    _extend(desk, mind, world, 0)
+    for _attempt in range(_LENIENT_ATTEMPTS):
+        if _step(world.steps, world.length).frame == frame:
+            earliest = min(earliest, _vary(desk, mind, world, 0))
+    mind.is_lenient, remembered, world.length = 0, world.length, earliest
+    return _extend(desk, mind, world, remembered)
 
 
 @kernel
@@ -349,7 +363,10 @@ def _repair(desk: Desk, mind: Mind, world: World, effort: int) -> int:
             _extend(desk, mind, world, 0)
         else:
             before = world.score
-            _vary(desk, mind, world, (stuck & 63) == 63)
+            if (stuck & 127) == 40:
+                _cross(desk, mind, world)
+            else:
+                _vary(desk, mind, world, stuck)
             stuck = 0 if world.score > before else stuck + 1
     return int(world.score == _FITS)
 

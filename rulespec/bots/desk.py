@@ -54,6 +54,7 @@ class Mind(Shared):
     room: int
     digest: int
     believed: int  # the length at which the roots were found
+    is_lenient: int
     worlds: Words
     world_count: int
 

@@ -139,3 +139,30 @@ def test_thinking_never_disturbs_the_dice():
         rolls.append([str(choice) for choice in choices if choice.probability][:30])
     assert rolls[0] == rolls[1] == rolls[2]
     assert len(rolls[0]) == 30
+
+
+def test_worlds_are_found_for_a_deck_of_copies_whose_totals_are_public(rules_file):
+    game = rulespec.load(
+        rules_file("""
+        rulespec: 1
+        players: 2
+        components: {card: {worth: 0..3, copies: 20}}
+        state:
+          supply: {holds: bag of cards, starts: cards, seen_by: nobody}
+          player.hand: {holds: bag of cards, seen_by: player}
+          spent: bag of cards
+          coins: 0..12
+        rules:
+          turn: |
+            draw 4 from supply to active.hand
+            coins = sum(c.worth for c in active.hand)
+            active.next chooses guess in 1..2
+            move active.hand to spent
+        end:
+          over: {when: supply is empty, draw: everyone}
+        """)
+    )
+    moves, bot = random_play(game, random.Random(1), 100), bots.create("mcts:100", game, 1, 1)
+    for number in (number for number, move in enumerate(moves) if decides(move.before, 1)):
+        samples = bot.samples([move.choice for move in moves[:number]])
+        assert {sample.view(1) for sample in samples} == {moves[number].before.view(1)}

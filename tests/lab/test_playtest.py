@@ -166,3 +166,16 @@ def test_an_output_cannot_overwrite_the_rules(rules_file):
 def test_a_bad_target_is_explained(rules_file, target, words):
     with pytest.raises(rulespec.RulesError, match=words):
         rulespec.load(rules_file(RACE.replace("median turns: 9..14", target)))
+
+
+def test_the_case_study_variant_is_fair_and_short():
+    report = ask(
+        "playtest", "we_must_succeed", "--variant", "four_pieces", "--bots", "perfect", "--games", 4000, "--seed", 1
+    )
+    assert report["figures"]["first mover wins"]["value"] == pytest.approx(0.504, abs=0.02)
+    assert report["figures"]["median turns"]["value"] == 126
+
+
+def test_a_quick_run_gives_up_on_a_game_that_is_too_slow():
+    run = Runner(1).run(rulespec.load("hex"), Plan(("mcts:500000",) * 2, 1, 1000), Quota(10, work=1000))
+    assert run.tally.games == 0
