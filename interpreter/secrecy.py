@@ -7,6 +7,7 @@ companion local with its audience, so that labels, narration and views can all k
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property, reduce
 
 from interpreter.expressions import (
@@ -31,6 +32,16 @@ from interpreter.things import NUMBER, Kind, thing, things
 Audience = Expr | None
 
 _LOCATIONS = (Op.CONTENTS, Op.PLACE_OF, Op.TOP, Op.UNDER, Op.ABOVE)
+
+
+@dataclass(eq=False)
+class Influence(Assign):
+    """Changes no value: from now on, only those who know `value` know the local. This pass takes it out of the graph.
+
+    With `afresh`, earlier influences are forgotten.
+    """
+
+    afresh: bool = False
 
 
 def seen_by(value: Expr, audience: Expr) -> Expr:
@@ -193,6 +204,8 @@ def guard_secrets(graph: Graph) -> None:
     """Adds the audiences of locals to the graph, and fills in those of everything that is told."""
     if graph.has_secrets:
         _Guard(graph).run()
+    for node in graph.nodes():
+        node.effects = [effect for effect in node.effects if not isinstance(effect, Influence)]
 
 
 class _Guard(Secrecy):
@@ -257,6 +270,9 @@ class _Guard(Secrecy):
             self._address(effect)
             for shown in blanks(effect.text) if effect.tone is Tone.SHOW else ():
                 yield from self._learnt(shown, effect.to)
+        elif isinstance(effect, Influence) and effect.local in audiences:
+            so_far = self.everyone if effect.afresh else use(audiences[effect.local])
+            yield Assign(audiences[effect.local], meet(so_far, self.audience(effect.value)) or so_far)
         elif isinstance(effect, Assign) and effect.local in audiences:
             yield Assign(audiences[effect.local], self._of_assignment(effect) or self.everyone)
         elif isinstance(effect, Move) and can_hide(effect.place.type.kind):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 
 from interpreter.expressions import Expr, Local, Op
 from interpreter.graph import Action, Assign, Branch, Effect, Move, Node, Offer, Swap, Tell, Tone, Write, inputs
-from interpreter.origins import Origins
+from interpreter.origins import Origins, shape
 from interpreter.things import Form
 
 
@@ -51,9 +52,23 @@ class SecretChoices:
         offer.secret = bool(actions or hidden)
 
     def _is_secret(self, outcome: Local, offer: Offer) -> bool:
-        return outcome in self._stored or self._changes_only_secrets(self._users[outcome], not offer.actor)
+        return outcome in self._stored or self._changes_only_secrets(
+            self._users[outcome], not offer.actor, partial(self._sorts_own_things, outcome, offer)
+        )
 
-    def _changes_only_secrets(self, steps: list[Effect | Node], by_chance: bool) -> bool:
+    def _sorts_own_things(self, pick: Local, offer: Offer, move: Move) -> bool:
+        """Whether a pick, such as a suit, only says which of its chooser's hidden components move to a hidden place."""
+        behind = self.origins.behind
+        sources = [part for value in behind(move.what) for part in value.walk() if part.op is Op.PLACE]
+        selects = pick in self.origins.locals_behind(move.what) - self.origins.locals_behind(move.place)
+        if not selects or not sources or pick.type.is_component or not offer.actor:
+            return False
+        owners = {shape(owner) for place in (*sources, move.place) for owner in place.args}
+        return owners <= {shape(offer.actor)} and all(map(self._is_hidden, (*sources, move.place)))
+
+    def _changes_only_secrets(
+        self, steps: list[Effect | Node], by_chance: bool, is_unseen: Callable[[Move], bool] = lambda _: False
+    ) -> bool:
         waiting, seen, hides_something = list(steps), set[Effect | Node](), False
         while waiting:
             step = waiting.pop()
@@ -66,7 +81,9 @@ class SecretChoices:
                 case Assign():
                     waiting += self._users[step.local]
                 case Write() if step.variable.seen_by:
-                    hides_something |= _sets_a_secret(step) or by_chance
+                    hides_something |= _sets_a_secret(step) or by_chance or not _pays(step)
+                case Move() if is_unseen(step):
+                    hides_something = True
                 case Move() | Swap() if by_chance and all(map(self._is_hidden, _targets(step))):
                     hides_something = True
                 case Write() | Move() | Swap() | Tell(tone=Tone.SAY, to=None):
@@ -132,6 +149,10 @@ def _sets_a_secret(write: Write) -> bool:
     """A plain assignment to hidden state. A payment from a hidden purse, `coins -= price`, is not one."""
     adjusts = any(part.op is Op.READ and part.data is write.variable for part in write.value.walk())
     return write.variable.seen_by is not None and (not adjusts or write.variable.type.form is not Form.NUMBER)
+
+
+def _pays(write: Write) -> bool:
+    return write.value.op is Op.SUBTRACT
 
 
 def _targets(effect: Move | Swap) -> list[Expr]:

@@ -13,6 +13,8 @@ state:
   player.hand: {holds: bag of cards, starts: cards if player is Ann else empty, seen_by: player}
   player.traps: {holds: set of 1..3, starts: 1..2, seen_by: player}
   player.bluffing: {holds: yes or no, seen_by: player}
+  player.gold: {holds: 0..9, starts: 5, seen_by: player}
+  player.down: {holds: slot of cards, seen_by: player}
   pot: 0..9
 define:
   player.danger: {value: count(player.traps), seen_by: everyone}
@@ -33,6 +35,20 @@ PLANTING = """actions:
       plant: {pick: n in 1..3, do: active.traps += n}
       raise: pot += 1
 """
+TALLY = 'do: |\n      let k = 0\n      %s\n      say "It is {k}."'
+SECRET_TALLIES = [
+    "if active.bluffing: k = 1",
+    "if not active.bluffing: k = 1",
+    "if pot > 0: k = 1\n      else if active.bluffing: k = 2\n      else: k = 3",
+    "if pot is 0:\n        if active.bluffing: k += 1",
+    "for n in active.traps: k += 1",
+    "for n in 1..3:\n        if n in active.traps: k += 1",
+    "repeat active.gold times: k += 1",
+    "repeat until k is active.gold: k += 1",
+    "depending on active.gold:\n        1..4: k = 1",
+    "let j = 1\n      if active.bluffing: swap j with k",
+    "k = 1 if active.bluffing and chance(1 in 2) else 2",
+]
 
 
 @pytest.mark.parametrize(
@@ -55,6 +71,19 @@ PLANTING = """actions:
         ("do: pot = random(1..2) + random(1..6)", ["2", "5"], ["The rolls are 2 and 5."]),
         ("{pick: two in 1..2 of active.hand}", ["1 and 3"], ["Ann chooses 2 cards."]),
         ("do: show first(active.hand) to Ann", [], []),
+        *((TALLY % lines, [], ["It is (secret)."]) for lines in SECRET_TALLIES),
+        (TALLY % "if pot is 0: k = 1", [], ["It is 1."]),
+        (TALLY % "if pot is 0: k = 1\n      else if active.bluffing: k = 2", [], ["It is 1."]),
+        (TALLY % "if active.bluffing: k = 1\n      k = 7", [], ["It is 7."]),
+        (TALLY % "for p in players: k += 1", [], ["It is 2."]),
+        ("{pick: n in 1..3, do: active.gold += n}", ["2"], ["Ann chooses in secret."]),
+        ("{pick: n in 1..3, do: active.gold -= n}", ["2"], ["Ann chooses 2."]),
+        (
+            "pick: n in 1..3\n    do: move (c in active.hand where c.pips is n) to active.down",
+            ["2"],
+            ["Ann chooses in secret."],
+        ),
+        ("pick: n in 1..3\n    do: move (c in Bob.hand where c.pips is n) to active.hand", ["2"], ["Ann chooses 2."]),
         ("do: show active.bluffing to Bob", [], ["The bluffing of Ann: no"]),
         ("do: show last(active.hand).pips to Bob", [], ["The pips of a card: 3"]),
         ('do: say "So. {first(active.hand)} it is."', [], ["So. A card it is."]),

@@ -34,7 +34,8 @@ def _frame(scope: Scope, at: Spot) -> Frame:
 def branching(flow: Flow, condition: Expr, then: Callable[[], Expr], otherwise: Callable[[], Expr], at: Spot) -> Expr:
     """One of two values, where only the one that is needed may ask or roll."""
     starts, after = (flow.node(), flow.node()), flow.node()
-    flow.leave(Branch(condition, *starts))
+    witness = flow.witness()
+    flow.leave(Branch(flow.influenced(witness, condition), *starts))
     ends, values = [], []
     for start, side in zip(starts, (then, otherwise), strict=True):
         flow.here = start
@@ -46,6 +47,7 @@ def branching(flow: Flow, condition: Expr, then: Callable[[], Expr], otherwise: 
         end.effects.append(Assign(result, value))
         end.exit = Jump(after)
     flow.here = after
+    flow.influenced(result, use(witness))
     return use(result, at)
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 
-from interpreter.expressions import Expr, Local, Op, combine, const, test
+from interpreter.expressions import Expr, Local, Op, combine, const, test, use
 from interpreter.graph import Jump, Node, Offer, Write
-from interpreter.things import NUMBER, TRUTH, members, thing, things
+from interpreter.things import NUMBER, TRUTH, Type, members, thing, things
 from rulespec.language.checker import comparisons, decisions, loops
 from rulespec.language.checker.asking import asks
 from rulespec.language.checker.context import Context
@@ -30,6 +31,14 @@ def _introduced(line: Phrase) -> list[str]:
     if line.form not in ("chooses", "for", "together"):
         return []
     return [name for name in map(bound_name, line.parts) if name] or [UNNAMED]
+
+
+def _changed(group: list[Statement], scope: Scope) -> list[Local]:
+    """The names made with `let` outside these lines, that a line inside gives a new value."""
+    lines = [inner.line for statement in group for inner in statement.walk() if inner.line.form in ("assign", "swap")]
+    targets = [part for line in lines for part in (line.parts if line.form == "swap" else line.parts[:1])]
+    named = (scope.names.get(part.word) for part in targets if part.form == "name")
+    return list(dict.fromkeys(one.data for one in named if one and one.op is Op.LOCAL and one.data in scope.changeable))
 
 
 class Blocks:
@@ -67,8 +76,7 @@ class Blocks:
                 if is_call:
                     self.context.rulebook.call(line.parts[0], scope, after)
                 else:
-                    method: Callable[[list[Statement], Scope, Node], None] = getattr(self, f"_{line.form}")
-                    method(group, scope, after)
+                    self._compound(group, scope, after)
             if line.form == "broken":
                 scope = self._unsure_of(line, scope)
             if after is then or after is scope.flow.finish:
@@ -76,6 +84,23 @@ class Blocks:
             else:
                 flow.here = after if self.report.errors == errors else Node()
         flow.jump(then)
+
+    def _compound(self, group: list[Statement], scope: Scope, after: Node) -> None:
+        """A name that these lines may change is afterwards as secret as whatever decided if they ran."""
+        method: Callable[[list[Statement], Scope, Node], None] = getattr(self, f"_{group[0].line.form}")
+        changed = _changed(group, scope) if after is not scope.flow.finish else []
+        if not changed:
+            method(group, replace(scope, witness=None), after)
+            return
+        witness, joining = self.flow.witness(), self.flow.node()
+        method(group, replace(scope, witness=witness), joining)
+        self.flow.here = joining
+        for local in changed:
+            self.flow.influenced(local, use(witness))
+        self.flow.jump(after)
+
+    def _deciding(self, phrase: Phrase, scope: Scope, want: Type) -> Expr:
+        return self.flow.influenced(scope.witness, self.expressions.expect(phrase, scope, want))
 
     def _unsure_of(self, line: Phrase, scope: Scope) -> Scope:
         visible = set(self.context.names.visible(scope)) if line.form == "broken" else ()
@@ -110,7 +135,7 @@ class Blocks:
                     raise Problem("stray-else", statement.line.at)
                 if statement.line.form != "else":
                     self.flow.only_if(
-                        self.expressions.expect(statement.line.parts[0], scope, TRUTH), otherwise, statement.line.at
+                        self._deciding(statement.line.parts[0], scope, TRUTH), otherwise, statement.line.at
                     )
             self.block(statement.body, scope, after)
             self.flow.here = otherwise
@@ -129,7 +154,8 @@ class Blocks:
                         comparisons.matches(subject, self.expressions.value(part, scope.still, subject.type), part.at)
                         for part in case.line.parts
                     ]
-                    flow.only_if(reduce(lambda one, other: test(Op.OR, one, other), matches), otherwise, case.line.at)
+                    fits = reduce(lambda one, other: test(Op.OR, one, other), matches)
+                    flow.only_if(flow.influenced(scope.witness, fits), otherwise, case.line.at)
             self.block(case.body, scope, after)
             flow.here = otherwise
         flow.jump(after)
@@ -138,9 +164,7 @@ class Blocks:
         line = group[0].line
 
         def opening() -> tuple[Scope, Node]:
-            return scope, loops.count_down(
-                self.flow, self.expressions.expect(line.parts[0], scope, NUMBER), after, line.at
-            )
+            return scope, loops.count_down(self.flow, self._deciding(line.parts[0], scope, NUMBER), after, line.at)
 
         self._body(group[0], scope, opening)
 
@@ -149,7 +173,7 @@ class Blocks:
 
         def opening() -> tuple[Scope, Node]:
             top = self.flow.loop(line.at)
-            self.flow.only_if(test(Op.NOT, self.expressions.expect(line.parts[0], scope, TRUTH)), after)
+            self.flow.only_if(test(Op.NOT, self._deciding(line.parts[0], scope, TRUTH)), after)
             return scope, top
 
         self._body(group[0], scope, opening)
@@ -183,6 +207,7 @@ class Blocks:
                 start = self.expressions.expect(start_phrase, scope, local.type)
             elif local.type.kind is self.context.players:
                 start = self.context.active_player(line.at)
+            flow.influenced(scope.witness, binder.among)
             entry, effects = flow.here, len(flow.here.effects)
             top = loops.go_through(flow, local, binder.among, start, after, line.at)
             opened.append((entry, effects, local, binder.among, flow.here))
@@ -221,7 +246,7 @@ class Blocks:
         binder = self.expressions.binder(statement.line.parts[0], scope)
         if binder.local.type.kind is not players:
             raise Problem("together", statement.line.at)
-        among = flow.keep(binder.among)
+        among = flow.keep(flow.influenced(scope.witness, binder.among))
         scopes: list[Scope] = []
         offers: list[list[Offer]] = []
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from interpreter import limits
-from interpreter.expressions import Expr, Local, use
+from interpreter.expressions import YES, Expr, Local, use
 from interpreter.faults import FaultSite
 from interpreter.graph import Assign, Branch, Effect, Exit, Fail, Jump, Node
+from interpreter.secrecy import Influence
 from interpreter.spot import Spot
+from interpreter.things import TRUTH
 
 
 class Flow:
@@ -28,6 +30,17 @@ class Flow:
         local = local or Local("", value.type)
         self.add(Assign(local, value))
         return use(local, value.at)
+
+    def witness(self) -> Local:
+        """Stands for all that decides which way some lines go, so that what they work out is as secret as that."""
+        witness = Local("", TRUTH)
+        self.add(Influence(witness, YES, afresh=True))
+        return witness
+
+    def influenced(self, local: Local | None, by: Expr) -> Expr:
+        if local:
+            self.add(Influence(local, by))
+        return by
 
     def leave(self, exit: Exit, resume: Node | None = None) -> None:
         """Closes the node in hand. Without `resume`, what follows is never reached."""

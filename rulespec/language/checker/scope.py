@@ -39,6 +39,7 @@ class Scope:
     changeable: frozenset[Local] = frozenset()
     frame: Frame | None = None
     may_look_back: bool = False
+    witness: Local | None = None  # of the header in hand, if the lines under it change a name from outside
 
     def naming(self, name: str, value: Expr | None) -> Scope:
         return replace(self, names={**self.names, name: value})
