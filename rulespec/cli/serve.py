@@ -60,7 +60,8 @@ def serve(
         known = [*(names or ()), socket.gethostname() if host in _EVERY_ADDRESS else host, "localhost"]
         address = f"http://{f'[{known[0]}]' if ':' in known[0] else known[0]}:{listener.getsockname()[1]}/"
         links = [(who, f"{address}#{key}") for who, key in [("Host", room.match.keys[HOST]), *room.links()]]
-        say(f"{title(room.match.game)} is {'back ' * bool(opened.saved)}on the table. This link is yours alone:")
+        where = "back on the table" if opened.saved and opened.saved.served else "on the table"
+        say(f"{title(room.match.game)} is {where}. This link is yours alone:")
         say(f"\n  {links[0][1]}\n\nLinks to pass on:")
         for who, link in links[1:]:
             say(f"  {who:<{max(len(name) for name, _ in links)}}  {link}")

@@ -204,14 +204,14 @@ class Menu:
 
     @property
     def wanted(self) -> str:
-        """What to pick next, in the rules' words: `2 spaces`, `climber`."""
+        """What to pick next, in the rules' words: `2 spaces`, `the climber`."""
         run = next((run for run in self._runs if run.pick), None)
         if run is None or run.pick is None:
             return ""
         kind = run.pick.local.type.kind
         noun, name = spaced(kind.name) if kind else "number", spaced(run.pick.local.name)
         if not run.pick.sizes:
-            return name if len(name) > 2 else noun
+            return f"the {name if len(name) > 2 else noun}"
         least, most = (max(size - run.held.bit_count(), 0) for size in self._sizes(run))
         amount = f"{most}" if least == most else f"{least} to {most}" if least else f"up to {most}"
         nouns = noun if most == 1 else spaced(kind.plural) if kind else "numbers"

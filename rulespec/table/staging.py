@@ -227,9 +227,17 @@ class Stage:
                     board.arrows += [(thing, cell)] * (thing != cell)
                     continue
                 piece = self.looks.pieces(owner)[thing] if owner else self.looks.marker(store)
+                if owner and sum(self._stands_on(other) == (owner, type.kind) for other in self._stores) > 1:
+                    # One player's hits and misses must not look alike.
+                    marker = self.looks.marker(store)
+                    mark, name = (piece.owner or piece.mark) + marker.mark, f"{piece.name}'s {marker.name}"
+                    piece = replace(piece, mark=mark, name=name)
                 usual = "pawn" if owner is self.graph.players and not type.is_set else piece.shape
                 self._stand(board.cells[cell], store, piece, usual)
         return owner is type.kind or (type.is_set and None not in seen)
+
+    def _stands_on(self, store: Store) -> tuple[Kind | None, Kind | None]:
+        return store.owner, None if isinstance(store, Holder) else type_of(store).kind
 
     def _stand(self, cell: Cell, store: Store, piece: Piece, usual: str) -> None:
         shape, title = self.looks.of_store(store).shape, spaced(store.name)

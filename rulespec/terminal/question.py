@@ -33,7 +33,7 @@ class Question:
         menu, heading = self.menu, []
         if not all(option.then.choice for option in self.options.values()) or menu.is_gathering:
             is_action = len(menu.actions) > 1
-            wanted = "an action" if is_action else menu.wanted if menu.is_gathering else f"the {menu.wanted}"
+            wanted = "an action" if is_action else menu.wanted
             several = ", all at once if you like" if menu.is_gathering and not is_action and not menu.is_midway else ""
             if not _is_whole(menu):
                 heading = [

@@ -6,6 +6,7 @@ import os
 import shlex
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from rich.text import Text
@@ -56,10 +57,12 @@ class Sitting:
     def run(self) -> None:
         """Plays to the end. However it stops, the match is saved."""
         try:
-            self._play()
-        except (Quit, EOFError):
+            with suppress(Quit, EOFError):
+                self._play()
+                return
             self._leave()
         except BaseException:
+            # A closed window ends the input and also sends a signal, which may come while the match is being saved.
             self._leave()
             raise
 
@@ -253,7 +256,11 @@ class Sitting:
     def _leave(self) -> None:
         if not self.match.moves and not self.file:
             return
-        self._keep()
+        is_kept = False
+        while not is_kept:
+            with suppress(KeyboardInterrupt):
+                self._keep()
+                is_kept = True
         if self._is_shared and self._reader is not None:
             self.keyboard.draw_curtain()
         verb = "step through it" if self.match.actor is None else "resume"

@@ -119,7 +119,7 @@ def menu_page(menu: Menu, path: list[int]) -> Message:
         "path": path,
         "prompt": menu.state.view(menu.state.actor).prompt,
         "picked": menu.picked,
-        "wanted": menu.wanted if menu.is_gathering or not menu.wanted else f"the {menu.wanted}",
+        "wanted": menu.wanted,
         "options": [
             {
                 "text": _words(menu, option, role),

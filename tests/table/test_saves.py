@@ -121,6 +121,18 @@ def test_an_interruption_saves(tmp_path, name):
     assert [move.label for move in saves.SaveFile(tmp_path / "tic_tac_toe.save.json").read().moves] == ["b2"]
 
 
+def test_an_interruption_while_saving_loses_nothing(play, monkeypatch):
+    interruptions = [KeyboardInterrupt, KeyboardInterrupt]
+
+    def interrupted(handle):
+        if interruptions:
+            raise interruptions.pop()
+
+    monkeypatch.setattr(os, "fsync", interrupted)
+    play("tic_tac_toe --seats human", "b2")
+    assert os.listdir() == ["tic_tac_toe.save.json"] and not interruptions
+
+
 def test_a_save_cannot_run_code(play, tmp_path):
     Path("mine.py").write_text("open('ran', 'w')\nclass Bot: pass\n")
     data = json.loads(saves.encode(played("tic_tac_toe", 0).saved())) | {"seats": ["human", "mine.py:Bot"]}
