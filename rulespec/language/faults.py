@@ -15,7 +15,9 @@ def fault_problem(fault: Fault, players: Kind, fallback: Spot) -> Problem:
     details: dict[str, object] = {"subject": site.subject, "value": fault.value, "largest": limits.LARGEST_NUMBER}
     hint = ""
     if site.kind and site.trouble is Trouble.NO_ENTRY:
-        hint = f"Add one for `{name_value(thing(site.kind), fault.value)}`, or a last entry `otherwise`."
+        sought = name_value(thing(site.kind), fault.value)
+        hint = f"Add one for `{sought}`, or a last entry `otherwise`."
+        hint = f"`{sought}` is not a number. Give it a row of its own in a table." if site.subject == "number" else hint
     elif site.kind:
         holder, _ = site.kind.places[fault.value]
         details |= {

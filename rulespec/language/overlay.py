@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 
-from rulespec.language.document import Broken, Entry, Item, Mapping, expanded, is_code, is_removal
+from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, expanded, is_code, is_removal
 from rulespec.language.report import Problem, Report, did_you_mean
 
 # The sections whose entries are changed one at a time, each with the key that an entry's short form stands for.
 _SECTIONS = {
     "options": "default",
     "kinds": "",
-    "board": "",
-    "components": "",
-    "define": "",
+    "board": "shape",
+    "components": "copies",
+    "define": "value",
     "state": "holds",
     "rules": "do",
     "end": "when",
@@ -25,68 +27,115 @@ _SECTIONS = {
 }
 _REMOVABLE = ("seats", "progress")
 _SINGLE_ACTION = ("when", "pick", "label", "say", "do")
+# An inherited `about` would be untrue once any key but these has changed.
+_PRESENTATION = ("label", "say", "ask", "actions", "default", "range", "choices")
 
 
 def overlay(base: Mapping, changes: Mapping, report: Report) -> Mapping:
-    entries = {entry.name: entry for entry in base}
+    entries, layer = {entry.name: entry for entry in base}, _Layer(base, report)
     for entry in changes:
         if entry.name in _SECTIONS:
             old, new = base.mapping(entry.name), changes.mapping(entry.name)
-            if entry.name == "define":
-                new = new.with_entries(
-                    [replace(one, value=_with_rows(old.get(one.name), one.value, report)) for one in new]
-                )
-            entry = Entry(entry.key, _merge(old, new, _SECTIONS[entry.name], report))
+            entry = Entry(entry.key, layer.entries(old, new, _SECTIONS[entry.name]))
         entries[entry.name] = entry
         if entry.name in _REMOVABLE and is_removal(entry.value):
             del entries[entry.name]
     return changes.with_entries(list(entries.values()))
 
 
-def _merge(base: Mapping, changes: Mapping, short_for: str | None, report: Report) -> Mapping:
-    # A rule that is given actions is no longer its own single action.
-    outgrown = _SINGLE_ACTION if short_for is None and "actions" in changes and "actions" not in base else ()
-    entries = {entry.name: entry for entry in base if entry.name not in outgrown or entry.name in changes}
-    for entry in changes:
-        old = entries.get(entry.name)
-        if is_removal(entry.value):
-            if entries.pop(entry.name, None) is None:
-                hint = did_you_mean(entry.name, entries, True)
-                report.add(Problem("nothing-to-remove", entry.key.at, hint, name=entry.name))
-        elif old and short_for and _amends(entry, short_for) and not isinstance(old.value, Broken):
-            keys = _merge(expanded(old, short_for), expanded(entry, short_for), None, report)
-            entries[entry.name] = Entry(old.key, keys)
-        elif old and short_for is None and entry.name == "actions":
-            entries[entry.name] = Entry(
-                old.key, _merge(base.mapping("actions"), changes.mapping("actions"), "do", report)
-            )
-        else:
-            if short_for == "default" and not old and is_code(entry.value) and entries:
-                # A mistyped option would otherwise be a new one, and the variant would change nothing.
-                hint = did_you_mean(entry.name, entries)
-                report.add(Problem("no-such-option", entry.key.at, hint, name=entry.name))
-            entries[entry.name] = entry
-    return changes.with_entries(list(entries.values()))
+class _Layer:
+    def __init__(self, base: Mapping, report: Report) -> None:
+        self.report, self.rules = report, base.mapping("rules")
+
+    def entries(self, base: Mapping, changes: Mapping, short_for: str = "") -> Mapping:
+        entries = {entry.name: entry for entry in base}
+        for entry in changes:
+            old = entries.get(entry.name)
+            if is_removal(entry.value):
+                if entries.pop(entry.name, None) is None:
+                    hint = self._home_of(entry.name) or _meant(entry.name, entries, True)
+                    self.report.add(Problem("nothing-to-remove", entry.key.at, hint, name=entry.name))
+            elif old:
+                entries[entry.name] = self._changed(old, entry, short_for)
+            elif not self._is_mistyped(entry, entries, short_for):
+                entries[entry.name] = entry
+        return changes.with_entries(list(entries.values()))
+
+    def _is_mistyped(self, new: Entry, names: Iterable[str], short_for: str) -> bool:
+        """A change to something that is not there would otherwise be a new entry, and change nothing."""
+        keys = new.value if isinstance(new.value, Mapping) and not is_code(new.value) else ()
+        if short_for == "default" and names and is_code(new.value):
+            self.report.add(Problem("no-such-option", new.key.at, _meant(new.name, names), name=new.name))
+            return False
+        is_partial = {"holds": keys and "holds" not in keys, "when": "winner" not in keys and "draw" not in keys}
+        hint = _meant(new.name, names) if is_partial.get(short_for) else ""
+        if hint:
+            self.report.add(Problem("nothing-to-change", new.key.at, hint, name=new.name))
+        return bool(hint)
+
+    def _changed(self, old: Entry, new: Entry, short_for: str) -> Entry:
+        if isinstance(old.value, Broken) or isinstance(new.value, Broken):
+            return new
+        if short_for == "value":
+            return replace(new, value=self._definition(old.value, new.value))
+        if not _amends(old.value, new.value, short_for):
+            return new
+        return Entry(old.key, self._keys(expanded(old, short_for), expanded(new, short_for)))
+
+    def _keys(self, old: Mapping, new: Mapping) -> Mapping:
+        outgrown = ["about"] if any(entry.name not in _PRESENTATION for entry in new) else []
+        actions = new.entry("actions")
+        if actions and isinstance(actions.value, Mapping):
+            errors = self.report.errors
+            merged = replace(actions, value=self.entries(old.mapping("actions"), actions.value, "do"))
+            new = new.with_entries([merged if entry is actions else entry for entry in new])
+            if "actions" not in old and self.report.errors > errors:
+                return old
+            if "actions" not in old:
+                # A rule that is given actions is no longer its own single action.
+                outgrown += ["about", *_SINGLE_ACTION]
+                if "do" not in new and (called := self._decision_called_in(old.get("do"))):
+                    self.report.add(Problem("replaces-statements", actions.key.at, rule=called))
+        kept = [entry for entry in old if entry.name not in outgrown or entry.name in new]
+        return self.entries(old.with_entries(kept), new)
+
+    def _definition(self, old: Item, new: Item) -> Item:
+        """A table without an `otherwise` changes only the rows that it lists. They come first, and so count first."""
+        if not isinstance(old, Mapping) or not isinstance(new, Mapping) or is_code(old) or is_code(new):
+            return new
+        if long_form := next((keys for keys in (new, old) if "value" in keys), None):
+            rows = self._definition(old.get("value") or old, new.get("value") or new)
+            keys = [entry for entry in long_form if entry.name != "about" or long_form is new]
+            return new.with_entries([replace(entry, value=rows) if entry.name == "value" else entry for entry in keys])
+        if "otherwise" in new:
+            return new
+        return new.with_entries(sorted(self.entries(old, new), key=lambda row: row not in new.entries))
+
+    def _home_of(self, action: str) -> str:
+        homes = [rule.name for rule in self.rules if action in self.rules.mapping(rule.name).mapping("actions")]
+        return f"It is one of the `actions` of the rule `{homes[0]}`." if homes else ""
+
+    def _decision_called_in(self, statements: Item | None) -> str | None:
+        called = re.findall(r"(\w++)\(|\w++", statements.text) if isinstance(statements, Scalar) else []
+        return next((name for name in called if "actions" in self.rules.mapping(name)), None)
 
 
-def _with_rows(old: Item | None, new: Item, report: Report) -> Item:
-    """A table without an `otherwise` changes only the rows that it lists. They come first, and so count first."""
-    if not isinstance(old, Mapping) or not isinstance(new, Mapping) or is_code(old) or is_code(new):
-        return new
-    if value := new.entry("value"):
-        rows = _with_rows(old.get("value") or old, value.value, report)
-        return new.with_entries([replace(one, value=rows) if one is value else one for one in new])
-    if value := old.entry("value"):
-        rows = _with_rows(value.value, new, report)
-        return old.with_entries([replace(one, value=rows) if one is value else one for one in old])
-    if "otherwise" in new:
-        return new
-    merged = _merge(old, new, "", report)
-    return new.with_entries(sorted(merged, key=lambda row: row not in new.entries))
-
-
-def _amends(entry: Entry, short_for: str) -> bool:
-    """An entry that says what it does, or holds, stands alone. Any other changes just the keys that it lists."""
+def _amends(old: Item, new: Item, short_for: str) -> bool:
+    """Whether an entry changes just the keys that it lists. One that says what it does, or is, stands alone."""
     if short_for in ("default", "when"):
-        return not isinstance(entry.value, Broken)
-    return isinstance(entry.value, Mapping) and (short_for not in entry.value or is_removal(entry.value.get(short_for)))
+        return True
+    if not short_for or not isinstance(new, Mapping):
+        return False
+    if short_for == "shape":
+        return all(entry.name in ("about", "where") for entry in new)
+    if short_for == "copies":
+        return isinstance(old, Mapping) and all(
+            one.name in old or one.name in ("about", "copies", "label") for one in new
+        )
+    return short_for not in new or is_removal(new.get(short_for))
+
+
+def _meant(name: str, known: Iterable[str], or_list: bool = False) -> str:
+    """Reports and rulebooks write `all_home` as "all home", and `player.hand` as "hand"."""
+    alike = [one for one in known if name.replace(" ", "_") in (one, one.rpartition(".")[2])]
+    return f"Did you mean `{alike[0]}`?" if alike else did_you_mean(name, known, or_list)

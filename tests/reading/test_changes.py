@@ -75,6 +75,35 @@ def test_a_comma_in_round_brackets_does_not_end_a_value(changed):
     assert labels(game) == ["walk", "hop"]
 
 
+def kind_size(tmp_path, changes, name):
+    game = rulespec.load(saved(tmp_path, changes))
+    return next(kind.size for kind in game.rules.graph.kinds if kind.name == name)
+
+
+def test_a_component_keeps_the_attributes_that_are_not_listed(tmp_path):
+    house = "extends: cheat\ncomponents: {card: {rank: [A, 2, 3]}}"
+    assert kind_size(tmp_path, house, "card") == 12
+    assert kind_size(tmp_path, house.replace("]}", "], shade: [pale, dark]}"), "card") == 6
+
+
+def test_a_board_can_be_given_holes(tmp_path):
+    assert kind_size(tmp_path, "extends: reversi\nboard: {square: {where: row > 1}}", "square") == 56
+
+
+def test_an_about_is_not_inherited_by_a_changed_rule(tmp_path):
+    def ending(changes):
+        game = rulespec.load(saved(tmp_path, f"extends: pig\nend: {{goal_reached: {changes}}}"))
+        return game.rules.graph.endings[0].about
+
+    assert (ending("active.score > 5"), ending("{say: Done.}")) == ("", "The first to bank 100 points wins.")
+
+
+def test_a_wrong_option_that_sizes_the_board_is_one_error(tmp_path):
+    assert [found.code for found in reported(saved(tmp_path, "extends: cascades\noptions: {lanes: 6}"))] == [
+        "option-value"
+    ]
+
+
 def test_removing_do_keeps_the_rest_of_an_action(changed):
     state = changed("rules: {turn: {actions: {leap: {do: remove}}}}").start().after("walk")
     assert state.after("jump").view(0)["score"] == 2

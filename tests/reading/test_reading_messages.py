@@ -78,6 +78,8 @@ AT_THE_END = {
     "no-base": "extends: cascade",
     "extends-itself": "extends: game.yaml",
     "nothing-to-remove": "variants:\n  short:\n    end: {wan: remove}",
+    "nothing-to-remove, an action": "variants:\n  short:\n    rules: {go: remove}",
+    "nothing-to-change": "variants:\n  short:\n    state: {scores: {starts: 1}}",
     "no-such-option": "options: {goal: 3}\nvariants:\n  short:\n    options: {gaol: 2}",
     "past-limit": "about: " + "[" * 21 + "]" * 21,
 }
@@ -90,6 +92,10 @@ WHOLE_FILES = {
     "no-colon, a title": "My game\n\nplayers: 2",
     "missing-section": "name: Race",
     "players": "players: many",
+    "replaces-statements": "extends: cascades\nrules: {turn: {actions: {rest: stop}}}",
+    "nothing-to-remove, from the wrong rule": "extends: cascades\nrules: {turn: {actions: {sabotage: remove}}}",
+    "nothing-to-change, as printed": "extends: cascades\nend: {all home: count(active.home) >= 2}",
+    "nothing-to-change, without its owner": "extends: cascades\nstate: {hand: {seen_by: everyone}}",
 }
 CASES = (
     {name: (text, with_action(text).replace(" " * 6 + "\t", "\t")) for name, text in IN_AN_ACTION.items()}

@@ -194,7 +194,9 @@ def field_names(context: Context, kind: Kind) -> list[str]:
             "place",
             *(name for holder in kind.holders if holder.owner for name in _owning(context, holder.owner)),
         ]
-    return names + (["under", "above"] if any(holder.shape == "pile" for holder in kind.holders) else [])
+    return list(dict.fromkeys(names)) + (
+        ["under", "above"] if any(holder.shape == "pile" for holder in kind.holders) else []
+    )
 
 
 def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
@@ -206,7 +208,7 @@ def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
     kind = subject.type.kind
     if subject.type.form is Form.THING and kind in having:
         return subject
-    if name.word in context.names.broken:
+    if name.word in context.names.broken or (context.names.broken and name.word in ("place", "under", "above")):
         raise AlreadyReported
     if subject.type == thing(None):
         raise Problem("unknown-kind", phrase.parts[0].at)

@@ -287,9 +287,8 @@ def _number(call: Call) -> Expr:
     number = Expr(
         Op.LOOKUP, NUMBER, value, data=("number", tuple(known if n is None else n for n in numbers)), at=call.at
     )
-    return choose(
-        is_number, number, Expr(Op.FAIL, NUMBER, data=FaultSite(Trouble.NO_ENTRY, call.at, "number")), call.at
-    )
+    site = FaultSite(Trouble.NO_ENTRY, call.at, "number", value.type.of)
+    return choose(is_number, number, Expr(Op.FAIL, NUMBER, value, data=site), call.at)
 
 
 @_function("after(THING, STEPS)` or `after(THING, SET)", 2)
@@ -348,6 +347,8 @@ def _has_line(call: Call) -> Expr:
 @_function("edge(DIRECTION)` or, with several boards, `edge(DIRECTION, cells)", 1, 2)
 def _edge(call: Call) -> Expr:
     boards = [call.cells(1).type.of] if call.args[1:] else [kind for kind in call.context.kinds if kind.board]
+    if not boards and call.context.names.broken:
+        raise AlreadyReported
     if len(boards) != 1:
         raise Problem("arguments", call.at, name=call.name, usage=FUNCTIONS[call.name].usage)
     return geometry.edge(boards[0], call.expect(0, thing(call.context.directions)), call.at)

@@ -23,6 +23,9 @@ def check_looks(context: Context) -> Iterator[tuple[str, Look]]:
     known += [seat.words for seat in context.document.scalars("seats") if isinstance(seat, Scalar)]
     for entry in context.document.mapping("look"):
         with context.report.catching():
+            is_inherited = entry.key.at.file != context.document.at.file
+            if entry.key.words not in known and is_inherited:
+                continue  # house rules may do away with the thing
             if entry.key.words not in known and not context.report.errors:
                 raise Problem("unknown-name", entry.key.at, did_you_mean(entry.key.words, known), name=entry.key.words)
             yield entry.key.words, _look(context, entry.key.words, expanded(entry, "symbol"))

@@ -3,4 +3,4 @@
 from rulespec.language.messages import checking, reading, running
 
 MESSAGES = reading.MESSAGES | checking.MESSAGES | running.MESSAGES
-WARNINGS = checking.WARNINGS | running.WARNINGS
+WARNINGS = reading.WARNINGS | checking.WARNINGS | running.WARNINGS

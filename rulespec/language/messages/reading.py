@@ -108,6 +108,11 @@ MESSAGES = {
         "To change a bundled game from a file of the same name, leave off `.yaml`.",
     ),
     "nothing-to-remove": ("There is no `{name}` to remove.", ""),
+    "nothing-to-change": ("There is no `{name}` to change.", ""),
+    "replaces-statements": (
+        "These actions take the place of all that this rule did, including `{rule}()`.",
+        "To add a choice, put it under the `actions` of `{rule}`. To replace the rule, also write `do: remove`.",
+    ),
     "no-such-option": (
         "The game has no option `{name}` to set.",
         "To add an option, write `{name}: {{default: ...}}`.",
@@ -148,3 +153,5 @@ MESSAGES = {
     "misplaced": ("{what}", ""),
     "does-nothing": ("This line works out a value, and does nothing with it.", ""),
 }
+
+WARNINGS = frozenset({"replaces-statements"})
