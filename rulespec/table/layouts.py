@@ -6,13 +6,14 @@ import re
 from collections.abc import Sequence
 
 from interpreter.things import Kind, members
+from rulespec.language.checker.geometry import spots_of
 from rulespec.table.scene import Board, Cell, thing_id
 
 _LONGEST_STRAIGHT = 12
 _ROW = 10
 
 
-def empty_board(kind: Kind) -> Board:
+def empty_board(kind: Kind, picture: Sequence[tuple[float, float]] = ()) -> Board:
     board = kind.board
     assert board
     layout, links, is_mapped = board.shape, [], False
@@ -22,12 +23,12 @@ def empty_board(kind: Kind) -> Board:
         spots = track(kind.attributes["number"].values)
     else:
         slant = 0.5 if layout == "hex" else 0
-        cells = (divmod(cell, board.columns) for cell in range(kind.size))
-        spots = [(column + slant * row, board.rows - 1 - row) for row, column in cells]
+        spots = [(column + slant * row, board.rows - 1 - row) for column, row in spots_of(kind)]
     if layout == "graph":
         links = [(cell, other) for cell, near in enumerate(board.neighbours) for other in members(near) if cell < other]
-        is_mapped = bool(named := _named_spots(kind.names))
+        is_mapped = bool(named := list(picture) or _named_spots(kind.names))
         spots = named or spots
+    spots = list(picture) or spots
     placed = [Cell(thing_id(kind, cell), name, *spots[cell]) for cell, name in enumerate(kind.names)]
     return Board(kind.name, layout, placed, links=links, is_mapped=is_mapped)
 

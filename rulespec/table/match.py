@@ -17,7 +17,7 @@ from rulespec.narration import Line, Listener, opening, step, story
 from rulespec.state import CHANCE, Choice, State
 from rulespec.table.reveals import Reveals
 from rulespec.table.saves import Move, Saved, portable_texts
-from rulespec.table.seats import HUMAN, bot_for, runs_no_code, seating
+from rulespec.table.seats import HUMAN, bot_for, may_be_code, seating
 from rulespec.views import among
 
 MOST_CHANCE_IN_A_ROW = 100_000
@@ -47,7 +47,7 @@ class Match:
 
     @classmethod
     def resume(cls, saved: Saved, seats: Sequence[str] = (), testing: bool = False) -> Match:
-        known = [name if runs_no_code(name) else bots.DEFAULT for name in saved.seats]
+        known = [bots.DEFAULT if may_be_code(name) else name for name in saved.seats]
         match = cls(saved.game(), seats or known, saved.seed, saved.testing or testing)
         match.note, match.keys, match.served = saved.note, saved.keys, saved.served
         if (made := match.follow(saved.moves)) < len(saved.moves):

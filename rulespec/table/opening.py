@@ -12,7 +12,7 @@ from rulespec.game import load
 from rulespec.language.model import Settings
 from rulespec.table.match import Match
 from rulespec.table.saves import Saved, SaveFile, looks_saved
-from rulespec.table.seats import runs_no_code
+from rulespec.table.seats import may_be_code
 
 
 @dataclass
@@ -61,7 +61,7 @@ def open_match(
 def resumed(file: SaveFile, seats: list[str], testing: bool) -> Opened:
     saved = file.read()
     opened = Opened(Match.resume(saved, seats, testing), file, saved)
-    if not seats and not all(map(runs_no_code, saved.seats)):
+    if not seats and any(map(may_be_code, saved.seats)):
         opened.notice = f"A saved game cannot name your own bot, so {bots.DEFAULT} plays for it. Name it with --seats."
     if opened.is_record:
         opened.file = None  # whoever plays on from a record leaves it as it is

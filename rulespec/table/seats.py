@@ -38,6 +38,11 @@ def runs_no_code(name: str) -> bool:
     return re.fullmatch(rf"({'|'.join((HUMAN, *BUILT_IN))})(:[0-9]{{1,7}})?", name) is not None
 
 
+def may_be_code(name: str) -> bool:
+    """Any other name is that of a person or a built-in bot, or is a mistake."""
+    return ":" in name and not runs_no_code(name)
+
+
 def bot_for(name: str, game: Game, seat: int, seed: int) -> bots.Bot:
     # A bot that held the match's own seed could work out the cards to come.
     return bots.create(name, game, seat, key(seed, seat) >> 1)

@@ -10,7 +10,7 @@ from interpreter.graph import blanks
 from interpreter.stores import Holder, Store, Variable
 from interpreter.things import NONE, Form, Kind, Role, Type, members
 from rulespec.game import Game
-from rulespec.language.naming import name_value, spaced
+from rulespec.language.naming import Numerals, name_value, spaced
 from rulespec.narration import Listener
 from rulespec.state import State
 from rulespec.table import layouts
@@ -56,7 +56,9 @@ class Stage:
         return self.scene(view_for(state, listener), view_for(earlier, listener) if earlier else None)
 
     def _set(self, view: View) -> Scene:
-        boards = {kind: layouts.empty_board(kind) for kind in self.graph.kinds if kind.board}
+        boards = {
+            kind: layouts.empty_board(kind, self.looks.of(kind.name).layout) for kind in self.graph.kinds if kind.board
+        }
         for kind, board in boards.items():
             board.shape = self.looks.of(kind.name).shape
             board.numbers_columns = next(iter(kind.attributes), None) in self._fields_in_labels
@@ -131,7 +133,7 @@ class Stage:
             return None
         if not (type := type_of(store)).kind or not type.kind.board:
             return None
-        boards = [layouts.empty_board(type.kind) for _ in self.tokens]
+        boards = [layouts.empty_board(type.kind, self.looks.of(type.kind.name).layout) for _ in self.tokens]
         for value, seat, thing in zip(seen, first.values, second.values, strict=True):
             if isinstance(value, int):
                 boards[seat].title = f"{self.tokens[seat].name}'s {spaced(store.name)}"
@@ -204,6 +206,8 @@ class Stage:
     def _on_a_cell(self, store: Store, heap: Heap, seen: Seen) -> Heap:
         """On a cell, a player, a value or a yes is a piece. Clicking it means the cell."""
         if isinstance(seen, int) and (type := type_of(store)).form in (Form.THING, Form.TRUTH):
+            if isinstance(type.kind, Numerals):
+                return heap
             if heap.value.lstrip("-").isdigit():
                 return heap
             piece = self.looks.pieces(type.kind)[seen] if type.kind else self.looks.marker(store)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import zip_longest
+from string import ascii_lowercase
 
 from rich.cells import cell_len
 from rich.text import Text
 
+from rulespec.language.checker.boards import column_letters
 from rulespec.table.scene import Board, Cell, Heap
 from rulespec.terminal.ink import contents, entry, inked
 
@@ -117,12 +119,14 @@ def _joint(up_left: bool, up_right: bool, down_left: bool, down_right: bool) -> 
 
 def _grid(board: Board, width: int) -> list[Text]:
     marks = [_marks(cell) for cell in board.cells]
-    rows = int(max(cell.y for cell in board.cells)) + 1
-    columns = len(marks) // rows
-    letters = [cell.name.rstrip("0123456789") for cell in board.cells[:columns]]
-    letters = [str(column + 1) for column in range(columns)] if board.numbers_columns else letters
+    slant, placed = 0.5 * (board.layout == "hex"), {}
+    for cell, mark in zip(board.cells, marks, strict=True):
+        row = int(cell.name.lstrip(ascii_lowercase)) - 1
+        placed[int(cell.x - slant * row), row] = cell, mark
+    columns, rows = (max(spot[axis] for spot in placed) + 1 for axis in (0, 1))
+    letters = [str(column + 1) if board.numbers_columns else column_letters(column) for column in range(columns)]
     size = max(*(mark.cell_len for mark in marks), *map(len, letters))
-    span = max(cell.x for cell in board.cells) + 1
+    span = columns + slant * (rows - 1)
     # A hex row is shifted by half a cell, so its pitch is even.
     pitches = [pitch for pitch in range(size + 1, size + 4) if pitch * span + 8 <= width]
     pitches = [pitch for pitch in pitches if board.layout != "hex" or pitch % 2 == 0]
@@ -133,15 +137,15 @@ def _grid(board: Board, width: int) -> list[Text]:
     def lettering(shift: float) -> Text:
         return Text(" " * int(4 + shift * pitch) + "".join(f"{one:^{size}}".ljust(pitch) for one in letters), "dim")
 
-    lines = [lettering(board.cells[-columns].x)] if rows > 8 else []
+    lines = [lettering(slant * (rows - 1))] if rows > 8 else []
     for row in reversed(range(rows)):
-        cells = board.cells[row * columns : (row + 1) * columns]
-        line, closing = Text.assemble(" " * int(cells[0].x * pitch), (f"{row + 1:>2} ", "dim")), ""
-        for cell, mark in zip(cells, marks[row * columns :], strict=False):
-            gap = " " if cell is cells[0] else closing.ljust(pitch - size)
-            line.append(gap[:-1] + "[" if cell.changed else gap)
+        line, closing = Text.assemble(" " * int(slant * row * pitch), (f"{row + 1:>2} ", "dim")), ""
+        for column in range(columns):
+            found, mark = placed.get((column, row), (None, Text(" ")))
+            gap, changed = closing.ljust(pitch - size) if column else " ", bool(found and found.changed)
+            line.append(gap[:-1] + "[" if changed else gap)
             line.append(_centred(mark or Text.assemble(("·", "dim")), size))
-            closing = "]" * cell.changed
+            closing = "]" * changed
         lines.append(line + closing)
     return [*lines, lettering(0)]
 

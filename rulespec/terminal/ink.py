@@ -54,7 +54,12 @@ def contents(heap: Heap, in_full: bool = False) -> Text:
     if heap.face_down:
         parts.append(Text("face down" if heap.shape == "slot" else f"{heap.face_down} face down"))
     for part in heap.parts:
-        parts.append(Text.assemble((f"{part.title}=", "dim"), "-" if part.is_empty else contents(part, in_full)))
+        parts.append(
+            Text.assemble(
+                (part.title.replace(" ", "\N{NO-BREAK SPACE}") + "=", "dim"),
+                "-" if part.is_empty else contents(part, in_full),
+            )
+        )
     if heap.value:
         parts.append(Text(heap.value))
     return Text(", ").join(parts) if parts else Text("none" if heap.shape == "value" else "empty")

@@ -41,11 +41,14 @@ _UNKNOWN_LINK = 4403
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, UnicodeError, TypeError) as error:
         number = getattr(error, "errno", None) or 0
         cause = os.strerror(number) if number > 0 else "No such address"
         raise UsageError(f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host.") from None
+    # Connections inherit this. Without it, a message can wait 40 ms for the last to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def run(room: Room, listener: socket.socket, names: Collection[str]) -> None:

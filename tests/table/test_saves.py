@@ -45,7 +45,7 @@ def test_a_resumed_match_goes_on_as_it_would_have(name):
 
 
 def test_the_first_format_still_opens():
-    match = Match.resume(saves.SaveFile(Path(__file__).with_name("format_1.save.json")).read())
+    match = Match.resume(saves.SaveFile(Path(__file__).with_name("format_1.json")).read())
     assert match.state.view(0)["player.score"] == (8, 0) and match.actor == 1
 
 
@@ -146,6 +146,7 @@ def test_a_save_cannot_run_code(play, tmp_path):
         ({"rulespec_save": 2}, "Upgrade"),
         ({"moves": [{"label": "z9"}]}, "move 1, `z9`"),
         ({"players": "two"}, "`players` should be a whole number"),
+        ({"seats": ["Human", "hunam"]}, "`hunam`"),
         ({"rules": []}, "`rules` should hold"),
     ],
 )
