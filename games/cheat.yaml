@@ -101,7 +101,3 @@ examples:
     winner: player(1)
 
 progress: 52 - count(player.hand)
-
-look:
-  ♥: {colour: red}
-  ♦: {colour: red}

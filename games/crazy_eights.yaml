@@ -153,6 +153,4 @@ examples:
 progress: -count(player.hand)
 
 look:
-  ♥: {colour: red}
-  ♦: {colour: red}
   passes: {shape: hidden}

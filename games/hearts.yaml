@@ -27,6 +27,8 @@ state:
 define:
   card.points: 13 if card is Q♠ else 1 if card.suit is ♥ else 0
   penalties: c in cards where c.points > 0
+  player.points: sum(c.points for c in player.taken)
+  shooter: p in players where p.points is 26
   gone: "{p.taken for p in players}"
   led: leader.played.suit
   seats_on(deal): {0: 1, 1: 3, 2: 2, 3: 0}
@@ -81,13 +83,9 @@ rules:
   score_deal:
     about: Score the points in your tricks. If you took all 26, you shoot the moon, and everyone else scores 26 instead.
     do: |
+      if any(shooter): say "{shooter} shoots the moon!"
       for p in players:
-        if penalties in p.taken:
-          say "{p} shoots the moon!"
-          for other in players - p:
-            other.score += 26
-        else:
-          p.score += sum(c.points for c in p.taken)
+        p.score += 26 - p.points if any(shooter) else p.points
       move cards to deck
       deals_played += 1
 
@@ -127,8 +125,4 @@ examples:
       score_deal()
     expect: [East.score is 0, North.score is 26]
 
-progress: -player.score - sum(c.points for c in player.taken)
-
-look:
-  ♥: {colour: red}
-  ♦: {colour: red}
+progress: -player.score - player.points

@@ -193,7 +193,18 @@ class Secrecy:
 
 
 def _applied(formula: Formula | None, owner: Expr | None) -> Audience:
-    return formula.of(owner) if formula else None
+    return _unpaired(formula.of(owner)) if formula else None
+
+
+def _unpaired(expr: Expr) -> Expr:
+    """The owner of `p.stock(wood)` is worked out from the number of the pair. This makes it plainly `p`."""
+    if expr.op is Op.LOOKUP and expr.args[0].op is Op.CAST and (pair := expr.args[0].args[0]).op is Op.ADD:
+        row = pair.args[0]
+        if row.op is Op.MULTIPLY and row.args[0].op is Op.LOOKUP and row.args[1].op is Op.CONST:
+            first, firsts = row.args[0].args[0], expr.data[1]
+            if first.type == expr.type and firsts == tuple(n // row.args[1].data for n in range(len(firsts))):
+                return first
+    return expr.with_args(*map(_unpaired, expr.args)) if expr.op in (Op.SINGLE, Op.UNION, Op.IF) else expr
 
 
 def can_hide(kind: Kind | None) -> bool:

@@ -13,7 +13,7 @@ from rulespec.cli.main import run
 from rulespec.language.files import bundled_games
 from rulespec.language.naming import spaced
 from rulespec.rulebook.book import rulebook
-from rulespec.rulebook.chart import chart
+from rulespec.rulebook.chart import chart, gist
 from rulespec.rulebook.drawing import as_svg
 from rulespec.rulebook.notations import as_dot, as_mermaid
 from rulespec.rulebook.pages import as_html, as_markdown
@@ -156,7 +156,7 @@ def test_every_game_has_a_rulebook_and_play_keeps_to_its_chart(name):
     state, here = game.start(), {0}
     for _ in range(300):
         offer = game.machine.offer(state.record)
-        names = (game.quote(offer.at), spaced(offer.name)) if offer else (f"End: {spaced(state.ending)}",)
+        names = (gist(game, offer), spaced(offer.name)) if offer else (f"End: {spaced(state.ending)}",)
         here = {one for one in pauses_after(here) if steps[one].detail in names or steps[one].title in names}
         assert here
         if offer is None:

@@ -261,7 +261,7 @@ def _explain(code: Scalar, tokens: list[Token], error: UnexpectedToken, is_state
         hint = f"Write `{_FOREIGN[first]}` instead." if first in _FOREIGN else did_you_mean(first, known)
         if hint:
             return Problem("unexpected", _spot(code, first), hint, word=first)
-    joiners = ["where", "within", "otherwise", "implies", "chooses", "agrees to", "goes next", "takes a turn", "times"]
+    joiners = ["where", "within", "otherwise", "chooses", "agrees to", "goes next", "takes a turn", "times"]
     hint = did_you_mean(token, joiners) if token.type == "NAME" else ""
     if not hint and not pattern and token.type == before.type == "NAME":
         hint = f'A value with a space in it goes in quotes: `"{before} {token}"`. A name of your own uses `_`.'

@@ -17,7 +17,7 @@ OPENERS = frozenset(
     {"let", "move", "draw", "swap", "shuffle", "say", "show", "stop", "repeat", "together", "privately", "depending"}
 )
 _JOINERS = frozenset(
-    {"from", "times", "to", "under", "with", "as", "otherwise", "where", "implies", "or", "and", "in", "of", "within"}
+    {"from", "times", "to", "under", "with", "as", "otherwise", "where", "or", "and", "in", "of", "within"}
 )
 _FOLLOWERS = {"_REPEAT": "until", "_PRIVATELY": "among", "_DEPENDING": "on"}
 _OPENING_PHRASES = {("end", "turn"): "_END_TURN", ("check", "endings"): "_CHECK_ENDINGS"}

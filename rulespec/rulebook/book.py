@@ -215,5 +215,5 @@ def _said(value: OptionValue) -> str:
 
 
 def _names_of(kind: Kind) -> str:
-    names = list(dict.fromkeys(kind.names))
+    names = list(dict.fromkeys(name for name in kind.names if not name.startswith(f"{kind.name} ")))
     return "" if len(names) < 2 else f"{joined(names)}." if len(names) <= 24 else f"From {names[0]} to {names[-1]}."

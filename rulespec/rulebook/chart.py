@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from interpreter.expressions import Expr, Local, Op, const
 from interpreter.faults import Fault
-from interpreter.graph import Action, Assign, BeginTurn, Branch, End, Node, Offer
+from interpreter.graph import Action, Assign, BeginTurn, Branch, End, Node, Offer, Tone, blanks
 from interpreter.spot import Spot
 from interpreter.things import TRUTH, Form
 from rulespec.errors import UsageError
@@ -241,5 +241,15 @@ def _words(game: Game, entries: Entries, stop: _Stop) -> tuple[str, str]:
     if stop.sort in ("decision", "chance") and isinstance(exit, Offer):
         rule = entries.rule_around(exit.at)
         is_whole_rule = rule is not None and rule.key.at == exit.at
-        return spaced(rule.name if rule else exit.name), "" if is_whole_rule else game.quote(exit.at)
+        return spaced(rule.name if rule else exit.name), "" if is_whole_rule else gist(game, exit)
     return {"start": "Start", "turn": "A turn begins", "test": "Is the game over?"}[stop.sort], ""
+
+
+def gist(game: Game, offer: Offer) -> str:
+    """A step in the middle of a rule, in the words of the table where it has any, and otherwise as code."""
+    action = offer.actions[0]
+    if offer.actor and not blanks(offer.prompt) and offer.prompt:
+        return game.words(offer.prompt, ())
+    if action.label.tone is Tone.DRAW and (source := action.picks[0].among.args[0]).op is Op.PLACE:
+        return f"Draw from {spaced(source.data.name)}"
+    return game.quote(offer.at)

@@ -15,6 +15,7 @@ from rulespec.verify.coverage import Unreached, unreached
 from rulespec.verify.examples import run_examples
 from rulespec.verify.secrets import choices_that_give_secrets_away
 from rulespec.verify.survey import circumstances, survey
+from rulespec.verify.unread import sayings_that_nobody_can_read
 from rulespec.verify.verdicts import Budget, Findings, Hole
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def check_file(
         for game in found.with_examples:
             run_examples(game, report)
         for game in {game.variants: game for game in reversed(found.games)}.values():  # each with its fewest players
-            for problem in choices_that_give_secrets_away(game):
+            for problem in (*choices_that_give_secrets_away(game), *sayings_that_nobody_can_read(game)):
                 report.add(problem)
         examples = sum(len(game.rules.examples) for game in found.with_examples)
         checkup = Checkup(found.source.file, [], found.games if is_playable else [], examples)

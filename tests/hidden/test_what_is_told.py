@@ -4,6 +4,7 @@ import pytest
 
 import rulespec
 from rulespec.narration import opening, step, story
+from rulespec.verify.unread import sayings_that_nobody_can_read
 
 GAME = """\
 players: 2
@@ -106,3 +107,16 @@ def test_what_the_other_player_hears(turn, play, heard, rules_file):
     for label in play:
         steps.append(step(steps[-1].state, steps[-1].state.choice(label)))
     assert [line.text for line in story(game, steps, 1)] == ["Turn 1: Ann", *heard]
+
+
+@pytest.mark.parametrize(
+    ("saying", "warnings"),
+    [
+        ('say "{Ann.gold + Bob.gold} in all."', 1),
+        ('show "{Ann.gold + Bob.gold} in all." to everyone', 0),
+        ('say "{Ann.gold} for Ann."', 0),
+    ],
+)
+def test_a_saying_that_nobody_can_read_is_found(saying, warnings, rules_file):
+    game = rulespec.load(rules_file(GAME % f"do: {saying}"))
+    assert len(list(sayings_that_nobody_can_read(game))) == warnings

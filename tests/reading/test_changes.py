@@ -81,7 +81,8 @@ def kind_size(tmp_path, changes, name):
 
 
 def test_a_component_keeps_the_attributes_that_are_not_listed(tmp_path):
-    house = "extends: cheat\ncomponents: {card: {rank: [A, 2, 3]}}"
+    saved(tmp_path, "extends: cheat\nlook: {♠: {colour: blue}}", "base.yaml")
+    house = "extends: base.yaml\ncomponents: {card: {rank: [A, 2, 3]}}"
     assert kind_size(tmp_path, house, "card") == 12
     assert kind_size(tmp_path, house.replace("]}", "], shade: [pale, dark]}"), "card") == 6
 

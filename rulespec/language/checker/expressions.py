@@ -274,9 +274,6 @@ class Expressions:
             raise Problem("or-value", right.at)
         return self._logic(Op.OR, self.expect(left, scope, TRUTH), phrase, scope)
 
-    def _implies(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        return self._logic(Op.OR, self._not(phrase, scope, hint), phrase, scope)
-
     def _not(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return test(Op.NOT, self.expect(phrase.parts[0], scope, TRUTH), at=phrase.at)
 

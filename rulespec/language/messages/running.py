@@ -59,10 +59,14 @@ MESSAGES = {
         "Make sure that the `when` of an ending can come true, at the end of a turn.",
     ),
     "never-occurs": ("{what}, however the game is played.", "Correct its condition, or remove it."),
+    "nobody-can-read": (
+        'In sampled play, no player could see all that a value here is made from, so all read "(secret)" or the like.',
+        'To reveal it, write `show "..." to everyone` in place of `say`.',
+    ),
     "depends-on-secret": (
         "The choices here depend on something that {player} cannot see, and so give it away.",
         "Offer the same choices either way, or let that player see it with `seen_by`.",
     ),
 }
 
-WARNINGS = frozenset({"depends-on-secret", "never-occurs", "none-ended"})
+WARNINGS = frozenset({"depends-on-secret", "never-occurs", "nobody-can-read", "none-ended"})

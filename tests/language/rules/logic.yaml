@@ -14,7 +14,7 @@ rules:
         else:
           result = 3 if n is 2 and who is none else 4
 invariants:
-  implies: who is not none implies who.seat > 0
+  or looks no further: who is none or who.seat > 0
   otherwise: (who otherwise active).seat > 0
   a lazy value: (0 if n is 0 else 2 / n) <= 2
 examples:

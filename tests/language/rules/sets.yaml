@@ -16,7 +16,7 @@ invariants:
   all and any: all(s.weight > 1 for s in held) is (not any(s.weight <= 1 for s in held))
   pairs: any(heavier(a, b) for a in held for b in held) is (count({s.weight for s in held}) > 1)
   subset: (held in small..large) is ("extra large" not in held)
-  ends: (first(held) is none) is (held is empty) and (any(held) implies first(held) <= last(held))
+  ends: (first(held) is none) is (held is empty) and (held is empty or first(held) <= last(held))
   going round: after(mark, 4) is mark and after(after(mark, -1), 1) is mark
   the next member: after(mark, held) is (first(s in held where s > mark) otherwise first(held))
   highest thing: held is empty or max(s for s in held) is last(held)

@@ -1,0 +1,41 @@
+"""Finds values in a `say` that are so secret that every player would read "(secret)"."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+
+from interpreter.graph import Tell, Tone
+from interpreter.spot import Spot
+from rulespec.game import Game
+from rulespec.language.report import Problem
+from rulespec.narration import opening
+from rulespec.verify.twins import random_play
+
+_MOVES = 600
+_LONGEST_PLAY = 150
+
+
+def sayings_that_nobody_can_read(game: Game) -> Iterator[Problem]:
+    """By a short, seeded sample of play. A component is left alone: "a card" may be just what was meant."""
+    tells = (effect for node in game.rules.graph.nodes() for effect in node.effects if isinstance(effect, Tell))
+    suspects = {tell.at for tell in tells if _guarded_blanks(tell)}
+    unread: dict[Spot, None] = {}
+    dice, effort = random.Random(0), 0
+    while suspects and effort < _MOVES:
+        moves = random_play(game, dice, _LONGEST_PLAY)
+        effort += len(moves) + 1
+        steps = [opening(game), *(move.step for move in moves)]
+        for told in (told for step in steps for told in step.told if told.tell.at in suspects):
+            guarded = _guarded_blanks(told.tell)
+            if any(not told.audiences[number] for number in guarded):
+                unread[told.tell.at] = None
+            elif guarded:
+                suspects.remove(told.tell.at)
+    return (Problem("nobody-can-read", at) for at in unread if at in suspects)
+
+
+def _guarded_blanks(tell: Tell) -> list[int]:
+    """Those of a `say` that have an audience, and that no component coming into sight can make known."""
+    parts = zip(tell.audiences, tell.keys, strict=True) if tell.tone is Tone.SAY else ()
+    return [number for number, (audience, key) in enumerate(parts) if audience and not key]
