@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from interpreter.streams import Stream
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from rulespec.bots.contest import Contest
 
 DEFAULT = "mcts"
+_LONGEST_THOUGHT = 0.8  # seconds, for a bot that was given no budget, so that nobody waits on a slow game
 _NO_CAP = 1 << 60
 
 
@@ -80,7 +82,8 @@ class Bot:
         contest.follow(tickets[len(followed) :])
         contest.desk.halt = 0
         # Native code ignores Ctrl-C, so this thread only waits for it.
-        with ThreadPoolExecutor(1) as pool:
+        hurry = contest.referee.tree.halting_after(_LONGEST_THOUGHT) if self.spec == DEFAULT else nullcontext()
+        with hurry, ThreadPoolExecutor(1) as pool:
             try:
                 pool.submit(contest.run, True).result()
             finally:

@@ -15,13 +15,13 @@ from interpreter.native.advance import MOST_WORDS
 from interpreter.native.intrinsics import row_size
 from interpreter.native.kernels import Shared, Words, compiled
 from rulespec.bots import own
-from rulespec.bots.beliefs import FRAME, STEP, World
 from rulespec.bots.desk import GREEDY, OUTSIDE, PERFECT, RANDOM, SEARCH, Mind
 from rulespec.bots.model import model_of
 from rulespec.bots.names import read_name
 from rulespec.bots.perfect import chart_of
 from rulespec.bots.referee import ADVISED, ASKING, NEEDS_ROOM, Referee, Turn, keep_secrets, run_game
 from rulespec.bots.search import DEEPEST, TRIALS, Edge, Node, Tree
+from rulespec.bots.worlds import FRAME, STEP, World
 from rulespec.game import Game
 from rulespec.state import State
 
@@ -30,8 +30,8 @@ _GREEDY_CHOICES = 1_000
 _OWN_SAMPLES = 16
 _WORK_IN_PYTHON = 20_000
 _SIMULATIONS_A_WORLD = 32
-_MOST_WORLDS = 48
-_WORDS_FOR_WORLDS = 1 << 22  # of one bot
+_MOST_WORLDS = 128
+_WORDS_FOR_WORLDS = 1 << 23  # of one bot
 _MOST_EDGES = 1 << 22
 
 

@@ -9,10 +9,11 @@ from interpreter.native.entries import ENDLESS_TURN
 from interpreter.native.intrinsics import below, by_address, copy, mixed, rows_of
 from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
 from interpreter.streams import GAME_STRIDE
-from rulespec.bots.beliefs import FRAME, believe, forget, witness
+from rulespec.bots.beliefs import believe
 from rulespec.bots.desk import GREEDY, OUTSIDE, PERFECT, RANDOM, Desk, Mind, first_ticket, gauge, listen, play
 from rulespec.bots.perfect import Chart, follow, perfect
 from rulespec.bots.search import Tree, greedy, search
+from rulespec.bots.worlds import FRAME, forget, witness
 
 # Why the referee returned, besides 0 at the end of the game and the statuses of `entries.py`.
 ASKING, ADVISED, NEEDS_ROOM, HALTED = range(1, 5)

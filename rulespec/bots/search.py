@@ -267,6 +267,8 @@ def search(tree: Tree, mind: Mind, tickets: int, weighs: int) -> int:
     simulations = mind.budget if root.choices > 1 else 1
     while root.visits < simulations and not root.outcome and not desk.halt:
         _simulate(tree, mind, below(mind.stream, mind.root_count), _select(tree, root))
+        if tree.halt:  # time is up: choose from what is known
+            break
     chosen = _best(tree, root)
     if weighs and root.tried:
         # Fresh simulations, because those that made the choice flatter it.

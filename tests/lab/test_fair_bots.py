@@ -109,7 +109,7 @@ def test_a_bot_uses_what_it_was_shown(rules_file):
 
 def test_a_bot_does_not_use_what_another_was_shown(rules_file):
     _, samples, hands = at_the_guess(rules_file, "show code to player(2)")
-    assert 4 <= sum(sample.after("3").result[0] for sample in samples) <= 22  # a quarter of 48
+    assert 0.1 < sum(sample.after("3").result[0] for sample in samples) / len(samples) < 0.4
     assert set().union(*hands) == set(range(1, 10))
 
 
@@ -166,3 +166,31 @@ def test_worlds_are_found_for_a_deck_of_copies_whose_totals_are_public(rules_fil
     for number in (number for number, move in enumerate(moves) if decides(move.before, 1)):
         samples = bot.samples([move.choice for move in moves[:number]])
         assert {sample.view(1) for sample in samples} == {moves[number].before.view(1)}
+
+
+def test_worlds_have_the_right_odds_behind_three_doors(rules_file):
+    game = rulespec.load(
+        rules_file("""
+        rulespec: 1
+        players: 1
+        state:
+          car: {holds: 1..3, seen_by: nobody}
+          opened: 0..3
+          kept: 0..3
+        rules:
+          setup: |
+            car = random(1..3)
+            opened = random(n in 2..3 where n is not car)
+          turn:
+            pick: door in 1..3 where door is not opened
+            do: kept = door
+        end:
+          over: {when: kept > 0, winner: active if kept is car else nobody}
+        """)
+    )
+    state, history = game.start(), []
+    while state.actor == rulespec.CHANCE:
+        history.append(state.choices()[0])
+        state = state.after(history[-1])
+    samples = [sample for seed in range(8) for sample in bots.create("mcts:5000", game, 0, seed).samples(history)]
+    assert sum(sample.after("1").result[0] for sample in samples) / len(samples) == pytest.approx(1 / 3, abs=0.05)
