@@ -56,6 +56,11 @@ class Game:
     def __repr__(self) -> str:
         return f"<Game {self.name!r} for {self.players}{''.join(f', {variant}' for variant in self.variants)}>"
 
+    def _repr_html_(self) -> str:
+        from rulespec.notebook import game_html
+
+        return game_html(self)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return load_texts, (self.source.texts, self.settings)
 

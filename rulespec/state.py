@@ -50,6 +50,11 @@ class State:
         moment = "over" if actor is None else "chance" if actor == CHANCE else f"{self._game.seats[actor]} decides"
         return f"<State of {self._game.name!r}, turn {self.turn}, {moment}>"
 
+    def _repr_html_(self) -> str:
+        from rulespec.notebook import state_html
+
+        return state_html(self)
+
     @property
     def game(self) -> Game:
         return self._game

@@ -93,3 +93,9 @@ def test_the_tutorial_finds_its_hole_and_then_mends_it(capsys):
     *_, windfall = map(save, later)
     assert run(["check", "orchard.yaml"]) == 0
     assert rulespec.load(windfall).options == {"crop": 30}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_between_pages_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", (ROOT / page).read_text(encoding="utf-8"))
+    assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []

@@ -130,3 +130,20 @@ def test_ctrl_c_stops_native_games(rules_file):
     threading.Timer(0.2, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         rulespec.random_games(game, 1_000_000, max_turns=2_000_000_000)
+
+
+def test_a_notebook_shows_the_table_but_no_secret():
+    state = rulespec.load("kuhn_poker").start()
+    dealt = [state.after(first).after(second)._repr_html_() for first, second in ("KJ", "QK")]
+    assert dealt[0] == dealt[1]
+    assert "face down" in dealt[0]
+    assert "Choices: a1, b1" in rulespec.load("tic_tac_toe").start()._repr_html_()
+
+
+def test_a_notebook_shows_a_files_text_as_text(rules_file):
+    game = rulespec.load(
+        rules_file(LEAP + '    name: "<b>Leap"\n    seats: ["<i>", B]\n    about: <script>go()</script>\n')
+    )
+    page = game._repr_html_() + game.start()._repr_html_()
+    assert "&lt;script&gt;" in page
+    assert not any(tag in page for tag in ("<b>", "<i>", "<script>"))

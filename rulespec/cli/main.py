@@ -5,26 +5,31 @@ from __future__ import annotations
 import gc
 import io
 import os
-import pkgutil
 import sys
 import traceback
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from rulespec import cli
 from rulespec.cli import output
+from rulespec.cli.check import check
+from rulespec.cli.compare import compare
+from rulespec.cli.games import games
+from rulespec.cli.graph import graph
+from rulespec.cli.new import new
+from rulespec.cli.play import play
+from rulespec.cli.playtest import playtest
+from rulespec.cli.rulebook import rulebook
+from rulespec.cli.schema import schema
+from rulespec.cli.serve import serve
+from rulespec.cli.solve import solve
+from rulespec.cli.sweep import sweep
 from rulespec.errors import RulesError, UsageError
 
 app = typer.Typer(name="rulespec", rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for _module in pkgutil.iter_modules(cli.__path__):
-    # A module that has a function of its own name is that command.
-    if _module.name != "main" and (
-        _command := getattr(import_module(f"rulespec.cli.{_module.name}"), _module.name, None)
-    ):
-        app.command()(_command)
+for _command in (check, play, serve, playtest, compare, sweep, solve, rulebook, graph, games, new, schema):
+    app.command()(_command)
 
 
 def _version() -> str:

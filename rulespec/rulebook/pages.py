@@ -42,8 +42,12 @@ def as_markdown(game: Game, exact: bool = False) -> str:
     return f"{rulebook(game, exact)}\n## {_CHART_TITLE}\n\n{fenced(as_mermaid(chart(game)), 'mermaid')}\n"
 
 
+def as_fragment(game: Game, exact: bool = False) -> str:
+    return str(MarkdownIt("commonmark", {"html": False}).enable("table").render(rulebook(game, exact)))
+
+
 def as_html(game: Game, exact: bool = False) -> str:
-    body = MarkdownIt("commonmark", {"html": False}).enable("table").render(rulebook(game, exact))
+    body = as_fragment(game, exact)
     return (
         '<!doctype html>\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n'
         f"<title>{escape(game.name)}</title>\n<style>{_STYLE}</style>\n{body}<section>\n<h2>{_CHART_TITLE}</h2>\n"
