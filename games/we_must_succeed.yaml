@@ -24,6 +24,7 @@ variants:
     options: {squares: 18}
   four_pieces:
     about: Our suggestion, not the designer's. Leave out the -2 piece, which makes the two-player game fair and far shorter.
+    players: 2..4
     components:
       piece:
         about: The movement pieces are +3, +2, +1 and -1, and are shared by all. A piece is active while it lies face up.
