@@ -3,6 +3,7 @@
 from rulespec.batch import Batch, random_games
 from rulespec.errors import Diagnostic, Error, RulesError, UsageError
 from rulespec.game import Game, load
+from rulespec.reports import Report, report
 from rulespec.state import CHANCE, Choice, State
 from rulespec.views import View
 
@@ -13,10 +14,12 @@ __all__ = [
     "Diagnostic",
     "Error",
     "Game",
+    "Report",
     "RulesError",
     "State",
     "UsageError",
     "View",
     "load",
     "random_games",
+    "report",
 ]

@@ -147,3 +147,11 @@ def test_a_notebook_shows_a_files_text_as_text(rules_file):
     page = game._repr_html_() + game.start()._repr_html_()
     assert "&lt;script&gt;" in page
     assert not any(tag in page for tag in ("<b>", "<i>", "<script>"))
+
+
+def test_a_report_has_the_figures_of_the_same_games():
+    game = rulespec.load("tic_tac_toe")
+    found, batch = rulespec.report(game, 500, "random", seed=3), rulespec.random_games(game, 500, seed=3)
+    assert found.data["wins_by_seat"] == pytest.approx((batch.results == 1).mean(axis=0))
+    assert "500 bot games" in repr(found)
+    assert "500 bot games" in found._repr_html_()

@@ -1,0 +1,43 @@
+"""The playtest report, for programs and notebooks."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from rulespec.errors import UsageError
+from rulespec.game import Game
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """`data` is what `rulespec playtest --json` prints."""
+
+    data: dict[str, Any]
+
+    def __repr__(self) -> str:
+        from rulespec.playtest.tables import summary
+
+        words = summary(self.data)
+        return "\n".join([words.title, words.subtitle, *(f"* {finding}" for finding in words.findings)])
+
+    def _repr_html_(self) -> str:
+        from rulespec.playtest.page import page
+        from rulespec.playtest.tables import summary
+
+        # A frame keeps the page's styles from those of the notebook.
+        source = escape(page(summary(self.data), self.data))
+        return f'<iframe sandbox srcdoc="{source}" style="width: 100%; height: 40em; border: 0"></iframe>'
+
+
+def report(game: Game, games: int | None = None, bots: str | None = None, seed: int = 0) -> Report:
+    """Plays bot games as `rulespec playtest` does. `bots` is written as for `--bots`."""
+    from rulespec.playtest import report as reporting
+    from rulespec.playtest import study
+    from rulespec.playtest.runs import Runner
+
+    if games is not None and games < 1:
+        raise UsageError("`games` must be 1 or more.")
+    plan = study.plan_for([game], bots, seed, None, watched=bots is None)
+    return Report(reporting.report(study.conduct(game, plan, games, bots is None, Runner(), None)))
