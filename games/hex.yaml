@@ -21,6 +21,9 @@ state:
 define:
   player.stones: c in cells where c.stone is player
   player.way: {Red: up, Blue: right}
+  player.sides:
+    value: edge(player.way) + edge(player.way.opposite)
+    seen_by: everyone
   # The stones that are joined to the player's first side.
   player.chain: spread(edge(player.way.opposite), player.stones)
 

@@ -22,9 +22,10 @@ state:
 define:
   player.row: {South: pit(1)..pit(6), North: pit(8)..pit(13)}
   player.store: {South: pit(7), North: pit(14)}
+  player.side: {value: player.row + player.store, seen_by: everyone}
   stores: "{p.store for p in players}"
   pit.facing: pit(14 - pit.number)
-  player.total: sum(p.seeds for p in player.row + player.store)
+  player.total: sum(p.seeds for p in player.side)
 
 rules:
   turn:

@@ -63,6 +63,7 @@ class Cell:
     y: float
     heaps: list[Heap] = field(default_factory=list)
     changed: bool = False
+    regions: list[Piece] = field(default_factory=list)  # the fixed parts of the board that it belongs to
 
 
 @dataclass

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from interpreter.expressions import Op
 from interpreter.graph import blanks
-from interpreter.stores import Holder, Store, Variable
+from interpreter.stores import Fact, Holder, Store, Variable
 from interpreter.things import NONE, Form, Kind, Role, Type, members
 from rulespec.game import Game
-from rulespec.language.naming import Numerals, name_value, spaced
+from rulespec.language.naming import name_value, spaced
 from rulespec.narration import Listener
 from rulespec.state import State
 from rulespec.table import layouts
@@ -74,7 +74,7 @@ class Stage:
             if owner and _is_pairs(owner) and (own := self._own_boards(store, owner, seen)) is not None:
                 tracks += own
                 continue
-            if self._stand_on_cells(store, seen, boards):
+            if self._tint_regions(store, seen, boards) or self._stand_on_cells(store, seen, boards):
                 continue
             heaps = [self._heap(store, thing, value, view) for thing, value in enumerate(seen)]
             if owner is None:
@@ -206,8 +206,6 @@ class Stage:
     def _on_a_cell(self, store: Store, heap: Heap, seen: Seen) -> Heap:
         """On a cell, a player, a value or a yes is a piece. Clicking it means the cell."""
         if isinstance(seen, int) and (type := type_of(store)).form in (Form.THING, Form.TRUTH):
-            if isinstance(type.kind, Numerals):
-                return heap
             if heap.value.lstrip("-").isdigit():
                 return heap
             piece = self.looks.pieces(type.kind)[seen] if type.kind else self.looks.marker(store)
@@ -215,6 +213,22 @@ class Stage:
         if not isinstance(store, Holder):
             heap.pieces = [replace(piece, id="") for piece in heap.pieces]
         return heap
+
+    def _tint_regions(self, store: Store, seen: tuple[Seen, ...], boards: dict[Kind, Board]) -> bool:
+        """A shown set of cells that never changes, such as a player's home row, is part of the board itself."""
+        if not isinstance(store, Fact) or store.value.body.reads_state or store.owner not in (None, self.graph.players):
+            return False
+        if (type := type_of(store)).form is not Form.SET or type.kind not in boards:
+            return False
+        for seat, cells in enumerate(seen):
+            region = self.looks.marker(store)
+            if store.owner:
+                region = replace(
+                    region, name=f"{self.tokens[seat].name}'s {region.name}", colour=self.tokens[seat].colour
+                )
+            for cell in members(cells) if isinstance(cells, int) else ():
+                boards[type.of].cells[cell].regions.append(replace(region, colour=region.colour or "green"))
+        return True
 
     def _stand_on_cells(self, store: Store, seen: tuple[Seen, ...], boards: dict[Kind, Board]) -> bool:
         """Draws an entry whose value is a cell, or a set of them, on the board. True if that says it all."""

@@ -55,6 +55,11 @@ def _marks(cell: Cell) -> Text:
     return Text("" if all(mark.cell_len == 1 for mark in marks) else ",").join(marks)
 
 
+def _ground(cell: Cell | None, words: str, usual: str = "dim") -> Text:
+    """In the colour of the region that the cell belongs to, if that is just one."""
+    return inked(cell.regions[0], words) if cell and len(cell.regions) == 1 else Text.assemble((words, usual))
+
+
 def _names(cell: Cell) -> list[Text]:
     """One line for each piece, with what lies on top highest."""
     lines = []
@@ -85,7 +90,7 @@ def _boxes(board: Board, columns: int, room: int) -> list[Text]:
     if widest > room:
         return _list(board)
     rows = int(max(cell.y for cell in board.cells)) + 1
-    drawn = []
+    drawn, cells = [], {(cell.x, cell.y): cell for cell in board.cells}
     for y in range(rows + 1):
         row = [filled.get((x, y)) for x in range(columns)]
         border = Text(style="")
@@ -93,7 +98,7 @@ def _boxes(board: Board, columns: int, room: int) -> list[Text]:
             corner = [(x - across, y - up) in filled for up in (1, 0) for across in (1, 0)]
             name = found[0] if (found := filled.get((x, y))) else ""
             border.append(_joint(*corner), "dim")
-            border.append(name, "bold" if name.endswith("*") else "")
+            border.append(_ground(cells.get((x, y)), name, "bold" if name.endswith("*") else "") if name else "")
             border.append(("─" if corner[1] or corner[3] else " ") * (size - cell_len(name)), "dim")
         border.rstrip()
         drawn.append(border)
@@ -144,7 +149,7 @@ def _grid(board: Board, width: int) -> list[Text]:
             found, mark = placed.get((column, row), (None, Text(" ")))
             gap, changed = closing.ljust(pitch - size) if column else " ", bool(found and found.changed)
             line.append(gap[:-1] + "[" if changed else gap)
-            line.append(_centred(mark or Text.assemble(("·", "dim")), size))
+            line.append(_centred(mark or _ground(found, "·"), size))
             closing = "]" * changed
         lines.append(line + closing)
     return [*lines, lettering(0)]

@@ -15,8 +15,10 @@ from rulespec.table.scene import Area, Board, Scene
 from rulespec.table.staging import Stage
 from rulespec.table.wording import outcome
 from rulespec.terminal.boards import draw_board
-from rulespec.terminal.ink import entry, harmless, inked
+from rulespec.terminal.ink import contents, entry, harmless, inked
 from rulespec.terminal.question import Question
+
+_MOST_IN_A_LINE = 6
 
 
 def screen_text(state: State, seat: int | None, width: int = 80) -> str:
@@ -49,7 +51,14 @@ def draw_scene(scene: Scene, width: int, in_full: bool = False) -> list[Text]:
         lines += [*draw_board(board, width), *_legend(scene, board, width), Text()]
     areas = [*scene.players, *scene.shared]
     titles = [_title(area, bool(scene.boards)) for area in areas]
-    rows = [[entry(heap, in_full or area.is_mine) for heap in area.heaps if not heap.is_empty] for area in areas]
+    sheets = [heap.title for heap in scene.players[0].heaps if _sheet(scene.players, heap.title, width)]
+    for name in sheets:
+        lines += [*_sheet(scene.players, name, width), Text()]
+    loose = [[one for one in area.heaps if not (area.token and one.parts and one.title in sheets)] for area in areas]
+    rows = [
+        [entry(heap, in_full or area.is_mine) for heap in heaps if not heap.is_empty]
+        for area, heaps in zip(areas, loose, strict=True)
+    ]
     if not any(rows[: len(scene.players)]):
         lines += _flowed(Text(), titles[: len(scene.players)], width)
         del areas[: len(scene.players)], titles[: len(scene.players)], rows[: len(scene.players)]
@@ -59,6 +68,25 @@ def draw_scene(scene: Scene, width: int, in_full: bool = False) -> list[Text]:
             title.pad_right(max(indent - title.cell_len, 1))
             lines += _flowed(title, row, width)
     return lines
+
+
+def _sheet(players: list[Area], name: str, width: int) -> list[Text]:
+    """An entry with many values for each player, as a grid with a column each. Empty if it is short, or too wide."""
+    heaps = [
+        heap for area in players for heap in area.heaps if heap.title == name and len(heap.parts) > _MOST_IN_A_LINE
+    ]
+    if len(heaps) != len(players):
+        return []
+    columns = [[Text.assemble((name, "bold")), *(Text.assemble((part.title, "dim")) for part in heaps[0].parts)]]
+    for area, heap in zip(players, heaps, strict=True):
+        assert area.token
+        columns.append([inked(area.token), *(Text("-") if part.is_empty else contents(part) for part in heap.parts)])
+    for number, column in enumerate(columns):
+        span = max(words.cell_len for words in column)
+        for words in column:
+            words.align("right" if number else "left", span)
+    lines = [Text("  ").join(row) for row in zip(*columns, strict=True)]
+    return lines if lines[0].cell_len <= width else []
 
 
 def _title(area: Area, with_mark: bool) -> Text:
@@ -79,6 +107,7 @@ def _legend(scene: Scene, board: Board, width: int) -> list[Text]:
         for mark, piece in sorted(pieces.items())
         if piece.name not in players and piece.name not in drawn
     ]
+    items += map(inked, dict.fromkeys(region for cell in board.cells for region in cell.regions))
     return _flowed(Text(), items, width) if items else []
 
 

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from test_match import after
 
+import rulespec
+from rulespec.table.staging import Stage
 from rulespec.terminal.screen import screen_text
 
 
@@ -100,3 +102,25 @@ def test_private_boards_dice_stocks_and_maps(sample):
     assert re.search(r" 4  · +· +y +·", screen) and not re.search(r" 1  t", screen)
     assert re.search(r"Player 1 .*stock: rope=0, tar=1 +cup: \?", screen) and re.search(r"\(you\) .*cup: 4", screen)
     assert re.search(r"e1─+g1 ○", screen)
+
+
+def test_a_score_sheet_is_a_grid_unless_that_is_too_wide():
+    state = rulespec.load("yacht").start()
+    for label in [*"22333", "score 13 for full house", *"12345"]:
+        state = state.after(label)
+    assert re.search(r"sheet +Player 1 +Player 2\nones +- +-\n(.*\n)+full house +13 +-\n", screen_text(state, 0))
+    assert "house=13" in screen_text(state, 0, width=30)
+
+
+def test_a_layout_and_holes_place_the_cells():
+    assert re.search(r"┌13─+┬12.*\n.*\n┌14─.*┼7─.*\n.*\n└─+┼1─+┬2", screen_text(after("kalah").state, 0))
+    cross = rulespec.load(Path(__file__).parents[1] / "language/rules/holes.yaml")
+    assert [line.count("·") for line in screen_text(cross.start(), 0).splitlines()[:7]] == [3, 3, 7, 6, 7, 3, 3]
+
+
+def test_a_fixed_set_of_cells_is_a_region_and_no_piece():
+    game = rulespec.load("hex", options={"size": 3})
+    cells = {cell.name: cell for cell in Stage(game).scene(game.start().view(0)).boards[0].cells}
+    colours = {name: [region.colour for region in cells[name].regions] for name in ("a1", "b1", "a2", "b2")}
+    assert colours == {"a1": ["red", "blue"], "b1": ["red"], "a2": ["blue"], "b2": []}
+    assert not any(cell.heaps for cell in cells.values())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -11,7 +10,7 @@ from interpreter import limits
 from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, choose, combine, const, contents, test, use
 from interpreter.graph import Text
 from interpreter.spot import Spot
-from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Role, Type, thing, things
+from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Type, thing, things
 from rulespec.language.checker import arguments, asking, comparisons, fields, functions, texts
 from rulespec.language.checker.coercion import (
     as_members,
@@ -26,6 +25,7 @@ from rulespec.language.checker.coercion import (
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.numerals import as_number, is_numeral
 from rulespec.language.checker.scope import UNNAMED, Scope
+from rulespec.language.checker.unknown_names import cure_for_unknown
 from rulespec.language.document import Scalar
 from rulespec.language.naming import name_type
 from rulespec.language.parser import parse_expression
@@ -146,24 +146,7 @@ class Expressions:
             return self._symbol(name, phrase.at)
         if name in names.broken or UNNAMED in scope.names:
             raise AlreadyReported
-        raise Problem("unknown-name", phrase.at, self._cure_for_unknown(name, scope), name=name)
-
-    def _cure_for_unknown(self, name: str, scope: Scope) -> str:
-        if name in ("owner", "self") and "player" in scope.names:
-            return "Here, `player` means the owner."
-        if name in _OTHER_WORDS:
-            return _OTHER_WORDS[name]
-        for kind, known in self.names.fields.items():
-            if name in known or (name in kind.attributes and kind not in self.context.pairs.values()):
-                owner = "active" if kind.role is Role.PLAYER else kind.name
-                return f"Each {kind.name} has one. Say whose, as in `{owner}.{name}`."
-        if dice := re.fullmatch(r"[0-9]*[dD]([0-9]+)", name):
-            return f"One die is `random(1..{dice[1]})`. Add one of those for each die."
-        if name in self.names.kinds:
-            return f"`{self.names.kinds[name].plural}` is the set of them all."
-        if name in self.context.document.mapping("rules"):
-            return f"`{name}` is a rule. Run it on a line of its own, as `{name}()`."
-        return did_you_mean(name, self.names.visible(scope))
+        raise Problem("unknown-name", phrase.at, cure_for_unknown(self.context, name, scope), name=name)
 
     def _symbol_of(self, name: str, hint: Type | None, at: Spot) -> Expr | None:
         kind = hint.kind if hint and not is_numeral(hint) else None
@@ -386,10 +369,6 @@ class Expressions:
         )
 
 
-_OTHER_WORDS = {
-    **dict.fromkeys(["player", "me", "you"], "`active` is the player whose turn it is, as in `active.score`."),
-    "opponent": "The next player is `active.next`, and all but `active` are `others`.",
-}
 _MISPLACED = {
     "of": "`3 of hand` picks several things. It belongs in a `pick` or after `chooses`, as `name in 3 of hand`.",
     "named": "To compare two things, write `is`. `name = value` in brackets is for calling a rule.",

@@ -96,7 +96,8 @@ function describe(cell) {
     ...(heap.value ? [`${heap.title} ${heap.value}`] : []),
     ...(heap.face_down ? [`${heap.face_down} face down`] : []),
   ]);
-  return `${cell.name}: ${things.join(", ") || "empty"}${cell.changed ? ", just changed" : ""}`;
+  const regions = cell.regions.map(({ name }) => ` (${name})`).join("");
+  return `${cell.name}${regions}: ${things.join(", ") || "empty"}${cell.changed ? ", just changed" : ""}`;
 }
 
 function drawCell(board, cell, [x, y], { outline, width, height, isClimb }) {
@@ -121,6 +122,9 @@ function drawCell(board, cell, [x, y], { outline, width, height, isClimb }) {
       "aria-label": describe(cell),
     },
     svg("path", { class: "ground", d: outline }),
+    cell.regions.map(({ colour }, n) =>
+      svg("path", { class: `region colour-${colour}`, d: outline, transform: `scale(${0.86 - 0.14 * n})` }),
+    ),
     cell.changed && svg("path", { class: "trace", d: outline, transform: isClimb ? null : "scale(0.9)" }),
     svg("text", { class: "name", x: name[0], y: name[1] }, cell.name),
     standing(cell, board.layout === "graph" ? 100 : width, isClimb ? -22 : 0),

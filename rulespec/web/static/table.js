@@ -58,7 +58,7 @@ function drawHeap(heap, isMine = false) {
       !count &&
         !heap.value &&
         !heap.parts.length &&
-        html("span", { class: "nothing" }, heap.shape === "value" ? "none" : "empty"),
+        html("span", { class: "nothing" }, heap.shape === "value" ? "–" : "empty"),
     ),
   );
 }

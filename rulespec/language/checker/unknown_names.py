@@ -1,0 +1,33 @@
+"""Guesses what was meant by a name that means nothing."""
+
+from __future__ import annotations
+
+import re
+
+from interpreter.things import Role
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.scope import Scope
+from rulespec.language.report import did_you_mean
+
+_OTHER_WORDS = {
+    **dict.fromkeys(["player", "me", "you"], "`active` is the player whose turn it is, as in `active.score`."),
+    "opponent": "The next player is `active.next`, and all but `active` are `others`.",
+}
+
+
+def cure_for_unknown(context: Context, name: str, scope: Scope) -> str:
+    if name in ("owner", "self") and "player" in scope.names:
+        return "Here, `player` means the owner."
+    if name in _OTHER_WORDS:
+        return _OTHER_WORDS[name]
+    for kind, known in context.names.fields.items():
+        if name in known or (name in kind.attributes and kind not in context.pairs.values()):
+            owner = "active" if kind.role is Role.PLAYER else kind.name
+            return f"Each {kind.name} has one. Say whose, as in `{owner}.{name}`."
+    if dice := re.fullmatch(r"[0-9]*[dD]([0-9]+)", name):
+        return f"One die is `random(1..{dice[1]})`. Add one of those for each die."
+    if name in context.names.kinds:
+        return f"`{context.names.kinds[name].plural}` is the set of them all."
+    if name in context.document.mapping("rules"):
+        return f"`{name}` is a rule. Run it on a line of its own, as `{name}()`."
+    return did_you_mean(name, context.names.visible(scope))
