@@ -50,3 +50,8 @@ def test_a_fault_names_the_value(statement, message, rules_file):
 def test_a_number_that_can_be_none_is_a_number_in_a_view(rules_file):
     start = rulespec.load(rules_file(GAME % (1, "1", "bid = 4", "active"))).start()
     assert (start.view(0)["bid"], start.after("go").view(0)["bid"]) == (None, 4)
+
+
+def test_a_name_made_from_such_a_number_is_not_held_to_its_range_in_play(rules_file):
+    with pytest.raises(rulespec.RulesError, match="otherwise 0"):
+        rulespec.load(rules_file(GAME % (1, "1", '"let total = bid\\ntotal += 9"', "active")))

@@ -14,6 +14,7 @@ from interpreter.things import NONE, NUMBER, Form, Type, thing, things
 from rulespec.language.checker import asking, decisions, loops
 from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, settled
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.numerals import is_numeral
 from rulespec.language.checker.scope import Scope
 from rulespec.language.naming import spaced
 from rulespec.language.report import Problem
@@ -65,6 +66,9 @@ class Statements:
             )
             return
         local = target.data
+        if is_numeral(local.type) and value.type == NUMBER:
+            hint = f"To count with it, start from a plain number, as in `let {local.name} = ... otherwise 0`."
+            raise Problem("misplaced", at, hint, what=f"`{local.name}` was made from an entry that can be none.")
         if is_open(local.type):
             local.type = common_type(local.type, settled(value).type)
             if local.type.form not in (Form.THING, Form.SET, Form.NUMBERS):
