@@ -75,12 +75,13 @@ class Choices:
         def scan(wanted: Value) -> tuple[Value, Value]:
             """Stops after the wanted match, or at the end. Gives the matches so far, and the last subset tried."""
             matches, position = code.variable(0, 0, count.hi), code.variable(0, 0, PLENTY)
-            tried = code.variable(0, 0, subsets.among.mask)
+            tried = code.variable(subsets.first(), 0, subsets.among.mask)
             with code.loop():
-                code.leave_if(code.union(code.le(count, code.load(position)), code.lt(wanted, code.load(matches))))
-                code.put(tried, subsets.nth(code.load(position)))
+                code.leave_if(code.le(count, code.load(position)))
                 with self.values.binding(pick.local, code.load(tried)):
                     code.put(matches, code.add(code.load(matches), self.values.value(condition)))
+                code.leave_if(code.lt(wanted, code.load(matches)))
+                code.put(tried, subsets.following(code.load(tried)))
                 code.put(position, code.add(code.load(position), 1))
             return code.load(matches), code.load(tried)
 

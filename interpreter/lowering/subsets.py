@@ -64,3 +64,25 @@ class Subsets:
                 code.put(size, code.sub(code.load(size), 1))
                 code.put(subset, code.union(code.load(subset), code.bit(code.nth(self.among, lower))))
         return code.load(subset)
+
+    def _lowest(self, size: Value) -> Value:
+        """The first subset of a size, or all the members if there are too few."""
+        code = self.code
+        return code.either(
+            code.lt(size, self.size),
+            lambda: code.both(self.among, code.below(code.nth(self.among, size))),
+            lambda: self.among,
+        )
+
+    def first(self) -> Value:
+        return self._lowest(self.least)
+
+    def following(self, subset: Value) -> Value:
+        """The next in order, which is much cheaper than finding it by its number."""
+        code = self.code
+        lowest_bit = code.without(subset, code.op("rest", (subset,), 0, subset.hi))
+        # Adding carries the lowest run of members up one place, across the bits that are not members.
+        padded = code.union(subset, code.without((1 << self.among.mask.bit_length()) - 1, self.among))
+        carried = code.both(code.add(padded, lowest_bit), self.among)
+        size = code.add(code.count(subset), code.eq(carried, 0))
+        return code.union(carried, self._lowest(code.max(code.sub(size, code.count(carried)), 0)))
