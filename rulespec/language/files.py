@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os.path
+import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from rulespec.language.report import Problem, Report, did_you_mean, past_limit
 from rulespec.language.shape import check_shape
 
 LONGEST_FILE = 200_000
+SAVE_MARK = "rulespec_save"  # the first key of a saved game
 LONGEST_CHAIN = 10
 MOST_VARIANTS = 100
 _SUFFIXES = (".yaml", ".yml")
@@ -68,11 +70,14 @@ def read_source(path: Path, report: Report) -> Source:
     def read(file: str) -> str:
         try:
             with open(file, encoding="utf-8-sig") as stream:
-                return stream.read(LONGEST_FILE + 1)
+                text = stream.read(LONGEST_FILE + 1)
         except UnicodeDecodeError:
             raise Problem("encoding", Spot(file, 0, 0)) from None
         except OSError as error:
             raise UsageError(f"`{file}` cannot be read: {error.strerror}.") from None
+        if re.match(rf'\s*+\{{\s*+"{SAVE_MARK}"', text):
+            raise UsageError(f"`{file}` is a saved game, not a rules file. `rulespec play {file}` opens it.")
+        return text
 
     def find(extends: Scalar, beside: str) -> str:
         wanted = extends.words.replace("\\", "/")

@@ -52,6 +52,8 @@ def open_match(
                 )
             return opened
         opened = Opened(Match(game, seats, seed, testing))
+        if "perfect" in opened.match.seats:
+            bots.create("perfect", game, 0, 0).prepare()  # a game that cannot be solved is refused before it starts
     if save is not None:
         opened.file = SaveFile(Path(save))
         opened.file.write(opened.match.saved())

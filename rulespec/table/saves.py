@@ -13,14 +13,13 @@ from typing import Any, NamedTuple
 
 from rulespec.errors import UsageError
 from rulespec.game import Game, load_texts
-from rulespec.language.files import LONGEST_CHAIN
+from rulespec.language.files import LONGEST_CHAIN, SAVE_MARK
 from rulespec.language.model import Settings
 from rulespec.state import CHANCE, Choice, State
 
 VERSION = 1
 SUFFIX = ".save.json"
 LARGEST_FILE = 50_000_000
-_MARK = "rulespec_save"
 _MOST_NUMBERED = 300
 
 
@@ -103,7 +102,7 @@ def looks_saved(path: str | os.PathLike[str]) -> bool:
         return False
     try:
         with open(path, "rb") as stream:
-            return str(path).lower().endswith(".json") or f'"{_MARK}"'.encode() in stream.read(LARGEST_FILE)
+            return str(path).lower().endswith(".json") or f'"{SAVE_MARK}"'.encode() in stream.read(LARGEST_FILE)
     except OSError:
         return False
 
@@ -168,7 +167,7 @@ def encode(saved: Saved) -> bytes:
         return "[\n" + ",\n".join(rows) + "\n  ]" if moves else "[]"
 
     plain = {
-        _MARK: VERSION,
+        SAVE_MARK: VERSION,
         "note": saved.note,
         "players": saved.settings.players,
         "variants": saved.settings.variants,
@@ -220,9 +219,9 @@ def decode(data: bytes) -> Saved:
         raise UsageError("it is not UTF-8 text.") from None
     except (ValueError, RecursionError):
         raise UsageError("it has a number that is too long, or brackets that go too deep.") from None
-    if not isinstance(top, dict) or _MARK not in top:
-        raise UsageError(f"it has no `{_MARK}` key.")
-    if (version := _entry(top, _MARK, int)) != VERSION:
+    if not isinstance(top, dict) or SAVE_MARK not in top:
+        raise UsageError(f"it has no `{SAVE_MARK}` key.")
+    if (version := _entry(top, SAVE_MARK, int)) != VERSION:
         raise UsageError(f"it is in format {version}, and this rulespec reads format {VERSION}. Upgrade rulespec.")
     texts = {_entry(one, "file", str): _entry(one, "text", str) for one in _entry(top, "rules", list, of=dict)}
     if not 1 <= len(texts) <= LONGEST_CHAIN or not all(file and file.isprintable() for file in texts):

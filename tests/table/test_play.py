@@ -124,3 +124,14 @@ def test_a_fixed_set_of_cells_is_a_region_and_no_piece():
     colours = {name: [region.colour for region in cells[name].regions] for name in ("a1", "b1", "a2", "b2")}
     assert colours == {"a1": ["red", "blue"], "b1": ["red"], "a2": ["blue"], "b2": []}
     assert not any(cell.heaps for cell in cells.values())
+
+
+def test_a_perfect_bot_is_refused_before_the_deal(play, tmp_path):
+    status, printed = play("kuhn_poker --seats human,perfect")
+    assert (status, "Turn 1" in printed, list(tmp_path.iterdir())) == (2, False, [])
+
+
+def test_a_saved_game_is_not_taken_for_rules(play):
+    play("pig --save mine.json")
+    with pytest.raises(rulespec.UsageError, match="is a saved game"):
+        rulespec.load("mine.json")
