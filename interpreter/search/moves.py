@@ -33,13 +33,12 @@ FRACTION = (1 << 32) - 1
 class Moves:
     """`root` is the start of the game, unless `opening` is a fault.
 
-    For `checking`, moves test invariants and note marks. Otherwise a key forgets what only `before` reads, and tells
-    who moved first.
+    Moves test the invariants. For `checking` they also note marks, and otherwise a key also tells who moved first.
     """
 
     def __init__(self, machine: Machine, checking: bool) -> None:
-        program, twins = machine.program, set(machine.lowering.storage.twins.values())
-        kept = program.state if checking else [*(one for one in program.state if one not in twins), program.first]
+        program = machine.program
+        kept = program.state if checking else [*program.state, program.first]
         self.program, self.layout = program, Layout(program, kept)
         source = _Move(self.layout, checking).module(_Move.signature, can_deposit_bits())
         self.code = Compiled(source, [c_void_p, c_void_p, c_int64, c_void_p])
@@ -61,7 +60,7 @@ class _Move(Writer):
 
     def __init__(self, layout: Layout, checking: bool) -> None:
         program = layout.program
-        super().__init__(program, checking)
+        super().__init__(program, invariants=True)
         self.extras |= {Extra.COVERAGE} if checking else set()
         self._note(CHOICES, "0")
         self._note(ROUTE, "0")

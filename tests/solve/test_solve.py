@@ -172,3 +172,15 @@ def test_best_play_ends_a_game_in_which_stalling_looks_as_good():
             )
         wins += state.result[0]
     assert wins / 400 == pytest.approx(solution.value_by_seat[0], abs=0.08)
+
+
+def test_a_game_that_breaks_its_own_invariant_gets_no_value(solved, rules_file):
+    house = rules_file("""
+        rulespec: 1
+        extends: pig
+        options: {goal: 10}
+        invariants:
+          small stakes: at_stake < before(at_stake) + 6
+    """)
+    (diagnostic,) = solved(house, status=1)["diagnostics"]
+    assert diagnostic["code"] == "invariant" and "small stakes" in diagnostic["message"]
