@@ -8,9 +8,10 @@ import os
 import sys
 import traceback
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from rulespec.cli import output
 from rulespec.cli.check import check
@@ -27,7 +28,24 @@ from rulespec.cli.solve import solve
 from rulespec.cli.sweep import sweep
 from rulespec.errors import RulesError, UsageError
 
-app = typer.Typer(name="rulespec", rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """Left to itself, Typer passes over Ctrl-C in silence, and exits with 1 once the output has no reader."""
+        try:
+            status = super().invoke(ctx)
+            print(end="", flush=True)
+        except KeyboardInterrupt:
+            raise typer.Abort from None
+        except BrokenPipeError:
+            output.discard_the_rest()
+            return output.INTERRUPTED
+        return status
+
+
+app = typer.Typer(
+    name="rulespec", cls=_Commands, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
+)
 for _command in (check, play, serve, playtest, compare, sweep, solve, rulebook, graph, games, new, schema):
     app.command()(_command)
 

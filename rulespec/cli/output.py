@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import os
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -14,8 +16,18 @@ from rulespec.errors import Diagnostic
 FINE, RULES_AT_FAULT, REFUSED, OUR_BUG, INTERRUPTED = 0, 1, 2, 70, 130
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError  # Rich would exit with 1, which says that the rules are at fault
+
+
 def console(stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def discard_the_rest() -> None:
+    """For when standard output has lost its reader: Python flushes it once more on the way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def print_json(result: dict[str, Any]) -> None:
