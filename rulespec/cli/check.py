@@ -53,7 +53,10 @@ def check(
         done, screen = [], output.console()
         for path in paths:
             with progress.searching(time, saves.interrupt if saves else None) as listener:
-                done.append(check_file(path, asked, budget, listener))
+                try:
+                    done.append(check_file(path, asked, budget, listener))
+                except UsageError as error:
+                    raise UsageError(f"{path}: {error}") if len(paths) > 1 else error from None
             if not as_json:
                 report.print_checkup(screen, done[-1], is_first=len(done) == 1)
         hole = next((hole for checkup in done for hole in checkup.stories.values()), None)

@@ -71,6 +71,9 @@ class Hole:
         self.fault = self.steps[-1].fault or _fault_in(game.machine.tickets, self.states[-1].record)
         if (self.fault and self.fault.site) != site:
             raise AssertionError(f"native code found {site}, but the replay gives {self.fault}")
+        last = self.choices[-1] if self.steps[-1].fault and self.choices else None
+        if last and _fault_in(game.machine.label, self.states[-1].record, last.ticket):
+            self.choices.pop()  # the fault is in its label, so nobody could make that choice
 
     @cached_property
     def problem(self) -> Problem:

@@ -116,6 +116,18 @@ def test_one_broken_invariant_does_not_prove_one_that_breaks_later(check, ladder
     assert result["by_name"]["lowish"]["limit"] == "hole"
 
 
+def test_a_label_that_breaks_down_is_a_hole_just_before_that_choice(check, ladder, tmp_path):
+    path, save = ladder('wave: {label: "wave {6 / (2 - rung)}", do: stop}'), tmp_path / "hole.save.json"
+    fault = check(path, "--save", save, status=1)["by_name"][NO_FAULT]
+    assert (fault["code"], fault["trace"]) == ("division-by-zero", ["climb", "climb"])
+    assert len(saves.decode(save.read_bytes()).moves) == 2
+
+
+def test_a_refusal_names_the_one_of_several_files_that_it_is_about(check):
+    error = check("pig", "tic_tac_toe", "--players", 3, "--static", status=2)["error"]
+    assert "tic_tac_toe.yaml: This game is for 2 players" in error
+
+
 def test_a_hole_before_any_choice_has_an_empty_trace(check, ladder):
     assert check(ladder(rest="invariants: {high: rung > 0}"), status=1)["by_name"]["high"]["trace"] == []
 
