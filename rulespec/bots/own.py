@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import random
 import runpy
 import traceback
@@ -9,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from interpreter.streams import Stream
@@ -25,11 +27,18 @@ def _blaming(spec: str) -> Iterator[None]:
         yield
     except Error:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         is_theirs = not place.filename.startswith("<") and place.filename != __file__
         where = f" ({place.filename}, line {place.lineno})" if is_theirs else ""
         raise UsageError(f"The bot `{spec}` failed with {type(error).__name__}: {error}{where}") from error
+
+
+def source_of(spec: str) -> bytes:
+    """The text of the file that holds a bot."""
+    with _blaming(spec):
+        source = spec.rpartition(":")[0]
+        return Path(source if source.endswith(".py") else inspect.getfile(import_module(source))).read_bytes()
 
 
 @cache

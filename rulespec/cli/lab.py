@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
@@ -40,7 +41,8 @@ def running(jobs: int | None, cluster: str | None) -> Iterator[Runner]:
     from rulespec.playtest.runs import Runner
 
     runner, screen = Runner(jobs) if jobs else Runner(), output.console(stderr=True)
-    with ExitStack() as stack:
+    # What a user's bot prints must not spoil the report.
+    with redirect_stdout(sys.stderr), ExitStack() as stack:
         if cluster:
             from rulespec.playtest.cluster import Cluster
 

@@ -26,9 +26,10 @@ from rulespec.playtest.figures import (
 )
 from rulespec.playtest.intervals import LOOKS, Estimate
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Quota, Runner
+from rulespec.playtest.runs import Runner
 from rulespec.playtest.study import quota
 from rulespec.playtest.tables import Summary, Table
+from rulespec.playtest.work import Quota
 
 if TYPE_CHECKING:
     from rulespec.playtest.course import Course

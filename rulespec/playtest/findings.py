@@ -47,6 +47,13 @@ def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
         )
     if not tally.games and not study.is_interrupted:
         yield f"{who}, no game ended in the time for a quick report. Name a number of `--games` to wait for them."
+    elif any(one.is_overdue for one in (run, *study.skill, *study.forbidding.values())):
+        yield "The clock cut this report short, so its seed may not repeat it exactly. With `--games`, it would."
+    if run.plan.is_default and run.plan.is_random:
+        yield (
+            "This game is too slow for a quick report with bots that try to win, and random play can mislead. "
+            "For a longer look, try `--bots mcts:50 --games 100 --full`."
+        )
     if not tally.finished:
         return
     yield from _fairness(run, who, has_turn_order)
@@ -127,18 +134,19 @@ def _fairness(run: Run, who: str, has_turn_order: bool) -> Iterator[str]:
 
 
 def _skill(study: Study) -> Iterator[str]:
-    trials, bot, beaten = [trial for trial in study.skill if trial.tally.finished], study.main.plan.bots[0], []
-    for trial in trials:
-        if lead_of_first_bot(trial, LOOKS).is_above(0):
-            wins = intervals.share(trial.tally.wins_by_bot()[0], trial.tally.finished)
-            beaten.append(f"{written(wins, True)} against {trial.plan.bots[1]}")
+    def wins(trial: Run) -> str:
+        return written(intervals.share(trial.tally.wins_by_bot()[0], trial.tally.finished), True)
+
+    trials, bot = [trial for trial in study.skill if trial.tally.finished], study.main.plan.bots[0]
+    beaten = [f"{wins(one)} against {one.plan.bots[1]}" for one in trials if lead_of_first_bot(one, LOOKS).is_above(0)]
     if beaten:
         yield f"Skill matters: one {bot} bot wins {'; '.join(beaten)}."
     elif trials and not is_cooperative(study.main):
-        yield f"Skill makes no clear difference: {bot} does not clearly beat {trials[0].plan.bots[1]}."
-    for trial in trials if beaten and bot.startswith("mcts") else ():
-        if trial.plan.bots[1] == "greedy" and lead_of_first_bot(trial).value <= 0:
-            yield f"{bot} did no better than greedy, so it may play this game badly. Try `--bots mcts:1000 --full`."
+        games, rival = counted(trials[0].tally.finished, "game"), trials[0].plan.bots[1]
+        yield f"Whether skill matters does not show in {games}: one {bot} bot wins {wins(trials[0])} against {rival}."
+    for trial in trials if bot.startswith("mcts") else ():
+        if trial.plan.bots[1] == "greedy" and lead_of_first_bot(trial, LOOKS).is_below(0):
+            yield f"{bot} loses to greedy, so it plays this game badly. Try `--full` with more simulations."
 
 
 def loss(study: Study, action: int, among: int = 1) -> Estimate | None:
@@ -171,6 +179,8 @@ def _actions(study: Study, who: str) -> Iterator[str]:
             yield f"{who}, almost {how} taken when on offer: {'; '.join(listed)}."
     if costs:
         yield f"Among its like, one {bot} bot loses {'; '.join(text for _, text in sorted(costs)[::-1][:3])}."
+    if study.untested:
+        yield f"There was no time to try doing without {counted(len(study.untested), 'action')}. `--games` tries each."
 
 
 def _shape(run: Run, who: str) -> Iterator[str]:

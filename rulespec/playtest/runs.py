@@ -7,7 +7,7 @@ import signal
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
@@ -24,6 +24,7 @@ from rulespec.playtest import replay
 from rulespec.playtest.intervals import Ratio
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.tally import Tally
+from rulespec.playtest.work import Quota, step_weight
 
 if TYPE_CHECKING:
     from rulespec.playtest.cluster import Cluster
@@ -33,25 +34,11 @@ if TYPE_CHECKING:
 Batch = tuple[Outcomes, "list[int]", "list[Course]"]
 Listener = Callable[[int, Outcomes, "list[Course]"], None]  # gets the first game's number too
 
-SECONDS_A_STEP = 17e-9  # of a typical game, on one core
 _LOCAL_SECONDS = 0.03
 _CLUSTER_SECONDS = 0.5
 _GLANCE_SECONDS = 0.1
+_PARTING_SECONDS = 2
 _LARGEST_TASK = 1 << 20
-
-
-@dataclass(frozen=True)
-class Quota:
-    """So many games or, with `work`, fewer once they have taken that many steps. Unlike seconds, steps repeat.
-
-    Only if the work takes twice as long as it typically does is it cut short by the clock.
-    """
-
-    games: int
-    work: int | None = None
-
-    def is_overdue(self, seconds: float, processor_seconds: float) -> bool:
-        return bool(self.work and min(2 * seconds, processor_seconds) > 2 * self.work * SECONDS_A_STEP)
 
 
 @dataclass
@@ -62,6 +49,7 @@ class Run:
     ratios: defaultdict[str, Ratio] = field(default_factory=lambda: defaultdict(Ratio))
     seconds: float = 0
     work: int = 0
+    is_overdue: bool = False
 
 
 @dataclass
@@ -82,11 +70,15 @@ class Runner:
             self.tell(doing, 0)
             with closing(self._batches(game, plan, range(quota.games))) as batches:
                 next(batches)
+                weight = step_weight(game) if quota.work else 1
                 began, used = perf_counter(), process_time()
                 for batch in batches:
-                    is_done = batch is not None and _add(run, quota, batch, listener)
+                    is_done = batch is not None and _add(run, quota, weight, batch, listener)
                     self.tell(doing, max(run.tally.games / quota.games, run.work / (quota.work or np.inf)))
-                    if is_done or quota.is_overdue(perf_counter() - began, process_time() - used):
+                    if is_done or run.tally.games == quota.games:
+                        break
+                    if quota.is_overdue(perf_counter() - began, process_time() - used):
+                        run.is_overdue = True
                         break
         except KeyboardInterrupt:
             self.is_interrupted = True
@@ -112,24 +104,33 @@ class Runner:
 def _threads(game: Game, plan: Plan, jobs: int) -> Iterator[Callable[[range], Any]]:
     from rulespec.playtest.playing import Player
 
-    players, idle = [Player(game, plan) for _ in range(jobs)], SimpleQueue[Player]()
-    for player in players:
-        idle.put(player)
+    players, tasks = [Player(game, plan) for _ in range(jobs)], SimpleQueue["tuple[range, Future[Played]] | None"]()
 
-    def play(numbers: range) -> Played:
-        player = idle.get()
-        try:
-            return player.play(numbers)
-        finally:
-            idle.put(player)
+    def work(player: Player) -> None:
+        while (task := tasks.get()) and not player.contest.desk.halt:
+            numbers, future = task
+            try:
+                future.set_result(player.play(numbers))
+            except Exception as error:
+                future.set_exception(error)
 
-    pool = ThreadPoolExecutor(jobs)
+    def submit(numbers: range) -> Future[Played]:
+        tasks.put((numbers, future := Future["Played"]()))
+        return future
+
+    # An executor would wait for ever, even after Ctrl-C, for a user's bot that never returns.
+    threads = [threading.Thread(target=work, args=[player], daemon=True) for player in players]
     try:
-        yield lambda numbers: pool.submit(play, numbers)
+        for thread in threads:
+            thread.start()
+        yield submit
     finally:
         for player in players:
             player.contest.desk.halt = 1
-        pool.shutdown(cancel_futures=True)
+            tasks.put(None)
+        deadline = perf_counter() + _PARTING_SECONDS
+        for thread in filter(threading.Thread.is_alive, threads):
+            thread.join(max(deadline - perf_counter(), 0))
 
 
 def _in_order(submit: Callable[[range], Any], numbers: range, width: int, seconds: float) -> Iterator[Batch | None]:
@@ -151,12 +152,12 @@ def _in_order(submit: Callable[[range], Any], numbers: range, width: int, second
         yield played.outcomes, played.work, played.courses
 
 
-def _add(run: Run, quota: Quota, batch: Batch, listener: Listener | None) -> bool:
+def _add(run: Run, quota: Quota, weight: float, batch: Batch, listener: Listener | None) -> bool:
     """Says whether the quota of work is used up. If so, every bot has had every seat equally often."""
     outcomes, work, courses = batch
     first, is_done = run.tally.games, False
     if quota.work:
-        spent = run.work + np.cumsum(work or outcomes["turns"] + 1, dtype=np.int64)
+        spent = run.work + np.cumsum((weight * np.asarray(work or outcomes["turns"] + 1)).astype(np.int64))
         stops = (spent >= quota.work) & (np.arange(first + 1, first + 1 + len(spent)) % run.game.players == 0)
         is_done = bool(stops.any())
         count = int(stops.argmax()) + 1 if is_done else len(spent)

@@ -11,6 +11,8 @@ from hashlib import blake2b
 from itertools import product
 from pathlib import Path
 
+from rulespec.bots.names import read_name
+from rulespec.bots.own import source_of
 from rulespec.errors import UsageError
 from rulespec.game import Game, load_texts
 from rulespec.language.measures import Target
@@ -55,7 +57,8 @@ def game_at(game: Game, setting: Setting) -> Game:
 
 def question(game: Game, bots: str, games: int | None, max_turns: int | None) -> str:
     """Stands for all that a setting's figures depend on, but the seed."""
-    return blake2b(repr((game.identity, bots, games, max_turns)).encode(), digest_size=8).hexdigest()
+    own = [source_of(name) for name in map(str.strip, bots.split(",")) if read_name(name).kind == "own"]
+    return blake2b(repr((game.identity, bots, games, max_turns, *own)).encode(), digest_size=8).hexdigest()
 
 
 def resume(path: Path, asked: str, seed: int | None) -> Json | None:

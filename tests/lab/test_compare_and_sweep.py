@@ -10,7 +10,8 @@ from lab_runs import RACE, ask
 import rulespec
 from rulespec.playtest import sweeping
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Quota, Runner
+from rulespec.playtest.runs import Runner
+from rulespec.playtest.work import Quota
 
 STORED = Path(__file__).with_name("format_1.sweep.json")
 

@@ -13,7 +13,8 @@ from rulespec.playtest import intervals
 from rulespec.playtest.comparison import paired_change
 from rulespec.playtest.figures import figures
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Quota, Runner
+from rulespec.playtest.runs import Runner
+from rulespec.playtest.work import Quota
 
 
 def covers(estimate, truth):

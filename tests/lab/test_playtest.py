@@ -11,7 +11,8 @@ from lab_runs import RACE, ask, timeless
 import rulespec
 from rulespec.cli.main import run
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Quota, Runner
+from rulespec.playtest.runs import Runner
+from rulespec.playtest.work import Quota
 
 
 def rows(path):

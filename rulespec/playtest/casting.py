@@ -1,0 +1,72 @@
+"""Chooses the bots of a report that names none: the strongest that play enough games in seconds."""
+
+from __future__ import annotations
+
+import math
+from contextlib import suppress
+from functools import lru_cache
+
+from rulespec.errors import RulesError
+from rulespec.game import Game
+from rulespec.playtest.plan import THINKING_MAX_TURNS
+from rulespec.playtest.work import MAIN_WORK, step_weight
+
+_QUICKLY_SOLVED = 300_000  # states
+_SOLVING_SECONDS = 15
+_USUAL_BUDGET = 50
+_LARGER_BUDGETS = (1000, 500, 200, 100)
+_PLENTY_OF_GAMES = 300
+_ENOUGH_GAMES = {f"mcts:{_USUAL_BUDGET}": 40, "mcts:20": 20, "mcts:10": 15, "greedy": 15}
+_PILOT_GAMES = 2
+_FEWEST_GAMES = 15
+_FEWEST_TURNS = 200
+
+
+@lru_cache(maxsize=8)
+def best_play(game: Game) -> list[float] | None:
+    """The exact values by turn order, if they can be had at once."""
+    from rulespec.bots.perfect import solution_of
+    from rulespec.solve.limits import Unsolvable
+
+    # A hole in the rules is left for the games to find, which then say where.
+    with suppress(Unsolvable, RulesError):
+        return solution_of(game, _QUICKLY_SOLVED, _SOLVING_SECONDS).value_by_turn_order
+    return None
+
+
+def default_bot(games: list[Game]) -> tuple[str, int | None]:
+    """Also gives a cap on turns that keeps a stalemate short."""
+    # Without luck, perfect bots would repeat one game.
+    if all(any(not offer.actor for offer in game.rules.graph.offers()) and best_play(game) for game in games):
+        return "perfect", None
+    for bot, enough in _ENOUGH_GAMES.items():
+        if bot == "greedy" and not all(game.rules.graph.progress for game in games):
+            continue
+        a_game, a_turn = map(max, zip(*(_pilot(game, bot, MAIN_WORK / enough) for game in games), strict=True))
+        if a_game * enough > MAIN_WORK:
+            continue
+        for budget in _LARGER_BUDGETS if bot == f"mcts:{_USUAL_BUDGET}" else ():
+            if a_game * budget / _USUAL_BUDGET * _PLENTY_OF_GAMES <= MAIN_WORK:
+                bot, a_turn = f"mcts:{budget}", a_turn * budget / _USUAL_BUDGET
+                break
+        cap = int(MAIN_WORK / _FEWEST_GAMES / a_turn) // 100 * 100
+        return bot, min(max(cap, _FEWEST_TURNS), THINKING_MAX_TURNS)
+    return "random", THINKING_MAX_TURNS
+
+
+def _pilot(game: Game, bot: str, most: float) -> tuple[float, float]:
+    """The work of a game and of a turn, or infinity if the first game takes more than the `most`."""
+    from rulespec.bots.contest import Contest
+    from rulespec.bots.referee import ADVISED
+
+    contest, weight = Contest(game, [bot] * game.players, 0, _FEWEST_TURNS), step_weight(game)
+    found, turns = (math.inf, math.inf), 1
+    for number in range(_PILOT_GAMES):
+        contest.begin(number, range(game.players))
+        while contest.run(advising=True) == ADVISED:
+            if contest.desk.work * weight > most * (number + 1):
+                return found
+            contest.follow([contest.referee.ticket])
+        work, turns = max(contest.desk.work, 1) * weight, turns + contest.referee.turn
+        found = work / (number + 1), work / turns
+    return found

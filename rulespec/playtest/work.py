@@ -1,0 +1,33 @@
+"""How much a quick report plays. Work is counted in steps, not seconds, so that a seed gives the same report."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from interpreter.metering import operations_a_step
+from rulespec.game import Game
+
+MAIN_WORK = 220_000_000
+_SECONDS_A_STEP = 17e-9  # of a typical game, on one core
+_TYPICAL_OPERATIONS = 180
+_GROWTH = 0.8  # the optimiser makes more of a long step than of a short one
+_PATIENCE = 3
+
+
+@dataclass(frozen=True)
+class Quota:
+    """So many games or, with `work`, fewer once they have taken as long as that many typical steps."""
+
+    games: int
+    work: int | None = None
+
+    def is_overdue(self, seconds: float, processor_seconds: float) -> bool:
+        """The last resort, for a single game that goes on and on."""
+        return bool(self.work and min(2 * seconds, processor_seconds) > 1 + _PATIENCE * self.work * _SECONDS_A_STEP)
+
+
+@lru_cache(maxsize=8)
+def step_weight(game: Game) -> float:
+    """How many typical steps one of this game's is worth."""
+    return float(max(operations_a_step(game.machine) / _TYPICAL_OPERATIONS, 1) ** _GROWTH)

@@ -1,0 +1,72 @@
+"""With no options, a report is sized by counted work, and claims nothing that its games do not show."""
+
+from collections import Counter
+
+import pytest
+from lab_runs import RACE, ask, timeless
+
+import rulespec
+from interpreter.metering import operations_a_step
+from rulespec.playtest import casting, runs, study, work
+from rulespec.playtest.findings import findings
+from rulespec.playtest.plan import Plan
+from rulespec.playtest.tally import Result, Tally
+
+SLIDING = """
+    rulespec: 1
+    players: 2
+    board:
+      square: {grid: {column: 10, row: 10}}
+    state:
+      holes: set of squares
+    define:
+      free: squares - holes
+    rules:
+      turn:
+        pick:
+          - origin in free
+          - target in slide(origin, directions, free)
+        do: holes += target
+    end:
+      full: {when: count(holes) is 20, winner: active}
+"""
+
+
+def test_a_slow_step_counts_for_more(rules_file):
+    one, again = (operations_a_step(rulespec.load(rules_file(SLIDING)).machine) for _ in range(2))
+    assert one == again > 20 * operations_a_step(rulespec.load("pig").machine) > 0
+
+
+def test_a_default_report_on_a_slow_game_repeats_whatever_the_jobs(rules_file, monkeypatch):
+    for module, name in ((study, "MAIN_WORK"), (study, "_SKILL_WORK"), (study, "_ACTION_WORK"), (casting, "MAIN_WORK")):
+        monkeypatch.setattr(module, name, getattr(module, name) // 20)
+    monkeypatch.setattr(work, "_PATIENCE", 1000)
+    one, three = (ask("playtest", rules_file(SLIDING), "--seed", 1, "--jobs", jobs) for jobs in (1, 3))
+    assert timeless(one) == timeless(three) and 10 < one["games"] < 2000
+
+
+def test_a_game_too_slow_to_think_about_gets_random_bots_and_a_warning(monkeypatch):
+    monkeypatch.setattr(casting, "MAIN_WORK", 1000)
+    report = ask("playtest", "hex", "--games", 20)
+    assert report["bots"] == ["random", "random"] and "random play can mislead" in report["findings"][0]
+
+
+def test_experiments_that_could_show_nothing_are_left_out(rules_file, monkeypatch):
+    monkeypatch.setattr(study, "MAIN_WORK", 1_000_000)
+    monkeypatch.setattr(study, "_SKILL_WORK", 1000)
+    monkeypatch.setattr(study, "_ACTION_WORK", 1000)
+    report = ask("playtest", rules_file(RACE), "--bots", "mcts:20", "--full", "--seed", 1)
+    assert [action["games_forbidden"] for action in report["actions"]] == [0, 0]
+    assert any("no time to try doing without 2 actions" in finding for finding in report["findings"])
+
+
+@pytest.mark.parametrize(("wins", "losses", "is_found"), [(6, 8, False), (20, 80, True)])
+def test_losing_to_greedy_is_a_finding_only_beyond_the_noise(wins, losses, is_found):
+    def run(rival, wins, losses):
+        tally = Tally(2)
+        tally.games, tally.lengths = wins + losses, Counter({5: wins + losses})
+        tally.results = Counter({Result(0, 1, 0, 0, 0): wins, Result(0, 2, 0, 0, 0): losses})
+        return runs.Run(rulespec.load("pig"), Plan(("mcts:50", rival), 1, 100), tally)
+
+    found = study.Study(run("mcts:50", 50, 50), skill=[run("random", 99, 1), run("greedy", wins, losses)])
+    assert any("greedy" in finding for finding in findings(found, True)) == is_found
