@@ -226,6 +226,8 @@ class Lowering:
             if offer.actor:
                 code.require(code.lt(0, ends[-1]), FaultSite(Trouble.NO_CHOICE, offer.at, offer.name), actor)
             code.require(code.le(ends[-1], limits.CHOICES), FaultSite(Trouble.TOO_MANY_CHOICES, offer.at, offer.name))
+            for blank in blanks(offer.prompt):
+                self.values.value(blank)  # so that a search meets a fault in the question before a player does
             split = lift(0)
         ticket = Value("choose", (actor, ends[-1], split), 0, max(ends[-1].hi - 1, 1))
         code.emit(ticket)

@@ -123,6 +123,13 @@ def test_a_label_that_breaks_down_is_a_hole_just_before_that_choice(check, ladde
     assert len(saves.decode(save.read_bytes()).moves) == 2
 
 
+def test_a_question_that_breaks_down_is_a_hole(check, rules_file):
+    text = LADDER.format(more="", rest="", top=5, noise=5)
+    path = rules_file(text.replace("actions:", "ask: Climb {6 / (2 - rung)}?\n        actions:"))
+    fault = check(path, status=1)["by_name"][NO_FAULT]
+    assert (fault["code"], fault["trace"]) == ("division-by-zero", ["climb", "climb"])
+
+
 def test_a_refusal_names_the_one_of_several_files_that_it_is_about(check):
     error = check("pig", "tic_tac_toe", "--players", 3, "--static", status=2)["error"]
     assert "tic_tac_toe.yaml: This game is for 2 players" in error
