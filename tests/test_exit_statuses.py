@@ -21,7 +21,7 @@ def test_ctrl_c_still_prints_one_object(command, monkeypatch, capsys):
     assert json.loads(capsys.readouterr().out) == {"error": "Interrupted."}
 
 
-@pytest.mark.parametrize("more", [[], ["--json"]])
+@pytest.mark.parametrize("more", [[], ["--json"], ["--json", "--players", "9"]])
 def test_losing_the_reader_is_no_fault_of_the_rules(more):
     reader, writer = os.pipe()
     os.close(reader)

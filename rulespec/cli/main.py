@@ -29,18 +29,19 @@ from rulespec.cli.sweep import sweep
 from rulespec.errors import RulesError, UsageError
 
 
+class _NoReader(BaseException):
+    """A broken pipe, on its way past Typer."""
+
+
 class _Commands(TyperGroup):
     def invoke(self, ctx: Any) -> Any:
         """Left to itself, Typer passes over Ctrl-C in silence, and exits with 1 once the output has no reader."""
         try:
-            status = super().invoke(ctx)
-            print(end="", flush=True)
+            return super().invoke(ctx)
         except KeyboardInterrupt:
             raise typer.Abort from None
         except BrokenPipeError:
-            output.discard_the_rest()
-            return output.INTERRUPTED
-        return status
+            raise _NoReader from None
 
 
 app = typer.Typer(
@@ -117,4 +118,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    sys.exit(run(sys.argv[1:]))
+    try:
+        status = run(sys.argv[1:])
+        print(end="", flush=True)
+    except (_NoReader, BrokenPipeError):
+        output.discard_the_rest()
+        status = output.INTERRUPTED
+    sys.exit(status)
