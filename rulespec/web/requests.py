@@ -116,7 +116,8 @@ def _hint(room: Room, guest: Guest, request: Message) -> None:
 
     async def think() -> None:
         try:
-            ticket = await room.thinker.ticket(match, bots.DEFAULT, lead_up[0])
+            thinker = room.adviser if room.thinker.thoughts else room.thinker
+            ticket = await thinker.ticket(match, bots.DEFAULT, lead_up[0])
             text = f"A bot would choose: {menu.label(menu.state.choices()[ticket])}"
             guest.send({"type": "hint", "moment": request["moment"], "text": text})
         except Error as error:

@@ -22,6 +22,7 @@ from rulespec.web.workbench import Workbench, carried_over, chosen_settings
 HOST, SPECTATORS, FIRST_SEAT = range(3)  # positions among the keys
 _MOST_UNSENT = 100
 _LOOK_EVERY = 0.25
+_SECONDS_TO_FINISH = 2  # for a thought that nobody needs any more
 
 
 @dataclass(eq=False)
@@ -47,6 +48,7 @@ class Room:
         self.match, self.file, self.pause, self.report = opened.match, opened.file, pause, report
         self.is_record = opened.saved is not None and not opened.saved.seats
         self.stage, self.bench, self.thinker = Stage(self.match.game), Workbench(rules_file, self.match.game), Thinker()
+        self.adviser = Thinker()  # gives hints while the thinker is busy
         self.guests: set[Guest] = set()
         self.trouble = ""
         self._era = secrets.token_hex(4)
@@ -190,10 +192,8 @@ class Room:
                 await self._stirred.wait()
                 continue
             try:
-                ticket, _ = await asyncio.gather(
-                    self.thinker.ticket(match, match.seats[seat]), asyncio.sleep(self.pause)
-                )
-                if self.match.steps[-1] is match.steps[-1]:
+                ticket, _ = await asyncio.gather(self._thought(match, match.seats[seat]), asyncio.sleep(self.pause))
+                if ticket is not None and self._is_at(match):
                     draft = self.draft()
                     draft.play(draft.state.choices()[ticket])
                     self.accept(draft)
@@ -202,6 +202,21 @@ class Room:
                 self.report(self.trouble)
                 self.show_all()
                 await self._stirred.wait()
+
+    def _is_at(self, match: Match) -> bool:
+        return self.match.steps[-1] is match.steps[-1]
+
+    async def _thought(self, match: Match, bot: str) -> int | None:
+        """After an undo or a new match, a long thought is dropped, or the next one would have to wait for it."""
+        thought = asyncio.create_task(self.thinker.ticket(match, bot))
+        try:
+            while not (await asyncio.wait([thought], timeout=_SECONDS_TO_FINISH))[0]:
+                if not self._is_at(match):
+                    self.thinker.close()
+                    return None
+            return thought.result()
+        finally:
+            thought.cancel()
 
     async def watch_rules(self) -> None:
         while True:

@@ -108,6 +108,7 @@ def _application(room: Room) -> Starlette:
         for task in tasks:
             task.cancel()
         room.thinker.close()
+        room.adviser.close()
 
     return Starlette(
         routes=[Route("/", page), WebSocketRoute("/socket", connect), Route("/{name}", page)], lifespan=lifespan

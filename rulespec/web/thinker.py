@@ -11,6 +11,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import lru_cache
+from multiprocessing.process import BaseProcess
 
 from rulespec.errors import UsageError
 from rulespec.game import Game
@@ -20,11 +21,19 @@ from rulespec.table.seats import HUMAN, bot_for
 
 
 class Thinker:
+    """Thinks one thought at a time. Its process starts when it is first needed, and again after `close`."""
+
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
+        self._processes: set[BaseProcess] = set()
+        self.thoughts = 0  # that are awaited
 
     def _workers(self) -> ProcessPoolExecutor:
-        self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_the_parent)
+        if self._pool is None:
+            others = multiprocessing.active_children()
+            self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _serve_the_parent)
+            self._pool.submit(int)
+            self._processes = set(multiprocessing.active_children()).difference(others)
         return self._pool
 
     def prepare(self, match: Match) -> None:
@@ -35,18 +44,23 @@ class Thinker:
     async def ticket(self, match: Match, bot: str, stand_ins: Sequence[Choice] = ()) -> int:
         """What a bot would choose after the match so far, and then the stand-ins."""
         tickets = [choice.ticket for choice in (*match.choices, *stand_ins)]
+        pool = self._workers()
+        self.thoughts += 1
         try:
-            work = self._workers().submit(_think, pickle.dumps(match.game), bot, match.seed, tickets)
-            return await asyncio.wrap_future(work)
+            return await asyncio.wrap_future(pool.submit(_think, pickle.dumps(match.game), bot, match.seed, tickets))
         except BrokenExecutor:
-            self._pool = None
+            if pool is self._pool:
+                self.close()
             raise UsageError("The bot stopped while it was thinking.") from None
+        finally:
+            self.thoughts -= 1
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
-            for child in multiprocessing.active_children():
-                child.terminate()
+        pool, self._pool = self._pool, None
+        for process in self._processes:
+            process.terminate()
+        if pool:
+            pool.shutdown(wait=False)
 
 
 def _serve_the_parent() -> None:

@@ -95,7 +95,7 @@ class Workbench:
         if not all(isinstance(word, str) for word in (*seats, *variants, *options.values())):
             raise UsageError("Seats, variants and options are given as text.")
         if not all(runs_no_code(name) or name in old.seats for name in seats):
-            raise UsageError("A bot of your own can be named only on the command line.")
+            raise UsageError("That bot can be named only on the command line.")
         game = load_texts(self.texts, Settings(len(seats), tuple(dict.fromkeys(variants)), options))
         return Match(game, seats, None, old.testing)
 

@@ -156,6 +156,10 @@ def test_a_thinking_bot_holds_nobody_up(tmp_path):
             assert first.ask("why")["type"] == "why"
         second.choose()
         assert first.until(lambda page: page["deciders"] == [0, 1])
+        assert first.ask("hint")["type"] == "hint"
+        host = server.join(server.host)
+        host.ask("restart", seats=["random", "human"], variants=[], options={})
+        assert host.until(lambda page: page["deciders"] == [1])
 
 
 def test_a_finished_match_can_be_stepped_through_and_played_again(tmp_path):
