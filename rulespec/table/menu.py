@@ -205,9 +205,10 @@ class Menu:
     @property
     def wanted(self) -> str:
         """What to pick next, in the rules' words: `2 spaces`, `the climber`."""
-        run = next((run for run in self._runs if run.pick), None)
-        if run is None or run.pick is None:
-            return ""
+        return " or ".join(dict.fromkeys(self._wanted_by(run) for run in self._runs if run.pick))
+
+    def _wanted_by(self, run: _Run) -> str:
+        assert run.pick
         kind = run.pick.local.type.kind
         noun, name = spaced(kind.name) if kind else "number", spaced(run.pick.local.name)
         if not run.pick.sizes:

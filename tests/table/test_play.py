@@ -6,6 +6,7 @@ import pytest
 from test_match import after
 
 import rulespec
+from rulespec.table.menu import Menu
 from rulespec.table.staging import Stage
 from rulespec.terminal.screen import screen_text
 
@@ -135,3 +136,7 @@ def test_a_saved_game_is_not_taken_for_rules(play):
     play("pig --save mine.json")
     with pytest.raises(rulespec.UsageError, match="is a saved game"):
         rulespec.load("mine.json")
+
+
+def test_a_menu_names_what_each_action_picks():
+    assert Menu.of(after("yacht").state).wanted == "the box or 1 to 5 dice"
