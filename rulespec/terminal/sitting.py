@@ -39,6 +39,7 @@ Type the number of a choice, or its words. A few words are enough if only one ch
   save       save the match; also `save FILE`
   quit       save and leave"""
 _MOST_RETOLD = 40
+MOST_UNATTENDED = 10_000  # moves in a row that no person makes
 
 
 class Quit(Exception):
@@ -67,6 +68,7 @@ class Sitting:
             raise
 
     def _play(self) -> None:
+        attended = len(self.match.moves)
         while True:
             self.match.settle()
             if self.file and (self.match.actor is None or self.match.actor in self.match.humans):
@@ -76,9 +78,14 @@ class Sitting:
                 break
             if self._is_shared and any(match.state.view(other).actor is None for other in match.humans):
                 self._go_round(seat)
+                attended = len(self.match.moves)
             elif match.seats[seat] == HUMAN:
                 self._hand_to(seat)
                 self._decide(seat)
+                attended = len(self.match.moves)
+            elif len(match.moves) - attended >= MOST_UNATTENDED:
+                self.keyboard.say(f"The game is unfinished after {MOST_UNATTENDED:,} moves by bots and chance alone.")
+                raise Quit
             else:
                 self._let_bot_move(seat)
         self._hand_to(None)

@@ -140,3 +140,10 @@ def test_a_saved_game_is_not_taken_for_rules(play):
 
 def test_a_menu_names_what_each_action_picks():
     assert Menu.of(after("yacht").state).wanted == "the box or 1 to 5 dice"
+
+
+def test_bots_do_not_play_on_for_ever(play, rules_file, monkeypatch):
+    monkeypatch.setattr("rulespec.terminal.sitting.MOST_UNATTENDED", 50)
+    endless = rules_file("players: 2\nrules: {turn: {label: wait}}\nend: {never: {when: no, winner: nobody}}")
+    _, printed = play([endless, "--seats", "random"])
+    assert "unfinished after 50 moves" in printed and "The match is saved" in printed
