@@ -63,7 +63,13 @@ def check(
         if hole and save:
             from rulespec.table.saves import write
 
-            write(save, hole.game, hole.choices, hole.problem.message)
+            try:
+                write(save, hole.game, hole.choices, hole.problem.message)
+            except UsageError as error:
+                if not as_json:
+                    raise
+                output.print_json({"error": str(error), **report.as_json(done)})  # the search may have been long
+                return output.REFUSED
         if as_json:
             output.print_json(report.as_json(done))
         elif hole:

@@ -131,7 +131,7 @@ class Case:
     def conclude(self) -> Findings:
         self.stop_exploring(Limit.TIME)
         self._sampler, program = None, self.moves.program
-        holes = [self._hole(site) for site in sorted(self._ways, key=lambda one: len(self._ways[one][1]))[:_MOST_HOLES]]
+        holes = [self._hole(site) for site in self._sites_to_show()]
         if not holes and not any(isinstance(mark, Ending) for mark in program.marks):
             self._trap, self._is_trap_nearest = [], True  # the ranges of the values rule out every ending
         if self._trap is not None:
@@ -146,6 +146,12 @@ class Case:
         reached = frozenset(np.flatnonzero(self._reached).tolist())
         holes.sort(key=lambda hole: len(hole.way))
         return Findings(self.game, replace(self.effort, limit=limit), holes, frozenset(proved), reached, self.has_ended)
+
+    def _sites_to_show(self) -> list[Site]:
+        """The nearest few, and the nearest of each other property: one that is known to break is never `not found`."""
+        sites, faults = sorted(self._ways, key=lambda site: len(self._ways[site][1])), self.moves.program.faults
+        nearest = {property_at(faults[self._ways[site][0]]): site for site in reversed(sites)}
+        return [site for place, site in enumerate(sites) if place < _MOST_HOLES or site in nearest.values()]
 
     def _hole(self, site: Site) -> Hole:
         (fault, way), faults = self._ways[site], self.moves.program.faults

@@ -271,3 +271,17 @@ def test_watching_checks_again_when_an_extended_file_is_saved(ladder, rules_file
     assert run(["check", str(house), "--watch"]) == 130
     runs = capsys.readouterr().out.split("Watching for a save")
     assert ["is proved" in runs[0], "1 hole" in runs[1], "1 error" in runs[2], "is proved" in runs[3]] == [True] * 4
+
+
+def test_every_property_that_was_seen_to_break_is_broken(check, ladder):
+    invariants = ", ".join(f"not {rung}: rung is not {rung}" for rung in range(2, 10))
+    result = check(ladder("leap: {pick: n in 2..9, do: rung = n}", f"invariants: {{{invariants}}}"), status=1)
+    assert {verdicts(result)[f"not {rung}"] for rung in range(2, 10)} == {"broken"}
+
+
+def test_a_hole_that_cannot_be_saved_still_has_its_verdict(check, ladder):
+    path = ladder(rest="invariants: {low: rung < 2}")
+    rules = path.read_text()
+    result = check(path, "--save", path, status=2)
+    assert "would be lost" in result["error"] and path.read_text() == rules
+    assert verdicts(result)["low"] == "broken"
