@@ -18,7 +18,7 @@ from rulespec.state import State
 _SLICE = 0.1
 _TRIAL_STEPS = 30_000
 _SOLVING_BYTES = 150  # for each state, beyond those of listing it
-_WIDE = 8  # a space that still doubles at each step, at this fraction of the limit, is refused
+_WIDE = 8  # from this fraction of the limit on, a space can be refused for how fast it grows
 
 
 def list_states(game: Game, most_states: int, meanwhile: Callable[[int], None]) -> Space:
@@ -30,16 +30,23 @@ def list_states(game: Game, most_states: int, meanwhile: Callable[[int], None]) 
     while not space.is_complete:
         room = min(usual_limit() // (space.state_bytes + _SOLVING_BYTES), MOST_STATES)
         most = min(most_states, room)
-        is_wide = 2 * space.waiting > space.found > max(most // _WIDE, 100_000)
+        is_wide = _is_soon_past(space, most_states)
         if is_wide or space.found > most or space.is_full:
             growth = ", and their number still doubles with each step" if is_wide else ""
-            cure = "`--states N` raises the limit." if most_states < room else "More would not fit in memory."
+            has_room = space.found <= room and not space.is_full
+            cure = "`--states N` raises the limit." if has_room else "More would not fit in memory."
             raise Unsolvable(game, f"it has too many states: at least {space.found:,}{growth}. {cure}")
         space.explore(_SLICE, most + 1)
         for way in space.ways_to_faults().values():
             replayed(game, way).choices()  # raises the fault, with its words
         meanwhile(space.found)
     return space
+
+
+def _is_soon_past(space: Space, most_states: int) -> bool:
+    """Whether the space still doubles with each step, and two more steps at its rate would take it past the limit."""
+    growth = space.found / max(space.done, 1)
+    return growth > 2 and space.found > max(most_states // _WIDE, most_states / growth**2, 100_000)
 
 
 def replayed(game: Game, way: list[int]) -> State:

@@ -1,10 +1,12 @@
 import json
 import random
+from types import SimpleNamespace
 
 import pytest
 
 import rulespec
 from rulespec.cli.main import run
+from rulespec.solve import listing
 from rulespec.solve.solution import solve
 
 COIN_RACE = """
@@ -184,3 +186,16 @@ def test_a_game_that_breaks_its_own_invariant_gets_no_value(solved, rules_file):
     """)
     (diagnostic,) = solved(house, status=1)["diagnostics"]
     assert diagnostic["code"] == "invariant" and "small stakes" in diagnostic["message"]
+
+
+def test_memory_is_blamed_only_once_it_is_full(solved, monkeypatch):
+    monkeypatch.setattr(listing, "usual_limit", lambda: 250_000_000)
+    assert "still doubles with each step. `--states N`" in solved("hex", "--states", 2_000_000, status=2)["error"]
+    monkeypatch.setattr(listing, "usual_limit", lambda: 10_000_000)
+    assert "would not fit in memory" in solved("hex", status=2)["error"]
+
+
+def test_a_space_that_barely_doubles_is_not_refused_while_it_may_level_off():
+    hex_of_size_four = SimpleNamespace(found=2_600_000, done=1_250_000)  # it ends at 9,386,235
+    assert not listing._is_soon_past(hex_of_size_four, 20_000_000)
+    assert listing._is_soon_past(hex_of_size_four, 10_000_000)
