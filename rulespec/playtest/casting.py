@@ -42,7 +42,8 @@ def default_bot(games: list[Game]) -> tuple[str, int | None]:
     for bot, enough in _ENOUGH_GAMES.items():
         if bot == "greedy" and not all(game.rules.graph.progress for game in games):
             continue
-        a_game, a_turn = map(max, zip(*(_pilot(game, bot, MAIN_WORK / enough) for game in games), strict=True))
+        pilots = [pilot(game, [bot] * game.players, MAIN_WORK / enough) for game in games]
+        a_game, a_turn = map(max, zip(*pilots, strict=True))
         if a_game * enough > MAIN_WORK:
             continue
         for budget in _LARGER_BUDGETS if bot == f"mcts:{_USUAL_BUDGET}" else ():
@@ -54,12 +55,12 @@ def default_bot(games: list[Game]) -> tuple[str, int | None]:
     return "random", THINKING_MAX_TURNS
 
 
-def _pilot(game: Game, bot: str, most: float) -> tuple[float, float]:
+def pilot(game: Game, bots: list[str], most: float) -> tuple[float, float]:
     """The work of a game and of a turn, or infinity if the first game takes more than the `most`."""
     from rulespec.bots.contest import Contest
     from rulespec.bots.referee import ADVISED
 
-    contest, weight = Contest(game, [bot] * game.players, 0, _FEWEST_TURNS), step_weight(game)
+    contest, weight = Contest(game, bots, 0, _FEWEST_TURNS), step_weight(game)
     found, turns = (math.inf, math.inf), 1
     for number in range(_PILOT_GAMES):
         contest.begin(number, range(game.players))

@@ -88,7 +88,8 @@ def _lengths(figure: Figure, report: Json) -> None:
 
 def _skill(figure: Figure, report: Json) -> None:
     (axes,) = _panels(figure, 1, len(report["skill"]))
-    _bars(axes, f"Wins of {report['bots'][0]}", [(f"against {one['against']}", one["wins"]) for one in report["skill"]])
+    bars = [(f"against {one['against']}", one["wins"]) for one in report["skill"]]
+    _bars(axes, f"Wins of {report['skill'][0]['bot']}", bars)
     axes.set_xlim(0, 1)
 
 

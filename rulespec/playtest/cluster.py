@@ -30,6 +30,8 @@ class Cluster:
             raise UsageError("`--cluster` needs Dask. Install it with `pip install 'rulespec[cluster]'`.") from None
         self.address, self._dask = address, distributed
         try:
+            # A client that failed on a malformed address would hold up the exit.
+            distributed.comm.addressing.get_address_host_port(address)
             self._client: Any = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise UsageError(f"No Dask scheduler answers at `{address}`: {error}") from None

@@ -25,6 +25,7 @@ from rulespec.playtest.tally import Tally
 
 _WHEN = dict(zip(PHASES, ("in the opening", "in mid-game", "late in the game"), strict=True))
 _RARE = 0.02
+_MANY_DRAWS = 0.1
 _RUNAWAY = 0.8
 _WORTH_SAYING = 1.2
 _MANY_GUESSES = 0.01
@@ -58,12 +59,13 @@ def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
         return
     yield from _fairness(run, who, has_turn_order)
     if study.best_play and has_turn_order:
-        yield f"With best play, the first mover scores {number(study.best_play[0], True)} (solved; a draw is half)."
+        first = "the first mover" if run.game.players > 1 else "the player"
+        yield f"With best play, {first} scores {number(study.best_play[0], True)} (solved; a draw is half)."
     found = figures(run)
     yield f"{who}, the median game takes {written(found['median turns'])} turns."
     if "final progress" in found and is_cooperative(run):
         yield f"{who}, `progress` ends at {written(found['final progress'])} on average."
-    if figures(run, LOOKS)["draws"].is_above(0.1):
+    if figures(run, LOOKS)["draws"].is_above(_MANY_DRAWS):
         yield f"{who}, {written(found['draws'], True)} of games are drawn."
     yield from _skill(study)
     if run.plan.watched:
@@ -125,25 +127,28 @@ def _fairness(run: Run, who: str, has_turn_order: bool) -> Iterator[str]:
         yield f"{who}, {won(shared)} of games have several winners. Each of them counts as winning."
     if place is None and seat is None:
         wins = by_order if has_turn_order else by_seat
-        yield (
-            f"{who}, no seat is clearly favoured in {counted(tally.finished, 'game')}. "
-            f"Wins run from {won(min(wins))} to {won(max(wins))}, which may be luck."
-        )
+        least, most = won(min(wins)), won(max(wins))
+        spread = f"Each wins {most}." if least == most else f"Wins run from {least} to {most}, which may be luck."
+        yield f"{who}, no seat is clearly favoured in {counted(tally.finished, 'game')}. {spread}"
     if len(set(run.plan.bots)) > 1 and (bot := _favoured(tally, "bot")) is not None:
         yield f"Of {bots_in_words(run.plan.bots)}, {run.plan.bots[bot]} wins most: {won(by_bot[bot])}."
 
 
-def _skill(study: Study) -> Iterator[str]:
-    def wins(trial: Run) -> str:
-        return written(intervals.share(trial.tally.wins_by_bot()[0], trial.tally.finished), True)
+def _record(trial: Run) -> str:
+    tally = trial.tally
+    wins, draws = tally.wins_by_bot()[0], tally.draws() / tally.finished
+    drawn = f", drawing {number(draws, True)}" if draws > _MANY_DRAWS else ""
+    return f"{written(intervals.share(wins, tally.finished), True)} against {trial.plan.bots[1]}{drawn}"
 
-    trials, bot = [trial for trial in study.skill if trial.tally.finished], study.main.plan.bots[0]
-    beaten = [f"{wins(one)} against {one.plan.bots[1]}" for one in trials if lead_of_first_bot(one, LOOKS).is_above(0)]
-    if beaten:
-        yield f"Skill matters: one {bot} bot wins {'; '.join(beaten)}."
-    elif trials and not is_cooperative(study.main):
-        games, rival = counted(trials[0].tally.finished, "game"), trials[0].plan.bots[1]
-        yield f"Whether skill matters does not show in {games}: one {bot} bot wins {wins(trials[0])} against {rival}."
+
+def _skill(study: Study) -> Iterator[str]:
+    if not (trials := [trial for trial in study.skill if trial.tally.finished]):
+        return
+    bot, games = trials[0].plan.bots[0], counted(trials[0].tally.finished, "game")
+    if beaten := [trial for trial in trials if lead_of_first_bot(trial, LOOKS).is_above(0)]:
+        yield f"Skill matters: one {bot} bot wins {'; '.join(map(_record, beaten))}."
+    elif not is_cooperative(study.main):
+        yield f"After {games}, it is not sure that skill matters: one {bot} bot wins {_record(trials[0])}."
     for trial in trials if bot.startswith("mcts") else ():
         if trial.plan.bots[1] == "greedy" and lead_of_first_bot(trial, LOOKS).is_below(0):
             yield f"{bot} loses to greedy, so it plays this game badly. Try `--full` with more simulations."

@@ -8,13 +8,14 @@ from interpreter.graph import Action, Offer
 from rulespec.bots.names import read_name
 from rulespec.game import Game
 from rulespec.language.naming import spaced
-from rulespec.playtest.casting import best_play, default_bot
+from rulespec.playtest.casting import best_play, default_bot, pilot
 from rulespec.playtest.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Listener, Run, Runner
 from rulespec.playtest.work import MAIN_WORK, Quota
 
 _SKILL_WORK = 90_000_000
 _ACTION_WORK = 200_000_000
+_LONE_THINKER = "mcts:20"
 _MOST_GAMES = 10_000
 _MOST_RANDOM_GAMES = 100_000
 _MOST_IN_AN_EXPERIMENT = 2_000
@@ -79,32 +80,37 @@ def _weaker(game: Game, bot: str) -> list[str]:
 def conduct(
     game: Game, plan: Plan, games: int | None, is_full: bool, runner: Runner, listener: Listener | None
 ) -> Study:
-    has_time_to_spare = is_full and (plan.is_random or not action_names(game))
+    has_time_to_spare = is_full and not plan.is_random and not action_names(game)
     work = MAIN_WORK + _ACTION_WORK * has_time_to_spare
     study = Study(runner.run(game, plan, quota(plan, games, work), f"Playing {plan.bots[0]}", listener))
     if is_full and study.main.tally.finished and not runner.is_interrupted:
         try:
             study.best_play = best_play(game)
+            _experiment(study, games, runner)
         except KeyboardInterrupt:
             runner.is_interrupted = True
-        _experiment(study, games, runner)
     study.is_interrupted = runner.is_interrupted
     return study
 
 
 def _experiment(study: Study, games: int | None, runner: Runner) -> None:
     main, game, bot = study.main, study.main.game, study.main.plan.bots[0]
-    if bot == "random":
-        return
 
-    def trial(others: str, forbidden: int | None, work: int, doing: str) -> Run:
+    def trial(others: str, forbidden: int | None, work: int, doing: str, bot: str = bot) -> Run:
         bots, plan = (bot, *[others] * (game.players - 1)), main.plan
-        is_default = plan.max_turns == default_max_turns(plan.bots)
-        max_turns = default_max_turns(bots) if is_default and others != bot else plan.max_turns
+        is_usual_cap = plan.max_turns == default_max_turns(plan.bots)
+        max_turns = default_max_turns(bots) if is_usual_cap and others != bot else plan.max_turns
         plan = replace(plan, bots=bots, watched=False, forbidden=forbidden, max_turns=max_turns)
         most = _MOST_IN_AN_EXPERIMENT - _MOST_IN_AN_EXPERIMENT % game.players
         return runner.run(game, plan, Quota(games) if games else Quota(most, work), doing)
 
+    if bot == "random":
+        # A table of bots that think was too slow, but one of them among random bots may not be.
+        work, bots = _SKILL_WORK + _ACTION_WORK, [_LONE_THINKER, *[bot] * (game.players - 1)]
+        most = work / _FEWEST_IN_AN_EXPERIMENT
+        if main.plan.is_default and not games and game.players > 1 and pilot(game, bots, most)[0] <= most:
+            study.skill = [trial(bot, None, work, "Against random", _LONE_THINKER)]
+        return
     rivals = _weaker(game, bot) if game.players > 1 else []
     study.skill = [trial(rival, None, _SKILL_WORK // len(rivals), f"Against {rival}") for rival in rivals]
     if read_name(bot).kind != "own" and len(set(main.plan.bots)) == 1:

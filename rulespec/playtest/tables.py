@@ -55,7 +55,7 @@ def _tables(report: Json) -> Iterator[Table]:
             [one["against"], written(one["wins"], True), _games(one["games"], one["unfinished"])]
             for one in report["skill"]
         ]
-        note = f"One {report['bots'][0]} bot, with weaker bots in the other seats."
+        note = f"One {report['skill'][0]['bot']} bot, with weaker bots in the other seats."
         yield Table("Skill against luck", ["against", "wins", "games"], rows, note, "skill")
     if report["actions"]:
         rows = [

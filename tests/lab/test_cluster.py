@@ -40,3 +40,9 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(monkeypatch):
     assert {name: vars(one) for name, one in there.ratios.items()} == {
         name: vars(one) for name, one in here.ratios.items()
     }
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1:x:y", "127.0.0.1:x", "nonsense://127.0.0.1:1"])
+def test_a_malformed_address_is_refused_before_a_client_is_made(address, monkeypatch):
+    monkeypatch.setattr(distributed, "Client", None)
+    assert address in ask("playtest", "pig", "--cluster", address, status=2)["error"]

@@ -47,7 +47,10 @@ def test_a_default_report_on_a_slow_game_repeats_whatever_the_jobs(rules_file, m
 
 def test_a_game_too_slow_to_think_about_gets_random_bots_and_a_warning(monkeypatch):
     monkeypatch.setattr(casting, "MAIN_WORK", 1000)
-    report = ask("playtest", "hex", "--games", 20)
+    for name in ("MAIN_WORK", "_SKILL_WORK", "_ACTION_WORK"):
+        monkeypatch.setattr(study, name, 10_000_000)
+    report = ask("playtest", "hex", "--seed", 1)
+    assert [(one["bot"], one["against"]) for one in report["skill"]] == [("mcts:20", "random")]
     assert report["bots"] == ["random", "random"] and "random play can mislead" in report["findings"][0]
 
 
