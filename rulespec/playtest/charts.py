@@ -136,8 +136,8 @@ def _sweep(figure: Figure, report: Json) -> None:
         axes.set_xlabel(along)
         if name in report["shares"]:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
-        if len(lines) > 1:
-            axes.legend(frameon=False, fontsize=8)
+    if len(lines) > 1:
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside right upper", frameon=False, fontsize=8)
 
 
 _DRAWERS: dict[str, Callable[[Figure, Json], None]] = {

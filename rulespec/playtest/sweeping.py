@@ -116,7 +116,9 @@ def _play(game: Game, stored: Json, runner: Runner, doing: str) -> Json:
     plan = Plan(bots, stored["seed"], stored["max_turns"] or default_max_turns(bots), needs_watching(game))
     run = runner.run(game, plan, quota(plan, stored["games"], _WORK_A_SETTING), doing)
     found, targets = figures(run), game.rules.measures.targets
-    fair = Target("first mover wins", "", 1 / game.players, 1 / game.players)
+    # Draws and shared wins change what a fair share is.
+    average = sum(run.tally.wins_by_seat()) / game.players / max(run.tally.finished, 1)
+    fair = Target("first mover wins", "", average, average)
     return {
         "games": run.tally.games,
         "unfinished": run.tally.unfinished,

@@ -103,3 +103,24 @@ def test_ctrl_c_keeps_the_games_finished_so_far(bot):
     cut = runner.run(game, plan, Quota(10**12), listener=press_soon).tally
     assert runner.is_interrupted and cut.games
     assert cut.results == Runner().run(game, plan, Quota(cut.games)).tally.results
+
+
+def test_without_targets_a_fair_game_with_draws_beats_an_unfair_one(rules_file, tmp_path):
+    game = rules_file("""
+        rulespec: 1
+        players: 2
+        options: {edge: 2}
+        state: {roll: 0..10, player.score: 0..1}
+        rules:
+          turn: |
+            roll = random(1..10)
+            if roll <= edge:
+              active.score = 1
+            else if roll > 8:
+              active.next.score = 1
+        end:
+          over: {when: roll > 0, winner: most(p.score for p in players)}
+        """)
+    options = "--bots", "random", "--games", 4000, "--seed", 1, "--results", tmp_path / "kept.json"
+    report = ask("sweep", game, "--vary", "edge=5,2", "--vary", "players=2", *options, "--html", tmp_path / "a.html")
+    assert [row["setting"]["edge"] for row in report["settings"]] == ["2", "5"]
