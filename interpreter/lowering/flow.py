@@ -25,6 +25,7 @@ from interpreter.graph import (
     Shuffle,
     Swap,
     Tell,
+    Tone,
     Write,
     blanks,
 )
@@ -41,6 +42,7 @@ from interpreter.lowered import (
     Program,
     Put,
     Register,
+    Statement,
     Turn,
     Value,
 )
@@ -49,7 +51,8 @@ from interpreter.lowering.code import Operand, lift
 from interpreter.lowering.ranges import Ranges
 from interpreter.lowering.storage import Planes
 from interpreter.lowering.values import Values
-from interpreter.things import NONE, Form
+from interpreter.stores import Fact, Holder, Store
+from interpreter.things import NONE, Form, thing
 
 _DEEPEST_INLINING = 20
 
@@ -113,7 +116,8 @@ class Lowering:
         return self._blocks[node]
 
     def _lower_invariants(self) -> int | None:
-        if not self.graph.invariants:
+        sights = [statement for store in self.graph.stores for statement in self._faults_in_seeing(store)]
+        if not self.graph.invariants and not sights:
             return None
         code, block = self.code, self._new_block()
         with code.aside() as self.program.blocks[block], code.only(Extra.INVARIANTS):
@@ -121,11 +125,29 @@ class Lowering:
                 code.require(
                     self.values.value(invariant.holds), FaultSite(Trouble.INVARIANT, invariant.at, invariant.name)
                 )
+            code.body += sights
             for twin in self.storage.twins.values():
                 for index, start in enumerate(twin.starts):
                     code.put(twin, start, index)
         self.program.blocks[block].append(Pause(None))
         return block
+
+    def _faults_in_seeing(self, store: Store) -> list[Statement]:
+        """Works out who sees a store, and the value of a fact, so that a search meets a fault before a view does."""
+        code, value, known = self.code, self.values.value, len(self.program.faults)
+        counted_by = store.count_seen_by if isinstance(store, Holder) else None
+        if not (store.seen_by or counted_by or isinstance(store, Fact)):
+            return []
+        local = Local("", thing(store.owner or self.graph.players))
+        owner = use(local) if store.owner else None
+        with code.aside() as body, code.each(lift((1 << store.size) - 1)) as one, self.values.binding(local, one):
+            is_seen = code.any(value(store.seen_by.of(owner))) if store.seen_by else lift(1)
+            if counted_by:
+                value(counted_by.of(owner))
+            if isinstance(store, Fact):
+                with code.when(is_seen):
+                    value(store.of(owner))
+        return body if len(self.program.faults) > known else []
 
     def _set_off(self, remember: bool) -> None:
         self.code.put(self.values.rounds, 0)
@@ -303,6 +325,8 @@ class Lowering:
     def _tell(self, tell: Tell, picks: Sequence[Local] = ()) -> None:
         # The blanks are worked out in every run, so that a fault in one does not depend on who is listening.
         filled = [self.values.value(blank) for blank in blanks(tell.text)]
+        if tell.tone is Tone.SHOW:
+            self._aside(tell.to)  # the rules say to whom, so that can be at fault too
         with self.code.only(Extra.NARRATION):
             self.program.tells.append(tell)
             asides = map(self._aside, [*tell.asides(), *map(use, picks)])

@@ -285,3 +285,21 @@ def test_a_hole_that_cannot_be_saved_still_has_its_verdict(check, ladder):
     result = check(path, "--save", path, status=2)
     assert "would be lost" in result["error"] and path.read_text() == rules
     assert verdicts(result)["low"] == "broken"
+
+
+@pytest.mark.parametrize(
+    ("shown", "trace"),
+    [
+        ("{value: 6 / (2 - rung), seen_by: everyone}", ["climb", "climb"]),
+        ("{value: rung, seen_by: player if 6 / (2 - rung) > 0 else nobody}", ["climb", "climb"]),
+        ("{value: 6 / (2 - rung), seen_by: player if rung < 2 else nobody}", None),
+    ],
+)
+def test_a_fault_in_what_is_shown_is_a_hole(check, ladder, shown, trace):
+    result = check(ladder(rest=f"define: {{player.pace: {shown}}}"), status=1 if trace else 0)
+    assert result["by_name"][NO_FAULT].get("trace") == trace
+
+
+def test_a_fault_in_whom_to_show_is_a_hole(check, ladder):
+    path = ladder("wave: show rung to (active if 6 / (2 - rung) > 0 else nobody)")
+    assert check(path, status=1)["by_name"][NO_FAULT]["trace"] == ["climb", "climb", "wave"]
