@@ -144,7 +144,7 @@ a hand of nothing but hearts cannot lead:
   breaks: someone always has a choice
 shooting the moon costs 25:
   game: hearts
-  change: {"p.score += 26 - p.points": "p.score += 25 - p.points"}
+  change: {"p.score += 26 - p.points": "p.score += max(0, 25 - p.points)"}
   breaks: a deal is worth 26 points, or 78 with the moon
 a tied prize stays on the table:
   game: goofspiel
