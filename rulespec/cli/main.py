@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import io
 import os
@@ -99,7 +100,7 @@ def run(arguments: Sequence[str]) -> int:
     except (KeyboardInterrupt, typer.Abort):
         return fail(output.INTERRUPTED, "Interrupted.")
     except Exception as error:
-        if os.environ.get("RULESPEC_DEBUG"):
+        if os.environ.get("RULESPEC_DEBUG") or (isinstance(error, OSError) and error.errno == errno.ENOSPC):
             raise
         place = traceback.extract_tb(error.__traceback__)[-1]
         return fail(
@@ -124,4 +125,8 @@ def main() -> None:
     except (_NoReader, BrokenPipeError):
         output.discard_the_rest()
         status = output.INTERRUPTED
+    except OSError as error:
+        output.discard_the_rest()
+        print(f"The output cannot be written: {error.strerror}.", file=sys.stderr)
+        status = output.REFUSED
     sys.exit(status)

@@ -26,7 +26,7 @@ def console(stderr: bool = False) -> Console:
 
 
 def discard_the_rest() -> None:
-    """For when standard output has lost its reader: Python flushes it once more on the way out."""
+    """For when standard output takes no more: Python flushes it once more on the way out."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
