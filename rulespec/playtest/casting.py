@@ -18,6 +18,7 @@ _LARGER_BUDGETS = (1000, 500, 200, 100)
 _PLENTY_OF_GAMES = 300
 _ENOUGH_GAMES = {f"mcts:{_USUAL_BUDGET}": 40, "mcts:20": 20, "mcts:10": 15, "greedy": 15}
 _PILOT_GAMES = 2
+_LONGEST_TURN = 10_000  # steps
 _FEWEST_GAMES = 15
 _FEWEST_TURNS = 200
 
@@ -65,7 +66,7 @@ def pilot(game: Game, bots: list[str], most: float) -> tuple[float, float]:
     for number in range(_PILOT_GAMES):
         contest.begin(number, range(game.players))
         while contest.run(advising=True) == ADVISED:
-            if contest.desk.work * weight > most * (number + 1):
+            if contest.desk.work * weight > most * (number + 1) or contest.referee.steps > _LONGEST_TURN:
                 return found
             contest.follow([contest.referee.ticket])
         work, turns = max(contest.desk.work, 1) * weight, turns + contest.referee.turn
