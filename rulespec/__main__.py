@@ -1,5 +1,19 @@
-"""`python -m rulespec` is the `rulespec` command."""
+"""Starts the `rulespec` command, which is also `python -m rulespec`."""
 
-from rulespec.cli.main import main
+import gc
+import sys
 
-main()
+
+def start() -> None:
+    # Loading and checking make many objects and little garbage, so frequent collections would only slow them.
+    gc.set_threshold(50_000)
+    try:
+        from rulespec.cli.main import main
+    except KeyboardInterrupt:
+        sys.exit(130)
+    gc.freeze()
+    main()
+
+
+if __name__ == "__main__":
+    start()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import gc
 import io
 import os
 import sys
@@ -113,9 +112,6 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
-    # Checking makes many objects and little garbage, so frequent collections would only slow it.
-    gc.freeze()
-    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
