@@ -54,7 +54,8 @@ def check_file(
         for game in found.with_examples:
             run_examples(game, report)
         for game in {game.variants: game for game in reversed(found.games)}.values():  # each with its fewest players
-            for problem in (*choices_that_give_secrets_away(game), *sayings_that_nobody_can_read(game)):
+            giveaways = choices_that_give_secrets_away(game, briefly=budget is None)
+            for problem in (*giveaways, *sayings_that_nobody_can_read(game)):
                 report.add(problem)
         examples = sum(len(game.rules.examples) for game in found.with_examples)
         checkup = Checkup(found.source.file, [], found.games if is_playable else [], examples)

@@ -25,13 +25,13 @@ _FORKS = 12
 _MOST_COMPARED = 300
 
 
-def choices_that_give_secrets_away(game: Game) -> Iterator[Problem]:
+def choices_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterator[Problem]:
     """Each warning rests on two plays in which the player saw and heard the same, and yet has different choices.
 
     The search is short and seeded, and is made only for decisions that read something hidden from their player.
     """
     suspects = _suspects(game) if game.rules.graph.has_secrets else {}
-    search = _Search(game)
+    search = _Search(game, _EFFORT // 3 if briefly else _EFFORT)
     while suspects and search.may_go_on:
         moves = random_play(game, search.dice, _LONGEST_PLAY)
         search.effort += len(moves) // 4 + 1
@@ -82,13 +82,13 @@ def _has_the_actor(audience: Expr, offer: Offer, own: set[Local | None]) -> bool
 
 
 class _Search:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, most_effort: int) -> None:
         self.game, self.dice, self.effort = game, random.Random(1), 0
-        self._deadline = process_time() + _SECONDS
+        self._most_effort, self._deadline = most_effort, process_time() + _SECONDS
 
     @property
     def may_go_on(self) -> bool:
-        return self.effort < _EFFORT and process_time() < self._deadline
+        return self.effort < self._most_effort and process_time() < self._deadline
 
     def seat_given_away(self, moves: list[Move]) -> int | None:
         state = moves[-1].after
