@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import os
+import weakref
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -52,8 +53,8 @@ class Compiled:
         machine = llvm.Target.from_default_triple().create_target_machine(
             cpu=name, features=features, opt=0 if quick else 1, jit=True
         )
-        self._context = llvm.create_context()
-        module = llvm.parse_assembly(source, self._context)
+        context = llvm.create_context()
+        module = llvm.parse_assembly(source, context)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
         builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
@@ -61,12 +62,14 @@ class Compiled:
         for name in _PASSES[:3] if quick else _PASSES:
             getattr(passes, f"add_{name}_pass")()
         passes.run(module, builder)
-        self._engine = llvm.create_mcjit_compiler(module, machine)
-        self._engine.finalize_object()
-        self.address: int = self._engine.get_function_address("entry")
+        engine = llvm.create_mcjit_compiler(module, machine)
+        weakref.finalize(self, _free, engine, context).atexit = False
+        engine.finalize_object()
+        self.address: int = engine.get_function_address("entry")
         self.call = ctypes.CFUNCTYPE(ctypes.c_int64, *arguments)(self.address)
 
-    def __del__(self) -> None:
-        # The engine owns the module, which must go before its context does.
-        if hasattr(self, "_engine"):
-            self._engine.close()
+
+def _free(engine: Any, context: Any) -> None:
+    """The engine owns the module, which must go before its context does."""
+    engine.close()
+    context.close()
