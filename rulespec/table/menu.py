@@ -204,7 +204,7 @@ class Menu:
 
     @property
     def wanted(self) -> str:
-        """What to pick next, in the rules' words: `2 spaces`, `the climber`."""
+        """What to pick next, in the rules' words: `2 spaces`, `the card`."""
         return " or ".join(dict.fromkeys(self._wanted_by(run) for run in self._runs if run.pick))
 
     def _wanted_by(self, run: _Run) -> str:
