@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
-from collections import deque
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from interpreter.cores import usable_cores
 from rulespec.errors import UsageError
 from rulespec.game import Game
 from rulespec.playtest.plan import MOST_TURNS, RANDOM_MAX_TURNS, Plan
-from rulespec.playtest.replay import at_random, tickets_of
 
 if TYPE_CHECKING:
     import numpy as np
@@ -35,13 +33,13 @@ def random_games(
     """Plays games in which every choice is uniformly random. They are those of `playtest --bots random`."""
     import numpy as np
 
-    from interpreter.native.entries import CAPPED
+    from rulespec.playtest.runs import raise_any_hole
 
-    jobs = (os.cpu_count() or 1) if jobs is None else jobs
+    jobs = usable_cores() if jobs is None else jobs
     if games < 0 or jobs < 1 or not 1 <= max_turns <= MOST_TURNS:
         raise UsageError(f"`games` must be 0 or more, `jobs` 1 or more, and `max_turns` from 1 to {MOST_TURNS:,}.")
     game.start()
-    seats, done = game.players, 0
+    seats, done, plan = game.players, 0, Plan(("random",), seed, max_turns)
     batch = Batch(
         results=np.empty((games, seats), np.float32),
         turns=np.empty(games, np.int32),
@@ -52,10 +50,7 @@ def random_games(
     )
     for outcomes in game.engine.random_games.batches(seed, range(games), max_turns, jobs):
         rows, ending = slice(done, done + len(outcomes)), outcomes["ending"]
-        if ending.min() < CAPPED:
-            # Playing the game again in Python raises its fault in the designer's words.
-            number, plan = done + int(np.argmax(ending < CAPPED)), Plan(("random",), seed, max_turns)
-            deque(tickets_of(game, plan, number, at_random(game, plan, number)), maxlen=0)
+        raise_any_hole(game, plan, done, outcomes)
         batch.turns[rows], batch.first[rows], batch.ending[rows] = outcomes["turns"], outcomes["first"], ending
         winners, drawn = outcomes["winners"].copy(), outcomes["drawn"].copy()
         for seat in range(seats):

@@ -87,7 +87,7 @@ class State:
         """The name of the ending that was reached."""
         return self._game.rules.graph.endings[self._record[ENDING]].name if self.actor is None else None
 
-    def choices(self) -> Sequence[Choice]:
+    def choices(self) -> Choices:
         try:
             tickets, split = self._game.machine.counters[self._record[PAUSE]](self._record)
         except Fault as fault:
@@ -240,6 +240,10 @@ class Choices(Sequence[Choice]):
         choice = _blank(Choice)
         choice._state, choice._ticket = self._state, index * self._stride
         return choice
+
+    def holding(self, ticket: int) -> Choice:
+        """The choice that a ticket stands for. An outcome with odds holds several."""
+        return self[min(ticket // self._stride, self._length - 1)]
 
     def __iter__(self) -> Iterator[Choice]:
         return map(self.__getitem__, range(self._length))

@@ -155,3 +155,9 @@ def test_a_report_has_the_figures_of_the_same_games():
     assert found.data["wins_by_seat"] == pytest.approx((batch.results == 1).mean(axis=0))
     assert "500 bot games" in repr(found)
     assert "500 bot games" in found._repr_html_()
+
+
+@pytest.mark.parametrize("chances", range(6))
+def test_each_outcome_holds_as_many_tickets_as_its_odds(rules_file, chances):
+    choices = rulespec.load(rules_file(LEAP.replace("1 in 3", f"{chances} in 5"))).start().after("leap").choices()
+    assert [str(choices.holding(ticket)) for ticket in range(5)] == ["yes"] * chances + ["no"] * (5 - chances)

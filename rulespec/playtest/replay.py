@@ -58,8 +58,7 @@ def choices_of(game: Game, tickets: Iterator[int]) -> tuple[list[Choice], RulesE
         for ticket in tickets:
             if choices:
                 state = state.after(choices[-1])
-            split = game.machine.tickets(state.record)[1]
-            choices.append(state.choices()[int(ticket >= split) if split else ticket])
+            choices.append(state.choices().holding(ticket))
     except RulesError as hole:
         return choices, hole
     return choices, None

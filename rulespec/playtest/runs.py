@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import signal
 import threading
 from collections import defaultdict, deque
@@ -17,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from interpreter.cores import usable_cores
 from interpreter.native.engine import Outcomes
 from interpreter.native.entries import CAPPED
 from rulespec.game import Game
@@ -56,7 +56,7 @@ class Run:
 class Runner:
     """After Ctrl-C, the run in hand ends with the games finished so far, and later runs play none."""
 
-    jobs: int = field(default_factory=lambda: os.cpu_count() or 1)
+    jobs: int = field(default_factory=usable_cores)
     cluster: Cluster | None = None
     tell: Callable[[str, float], None] = lambda doing, part: None
     is_interrupted: bool = False
@@ -162,10 +162,7 @@ def _add(run: Run, quota: Quota, weight: float, batch: Batch, listener: Listener
         is_done = bool(stops.any())
         count = int(stops.argmax()) + 1 if is_done else len(spent)
         outcomes, courses, run.work = outcomes[:count], courses[:count], int(spent[count - 1])
-    if outcomes["ending"].min() < CAPPED:
-        number = first + int((outcomes["ending"] < CAPPED).argmax())
-        deque(tickets_of(run.game, run.plan, number), maxlen=0)
-        raise AssertionError(f"game {number + 1} hit a fault in native code alone")
+    raise_any_hole(run.game, run.plan, first, outcomes)
     with _undisturbed():
         run.tally.add(outcomes)
         for course in courses:
@@ -174,6 +171,14 @@ def _add(run: Run, quota: Quota, weight: float, batch: Batch, listener: Listener
         if listener:
             listener(first, outcomes, courses)
     return is_done
+
+
+def raise_any_hole(game: Game, plan: Plan, first: int, outcomes: Outcomes) -> None:
+    """Plays the first game that broke again in Python, which raises its fault in the designer's words."""
+    if outcomes["ending"].min() < CAPPED:
+        number = first + int((outcomes["ending"] < CAPPED).argmax())
+        deque(tickets_of(game, plan, number), maxlen=0)
+        raise AssertionError(f"game {number + 1} hit a fault in native code alone")
 
 
 def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:

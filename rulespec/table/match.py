@@ -134,9 +134,9 @@ class Match:
         for _ in range(MOST_CHANCE_IN_A_ROW):
             state, actor = self.state, self.actor
             if actor == CHANCE:
-                tickets, split = self.game.machine.tickets(state.record)
+                tickets, _ = self.game.machine.tickets(state.record)
                 ticket = copy.copy(self._streams[-1]).below(tickets)
-                self.play(state.choices()[int(ticket >= split) if split else ticket])
+                self.play(state.choices().holding(ticket))
             elif actor is not None and (move := next((move for move in self.early if move.by == actor), None)):
                 self.early.remove(move)
                 self.follow([move])

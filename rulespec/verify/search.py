@@ -5,13 +5,13 @@ Each case gets a first look. Then most of the time goes to the proof that seems 
 
 from __future__ import annotations
 
-import os
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from functools import partial
 from time import monotonic
 
+from interpreter.cores import usable_cores
 from rulespec.game import Game
 from rulespec.verify.case import Case
 from rulespec.verify.verdicts import Budget, Effort, Findings, Limit
@@ -46,7 +46,7 @@ class _Schedule:
         self.sampled, self.explored, self.since_hole = Counter[Case](), Counter[Case](), Counter[Case]()  # slices
 
     def run(self, tell: Listener) -> list[Findings]:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        cores = usable_cores()
         with ThreadPoolExecutor(cores) as pool:
             while True:
                 while len(self.running) < cores and (job := self._next_job()):
