@@ -15,6 +15,7 @@ import time
 from pathlib import Path
 
 import pyspiel
+from large_games import board_game
 
 import rulespec
 from rulespec.language.files import bundled_games
@@ -172,27 +173,10 @@ def seconds_to_stop():
     return time.perf_counter() - began
 
 
-def generated(side, actions):
-    lines = [
-        f"players: 2\nboard: {{cell: {{grid: {{column: {side}, row: {side}}}}}}}",
-        "state: {cell.owner: player or none, player.score: 0..99}",
-        "end: {won: {when: active.score > 60, winner: active}}\nrules:\n  turn:\n    actions:",
-        "      rest: active.score += 1",
-    ]
-    for n in range(actions):
-        lines += [
-            f"      act{n}:\n        when: (active.score + {n}) mod 7 > 0",
-            f"        pick: c in cells where c.owner is not active and step(c, up) is not none and c.row > {n % side}",
-            "        do: |\n          c.owner = active",
-            "          if any(x in neighbours(c) where x.owner is active): active.score += random(1..2)",
-        ]
-    return "\n".join(lines)
-
-
 def compile_seconds(side, actions):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "generated.yaml")
-        path.write_text(generated(side, actions))
+        path.write_text(board_game(side, actions))
         began = time.perf_counter()
         rulespec.random_games(rulespec.load(path), 1)
         return time.perf_counter() - began
