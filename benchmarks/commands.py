@@ -20,7 +20,7 @@ from speed import row, table  # noqa: E402
 
 import rulespec  # noqa: E402
 from rulespec.pettingzoo import env  # noqa: E402
-from rulespec.table import saves  # noqa: E402
+from rulespec.table.keeping import write_record  # noqa: E402
 
 PATIENCE = 90
 LARGE = {"200 actions": board_game(10, 200), "1,024 cells": board_game(32, 20), "520 cards": card_game(130)}
@@ -85,7 +85,7 @@ def matches():
     """Two random climbers take about 250,000 moves over 30 squares, so these matches are unfinished."""
     lengths, game = (1000, 10_000, 100_000), rulespec.load("we_must_succeed", options={"squares": 30})
     for moves in lengths:
-        saves.write(f"{moves}.save.json", game, [choice for _, choice in walk(game, moves)])
+        write_record(f"{moves}.save.json", game, [choice for _, choice in walk(game, moves)])
     table("A saved game, seconds", *(f"{moves:,} moves" for moves in lengths))
     row("`play`, to its end", *(seconds(f"play {moves}.save.json <end") for moves in lengths))
     row("`serve`, to the first table", *(first_page(Path(f"{moves}.save.json").resolve()) for moves in lengths))

@@ -65,7 +65,8 @@ class Op(Enum):
 
 
 BINDERS = frozenset({Op.FILTER, Op.SUM, Op.GATHER, Op.HIGHEST, Op.MOST})
-_READERS = frozenset({Op.READ, Op.CONTENTS, Op.PLACE_OF, Op.TOP, Op.UNDER, Op.ABOVE})
+_LOCATIONS = frozenset({Op.CONTENTS, Op.PLACE_OF, Op.TOP, Op.UNDER, Op.ABOVE})
+_READERS = _LOCATIONS | {Op.READ}
 
 
 @dataclass(eq=False)
@@ -103,6 +104,11 @@ class Expr:
     def is_fixed(self) -> bool:
         """Whether the value is the same throughout a game."""
         return not self.reads_state and not self.free
+
+    @property
+    def reads_places(self) -> bool:
+        """Whether moving a component can change the value."""
+        return any(part.op in _LOCATIONS for part in self.walk())
 
     def walk(self) -> Iterator[Expr]:
         waiting = [self]

@@ -35,6 +35,7 @@ class FaultSite:
     at: Spot
     subject: str = ""
     kind: Kind | None = None
+    span: tuple[int, int] = (0, 0)  # the range that a number must lie in
 
 
 class Fault(Exception):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
@@ -11,6 +12,7 @@ from interpreter.faults import FaultSite
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Store, Variable
 from interpreter.things import NUMBER, Kind
+from interpreter.walking import reachable
 
 Text = tuple[str | Expr, ...]
 
@@ -176,6 +178,9 @@ class Offer:
     announced: bool = False  # the action is public even if it sets a secret
     about: str = ""
 
+    def action_of(self, label: Tell) -> Action:
+        return next(action for action in self.actions if action.label is label)
+
 
 @dataclass(eq=False)
 class Ending:
@@ -216,6 +221,18 @@ class Node:
                 return [action.then for action in actions]
         return []
 
+    def within_a_step(self) -> list[Node]:
+        """The successors that play reaches with no decision and no chance event."""
+        return [] if isinstance(self.exit, Offer) else self.successors()
+
+
+def predecessors(nodes: list[Node]) -> defaultdict[Node, list[Node]]:
+    found = defaultdict(list)
+    for node in nodes:
+        for successor in node.successors():
+            found[successor].append(node)
+    return found
+
 
 @dataclass(eq=False)
 class Invariant:
@@ -241,18 +258,24 @@ class Graph:
         hidden = any(store.seen_by for store in self.stores if isinstance(store, Variable | Holder))
         return hidden or any(offer.secret or offer.circle for offer in self.offers())
 
+    @property
+    def has_turn_order(self) -> bool:
+        """Whether turns are somebody's. In a game of simultaneous choices alone, they are not."""
+        return any(isinstance(one, Tell) and one.tone is Tone.TURN and one.subject for one in self.effects())
+
     def nodes(self) -> list[Node]:
-        found = dict.fromkeys(self.starts)
-        waiting = self.starts[::-1]
-        while waiting:
-            for node in reversed(waiting.pop().successors()):
-                if node not in found:
-                    found[node] = None
-                    waiting.append(node)
-        return list(found)
+        return reachable(self.starts, Node.successors)
 
     def offers(self) -> Iterator[Offer]:
         return (node.exit for node in self.nodes() if isinstance(node.exit, Offer))
+
+    def effects(self) -> Iterator[Effect]:
+        return (effect for node in self.nodes() for effect in node.effects)
+
+    def action_numbers(self) -> dict[tuple[Spot, str], int]:
+        """One number for each action in the file, by its spot and name, however often its rule is written out."""
+        keys = dict.fromkeys((action.at, action.name) for offer in self.offers() for action in offer.actions)
+        return {key: number for number, key in enumerate(keys)}
 
 
 def inputs(step: Effect | Exit | None) -> list[Expr]:

@@ -1,10 +1,9 @@
 """Finds the locals that each pause still needs, and those to clear there so that equal positions are equal."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 from interpreter.expressions import Local
-from interpreter.graph import Assign, End, Graph, Node, Offer, inputs
+from interpreter.graph import Assign, End, Graph, Node, Offer, inputs, predecessors
 
 
 @dataclass
@@ -52,10 +51,7 @@ def _needed_at_exits(graph: Graph, nodes: list[Node]) -> dict[Node, set[Local]]:
         # A view needs to know who may see each local that it shows.
         return locals_ | {graph.audiences[local] for local in locals_ if local in graph.audiences}
 
-    predecessors = defaultdict(list)
-    for node in nodes:
-        for successor in node.successors():
-            predecessors[successor].append(node)
+    before = predecessors(nodes)
     at_entry: dict[Node, set[Local]] = {node: set() for node in nodes}
     at_exit: dict[Node, set[Local]] = {}
     waiting = dict.fromkeys(nodes)
@@ -71,5 +67,5 @@ def _needed_at_exits(graph: Graph, nodes: list[Node]) -> dict[Node, set[Local]]:
             needed.update(local for expr in inputs(effect) for local in expr.free)
         if needed != at_entry[node]:
             at_entry[node] = needed
-            waiting.update(dict.fromkeys(predecessors[node]))
+            waiting.update(dict.fromkeys(before[node]))
     return at_exit

@@ -8,8 +8,9 @@ from functools import cached_property, reduce
 from operator import and_
 
 from interpreter.expressions import BINDERS, Expr, Local, Op
-from interpreter.graph import Assign, End, Node
+from interpreter.graph import Assign, End, Node, predecessors
 from interpreter.stores import Holder
+from interpreter.walking import reachable
 
 
 def shape(expr: Expr, bound: tuple[Local, ...] = ()) -> Hashable:
@@ -30,24 +31,14 @@ class Origins:
 
     def behind(self, *values: Expr) -> list[Expr]:
         """The values, and all that was assigned to the locals in them, and so on."""
-        found, seen = list(values), set[Local]()
-        for value in found:
-            for local in value.free - seen:
-                seen.add(local)
-                found += self.assigned.get(local, ())
-        return found
+        return reachable(values, lambda value: (one for local in value.free for one in self.assigned.get(local, ())))
 
     def locals_behind(self, *values: Expr) -> set[Local]:
         return {local for value in self.behind(*values) for local in value.free}
 
     def aliases(self, value: Expr) -> list[Expr]:
         """The value and, if it is a local, all that was assigned to it, and so on."""
-        found, seen = [value], set[Local]()
-        for one in found:
-            if one.op is Op.LOCAL and one.data not in seen:
-                seen.add(one.data)
-                found += self.assigned.get(one.data, ())
-        return found
+        return reachable([value], lambda one: self.assigned.get(one.data, ()) if one.op is Op.LOCAL else ())
 
     def holders(self, place: Expr) -> list[Holder]:
         """Those that a place may be one of."""
@@ -59,13 +50,11 @@ class Origins:
     def decided_by(self, fork: Node) -> list[Node]:
         """The nodes that may or may not be reached, depending on which way out of this one is taken."""
         certain = reduce(and_, (self._always_after.get(arm, -1) for arm in fork.successors()), -1)
-        found, waiting = dict[Node, None](), fork.successors()
-        while waiting:
-            node = waiting.pop()
-            if node not in found and not certain & self._bits[node]:
-                found[node] = None
-                waiting += node.successors()
-        return list(found)
+
+        def in_doubt(node: Node) -> list[Node]:
+            return [one for one in node.successors() if not certain & self._bits[one]]
+
+        return reachable(in_doubt(fork), in_doubt)
 
     @cached_property
     def _bits(self) -> dict[Node, int]:
@@ -74,10 +63,7 @@ class Origins:
     @cached_property
     def _always_after(self) -> dict[Node, int]:
         """The post-dominators: for each node, those on every path from it to an end. Faults are no ends."""
-        before = defaultdict(list)
-        for node in self.nodes:
-            for successor in node.successors():
-                before[successor].append(node)
+        before = predecessors(self.nodes)
         after: dict[Node, int] = {}
         waiting = dict.fromkeys(node for node in self.nodes if isinstance(node.exit, End))
         while waiting:

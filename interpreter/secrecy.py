@@ -1,13 +1,10 @@
 """Works out who may know each value, from what the rules file declares about its state.
 
-An audience is an expression for a set of players, or None for everyone. A local that can hold a secret gets a
-companion local with its audience, so that labels, narration and views can all keep the secret.
+An audience is an expression for a set of players, or None for everyone.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, reduce
 
 from interpreter.expressions import (
@@ -16,7 +13,6 @@ from interpreter.expressions import (
     Formula,
     Local,
     Op,
-    as_set,
     choose,
     combine,
     const,
@@ -24,38 +20,26 @@ from interpreter.expressions import (
     test,
     use,
 )
-from interpreter.graph import Assign, Branch, Effect, End, Graph, Move, Node, Offer, Pick, Tell, Tone, Write, blanks
+from interpreter.graph import (
+    Assign,
+    Branch,
+    End,
+    Graph,
+    Node,
+    Offer,
+    Pick,
+    inputs,
+)
 from interpreter.origins import Origins, shape
-from interpreter.secret_choices import SecretChoices
+from interpreter.spot import Spot
 from interpreter.things import NUMBER, Kind, thing, things
 
 Audience = Expr | None
-
-_LOCATIONS = (Op.CONTENTS, Op.PLACE_OF, Op.TOP, Op.UNDER, Op.ABOVE)
-
-
-@dataclass(eq=False)
-class Influence(Assign):
-    """Changes no value: from now on, only those who know `value` know the local. This pass takes it out of the graph.
-
-    With `afresh`, earlier influences are forgotten.
-    """
-
-    afresh: bool = False
 
 
 def seen_by(value: Expr, audience: Expr) -> Expr:
     """The same value, declared to be known to just these players."""
     return Expr(Op.CAST, value.type, value, audience, at=value.at)
-
-
-def caption(value: Expr) -> Expr:
-    """The same value, as a blank that says what a `show` is about, and is not itself revealed by it."""
-    return Expr(Op.CAST, value.type, value, at=value.at)
-
-
-def _is_caption(blank: Expr) -> bool:
-    return blank.op is Op.CAST and not blank.data and [arg.type for arg in blank.args] == [blank.type]
 
 
 def meet(*audiences: Audience) -> Audience:
@@ -87,7 +71,7 @@ class Secrecy:
             case Op.COUNT | Op.ANY if self.shows_its_size(args[0]):
                 return None
             case Op.READ:
-                return meet(*map(self.audience, args), _applied(expr.data.seen_by, args[0] if args else None))
+                return meet(*map(self.audience, args), applied(expr.data.seen_by, args[0] if args else None))
             case Op.COUNT | Op.ANY if args[0].op is Op.CONTENTS:
                 place = args[0].args[0]
                 return meet(self.audience(place), self.onlookers(place, counting=True))
@@ -142,8 +126,22 @@ class Secrecy:
         parts = {shape(part) for value in self.origins.behind(moved) for part in value.walk() if part.type.is_component}
         return not parts.isdisjoint(map(shape, names))
 
+    def is_telltale(self, offer: Offer) -> bool:
+        """Whether knowing that play has come to this offer would give a secret away."""
+        return offer.at in self._telltale_spots
+
+    def locals_shown(self, offer: Offer, live: list[Local]) -> dict[Local, bool]:
+        """The named values that a view has at an offer, and whether each is for all or just for whoever decides."""
+        asked = {local for expr in inputs(offer) for local in expr.free}
+        is_public = {local: local not in self._telltales for local in live if local.name}
+        return {local: for_all for local, for_all in is_public.items() if for_all or local in asked}
+
     @cached_property
-    def after_secret_forks(self) -> set[Node]:
+    def _telltale_spots(self) -> set[Spot]:
+        return {node.exit.at for node in self._after_secret_forks if isinstance(node.exit, Offer)}
+
+    @cached_property
+    def _after_secret_forks(self) -> set[Node]:
         """The nodes that are reached or not because of a secret. Being at one would give it away."""
 
         def is_secret(node: Node) -> bool:
@@ -158,10 +156,10 @@ class Secrecy:
         return {one for node in self.origins.nodes if is_secret(node) for one in self.origins.decided_by(node)}
 
     @cached_property
-    def telltales(self) -> set[Local]:
+    def _telltales(self) -> set[Local]:
         """The locals whose values show which way a secret fork went."""
-        found = {e.local for node in self.after_secret_forks for e in node.effects if isinstance(e, Assign)}
-        offers = [node.exit for node in self.after_secret_forks if isinstance(node.exit, Offer)]
+        found = {e.local for node in self._after_secret_forks for e in node.effects if isinstance(e, Assign)}
+        offers = [node.exit for node in self._after_secret_forks if isinstance(node.exit, Offer)]
         found |= {pick.local for offer in offers for action in offer.actions for pick in action.picks}
         while more := {
             local
@@ -183,16 +181,16 @@ class Secrecy:
             owner = Expr(Op.CAST, thing(holder.owner), number, data=(0, holder.size - 1))
             if place.op is Op.PLACE and place.args:
                 owner = place.args[0]
-            seers = _applied(holder.seen_by, owner)
+            seers = applied(holder.seen_by, owner)
             if counting:
-                seers = join(seers, _applied(holder.count_seen_by, owner))
+                seers = join(seers, applied(holder.count_seen_by, owner))
             if place.op is Op.PLACE:
                 return seers
             found = self._either(test(Op.LESS, number, const(0)), found, seers)
         return found
 
 
-def _applied(formula: Formula | None, owner: Expr | None) -> Audience:
+def applied(formula: Formula | None, owner: Expr | None) -> Audience:
     return _unpaired(formula.of(owner)) if formula else None
 
 
@@ -209,124 +207,3 @@ def _unpaired(expr: Expr) -> Expr:
 
 def can_hide(kind: Kind | None) -> bool:
     return kind is not None and any(holder.seen_by for holder in kind.holders)
-
-
-def guard_secrets(graph: Graph) -> None:
-    """Adds the audiences of locals to the graph, and fills in those of everything that is told."""
-    if graph.has_secrets:
-        _Guard(graph).run()
-    for node in graph.nodes():
-        node.effects = [effect for effect in node.effects if not isinstance(effect, Influence)]
-
-
-class _Guard(Secrecy):
-    def __init__(self, graph: Graph) -> None:
-        super().__init__(graph)
-        self.nodes = self.origins.nodes
-        self.offers = [node.exit for node in self.nodes if isinstance(node.exit, Offer)]
-        self.secret = SecretChoices(self.origins)
-
-    def run(self) -> None:
-        while secret := [local for local, who in self._sources() if who and local not in self.graph.audiences]:
-            self.graph.audiences.update({local: Local("", self.everyone.type) for local in secret})
-        for node in self.nodes:
-            node.effects = [added for effect in node.effects for added in self._guarded(effect)]
-        for offer in self.offers:
-            for action in offer.actions:
-                known = {pick.local: self._of_pick(offer, pick) or self.everyone for pick in action.picks}
-                secret = [local for local in known if local in self.graph.audiences]
-                self._address(action.label)
-                for tell in (action.label, *action.then.effects[:1]):
-                    if isinstance(tell, Tell) and tell.tone in (Tone.CHOICE, Tone.CHANCE, Tone.STORY):
-                        tell.heard_by = self._insiders(offer) if action in self.secret.actions else None
-                action.label.audiences = tuple(self._inlined(who, known, secret) for who in action.label.audiences)
-                action.then.effects[:0] = [
-                    Assign(self.graph.audiences[local], self._inlined(known[local], known, secret) or self.everyone)
-                    for local in secret
-                ]
-
-    def _inlined(self, who: Audience, known: dict[Local, Expr], picked: list[Local]) -> Audience:
-        """A label is told before the audiences of its picks are assigned."""
-        for local in reversed(picked):
-            who = who and who.substitute(self.graph.audiences[local], known[local])
-        return who
-
-    def _insiders(self, offer: Offer) -> Expr:
-        return as_set(offer.actor) if offer.actor else self.nobody
-
-    def _of_pick(self, offer: Offer, pick: Pick) -> Audience:
-        who = self._insiders(offer) if pick.local in self.secret.picks else self._of_open_pick(offer, pick)
-        return meet(who, offer.circle)
-
-    def _of_open_pick(self, offer: Offer, pick: Pick) -> Audience:
-        """Naming one of your hidden cards does not show it; naming a number or a square does."""
-        seers = self.audience(pick.among) if pick.local.type.is_component or not offer.actor else None
-        return join(seers, as_set(offer.actor)) if offer.actor else seers
-
-    def _sources(self) -> Iterator[tuple[Local, Audience]]:
-        for node in self.nodes:
-            for effect in node.effects:
-                if isinstance(effect, Assign):
-                    yield effect.local, self._of_assignment(effect)
-        for offer in self.offers:
-            yield from ((pick.local, self._of_pick(offer, pick)) for action in offer.actions for pick in action.picks)
-
-    def _of_assignment(self, assign: Assign) -> Audience:
-        who = self._of_open_pick(*assign.reveals) if assign.reveals else self.audience(assign.value)
-        return meet(who, assign.local.circle)
-
-    def _guarded(self, effect: Effect) -> Iterator[Effect]:
-        audiences = self.graph.audiences
-        if isinstance(effect, Tell):
-            self._address(effect)
-            for shown in blanks(effect.text) if effect.tone is Tone.SHOW else ():
-                yield from self._learnt(shown, effect.to)
-        elif isinstance(effect, Influence) and effect.local in audiences:
-            so_far = self.everyone if effect.afresh else use(audiences[effect.local])
-            yield Assign(audiences[effect.local], meet(so_far, self.audience(effect.value)) or so_far)
-        elif isinstance(effect, Assign) and effect.local in audiences:
-            yield Assign(audiences[effect.local], self._of_assignment(effect) or self.everyone)
-        elif isinstance(effect, Move) and can_hide(effect.place.type.kind):
-            yield from self._watched(effect)
-            return
-        elif isinstance(effect, Write) and effect.value.op is Op.LOCAL:
-            seers = effect.variable.seen_by
-            shifts = seers and any(part.data is effect.variable for part in seers.body.walk())
-            if not shifts and not (effect.owner and effect.owner.type.is_set):
-                yield from self._learnt(effect.value, _applied(seers, effect.owner))
-        yield effect
-
-    def _watched(self, move: Move) -> Iterator[Effect]:
-        """The move, and who sees it arrive. Where that depends on what lies there, it is worked out afterwards."""
-        what, place, told = move.what, move.place, list[Effect]()
-        audiences = [holder.seen_by.body for holder in self.origins.holders(place) if holder.seen_by]
-        shifts = any(part.op in _LOCATIONS for audience in audiences for part in audience.walk())
-        if shifts:
-            kept = {one: Local("", one.type) for one in (what, *(place.args if place.op is Op.PLACE else [place]))}
-            yield from (Assign(local, value) for value, local in kept.items())
-            what, *rest = map(use, kept.values())
-            place = place.with_args(*rest) if place.op is Op.PLACE else rest[0]
-        seers = self.onlookers(place)
-        told += [Tell(Tone.MOVE, (as_set(what),), move.at, subject=place, heard_by=seers)]
-        told += self._learnt(move.what, seers)
-        yield from (move, *told) if shifts else (*told, move)
-
-    def _learnt(self, value: Expr, seers: Audience) -> Iterator[Effect]:
-        if value.op is Op.LOCAL and (who := self.graph.audiences.get(value.data)):
-            yield Assign(who, join(use(who), seers) or self.everyone)
-
-    def _address(self, tell: Tell) -> None:
-        if tell.tone is Tone.DRAW and tell.subject:
-            tell.heard_by = self.onlookers(tell.subject, counting=True)
-        kept = [blank if tell.tone is not Tone.SHOW or _is_caption(blank) else None for blank in blanks(tell.text)]
-        tell.audiences = tuple(blank and self.audience(blank) for blank in kept)
-        tell.keys = tuple(blank and self._key(blank) for blank in kept)
-
-    def _key(self, blank: Expr) -> Expr | None:
-        """The components that are the whole secret in a blank, such as `c` in `{c.rank}`."""
-        if blank.type.is_component:
-            return as_set(blank)
-        secret = [local for local in blank.free if local in self.graph.audiences]
-        if len(secret) == 1 and secret[0].type.is_component and not blank.reads_state:
-            return as_set(use(secret[0]))
-        return None

@@ -10,6 +10,7 @@ from interpreter.expressions import Expr, Local, Op
 from interpreter.graph import Action, Assign, Branch, Effect, Move, Node, Offer, Swap, Tell, Tone, Write, inputs
 from interpreter.origins import Origins, shape
 from interpreter.things import Form
+from interpreter.walking import reachable
 
 
 class SecretChoices:
@@ -123,13 +124,11 @@ class SecretChoices:
 
 
 def _effects(start: Node, region: set[Node], through_forks: bool) -> list[Effect]:
-    found, waiting = dict[Node, None](), [start]
-    while waiting:
-        node = waiting.pop()
-        if node in region and node not in found:
-            found[node] = None
-            waiting += node.successors() if through_forks or len(node.successors()) == 1 else ()
-    return [effect for node in found for effect in node.effects]
+    def following(node: Node) -> Iterator[Node]:
+        goes_on = through_forks or len(node.successors()) == 1
+        return (one for one in node.successors() if goes_on and one in region)
+
+    return [effect for node in reachable({start} & region, following) for effect in node.effects]
 
 
 def _is_a_draw(offer: Offer) -> bool:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from interpreter.expressions import Expr, Formula
-from interpreter.spot import Spot
-from interpreter.things import Kind, Type
+from interpreter.expressions import Expr, Formula, Op
+from interpreter.spot import NOWHERE, Spot
+from interpreter.things import Form, Kind, Type
 
 
 @dataclass(eq=False, kw_only=True)
@@ -27,6 +27,10 @@ class Store:
     def title(self) -> str:
         return f"{self.owner.name}.{self.name}" if self.owner else self.name
 
+    def of(self, owner: Expr | None, at: Spot = NOWHERE) -> Expr:
+        """The value that one owner has here or, for a holder, the place."""
+        raise NotImplementedError
+
 
 @dataclass(eq=False, kw_only=True)
 class Variable(Store):
@@ -36,6 +40,9 @@ class Variable(Store):
     lowest: int
     highest: int
     starts: tuple[int, ...] = ()
+
+    def of(self, owner: Expr | None, at: Spot = NOWHERE) -> Expr:
+        return Expr(Op.READ, self.type, *filter(None, [owner]), data=self, at=at)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -49,6 +56,10 @@ class Holder(Store):
     starts: tuple[int, ...] = ()
     count_seen_by: Formula | None = None
 
+    def of(self, owner: Expr | None, at: Spot = NOWHERE) -> Expr:
+        type = Type(Form.PLACE, self.kind, self.shape == "slot")
+        return Expr(Op.PLACE, type, *filter(None, [owner]), data=self, at=at)
+
 
 @dataclass(eq=False, kw_only=True)
 class Fact(Store):
@@ -56,5 +67,5 @@ class Fact(Store):
 
     value: Formula
 
-    def of(self, owner: Expr | None) -> Expr:
+    def of(self, owner: Expr | None, at: Spot = NOWHERE) -> Expr:
         return self.value.of(owner)

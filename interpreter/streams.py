@@ -3,10 +3,10 @@
 from hashlib import blake2b
 
 WORD = (1 << 64) - 1
-# The constants of the wyrand generator, and the golden ratio, which spaces out game numbers.
+# The constants of the wyrand generator, and the golden ratio, which spaces out game numbers and hashes.
 STRIDE = 0xA0761D6478BD642F
 SCRAMBLE = 0xE7037ED1A0B428DB
-GAME_STRIDE = 0x9E3779B97F4A7C15
+GOLDEN = 0x9E3779B97F4A7C15
 
 
 def key(seed: int, actor: int) -> int:
@@ -23,7 +23,7 @@ class Stream:
     """`native/runtime.py` draws the same numbers."""
 
     def __init__(self, seed: int, game: int, actor: int) -> None:
-        self.word = _mixed((key(seed, actor) + game * GAME_STRIDE) & WORD)
+        self.word = _mixed((key(seed, actor) + game * GOLDEN) & WORD)
 
     def below(self, bound: int) -> int:
         """A number from 0 up to the bound, exactly uniform."""

@@ -52,8 +52,17 @@ class Board:
     shape: str
     columns: int
     rows: int
+    spots: tuple[tuple[int, int], ...]  # [cell]: its column and its row, from 0
     steps: tuple[tuple[int, ...], ...]  # [direction][cell]: the next cell, or NONE
     neighbours: tuple[int, ...]  # [cell]: the set of adjoining cells
+
+    @property
+    def goes_round(self) -> bool:
+        return self.shape == "track" and self.steps[DIRECTIONS.index("left")][0] != NONE
+
+    @property
+    def has_holes(self) -> bool:
+        return len(self.spots) < self.columns * self.rows
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -33,12 +34,12 @@ def random_games(
     """Plays games in which every choice is uniformly random. They are those of `playtest --bots random`."""
     import numpy as np
 
-    from rulespec.playtest.runs import raise_any_hole
+    from rulespec.playtest.replay import raise_any_hole
+    from rulespec.playtest.scheduling import batches
 
     jobs = usable_cores() if jobs is None else jobs
     if games < 0 or jobs < 1 or not 1 <= max_turns <= MOST_TURNS:
         raise UsageError(f"`games` must be 0 or more, `jobs` 1 or more, and `max_turns` from 1 to {MOST_TURNS:,}.")
-    game.start()
     seats, done, plan = game.players, 0, Plan(("random",), seed, max_turns)
     batch = Batch(
         results=np.empty((games, seats), np.float32),
@@ -48,14 +49,17 @@ def random_games(
         finished=np.empty(games, np.bool_),
         endings=tuple(ending.name for ending in game.rules.graph.endings),
     )
-    for outcomes in game.engine.random_games.batches(seed, range(games), max_turns, jobs):
-        rows, ending = slice(done, done + len(outcomes)), outcomes["ending"]
-        raise_any_hole(game, plan, done, outcomes)
-        batch.turns[rows], batch.first[rows], batch.ending[rows] = outcomes["turns"], outcomes["first"], ending
-        winners, drawn = outcomes["winners"].copy(), outcomes["drawn"].copy()
-        for seat in range(seats):
-            np.multiply((winners >> seat & 1) * 2 + (drawn >> seat & 1), np.float32(0.5), out=batch.results[rows, seat])
-        done = rows.stop
+    with closing(batches(game, plan, games, jobs)) as played:
+        for outcomes in (one.outcomes for one in played if one):
+            rows, ending = slice(done, done + len(outcomes)), outcomes["ending"]
+            raise_any_hole(game, plan, done, outcomes)
+            batch.turns[rows], batch.first[rows], batch.ending[rows] = outcomes["turns"], outcomes["first"], ending
+            winners, drawn = outcomes["winners"].copy(), outcomes["drawn"].copy()
+            for seat in range(seats):
+                np.multiply(
+                    (winners >> seat & 1) * 2 + (drawn >> seat & 1), np.float32(0.5), out=batch.results[rows, seat]
+                )
+            done = rows.stop
     np.greater_equal(batch.ending, 0, out=batch.finished)
     if not batch.finished.all():
         batch.results[~batch.finished] = np.nan

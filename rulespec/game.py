@@ -3,27 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+import pickle
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
 from interpreter.faults import Fault
-from interpreter.graph import Text, blanks
-from interpreter.machine import Machine, Told
+from interpreter.machine import Machine
 from interpreter.spot import Spot
 from rulespec.errors import Diagnostic, RulesError
+from rulespec.labels import own_labels
 from rulespec.language.compile import compile_or_raise, open_rules, reopen_rules
 from rulespec.language.faults import fault_problem
 from rulespec.language.files import Source
 from rulespec.language.model import OptionValue, Rules, Settings
-from rulespec.language.naming import name_value
 from rulespec.language.report import diagnose
-from rulespec.language.wording import worded
 from rulespec.state import State
 from rulespec.views import Viewer
 
 if TYPE_CHECKING:
     from interpreter.native.engine import Engine
+
+_More = ParamSpec("_More")
+_Made = TypeVar("_Made")
 
 
 def load(
@@ -44,6 +47,26 @@ def load_texts(texts: dict[str, str], settings: Settings) -> Game:
     return Game(source, settings, *compile_or_raise(source, settings, report))
 
 
+@lru_cache(maxsize=2)
+def unpickled(pickled: bytes) -> Game:
+    """For a worker, which is sent the same game with every task."""
+    game: Game = pickle.loads(pickled)
+    return game
+
+
+def once_per_game(make: Callable[Concatenate[Game, _More], _Made]) -> Callable[Concatenate[Game, _More], _Made]:
+    """Keeps the first result for as long as the game lives. Other threads wait for it."""
+    lock = threading.Lock()
+
+    def kept(game: Game, /, *more: _More.args, **named: _More.kwargs) -> _Made:
+        with lock:
+            if make not in game.kept:
+                game.kept[make] = make(game, *more, **named)
+            return cast(_Made, game.kept[make])
+
+    return kept
+
+
 class Game:
     def __init__(self, source: Source, settings: Settings, rules: Rules, machine: Machine) -> None:
         self.source, self.rules, self.machine = source, rules, machine
@@ -52,6 +75,8 @@ class Game:
         self.players = len(self.seats)
         self.variants = settings.variants
         self.options = {option.name: option.value for option in rules.options}
+        self.own_labels = cache(own_labels)
+        self.kept: dict[object, object] = {}
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r} for {self.players}{''.join(f', {variant}' for variant in self.variants)}>"
@@ -104,12 +129,3 @@ class Game:
 
     def quote(self, at: Spot) -> str:
         return " ".join(self.source.texts[at.file][at.start : at.end].split())
-
-    def words(self, text: Text, values: Iterable[int]) -> str:
-        """A text with its blanks filled in, keeping no secret."""
-        floor = self.machine.program.floor
-        fillings = (name_value(blank.type, value, floor) for blank, value in zip(blanks(text), values, strict=False))
-        return worded(text, fillings).strip()
-
-    def told(self, told: Told) -> str:
-        return self.words(told.tell.text, told.values)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import groupby
 
@@ -17,7 +17,7 @@ from rulespec.game import Game
 from rulespec.language.naming import joined, name_value, place_name, spaced, veiled
 from rulespec.language.wording import worded
 from rulespec.state import Choice, State
-from rulespec.views import among
+from rulespec.views import View, among, hiddenness
 
 
 class Listener(Enum):
@@ -27,11 +27,15 @@ class Listener(Enum):
 
 @dataclass(frozen=True)
 class Line:
-    """One sentence of the story. `seat` is the player that it is about, if any."""
+    """One sentence of the story. `seat` is the player that it is about, if any.
+
+    `face` is what the last die or coin of a roll shows.
+    """
 
     tone: Tone
     text: str
     seat: int | None = None
+    face: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,6 +63,16 @@ def step(state: State, choice: Choice) -> Step:
     except Fault as fault:
         return Step(tuple(told), None, fault)
     return Step(tuple(told), after)
+
+
+def view_for(state: State, listener: int | Listener | None) -> View:
+    """The designer sees whatever any player does."""
+    if listener is not Listener.DESIGNER:
+        return state.view(listener if isinstance(listener, int) else None)
+    views = [state.view(seat) for seat in range(state.game.players)]
+    by_store = zip(*(view.stores for view in views), strict=True)
+    stores = tuple(tuple(min(seen, key=hiddenness) for seen in zip(*store, strict=True)) for store in by_store)
+    return replace(views[max(state.actor or 0, 0)], seat=None, stores=stores)
 
 
 def story(game: Game, steps: list[Step], listener: int | Listener, turn: int = 0) -> list[Line]:
@@ -161,12 +175,15 @@ def _sentence(text: str) -> str:
 
 
 def _rolled(rolls: list[tuple[Told, _Hearing]]) -> Line:
-    outcomes, rolled = joined(hearing.words(told) for told, hearing in rolls), rolls[0][0].tell.text[0]
+    faces, (last, hearing) = [hearing.words(told) for told, hearing in rolls], rolls[-1]
+    outcomes, rolled = joined(faces), last.tell.text[0]
     kind = rolled.type.kind if isinstance(rolled, Expr) else None
+    face = faces[-1] if isinstance(rolled, str) or hearing.may_know(last, 0) else ""
     if kind is None:
-        return Line(Tone.CHANCE, f"The {'rolls are' if rolls[1:] else 'roll is'} {outcomes}.")
-    is_named = kind.role is Role.VALUE and rolls[0][1].may_know(rolls[0][0], 0)
-    return Line(Tone.CHANCE, f"The {spaced(kind.name)} is {outcomes}." if is_named else f"Chance picks {outcomes}.")
+        return Line(Tone.CHANCE, f"The {'rolls are' if rolls[1:] else 'roll is'} {outcomes}.", face=face)
+    if kind.role is Role.VALUE and face:
+        return Line(Tone.CHANCE, f"The {spaced(kind.name)} is {outcomes}.", face=face)
+    return Line(Tone.CHANCE, f"Chance picks {outcomes}.")
 
 
 def _drawn(draws: list[tuple[Told, _Hearing]]) -> Line:

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Final, overload
 
 from interpreter import machine
-from interpreter.expressions import Op
 from interpreter.faults import Fault
-from interpreter.graph import Action, Offer, blanks
 from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, PAUSE, TURNS, WINNERS, Record, Told
 from rulespec.errors import UsageError
+from rulespec.labels import numbered
 from rulespec.language.report import did_you_mean
 from rulespec.views import View
 
@@ -136,47 +134,17 @@ class State:
             raise self._game.error(fault) from None
 
     def _worded(self, told: Told) -> str:
-        return self._game.viewer.label(told, self._record[ACTOR]) if self._veils(told) else self._game.told(told)
-
-    def _veils(self, told: Told) -> bool:
-        """Whether the label has a blank that the player who chooses may not know."""
-        actor = self._record[ACTOR]
-        return actor != CHANCE and not all(audience >> actor & 1 for audience in told.audiences)
+        return self._game.viewer.words(told.tell.text, told.values, told.audiences, self._record[ACTOR])
 
     def _label(self, choice: Choice) -> str:
-        offer = self._game.machine.offer(self._record)
-        assert offer
-        if offer.odds or _labels_differ(offer):
-            told = self._told(choice._ticket)
-            if not self._veils(told):
-                return self._worded(told)
         if self._labels is None:
-            self._labels = _numbered([self._worded(self._told(ticket)) for ticket in range(len(self.choices()))])
+            offer, told, actor = self._game.machine.offer(self._record), self._told(choice._ticket), self._record[ACTOR]
+            assert offer
+            is_veiled = actor != CHANCE and not all(audience >> actor & 1 for audience in told.audiences)
+            if told.tell in self._game.own_labels(offer) and not is_veiled:
+                return self._worded(told)
+            self._labels = numbered([self._worded(self._told(ticket)) for ticket in range(len(self.choices()))])
         return self._labels[choice._ticket]
-
-
-def _labels_differ(offer: Offer) -> bool:
-    """Whether each choice is sure to have a label of its own, so that one can be named without naming them all."""
-
-    def spells_out_picks(action: Action) -> bool:
-        shown = {blank.data for blank in blanks(action.label.text) if blank.op is Op.LOCAL}
-        return all(
-            pick.local in shown and not (pick.local.type.kind and pick.local.type.kind.has_copies)
-            for pick in action.picks
-        )
-
-    return len(offer.actions) == 1 and len(offer.actions[0].picks) == 1 and spells_out_picks(offer.actions[0])
-
-
-def _numbered(labels: list[str]) -> list[str]:
-    """Tells equal labels apart: `pawn`, `pawn (2)`."""
-    taken, copies, unique = set(labels), Counter[str](), []
-    for label in labels:
-        copies[label] += 1
-        while copies[label] > 1 and f"{label} ({copies[label]})" in taken:
-            copies[label] += 1
-        unique.append(label if copies[label] == 1 else f"{label} ({copies[label]})")
-    return unique
 
 
 class Choice:
@@ -206,6 +174,11 @@ class Choice:
     @property
     def ticket(self) -> int:
         return self._ticket
+
+    @property
+    def words(self) -> str:
+        """The label, without the number that would tell it from an equal one."""
+        return self._state._worded(self._state._told(self._ticket))
 
     @property
     def probability(self) -> float | None:

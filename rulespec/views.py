@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 from typing import Any, NamedTuple
 
 from interpreter.expressions import Expr, Local, Op, contents, use
-from interpreter.graph import Offer, blanks, inputs
-from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, PAUSE, WINNERS, Machine, Record, Told
+from interpreter.graph import Offer, Text, blanks
+from interpreter.machine import ACTOR, CHANCE, DRAWN, ENDING, OVER, PAUSE, WINNERS, Machine, Record
 from interpreter.secrecy import Secrecy
-from interpreter.spot import Spot
 from interpreter.stores import Fact, Holder, Store, Variable
 from interpreter.things import NONE, Form, Type, members, set_of, thing
 from rulespec.errors import UsageError
@@ -86,6 +85,11 @@ def _plain(type: Type, value: int, floor: int) -> Any:
     return bool(value) if type.form is Form.TRUTH else value
 
 
+def hiddenness(seen: Seen) -> int:
+    """A place can hide what it holds, and also how much."""
+    return (seen.count is None) + (seen.components is None) if isinstance(seen, Held) else seen is None
+
+
 def among(audience: int, seat: int | None, everyone: int) -> bool:
     """A spectator knows what every player does."""
     return audience & everyone == everyone if seat is None else bool(audience >> seat & 1)
@@ -107,12 +111,11 @@ class Viewer:
         self.comes_into_sight = cache(self.secrecy.comes_into_sight)
         self._at_pause = cache(self._pause_reader)
 
-    def view(self, record: Record, seat: int | None, sees_all: bool = False) -> View:
-        """`sees_all` is for the designer, and opens every entry of the state."""
+    def view(self, record: Record, seat: int | None) -> View:
         everyone = self.graph.players.everything
 
         def sees(audience: int) -> bool:
-            return sees_all or among(audience, seat, everyone)
+            return among(audience, seat, everyone)
 
         stores = tuple(
             tuple(read(record, owner, sees) for owner in range(store.size))
@@ -125,15 +128,10 @@ class Viewer:
 
     def _reader(self, store: Store) -> Callable[[Record, int, Callable[[int], bool]], Seen]:
         local = Local("", thing(store.owner)) if store.owner else None
-        owners, everyone = [use(local)] if local else [], self.secrecy.everyone
-        seers = store.seen_by.of(use(local) if local else None) if store.seen_by else everyone
+        owner = use(local) if local else None
         if isinstance(store, Holder):
-            return self._holder_reader(store, local, Expr(Op.PLACE, Type(Form.PLACE, store.kind), *owners, data=store))
-        value = (
-            store.of(use(local) if local else None)
-            if isinstance(store, Fact)
-            else Expr(Op.READ, type_of(store), *owners, data=store)
-        )
+            return self._holder_reader(store, local, store.of(owner))
+        seers, value = store.seen_by.of(owner) if store.seen_by else self.secrecy.everyone, store.of(owner)
         who, what, type = self.machine.query([seers], local), self.machine.query([value], local), type_of(store)
         return lambda record, owner, sees: _alike(type, what(record, owner)[0]) if sees(who(record, owner)[0]) else None
 
@@ -168,13 +166,10 @@ class Viewer:
         assert node and isinstance(node.exit, Offer)
         offer, live = node.exit, self.machine.lowering.liveness.live[node]
         where: tuple[Any, ...] = (pause,)
-        public = own = live
+        own = dict.fromkeys(live, True)
         if self._has_secrets:
             # Which copy of a rule is running, or which rule, can depend on a secret; and so can what it has counted.
-            where = () if offer.at in self._telltale_spots else offer.at[1:]
-            asked = {local for expr in inputs(offer) for local in expr.free}
-            public = [local for local in live if local.name and local not in secrecy.telltales]
-            own = [local for local in live if local.name and (local in public or local in asked)]
+            where, own = () if secrecy.is_telltale(offer) else offer.at[1:], secrecy.locals_shown(offer, live)
         question = tuple((action.name, *(pick.local.name for pick in action.picks)) for action in offer.actions)
         shown = [*blanks(offer.prompt), *map(use, own)]
         query = self.machine.query(
@@ -191,9 +186,7 @@ class Viewer:
             )
             prompt = worded(offer.prompt, (next(words) or veiled(blank.type) for blank in blanks(offer.prompt)))
             known = [
-                (local.name, word)
-                for local, word in zip(own, words, strict=True)
-                if word and (decides or local in public)
+                (local.name, word) for local, word in zip(own, words, strict=True) if word and (decides or own[local])
             ]
             moment = (*(where or (question if decides else ())), *(word for name, word in known if not name))
             named = tuple(sorted(pair for pair in known if pair[0]))
@@ -201,19 +194,15 @@ class Viewer:
 
         return read
 
-    @cached_property
-    def _telltale_spots(self) -> set[Spot]:
-        return {node.exit.at for node in self.secrecy.after_secret_forks if isinstance(node.exit, Offer)}
-
-    def label(self, told: Told, seat: int) -> str:
-        """The words for a choice, as the seat that makes it reads them. Chance keeps no secrets."""
-        words = (
+    def words(self, text: Text, values: Iterable[int], audiences: Iterable[int], seat: int) -> str:
+        """A text as one seat reads it. Chance keeps no secrets."""
+        fillings = (
             name_value(blank.type, value, self.machine.program.floor)
-            if seat < 0 or audience >> seat & 1
+            if seat == CHANCE or audience >> seat & 1
             else veiled(blank.type)
-            for blank, value, audience in zip(blanks(told.tell.text), told.values, told.audiences, strict=True)
+            for blank, value, audience in zip(blanks(text), values, audiences, strict=False)
         )
-        return worded(told.tell.text, words).strip()
+        return worded(text, fillings).strip()
 
 
 def _alike(type: Type, value: int) -> int:

@@ -5,8 +5,60 @@ import numpy as np
 from interpreter.faults import Fault
 from interpreter.machine import ACTOR, DRAWN, ENDING, FIRST, OVER, TURNS, WINNERS
 from interpreter.native.engine import Engine
-from interpreter.native.entries import CAPPED, FAULTED
+from interpreter.native.playouts import CAPPED, FAULTED
+from interpreter.native.writer import Writer
 from interpreter.streams import Stream
+
+
+class Step(Writer):
+    """`step(source, target, ticket, report)` writes the next record, and returns 0 or FAULTED - n.
+
+    With a negative ticket it only counts, and `report` gets (tickets, split). After a fault, it gets the value.
+    """
+
+    parameters = "ptr %source, ptr %target, i64 %ticket, ptr noalias %report"
+
+    def __init__(self, program):
+        super().__init__(program, invariants=True)
+        self.copy_record("%source", inward=True)
+        self.resume(otherwise="paused")
+        self.write_blocks()
+        self.lines.append("paused:")
+        self.copy_record("%target", inward=False)
+        self.lines += ["ret i64 0", "counted:", "ret i64 0"]
+
+    def choose(self, actor, tickets, split):
+        for position, value in enumerate((tickets, split)):
+            self.lines.append(f"store i64 {self.operand(value)}, ptr {self.word('%report', position)}")
+        self.leave_if(self.let("icmp slt i64 %ticket, 0"), "counted")
+        return "%ticket"
+
+    def pause(self, pause):
+        self.end("br label %paused")
+
+    def fail(self, fault, value):
+        self.lines.append(f"store i64 {value}, ptr %report")
+        self.end(f"ret i64 {FAULTED - fault}")
+
+
+class Stepping(Engine):
+    """Native code, asked what a `Machine` is asked."""
+
+    def __init__(self, machine):
+        super().__init__(machine, invariants=True)
+        self._code = Step(machine.program).compile()
+
+    def _step(self, record, ticket):
+        words, report = self.to_words(record), np.zeros(2, np.int64)
+        if status := self._code.call(words.ctypes.data, words.ctypes.data, ticket, report.ctypes.data):
+            raise Fault(self.program.faults[FAULTED - status], int(report[0]))
+        return words, report
+
+    def tickets(self, record):
+        return tuple(self._step(record, -1)[1].tolist())
+
+    def after(self, record, ticket):
+        return self.to_record(self._step(record, ticket)[0])
 
 
 def attempt(function, *arguments):
@@ -43,8 +95,8 @@ def play_in_lockstep(machine, engine, seed, number, max_turns, record=None):
 def assert_back_ends_agree(game, games=5, seed=1, max_turns=300):
     """Step for step, and then as whole native playouts from the same seed. Gives how each game stopped."""
     machine = game.machine
-    engine = Engine(machine, invariants=True)
-    outcomes = np.concatenate(list(engine.random_games.batches(seed, range(games), max_turns)))
+    engine = Stepping(machine)
+    outcomes = engine.random_games.play(seed, range(games), max_turns)
     stops = [play_in_lockstep(machine, engine, seed, number, max_turns) for number in range(games)]
     for last, outcome in zip(stops, outcomes, strict=True):
         if outcome["ending"] == CAPPED:

@@ -5,7 +5,7 @@ import threading
 
 import numpy as np
 import pytest
-from both_back_ends import play_in_lockstep
+from both_back_ends import Stepping, play_in_lockstep
 
 import rulespec
 from interpreter.machine import TURNS
@@ -102,10 +102,11 @@ def test_settings_that_the_game_does_not_have_are_refused(settings):
 
 def test_a_batch_has_the_games_that_python_plays_whatever_the_jobs():
     game = rulespec.load("tic_tac_toe")
+    native = Stepping(game.machine)
     batch, alone = (rulespec.random_games(game, 200_000, seed=4, jobs=jobs) for jobs in (3, 1))
     assert np.array_equal(batch.results, alone.results)
     for number in (0, 1, 77_777, 199_999):
-        state = rulespec.State(game, play_in_lockstep(game.machine, game.engine, 4, number, 100))
+        state = rulespec.State(game, play_in_lockstep(game.machine, native, 4, number, 100))
         assert tuple(batch.results[number]) == state.result
         assert (batch.turns[number], batch.endings[batch.ending[number]]) == (state.record[TURNS], state.ending)
     # The exact odds of random play: the first player wins 737 games in 1,260, and 160 are drawn.

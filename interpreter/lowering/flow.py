@@ -53,6 +53,7 @@ from interpreter.lowering.storage import Planes
 from interpreter.lowering.values import Values
 from interpreter.stores import Fact, Holder, Store
 from interpreter.things import NONE, Form, thing
+from interpreter.walking import reachable
 
 _DEEPEST_INLINING = 20
 
@@ -306,7 +307,7 @@ class Lowering:
 
     def _storable(self, write: Write) -> Value:
         code, variable, value = self.code, write.variable, self.values.value(write.value)
-        site = FaultSite(Trouble.OUT_OF_RANGE, write.at, f"{variable.title} {variable.lowest}..{variable.highest}")
+        site = FaultSite(Trouble.OUT_OF_RANGE, write.at, variable.title, span=(variable.lowest, variable.highest))
         if variable.type.form is Form.NUMBERS:
             floor = self.values.ranges.floor
             allowed = (2 << (variable.highest - floor)) - (1 << (variable.lowest - floor))
@@ -338,13 +339,4 @@ class Lowering:
 
 def _can_come_round_unasked(top: Node) -> bool:
     """Whether a loop can repeat with no decision and no chance event. Only such a loop could hang the game."""
-    seen, waiting = set(), [top]
-    while waiting:
-        node = waiting.pop()
-        for successor in () if isinstance(node.exit, Offer) else node.successors():
-            if successor is top:
-                return True
-            if successor not in seen:
-                seen.add(successor)
-                waiting.append(successor)
-    return False
+    return top in reachable(top.within_a_step(), Node.within_a_step)

@@ -12,19 +12,16 @@ from enum import IntEnum
 from hashlib import blake2b
 
 from interpreter.expressions import Expr, Local, Op, contents, use
-from interpreter.graph import Action, Graph, Offer, Tell, Text, Tone, blanks, inputs
+from interpreter.graph import Action, Graph, Offer, Tell, Text, Tone, blanks
 from interpreter.lowered import Emit, Extra, If, Only, Program, Statement, Value
 from interpreter.lowering.code import Operand, lift
 from interpreter.lowering.flow import lower
 from interpreter.secrecy import Secrecy, can_hide
-from interpreter.spot import Spot
-from interpreter.stores import Fact, Holder, Store, Variable
+from interpreter.stores import Holder, Store
 from interpreter.things import NONE, NUMBER, Form, Type, thing
 
 NOBODY = -1  # as the listener: nothing is noted
 HEADING = 0x5EA7  # the top 16 bits of a word that is a hash, and not a set
-
-ActionKey = tuple[Spot, str]
 
 
 class Channel(IntEnum):
@@ -44,12 +41,6 @@ def _wording(text: Text) -> list[str | None]:
     return [part if isinstance(part, str) else None for part in text]
 
 
-def action_numbers(graph: Graph) -> dict[ActionKey, int]:
-    """One number for each action in the file, however often its rule is written out."""
-    keys = dict.fromkeys((action.at, action.name) for offer in graph.offers() for action in offer.actions)
-    return {key: number for number, key in enumerate(keys)}
-
-
 class Hearing:
     """The listener is the argument of all this code."""
 
@@ -58,11 +49,9 @@ class Hearing:
         self.graph, self.lowering, self.secrecy = graph, lower(graph), Secrecy(graph)
         self.values, self.code = self.lowering.values, self.lowering.code
         self.has_secrets = graph.has_secrets
-        self._numbers = action_numbers(graph)
+        self._numbers = graph.action_numbers()
         self._actions = {action.label: action for offer in graph.offers() for action in offer.actions}
         self._keys = [key for tell in self.lowering.program.tells for key in tell.keys if key]
-        forked = self.secrecy.after_secret_forks if self.has_secrets else ()
-        self._telltale_spots = {node.exit.at for node in forked if isinstance(node.exit, Offer)}
 
     def program(self) -> Program:
         """The game, with each telling as the words that the listener gets."""
@@ -199,16 +188,10 @@ class Hearing:
             yield use(local)
 
     def _see(self, store: Store, owner: Expr | None) -> None:
-        code, value, owners = self.code, self.values.value, [owner] if owner else []
+        code, value = self.code, self.values.value
         sees = self._sees(store.seen_by.of(owner) if store.seen_by else None)
-        place = Expr(Op.PLACE, Type(Form.PLACE, store.kind), *owners, data=store) if isinstance(store, Holder) else None
-        if place:
-            shown = contents(place)
-        elif isinstance(store, Fact):
-            shown = store.of(owner)
-        else:
-            assert isinstance(store, Variable)
-            shown = Expr(Op.READ, store.type, *owners, data=store)
+        place = store.of(owner) if isinstance(store, Holder) else None
+        shown = contents(place) if place else store.of(owner)
         with code.when(sees):
             is_listed = bool(store.seen_by or (place and can_hide(place.type.kind)))
             self._note(shown.type, value(shown), Channel.GLIMPSE, *[Channel.WORD] * is_listed)
@@ -232,25 +215,19 @@ class Hearing:
 
         with code.when(code.union(decides, self._sees(offer.circle))):
             self._emit(Channel.GLIMPSE, actor)
-            if offer.at not in self._telltale_spots:
+            if not secrecy.is_telltale(offer):
                 self._emit(Channel.GLIMPSE, _heading(offer.at[1:]))
             with code.when(decides):
                 self._emit(Channel.GLIMPSE, _heading([action.name for action in offer.actions], _wording(offer.prompt)))
             for blank in blanks(offer.prompt):
                 glimpse("", blank, decides)
-            asked = {local for expr in inputs(offer) for local in expr.free}
-            for local in sorted(live, key=lambda local: local.name):
-                if local.name and (local not in secrecy.telltales or local in asked):
-                    glimpse(local.name, use(local), decides if local in secrecy.telltales else lift(1))
+            for local, for_all in sorted(secrecy.locals_shown(offer, live).items(), key=lambda pair: pair[0].name):
+                glimpse(local.name, use(local), lift(1) if for_all else decides)
 
     def _see_order(self, pile: Expr) -> None:
-        code, kind, components = self.code, pile.type.of, self.values.components(pile)
-        cursor = code.variable(components.top(self.values.value(pile)), NONE, kind.size - 1)
-        with code.loop():
-            code.leave_if(code.eq(code.load(cursor), NONE))
-            component = code.known(code.load(cursor), 0, kind.size - 1)
-            self._emit(Channel.GLIMPSE, code.table(kind.first_copies, component))
-            code.put(cursor, components.under(component))
+        components = self.values.components(pile)
+        with components.downward(components.top(self.values.value(pile))) as component:
+            self._emit(Channel.GLIMPSE, self.code.table(pile.type.of.first_copies, component))
 
 
 def _has_story(action: Action) -> bool:

@@ -172,7 +172,7 @@ class Components:
         return self.storage.load(self.unders, component) if self.piles else lift(NONE)
 
     @contextmanager
-    def _downward(self, start: Value) -> Iterator[Value]:
+    def downward(self, start: Value) -> Iterator[Value]:
         """Runs the body for a component, if there is one, and for each beneath it."""
         code = self.code
         cursor = code.variable(start, NONE, self.kind.size - 1)
@@ -185,7 +185,7 @@ class Components:
     def above(self, component: Value) -> Value:
         code = self.code
         found = code.variable(0, 0, self.kind.everything)
-        with self._downward(self.top(self.place_of(component))) as higher:
+        with self.downward(self.top(self.place_of(component))) as higher:
             code.leave_if(code.eq(higher, component))
             code.put(found, code.union(code.load(found), code.bit(higher)))
         return code.load(found)
@@ -224,7 +224,7 @@ class Components:
         code = self.code
         some = code.lowest(waiting)
         chosen = code.variable(some, 0, self.kind.size - 1)
-        with self._downward(self.top(self.place_of(some))) as component:
+        with self.downward(self.top(self.place_of(some))) as component:
             code.put(chosen, code.select(code.has(waiting, component), component, code.load(chosen)))
             if underneath:
                 code.leave_if(code.has(waiting, component))
@@ -250,7 +250,7 @@ class Components:
         code, beneath, top = self.code, self.under(component), self.top(source)
         on_top = code.eq(top, component)
         code.put(self.tops, code.select(on_top, beneath, top), source)
-        with self._downward(code.select(on_top, NONE, top)) as higher:
+        with self.downward(code.select(on_top, NONE, top)) as higher:
             below = self.under(higher)
             code.put(self.unders, code.select(code.eq(below, component), beneath, below), higher)
         code.put(self.unders, NONE, component)
@@ -259,7 +259,7 @@ class Components:
         code = self.code
         shuffled = code.variable(self.contents(place), 0, self.kind.everything)
         bottom = code.variable(NONE, NONE, self.kind.size - 1)
-        with self._downward(self.top(place)) as lower:
+        with self.downward(self.top(place)) as lower:
             code.put(shuffled, code.without(code.load(shuffled), code.bit(lower)))
             code.put(bottom, lower)
         code.require(code.eq(code.load(shuffled), 0), FaultSite(Trouble.UNDER_SHUFFLED, at, kind=self.kind), place)
@@ -276,7 +276,7 @@ class Components:
 
     def shuffle(self, place: Value) -> None:
         if self._may_be_pile(place):
-            with self._downward(self.top(place)) as component:
+            with self.downward(self.top(place)) as component:
                 self.code.put(self.unders, NONE, component)
             self.code.put(self.tops, NONE, place)
 
@@ -292,7 +292,7 @@ class Components:
                 with code.each(self.contents(place)) as component:
                     code.put(self.where, place, component)
             if self.piles:
-                with code.when(code.negate(code.has(self.piles, place))), self._downward(self.top(place)) as component:
+                with code.when(code.negate(code.has(self.piles, place))), self.downward(self.top(place)) as component:
                     code.put(self.unders, NONE, component)
                     code.put(self.tops, NONE, place)
             self._require_room(place, at)

@@ -75,7 +75,7 @@ class Values:
     def _position(self, number: Value, at: Spot) -> Value:
         self.ranges.admit_set_member(number.lo)
         floor = self.ranges.floor
-        site = FaultSite(Trouble.SET_MEMBER, at, f"{floor}..{limits.LARGEST_SET_MEMBER}")
+        site = FaultSite(Trouble.SET_MEMBER, at, span=(floor, limits.LARGEST_SET_MEMBER))
         return self.code.sub(self.code.within(number, floor, limits.LARGEST_SET_MEMBER, site), floor)
 
     def count_round(self, at: Spot) -> None:

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import inspect
-from ctypes import c_int64
 
-from interpreter.lowered import CHANCE, ENDED, Emit, Program, Statement, Value
+from interpreter.lowered import CHANCE, Emit, Program, Statement, Value
 from interpreter.lowering.hearing import Channel
-from interpreter.native.compiler import Compiled, can_deposit_bits
-from interpreter.native.entries import CAPPED, FAULTED
 from interpreter.native.kernels import Shared, Words
+from interpreter.native.playouts import CAPPED, FAULTED
 from interpreter.native.writer import Writer, width
 
 MOST_WORDS = 1 << 12  # of one step; any more overwrite the first
@@ -47,10 +45,7 @@ _FIELDS = list(inspect.get_annotations(Run))
 
 
 class _Noting(Writer):
-    signature = "i64 @entry(ptr %source, ptr %target, ptr noalias %run)"
-
-    def compile(self) -> Compiled:
-        return Compiled(self.module(self.signature, can_deposit_bits()), [c_int64] * 3)
+    parameters = "ptr %source, ptr %target, ptr noalias %run"
 
     def get(self, field: str, type: str = "i64") -> str:
         return self.let(f"load {type}, ptr {self.word('%run', _FIELDS.index(field))}")
@@ -74,7 +69,8 @@ class _Noting(Writer):
                 self.set("length", let(f"add i64 {length}, 1"))
             elif channel is Channel.GLIMPSE:
                 hashed = let(f"call i64 @mixed(i64 {let(f'add i64 {word}, 1')})")
-                self.set("digest", let(f"add i64 {let(f'''mul i64 {self.get('digest')}, 9''')}, {hashed}"))
+                so_far = let(f"mul i64 {self.get('digest')}, 9")
+                self.set("digest", let(f"add i64 {so_far}, {hashed}"))
             else:
                 field = channel.name.lower()
                 self.set(field, word if channel is Channel.ACTION else let(f"or i64 {self.get(field)}, {word}"))
@@ -121,7 +117,8 @@ class Advance(_Noting):
         self._keep(tickets=count, split=self.operand(split))
         stops = let(f"icmp eq i64 {steps}, 0")
         if actor.hi != CHANCE:
-            stops = let(f"or i1 {stops}, {let(f'''icmp sgt i64 {count}, {self._recall('most')}''')}")
+            has_too_many = let(f"icmp sgt i64 {count}, {self._recall('most')}")
+            stops = let(f"or i1 {stops}, {has_too_many}")
         self.leave_if(stops, "stopped")
         if actor.hi == CHANCE:
             self._keep(luck=let(f"or i64 {self._recall('luck')}, {let(f'sub i64 {count}, 1')}"))
@@ -130,10 +127,7 @@ class Advance(_Noting):
         return let(f"select i1 {let(f'icmp slt i64 {given}, 0')}, i64 {drawn}, i64 {given}")
 
     def pause(self, pause: int | None) -> None:
-        if pause is None:
-            self.resume(otherwise="stopped")
-        else:
-            self.end(f"br label %{'stopped' if pause == ENDED else self.label(self.program.resumes[pause])}")
+        self.play_on(pause, "stopped")
 
     def turn(self) -> None:
         self.leave_if(self.let(f"icmp sge i64 {self.read(self.program.turns)}, {self.get('max_turns')}"), "capped")
@@ -147,12 +141,3 @@ class Question(_Noting):
         self.copy_record("%source", inward=True)
         self.write_body(body)
         self.lines.append("ret i64 0")
-
-    def choose(self, actor: Value, tickets: Value, split: Value) -> str:
-        raise AssertionError("a question makes no choice")
-
-    def pause(self, pause: int | None) -> None:
-        raise AssertionError("a question does not pause")
-
-    def turn(self) -> None:
-        raise AssertionError("a question takes no turn")

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import os
 import weakref
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -45,28 +44,26 @@ def can_deposit_bits() -> bool:
 class Compiled:
     """The function `@entry` of a module. Keep this object for as long as `call` or `address` is in use.
 
-    `quick` compiles several times faster, to code that is several times slower.
+    It takes so many `arguments`, each a number or an address, and gives a number.
     """
 
-    def __init__(self, source: str, arguments: Sequence[Any], quick: bool = False) -> None:
+    def __init__(self, source: str, arguments: int) -> None:
         name, features = processor()
-        machine = llvm.Target.from_default_triple().create_target_machine(
-            cpu=name, features=features, opt=0 if quick else 1, jit=True
-        )
+        machine = llvm.Target.from_default_triple().create_target_machine(cpu=name, features=features, opt=1, jit=True)
         context = llvm.create_context()
         module = llvm.parse_assembly(source, context)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
         builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
         passes = llvm.create_new_module_pass_manager()
-        for name in _PASSES[:3] if quick else _PASSES:
+        for name in _PASSES:
             getattr(passes, f"add_{name}_pass")()
         passes.run(module, builder)
         engine = llvm.create_mcjit_compiler(module, machine)
         weakref.finalize(self, _free, engine, context).atexit = False
         engine.finalize_object()
         self.address: int = engine.get_function_address("entry")
-        self.call = ctypes.CFUNCTYPE(ctypes.c_int64, *arguments)(self.address)
+        self.call = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)(self.address)
 
 
 def _free(engine: Any, context: Any) -> None:

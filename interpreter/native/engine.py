@@ -2,34 +2,25 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from ctypes import byref, c_int64, c_void_p
 from functools import cached_property
-from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from interpreter import limits, streams
-from interpreter.faults import Fault
 from interpreter.lowered import CHANCE
 from interpreter.machine import PAUSE, Machine, Record
-from interpreter.native.compiler import Compiled, can_deposit_bits
-from interpreter.native.entries import FAULTED, OUTCOME_FIELDS, Playouts, Step
+from interpreter.native.playouts import OUTCOME_FIELDS, Playouts
 from interpreter.native.writer import width
 
 Words = NDArray[np.int64]
 Outcomes = NDArray[np.void]
 
 OUTCOME = np.dtype([(name, "u2" if bits == 16 else "i4") for name, bits in OUTCOME_FIELDS])
-_LARGEST_BATCH = 1 << 16
-_BATCH_SECONDS = 0.02
 
 
 class Engine:
-    """Entry points are compiled when first used."""
+    """Turns records into the words of native code and back. Random games are compiled when first wanted."""
 
     def __init__(self, machine: Machine, invariants: bool) -> None:
         self.machine, self.program, self.invariants = machine, machine.program, invariants
@@ -50,25 +41,6 @@ class Engine:
         return tuple(values)
 
     @cached_property
-    def stepper(self) -> Compiled:
-        source = Step(self.program, self.invariants).module(Step.signature, can_deposit_bits())
-        return Compiled(source, [c_void_p, c_void_p, c_int64, c_void_p])
-
-    def _step(self, record: Record, ticket: int) -> tuple[Words, Words]:
-        words, report = self.to_words(record), np.zeros(2, np.int64)
-        status = self.stepper.call(words.ctypes.data, words.ctypes.data, ticket, report.ctypes.data)
-        if status:
-            raise Fault(self.program.faults[FAULTED - status], int(report[0]))
-        return words, report
-
-    def tickets(self, record: Record) -> tuple[int, int]:
-        count, split = self._step(record, -1)[1].tolist()
-        return count, split
-
-    def after(self, record: Record, ticket: int) -> Record:
-        return self.to_record(self._step(record, ticket)[0])
-
-    @cached_property
     def random_games(self) -> RandomGames:
         return RandomGames(self, self.machine.start())
 
@@ -77,44 +49,18 @@ class RandomGames:
     """Plays uniformly random games from one position. Game n depends only on the seed and n."""
 
     def __init__(self, engine: Engine, start: Record) -> None:
-        source = Playouts(engine.program, engine.invariants, start[PAUSE]).module(
-            Playouts.signature, can_deposit_bits()
-        )
-        self._code = Compiled(source, [c_void_p, c_void_p, c_int64, c_int64, c_int64, c_void_p, c_void_p])
+        self._code = Playouts(engine.program, engine.invariants, start[PAUSE]).compile()
         self._start = engine.to_words(start)
         self._actors = range(CHANCE, engine.machine.graph.players.size)
 
-    def batches(self, seed: int, games: range, max_turns: int, jobs: int = 1) -> Iterator[Outcomes]:
-        """Yields the outcomes in order. Games run on other threads, so Ctrl-C or closing this stops them at once."""
+    def play(self, seed: int, games: range, max_turns: int, patience: Words | None = None) -> Outcomes:
+        """`patience[0]` is the most steps in a turn. Another thread can set it to 0, which stops the games at once."""
         keys = np.array([streams.key(seed, actor) for actor in self._actors], np.uint64)
-        patience, size = c_int64(limits.STEPS_IN_A_TURN), 1
+        patience, outcomes = usual_patience() if patience is None else patience, np.empty(len(games), OUTCOME)
+        start, key, patient, outcome = (array.ctypes.data for array in (self._start, keys, patience, outcomes))
+        self._code.call(start, key, games.start, len(games), max_turns, patient, outcome)
+        return outcomes
 
-        def play(first: int, count: int) -> Outcomes:
-            nonlocal size
-            outcomes, began = np.empty(count, OUTCOME), perf_counter()
-            self._code.call(
-                self._start.ctypes.data,
-                keys.ctypes.data,
-                first,
-                count,
-                max_turns,
-                byref(patience),
-                outcomes.ctypes.data,
-            )
-            size = max(
-                1, min(_LARGEST_BATCH, count * 16, int(count * _BATCH_SECONDS / (perf_counter() - began + 1e-9)))
-            )
-            return outcomes
 
-        running: deque[Future[Outcomes]] = deque()
-        with ThreadPoolExecutor(jobs) as pool:
-            try:
-                next_game = games.start
-                while running or next_game < games.stop:
-                    while len(running) < 2 * jobs and next_game < games.stop:
-                        count = min(size, -(-(games.stop - next_game) // jobs))
-                        running.append(pool.submit(play, next_game, count))
-                        next_game += count
-                    yield running.popleft().result()
-            finally:
-                patience.value = 0
+def usual_patience() -> Words:
+    return np.array([limits.STEPS_IN_A_TURN])

@@ -11,10 +11,10 @@ from __future__ import annotations
 import ast
 import inspect
 import struct
+import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from ctypes import c_int64
 from functools import cache, wraps
 from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, cast
 
@@ -29,7 +29,8 @@ Flags = NDArray[np.int8]
 Reals = NDArray[np.float64]
 Entry = Any  # a `Compiled`, whose `@entry` a kernel calls as a function
 
-_ELEMENTS = {"Words": "i64", "Indices": "i32", "Flags": "i8", "Reals": "double"}
+_Kind = str | type  # "int", "float", "Entry", an array, or a class of annotated fields
+_ELEMENTS: dict[_Kind, str] = {"Words": "i64", "Indices": "i32", "Flags": "i8", "Reals": "double"}
 _OPERATORS: dict[type, tuple[str, str]] = {
     ast.Add: ("add", "fadd"),
     ast.Sub: ("sub", "fsub"),
@@ -67,6 +68,10 @@ class Shared:
     def __init__(self) -> None:
         self.__dict__["slots"] = np.zeros(len(_fields(cast(Hashable, type(self)))), np.int64)
 
+    @property
+    def address(self) -> int:
+        return _bits(self.__dict__["slots"])
+
     if not TYPE_CHECKING:
 
         def __getattr__(self, name):
@@ -96,19 +101,26 @@ class Shared:
 
 
 @cache
-def _fields(shared: Any) -> dict[str, tuple[int, str]]:
-    kinds = {name: kind for base in shared.__mro__ for name, kind in inspect.get_annotations(base).items()}
+def _fields(shared: Any) -> dict[str, tuple[int, _Kind]]:
+    kinds = {
+        name: _kind(annotation, base)
+        for base in shared.__mro__
+        for name, annotation in inspect.get_annotations(base).items()
+    }
     return {name: (position, kind) for position, (name, kind) in enumerate(kinds.items())}
 
 
+def _kind(annotation: str, owner: Any) -> _Kind:
+    found = vars(sys.modules[owner.__module__]).get(annotation)
+    return found if annotation not in (*_ELEMENTS, "Entry") and isinstance(found, type) else annotation
+
+
 def _bits(value: Any) -> int:
-    if isinstance(value, Shared):
-        value = value.__dict__["slots"]
     if isinstance(value, np.ndarray):
         return int(value.ctypes.data)
     if isinstance(value, float):
         return int(struct.unpack("q", struct.pack("d", value))[0])
-    return value.address if isinstance(value, Compiled) else int(value)
+    return value.address if isinstance(value, Compiled | Shared) else int(value)
 
 
 def kernel(function: Callable[_Arguments, int]) -> Callable[_Arguments, int]:
@@ -131,7 +143,7 @@ def compiled(entry: Callable[..., int]) -> Compiled:
 def _compiled(function: Callable[..., int]) -> Compiled:
     definitions: dict[Any, str] = {}
     _Translator(function, "entry", definitions)
-    return Compiled("\n".join(definitions.values()), [c_int64] * function.__code__.co_argcount)
+    return Compiled("\n".join(definitions.values()), function.__code__.co_argcount)
 
 
 def written_in_llvm(source: str) -> Callable[[_Function], _Function]:
@@ -146,14 +158,14 @@ def written_in_llvm(source: str) -> Callable[[_Function], _Function]:
 
 class _Typed(NamedTuple):
     name: str
-    kind: str  # an annotation: "int", "float", an array, or a subclass of Shared
+    kind: _Kind
 
     def __str__(self) -> str:
         return f"{_type(self.kind)} {self.name}"
 
 
-def _type(kind: str) -> str:
-    return {"int": "i64", "float": "double"}.get(kind, "ptr")
+def _type(kind: _Kind) -> str:
+    return "i64" if kind == "int" else "double" if kind == "float" else "ptr"
 
 
 class _Translator:
@@ -166,7 +178,9 @@ class _Translator:
         self.serial = 0
         (tree,) = ast.parse(inspect.getsource(function)).body
         assert isinstance(tree, ast.FunctionDef)
-        parameters = [_Typed(f"%{one.arg}.given", function.__annotations__[one.arg]) for one in tree.args.args]
+        parameters = [
+            _Typed(f"%{one.arg}.given", _kind(function.__annotations__[one.arg], function)) for one in tree.args.args
+        ]
         for one, parameter in zip(tree.args.args, parameters, strict=True):
             self._store(ast.Name(one.arg), parameter)
         self._block(tree.body)
@@ -180,7 +194,7 @@ class _Translator:
         self.serial += 1
         return f"n{self.serial}"
 
-    def _let(self, instruction: str, kind: str = "int") -> _Typed:
+    def _let(self, instruction: str, kind: _Kind = "int") -> _Typed:
         name = f"%{self._fresh()}"
         self.lines.append(f"{name} = {instruction}")
         return _Typed(name, kind)
@@ -255,14 +269,14 @@ class _Translator:
         base = self._value(array)
         return self._let(f"getelementptr {_ELEMENTS[base.kind]}, {base}, {self._value(index)}", base.kind)
 
-    def _place(self, target: ast.expr) -> tuple[str, str, str]:
+    def _place(self, target: ast.expr) -> tuple[str, str, _Kind]:
         """A pointer, the type that it points at, and the kind of its value."""
         match target:
             case ast.Name(name):
                 pointer, kind = self.variables[name]
             case ast.Attribute(owner, name):
                 shared = self._value(owner)
-                position, kind = _fields(self.globals[shared.kind])[name]
+                position, kind = _fields(shared.kind)[name]
                 pointer = self._let(f"getelementptr i64, {shared}, i64 {position}").name
             case ast.Subscript(array, index):
                 pointer, kind = self._element(array, index)
@@ -334,7 +348,10 @@ class _Translator:
             case ast.Attribute(owner, "bit_count"), []:
                 return self._let(f"call i64 @llvm.ctpop.i64({self._value(owner)})")
             case ast.Name(name), _ if hasattr(function := self.globals[name], "llvm"):
-                self.definitions[function.llvm], kind = function.llvm, function.__annotations__["return"]
+                self.definitions[function.llvm], kind = (
+                    function.llvm,
+                    _kind(function.__annotations__["return"], function),
+                )
                 return self._let(f"call {_type(kind)} @{name}({listed})", kind)
             case ast.Name(name), _:
                 function = self.globals[name].__wrapped__

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-
 from interpreter.lowered import (
+    ENDED,
     Break,
     Emit,
     Extra,
@@ -23,6 +22,7 @@ from interpreter.lowered import (
     pruned,
 )
 from interpreter.native import runtime
+from interpreter.native.compiler import Compiled, can_deposit_bits
 
 _ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "and": "and", "or": "or", "xor": "xor"}
 _COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle"}
@@ -44,7 +44,9 @@ def offsets(program: Program) -> tuple[dict[Register, int], int]:
     return found, size
 
 
-class Writer(ABC):
+class Writer:
+    parameters: str  # of the entry point, in LLVM
+
     def __init__(self, program: Program, invariants: bool) -> None:
         self.program = program
         self.extras = frozenset([Extra.INVARIANTS] if invariants else [])
@@ -59,35 +61,38 @@ class Writer(ABC):
         self._loop_ends: list[str] = []
         self._serial = 0
 
-    @abstractmethod
-    def choose(self, actor: Value, tickets: Value, split: Value) -> str: ...
+    # What an entry point does at each of these. It need not say, of one that its code cannot hold.
 
-    @abstractmethod
-    def pause(self, pause: int | None) -> None: ...
+    def choose(self, actor: Value, tickets: Value, split: Value) -> str:
+        raise NotImplementedError
 
-    @abstractmethod
-    def fail(self, fault: int, value: str) -> None: ...
+    def pause(self, pause: int | None) -> None:
+        raise NotImplementedError
 
-    @abstractmethod
-    def turn(self) -> None: ...
+    def fail(self, fault: int, value: str) -> None:
+        raise NotImplementedError
 
     def mark(self, number: int) -> None:
-        raise NotImplementedError("only for entry points that ask for coverage")
+        raise NotImplementedError
 
     def emit(self, emitted: Emit) -> None:
-        raise NotImplementedError("only for entry points that ask for narration, or answer a question")
+        raise NotImplementedError
 
     def argument(self, value: Value) -> str:
-        raise NotImplementedError("only for entry points that answer a question")
+        raise NotImplementedError
 
-    def module(self, signature: str, deposit: bool) -> str:
-        """The whole module, once the function's own lines and its blocks are written."""
+    def turn(self) -> None:
+        """Only an entry point with a cap on turns has anything to do."""
+
+    def compile(self) -> Compiled:
+        """For once the function's own lines and its blocks are written."""
         tables = [
             f"{name} = private constant [{len(entries)} x i{bits}] [{', '.join(f'i{bits} {n}' for n in entries)}]"
             for entries, (name, bits) in self._tables.items()
         ]
-        helpers = [runtime.RANDOM, *(runtime.nth(bits, deposit) for bits in sorted(self._nth_widths))]
-        return "\n".join([*tables, *helpers, f"define {signature} nounwind {{", *self._allocations, *self.lines, "}"])
+        helpers = [runtime.RANDOM, *(runtime.nth(bits, can_deposit_bits()) for bits in sorted(self._nth_widths))]
+        entry = [f"define i64 @entry({self.parameters}) nounwind {{", *self._allocations, *self.lines, "}"]
+        return Compiled("\n".join([*tables, *helpers, *entry]), self.parameters.count("%"))
 
     # Plumbing
 
@@ -157,6 +162,13 @@ class Writer(ABC):
         """Continues from whichever pause the state is at."""
         cases = " ".join(f"i64 {pause}, label %{self.label(block)}" for pause, block in self.program.resumes.items())
         self.end(f"switch i64 {self.read(self.program.pause)}, label %{otherwise} [{cases}]")
+
+    def play_on(self, pause: int | None, at_the_end: str) -> None:
+        """Goes straight past a pause."""
+        if pause is None:
+            self.resume(otherwise=at_the_end)
+        else:
+            self.end(f"br label %{at_the_end if pause == ENDED else self.label(self.program.resumes[pause])}")
 
     def write_blocks(self) -> None:
         self.lines.append("unreachable")

@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import c_int64, c_void_p
 
 import numpy as np
 
 from interpreter.lowered import OVER, Extra, Register, Value
 from interpreter.machine import Machine
-from interpreter.native.compiler import Compiled, can_deposit_bits
 from interpreter.native.kernels import Words
 from interpreter.native.writer import Writer, width
 from interpreter.search.keys import Field, Layout, cell_bits, floor, is_copied_whole
@@ -40,8 +38,7 @@ class Moves:
         program = machine.program
         kept = program.state if checking else [*program.state, program.first]
         self.program, self.layout = program, Layout(program, kept)
-        source = _Move(self.layout, checking).module(_Move.signature, can_deposit_bits())
-        self.code = Compiled(source, [c_void_p, c_void_p, c_int64, c_void_p])
+        self.code = _Move(self.layout, checking).compile()
         self.opening_report = self.new_report()
         self.root, self.opening = self.after(self.layout.key(machine.blank), 0, self.opening_report)
 
@@ -56,7 +53,7 @@ class Moves:
 class _Move(Writer):
     """`move(source, target, wish, report)`. From the blank record, it sets the game up."""
 
-    signature = "i64 @entry(ptr %source, ptr %target, i64 %wish, ptr noalias %report)"
+    parameters = "ptr %source, ptr %target, i64 %wish, ptr noalias %report"
 
     def __init__(self, layout: Layout, checking: bool) -> None:
         program = layout.program
@@ -135,7 +132,8 @@ class _Move(Writer):
             return let(f"select i1 {let(f'icmp {test}')}, i64 {then}, i64 {otherwise}")
 
         def share(whole: str) -> str:
-            return let(f"lshr i64 {let(f'''mul i64 {let(f'and i64 %wish, {FRACTION}')}, {whole}''')}, 32")
+            fraction = let(f"and i64 %wish, {FRACTION}")
+            return let(f"lshr i64 {let(f'mul i64 {fraction}, {whole}')}, 32")
 
         choices = pick(f"eq i64 {cut}, 0", count, pick(f"slt i64 {cut}, {count}", 2, 1))
         weighted = pick(f"eq i64 {cut}, 0", share(count), pick(f"slt i64 {share(count)}, {cut}", 0, 1))
@@ -156,6 +154,3 @@ class _Move(Writer):
 
     def fail(self, fault: int, value: str) -> None:
         self.end(f"ret i64 {-1 - fault}")
-
-    def turn(self) -> None:
-        pass

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from interpreter.native.intrinsics import below, copy
 from interpreter.native.kernels import Entry, Flags, Shared, Words, kernel
 from interpreter.search.moves import CHOICES, CHOSEN, NOBODY, Moves
-from interpreter.search.walks import below
 
 _PATIENCE = 400  # tries without a gain, for each step of the way
 
@@ -63,8 +63,7 @@ def shrunk(moves: Moves, way: list[int], faults: Iterable[int], seconds: float) 
 def _try(shrinker: _Shrinker, start: int) -> int:
     """Plays the trial from a step on. If that gives a wanted fault soon enough, it becomes the way. Else gives -1."""
     words, keys, trial = shrinker.words, shrinker.trial_keys, shrinker.trial
-    for word in range(start * words, (start + 1) * words):
-        keys[word] = shrinker.keys[word]
+    copy(keys[start * words :], shrinker.keys[start * words :], words)
     for step in range(start, shrinker.length + 1):
         actor = shrinker.move(keys[step * words :], keys[(step + 1) * words :], trial[step], shrinker.report)
         trial[step] = shrinker.report[CHOSEN]
@@ -73,10 +72,8 @@ def _try(shrinker: _Shrinker, start: int) -> int:
         length = step + (shrinker.report[CHOICES] > 0)
         if actor == NOBODY or not shrinker.is_wanted[-1 - actor] or length > shrinker.length:
             break
-        for kept in range(start, length):
-            shrinker.way[kept] = trial[kept]
-        for word in range(start * words, (step + 1) * words):
-            shrinker.keys[word] = keys[word]
+        copy(shrinker.way[start:], trial[start:], length - start)
+        copy(shrinker.keys[start * words :], keys[start * words :], (step + 1 - start) * words)
         shrinker.length = length
         return int(-1 - actor)
     return -1

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from interpreter.native.kernels import Entry, Flags, Indices, Reals, Shared, Words, kernel, prefetch
 from interpreter.search.moves import CHOICES, NOBODY, SPLIT, TICKETS, Moves
+from interpreter.streams import GOLDEN
 
 FAULT = -1  # in place of the state that an edge leads to
 MOST_STATES = 700_000_000  # states and edges are numbered in 31 bits
 _MOST_EDGES = 2_000_000_000
 _BATCH = 64  # successors are looked up together, so that their cache misses overlap
-_GOLDEN = -0x61C8864680B583EB
 _LOW = (1 << 32) - 1
 
 
@@ -150,9 +150,9 @@ def _enlarged(array: NDArray[Any], size: int) -> NDArray[Any]:
 def _hash(key: Words, words: int) -> int:
     mixed = 0
     for word in range(words):
-        mixed = (mixed ^ key[word]) * _GOLDEN
+        mixed = (mixed ^ key[word]) * GOLDEN
         mixed ^= mixed >> 32 & _LOW
-    return mixed * _GOLDEN >> 32 & _LOW
+    return mixed * GOLDEN >> 32 & _LOW
 
 
 @kernel

@@ -12,10 +12,11 @@ import numpy as np
 
 from interpreter import streams
 from interpreter.lowered import CHANCE
+from interpreter.native.intrinsics import below, copy, mixed
 from interpreter.native.kernels import Entry, Flags, Indices, Shared, Words, kernel
 from interpreter.search.moves import BY_THE_ODDS, CHOICES, CHOSEN, EVENLY, FRACTION, NOBODY, ROUTE, Moves
+from interpreter.streams import GOLDEN
 
-_GOLDEN = -0x61C8864680B583EB
 _TRAIL = 1 << 21
 _LONGEST_WALK = 20_000
 _LANDMARKS = 1 << 13  # of each tier
@@ -123,15 +124,7 @@ class Sampler(Shared):
 @kernel
 def _mixed(word: int) -> int:
     """32 bits that depend on all of the word."""
-    word = (word ^ word >> 32 & FRACTION) * _GOLDEN
-    return (word ^ word >> 32 & FRACTION) * _GOLDEN >> 32 & FRACTION
-
-
-@kernel
-def below(random: Words, bound: int) -> int:
-    """A number from 0 up to the bound. Finding holes does not need it to be exactly uniform."""
-    random[0] += _GOLDEN
-    return _mixed(random[0]) * bound >> 32 & FRACTION
+    return mixed(word + GOLDEN) & FRACTION
 
 
 @kernel
@@ -152,7 +145,7 @@ def _novelty(sampler: Sampler) -> int:
     beside = _field(sampler, sampler.key, sampler.companion)
     if sampler.field_masks[sampler.companion] >> _FEW_BITS:
         beside = beside.bit_count()
-    beside = (beside * _GOLDEN + sampler.companion) * _GOLDEN
+    beside = (beside * GOLDEN + sampler.companion) * GOLDEN
     is_new_pair = _is_first_sight(sampler, sampler.report[ROUTE] + beside, 1)
     for word in range(sampler.words):
         changed = sampler.key[word] ^ sampler.last_key[word]
@@ -185,8 +178,7 @@ def _keep_landmark(sampler: Sampler, novelty: int) -> int:
         landmark += tier * sampler.room
     if tier:
         sampler.pair_landmark = landmark
-    for word in range(sampler.words):
-        sampler.landmark_keys[landmark * sampler.words + word] = sampler.key[word]
+    copy(sampler.landmark_keys[landmark * sampler.words :], sampler.key, sampler.words)
     sampler.landmark_nodes[landmark], sampler.landmark_depths[landmark] = sampler.node, sampler.depth
     sampler.landmark_actors[landmark], sampler.trail_kept = sampler.actor, sampler.trail_size
     return 0
@@ -200,8 +192,7 @@ def _set_out(sampler: Sampler) -> int:
         # Recent landmarks, which were the hardest to reach, are much more likely.
         recent = min(sampler.counts[tier], 1 << below(sampler.random, 16))
         landmark = tier * sampler.room + sampler.counts[tier] - 1 - below(sampler.random, recent)
-    for word in range(sampler.words):
-        sampler.key[word] = sampler.landmark_keys[landmark * sampler.words + word]
+    copy(sampler.key, sampler.landmark_keys[landmark * sampler.words :], sampler.words)
     sampler.node, sampler.depth = sampler.landmark_nodes[landmark], sampler.landmark_depths[landmark]
     sampler.actor, sampler.trail_size = sampler.landmark_actors[landmark], sampler.trail_kept
     sampler.companion, sampler.pair_landmark = below(sampler.random, sampler.field_count), 0
@@ -232,8 +223,7 @@ def _sample(sampler: Sampler) -> int:
             if sampler.trail_kept + _LONGEST_WALK > _TRAIL:
                 break
             _set_out(sampler)
-        for word in range(sampler.words):
-            sampler.last_key[word] = sampler.key[word]
+        copy(sampler.last_key, sampler.key, sampler.words)
         actor = sampler.move(sampler.last_key, sampler.key, _wish(sampler), sampler.report)
         sampler.actor, sampler.steps, sampler.steps_left = actor, sampler.steps + 1, sampler.steps_left - 1
         if sampler.report[CHOICES]:

@@ -10,7 +10,7 @@ from __future__ import annotations
 from interpreter.native.intrinsics import below, copy
 from interpreter.native.kernels import Words, kernel
 from rulespec.bots.desk import Desk, Mind
-from rulespec.bots.worlds import FITS, STEP, Frame, Step, World, extend, frame_at, step_at, world_at  # noqa: F401 (kernels look up a field's class by name)
+from rulespec.bots.worlds import FITS, STEP, Step, World, extend, frame_at, step_at, world_at
 
 _LENIENT_ATTEMPTS = 200
 _EFFORT = 400  # the work that a search for worlds may take, for each simulation of the bot's budget

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from interpreter import streams
 from interpreter.lowered import CHANCE
-from interpreter.lowering.hearing import action_numbers
 from interpreter.native.advance import MOST_WORDS
 from interpreter.native.intrinsics import row_size
 from interpreter.native.kernels import Shared, Words, compiled
 from rulespec.bots import own
 from rulespec.bots.desk import GREEDY, OUTSIDE, PERFECT, RANDOM, SEARCH, Mind
-from rulespec.bots.model import model_of
+from rulespec.bots.model import gauges_of, model_of
 from rulespec.bots.names import read_name
 from rulespec.bots.perfect import chart_of
 from rulespec.bots.referee import ADVISED, ASKING, NEEDS_ROOM, Referee, Turn, keep_secrets, run_game
@@ -40,7 +39,7 @@ def _words(count: int) -> Words:
 
 
 def _addresses(parts: Sequence[Shared]) -> Words:
-    return np.array([vars(part)["slots"].ctypes.data for part in parts], np.int64)
+    return np.array([part.address for part in parts], np.int64)
 
 
 def _doubled(array: NDArray[Any]) -> NDArray[Any]:
@@ -71,10 +70,10 @@ class Contest:
         if self._worlds:
             referee.keep_secrets = compiled(keep_secrets)
         if watched:
-            referee.gauges, referee.turn_room = model.gauges(), 256
+            referee.gauges, referee.turn_room = gauges_of(game), 256
             referee.turns = np.zeros((referee.turn_room, row_size(Turn)))
             referee.measures = np.zeros(len(game.rules.measures.declared))
-            referee.offered, referee.taken = (_words(len(action_numbers(game.rules.graph))) for _ in range(2))
+            referee.offered, referee.taken = (_words(len(game.rules.graph.action_numbers())) for _ in range(2))
         if "perfect" in specs:
             referee.chart, referee.is_charted = chart_of(game), 1
         compiled(run_game)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from interpreter.lowered import OVER
 from interpreter.lowering.hearing import NOBODY
 from interpreter.native.advance import PLENTY, Run
-from interpreter.native.entries import CAPPED
 from interpreter.native.intrinsics import below
 from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
+from interpreter.native.playouts import CAPPED
 
 RANDOM, GREEDY, SEARCH, PERFECT, OUTSIDE = range(5)
 

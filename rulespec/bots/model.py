@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import threading
-from functools import cached_property
 from statistics import fmean
 
 import numpy as np
 
-from interpreter.expressions import Expr, Op
 from interpreter.lowered import OVER
-from interpreter.lowering.hearing import Hearing
+from interpreter.lowering.hearing import NOBODY, Hearing
 from interpreter.native.advance import MOST_WORDS, PLENTY, Advance, Question, Run
 from interpreter.native.compiler import Compiled
 from interpreter.native.kernels import Words
 from rulespec.bots.desk import Desk
-from rulespec.game import Game
+from rulespec.game import Game, once_per_game
 
 _SAMPLE_GAMES = 16
 _SAMPLE_STRIDE = 23  # steps between looks at a sample game
@@ -23,41 +20,33 @@ _LONG_PLAYOUT = 150  # steps; playouts that are longer on average are cut off, i
 _LONGEST_PLAYOUT = 2_000
 _HORIZON_ROUNDS = 3
 
-_compiling = threading.Lock()
 
-
+@once_per_game
 def model_of(game: Game) -> Model:
-    """A game is compiled once, and keeps its model for as long as it lives."""
-    with _compiling:
-        if "_bots_model" not in vars(game):
-            vars(game)["_bots_model"] = Model(game)
-        model: Model = vars(game)["_bots_model"]
-        return model
+    return Model(game)
+
+
+@once_per_game
+def gauges_of(game: Game) -> Compiled:
+    """Lists the active player, and then the measures of a turn."""
+    measures = [measure.value for measure in game.rules.measures.declared if measure.each_turn]
+    model = model_of(game)
+    return Question(model.program, model.hearing.gauges([model.graph.active.of(None), *measures], None)).compile()
 
 
 class Model:
     def __init__(self, game: Game) -> None:
-        self.rules, self.graph = game.rules, game.rules.graph
+        self.graph = game.rules.graph
         self.start = game.engine.to_words(game.start().record)
-        self._hearing = hearing = Hearing(self.graph)
-        self._program, progress = hearing.program(), self.graph.progress
-        self.has_secrets, self.faults = hearing.has_secrets, self._program.faults
-        self._advance = Advance(self._program).compile()
-        self._view = Question(self._program, hearing.view()).compile() if self.has_secrets else None
-        self._progress = Question(self._program, hearing.gauges([], progress.of)).compile() if progress else None
+        self.hearing = hearing = Hearing(self.graph)
+        self.program, progress = hearing.program(), self.graph.progress
+        self.has_secrets = hearing.has_secrets
+        self._advance = Advance(self.program).compile()
+        self._view = Question(self.program, hearing.view()).compile() if self.has_secrets else None
+        self._progress = Question(self.program, hearing.gauges([], progress.of)).compile() if progress else None
         self._horizon, self._spread, self._side_by_side = 0, 1.0, False
         if self._progress:
             self._calibrate(self._progress)
-
-    @cached_property
-    def _gauges(self) -> Compiled:
-        active = Expr(Op.READ, self.graph.active.type, data=self.graph.active)
-        measures = [measure.value for measure in self.rules.measures.declared if measure.each_turn]
-        return Question(self._program, self._hearing.gauges([active, *measures], None)).compile()
-
-    def gauges(self) -> Compiled:
-        with _compiling:
-            return self._gauges
 
     def desk(self) -> Desk:
         desk, run, size, players = Desk(), Run(), len(self.start), self.graph.players.size
@@ -73,10 +62,10 @@ class Model:
     def _calibrate(self, progress: Compiled) -> None:
         """Plays a few random games, always the same ones, for their length and the size of a typical lead."""
         run, players = self.desk().run, self.graph.players.size
-        run.ticket, run.most, run.max_turns, run.listener = -1, PLENTY, PLENTY, -1
+        run.ticket, run.most, run.max_turns, run.listener = -1, PLENTY, PLENTY, NOBODY
 
         def call(entry: Compiled, record: Words) -> int:
-            return int(entry.call(record.ctypes.data, record.ctypes.data, vars(run)["slots"].ctypes.data))
+            return int(entry.call(record.ctypes.data, record.ctypes.data, run.address))
 
         steps, leads, gains = 0, [0], [0]
         for _ in range(_SAMPLE_GAMES):

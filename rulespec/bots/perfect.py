@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import threading
-
 import numpy as np
 
 from interpreter.native.kernels import Indices, Reals, Shared, Words, kernel
 from rulespec.bots.desk import Desk, Mind, first_ticket
-from rulespec.game import Game
-from rulespec.solve import limits
-from rulespec.solve.solution import Solution, solve
+from rulespec.game import Game, once_per_game
+from rulespec.solve.solution import solve
 
-_solving = threading.Lock()
+solution_of = once_per_game(solve)
 
 
 class Chart(Shared):
@@ -23,15 +20,6 @@ class Chart(Shared):
     side: int
     state: int
     stakes: float
-
-
-def solution_of(game: Game, most_states: int = limits.MOST_STATES, seconds: float = limits.SECONDS) -> Solution:
-    """A game is solved once, and keeps its solution for as long as it lives."""
-    with _solving:
-        if "_bots_solution" not in vars(game):
-            vars(game)["_bots_solution"] = solve(game, most_states, seconds)
-        solution: Solution = vars(game)["_bots_solution"]
-        return solution
 
 
 def chart_of(game: Game) -> Chart:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from interpreter.limits import STEPS_IN_A_TURN
 from interpreter.lowered import OVER
-from interpreter.native.advance import MOST_WORDS, PLENTY, Run  # noqa: F401 (kernels look up a field's class by name)
-from interpreter.native.entries import ENDLESS_TURN
+from interpreter.native.advance import MOST_WORDS, PLENTY
 from interpreter.native.intrinsics import below, by_address, copy, mixed, rows_of
 from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
-from interpreter.streams import GAME_STRIDE
+from interpreter.native.playouts import ENDLESS_TURN
+from interpreter.streams import GOLDEN
 from rulespec.bots.beliefs import believe
 from rulespec.bots.desk import GREEDY, OUTSIDE, PERFECT, RANDOM, Desk, Mind, first_ticket, gauge, listen, play
 from rulespec.bots.perfect import Chart, follow, perfect
 from rulespec.bots.search import Tree, greedy, search
 from rulespec.bots.worlds import FRAME, forget, witness
 
-# Why the referee returned, besides 0 at the end of the game and the statuses of `entries.py`.
+# Why the referee returned, besides 0 at the end of the game and the statuses of `playouts.py`.
 ASKING, ADVISED, NEEDS_ROOM, HALTED = range(1, 5)
 BEGIN, WITNESS, BELIEVE = range(3)
 
@@ -36,7 +36,7 @@ class Referee(Shared):
     chart: Chart
     is_charted: int
     keep_secrets: Entry
-    gauges: Entry  # lists the active player, and then the measures of a turn
+    gauges: Entry
     minds: Words
     keys: Words  # for chance, and then each seat
     streams: Words
@@ -144,7 +144,7 @@ def _begin(referee: Referee, desk: Desk) -> int:
     referee.is_new, referee.turn, referee.thoughts, referee.guesses, referee.gauged = 0, -1, 0, 0, 0
     status = _move(referee, desk, referee.start, 0)
     for stream in range(desk.players + 1):
-        referee.streams[stream] = mixed(referee.keys[stream] + referee.number * GAME_STRIDE)
+        referee.streams[stream] = mixed(referee.keys[stream] + referee.number * GOLDEN)
     for seat in range(desk.players):
         mind = _mind(referee.minds[seat])
         mind.decisions = 0
@@ -157,7 +157,7 @@ def _begin(referee: Referee, desk: Desk) -> int:
 def _ready(referee: Referee, desk: Desk, mind: Mind) -> int:
     """Gives a bot its roots, and a stream that depends only on how many real decisions it has made."""
     desk.run.stream = mind.stream
-    seed = referee.streams[mind.seat + 1] + mind.decisions * GAME_STRIDE
+    seed = referee.streams[mind.seat + 1] + mind.decisions * GOLDEN
     if not desk.has_secrets:
         mind.root_count = 1
         copy(mind.roots, referee.record, desk.size)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from math import sqrt
 
 from interpreter.lowered import OVER
-from interpreter.native.advance import PLENTY, Run  # noqa: F401 (kernels look up a field's class by name)
+from interpreter.native.advance import PLENTY
 from interpreter.native.intrinsics import below, copy, mixed, rows_of
 from interpreter.native.kernels import Shared, Words, kernel
 from rulespec.bots.desk import Desk, Mind, first_ticket, look, play, score, score_result, stride_through

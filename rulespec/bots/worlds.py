@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from interpreter.lowering.hearing import HEADING
-from interpreter.native.advance import MOST_WORDS, Run  # noqa: F401 (kernels look up a field's class by name)
+from interpreter.native.advance import MOST_WORDS
 from interpreter.native.intrinsics import below, by_address, copy, row_size, rows_of
 from interpreter.native.kernels import Shared, Words, kernel
 from rulespec.bots.desk import Desk, Mind, listen, look, stride_through

@@ -50,32 +50,31 @@ def check(
     budget = None if static else Budget(time, memory * 2**20 if memory else usual_limit(), seed)
 
     def once(saves: watching.Saves | None = None) -> int:
-        done, screen = [], output.console()
+        done, screen, hole, unsaved = [], output.console(), None, {}
         for path in paths:
             with progress.searching(time, saves.interrupt if saves else None) as listener:
                 try:
                     done.append(check_file(path, asked, budget, listener))
                 except UsageError as error:
                     raise UsageError(f"{path}: {error}") if len(paths) > 1 else error from None
+            if not hole and (hole := next(iter(done[-1].stories.values()), None)) and save:
+                from rulespec.table.keeping import write_record
+
+                # It is saved before it is told, as the reader may leave, and told even if it cannot be saved.
+                try:
+                    write_record(save, hole.game, hole.choices, hole.problem.message)
+                except UsageError as error:
+                    unsaved = {"error": str(error)}
             if not as_json:
                 report.print_checkup(screen, done[-1], is_first=len(done) == 1)
-        hole = next((hole for checkup in done for hole in checkup.stories.values()), None)
-        if hole and save:
-            from rulespec.table.saves import write
-
-            try:
-                write(save, hole.game, hole.choices, hole.problem.message)
-            except UsageError as error:
-                if not as_json:
-                    raise
-                output.print_json({"error": str(error), **report.as_json(done)})  # the search may have been long
-                return output.REFUSED
         if as_json:
-            output.print_json(report.as_json(done))
+            output.print_json(unsaved | report.as_json(done))
+        elif unsaved:
+            raise UsageError(unsaved["error"])
         elif hole:
             screen.print(report.how_to_replay(save), soft_wrap=True)
         diagnostics = [diagnostic for checkup in done for diagnostic in checkup.diagnostics]
-        if RulesError(diagnostics).is_past_a_limit:
+        if unsaved or RulesError(diagnostics).is_past_a_limit:
             return output.REFUSED
         return output.RULES_AT_FAULT if any(one.severity == "error" for one in diagnostics) else output.FINE
 

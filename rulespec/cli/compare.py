@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from rulespec.cli import lab, options
+from rulespec.cli import options, progress
+from rulespec.cli.summary import present
 from rulespec.errors import UsageError
 from rulespec.game import Game
 
@@ -15,12 +16,12 @@ def compare(
     files: Annotated[
         list[str], typer.Argument(metavar="FILE...", help="One rules file with its variants, or several files.")
     ],
-    games: lab.Games = None,
-    bots: lab.Bots = None,
-    html: lab.Html = None,
-    jobs: lab.Jobs = None,
-    max_turns: lab.MaxTurns = None,
-    cluster: lab.Cluster = None,
+    games: options.Games = None,
+    bots: options.Bots = None,
+    html: options.Html = None,
+    jobs: options.Jobs = None,
+    max_turns: options.MaxTurns = None,
+    cluster: options.Cluster = None,
     players: options.Players = None,
     variant: options.Variants = None,
     sets: options.Sets = None,
@@ -33,7 +34,7 @@ def compare(
 
     Example: rulespec compare cascades --variant wide
     """
-    lab.check_output(html, ".html", ".htm")
+    options.check_output(html, ".html", ".htm")
     sides = _sides(files, players, variant or [], sets or [])
     from rulespec.playtest import comparison
     from rulespec.playtest.figures import needs_watching
@@ -42,10 +43,10 @@ def compare(
     if games and games > comparison.MOST_GAMES:
         raise UsageError(f"`compare` plays at most {comparison.MOST_GAMES:,} games a side.")
     every = list(sides.values())
-    with lab.running(jobs, cluster) as runner:
+    with progress.playing(jobs, cluster) as runner:
         plan = plan_for(every, bots, options.seed_or_fresh(seed), max_turns, any(map(needs_watching, every)))
         report = comparison.compare(sides, plan, games, runner)
-    return lab.present(report, comparison.summary(report), as_json, html)
+    return present(report, comparison.summary(report), as_json, html)
 
 
 def _sides(files: list[str], players: int | None, variants: list[str], sets: list[str]) -> dict[str, Game]:

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from rulespec.cli import options, output
+from rulespec.disk import unwritable
 from rulespec.errors import UsageError
 from rulespec.language.files import bundled_games
 from rulespec.language.report import did_you_mean
@@ -41,7 +42,7 @@ def new(
     except FileExistsError:
         raise UsageError(f"`{path}` already exists, and has been left as it is. Choose another name.") from None
     except OSError as error:
-        raise UsageError(f"`{path}` cannot be written: {error.strerror}.") from None
+        raise unwritable(path, error.strerror) from None
     if as_json:
         output.print_json({"file": str(path), "from": source})
     else:

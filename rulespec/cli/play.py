@@ -11,38 +11,13 @@ import typer
 
 from rulespec.cli import options, output
 
-MatchFile = Annotated[
-    str,
-    typer.Argument(metavar="FILE", help="A rules file, a bundled game's name, or a saved game.", show_default=False),
-]
-Seats = Annotated[
-    str,
-    typer.Option(
-        "--seats",
-        metavar="A,B",
-        help="Who sits in each seat: human, or a bot such as mcts. By default you sit first, and bots take the rest.",
-        show_default=False,
-    ),
-]
-Save = Annotated[
-    str | None,
-    typer.Option("--save", metavar="FILE", help="Keep the match in this file after every move.", show_default=False),
-]
-Testing = Annotated[
-    bool, typer.Option("--testing", help="For testing rules: let undo go back past chance events and reveals.")
-]
-
-
-def seat_names(seats: str) -> list[str]:
-    return seats.split(",") if seats else []
-
 
 def play(
-    file: MatchFile,
-    seats: Seats = "",
-    save: Save = None,
+    file: options.MatchFile,
+    seats: options.Seats = "",
+    save: options.Save = None,
     replay: Annotated[bool, typer.Option("--replay", help="Step through a saved game from its start.")] = False,
-    testing: Testing = False,
+    testing: options.Testing = False,
     players: options.Players = None,
     variant: options.Variants = None,
     sets: options.Sets = None,
@@ -56,14 +31,14 @@ def play(
     from contextlib import nullcontext, redirect_stdout
 
     from rulespec.errors import UsageError
+    from rulespec.table.keeping import looks_saved
     from rulespec.table.opening import open_match
-    from rulespec.table.saves import looks_saved
     from rulespec.terminal.keyboard import Keyboard
     from rulespec.terminal.visit import visit
 
     if replay and not looks_saved(file):
         raise UsageError(f"--replay steps through a saved game, and `{file}` is not one.")
-    opened = open_match(file, options.settings(players, variant, sets), seat_names(seats), seed, testing, save)
+    opened = open_match(file, options.settings(players, variant, sets), options.seat_names(seats), seed, testing, save)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     # A closed window or a shutdown saves the match as Ctrl-C does.

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rulespec.cli import lab, options, output
+from rulespec.cli import options, output, progress
+from rulespec.cli.summary import present
+from rulespec.disk import replacing
 from rulespec.errors import RulesError, UsageError
 
 if TYPE_CHECKING:
@@ -19,20 +21,20 @@ if TYPE_CHECKING:
 
 def playtest(
     file: options.File,
-    games: lab.Games = None,
-    bots: lab.Bots = None,
+    games: options.Games = None,
+    bots: options.Bots = None,
     full: Annotated[
         bool, typer.Option("--full", help="With --bots: also test skill and each action, as is done by default.")
     ] = False,
-    html: lab.Html = None,
+    html: options.Html = None,
     csv: Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Also write a row for each game.")] = None,
     replay: Annotated[
         int | None,
         typer.Option("--replay", metavar="N", min=1, max=10**15, help="Save game N of a run, to step through."),
     ] = None,
-    jobs: lab.Jobs = None,
-    max_turns: lab.MaxTurns = None,
-    cluster: lab.Cluster = None,
+    jobs: options.Jobs = None,
+    max_turns: options.MaxTurns = None,
+    cluster: options.Cluster = None,
     players: options.Players = None,
     variant: options.Variants = None,
     sets: options.Sets = None,
@@ -43,8 +45,8 @@ def playtest(
 
     Example: rulespec playtest cascades --html report.html
     """
-    lab.check_output(html, ".html", ".htm")
-    lab.check_output(csv, ".csv")
+    options.check_output(html, ".html", ".htm")
+    options.check_output(csv, ".csv")
     if replay and seed is None:
         raise UsageError("`--replay` needs the `--seed` of the run, and its other options.")
     game = options.load_game(file, players, variant, sets)
@@ -53,32 +55,29 @@ def playtest(
     from rulespec.playtest.sheet import Sheet
     from rulespec.playtest.tables import summary
 
-    with lab.running(jobs, cluster) as runner, ExitStack() as stack:
+    with progress.playing(jobs, cluster) as runner, ExitStack() as stack:
         is_full = full or bots is None
         plan = study.plan_for([game], bots, options.seed_or_fresh(seed), max_turns, is_full)
         if not replay:
             # The mark at the start tells a spreadsheet that this is UTF-8.
-            listener = Sheet(stack.enter_context(lab.writing(csv, "utf-8-sig")), game, plan).add if csv else None
+            listener = Sheet(stack.enter_context(replacing(csv, "utf-8-sig")), game, plan).add if csv else None
             found = report(study.conduct(game, plan, games, is_full, runner, listener))
     if replay:
         return _save(game, plan, replay, Path(file).stem, as_json)
-    return lab.present(found, summary(found), as_json, html)
+    return present(found, summary(found), as_json, html)
 
 
 def _save(game: Game, plan: Plan, number: int, stem: str, as_json: bool) -> int:
-    from rulespec.playtest.replay import choices_of
-    from rulespec.playtest.runs import tickets_of
-    from rulespec.table import saves
+    from rulespec.playtest.replay import choices_of, tickets_of
+    from rulespec.table.keeping import free_names, write_record
 
     choices, hole = choices_of(game, tickets_of(game, plan, number - 1))
     seats = ", ".join(plan.bots[bot] for bot in plan.seating(number - 1))
-    path = next(iter(saves.free_names(f"{stem}-game-{number}")))
-    saves.write(path, game, choices, f"Bot game {number:,} of seed {plan.seed}, with {seats}.", plan.seed)
+    path = next(free_names(f"{stem}-game-{number}"))
+    write_record(path, game, choices, f"Bot game {number:,} of seed {plan.seed}, with {seats}.", plan.seed)
     if hole:
         hint = f"The game is saved. Step through it with `rulespec play {path}`."
-        raise RulesError(
-            replace(one, hint=f"{one.hint.rpartition(' To see it')[0]}\n{hint}") for one in hole.diagnostics
-        )
+        raise RulesError([replace(hole, hint=f"{hole.hint}\n{hint}".strip())])
     if as_json:
         output.print_json({"saved": str(path), "choices": list(map(str, choices))})
     else:

@@ -1,23 +1,31 @@
-"""The progress bar of a search. It is drawn only on a terminal, and leaves nothing behind."""
+"""Progress bars. Each is drawn only on a terminal, and leaves nothing behind."""
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from rulespec.cli import output
 from rulespec.game import Game
+
+if TYPE_CHECKING:
+    from rulespec.playtest.runs import Runner
 
 
 @contextmanager
 def bar(total: float | None) -> Iterator[Callable[[float, str], None]]:
     """Gives a function that shows how much is done, with a few words."""
-    from rich.progress import BarColumn, Progress, TextColumn
-
     screen = output.console(stderr=True)
-    columns = BarColumn(20), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as progress:
+    if not screen.is_terminal:
+        yield lambda done, words: None
+        return
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=screen, transient=True) as progress:
         task = progress.add_task("", total=total)
         yield lambda done, words: progress.update(task, completed=done, description=words)
 
@@ -39,3 +47,20 @@ def searching(
             return tell
 
         yield begin
+
+
+@contextmanager
+def playing(jobs: int | None, cluster: str | None) -> Iterator[Runner]:
+    from rulespec.playtest.runs import Runner
+
+    runner = Runner(jobs) if jobs else Runner()
+    # What a user's bot prints must not spoil the report.
+    with redirect_stdout(sys.stderr), ExitStack() as stack:
+        if cluster:
+            from rulespec.playtest.cluster import Cluster
+
+            runner.cluster = stack.enter_context(closing(Cluster(cluster)))
+        show = stack.enter_context(bar(1))
+        show(0, "Getting ready")
+        runner.tell = lambda doing, part: show(min(part, 0.999), doing)
+        yield runner

@@ -8,15 +8,14 @@ from typing import Annotated
 import typer
 
 from rulespec.cli import options, output
-from rulespec.cli.play import MatchFile, Save, Seats, Testing, seat_names
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
 
 def serve(
-    file: MatchFile,
+    file: options.MatchFile,
     port: Annotated[int, typer.Option("--port", metavar="N", min=0, max=65535, help="0 picks a free one.")] = 8642,
-    seats: Seats = "",
+    seats: options.Seats = "",
     host: Annotated[
         str, typer.Option("--host", metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets in other machines.")
     ] = "127.0.0.1",
@@ -27,8 +26,8 @@ def serve(
     pause: Annotated[
         float, typer.Option("--pause", metavar="SECONDS", min=0, max=60, help="The least time that a bot's move takes.")
     ] = 0.5,
-    save: Save = None,
-    testing: Testing = False,
+    save: options.Save = None,
+    testing: options.Testing = False,
     players: options.Players = None,
     variant: options.Variants = None,
     sets: options.Sets = None,
@@ -54,7 +53,7 @@ def serve(
 
     with server.listen(host, port) as listener:
         opened, rules = open_table(
-            file, options.settings(players, variant, sets), seat_names(seats), seed, testing, save
+            file, options.settings(players, variant, sets), options.seat_names(seats), seed, testing, save
         )
         room = Room(opened, rules, pause, say)
         known = [*(names or ()), socket.gethostname() if host in _EVERY_ADDRESS else host, "localhost"]

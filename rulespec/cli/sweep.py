@@ -8,7 +8,9 @@ from typing import Annotated, Any
 
 import typer
 
-from rulespec.cli import lab, options, output
+from rulespec.cli import options, output, progress
+from rulespec.cli.summary import present
+from rulespec.disk import replacing
 
 _DEFAULT_BOTS = "mcts:100"
 
@@ -27,12 +29,12 @@ def sweep(
         Path | None,
         typer.Option("--results", metavar="FILE", help="Where results are kept, to resume from.", show_default=False),
     ] = None,
-    games: lab.Games = None,
-    bots: lab.Bots = None,
-    html: lab.Html = None,
-    jobs: lab.Jobs = None,
-    max_turns: lab.MaxTurns = None,
-    cluster: lab.Cluster = None,
+    games: options.Games = None,
+    bots: options.Bots = None,
+    html: options.Html = None,
+    jobs: options.Jobs = None,
+    max_turns: options.MaxTurns = None,
+    cluster: options.Cluster = None,
     players: options.Players = None,
     variant: options.Variants = None,
     sets: options.Sets = None,
@@ -43,8 +45,8 @@ def sweep(
 
     Example: rulespec sweep we_must_succeed --vary squares=4..9 --vary players=2..4 --html sweep.html
     """
-    lab.check_output(html, ".html", ".htm")
-    lab.check_output(results, ".json")
+    options.check_output(html, ".html", ".htm")
+    options.check_output(results, ".json")
     game, bots = options.load_game(file, players, variant, sets), _DEFAULT_BOTS if bots is None else bots
     from rulespec.playtest import sweeping
 
@@ -59,11 +61,11 @@ def sweep(
     stored |= {"game": game.name, "bots": bots, "games": games, "max_turns": max_turns}
 
     def keep(so_far: dict[str, Any]) -> None:
-        with lab.writing(path) as kept:
+        with replacing(path) as kept:
             json.dump(so_far, kept, indent=1)
 
-    with lab.running(jobs, cluster) as runner:
+    with progress.playing(jobs, cluster) as runner:
         report = sweeping.sweep(game, settings, stored, runner, keep)
     if stored["settings"]:
         output.console(stderr=True).print(f"The results are kept in {path}", soft_wrap=True)
-    return lab.present(report, sweeping.summary(report), as_json, html)
+    return present(report, sweeping.summary(report), as_json, html)

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from interpreter import limits
+from interpreter.guarding import guard_secrets
 from interpreter.machine import Machine
-from interpreter.secrecy import guard_secrets
 from interpreter.spot import Spot
 from rulespec.errors import RulesError, UsageError
 from rulespec.language.checker.game import check_game

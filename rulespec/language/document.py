@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -106,6 +107,15 @@ Item = Scalar | Sequence | Mapping | Broken
 def implied(text: str, key: Scalar) -> Scalar:
     """A key that was not typed as such, and stands where `key` does."""
     return Scalar(text, key.at, (key.at.start,) * (len(text) + 1))
+
+
+def with_plain_dashes(text: str) -> str:
+    return text.replace("−", "-").replace("–", "-")
+
+
+def whole_number(text: str) -> int | None:
+    text = with_plain_dashes(text)
+    return int(text) if re.fullmatch(r"[-+]?[0-9]{1,9}", text) else None
 
 
 def is_blank(item: Item) -> bool:

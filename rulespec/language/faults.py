@@ -25,8 +25,8 @@ def fault_problem(fault: Fault, players: Kind, fallback: Spot) -> Problem:
             "limit": counted(holder.limit, site.kind.name, site.kind.plural),
         }
     match site.trouble:
-        case Trouble.OUT_OF_RANGE:
-            details["subject"], _, details["range"] = site.subject.rpartition(" ")
+        case Trouble.OUT_OF_RANGE | Trouble.SET_MEMBER:
+            details["range"] = f"{site.span[0]}..{site.span[1]}"
         case Trouble.NO_CHOICE:
             details["player"] = players.names[fault.value]
         case Trouble.ENDLESS_LOOP:

@@ -13,6 +13,10 @@ from rulespec.language.measures import Measures
 OptionValue = int | bool | str
 
 
+def as_typed(value: OptionValue) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
 @dataclass(frozen=True)
 class Settings:
     """`players` is None for the fewest. Option values may be given as text."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from string import ascii_lowercase
 
 from interpreter.stores import Store
 from interpreter.things import NONE, Form, Kind, Role, Type, members
@@ -37,6 +38,10 @@ def plural_of(name: str) -> str:
     if name.endswith(("s", "x", "z", "ch", "sh")):
         return name + "es"
     return name[:-1] + "ies" if name.endswith("y") and name[-2:-1] not in "aeiou" else name + "s"
+
+
+def column_letters(column: int) -> str:
+    return (column_letters(column // 26 - 1) if column >= 26 else "") + ascii_lowercase[column % 26]
 
 
 def store_name(store: Store, owner: int) -> str:

@@ -11,6 +11,7 @@ from interpreter.limits import TooLarge
 from interpreter.spot import Spot
 from rulespec.errors import Diagnostic, RulesError
 from rulespec.language.messages import MESSAGES, WARNINGS
+from rulespec.language.naming import joined
 
 MOST_PROBLEMS = 100
 _MOST_COMPARED = 500
@@ -54,8 +55,7 @@ def did_you_mean(name: str, known: Iterable[str], list_them: bool = False) -> st
 
 
 def listed(names: Iterable[object], joint: str = "and") -> str:
-    *most, last = [f"`{name}`" for name in names]
-    return f"{', '.join(most)} {joint} {last}" if most else last
+    return joined((f"`{name}`" for name in names), joint)
 
 
 def diagnose(problem: Problem, texts: dict[str, str], circumstances: str = "") -> Diagnostic:

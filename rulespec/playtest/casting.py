@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
-from functools import lru_cache
 
 from rulespec.errors import RulesError
-from rulespec.game import Game
+from rulespec.game import Game, once_per_game
 from rulespec.playtest.plan import THINKING_MAX_TURNS
 from rulespec.playtest.work import MAIN_WORK, step_weight
 
@@ -23,7 +22,7 @@ _FEWEST_GAMES = 15
 _FEWEST_TURNS = 200
 
 
-@lru_cache(maxsize=8)
+@once_per_game
 def best_play(game: Game) -> list[float] | None:
     """The exact values by turn order, if they can be had at once."""
     from rulespec.bots.perfect import solution_of

@@ -14,8 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from rulespec.playtest.figures import Json
-from rulespec.playtest.findings import ordinal
 from rulespec.playtest.sweeping import shown_figures
+from rulespec.playtest.wording import ordinal
 
 _BLUE, _INK = "#5b8fc7", "#1f2933"
 _STYLE: Any = {

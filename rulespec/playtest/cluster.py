@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
+import pickle
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
-from time import perf_counter
 from typing import Any
 from weakref import WeakSet
 
-import numpy as np
-
 from rulespec.errors import UsageError
-from rulespec.game import Game, load_texts
-from rulespec.language.model import Settings
+from rulespec.game import Game, unpickled
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.playing import Played, Player
+from rulespec.playtest.players import Played, player
 
 _PATIENCE = 10  # seconds, for the scheduler and then for a first worker
 _loading = threading.Lock()
@@ -47,11 +43,11 @@ class Cluster:
     @contextmanager
     def playing(self, game: Game, plan: Plan) -> Iterator[tuple[Callable[[range], Any], int]]:
         """Gives a way to submit a range of games, and how many can run at once."""
-        rules = tuple(game.source.texts.items()), game.players, game.variants, tuple(game.options.items())
+        pickled = pickle.dumps(game)
         tasks = WeakSet[Any]()
 
         def submit(numbers: range) -> Any:
-            tasks.add(task := self._client.submit(_play, _Job(rules, plan, numbers), pure=False))
+            tasks.add(task := self._client.submit(_play, pickled, plan, numbers, pure=False))
             return task
 
         try:
@@ -65,23 +61,7 @@ class Cluster:
                 self._client.cancel(list(tasks))
 
 
-class _Job:
-    def __init__(self, rules: tuple[Any, ...], plan: Plan, numbers: range) -> None:
-        self.rules, self.plan, self.numbers = rules, plan, numbers
-
-
-@lru_cache(maxsize=2)
-def _game(texts: tuple[Any, ...], players: int, variants: tuple[str, ...], options: tuple[Any, ...]) -> Game:
-    return load_texts(dict(texts), Settings(players, variants, dict(options)))
-
-
-def _play(job: _Job) -> Played:
-    plan = job.plan
+def _play(pickled: bytes, plan: Plan, numbers: range) -> Played:
     with _loading:
-        game = _game(*job.rules)
-        at_random = game.engine.random_games if plan.is_random and not plan.watched else None
-    if at_random is None:
-        return Player(game, plan).play(job.numbers)
-    began = perf_counter()
-    outcomes = np.concatenate(list(at_random.batches(plan.seed, job.numbers, plan.max_turns)))
-    return Played(outcomes, perf_counter() - began)
+        ready = player(unpickled(pickled), plan)
+    return ready.play(numbers)

@@ -12,23 +12,13 @@ from interpreter.native.engine import Outcomes
 from rulespec.game import Game
 from rulespec.language.naming import counted, joined
 from rulespec.playtest import intervals
-from rulespec.playtest.figures import (
-    Json,
-    as_json,
-    bots_in_words,
-    figures,
-    number,
-    points,
-    ratio_key,
-    shares,
-    verdict,
-    written,
-)
+from rulespec.playtest.figures import Json, as_json, figures, ratio_key, shares, verdict
 from rulespec.playtest.intervals import LOOKS, Estimate
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.runs import Runner
 from rulespec.playtest.study import quota
 from rulespec.playtest.tables import Summary, Table
+from rulespec.playtest.wording import BRACKETS, bots_in_words, number, points, written
 from rulespec.playtest.work import Quota
 
 if TYPE_CHECKING:
@@ -143,6 +133,6 @@ def summary(report: Json) -> Summary:
         tables.append(Table(side["name"].capitalize(), headers, rows, chart="sides" * (side is sides[1])))
     subtitle = (
         f"{counted(sides[0]['games'], 'bot game')} a side with {bots_in_words(report['bots'])}, on paired seeds; "
-        f"{counted(report['players'], 'player')}; seed {report['seed']}. Brackets hold 95% confidence intervals."
+        f"{counted(report['players'], 'player')}; seed {report['seed']}. {BRACKETS}"
     )
     return Summary(report["game"], subtitle, report["findings"], tables)

@@ -1,4 +1,4 @@
-"""The figures of a run that a designer can set targets for, compare and sweep, and how each is written."""
+"""The figures of a run that a designer can set targets for, compare and sweep."""
 
 from __future__ import annotations
 
@@ -80,31 +80,3 @@ def verdict(target: Target, estimate: Estimate | None) -> str:
     low = -math.inf if estimate.low is None else estimate.low
     high = math.inf if estimate.high is None else estimate.high
     return "met" if target.low <= low and high <= target.high else "unclear"
-
-
-def number(value: float, is_share: bool = False, signed: bool = False) -> str:
-    sign = "+" if signed else ""
-    if is_share:
-        return f"{100 * value:{sign}z.1f}%"
-    return f"{value:{sign}z,.{0 if abs(value) >= 1000 or value == int(value) else 1 if abs(value) >= 10 else 2}f}"
-
-
-def written(estimate: Estimate | Json | None, is_share: bool = False, signed: bool = False) -> str:
-    """A figure, with its interval in brackets."""
-    if estimate is None:
-        return "-"
-    value, low, high = (estimate if isinstance(estimate, dict) else asdict(estimate)).values()
-    if low is None or high is None:
-        return f"{number(value, is_share, signed)} (too few games)"
-    low, high = (number(end, is_share, signed).rstrip("%") for end in (low, high))
-    joint = " to " if low.startswith(("-", "+")) else "–"
-    return f"{number(value, is_share, signed)} ({low}{joint}{high})"
-
-
-def points(estimate: Estimate | Json | None, signed: bool = False) -> str:
-    """A difference of shares, in percentage points."""
-    return written(estimate, True, signed).replace("%", " points")
-
-
-def bots_in_words(bots: tuple[str, ...] | list[str]) -> str:
-    return f"{bots[0]} bots" if len(set(bots)) == 1 else f"the bots {', '.join(bots)}"

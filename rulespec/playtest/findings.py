@@ -6,22 +6,13 @@ from collections.abc import Iterator
 
 from rulespec.language.naming import counted
 from rulespec.playtest import intervals
-from rulespec.playtest.figures import (
-    bots_in_words,
-    figures,
-    lead_of_first_bot,
-    number,
-    of_ratio,
-    points,
-    shares,
-    verdict,
-    written,
-)
+from rulespec.playtest.figures import figures, lead_of_first_bot, of_ratio, shares, verdict
 from rulespec.playtest.intervals import LOOKS, Estimate
 from rulespec.playtest.plan import PHASES
 from rulespec.playtest.runs import Run
 from rulespec.playtest.study import Study, action_names
 from rulespec.playtest.tally import Tally
+from rulespec.playtest.wording import bots_in_words, number, ordinal, points, written
 
 _WHEN = dict(zip(PHASES, ("in the opening", "in mid-game", "late in the game"), strict=True))
 _RARE = 0.02
@@ -29,10 +20,6 @@ _MANY_DRAWS = 0.1
 _RUNAWAY = 0.8
 _WORTH_SAYING = 1.2
 _MANY_GUESSES = 0.01
-
-
-def ordinal(place: int) -> str:
-    return {0: "1st", 1: "2nd", 2: "3rd"}.get(place, f"{place + 1}th")
 
 
 def findings(study: Study, has_turn_order: bool) -> Iterator[str]:

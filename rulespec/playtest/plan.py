@@ -32,6 +32,11 @@ class Plan:
     def is_random(self) -> bool:
         return set(self.bots) == {"random"}
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether the games need no referee: all is random, and only outcomes are noted."""
+        return self.is_random and not self.watched
+
     def seating(self, number: int) -> list[int]:
         """For each seat, the bot that has it."""
         return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]

@@ -2,35 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from interpreter import limits
 from interpreter.faults import Fault
 from interpreter.lowered import OVER
 from interpreter.machine import ACTOR, TURNS, Record
-from interpreter.streams import Stream
-from rulespec.errors import RulesError
+from interpreter.native.engine import Outcomes
+from interpreter.native.playouts import CAPPED, ENDLESS_TURN
+from rulespec.errors import Diagnostic, RulesError
 from rulespec.game import Game
 from rulespec.language.report import Problem, diagnose
 from rulespec.playtest.plan import Plan
+from rulespec.playtest.players import chooser, player
 from rulespec.state import Choice
 
-Chooser = Callable[[int, int], int]  # of (actor, count of tickets)
+_LONG_TURN = 2_000  # steps, after which native code is asked whether the turn ever ends
 
 
-def at_random(game: Game, plan: Plan, number: int) -> Chooser:
-    streams = {actor: Stream(plan.seed, number, actor) for actor in range(-1, game.players)}
-    return lambda actor, tickets: streams[actor].below(tickets)
+class GameBroke(RulesError):
+    """A hole in the rules, with where a run met it."""
+
+    found: Diagnostic  # the hole alone
 
 
-def tickets_of(game: Game, plan: Plan, number: int, choose: Chooser) -> Iterator[int]:
+def raise_any_hole(game: Game, plan: Plan, first: int, outcomes: Outcomes) -> None:
+    """Plays the first game that broke again in Python, which raises its fault in the designer's words."""
+    if outcomes["ending"].min() < CAPPED:
+        number = first + int((outcomes["ending"] < CAPPED).argmax())
+        deque(tickets_of(game, plan, number), maxlen=0)
+        raise AssertionError(f"game {number + 1} hit a fault in native code alone")
+
+
+def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
     """Yields the ticket of each step. A hole in the rules is raised with the way to see it again."""
     record: Record = game.start().record
-    steps = 0
+    choose, steps = chooser(game, plan, number), 0
+
+    @cache
+    def endless_turn() -> int | None:
+        (outcome,) = player(game, plan).play(range(number, number + 1)).outcomes
+        return int(outcome["turns"]) if outcome["ending"] == ENDLESS_TURN else None
+
     try:
         while record[ACTOR] != OVER and record[TURNS] <= plan.max_turns:
-            if steps >= limits.STEPS_IN_A_TURN:
+            if steps == _LONG_TURN and endless_turn() == record[TURNS]:
                 offer = game.machine.offer(record)
                 assert offer
                 problem = Problem("endless-turn", offer.at, limit=limits.STEPS_IN_A_TURN)
@@ -48,10 +67,12 @@ def tickets_of(game: Game, plan: Plan, number: int, choose: Chooser) -> Iterator
     if plan.forbidden is None:
         again = f"--bots {','.join(plan.bots)} --seed {plan.seed} --replay {number + 1}"
         where += f" To see it, run `playtest` with `{again}`."
-    raise RulesError([replace(found, hint=f"{found.hint}\n{where}".strip())])
+    broken = GameBroke([replace(found, hint=f"{found.hint}\n{where}".strip())])
+    broken.found = found
+    raise broken
 
 
-def choices_of(game: Game, tickets: Iterator[int]) -> tuple[list[Choice], RulesError | None]:
+def choices_of(game: Game, tickets: Iterator[int]) -> tuple[list[Choice], Diagnostic | None]:
     """The choices that the tickets stand for, and the hole in the rules that they lead to, if any."""
     state, choices = game.start(), list[Choice]()
     try:
@@ -59,6 +80,6 @@ def choices_of(game: Game, tickets: Iterator[int]) -> tuple[list[Choice], RulesE
             if choices:
                 state = state.after(choices[-1])
             choices.append(state.choices().holding(ticket))
-    except RulesError as hole:
-        return choices, hole
+    except GameBroke as broken:
+        return choices, broken.found
     return choices, None

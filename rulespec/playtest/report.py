@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from interpreter.graph import Tell, Tone
-from rulespec.game import Game
 from rulespec.playtest import findings, intervals
 from rulespec.playtest.figures import Json, as_json, figures, lead_of_first_bot, of_ratio, shares, verdict
 from rulespec.playtest.plan import PHASES
@@ -14,14 +12,9 @@ _BARS = 30
 _SHAPE = {"decisions": False, "choices": False, "stakes": False, "lead_changes": False, "out_of_turn": True}
 
 
-def has_turn_order(game: Game) -> bool:
-    effects = (effect for node in game.rules.graph.nodes() for effect in node.effects)
-    return any(isinstance(effect, Tell) and effect.tone is Tone.TURN and effect.subject for effect in effects)
-
-
 def report(study: Study) -> Json:
     run, game, tally = study.main, study.main.game, study.main.tally
-    found, is_share, ordered = figures(run), shares(game), has_turn_order(game)
+    found, is_share, ordered = figures(run), shares(game), game.rules.graph.has_turn_order
     wins = {key: getattr(tally, key)() for key in ("wins_by_seat", "wins_by_turn_order", "wins_by_bot")}
     estimates = {
         key: [intervals.share(count, tally.finished) for count in counts] if tally.finished else None

@@ -33,7 +33,7 @@ class Study:
 
 
 def quota(plan: Plan, games: int | None, work: int = MAIN_WORK) -> Quota:
-    most = _MOST_RANDOM_GAMES if plan.is_random and not plan.watched else _MOST_GAMES
+    most = _MOST_RANDOM_GAMES if plan.is_plain else _MOST_GAMES
     return Quota(games) if games else Quota(most - most % len(plan.bots), work)
 
 
@@ -47,9 +47,7 @@ def plan_for(games: list[Game], bots: str | None, seed: int, max_turns: int | No
 
 def action_names(game: Game) -> dict[int, str]:
     """By number, the actions that a player can be offered beside others."""
-    from interpreter.lowering.hearing import action_numbers
-
-    numbers, names = action_numbers(game.rules.graph), {}
+    numbers, names = game.rules.graph.action_numbers(), {}
     for offer in game.rules.graph.offers():
         for action in offer.actions if offer.actor and len(offer.actions) > 1 else ():
             names[numbers[action.at, action.name]] = _action_name(offer, action), offer.name

@@ -17,11 +17,12 @@ from rulespec.errors import UsageError
 from rulespec.game import Game, load_texts
 from rulespec.language.measures import Target
 from rulespec.language.naming import counted, joined
-from rulespec.playtest.figures import Json, as_json, figures, needs_watching, shares, verdict, written
+from rulespec.playtest.figures import Json, as_json, figures, needs_watching, shares, verdict
 from rulespec.playtest.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Runner
 from rulespec.playtest.study import quota
 from rulespec.playtest.tables import Summary, Table
+from rulespec.playtest.wording import BRACKETS, games_in_words, written
 
 FORMAT = 1
 MOST_SETTINGS = 1_000
@@ -177,12 +178,12 @@ def summary(report: Json) -> Summary:
     rows = [
         [
             _words(row["setting"]),
-            f"{row['games']:,}" + f" ({row['unfinished']:,} unfinished)" * bool(row["unfinished"]),
+            games_in_words(row["games"], row["unfinished"]),
             *(cell(row, name) for name in names),
         ]
         for row in report["settings"]
     ]
     note = "The nearest to the targets come first. Where intervals overlap, the order may be luck."
-    subtitle = f"Bot games with {report['bots']} bots; seed {report['seed']}. Brackets hold 95% confidence intervals."
+    subtitle = f"Bot games with {report['bots']} bots; seed {report['seed']}. {BRACKETS}"
     tables = [Table("Settings", ["", "games", *names], rows, note, "sweep")] if rows else []
     return Summary(report["game"], subtitle, report["findings"], tables)

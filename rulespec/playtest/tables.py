@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from rulespec.language.measures import FIGURES
 from rulespec.language.naming import counted, spaced
-from rulespec.playtest.figures import Json, bots_in_words, points, written
-from rulespec.playtest.findings import ordinal
+from rulespec.playtest.figures import Json
+from rulespec.playtest.wording import BRACKETS, bots_in_words, games_in_words, ordinal, points, written
 
 
 @dataclass
@@ -28,14 +28,14 @@ class Summary:
     tables: list[Table] = field(default_factory=list)
 
 
-def settings_in_words(report: Json) -> str:
+def _settings_in_words(report: Json) -> str:
     return ", ".join([counted(report["players"], "player"), *(f"variant {name}" for name in report["variants"])])
 
 
 def summary(report: Json) -> Summary:
     subtitle = (
-        f"{counted(report['games'], 'bot game')} with {bots_in_words(report['bots'])}; {settings_in_words(report)}; "
-        f"seed {report['seed']}. Brackets hold 95% confidence intervals."
+        f"{counted(report['games'], 'bot game')} with {bots_in_words(report['bots'])}; {_settings_in_words(report)}; "
+        f"seed {report['seed']}. {BRACKETS}"
     )
     return Summary(report["game"], subtitle, report["findings"], list(_tables(report)) if report["lengths"] else [])
 
@@ -52,7 +52,7 @@ def _tables(report: Json) -> Iterator[Table]:
     yield Table("Endings", ["", "games"], rows)
     if report["skill"]:
         rows = [
-            [one["against"], written(one["wins"], True), _games(one["games"], one["unfinished"])]
+            [one["against"], written(one["wins"], True), games_in_words(one["games"], one["unfinished"])]
             for one in report["skill"]
         ]
         note = f"One {report['skill'][0]['bot']} bot, with weaker bots in the other seats."
@@ -67,10 +67,6 @@ def _tables(report: Json) -> Iterator[Table]:
     if report["shape"]:
         yield _shape(report)
     yield from _measures(report)
-
-
-def _games(games: int, unfinished: int) -> str:
-    return f"{games:,}" + f" ({unfinished:,} unfinished)" * bool(unfinished)
 
 
 def _loss(action: Json) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 
 from interpreter.native.engine import OUTCOME, Outcomes
 from interpreter.native.kernels import Indices, Shared, Words, compiled, kernel
-from interpreter.streams import GAME_STRIDE
+from interpreter.streams import GOLDEN
 
 _AT_ONCE = 1 << 16
 _SLOTS = 4 * _AT_ONCE
@@ -40,7 +40,7 @@ class _Counts(Shared):
 
 @kernel
 def _note(counts: _Counts, key: int) -> int:
-    table, slot = counts.table, key * GAME_STRIDE >> 40 & _SLOTS - 1
+    table, slot = counts.table, key * GOLDEN >> 40 & _SLOTS - 1
     while table[2 * slot] != key:
         if table[2 * slot]:
             slot = slot + 1 & _SLOTS - 1

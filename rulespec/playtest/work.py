@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 from interpreter.metering import operations_a_step
-from rulespec.game import Game
+from rulespec.game import Game, once_per_game
 
 MAIN_WORK = 220_000_000
 _SECONDS_A_STEP = 17e-9  # of a typical game, on one core
@@ -27,7 +26,7 @@ class Quota:
         return bool(self.work and min(2 * seconds, processor_seconds) > 1 + _PATIENCE * self.work * _SECONDS_A_STEP)
 
 
-@lru_cache(maxsize=8)
+@once_per_game
 def step_weight(game: Game) -> float:
     """How many typical steps one of this game's is worth."""
     return float(max(operations_a_step(game.machine) / _TYPICAL_OPERATIONS, 1) ** _GROWTH)

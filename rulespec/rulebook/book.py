@@ -10,7 +10,7 @@ from interpreter.things import Kind
 from rulespec.game import Game
 from rulespec.language.compile import compile_or_raise, player_counts
 from rulespec.language.document import Entry, Mapping, Scalar, expanded
-from rulespec.language.model import OptionValue, Passage, Settings
+from rulespec.language.model import OptionValue, Passage, Settings, as_typed
 from rulespec.language.naming import counted, joined, spaced
 from rulespec.language.report import Report
 from rulespec.rulebook.chart import is_ever_offered
@@ -87,7 +87,7 @@ class _Book:
         for option in usual.options:
             if (value := game.options.get(option.name, option.value)) != option.value:
                 items.append(
-                    f"{_title(option.name)}: {inline(_said(value))}, instead of {inline(_said(option.value))}."
+                    f"{_title(option.name)}: {inline(as_typed(value))}, instead of {inline(as_typed(option.value))}."
                 )
         for section, what in _CHANGEABLE.items():
             items += [f"{what} “{inline(spaced(name))}” is {how}." for name, how in self.entries.changes(section)]
@@ -187,14 +187,14 @@ class _Book:
 
     def _options(self) -> str:
         rows = [
-            [spaced(one.name), _said(one.value), _filled(one.about, self.game.options)]
+            [spaced(one.name), as_typed(one.value), _filled(one.about, self.game.options)]
             for one in self.game.rules.options
         ]
         return table(["Option", "In this game", "Meaning"], rows)
 
 
 def _filled(words: str, options: dict[str, OptionValue]) -> str:
-    return re.sub(r"\{(\w+)\}", lambda blank: _said(options.get(blank[1], blank[0])), words)
+    return re.sub(r"\{(\w+)\}", lambda blank: as_typed(options.get(blank[1], blank[0])), words)
 
 
 def _field(name: str) -> str:
@@ -208,10 +208,6 @@ def _title(name: str) -> str:
 
 def _named(name: str, about: str) -> str:
     return f"**{_title(name)}.** {plain(about)}".rstrip()
-
-
-def _said(value: OptionValue) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def _names_of(kind: Kind) -> str:

@@ -13,9 +13,11 @@ from interpreter.faults import Fault
 from interpreter.graph import Action, Assign, BeginTurn, Branch, End, Node, Offer, Tone, blanks
 from interpreter.spot import Spot
 from interpreter.things import TRUTH, Form
+from interpreter.walking import reachable
 from rulespec.errors import UsageError
 from rulespec.game import Game
 from rulespec.language.naming import spaced
+from rulespec.language.wording import worded
 from rulespec.rulebook.entries import Entries
 
 MOST_STEPS = 500
@@ -183,11 +185,8 @@ def _runs(ways: dict[_Stop, _Ways]) -> dict[_Stop, _Stop]:
                 beside[target].append(stop)
     firsts: dict[_Stop, _Stop] = {}
     for first in ways:
-        waiting = [first]
-        while waiting:
-            if (stop := waiting.pop()) not in firsts:
-                firsts[stop] = first
-                waiting += beside[stop]
+        if first not in firsts:
+            firsts |= dict.fromkeys(reachable([first], beside.__getitem__), first)
     return firsts
 
 
@@ -249,7 +248,7 @@ def gist(game: Game, offer: Offer) -> str:
     """A step in the middle of a rule, in the words of the table where it has any, and otherwise as code."""
     action = offer.actions[0]
     if offer.actor and not blanks(offer.prompt) and offer.prompt:
-        return game.words(offer.prompt, ())
+        return worded(offer.prompt, ()).strip()
     if action.label.tone is Tone.DRAW and (source := action.picks[0].among.args[0]).op is Op.PLACE:
         return f"Draw from {spaced(source.data.name)}"
     return game.quote(offer.at)

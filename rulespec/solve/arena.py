@@ -98,7 +98,7 @@ class _Search(Shared):
 
 @kernel
 def _find_circles(search: _Search) -> int:
-    """Tarjan's algorithm, keeping states in the order in which they finish."""
+    """Tarjan's algorithm. Unlike SciPy's, it gives states in the order in which they finish, which sweeps need."""
     lows, placed, finished, arrivals = search.lows, 0, 0, 0
     for root in range(search.size):
         depth, search.path[0] = int(lows[root] == 0) - 1, root

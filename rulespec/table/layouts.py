@@ -6,7 +6,6 @@ import re
 from collections.abc import Sequence
 
 from interpreter.things import Kind, members
-from rulespec.language.checker.geometry import spots_of
 from rulespec.table.scene import Board, Cell, thing_id
 
 _LONGEST_STRAIGHT = 12
@@ -17,13 +16,13 @@ def empty_board(kind: Kind, picture: Sequence[tuple[float, float]] = ()) -> Boar
     board = kind.board
     assert board
     layout, links, is_mapped = board.shape, [], False
-    if layout == "track" and kind.size > 3 and board.neighbours[-1] & 1:
+    if board.goes_round and kind.size > 3:
         layout, spots = "ring", _ring(kind.size)
     elif layout == "track":
         spots = track(kind.attributes["number"].values)
     else:
         slant = 0.5 if layout == "hex" else 0
-        spots = [(column + slant * row, board.rows - 1 - row) for column, row in spots_of(kind)]
+        spots = [(column + slant * row, board.rows - 1 - row) for column, row in board.spots]
     if layout == "graph":
         links = [(cell, other) for cell, near in enumerate(board.neighbours) for other in members(near) if cell < other]
         is_mapped = bool(named := list(picture) or _named_spots(kind.names))

@@ -58,7 +58,7 @@ class Match:
             state = match.decision(move.by) if move.by is not None and move.by >= 0 else None
             if not state or not (choice := move.find(state)):
                 raise UsageError(f"The saved game is damaged: the early move `{move.label}` cannot be made.")
-            match.decide(state, choice)
+            match.decide(choice)
         return match
 
     def saved(self) -> Saved:
@@ -104,7 +104,7 @@ class Match:
             # An outcome from a saved game uses up its roll too, so a resumed match goes on as it would have.
             stream = copy.copy(stream)
             stream.below(self.game.machine.tickets(state.record)[0])
-        move, following = Move.of(state, choice), step(state, choice)
+        move, following = Move.of(choice), step(state, choice)
         self.steps.append(following)
         self._streams.append(stream)
         self.choices.append(choice)
@@ -199,12 +199,12 @@ class Match:
         found = self.lead_up(seat)
         return found[1] if found else None
 
-    def decide(self, state: State, choice: Choice) -> None:
-        """Takes a choice from the position that `decision` gave."""
-        if state.actor == self.actor:
+    def decide(self, choice: Choice) -> None:
+        """Takes a choice of the position that `decision` gave."""
+        if choice.state.actor == self.actor:
             self.play(choice)
         else:
-            self.early.append(Move.of(state, choice))
+            self.early.append(Move.of(choice))
 
     def last_decision(self, seats: Sequence[int]) -> int | None:
         return next((n for n in reversed(range(len(self.moves))) if self.moves[n].by in seats), None)

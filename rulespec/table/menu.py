@@ -146,9 +146,6 @@ class Menu:
         every = self.state.choices()
         return [every[self._catalogue[index].ticket] for run in self._runs for index in run.span]
 
-    def label(self, choice: Choice) -> str:
-        return label_of(self.state, choice)
-
     def _narrowed(self, runs: list[_Run], text: str) -> Menu:
         return Menu(self._catalogue, runs, (*self.picked, text) if text else self.picked)
 
@@ -161,7 +158,7 @@ class Menu:
             _Run(run.action, range(index, index + 1), len(run.action.picks)) for run in self._runs for index in run.span
         ]
         menus = [self._narrowed([run], "") for run in runs]
-        return [Option(self.label(menu.choices()[0]), menu) for menu in menus]
+        return [Option(label_of(menu.choices()[0]), menu) for menu in menus]
 
     @cached_property
     def actions(self) -> list[Option]:
@@ -174,7 +171,7 @@ class Menu:
         for run in self._runs:
             if ended := run if run.pick is None else self._closed(run):
                 then = self._narrowed([ended], "")
-                found.append(Option(self.label(then.choice) if then.choice else "that is all", then))
+                found.append(Option(label_of(then.choice) if then.choice else "that is all", then))
         return found
 
     @cached_property

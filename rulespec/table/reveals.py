@@ -6,19 +6,19 @@ from functools import cache
 
 from interpreter.expressions import Expr, Op
 from interpreter.graph import Action, Assign, Node, Offer, Tell, Tone, inputs
-from interpreter.secrecy import Secrecy
 from interpreter.stores import Fact
+from interpreter.walking import reachable
 from rulespec.game import Game
 from rulespec.narration import Step
 from rulespec.state import CHANCE, Choice, State
-from rulespec.table.staging import hiddenness
+from rulespec.views import hiddenness
 
 
 class Reveals:
     """It errs on the side of caution: a rule that looks at a secret counts, whatever it then does."""
 
     def __init__(self, game: Game) -> None:
-        self.game, self._secrecy = game, Secrecy(game.rules.graph)
+        self.game, self._secrecy = game, game.viewer.secrecy
         self._looks_at_a_secret = cache(self._walk)
 
     def at(self, before: State, choice: Choice, step: Step) -> bool:
@@ -40,8 +40,7 @@ class Reveals:
             and all(told.tell.tone is Tone.CHOICE for told in step.told)
         ):
             return False
-        label = machine.label(before.record, choice.ticket).tell
-        action = next(action for action in offer.actions if action.label is label)
+        action = offer.action_of(machine.label(before.record, choice.ticket).tell)
         # That a choice was open to someone can tell what they hold.
         terms = [*action.conditions, *(expr for pick in action.picks for expr in pick.inputs())]
         next_up = [following.actor] if following and following.actor else []
@@ -52,19 +51,11 @@ class Reveals:
 
     def _walk(self, action: Action) -> bool:
         """Whether anything that can run between an action and the next pause reads a secret."""
-        found: set[Node] = {action.then}
-        waiting = [action.then]
-        while waiting:
-            node = waiting.pop()
-            steps = [effect for effect in node.effects if not isinstance(effect, Tell | Assign)]
-            if self._any_secret([expr for effect in steps for expr in inputs(effect)]):
-                return True
-            if not isinstance(node.exit, Offer):
-                if self._any_secret(inputs(node.exit)):
-                    return True
-                waiting += [following for following in node.successors() if following not in found]
-                found.update(node.successors())
-        return False
+        nodes = reachable([action.then], Node.within_a_step)
+        steps = (step for node in nodes for step in (*node.effects, node.exit))
+        return self._any_secret(
+            [one for step in steps if not isinstance(step, Tell | Assign | Offer) for one in inputs(step)]
+        )
 
     def _comes_into_sight(self, before: State, after: State) -> bool:
         for seat in range(self.game.players):

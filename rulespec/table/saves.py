@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import json
-import os
-import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import count
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from rulespec.errors import UsageError
@@ -18,7 +15,6 @@ from rulespec.language.model import Settings
 from rulespec.state import CHANCE, Choice, State
 
 VERSION = 1
-SUFFIX = ".save.json"
 LARGEST_FILE = 50_000_000
 _MOST_NUMBERED = 300
 
@@ -31,24 +27,22 @@ class Move(NamedTuple):
     near: int = 0
 
     @staticmethod
-    def of(state: State, choice: Choice) -> Move:
-        return Move(state.actor, label_of(state, choice), choice.ticket)
+    def of(choice: Choice) -> Move:
+        return Move(choice.state.actor, label_of(choice), choice.ticket)
 
     def find(self, state: State) -> Choice | None:
         """None if this move cannot be made here."""
         if self.by not in (None, state.actor):
             return None
         choices = state.choices()
-        if self.near < len(choices) and label_of(state, choices[self.near]) == self.label:
+        if self.near < len(choices) and label_of(choices[self.near]) == self.label:
             return choices[self.near]
-        return next((choice for choice in choices if label_of(state, choice) == self.label), None)
+        return next((choice for choice in choices if label_of(choice) == self.label), None)
 
 
-def label_of(state: State, choice: Choice) -> str:
+def label_of(choice: Choice) -> str:
     """Telling equal labels apart means listing them all, which a vast decision cannot afford."""
-    if len(state.choices()) <= _MOST_NUMBERED:
-        return str(choice)
-    return state.game.told(state.game.machine.label(state.record, choice.ticket))
+    return str(choice) if len(choice.state.choices()) <= _MOST_NUMBERED else choice.words
 
 
 @dataclass(frozen=True)
@@ -81,77 +75,7 @@ def portable_texts(game: Game) -> dict[str, str]:
 
 def record(game: Game, choices: Iterable[Choice], note: str = "", seed: int = 0) -> Saved:
     """A game from its start, chance included. The last choice may be one that breaks the rules."""
-    moves, state, last = [], None, None
-    for choice in choices:
-        state = state.after(last) if state and last else game.start()
-        moves.append(Move.of(state, last := choice))
-    return Saved(portable_texts(game), game.settings, tuple(moves), seed=seed, note=note)
-
-
-def write(path: str | os.PathLike[str], game: Game, choices: Iterable[Choice], note: str = "", seed: int = 0) -> None:
-    """Writes a record for `rulespec play` to step through. It may replace another record, and nothing else."""
-    file = SaveFile(Path(path))
-    if os.path.lexists(path) and (not looks_saved(path) or file.read().seats):
-        raise UsageError(f"`{path}` is there already, and would be lost. Choose another name.")
-    file.write(record(game, choices, note, seed))
-
-
-def looks_saved(path: str | os.PathLike[str]) -> bool:
-    """Whether a file is meant as a saved game, sound or not, rather than as rules."""
-    if not os.path.isfile(path):
-        return False
-    try:
-        with open(path, "rb") as stream:
-            return str(path).lower().endswith(".json") or f'"{SAVE_MARK}"'.encode() in stream.read(LARGEST_FILE)
-    except OSError:
-        return False
-
-
-def free_names(stem: str, folder: Path = Path()) -> Iterator[Path]:
-    names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
-    return (path for path in names if not os.path.lexists(path))
-
-
-class SaveFile:
-    """A file that keeps one match. It is only ever written over if it still holds what was last read or written."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._known: bytes | None = None
-
-    def _bytes(self) -> bytes:
-        with self.path.open("rb") as stream:
-            return stream.read(LARGEST_FILE + 1)
-
-    def read(self) -> Saved:
-        try:
-            data = self._bytes()
-            saved = decode(data)
-        except OSError as error:
-            raise UsageError(f"`{self.path}` cannot be read: {error.strerror}.") from None
-        except UsageError as error:
-            raise UsageError(f"`{self.path}` cannot be opened as a saved game: {error}") from None
-        self._known = data
-        return saved
-
-    def write(self, saved: Saved) -> None:
-        data, target, draft = encode(saved), Path(os.path.realpath(self.path)), None
-        try:
-            if target.exists() and (not target.is_file() or self._bytes() != self._known):
-                raise UsageError(f"`{self.path}` holds something else, which would be lost. Choose another name.")
-            # The draft is readable by its owner alone, as befits a file with every hand in it.
-            handle, draft = tempfile.mkstemp(".tmp", ".rulespec-", target.parent)
-            with os.fdopen(handle, "wb") as stream:
-                stream.write(data)
-                stream.flush()
-                os.fsync(handle)
-            os.replace(draft, target)
-            self._known, draft = data, None
-        except OSError as error:
-            raise UsageError(f"`{self.path}` cannot be written: {error.strerror}.") from None
-        finally:
-            if draft:
-                Path(draft).unlink(missing_ok=True)
+    return Saved(portable_texts(game), game.settings, tuple(map(Move.of, choices)), seed=seed, note=note)
 
 
 def encode(saved: Saved) -> bytes:

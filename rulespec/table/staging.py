@@ -11,7 +11,7 @@ from interpreter.stores import Fact, Holder, Store, Variable
 from interpreter.things import NONE, Form, Kind, Role, Type, members
 from rulespec.game import Game
 from rulespec.language.naming import name_value, spaced
-from rulespec.narration import Listener
+from rulespec.narration import Listener, view_for
 from rulespec.state import State
 from rulespec.table import layouts
 from rulespec.table.looks import Looks
@@ -290,21 +290,6 @@ class Stage:
 
 def _is_pairs(kind: Kind) -> bool:
     return kind.role is Role.VALUE and len(kind.attributes) == 2
-
-
-def hiddenness(seen: Seen) -> int:
-    """A place can hide what it holds, and also how much."""
-    return (seen.count is None) + (seen.components is None) if isinstance(seen, Held) else seen is None
-
-
-def view_for(state: State, listener: int | Listener | None) -> View:
-    """The designer sees whatever any player does."""
-    if listener is not Listener.DESIGNER:
-        return state.view(listener if isinstance(listener, int) else None)
-    views = [state.view(seat) for seat in range(state.game.players)]
-    by_store = zip(*(view.stores for view in views), strict=True)
-    stores = tuple(tuple(min(seen, key=hiddenness) for seen in zip(*store, strict=True)) for store in by_store)
-    return replace(views[max(state.actor or 0, 0)], seat=None, stores=stores)
 
 
 def _is_blank(store: Store, seen: Seen) -> bool:

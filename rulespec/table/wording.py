@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rulespec.game import Game
-from rulespec.language.model import Passage
+from rulespec.language.model import Passage, as_typed
 from rulespec.language.naming import joined, spaced
 from rulespec.state import State
 
@@ -49,8 +49,5 @@ def rules_in_words(game: Game) -> list[Section]:
     for heading, parts in _SECTIONS.items():
         passages = [passage for passage in game.rules.passages if passage.section in parts]
         sections.append(Section(heading, [entry for passage in passages for entry in entries(passage)]))
-    options = [
-        (f"{spaced(one.name)} = {('no', 'yes')[one.value] if isinstance(one.value, bool) else one.value}", one.about)
-        for one in game.rules.options
-    ]
+    options = [(f"{spaced(one.name)} = {as_typed(one.value)}", one.about) for one in game.rules.options]
     return [section for section in (*sections, Section("Options", options)) if section.entries]

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from rich.cells import cell_len
 from rich.text import Text
 
-from rulespec.language.checker.boards import column_letters
+from rulespec.language.naming import column_letters
 from rulespec.table.scene import Board, Cell, Heap
 from rulespec.terminal.ink import contents, entry, inked
 

@@ -14,10 +14,10 @@ from rich.text import Text
 from rulespec.errors import RulesError, UsageError
 from rulespec.language.report import did_you_mean
 from rulespec.state import Choice
-from rulespec.table.keeping import keep
+from rulespec.table.keeping import SaveFile, keep
 from rulespec.table.match import Match
 from rulespec.table.menu import Menu
-from rulespec.table.saves import SaveFile
+from rulespec.table.saves import label_of
 from rulespec.table.seats import HUMAN
 from rulespec.table.staging import Stage
 from rulespec.table.why import why_not
@@ -199,7 +199,7 @@ class Sitting:
             "?": lambda: keyboard.say(_HELP),
             "rules": self._rules,
             "why": lambda: self._why(menu, rest),
-            "hint": lambda: keyboard.say(f"A bot would choose: {menu.label(self._think())}"),
+            "hint": lambda: keyboard.say(f"A bot would choose: {label_of(self._think())}"),
             "look": lambda: self._draw(in_full=True),
             "story": lambda: keyboard.show(draw_story(self.stage, self.match.story(self._reader))),
             "list": lambda: keyboard.show(question.lines(keyboard.width, in_full=True)),

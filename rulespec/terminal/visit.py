@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from rich.text import Text
 
+from rulespec.table.keeping import SaveFile
 from rulespec.table.match import Match
 from rulespec.table.opening import Opened
-from rulespec.table.saves import SaveFile
 from rulespec.table.seats import HUMAN
 from rulespec.table.wording import title
 from rulespec.terminal.keyboard import Keyboard

@@ -10,11 +10,10 @@ from dataclasses import dataclass
 
 from rulespec.errors import UsageError
 from rulespec.game import Game
-from rulespec.language.checker.prose import whole_number
 from rulespec.language.compile import check_rules, compile_game, open_rules, player_counts, variant_names, with_variants
-from rulespec.language.document import Entry, expanded, scalar
+from rulespec.language.document import Entry, expanded, scalar, whole_number
 from rulespec.language.files import Source
-from rulespec.language.model import Rules, Settings
+from rulespec.language.model import Rules, Settings, as_typed
 from rulespec.language.naming import counted
 from rulespec.language.report import AlreadyReported, Problem, Report
 
@@ -86,15 +85,11 @@ def _examples_by_settings(source: Source, plain: Game | None, report: Report) ->
             if plain and not variants:
                 # An example that pins an option at its default can share a game with the others.
                 count = count or plain.players
-                options -= {(name, _as_typed(value)) for name, value in plain.options.items()}
+                options -= {(name, as_typed(value)) for name, value in plain.options.items()}
             groups[count, variants, tuple(sorted(options))].append(entry)
     return [
         (Settings(count, variants, dict(options)), entries) for (count, variants, options), entries in groups.items()
     ]
-
-
-def _as_typed(value: object) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def _warn_of_unused(found: Survey) -> None:

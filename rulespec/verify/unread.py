@@ -18,8 +18,7 @@ _LONGEST_PLAY = 150
 
 def sayings_that_nobody_can_read(game: Game) -> Iterator[Problem]:
     """By a short, seeded sample of play. A component is left alone: "a card" may be just what was meant."""
-    tells = (effect for node in game.rules.graph.nodes() for effect in node.effects if isinstance(effect, Tell))
-    suspects = {tell.at for tell in tells if _guarded_blanks(tell)}
+    suspects = {tell.at for tell in game.rules.graph.effects() if isinstance(tell, Tell) and _guarded_blanks(tell)}
     unread: dict[Spot, None] = {}
     dice, effort = random.Random(0), 0
     while suspects and effort < _MOVES:

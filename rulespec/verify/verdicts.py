@@ -86,7 +86,7 @@ class Hole:
         told = game.machine.label(self.states[-2].record, self.choices[-1].ticket)
         offer = game.machine.offer(self.states[-2].record)
         assert offer
-        at = next(action.at for action in offer.actions if action.label is told.tell)
+        at = offer.action_of(told.tell).at
         what = "outcome" if self.states[-2].actor == CHANCE else "choice"
         return Problem("never-ends", at, what=what, label=self.choices[-1])
 

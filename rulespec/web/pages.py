@@ -6,15 +6,14 @@ import json
 from typing import Any
 
 from interpreter.graph import Tone
-from interpreter.things import Role
 from rulespec.errors import UsageError
-from rulespec.game import Game
 from rulespec.language.naming import joined
-from rulespec.narration import Line, Listener
+from rulespec.narration import Line, Listener, view_for
 from rulespec.table.match import Match
 from rulespec.table.menu import Menu, Option
+from rulespec.table.saves import label_of
 from rulespec.table.scene import Scene
-from rulespec.table.staging import Stage, view_for
+from rulespec.table.staging import Stage
 from rulespec.table.wording import outcome, rules_in_words, title
 
 Message = dict[str, Any]
@@ -42,7 +41,7 @@ def table_page(stage: Stage, match: Match, seat: int | None, listener: int | Lis
         "rules": [section._asdict() for section in rules_in_words(game)],
         "scene": scene,
         "story": [{"tone": line.tone.value, "text": line.text, "seat": line.seat} for line in story[-_MOST_LINES:]],
-        "roll": None if _has_dice(scene) else _roll(story, game),
+        "roll": None if _has_dice(scene) else _roll(story),
         "deciders": deciders,
         "status": _status(match, seat, deciders),
         "is_over": match.actor is None,
@@ -66,17 +65,15 @@ def _has_dice(scene: Scene) -> bool:
     return any(piece.shape == "die" for heap in heaps for piece in heap.pieces)
 
 
-def _roll(story: list[Line], game: Game) -> Message | None:
+def _roll(story: list[Line]) -> Message | None:
     """The last die or coin, if it fell in this turn or the one before."""
     turns = 0
     for line in reversed(story):
         turns += line.tone is Tone.TURN
         if turns > 1:
             break
-        if line.tone is Tone.CHANCE and not line.text.endswith("in secret."):
-            face = line.text.rstrip(".").rpartition(" ")[2]
-            is_side = any(face in kind.names for kind in game.rules.graph.kinds if kind.role is Role.VALUE)
-            return {"text": line.text, "face": face} if is_side or face.isdigit() or face in ("yes", "no") else None
+        if line.tone is Tone.CHANCE:
+            return {"text": line.text, "face": line.face} if line.face else None
     return None
 
 
@@ -97,7 +94,7 @@ def _is_final(menu: Menu, option: Option, role: str) -> bool:
 
 
 def _words(menu: Menu, option: Option, role: str) -> str:
-    return menu.label(option.then.choice) if option.then.choice and _is_final(menu, option, role) else option.text
+    return label_of(option.then.choice) if option.then.choice and _is_final(menu, option, role) else option.text
 
 
 def follow(menu: Menu, path: object) -> Menu:

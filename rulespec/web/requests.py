@@ -11,7 +11,7 @@ from rulespec import bots
 from rulespec.errors import Error, UsageError
 from rulespec.table.match import Match
 from rulespec.table.menu import Menu
-from rulespec.table.saves import encode
+from rulespec.table.saves import encode, label_of
 from rulespec.table.scene import thing_id
 from rulespec.table.why import why_not, why_not_thing
 from rulespec.web.pages import Message, follow, menu_page
@@ -85,7 +85,7 @@ def _choose(room: Room, guest: Guest, request: Message) -> None:
     if menu.choice is None or not request["path"]:
         raise UsageError("That choice is not complete.")
     draft = room.draft()
-    draft.decide(menu.state, menu.choice)
+    draft.decide(menu.choice)
     room.accept(draft)
 
 
@@ -118,7 +118,7 @@ def _hint(room: Room, guest: Guest, request: Message) -> None:
         try:
             thinker = room.adviser if room.thinker.thoughts else room.thinker
             ticket = await thinker.ticket(match, bots.DEFAULT, lead_up[0])
-            text = f"A bot would choose: {menu.label(menu.state.choices()[ticket])}"
+            text = f"A bot would choose: {label_of(menu.state.choices()[ticket])}"
             guest.send({"type": "hint", "moment": request["moment"], "text": text})
         except Error as error:
             guest.send(refusal(error))

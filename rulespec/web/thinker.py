@@ -14,7 +14,7 @@ from functools import lru_cache
 from multiprocessing.process import BaseProcess
 
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.game import unpickled
 from rulespec.state import Choice
 from rulespec.table.match import Match
 from rulespec.table.seats import HUMAN, bot_for
@@ -75,25 +75,18 @@ def _serve_the_parent() -> None:
     threading.Thread(target=outlive_nobody, daemon=True).start()
 
 
-@lru_cache(maxsize=1)
-def _game(pickled: bytes) -> Game:
-    game: Game = pickle.loads(pickled)
-    return game
-
-
 _bot = lru_cache(maxsize=32)(bot_for)
 
 
 def _prepare(pickled: bytes, bot: str, seat: int, seed: int) -> None:
-    _bot(bot, _game(pickled), seat, seed).prepare()
+    _bot(bot, unpickled(pickled), seat, seed).prepare()
 
 
 def _think(pickled: bytes, bot: str, seed: int, tickets: list[int]) -> int:
-    game = _game(pickled)
+    game = unpickled(pickled)
     state, history = game.start(), []
     for ticket in tickets:
-        choices = state.choices()
-        history.append(choices[ticket] if ticket < len(choices) else choices[-1])  # at odds, the second outcome
+        history.append(state.choices().holding(ticket))
         state = state.after(history[-1])
     assert state.actor is not None
     return _bot(bot, game, state.actor, seed).choose(history, state).ticket

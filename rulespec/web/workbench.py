@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import replace
-from typing import Any
 
 from rulespec import bots
+from rulespec.disk import Stamps, stamps
 from rulespec.errors import Error, UsageError
 from rulespec.game import Game, load_texts
 from rulespec.language.compile import open_rules, player_counts, variant_names
-from rulespec.language.model import Settings
+from rulespec.language.model import Settings, as_typed
 from rulespec.table.match import Match
 from rulespec.table.seats import BUILT_IN, HUMAN, runs_no_code
 from rulespec.web.pages import Message
@@ -32,17 +31,10 @@ class Workbench:
         self.file, self.texts, self.settings = file, game.source.texts, chosen_settings(game)
         self.offer: Game | None = None
         self.errors = ""
-        self._stamps: dict[str, tuple[int, int] | None] | None = None
+        self._stamps: Stamps = {}
 
-    def _stamp(self) -> dict[str, tuple[int, int] | None]:
-        stamps: dict[str, tuple[int, int] | None] = {}
-        for file in filter(None, (self.file, *self.texts)):
-            try:
-                found = os.stat(file)
-                stamps[file] = found.st_mtime_ns, found.st_size
-            except OSError:
-                stamps[file] = None
-        return stamps
+    def _stamp(self) -> Stamps:
+        return stamps(filter(None, (self.file, *self.texts)))
 
     def has_changed(self) -> bool:
         return self.file is not None and self._stamp() != self._stamps
@@ -78,9 +70,9 @@ class Workbench:
                 {
                     "name": option.name,
                     "about": option.about,
-                    "value": _typed(option.value),
+                    "value": as_typed(option.value),
                     "is_set": option.name in self.settings.options,
-                    "among": list(map(_typed, option.allowed)) if isinstance(option.allowed, tuple) else None,
+                    "among": list(map(as_typed, option.allowed)) if isinstance(option.allowed, tuple) else None,
                 }
                 for option in game.rules.options
             ],
@@ -100,10 +92,6 @@ class Workbench:
         return Match(game, seats, None, old.testing)
 
 
-def _typed(value: Any) -> str:
-    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
-
-
 def carried_over(old: Match, game: Game) -> Match:
     """The match under new rules, for as long as it stays legal."""
     match = Match(game, old.seats if game.players == old.game.players else (), old.seed, old.testing)
@@ -112,5 +100,5 @@ def carried_over(old: Match, game: Game) -> Match:
         match = match.until(match.last_decision(range(game.players)) or 0)
     for move in old.early if len(match.moves) == len(old.moves) else ():
         if move.by is not None and (state := match.decision(move.by)) and (choice := move.find(state)):
-            match.decide(state, choice)
+            match.decide(choice)
     return match

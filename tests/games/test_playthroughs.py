@@ -8,7 +8,7 @@ from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 import rulespec
 from rulespec.language.files import bundled_games
-from rulespec.narration import Listener, opening, step, story
+from rulespec.narration import Listener, opening, step, story, view_for
 
 RECORDINGS = Path(__file__).with_name("playthroughs")
 MOST_DECISIONS = 70
@@ -52,7 +52,7 @@ def recording(game):
         listeners |= {game.seats[seat]: seat for seat in (0, 1)}
     for name, listener in listeners.items():
         lines += ["", f"As {name} hears it:", *(f"  {line.text}" for line in story(game, steps, listener))]
-        view = last.view(listener) if isinstance(listener, int) else game.viewer.view(last.record, None, sees_all=True)
+        view = view_for(last, listener)
         lines += ["", f"What {name} then sees:"]
         lines += [f"  {store.title}: {plain(view[store.title])}" for store in game.rules.graph.stores]
     return "\n".join([*lines, "", f"Result: {last.result or 'not over yet'}", ""])

@@ -95,7 +95,7 @@ class Entitlement:
             elif (is_open and tone in (Tone.CHOICE, Tone.CHANCE)) or (tone is Tone.REVEAL and self.is_in(told.to)):
                 heard.append((told.tell.at, *self.of_a_choice(told, move.before)))
             elif (tone is Tone.SHOW and self.is_in(told.to)) or (tone is Tone.DRAW and self.is_face_up(told)):
-                heard.append(self.game.told(told))
+                heard.append(self.game.viewer.words(told.tell.text, told.values, told.audiences, rulespec.CHANCE))
         own = str(move.choice) if move.before.actor == self.seat else None
         next_up = move.after.actor if self.in_circle(move.after) else "somebody"
         return own, tuple(heard), self.in_sight(move.after)[0], next_up, move.after.result, move.after.turn

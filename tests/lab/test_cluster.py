@@ -6,7 +6,7 @@ import pytest
 from lab_runs import ask, timeless
 
 import rulespec
-from rulespec.playtest import runs
+from rulespec.playtest import runs, scheduling
 from rulespec.playtest.cluster import Cluster
 from rulespec.playtest.plan import Plan
 
@@ -14,7 +14,7 @@ distributed = pytest.importorskip("distributed")
 
 
 def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(monkeypatch):
-    monkeypatch.setattr(runs, "_CLUSTER_SECONDS", 0.02)
+    monkeypatch.setattr(scheduling, "_CLUSTER_SECONDS", 0.02)
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(**options) as local:
         address, command = (

@@ -9,8 +9,7 @@ import pytest
 import rulespec
 from rulespec import bots, narration
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.replay import choices_of
-from rulespec.playtest.runs import tickets_of
+from rulespec.playtest.replay import choices_of, tickets_of
 from rulespec.verify.twins import random_play, twin
 
 TRAPS = [

@@ -7,12 +7,11 @@ in that way, and no other line may.
 import re
 
 import pytest
-from both_back_ends import attempt, play_in_lockstep, same
+from both_back_ends import Stepping, attempt, play_in_lockstep, same
 from tiny_games import TINY_GAMES
 
 from interpreter.faults import Fault
 from interpreter.machine import ACTOR, OVER, TURNS
-from interpreter.native.engine import Engine
 from rulespec.language.model import Settings
 from rulespec.state import State
 from rulespec.verify.examples import run_examples
@@ -68,7 +67,7 @@ def test_a_tiny_game_does_what_it_says(name, rules_file):
     assert wanted or found.with_examples
     met = set()
     for game in found.with_examples or found.games:
-        engine = Engine(game.machine, invariants=True)
+        engine = Stepping(game.machine)
         play_examples_natively(game, engine)
         stops = [play_in_lockstep(game.machine, engine, 1, number, 30) for number in range(0 if wanted else 5)]
         faults = [*faults_near_the_start(game, engine), *(stop for stop in stops if isinstance(stop, Fault))]

@@ -106,10 +106,10 @@ def test_simultaneous_choices_come_in_any_order():
     match = after("goofspiel", players=3)
     for seat, bid in ((2, "bid 9"), (1, "bid 4")):
         state = match.decision(seat)
-        match.decide(state, state.choice(bid))
+        match.decide(state.choice(bid))
         assert match.decision(seat) is None
     match = Match.resume(match.saved())
-    match.decide(match.state, match.state.choice("bid 7"))
+    match.decide(match.state.choice("bid 7"))
     match.settle()
     assert match.state == after("goofspiel", "bid 7", "bid 4", "bid 9", players=3).state
 

@@ -9,9 +9,9 @@ from served import ROOT, Server
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import rulespec
+from rulespec.table.keeping import SaveFile
 from rulespec.table.match import Match
 from rulespec.table.opening import Opened
-from rulespec.table.saves import SaveFile
 from rulespec.web.room import FIRST_SEAT, Guest, Room
 
 SEED = 987654321987

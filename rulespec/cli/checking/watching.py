@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from rulespec.cli import output
+from rulespec.disk import Stamps, stamps
 from rulespec.errors import Error, UsageError
 from rulespec.language.files import read_source
 from rulespec.language.report import Report
@@ -21,27 +21,19 @@ class _Saved(Exception):
     pass
 
 
-def _stamp(file: str) -> tuple[int, int] | None:
-    with suppress(OSError):
-        status = os.stat(file)
-        return status.st_mtime_ns, status.st_size
-    return None  # some editors save by removing the file first
-
-
 class Saves:
     """The files as they are now. One that was extended before stays watched, even while it is missing."""
 
     def __init__(self, paths: list[Path], before: Saves | None) -> None:
-        files = [*map(str, paths), *(before._stamps if before else ())]
-        self._stamps: dict[str, tuple[int, int] | None] = {file: _stamp(file) for file in files}
+        self._stamps: Stamps = stamps([*map(str, paths), *(before._stamps if before else ())])
         for path in paths:
             report = Report({})
             with suppress(Error):
                 read_source(path, report)
-            self._stamps = {file: _stamp(file) for file in report.texts} | self._stamps
+            self._stamps = stamps(report.texts) | self._stamps
 
     def _has_changed(self) -> bool:
-        return any(_stamp(file) != stamp for file, stamp in self._stamps.items())
+        return stamps(self._stamps) != self._stamps
 
     def interrupt(self) -> None:
         """Abandons the run in hand if a file has changed."""

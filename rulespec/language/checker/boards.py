@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from itertools import compress
-from string import ascii_lowercase
 
 from interpreter.expressions import Local, use
 from interpreter.things import DIRECTIONS, NONE, NUMBER, TRUTH, Attribute, Board, Kind, Role, set_of, thing
@@ -13,14 +12,10 @@ from rulespec.language.checker.geometry import OFFSETS
 from rulespec.language.checker.kinds import add_kind, add_numbered_kind, number_range, within_limit
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Broken, Entry, Mapping, Scalar, expanded, scalar
-from rulespec.language.naming import plural_of
+from rulespec.language.naming import column_letters, plural_of
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
 from rulespec.language.tokens import is_name
-
-
-def column_letters(column: int) -> str:
-    return (column_letters(column // 26 - 1) if column >= 26 else "") + ascii_lowercase[column % 26]
 
 
 def declare_board(context: Context, entry: Entry) -> Kind:
@@ -49,7 +44,6 @@ def _length(context: Context, code: Scalar) -> int:
 
 
 def _regular(shape: str, columns: int, rows: int, spots: list[tuple[int, int]], goes_round: bool = False) -> Board:
-    """`spots` has the column and the row of each cell, from 0."""
     offsets, cells, numbers = OFFSETS[shape], range(len(spots)), {spot: cell for cell, spot in enumerate(spots)}
 
     def moved(cell: int, across: int, up: int) -> int:
@@ -60,7 +54,8 @@ def _regular(shape: str, columns: int, rows: int, spots: list[tuple[int, int]], 
         tuple(moved(cell, *offsets[name]) if name in offsets else NONE for cell in cells) for name in DIRECTIONS
     )
     adjoining = steps[::2] if shape == "square" else steps
-    return Board(shape, columns, rows, steps, tuple(set_of(step[cell] for step in adjoining) for cell in cells))
+    neighbours = tuple(set_of(step[cell] for step in adjoining) for cell in cells)
+    return Board(shape, columns, rows, tuple(spots), steps, neighbours)
 
 
 def _grid(context: Context, entry: Entry, sides: Mapping, shape: str, where: Scalar | None) -> Kind:
@@ -117,5 +112,6 @@ def _graph(context: Context, entry: Entry, links: Mapping) -> Kind:
     for one, other in pairs:
         neighbours[numbers[one]] |= 1 << numbers[other]
         neighbours[numbers[other]] |= 1 << numbers[one]
-    kind.board = Board("graph", len(names), 1, ((NONE,) * len(names),) * len(DIRECTIONS), tuple(neighbours))
+    spots = tuple((cell, 0) for cell in range(len(names)))
+    kind.board = Board("graph", len(names), 1, spots, ((NONE,) * len(names),) * len(DIRECTIONS), tuple(neighbours))
     return kind

@@ -10,7 +10,7 @@ from interpreter.faults import Fault
 from interpreter.lowering.values import fixed_query
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Store, Variable
-from interpreter.things import Kind, thing
+from interpreter.things import Kind
 from rulespec.language.checker.flow import Flow
 from rulespec.language.checker.scope import Names
 from rulespec.language.document import Mapping
@@ -53,7 +53,7 @@ class Context:
             )
 
     def active_player(self, at: Spot) -> Expr:
-        return Expr(Op.READ, thing(self.players), data=self.active, at=at)
+        return self.active.of(None, at)
 
     def fixed(self, value: Expr, at: Spot) -> int:
         """The value of an expression that must be known before the game starts."""

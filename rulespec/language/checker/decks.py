@@ -35,7 +35,7 @@ def _deals(graph: Graph) -> Iterator[tuple[Holder, Holder]]:
     """From where to where a component that is picked by chance can move."""
     origins = Origins(graph.nodes())
     rolled = {pick.local: pick for offer in graph.offers() if not offer.actor for pick in offer.actions[0].picks}
-    for move in (effect for node in origins.nodes for effect in node.effects if isinstance(effect, Move)):
+    for move in (effect for effect in graph.effects() if isinstance(effect, Move)):
         picks = [rolled[one.data] for one in origins.aliases(move.what) if one.op is Op.LOCAL and one.data in rolled]
         for deck in (deck for pick in picks for place in _places_in(pick.among) for deck in origins.holders(place)):
             yield from ((deck, hand) for hand in origins.holders(move.place))

@@ -25,16 +25,13 @@ from rulespec.language.tokens import is_name
 
 def meaning(context: Context, declared: Declared, owner: Expr | None, at: Spot) -> Expr:
     context.names.used.add(declared.key.at)
-    owners = [owner] if owner else []
     if declared.pairs and (owner is None or owner.type.kind is not declared.pairs):
         raise Problem("arguments", at, name=declared.key.words.partition("(")[0], usage=declared.key.words)
     match declared.meaning:
         case Expr() as value:
             return const(value.data, value.type, at) if value.op is Op.CONST else value
-        case Variable() as variable:
-            return Expr(Op.READ, variable.type, *owners, data=variable, at=at)
-        case Holder() as holder:
-            return Expr(Op.PLACE, Type(Form.PLACE, holder.kind, holder.shape == "slot"), *owners, data=holder, at=at)
+        case Variable() | Holder() as store:
+            return store.of(owner, at)
         case Definition() as definition if definition.parameters:
             name = definition.entry.name
             raise Problem("arguments", at, name=name, usage=f"{name}({', '.join(definition.parameters)})")

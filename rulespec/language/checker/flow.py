@@ -6,7 +6,7 @@ from interpreter import limits
 from interpreter.expressions import YES, Expr, Local, use
 from interpreter.faults import FaultSite
 from interpreter.graph import Assign, Branch, Effect, Exit, Fail, Jump, Node
-from interpreter.secrecy import Influence
+from interpreter.guarding import Influence
 from interpreter.spot import Spot
 from interpreter.things import TRUTH
 

@@ -43,22 +43,6 @@ def _board(kind: Kind) -> Board:
     return kind.board
 
 
-def _goes_round(board: Board) -> bool:
-    return board.shape == "track" and board.steps[DIRECTIONS.index("left")][0] != NONE
-
-
-def spots_of(kind: Kind) -> list[tuple[int, int]]:
-    """The column and the row of each cell, from 0."""
-    if _board(kind).shape not in ("square", "hex"):
-        return [(cell, 0) for cell in range(kind.size)]
-    columns, rows = (attribute.values for attribute in kind.attributes.values())
-    return [(column - 1, row - 1) for column, row in zip(columns, rows, strict=True)]
-
-
-def _has_holes(kind: Kind) -> bool:
-    return kind.size < _board(kind).columns * _board(kind).rows
-
-
 def _entry(table: list[int], position: Expr, type: Type, purpose: str, at: Spot) -> Expr:
     positions = thing(Kind("", "", Role.VALUE, ("",) * len(table)))
     index = Expr(Op.CAST, positions, position, data=(0, len(table) - 1))
@@ -66,7 +50,7 @@ def _entry(table: list[int], position: Expr, type: Type, purpose: str, at: Spot)
 
 
 def _coordinates(cell: Expr, purpose: str, at: Spot) -> list[Expr]:
-    columns, rows = zip(*spots_of(cell.type.of), strict=True)
+    columns, rows = zip(*_board(cell.type.of).spots, strict=True)
     return [Expr(Op.LOOKUP, NUMBER, cell, data=(purpose, values), at=at) for values in (columns, rows)]
 
 
@@ -104,7 +88,7 @@ def _leap_from_one(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
         _add(origin, _multiply(offset, steps, at), at)
         for origin, offset in zip(_coordinates(start, "step", at), (across, up), strict=True)
     )
-    if _goes_round(board):
+    if board.goes_round:
         column = combine(Op.REMAINDER, column, const(board.columns))
     conditions = [
         test(Op.NOT, test(Op.EQUAL, start, const(NONE, start.type))),
@@ -114,8 +98,8 @@ def _leap_from_one(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
     ]
     position = _add(_multiply(row, const(board.columns)), column)
     reached = Expr(Op.CAST, thing(kind), position, data=(0, kind.size - 1))
-    if _has_holes(kind):
-        cells = {y * board.columns + x: cell for cell, (x, y) in enumerate(spots_of(kind))}
+    if board.has_holes:
+        cells = {y * board.columns + x: cell for cell, (x, y) in enumerate(board.spots)}
         table = [cells.get(one, NONE) for one in range(board.columns * board.rows)]
         reached = _entry(table, position, thing(kind), "step", at)
     return choose(reduce(partial(test, Op.AND), conditions), reached, const(NONE, thing(kind)), at)
@@ -124,13 +108,13 @@ def _leap_from_one(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
 def distance(one: Expr, other: Expr, at: Spot) -> Expr:
     """The fewest moves from neighbour to neighbour."""
     board = _board(one.type.of)
-    if board.shape == "graph" or _has_holes(one.type.of):
+    if board.shape == "graph" or board.has_holes:
         return _distance_by_links(one, other, at)
     across, up = map(_subtract, _coordinates(one, "distance", at), _coordinates(other, "distance", at))
     wide, high = absolute(across, at), absolute(up, at)
     if board.shape == "hex":
         return combine(Op.MAX, combine(Op.MAX, wide, high), absolute(_add(across, up), at), at)
-    return combine(Op.MIN, wide, _subtract(const(board.columns), wide)) if _goes_round(board) else _add(wide, high, at)
+    return combine(Op.MIN, wide, _subtract(const(board.columns), wide)) if board.goes_round else _add(wide, high, at)
 
 
 def _distance_by_links(one: Expr, other: Expr, at: Spot) -> Expr:

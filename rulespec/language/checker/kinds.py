@@ -15,9 +15,19 @@ from interpreter.things import DIRECTIONS, NONE, NUMBER, Attribute, Kind, Role, 
 from rulespec.language.checker import fields
 from rulespec.language.checker.coercion import coerce
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.prose import parameters_of, whole_number
+from rulespec.language.checker.prose import parameters_of
 from rulespec.language.checker.scope import Declared, Scope
-from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded, is_code, scalar
+from rulespec.language.document import (
+    Entry,
+    Mapping,
+    Scalar,
+    Sequence,
+    expanded,
+    implied,
+    is_code,
+    scalar,
+    whole_number,
+)
 from rulespec.language.naming import name_type, plural_of, spaced
 from rulespec.language.parser import parse_expression, split_text
 from rulespec.language.report import Problem, did_you_mean
@@ -144,8 +154,7 @@ def _column(context: Context, entry: Entry, component: str) -> Column:
         if kind is None or not set(words) <= set(kind.names):
             if kind:
                 # Two components may each have a `name` or a `colour`, with values of their own.
-                title = f"{component}_{entry.name}"
-                entry = Entry(Scalar(title, entry.key.at, (entry.key.at.start,) * (len(title) + 1)), entry.value)
+                entry = Entry(implied(f"{component}_{entry.name}", entry.key), entry.value)
             kind = declare_kind(context, entry)
         return thing(kind), [(kind.names.index(word), word) for word in words]
     phrase = parse_expression(scalar(entry.value))

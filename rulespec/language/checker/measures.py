@@ -9,7 +9,7 @@ from interpreter.things import NUMBER, TRUTH
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.scope import Scope
-from rulespec.language.document import Entry, expanded, scalar
+from rulespec.language.document import Entry, expanded, scalar, with_plain_dashes
 from rulespec.language.measures import FIGURES, Measure, Measures, Target
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
@@ -56,7 +56,7 @@ def _measure(context: Context, entry: Entry) -> Measure:
 
 def _target(entry: Entry, is_share: bool) -> Target:
     code = scalar(entry.value)
-    text = code.words.replace("−", "-").replace("–", "-")
+    text = with_plain_dashes(code.words)
     if ends := _RANGE.fullmatch(text):
         low, high, percent = float(ends[1]), float(ends[3]), ends[2] or ends[4]
     elif bound := _BOUND.fullmatch(text):

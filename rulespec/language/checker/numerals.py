@@ -35,6 +35,6 @@ def as_numeral(number: Expr, want: Type, at: Spot) -> Expr:
     assert isinstance(kind, Numerals)
     position = combine(Op.SUBTRACT, number, const(kind.lowest), at)
     fits = test(Op.AND, test(Op.LESS, const(-1), position), test(Op.LESS, position, const(kind.size)))
-    site = FaultSite(Trouble.OUT_OF_RANGE, at, f"{kind.name} {kind.names[0]}..{kind.names[-1]}")
+    site = FaultSite(Trouble.OUT_OF_RANGE, at, kind.name, span=(kind.lowest, kind.lowest + kind.size - 1))
     stored = Expr(Op.CAST, want, position, data=(0, kind.size - 1))
     return choose(fits, stored, Expr(Op.FAIL, want, number, data=site), at)

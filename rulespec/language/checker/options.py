@@ -10,9 +10,9 @@ from interpreter.things import NUMBER, TRUTH, Kind, Role, thing
 from rulespec.errors import UsageError
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.kinds import number_range
-from rulespec.language.checker.prose import TRUTHS, whole_number
+from rulespec.language.checker.prose import TRUTHS
 from rulespec.language.checker.scope import Declared
-from rulespec.language.document import Entry, expanded
+from rulespec.language.document import Entry, expanded, whole_number
 from rulespec.language.model import Option, OptionValue
 from rulespec.language.naming import plural_of
 from rulespec.language.parser import parse_expression

@@ -24,11 +24,6 @@ def yes_or_no(value: Scalar | None) -> bool:
     return value is not None and TRUTHS[value.words.lower()]
 
 
-def whole_number(text: str) -> int | None:
-    text = text.replace("−", "-").replace("–", "-")
-    return int(text) if re.fullmatch(r"[-+]?[0-9]{1,9}", text) else None
-
-
 def parameters_of(entry: Entry) -> list[str]:
     """The names in the brackets of a key."""
     rest = entry.key.words[len(entry.name) :].strip()

@@ -170,7 +170,7 @@ def _type(context: Context, phrase: Phrase, title: str) -> tuple[Type, range]:
         values = number_range(context, right)
         if values[0] < limits.LOWEST_SET_MEMBER or values[-1] > limits.LARGEST_SET_MEMBER:
             allowed = f"{limits.LOWEST_SET_MEMBER}..{limits.LARGEST_SET_MEMBER}"
-            raise Problem("set-member", right.at, subject=allowed, value=max(values[0], values[-1], key=abs))
+            raise Problem("set-member", right.at, range=allowed, value=max(values[0], values[-1], key=abs))
         return NUMBERS, values
     kind = _kind(context, phrase)
     return thing(kind), range(kind.size)

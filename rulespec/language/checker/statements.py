@@ -8,7 +8,7 @@ from dataclasses import replace
 from interpreter.expressions import Expr, Local, Op, const, contents, test, use
 from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import Assign, Move, Pick, Shuffle, Swap, Tell, Text, Tone, Write
-from interpreter.secrecy import caption
+from interpreter.guarding import caption
 from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, Form, Type, thing, things
 from rulespec.language.checker import asking, decisions, loops
@@ -129,8 +129,7 @@ class Statements:
 
     def _steady(self, place: Expr) -> Expr:
         """The same place throughout a draw, even if it was found by where components lie."""
-        shifts = any(part.op in (Op.CONTENTS, Op.PLACE_OF, Op.TOP, Op.UNDER, Op.ABOVE) for part in place.walk())
-        return self.flow.keep(place) if shifts else place
+        return self.flow.keep(place) if place.reads_places else place
 
     def _swap(self, line: Phrase, scope: Scope) -> None:
         first = self.expressions.check(line.parts[0], scope)

@@ -130,7 +130,7 @@ class Turns:
             return
         following, nobody = fields.attribute(active, "next", at), const(NONE, thing(context.players))
         if self._next_up:
-            named = Expr(Op.READ, active.type, data=self._next_up)
+            named = self._next_up.of(None)
             following = choose(
                 test(Op.EQUAL, named, nobody),
                 following,

@@ -16,7 +16,7 @@ MESSAGES = {
     ),
     "none-stored": ("`{subject}` would become none.", "Test for `none` first, or declare it with `or none`."),
     "number-too-large": ("This number is past the limit of {largest:,}.", ""),
-    "set-member": ("A set cannot hold the number {value} here, only {subject}.", "Count in larger units."),
+    "set-member": ("A set cannot hold the number {value} here, only {range}.", "Count in larger units."),
     "field-of-none": ("This is none, so it has no {subject}.", "Test that it `is not none` first."),
     "division-by-zero": ("This divides by zero.", "Test for zero first."),
     "full": ("There is no room in {place}, which holds at most {limit}.", "Move something out first."),

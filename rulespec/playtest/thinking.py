@@ -1,39 +1,27 @@
-"""Plays a range of games between bots that think. Game n depends only on the rules, the plan and n."""
+"""Plays games between bots that think, or whose course is watched."""
 
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from time import perf_counter
 
 import numpy as np
 
 from interpreter.faults import Fault
 from interpreter.machine import DRAWN, ENDING, FIRST, TURNS, WINNERS
-from interpreter.native.engine import OUTCOME, Outcomes
-from interpreter.native.entries import CAPPED, FAULTED
+from interpreter.native.engine import OUTCOME
+from interpreter.native.playouts import CAPPED, FAULTED
 from rulespec.bots.contest import Contest
 from rulespec.bots.model import model_of
 from rulespec.bots.referee import HALTED
 from rulespec.game import Game
-from rulespec.playtest import replay
 from rulespec.playtest.course import Course, Watcher
 from rulespec.playtest.plan import Plan
+from rulespec.playtest.players import Chooser, Played
 
 _WORK_A_GAME = 3_000  # what Python adds, in steps
 _WORK_A_WATCHED_GAME = 15_000
 _preparing = threading.Lock()
-
-
-@dataclass
-class Played:
-    """Some games in order. A game that hit a hole in the rules is the last."""
-
-    outcomes: Outcomes
-    seconds: float = 0
-    work: list[int] = field(default_factory=list)
-    courses: list[Course] = field(default_factory=list)
 
 
 def _contest(game: Game, plan: Plan) -> Contest:
@@ -41,13 +29,14 @@ def _contest(game: Game, plan: Plan) -> Contest:
     return Contest(game, plan.bots, plan.seed, plan.max_turns, plan.watched, forbidden)
 
 
-class Player:
-    """Plays on one thread."""
-
+class ThinkingPlayer:
     def __init__(self, game: Game, plan: Plan) -> None:
         self.game, self.plan = game, plan
         with _preparing:
             self.contest, self._watcher = _contest(game, plan), Watcher(game) if plan.watched else None
+
+    def halt(self) -> None:
+        self.contest.desk.halt = 1
 
     def play(self, numbers: range) -> Played:
         contest, played, began = self.contest, Played(np.zeros(len(numbers), OUTCOME)), perf_counter()
@@ -76,16 +65,16 @@ class Player:
         return played
 
 
-def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
-    """Plays one game again, step by step. A hole in the rules is raised when it is reached."""
+def chooser(game: Game, plan: Plan, number: int) -> Chooser:
+    """Makes the choices of one game again, step by step."""
     contest = _contest(game, plan)
     contest.begin(number, plan.seating(number))
 
     def choose(actor: int, tickets: int) -> int:
         if (status := contest.run(advising=True)) <= FAULTED:
             # The rules are sound so far, so this is a measure's fault.
-            raise Fault(model_of(game).faults[FAULTED - status], 0)
+            raise Fault(model_of(game).program.faults[FAULTED - status], 0)
         contest.follow([contest.referee.ticket])
         return contest.referee.ticket
 
-    return replay.tickets_of(game, plan, number, choose)
+    return choose

@@ -1,10 +1,10 @@
-"""The native entry points of a game: one step, and whole random games."""
+"""The native entry point that plays whole random games."""
 
 from __future__ import annotations
 
-from interpreter.lowered import CHANCE, ENDED, Program, Value
+from interpreter.lowered import CHANCE, Program, Value
 from interpreter.native.writer import Writer
-from interpreter.streams import GAME_STRIDE
+from interpreter.streams import GOLDEN
 
 # How a playout stopped, where it did not reach an ending. Fault n is FAULTED - n.
 CAPPED = -1
@@ -14,49 +14,15 @@ FAULTED = -3
 OUTCOME_FIELDS = [("turns", 32), ("ending", 32), ("winners", 16), ("drawn", 16), ("first", 32)]
 
 
-class Step(Writer):
-    """`step(source, target, ticket, report)` writes the next record, and returns 0 or FAULTED - n.
-
-    With a negative ticket it only counts, and `report` gets (tickets, split). After a fault, it gets the value.
-    """
-
-    signature = "i64 @entry(ptr %source, ptr %target, i64 %ticket, ptr noalias %report)"
-
-    def __init__(self, program: Program, invariants: bool) -> None:
-        super().__init__(program, invariants)
-        self.copy_record("%source", inward=True)
-        self.resume(otherwise="paused")
-        self.write_blocks()
-        self.lines.append("paused:")
-        self.copy_record("%target", inward=False)
-        self.lines += ["ret i64 0", "counted:", "ret i64 0"]
-
-    def choose(self, actor: Value, tickets: Value, split: Value) -> str:
-        for position, value in enumerate((tickets, split)):
-            self.lines.append(f"store i64 {self.operand(value)}, ptr {self.word('%report', position)}")
-        self.leave_if(self.let("icmp slt i64 %ticket, 0"), "counted")
-        return "%ticket"
-
-    def pause(self, pause: int | None) -> None:
-        self.end("br label %paused")
-
-    def fail(self, fault: int, value: str) -> None:
-        self.lines.append(f"store i64 {value}, ptr %report")
-        self.end(f"ret i64 {FAULTED - fault}")
-
-    def turn(self) -> None:
-        pass
-
-
 class Playouts(Writer):
     """`playouts(source, keys, first_game, games, max_turns, patience, outcomes)` plays random games from a record.
 
     A turn is given up after `*patience` steps. That is read at every step, so setting it to 0 interrupts the run.
     """
 
-    signature = (
-        "i64 @entry(ptr noalias %source, ptr noalias %keys, i64 %first, i64 %games, i64 %max_turns,"
-        " ptr %patience, ptr noalias %outcomes)"
+    parameters = (
+        "ptr noalias %source, ptr noalias %keys, i64 %first, i64 %games, i64 %max_turns, ptr %patience,"
+        " ptr noalias %outcomes"
     )
 
     def __init__(self, program: Program, invariants: bool, pause: int) -> None:
@@ -67,12 +33,11 @@ class Playouts(Writer):
         self.lines += [f"store i64 0, ptr {played}", "br label %next_game", "next_game:"]
         number = let(f"load i64, ptr {played}")
         self.leave_if(let(f"icmp sge i64 {number}, %games"), "all_played")
-        spacing = let(f"mul i64 {let(f'add i64 %first, {number}')}, {GAME_STRIDE}")
+        spacing = let(f"mul i64 {let(f'add i64 %first, {number}')}, {GOLDEN}")
         for position, stream in enumerate([self.chance, *(self.word(self.streams, seat) for seat in range(seats))]):
             key = let(f"load i64, ptr {self.word('%keys', position)}")
-            self.lines.append(
-                f"store i64 {let(f'''call i64 @mixed(i64 {let(f'add i64 {key}, {spacing}')})''')}, ptr {stream}"
-            )
+            word = let(f"call i64 @mixed(i64 {let(f'add i64 {key}, {spacing}')})")
+            self.lines.append(f"store i64 {word}, ptr {stream}")
         self.copy_record("%source", inward=True)
         self.lines.append(f"store i64 0, ptr {self.steps}")
         self.pause(pause)
@@ -99,10 +64,7 @@ class Playouts(Writer):
         return let(f"call i64 @below(ptr {stream}, i64 {self.operand(tickets)})")
 
     def pause(self, pause: int | None) -> None:
-        if pause is None:
-            self.resume(otherwise="ended")
-        else:
-            self.end(f"br label %{'ended' if pause == ENDED else self.label(self.program.resumes[pause])}")
+        self.play_on(pause, "ended")
 
     def fail(self, fault: int, value: str) -> None:
         self.lines.append(f"store i64 {FAULTED - fault}, ptr {self.ending}")

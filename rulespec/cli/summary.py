@@ -1,0 +1,48 @@
+"""Presents what `playtest`, `compare` and `sweep` found."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rulespec.cli import output
+from rulespec.disk import replacing
+
+if TYPE_CHECKING:
+    from rulespec.playtest.tables import Summary
+
+
+def present(report: dict[str, Any], summary: Summary, as_json: bool, html: Path | None) -> int:
+    if as_json:
+        output.print_json(report)
+    else:
+        _print(summary)
+    if html:
+        from rulespec.playtest.page import page
+
+        with replacing(html) as file:
+            file.write(page(summary, report))
+        output.console(stderr=True).print(f"Wrote {html}", soft_wrap=True)
+    return output.INTERRUPTED if report["interrupted"] else output.FINE
+
+
+def _print(summary: Summary) -> None:
+    from rich import box
+    from rich.table import Table
+
+    screen, findings = output.console(), Table.grid(padding=(0, 1))
+    screen.print(summary.title, style="bold")
+    screen.print(summary.subtitle, end="\n\n")
+    for finding in summary.findings:
+        findings.add_row("*", finding)
+    screen.print(findings)
+    for table in summary.tables:
+        grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+        for header in (table.title, *table.headers[1:]):
+            grid.add_column(header, overflow="fold")
+        for row in table.rows:
+            grid.add_row(*row)
+        screen.print()
+        screen.print(grid)
+        if table.note:
+            screen.print(table.note, style="dim")

@@ -1,0 +1,67 @@
+"""Whatever plays a range of a plan's games, on one thread. Game n depends only on the rules, the plan and n."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import TYPE_CHECKING, Protocol
+
+from interpreter.lowered import CHANCE
+from interpreter.native.engine import Outcomes, usual_patience
+from interpreter.streams import Stream
+from rulespec.game import Game
+from rulespec.playtest.plan import Plan
+
+if TYPE_CHECKING:
+    from rulespec.playtest.course import Course
+
+Chooser = Callable[[int, int], int]  # of (actor, count of tickets): a ticket
+
+
+@dataclass
+class Played:
+    """Some games in order. Those after one that hit a hole in the rules may be missing."""
+
+    outcomes: Outcomes
+    seconds: float = 0
+    work: list[int] = field(default_factory=list)
+    courses: list[Course] = field(default_factory=list)
+
+
+class Player(Protocol):
+    def play(self, numbers: range) -> Played: ...
+
+    def halt(self) -> None:
+        """From another thread. What is being played is then of no use."""
+
+
+class _RandomPlayer:
+    def __init__(self, game: Game, plan: Plan) -> None:
+        self._games, self._plan, self._patience = game.engine.random_games, plan, usual_patience()
+
+    def play(self, numbers: range) -> Played:
+        began = perf_counter()
+        outcomes = self._games.play(self._plan.seed, numbers, self._plan.max_turns, self._patience)
+        return Played(outcomes, perf_counter() - began)
+
+    def halt(self) -> None:
+        self._patience[0] = 0
+
+
+def player(game: Game, plan: Plan) -> Player:
+    if plan.is_plain:
+        return _RandomPlayer(game, plan)
+    from rulespec.playtest.thinking import ThinkingPlayer
+
+    return ThinkingPlayer(game, plan)
+
+
+def chooser(game: Game, plan: Plan, number: int) -> Chooser:
+    """Makes the choices of one game again, step by step."""
+    if plan.is_plain:
+        streams = {actor: Stream(plan.seed, number, actor) for actor in range(CHANCE, game.players)}
+        return lambda actor, tickets: streams[actor].below(tickets)
+    from rulespec.playtest import thinking
+
+    return thinking.chooser(game, plan, number)

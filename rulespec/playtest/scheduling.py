@@ -1,0 +1,92 @@
+"""Shares a plan's games among threads or a cluster, and hands them back in order, so where they ran never shows."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from queue import SimpleQueue
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from rulespec.game import Game
+from rulespec.playtest.plan import Plan
+from rulespec.playtest.players import Played, Player, player
+
+if TYPE_CHECKING:
+    from rulespec.playtest.cluster import Cluster
+
+_LOCAL_SECONDS, _MOST_LOCALLY = 0.03, 1 << 16
+_CLUSTER_SECONDS, _MOST_ON_A_CLUSTER = 0.5, 1 << 20
+_GLANCE_SECONDS = 0.1
+_PARTING_SECONDS = 2
+
+
+def batches(game: Game, plan: Plan, games: int, jobs: int, cluster: Cluster | None = None) -> Generator[Played | None]:
+    """Yields None once everything is compiled, and then whenever it is kept waiting. Closing it stops the games."""
+    game.start()  # raises a fault in setup
+    if cluster:
+        with cluster.playing(game, plan) as (submit, width):
+            yield None
+            yield from _in_order(submit, range(games), width, _CLUSTER_SECONDS, _MOST_ON_A_CLUSTER)
+    else:
+        with _threads(game, plan, min(jobs, games)) as submit:
+            yield None
+            yield from _in_order(submit, range(games), jobs, _LOCAL_SECONDS, _MOST_LOCALLY)
+
+
+@contextmanager
+def _threads(game: Game, plan: Plan, jobs: int) -> Iterator[Callable[[range], Any]]:
+    players, tasks = [player(game, plan) for _ in range(jobs)], SimpleQueue[tuple[range, Future[Played]] | None]()
+
+    is_over = threading.Event()
+
+    def work(own: Player) -> None:
+        while (task := tasks.get()) and not is_over.is_set():
+            numbers, future = task
+            try:
+                future.set_result(own.play(numbers))
+            except Exception as error:
+                future.set_exception(error)
+
+    def submit(numbers: range) -> Future[Played]:
+        tasks.put((numbers, future := Future[Played]()))
+        return future
+
+    # An executor would wait for ever, even after Ctrl-C, for a user's bot that never returns.
+    threads = [threading.Thread(target=work, args=[one], daemon=True) for one in players]
+    try:
+        for thread in threads:
+            thread.start()
+        yield submit
+    finally:
+        is_over.set()
+        for one in players:
+            one.halt()
+            tasks.put(None)
+        deadline = perf_counter() + _PARTING_SECONDS
+        for thread in filter(threading.Thread.is_alive, threads):
+            thread.join(max(deadline - perf_counter(), 0))
+
+
+def _in_order(
+    submit: Callable[[range], Any], numbers: range, width: int, seconds: float, most: int
+) -> Iterator[Played | None]:
+    """Hands out tasks that take about so many seconds. One long game does not leave the other workers idle."""
+    running, size = deque[Any](), 1
+    while running or numbers:
+        while numbers and len(running) < 4 * width:
+            count = min(size, -(-len(numbers) // width))
+            running.append(submit(numbers[:count]))
+            numbers = numbers[count:]
+        try:
+            played: Played = running[0].result(timeout=_GLANCE_SECONDS)
+        except TimeoutError:
+            yield None
+            continue
+        running.popleft()
+        count = len(played.outcomes)
+        size = max(1, min(8 * count, int(count * seconds / (played.seconds + 1e-9)), most))
+        yield played
