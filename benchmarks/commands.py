@@ -24,12 +24,12 @@ from rulespec.table.keeping import write_record  # noqa: E402
 
 PATIENCE = 90
 LARGE = {"200 actions": board_game(10, 200), "1,024 cells": board_game(32, 20), "520 cards": card_game(130)}
-GAMES = {"Tic-tac-toe": "tic_tac_toe", "Cascades": "cascades"} | {name: f"{name[:3]}.yaml" for name in LARGE}
+GAMES = {"Tic-tac-toe": "tic_tac_toe", "Cascades": "cascades"} | {name: f"{name.split()[1]}.yaml" for name in LARGE}
 COMMANDS = {
     "`check --static`": "check {} --static",
     "`check`": "check {}",
     "`play`, to the first prompt": "play {} --seats human --seed 1",
-    "`play`, a hint": "play {} --seats human --seed 1 <hint",
+    "`play`, a hint": "play {} --seed 1 <hint",
     "`playtest`": "playtest {} --seed 1",
     "`playtest`, 10,000 random games": "playtest {} --bots random --games 10000",
     "`compare`, two sides": "compare {0} {0}.copy.yaml --seed 1",
@@ -58,7 +58,7 @@ def seconds(command):
 
 def first_page(*arguments):
     began = time.perf_counter()
-    with tempfile.TemporaryDirectory() as folder, Server(folder, *arguments) as server:
+    with tempfile.TemporaryDirectory() as folder, Server(folder, *arguments, quiet=True) as server:
         server.join(server.host).until(bool)
         return f"{time.perf_counter() - began:.2f}"
 

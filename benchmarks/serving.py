@@ -21,7 +21,10 @@ CONNECTIONS, MOVES = 50, 120
 def delays(game):
     """From sending a choice until the last connection has the new table."""
     picker, found = random.Random(1), []
-    with tempfile.TemporaryDirectory() as folder, Server(folder, game, "--seats", "human", "--seed", 1) as server:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(folder, game, "--seats", "human", "--seed", 1, quiet=True) as server,
+    ):
         seats = [server.join(link) for link in server.seats]
         watchers = [server.join(server.spectators) for _ in range(CONNECTIONS - len(seats))]
         while len(found) < MOVES and (mover := next((seat for seat in seats if seat.page["menu"]), None)):

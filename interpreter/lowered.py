@@ -12,6 +12,7 @@ from interpreter.graph import Action, Branch, Ending, Node, Tell
 
 CHANCE = -1  # in the actor register
 OVER = -2
+_FEW_MEMBERS = 12
 
 # What each operation means, as Python. Numbers fit 64 bits with a sign; bitsets are never negative, and may be wider.
 MEANINGS = {
@@ -43,17 +44,25 @@ MEANINGS = {
 
 
 def nth(bits: int, position: int) -> int:
+    passed = 0
+    while position > _FEW_MEMBERS and bits > 1:
+        half = bits.bit_length() // 2
+        lower = bits & (1 << half) - 1
+        if position < (count := lower.bit_count()):
+            bits = lower
+        else:
+            bits, position, passed = bits >> half, position - count, passed + half
     while position:
         bits &= bits - 1
         position -= 1
-    return (bits ^ (bits - 1)).bit_length() - 1
+    return passed + (bits ^ (bits - 1)).bit_length() - 1
 
 
 class Value:
     """One operation and its result, which lies in `lo..hi` and, if it is never negative, has no bit outside `mask`.
 
-    Besides the MEANINGS, `op` is "const", "load" (data: Register), "table" (data: the entries), "argument",
-    or "choose" (actor, tickets, split), which gives the ticket of the choice that is made.
+    Besides the MEANINGS, `op` is "const", "load" (data: Register), "table" (data: the entries), "argument" (data:
+    which), or "choose" (actor, tickets, split), which gives the ticket of the choice that is made.
     """
 
     __slots__ = ("args", "data", "hi", "lo", "mask", "op")
@@ -145,6 +154,7 @@ class Extra(Enum):
     COVERAGE = "coverage"
     NARRATION = "narration"
     INVARIANTS = "invariants"
+    SPANS = "spans"  # emits, before a choice, the ticket at which each action ends
 
 
 @dataclass(eq=False, slots=True)

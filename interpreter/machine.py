@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from interpreter.expressions import Expr, Local
@@ -16,6 +18,7 @@ __all__ = ["CHANCE", "OVER", "Machine", "Record", "Told"]
 # Positions in every record.
 PAUSE, ACTOR, ENDING, WINNERS, DRAWN = range(5)
 TURNS, FIRST = -2, -1
+_MOST_QUERIES = 4096
 
 
 class Told(NamedTuple):
@@ -47,6 +50,9 @@ class Machine:
         self.counters = Counters(program, self._record_slots)
         self._playing, self._narrating = (Blocks(program, self._slots, mode) for mode in (Mode.PLAY, Mode.NARRATE))
         self._describing = Blocks(program, self._record_slots, Mode.DESCRIBE)
+        self._spanning = Blocks(program, self._record_slots, Mode.SPANS)
+        self._queries = lru_cache(_MOST_QUERIES)(self.query)
+        self._blanks = [len(blanks(tell.text)) for tell in program.tells]
         self._described: tuple[Record, Any] = ((), None)  # labels are asked for one after another, of one record
 
     def start(self, entry: int = 0, told: list[Told] | None = None) -> Record:
@@ -55,6 +61,10 @@ class Machine:
     def tickets(self, record: Record) -> tuple[int, int]:
         """The count of tickets, and a split: unless 0, the tickets before it are one outcome and the rest another."""
         return self.counters[record[PAUSE]](record)
+
+    def spans(self, record: Record) -> list[range]:
+        """The tickets of each action."""
+        return [range(*ends) for ends in pairwise(self._spanning[self._resumes[record[PAUSE]]](record)[1])]
 
     def after(self, record: Record, ticket: int) -> Record:
         values = [*record, *self._scratch]
@@ -86,14 +96,13 @@ class Machine:
         return self._told(*describe(ticket, list(record)))
 
     def _told(self, number: int, emitted: tuple[int, ...]) -> Told:
-        tell = self.program.tells[number]
-        size, values = len(blanks(tell.text)), tuple(map(int, emitted))
-        to, subject, heard_by, *rest = values[size:]
-        secrets, everyone = len(tell.audiences), (-1,) * size
-        audiences, keys, picks = (
-            tuple(part) for part in (rest[:secrets], rest[secrets : 2 * secrets], rest[2 * secrets :])
-        )
-        return Told(tell, values[:size], to, subject, heard_by, audiences or everyone, keys or everyone, picks)
+        tell, size, values = self.program.tells[number], self._blanks[number], tuple(map(int, emitted))
+        to, subject, heard_by = values[size : size + 3]
+        audiences = keys = (-1,) * size
+        rest = values[size + 3 :]
+        if tell.audiences:
+            audiences, keys, rest = rest[:size], rest[size : 2 * size], rest[2 * size :]
+        return Told(tell, values[:size], to, subject, heard_by, audiences, keys, rest)
 
     def node(self, record: Record) -> Node | None:
         return self.program.pauses[record[PAUSE]]
@@ -102,6 +111,10 @@ class Machine:
         node = self.node(record)
         return node.exit if node and isinstance(node.exit, Offer) else None
 
-    def query(self, exprs: Sequence[Expr], about: Local | None = None) -> Query:
-        """A function of (record, value of `about`) that gives the values of the expressions."""
+    def query(self, exprs: Sequence[Expr], *about: Local) -> Query:
         return compile_query(self.lowering.values.question(exprs, about), self._record_slots, self.program.faults)
+
+    def value(self, expr: Expr, record: Record, bound: Mapping[Local, int] | None = None) -> int:
+        """For an expression that is asked about again and again, with values for some locals."""
+        bound = {local: value for local, value in (bound or {}).items() if local in expr.free}
+        return self._queries((expr,), *bound)(record, *bound.values())[0]

@@ -35,7 +35,6 @@ from interpreter.lowered import (
 )
 
 Record = tuple[int, ...]
-Query = Callable[[Record, int], tuple[int, ...]]
 
 _LONGEST_INLINED = 200
 _SHORT_BLOCK = 60
@@ -47,6 +46,7 @@ class Mode(Enum):
 
     COUNT = auto()  # to the choice: (tickets, split)
     ANSWER = auto()  # to the first Emit: (tell, values)
+    SPANS = auto()  # the same, where that is of the tickets at which each action ends
     DESCRIBE = auto()  # to the choice: a function of the ticket that answers from there, so many labels share one count
     PLAY = auto()  # to its end: the next block, or None at a pause
     NARRATE = auto()  # the same, and appends each (tell, values) to `told`
@@ -122,9 +122,27 @@ def lay_out(program: Program) -> tuple[dict[Register, int], int]:
     return slots, size
 
 
+class Query:
+    """Gives the values of some expressions, from a record and arguments. It reads only the record's `slots`."""
+
+    __slots__ = ("_answer", "slots")
+
+    def __init__(self, answer: Callable[..., Any], slots: list[int]) -> None:
+        self._answer, self.slots = answer, slots
+
+    def __call__(self, record: Record, *arguments: int) -> tuple[int, ...]:
+        return tuple(map(int, self._answer(record, arguments)[1]))
+
+    def for_each(self, record: Record, arguments: range) -> list[int]:
+        """The first value, for each of some arguments."""
+        answer = self._answer
+        return [answer(record, (argument,))[1][0] + 0 for argument in arguments]
+
+
 def compile_query(body: list[Statement], slots: dict[Register, int], faults: Sequence[FaultSite]) -> Query:
-    function = _Writer(slots, faults, Mode.ANSWER).function(body)
-    return lambda record, argument: tuple(map(int, function(record, argument, None)[1]))
+    writer = _Writer(slots, faults, Mode.ANSWER)
+    answer = writer.function(body)
+    return Query(answer, [slots[one] + item for one in writer.loaded if one in slots for item in range(one.size)])
 
 
 class _Writer:
@@ -143,6 +161,7 @@ class _Writer:
             Mode.PLAY: [Extra.INVARIANTS],
             Mode.NARRATE: [Extra.INVARIANTS, Extra.NARRATION],
             Mode.DESCRIBE: [Extra.NARRATION],
+            Mode.SPANS: [Extra.SPANS],
         }
         body = pruned(body, frozenset(extras.get(self.mode, [])), self.uses)
         self.changed = {statement.register for statement in flatten(body) if isinstance(statement, Put)}
@@ -182,8 +201,10 @@ class _Writer:
         match statement:
             case Value(op="choose") if self.mode is Mode.COUNT:
                 return f"return {self._text(statement.args[1])}, {self._text(statement.args[2])}"
-            case Value(op="choose" | "argument"):
+            case Value(op="choose"):
                 self.texts[statement] = "k"
+            case Value(op="argument"):
+                self.texts[statement] = f"k[{statement.data}]"
             case Value(op="known") if self._text(statement.args[0]).isidentifier():
                 self.texts[statement] = self._text(statement.args[0])
             case Value():

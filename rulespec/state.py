@@ -181,6 +181,10 @@ class Choice:
         return self._state._worded(self._state._told(self._ticket))
 
     @property
+    def picks(self) -> tuple[int, ...]:
+        return self._state._told(self._ticket).picks
+
+    @property
     def probability(self) -> float | None:
         """The probability of a chance outcome; None for a player's choice."""
         if self._state.actor != CHANCE:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from interpreter.expressions import Expr, Local, Op, contents, use
@@ -13,7 +14,7 @@ from interpreter.graph import Offer, Text, blanks
 from interpreter.machine import ACTOR, CHANCE, DRAWN, ENDING, OVER, PAUSE, WINNERS, Machine, Record
 from interpreter.secrecy import Secrecy
 from interpreter.stores import Fact, Holder, Store, Variable
-from interpreter.things import NONE, Form, Type, members, set_of, thing
+from interpreter.things import NONE, Form, Kind, Type, members, set_of, thing
 from rulespec.errors import UsageError
 from rulespec.language.naming import Numerals, name_value, veiled
 from rulespec.language.report import did_you_mean
@@ -48,7 +49,7 @@ class View:
     viewer: Viewer = field(compare=False, repr=False)
 
     def seen(self, store: Store) -> tuple[Seen, ...]:
-        return self.stores[self.viewer.stores.index(store)]
+        return self.stores[self.viewer.positions[store]]
 
     def __getitem__(self, title: str) -> Any:
         """An entry of `state` in plain values, with `...` for a secret. One about a kind is a tuple, in its order."""
@@ -102,64 +103,86 @@ class _Pause(NamedTuple):
     prompt: str
 
 
+class _Reading:
+    """What a seat sees of one store. It is worked out again only when a value that it reads has changed."""
+
+    def __init__(self, machine: Machine, secrecy: Secrecy, store: Store) -> None:
+        self._store, self._everyone = store, secrecy.everyone.data
+        about = [Local("", thing(store.owner))] if store.owner else []
+        owner = use(about[0]) if about else None
+        value, self._under = store.of(owner), None
+        if isinstance(store, Holder):
+            audiences = [secrecy.onlookers(value, counting) for counting in (False, True)]
+            self._what = machine.query([contents(value), Expr(Op.TOP, thing(store.kind), value)], *about)
+            if store.shape == "pile":
+                component = Local("", thing(store.kind))
+                self._under = machine.query([Expr(Op.UNDER, component.type, use(component))], component)
+        else:
+            audiences, self._what = [store.seen_by.of(owner) if store.seen_by else None], machine.query([value], *about)
+        self._who = machine.query([one or secrecy.everyone for one in audiences], *about) if any(audiences) else None
+        queries = filter(None, (self._who, self._what, self._under))
+        self._inputs = itemgetter(*{slot for query in queries for slot in query.slots} or [PAUSE])
+        self._last: dict[int | None, tuple[Any, tuple[Seen, ...]]] = {}
+
+    def __call__(self, record: Record, seat: int | None) -> tuple[Seen, ...]:
+        seat = seat if self._who else None
+        inputs, last = self._inputs(record), self._last.get(seat)
+        if last is None or last[0] != inputs:
+            last = self._last[seat] = inputs, self._read(record, seat)
+        return last[1]
+
+    def _read(self, record: Record, seat: int | None) -> tuple[Seen, ...]:
+        store, owners = self._store, range(self._store.size)
+        if isinstance(store, Holder):
+            return tuple([self._held(store.kind, record, owner, seat) for owner in owners])
+        type = type_of(store)
+        if self._who is None and not (type.kind and type.kind.has_copies):
+            return tuple(self._what.for_each(record, owners))
+        return tuple(
+            _alike(type, self._what(record, owner)[0]) if self._sees(record, owner, seat)[0] else None
+            for owner in owners
+        )
+
+    def _sees(self, record: Record, owner: int, seat: int | None) -> list[bool]:
+        """What it holds and, of a place, how much."""
+        return [among(one, seat, self._everyone) for one in self._who(record, owner)] if self._who else [True]
+
+    def _held(self, kind: Kind, record: Record, owner: int, seat: int | None) -> Held:
+        (held, top), sees, copies = self._what(record, owner), self._sees(record, owner, seat), kind.first_copies
+        if not sees[0]:
+            return Held(held.bit_count() if sees[1] else None, None)
+        ordered: list[int] = []
+        while self._under and top != NONE:
+            ordered.append(copies[top])
+            held, (top,) = held - (1 << top), self._under(record, top)
+        loose = sorted([copies[one] for one in members(held)])
+        return Held(len(loose) + len(ordered), (*loose, *reversed(ordered)), len(loose) if self._under else 0)
+
+
 class Viewer:
     def __init__(self, machine: Machine) -> None:
         self.machine, self.graph = machine, machine.graph
         self.stores = self.graph.stores
+        self.positions = {store: position for position, store in enumerate(self.stores)}
         self.secrecy, self._has_secrets = Secrecy(self.graph), self.graph.has_secrets
-        self._readers = [self._reader(store) for store in self.stores]
+        self._readings = [_Reading(machine, self.secrecy, store) for store in self.stores]
         self.comes_into_sight = cache(self.secrecy.comes_into_sight)
+        self.audience = cache(self._audience)
         self._at_pause = cache(self._pause_reader)
 
     def view(self, record: Record, seat: int | None) -> View:
-        everyone = self.graph.players.everything
-
-        def sees(audience: int) -> bool:
-            return among(audience, seat, everyone)
-
-        stores = tuple(
-            tuple(read(record, owner, sees) for owner in range(store.size))
-            for store, read in zip(self.stores, self._readers, strict=True)
-        )
+        stores = tuple([reading(record, seat) for reading in self._readings])
         if record[ACTOR] == OVER:
             return View(seat, None, ("over", record[ENDING], record[WINNERS], record[DRAWN]), stores, (), "", self)
         actor, moment, locals_, prompt = self._at_pause(record[PAUSE])(record, seat)
         return View(seat, actor, moment, stores, locals_, prompt, self)
 
-    def _reader(self, store: Store) -> Callable[[Record, int, Callable[[int], bool]], Seen]:
-        local = Local("", thing(store.owner)) if store.owner else None
-        owner = use(local) if local else None
-        if isinstance(store, Holder):
-            return self._holder_reader(store, local, store.of(owner))
-        seers, value = store.seen_by.of(owner) if store.seen_by else self.secrecy.everyone, store.of(owner)
-        who, what, type = self.machine.query([seers], local), self.machine.query([value], local), type_of(store)
-        return lambda record, owner, sees: _alike(type, what(record, owner)[0]) if sees(who(record, owner)[0]) else None
-
-    def _holder_reader(
-        self, holder: Holder, local: Local | None, place: Expr
-    ) -> Callable[[Record, int, Callable[[int], bool]], Seen]:
-        secrecy, kind, component = self.secrecy, holder.kind, Local("", thing(holder.kind))
-        audiences = [secrecy.onlookers(place, counting) or secrecy.everyone for counting in (False, True)]
-        query = self.machine.query([*audiences, contents(place), Expr(Op.TOP, thing(kind), place)], local)
-        under = (
-            self.machine.query([Expr(Op.UNDER, thing(kind), use(component))], component)
-            if holder.shape == "pile"
-            else None
-        )
-
-        def read(record: Record, owner: int, sees: Callable[[int], bool]) -> Held:
-            seers, counters, held, top = query(record, owner)
-            if not sees(seers):
-                return Held(held.bit_count() if sees(counters) else None, None)
-            ordered: list[int] = []
-            while under and top != NONE:
-                ordered.append(top)
-                held, (top,) = held - (1 << top), under(record, top)
-            loose = sorted(kind.first_copies[one] for one in members(held))
-            listed = (*loose, *(kind.first_copies[one] for one in reversed(ordered)))
-            return Held(len(listed), listed, len(loose) if under else 0)
-
-        return read
+    def _audience(self, expr: Expr, *picked: Local) -> Expr | None:
+        """Who can work out an expression, where some picks are only supposed, and so are no secret."""
+        audience, companions = self.secrecy.audience(expr), self.graph.audiences
+        for local in (local for local in picked if local in companions):
+            audience = audience and audience.substitute(companions[local], self.secrecy.everyone)
+        return audience
 
     def _pause_reader(self, pause: int) -> Callable[[Record, int | None], _Pause]:
         node, secrecy, floor = self.machine.program.pauses[pause], self.secrecy, self.machine.program.floor
@@ -177,7 +200,7 @@ class Viewer:
         )
 
         def read(record: Record, seat: int | None) -> _Pause:
-            (circle, *found), decides = query(record, 0), seat == record[ACTOR]
+            (circle, *found), decides = query(record), seat == record[ACTOR]
             if not decides and not among(circle, seat, secrecy.everyone.data):
                 return _Pause(None, ("private",), (), "")
             words = iter(

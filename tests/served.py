@@ -14,7 +14,7 @@ PATIENCE = 60
 
 
 class Server(ExitStack):
-    def __init__(self, folder, *arguments, port=0):
+    def __init__(self, folder, *arguments, port=0, quiet=False):
         super().__init__()
         command = [sys.executable, "-m", "rulespec", "serve", *map(str, arguments), "--port", str(port)]
         self.process = subprocess.Popen(
@@ -22,6 +22,7 @@ class Server(ExitStack):
             cwd=folder,
             env={**os.environ, "PYTHONPATH": str(ROOT)},
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
             text=True,
         )
         self.callback(self.kill)

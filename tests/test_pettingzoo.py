@@ -26,6 +26,8 @@ ODDS_AND_ENDS = """
         actions:
           count: {pick: n in -12..12, do: total = n}
           mark: {pick: some in 0..2 of -2..3, do: marks = some}
+          total: {pick: some in 2..3 of 1..6 where sum(n for n in some) is 9, do: total = 9}
+          pair: {pick: [low in 1..4, high in low + 2..5], do: total = high - low}
           stack: {pick: shade in colours, do: move first(c in chips where c.colour is shade) to heap}
           blind: {pick: chip in hidden, do: move chip to heap}
           gamble: |
@@ -73,15 +75,17 @@ def test_an_action_number_always_means_the_same_and_a_win_is_rewarded():
     assert (environment.rewards, all(environment.terminations.values())) == ({"player_0": 1, "player_1": -1}, True)
 
 
-def test_every_choice_has_a_spelling_that_reaches_it(rules_file):
+def test_every_choice_can_be_spelt_and_no_word_leads_nowhere(rules_file):
     game = rulespec.load(rules_file(ODDS_AND_ENDS))
-    spellings = Vocabulary(game).spell(game.start())
-    assert list(spellings.values()) == list(game.start().choices())
-    for spelling, choice in spellings.items():
-        decision, made = Decision(spellings), None
-        while made is None:
-            made = decision.say(spelling[len(decision.said)])
-        assert made == choice
+    vocabulary, reached, waiting = Vocabulary(game), set(), [[]]
+    while waiting:
+        decision, words = Decision(vocabulary, game.start()), waiting.pop()
+        if made := list(filter(None, map(decision.say, words))):
+            reached.update(made)
+        else:
+            assert len(decision.allowed) > 1
+            waiting += [[*words, word] for word in decision.allowed]
+    assert reached == set(game.start().choices())
 
 
 def test_a_large_decision_takes_several_steps_that_only_its_agent_sees(rules_file):

@@ -66,6 +66,7 @@ class Code:
         self._versions: dict[Register, int] = {}
         self._round = 0  # loads are not shared across the top of a loop
         self._emitted = 0
+        self._paid = 0  # of those, the operations that earlier pieces of code have answered for
         self._loops = 0
         self._depth = 0
 
@@ -73,9 +74,13 @@ class Code:
 
     def emit(self, statement: Statement) -> None:
         self._emitted += 1
-        if self._emitted > limits.LOWERED_OPERATIONS:
+        if self._emitted - self._paid > limits.LOWERED_OPERATIONS:
             raise limits.TooLarge("operations, once every rule is written out", limits.LOWERED_OPERATIONS, None)
         self.body.append(statement)
+
+    def begin_another(self) -> None:
+        """The limit is on one piece of code, and not on all the questions of a long session."""
+        self._paid = self._emitted
 
     @contextmanager
     def aside(self) -> Iterator[list[Statement]]:

@@ -252,6 +252,7 @@ class Lowering:
             for blank in blanks(offer.prompt):
                 self.values.value(blank)  # so that a search meets a fault in the question before a player does
             split = lift(0)
+        code.body.append(Only(Extra.SPANS, [Emit(0, tuple(ends))]))
         ticket = Value("choose", (actor, ends[-1], split), 0, max(ends[-1].hi - 1, 1))
         code.emit(ticket)
         for position, action in enumerate(offer.actions):

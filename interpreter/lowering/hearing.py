@@ -148,8 +148,7 @@ class Hearing:
     def view(self) -> list[Statement]:
         """Code for what the listener sees. What can be hidden is listed as words; all of it is in the digest."""
         code, program = self.code, self.lowering.program
-        with code.aside() as body:
-            self._start_afresh()
+        with self.values.asking() as body:
             for store in self.graph.stores:
                 for owner in self._owners(store):
                     self._see(store, owner)
@@ -161,8 +160,7 @@ class Hearing:
 
     def gauges(self, exprs: list[Expr], for_each_seat: Callable[[Expr], Expr] | None) -> list[Statement]:
         """Code that lists some numbers as they are, and then one more for each seat."""
-        with self.code.aside() as body:
-            self._start_afresh()
+        with self.values.asking() as body:
             for expr in exprs:
                 self._emit(Channel.WORD, self.values.value(expr))
             if for_each_seat:
@@ -170,10 +168,6 @@ class Hearing:
                 with self.code.each(lift(self.graph.players.everything)) as seat, self.values.binding(local, seat):
                     self._emit(Channel.WORD, self.values.value(for_each_seat(use(local))))
         return body
-
-    def _start_afresh(self) -> None:
-        self.values.moment += 1
-        self.code.put(self.values.rounds, 0)
 
     def _sees(self, audience: Expr | None) -> Value:
         return self._among(self.values.value(audience)) if audience else lift(1)

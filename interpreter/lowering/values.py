@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from interpreter import limits
@@ -18,7 +18,7 @@ from interpreter.lowering.storage import Components, Storage
 from interpreter.python import Query, compile_query
 from interpreter.spot import Spot
 from interpreter.stores import Store
-from interpreter.things import DIRECTIONS, NONE, Form, Type, members
+from interpreter.things import DIRECTIONS, Form, Type, members
 
 _UNROLLED_MEMBERS = 8
 _UNROLLED_PARTS = 64
@@ -317,16 +317,22 @@ class Values:
 
     # Evaluating
 
-    def question(self, exprs: Sequence[Expr], about: Local | None) -> list[Statement]:
-        """Code that emits the values of the expressions, with `about` bound to the argument."""
+    @contextmanager
+    def asking(self) -> Iterator[list[Statement]]:
+        """Collects the code of a question about a state."""
         self.moment += 1
+        self.code.begin_another()
         with self.code.aside() as body:
             self.code.put(self.rounds, 0)
-            subject = lift(NONE)
-            if about:
-                subject = self.code.op("argument", (), *(about.bounds or (0, about.type.of.size - 1)))
-            with self.binding(about or Local("", Type(Form.THING)), subject):
-                self.code.emit(Emit(0, tuple(map(self.value, exprs))))
+            yield body
+
+    def question(self, exprs: Sequence[Expr], about: Sequence[Local]) -> list[Statement]:
+        """Code that emits the values of the expressions. Its arguments are the values of `about`, never none."""
+        with self.asking() as body, ExitStack() as bindings:
+            for position, local in enumerate(about):
+                span = (0, local.type.of.size - 1) if local.type.form is Form.THING else self.ranges.span(local)
+                bindings.enter_context(self.binding(local, self.code.op("argument", (), *span, data=position)))
+            self.code.emit(Emit(0, tuple(map(self.value, exprs))))
         return body
 
     def tabulate(self, expr: Expr, local: Local, things: int) -> dict[int, int] | None:
@@ -340,7 +346,7 @@ class Values:
             return None
 
 
-def fixed_query(expr: Expr, about: Local | None = None) -> Query:
+def fixed_query(expr: Expr, *about: Local) -> Query:
     """Evaluates an expression that reads no state, and is not a set of numbers."""
     ranges = Ranges()
     while ranges.next_pass():
@@ -348,5 +354,5 @@ def fixed_query(expr: Expr, about: Local | None = None) -> Query:
         body = Values([], faults, ranges).question([expr], about)
     answer = body[-1]
     if len(body) == 2 and isinstance(answer, Emit) and answer.values[0].is_const:
-        return lambda record, argument: (answer.values[0].lo,)
+        return Query(lambda record, arguments: (0, (answer.values[0].lo,)), [])
     return compile_query(body, {}, faults)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from rulespec.cli import options, output
+from rulespec.language.compile import check_rules, open_rules
 from rulespec.language.files import bundled_games
+from rulespec.language.model import Settings
 
 
 def games(as_json: options.Json = False) -> None:
@@ -29,9 +31,7 @@ def games(as_json: options.Json = False) -> None:
 
 
 def _described(name: str) -> dict[str, str]:
-    from rulespec.game import load
-
-    game = load(bundled_games()[name])
-    players = game.source.document.scalar("players")
-    assert players
-    return {"game": name, "name": game.name, "players": players.words, "credit": game.credit, "about": game.about}
+    source, report = open_rules(bundled_games()[name])
+    rules, players = check_rules(source, Settings(), report, []), source.document.scalar("players")
+    assert rules and players
+    return {"game": name, "name": rules.name, "players": players.words, "credit": rules.credit, "about": rules.about}

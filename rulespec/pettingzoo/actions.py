@@ -6,100 +6,86 @@ One number for every possible choice would not do: picking any 4 of 52 cards is 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
 
-from interpreter.graph import Tell, blanks
-from interpreter.machine import Told
-from interpreter.things import NONE, Form, Kind, Type, members
+from interpreter.graph import Action
+from interpreter.things import Kind
 from rulespec.game import Game
 from rulespec.language.naming import spaced
+from rulespec.narrowing import Run, runs_of
 from rulespec.state import Choice, State
 
 Spelling = tuple[int, ...]
 
-_DONE, _NONE, _MINUS, _ZERO = range(4)
-_COMMON = ["done", "none", "minus", *"0123456789"]
+_DONE, _MINUS, _ZERO = range(3)
+_COMMON = ["done", "minus", *"0123456789"]
 
 
 class Vocabulary:
-    """A choice is spelt as its action, and then the values in its label, as far as the chooser may know them."""
+    """There is a word for each action, and for each thing that can be picked."""
 
     def __init__(self, game: Game) -> None:
         self.names = list(_COMMON)
-        self._floor = game.machine.program.floor
-        self._actions: dict[Tell, int] = {}
+        self.actions: dict[Action, int] = {}
         self._kinds: dict[Kind, int] = {}
         numbers: dict[str, int] = {}
         for offer in game.rules.graph.offers():
             for action in offer.actions if offer.actor else ():
-                name = (
-                    f"{spaced(offer.name)}: {spaced(action.name)}" if offer.name != action.name else spaced(offer.name)
-                )
+                name = ": ".join(map(spaced, dict.fromkeys([offer.name, action.name])))
                 if name not in numbers:
                     numbers[name] = self._add([name])
-                self._actions[action.label] = numbers[name]
-                for blank in blanks(action.label.text):
-                    if (kind := blank.type.kind) and kind not in self._kinds and blank.type.form is not Form.PLACE:
+                self.actions[action] = numbers[name]
+                for pick in action.picks:
+                    if (kind := pick.local.type.kind) and kind not in self._kinds:
                         self._kinds[kind] = self._add([f"{spaced(kind.name)} {thing}" for thing in kind.names])
 
     def _add(self, names: list[str]) -> int:
         self.names += names
         return len(self.names) - len(names)
 
-    def spell(self, state: State) -> dict[Spelling, Choice]:
-        """No spelling is the start of another."""
-        seat, spelt, copies = state.actor, {}, Counter[Spelling]()
-        assert seat is not None
-        for choice in state.choices():
-            words = tuple(self._words(state.game.machine.label(state.record, choice.ticket), seat))
-            copies[words] += 1
-            # Choices with the same label are told apart by a count, as in `pawn (2)`.
-            spelt[(*words, *_digits(copies[words]))] = choice
+    def spell(self, kind: Kind | None, values: list[int]) -> dict[Spelling, int]:
+        """No spelling is the start of another. Copies of a component are told apart by a count."""
+        if kind is None:
+            return {_digits(value): value for value in values}
+        start = self._kinds[kind]
+        if not kind.has_copies:
+            return {(start + value,): value for value in values}
+        spelt, copies = {}, Counter[int]()
+        for value in values:
+            copies[word := start + kind.first_copies[value]] += 1
+            spelt[word, *_digits(copies[word])] = value
         return spelt
 
-    def _words(self, told: Told, seat: int) -> Iterator[int]:
-        yield self._actions[told.tell]
-        for blank, value, audience in zip(blanks(told.tell.text), told.values, told.audiences, strict=True):
-            yield from self._value(blank.type, value) if audience >> seat & 1 else [_NONE]
 
-    def _value(self, type: Type, value: int) -> Iterator[int]:
-        if type.form is Form.NUMBERS:
-            yield from (word for bit in members(value) for word in _digits(bit + self._floor))
-            yield _DONE
-        elif type.form is Form.SET:
-            yield from sorted(word for one in members(value) for word in self._value(type.member, one))
-            yield _DONE
-        elif type.form is Form.THING:
-            yield _NONE if value == NONE else self._kinds[type.of] + type.of.first_copies[value]
-        else:
-            yield from _digits(value)
-
-
-def _digits(number: int) -> list[int]:
-    return [*(_MINUS if digit == "-" else _ZERO + int(digit) for digit in str(number)), _DONE]
+def _digits(number: int) -> Spelling:
+    return *(_MINUS if digit == "-" else _ZERO + int(digit) for digit in str(number)), _DONE
 
 
 class Decision:
-    """A choice being made a word at a time. Words that leave no option are skipped."""
+    """A choice being made a word at a time: its action, and then each pick. Words that leave no option are skipped."""
 
-    def __init__(self, choices: dict[Spelling, Choice]) -> None:
-        self._choices, self._position = choices, 0
+    def __init__(self, vocabulary: Vocabulary, state: State) -> None:
+        self._vocabulary = vocabulary
+        self._run: Run | None = None
         self.said: list[int] = []
-        if len(choices) > 1:
-            self._skip_forced_words()
-
-    def allowed(self) -> set[int]:
-        return {spelling[self._position] for spelling in self._choices}
+        # What is left to say of the action or pick in hand: for a run that is known, or for a value to pick.
+        self._ways: dict[Spelling, Run | int] = {(vocabulary.actions[run.action],): run for run in runs_of(state)}
+        self.allowed = {spelling[0] for spelling in self._ways}
+        if len(state.choices()) > 1 and len(self.allowed) == 1:
+            self.say(*self.allowed)
 
     def say(self, word: int) -> Choice | None:
         """The choice, once only one is left."""
-        self._choices = {words: choice for words, choice in self._choices.items() if words[self._position] == word}
-        if len(self._choices) == 1:
-            return next(iter(self._choices.values()))
-        self._skip_forced_words()
-        return None
-
-    def _skip_forced_words(self) -> None:
-        while len(allowed := self.allowed()) == 1:
-            self.said += allowed
-            self._position += 1
+        self.said.append(word)
+        self._ways = {spelling[1:]: way for spelling, way in self._ways.items() if spelling[0] == word}
+        if () in self._ways:
+            way = self._ways[()]
+            run = self._run = way if isinstance(way, Run) else self._run and self._run.picking(way)
+            assert run
+            if len(run.span) == 1:
+                return run.choices()[0]
+            assert run.pick
+            self._ways = {**self._vocabulary.spell(run.pick.local.type.kind, run.values())}
+            if closed := run.closed():
+                self._ways[_DONE,] = closed
+        self.allowed = {spelling[0] for spelling in self._ways}
+        return self.say(*self.allowed) if len(self.allowed) == 1 else None

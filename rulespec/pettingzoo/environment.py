@@ -60,7 +60,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             return
         if (
             not self.action_space(self.agent_selection).contains(action)
-            or int(action or 0) not in self._decision.allowed()
+            or int(action or 0) not in self._decision.allowed
         ):
             raise UsageError(
                 f"The action {action} is not on offer. The observation's `action_mask` has those that are."
@@ -80,12 +80,12 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._accumulate_rewards()
         elif state.actor is not None and state.turn <= self.max_turns:
             self.agent_selection = self.agents[state.actor]
-            self._decision = Decision(self._vocabulary.spell(state))
+            self._decision = Decision(self._vocabulary, state)
 
     def observe(self, agent: str) -> dict[str, Any]:
         decision = self._decision if agent == self.agent_selection else None
         mask = np.zeros(len(self.action_names), np.int8)
-        mask[list(decision.allowed()) if decision else []] = 1
+        mask[list(decision.allowed) if decision else []] = 1
         view = self.position.view(self.possible_agents.index(agent))
         return {"observation": self._features.of(view, decision.said if decision else []), "action_mask": mask}
 

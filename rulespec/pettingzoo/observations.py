@@ -23,6 +23,7 @@ class Features:
 
     def __init__(self, game: Game, vocabulary: int) -> None:
         self._stores = game.viewer.stores
+        self._last: dict[tuple[int | None, int], tuple[tuple[Seen, ...], Vector]] = {}
         parts = {"(seat)": [(0, 1)] * game.players, "(deciding)": [(0, 1)] * game.players}
         parts |= {store.title: _bounds(store) * store.size for store in self._stores}
         parts |= {"(moment)": [(0, 1)] * _HASHED, "(said)": [(0, limits.LARGEST_SET_MEMBER)] * vocabulary}
@@ -36,15 +37,30 @@ class Features:
         vector[layout["(seat)"]][view.seat] = 1
         if view.actor is not None and view.actor >= 0:
             vector[layout["(deciding)"]][view.actor] = 1
-        for store, values in zip(self._stores, view.stores, strict=True):
-            for row, seen in zip(vector[layout[store.title]].reshape(store.size, -1), values, strict=True):
-                _fill(row, store, seen)
+        for position, (store, values) in enumerate(zip(self._stores, view.stores, strict=True)):
+            vector[layout[store.title]] = self._part((view.seat, position), store, values)
         # Which decision this is, and the values named in its rule, have no fixed form. Two bits each make clashes rare.
         for part in (view.moment, *view.locals):
             code = zlib.crc32(repr(part).encode())
             vector[layout["(moment)"]][[code % _HASHED, (code >> 16) % _HASHED]] = 1
         np.add.at(vector[layout["(said)"]], said, 1)
         return vector
+
+    def _part(self, key: tuple[int | None, int], store: Store, values: tuple[Seen, ...]) -> Vector:
+        """Only the rows that have changed since this seat last looked are filled again."""
+        if key in self._last:
+            before, rows = self._last[key]
+            changed = [] if before is values else [n for n, seen in enumerate(values) if seen != before[n]]
+        else:
+            rows, changed = (
+                np.zeros_like(self.low[self.layout[store.title]]).reshape(store.size, -1),
+                [*range(store.size)],
+            )
+        for owner in changed:
+            rows[owner] = 0
+            _fill(rows[owner], store, values[owner])
+        self._last[key] = values, rows
+        return rows.ravel()
 
 
 def _bounds(store: Store) -> list[tuple[int, int]]:

@@ -40,7 +40,7 @@ class Watcher:
         for name, total in zip(self._each_turn, referee.measures.tolist(), strict=False):
             course[f"measure/{name}"] = total, referee.gauged
         try:
-            values = self._query(record, 0)
+            values = self._query(record)
         except Fault as fault:
             raise self.game.error(fault) from None
         course |= {f"measure/{name}": (value, 1) for name, value in zip(self._at_end, values, strict=False)}

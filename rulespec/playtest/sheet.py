@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import csv
+import io
+from functools import lru_cache
 from typing import TYPE_CHECKING, TextIO
 
 from interpreter.native.engine import Outcomes
@@ -12,6 +14,14 @@ from rulespec.playtest.plan import Plan
 if TYPE_CHECKING:
     from rulespec.playtest.course import Course
 
+_MOST_REMEMBERED = 1 << 16
+
+
+def _cells(row: list[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(row)
+    return line.getvalue().removesuffix("\r\n")
+
 
 def _text(words: str) -> str:
     """A spreadsheet would run text that starts like a formula."""
@@ -20,28 +30,36 @@ def _text(words: str) -> str:
 
 class Sheet:
     def __init__(self, file: TextIO, game: Game, plan: Plan) -> None:
-        self._rows, self._plan, self._seats = csv.writer(file), plan, range(game.players)
+        self._file, self._plan, self._seats = file, plan, range(game.players)
+        self._outcome = lru_cache(_MOST_REMEMBERED)(self._outcome_cells)
         self._endings = [_text(ending.name) for ending in game.rules.graph.endings]
         self._bots = list(map(_text, plan.bots))
         measures = [measure.name for measure in game.rules.measures.declared] if plan.watched else []
         self._measures = [f"measure/{name}" for name in measures]
         by_seat = [f"seat {seat + 1} {what}" for what in ("bot", "result") for seat in self._seats]
-        self._rows.writerow(["game", "finished", "ending", "turns", "first seat", *by_seat, *map(_text, measures)])
+        file.write(
+            _cells(["game", "finished", "ending", "turns", "first seat", *by_seat, *map(_text, measures)]) + "\r\n"
+        )
 
     def add(self, first: int, outcomes: Outcomes, courses: list[Course]) -> None:
-        columns = (outcomes[name].tolist() for name in ("ending", "turns", "first", "winners", "drawn"))
-        for offset, (ending, turns, mover, winners, drawn) in enumerate(zip(*columns, strict=True)):
-            is_over = ending >= 0
-            totals = (courses[offset].get(name, (0, 0)) for name in self._measures)
-            self._rows.writerow(
-                [
-                    first + offset + 1,
-                    "yes" if is_over else "no",
-                    self._endings[ending] if is_over else "",
-                    turns,
-                    max(mover, 0) + 1,
-                    *(self._bots[bot] for bot in self._plan.seating(first + offset)),
-                    *((winners >> seat & 1) + (drawn >> seat & 1) / 2 if is_over else "" for seat in self._seats),
-                    *(top / bottom if bottom else "" for top, bottom in totals),
-                ]
-            )
+        outcome, players = self._outcome, len(self._seats)
+        rows = [f"{number + 1},{outcome(number % players, one)}" for number, one in enumerate(outcomes.tolist(), first)]
+        for offset, course in enumerate(courses if self._measures else ()):
+            totals = (course.get(name, (0, 0)) for name in self._measures)
+            rows[offset] += "".join(f",{top / bottom if bottom else ''}" for top, bottom in totals)
+        self._file.write("\r\n".join([*rows, ""]))
+
+    def _outcome_cells(self, shift: int, outcome: tuple[int, ...]) -> str:
+        """Most games end as an earlier one did, so these are remembered."""
+        turns, ending, winners, drawn, mover = outcome
+        is_over = ending >= 0
+        return _cells(
+            [
+                "yes" if is_over else "no",
+                self._endings[ending] if is_over else "",
+                turns,
+                max(mover, 0) + 1,
+                *(self._bots[bot] for bot in self._plan.seating(shift)),
+                *((winners >> seat & 1) + (drawn >> seat & 1) / 2 if is_over else "" for seat in self._seats),
+            ]
+        )

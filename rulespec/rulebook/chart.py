@@ -161,7 +161,7 @@ def _value(game: Game, expr: Expr, known: _Known) -> int | None:
     for local in expr.free:
         expr = expr.substitute(local, const(values[local], local.type))
     try:
-        return int(expr.data if expr.op is Op.CONST else game.machine.query([expr])(game.machine.blank, 0)[0])
+        return int(expr.data if expr.op is Op.CONST else game.machine.value(expr, game.machine.blank))
     except Fault:
         return None
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable
+from time import process_time
 
 import numpy as np
 
@@ -18,15 +19,19 @@ from rulespec.state import State
 _SLICE = 0.1
 _TRIAL_STEPS = 30_000
 _SOLVING_BYTES = 150  # for each state, beyond those of listing it
+_PACE_SECONDS, _PACE_STATES = 0.5, 20
+_MARGIN = 2
 _WIDE = 8  # from this fraction of the limit on, a space can be refused for how fast it grows
 
 
-def list_states(game: Game, most_states: int, meanwhile: Callable[[int], None]) -> Space:
+def list_states(game: Game, most_states: int, meanwhile: Callable[[int, float], None]) -> Space:
+    """`meanwhile` hears how many states were found, and the seconds that those in hand will take at the least."""
     game.start()  # raises a fault in setup
     moves = Moves(game.machine, checking=False)
     if game.players > 2:
         first_side(game, outcomes(moves, _some_endings(moves)))
     space = Space(moves, moves.root, moves.opening, wants_odds=True)
+    pace = _Pace(space)
     while not space.is_complete:
         room = min(usual_limit() // (space.state_bytes + _SOLVING_BYTES), MOST_STATES)
         most = min(most_states, room)
@@ -39,8 +44,21 @@ def list_states(game: Game, most_states: int, meanwhile: Callable[[int], None]) 
         space.explore(_SLICE, most + 1)
         for way in space.ways_to_faults().values():
             replayed(game, way).choices()  # raises the fault, with its words
-        meanwhile(space.found)
+        meanwhile(space.found, pace.seconds_left())
     return space
+
+
+class _Pace:
+    def __init__(self, space: Space) -> None:
+        self._space, self._done, self._since = space, 0, process_time()
+
+    def seconds_left(self) -> float:
+        """For the states that are found but not yet followed, going by the last half second, with a wide margin."""
+        space, seconds = self._space, process_time() - self._since
+        if seconds < _PACE_SECONDS or space.done - self._done < _PACE_STATES:
+            return 0
+        followed, self._done, self._since = space.done - self._done, space.done, process_time()
+        return np.count_nonzero(space.actors[space.done : space.found] != NOBODY) * seconds / followed / _MARGIN
 
 
 def _is_soon_past(space: Space, most_states: int) -> bool:

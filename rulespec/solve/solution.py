@@ -46,13 +46,13 @@ def solve(
     require_open_play(game)
     deadline = monotonic() + seconds
 
-    def meanwhile(doing: str) -> None:
-        if monotonic() > deadline:
+    def meanwhile(doing: str, still_needed: float = 0) -> None:
+        if monotonic() + still_needed > deadline:
             raise Unsolvable(game, f"it takes more than {seconds:g} seconds. `--time SECONDS` allows more.")
         if tell:
             tell(doing)
 
-    space = list_states(game, most_states, lambda found: meanwhile(f"{found:,} states found"))
+    space = list_states(game, most_states, lambda found, needed: meanwhile(f"{found:,} states found", needed))
     return Solution(game, space, lambda: meanwhile(f"solving {space.found:,} states"))
 
 

@@ -2,98 +2,19 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, reduce
-from operator import or_
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from interpreter.expressions import Op
-from interpreter.faults import Fault
-from interpreter.graph import Action, Pick
-from interpreter.things import Role, members
+from interpreter.graph import Action
+from interpreter.things import Role
 from rulespec.language.naming import place_name, spaced
+from rulespec.narrowing import Run, runs_of
 from rulespec.state import Choice, State
-from rulespec.table.reckoning import Reckoner, binding
+from rulespec.table.reckoning import Reckoner
 from rulespec.table.saves import label_of
 
 MOST_LISTED = 300
-_MOST_SUBSETS_TRIED = 1_000
-
-
-class _Entry(NamedTuple):
-    """One choice. A subset stands in the key as (size, members), which is the order in which tickets run."""
-
-    key: tuple[Any, ...]
-    picks: tuple[int, ...]
-    ticket: int
-
-
-class _Catalogue:
-    """The choices in order of their keys, each looked at only when a search comes upon it."""
-
-    def __init__(self, state: State, tickets: Sequence[int] | None) -> None:
-        offer = state.game.machine.offer(state.record)
-        assert offer
-        self.state, self.actions, self.reckoner = state, offer.actions, Reckoner(state)
-        self._positions = {action.label: position for position, action in enumerate(self.actions)}
-        self._tickets = range(len(state.choices())) if tickets is None else sorted(tickets)
-        self._entries: dict[int, _Entry] = {}
-        self.spans = list(self.split(range(len(self._tickets)), 0))
-
-    def sort(self, span: range) -> None:
-        self._entries |= dict(zip(span, sorted(self[index] for index in span), strict=True))
-
-    def _entry(self, ticket: int) -> _Entry:
-        try:
-            told = self.state.game.machine.label(self.state.record, ticket)
-        except Fault as fault:
-            raise self.state.game.error(fault) from None
-        position = self._positions[told.tell]
-        picked = zip(self.actions[position].picks, told.picks, strict=True)
-        key = ((value.bit_count(), value) if pick.sizes else value for pick, value in picked)
-        return _Entry((position, *key), told.picks, ticket)
-
-    def __getitem__(self, index: int) -> _Entry:
-        if index not in self._entries:
-            self._entries[index] = self._entry(self._tickets[index])
-        return self._entries[index]
-
-    def having(self, span: range, part: int, value: Any) -> range:
-        def key(index: int) -> Any:
-            return self[index].key[part]
-
-        return span[bisect_left(span, value, key=key) : bisect_right(span, value, key=key)]
-
-    def split(self, span: range, part: int) -> Iterator[range]:
-        """The stretches that agree in one part of their keys."""
-        while span:
-            size = bisect_right(span, self[span[0]].key[part], key=lambda index: self[index].key[part])
-            yield span[:size]
-            span = span[size:]
-
-
-@dataclass(frozen=True)
-class _Run:
-    """The choices of one action that agree in their first `made` picks. `held` is a subset picked in part."""
-
-    action: Action
-    span: range
-    made: int = 0
-    held: int = 0
-
-    @property
-    def pick(self) -> Pick | None:
-        return self.action.picks[self.made] if self.made < len(self.action.picks) else None
-
-
-def _is_a_step(picks: list[Pick]) -> bool:
-    """Tickets run in the order of the picks, except that a last step from cell to cell is numbered by direction."""
-    kinds = {pick.local.type.kind for pick in picks if not pick.sizes}
-    if len(picks) != 2 or len(kinds) != 1 or not all(kind and kind.board for kind in kinds):
-        return False
-    return not any(pick.sizes for pick in picks) and all(part.op is not Op.SLIDE for part in picks[1].among.walk())
 
 
 class Option(NamedTuple):
@@ -105,14 +26,12 @@ class Option(NamedTuple):
 
 
 class Menu:
-    def __init__(self, catalogue: _Catalogue, runs: list[_Run], picked: tuple[str, ...] = ()) -> None:
-        self._catalogue, self._runs, self.picked = catalogue, runs, picked
-        self.state = catalogue.state
+    def __init__(self, reckoner: Reckoner, runs: list[Run], picked: tuple[str, ...] = ()) -> None:
+        self._reckoner, self._runs, self.picked, self.state = reckoner, runs, picked, reckoner.state
 
     @classmethod
     def of(cls, state: State, among: Sequence[Choice] | None = None) -> Menu:
-        catalogue = _Catalogue(state, None if among is None else [choice.ticket for choice in among])
-        return cls(catalogue, [_Run(catalogue.actions[catalogue[span[0]].key[0]], span) for span in catalogue.spans])
+        return cls(Reckoner(state), runs_of(state, among))
 
     @property
     def size(self) -> int:
@@ -143,21 +62,15 @@ class Menu:
 
     def choices(self) -> list[Choice]:
         """All that are left, for a menu that is small and not midway through a subset."""
-        every = self.state.choices()
-        return [every[self._catalogue[index].ticket] for run in self._runs for index in run.span]
+        return [choice for run in self._runs for choice in run.choices()]
 
-    def _narrowed(self, runs: list[_Run], text: str) -> Menu:
-        return Menu(self._catalogue, runs, (*self.picked, text) if text else self.picked)
+    def _narrowed(self, runs: list[Run], text: str) -> Menu:
+        return Menu(self._reckoner, runs, (*self.picked, text) if text else self.picked)
 
     @cached_property
     def whole(self) -> list[Option]:
         """Each choice that is left, by its label."""
-        for run in self._runs:
-            self._catalogue.sort(run.span)
-        runs = [
-            _Run(run.action, range(index, index + 1), len(run.action.picks)) for run in self._runs for index in run.span
-        ]
-        menus = [self._narrowed([run], "") for run in runs]
+        menus = [self._narrowed([one], "") for run in self._runs for one in run.each()]
         return [Option(label_of(menu.choices()[0]), menu) for menu in menus]
 
     @cached_property
@@ -169,7 +82,7 @@ class Menu:
         """The ways on that pick nothing more: a choice that is complete, or a subset that is large enough."""
         found = []
         for run in self._runs:
-            if ended := run if run.pick is None else self._closed(run):
+            if ended := run if run.pick is None else run.closed():
                 then = self._narrowed([ended], "")
                 found.append(Option(label_of(then.choice) if then.choice else "that is all", then))
         return found
@@ -177,10 +90,12 @@ class Menu:
     @cached_property
     def things(self) -> list[Option]:
         """What can be picked next, whatever the action. Copies that lie together count as one."""
-        reckoner, stores = self._catalogue.reckoner, self.state.game.viewer.stores
-        groups: dict[Any, tuple[str, tuple[str, ...], dict[Action, _Run]]] = {}
+        reckoner, stores = self._reckoner, self.state.game.viewer.stores
+        groups: dict[Any, tuple[str, tuple[str, ...], dict[Action, Run]]] = {}
         for run in self._runs:
-            for value, following in self._next(run):
+            for value in run.values(is_exact=False):
+                if not (following := run.picking(value, is_exact=False)):
+                    continue
                 assert run.pick
                 local = run.pick.local
                 type = local.type.member if local.type.is_set else local.type
@@ -204,45 +119,13 @@ class Menu:
         """What to pick next, in the rules' words: `2 spaces`, `the card`."""
         return " or ".join(dict.fromkeys(self._wanted_by(run) for run in self._runs if run.pick))
 
-    def _wanted_by(self, run: _Run) -> str:
+    def _wanted_by(self, run: Run) -> str:
         assert run.pick
         kind = run.pick.local.type.kind
         noun, name = spaced(kind.name) if kind else "number", spaced(run.pick.local.name)
         if not run.pick.sizes:
             return f"the {name if len(name) > 2 else noun}"
-        least, most = (max(size - run.held.bit_count(), 0) for size in self._sizes(run))
+        least, most = (max(size - run.held.bit_count(), 0) for size in run.sizes)
         amount = f"{most}" if least == most else f"{least} to {most}" if least else f"up to {most}"
         nouns = noun if most == 1 else spaced(kind.plural) if kind else "numbers"
         return f"{amount} {'more ' if run.held else ''}{nouns}"
-
-    def _sizes(self, run: _Run) -> tuple[int, int]:
-        return self._catalogue[run.span[0]].key[run.made + 1][0], self._catalogue[run.span[-1]].key[run.made + 1][0]
-
-    def _closed(self, run: _Run) -> _Run | None:
-        if run.pick is None or not run.pick.sizes:
-            return None
-        span = self._catalogue.having(run.span, run.made + 1, (run.held.bit_count(), run.held))
-        return _Run(run.action, span, run.made + 1) if span else None
-
-    def _next(self, run: _Run) -> Iterator[tuple[int, _Run]]:
-        catalogue, pick = self._catalogue, run.pick
-        if pick and not pick.sizes:
-            if _is_a_step(run.action.picks[run.made :]):
-                catalogue.sort(run.span)
-            for span in catalogue.split(run.span, run.made + 1):
-                yield catalogue[span[0]].picks[run.made], _Run(run.action, span, run.made + 1)
-        elif pick:
-            if len(run.span) <= _MOST_SUBSETS_TRIED:
-                subsets = {catalogue[index].picks[run.made] for index in run.span}
-                possible = [subset for subset in subsets if subset & run.held == run.held]
-            else:
-                earlier = binding(run.action.picks[: run.made], catalogue[run.span[0]].picks)
-                possible = [catalogue.reckoner.value(pick.among, earlier) or 0]
-            most = self._sizes(run)[1]
-            for bit in members(reduce(or_, possible, 0) & ~run.held if run.held.bit_count() < most else 0):
-                grown = replace(run, held=run.held | 1 << bit)
-                is_full = grown.held.bit_count() == most or not any(
-                    subset != grown.held and subset >> bit & 1 for subset in possible
-                )
-                if following := self._closed(grown) if is_full else grown:
-                    yield catalogue.reckoner.members(pick.local.type, 1 << bit)[0], following

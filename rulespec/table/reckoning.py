@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from interpreter.expressions import Expr, Local, const, place_of
 from interpreter.faults import Fault
-from interpreter.graph import Pick
-from interpreter.secrecy import Secrecy
 from interpreter.stores import Variable
 from interpreter.things import Form, Role, Type, members
 from rulespec.language.naming import name_value
@@ -18,28 +14,23 @@ from rulespec.views import Held
 Bound = tuple[tuple[Local, int], ...]
 
 
-def binding(picks: Iterable[Pick], values: Iterable[int]) -> Bound:
-    return tuple((pick.local, value) for pick, value in zip(picks, values, strict=False))
-
-
 class Reckoner:
     def __init__(self, state: State) -> None:
         assert state.actor is not None
         self.state, self.seat, self.machine = state, state.actor, state.game.machine
         self.view = state.view(self.seat)
-        self._secrecy = Secrecy(self.machine.graph)
 
     def value(self, expr: Expr, bound: Bound = ()) -> int | None:
         """None where the expression has no value, as when it reads a field of `none`."""
         try:
-            return self.machine.query([_filled(expr, bound)])(self.state.record, 0)[0]
+            return self.machine.value(expr, self.state.record, dict(bound))
         except Fault:
             return None
 
     def known(self, expr: Expr, bound: Bound = ()) -> int | None:
         """The value, if the seat can see all that it depends on."""
-        audience = self._secrecy.audience(_filled(expr, bound))
-        return self.value(expr, bound) if not audience or (self.value(audience) or 0) >> self.seat & 1 else None
+        audience = self.state.game.viewer.audience(expr, *(local for local, _ in bound))
+        return self.value(expr, bound) if not audience or (self.value(audience, bound) or 0) >> self.seat & 1 else None
 
     def members(self, type: Type, bits: int) -> list[int]:
         return [bit + (self.machine.program.floor if type.form is Form.NUMBERS else 0) for bit in members(bits)]
@@ -87,9 +78,3 @@ class Reckoner:
         if place is None:
             return () if type.kind.holders else (thing_id(type.kind, value),)
         return (piece_id(type.kind, value, place),)
-
-
-def _filled(expr: Expr, bound: Bound) -> Expr:
-    for local, value in bound:
-        expr = expr.substitute(local, const(value, local.type))
-    return expr

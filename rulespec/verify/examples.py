@@ -65,7 +65,7 @@ def _failures(example: Example, state: State) -> Iterator[tuple[Spot, str]]:
     game = state.game
 
     def value(expr: Expr) -> int:
-        return game.machine.query([expr])(state.record, 0)[0]
+        return game.machine.value(expr, state.record)
 
     for condition, at in example.expect:
         if not value(condition):

@@ -44,7 +44,7 @@ class Entitlement:
         everyone = self.game.viewer.secrecy.everyone
         seers = [store.seen_by, getattr(store, "count_seen_by", None)]
         return self.game.machine.query(
-            [value, *(one.of(*owners or [None]) if one else everyone for one in seers)], owner
+            [value, *(one.of(*owners or [None]) if one else everyone for one in seers)], *filter(None, [owner])
         )
 
     def is_in(self, audience):

@@ -62,7 +62,7 @@ class Context:
     def fixed_for_each(self, value: Expr, subject: Local | None, at: Spot) -> list[int]:
         if value.reads_state or value.free - {subject}:
             raise Problem("not-fixed", at)
-        query = fixed_query(value, subject)
+        query = fixed_query(value, *filter(None, [subject]))
         try:
             return [query((), one)[0] for one in range(subject.type.of.size if subject else 1)]
         except Fault as fault:
