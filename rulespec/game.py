@@ -36,8 +36,12 @@ def load(
     options: Mapping[str, OptionValue] | None = None,
 ) -> Game:
     """Reads a rules file, or a bundled game by its name. By default, the game is for the fewest players."""
+    variants = (variants,) if isinstance(variants, str) else tuple(variants)
+    return load_game(path, Settings(players, variants, dict(options or {})))
+
+
+def load_game(path: str | os.PathLike[str], settings: Settings) -> Game:
     source, report = open_rules(path)
-    settings = Settings(players, (variants,) if isinstance(variants, str) else tuple(variants), dict(options or {}))
     return Game(source, settings, *compile_or_raise(source, settings, report))
 
 

@@ -74,7 +74,7 @@ FORMS = {
         *(f"(<number> {sign} <number>)" for sign in ("+", "-", "*", "/", "mod")),
         *("min(<number>, <number>)", "max(<number>, <number>)", "abs(<number>)", "(<number> if <truth> else <number>)"),
         *("<cell>.height", "<cell>.level", "position(<cell>)", "<card>.rank", "<card>.suit.worth", "<player>.score"),
-        *("count(<cells>)", "count(<cards>)", "count(<numbers>)", "last(<numbers> + 0)"),
+        *("count(<cells>)", "count(<cards>)", "count(<numbers>)", "max(<numbers> + 0)"),
         *("sum(<number> for <x=cell>)", "sum(<number> for <x=card>)", "sum(<number> for <x=number>)"),
         *("max(<number> for <x=player>)", "min(<number> for <x=card>)"),
     ],

@@ -13,14 +13,15 @@ import sys
 import types
 from pathlib import Path
 
+import click
 import pytest
-import typer.main
 import yaml
 from markdown_it import MarkdownIt
 
 import rulespec
 from rulespec.cli import options
 from rulespec.cli.main import app, run
+from rulespec.game import load_game
 from rulespec.language.files import GAMES, bundled_games
 
 ROOT = Path(__file__).parents[1]
@@ -46,15 +47,12 @@ def assert_accepted(line):
     words = shlex.split(re.split(r" [>|&#]", line)[0])[1:]
     if not words or words[0].startswith("-") or {"--help", "-h"} & set(words) or re.search(r"\bFILE\b|\[|\.\.\.", line):
         return
-    commands = typer.main.get_command(app).commands
+    commands = app.commands
     assert words[0] in commands, line
     given = commands[words[0]].make_context(words[0], words[1:]).params
     for file in given.get("files") or [given.get("file")]:
         if words[0] != "new" and file and (file in bundled_games() or Path(file).is_file()):
-            # Some commands take lists or ranges here, which are theirs to judge.
-            sets = [one for one in given.get("sets") or () if not re.search(r",|\.\.", one)]
-            players = given.get("players") if isinstance(given.get("players"), int) else None
-            options.load_game(str(file), players, given.get("variant"), sets)
+            load_game(file, options.settings(given["players"], given["variant"], given["sets"]))
 
 
 @pytest.fixture(autouse=True)
@@ -82,7 +80,7 @@ def test_the_examples_on_a_page_work(page, monkeypatch):
 
 @pytest.mark.parametrize("line", ["rulespec chek pig", "rulespec graph pig --nope", "rulespec graph pig --variant x"])
 def test_a_wrong_command_would_be_noticed(line):
-    with pytest.raises((AssertionError, typer.TyperException, rulespec.UsageError)):
+    with pytest.raises((AssertionError, click.ClickException, rulespec.UsageError)):
         assert_accepted(line)
 
 

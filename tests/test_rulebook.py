@@ -164,11 +164,25 @@ def test_every_game_has_a_rulebook_and_play_keeps_to_its_chart(name):
         state = state.after(dice.choice(state.choices()))
 
 
-def test_a_game_with_too_many_steps_is_refused(rules_file):
+def test_a_game_with_too_many_steps_has_a_rulebook_but_no_chart(rules_file):
     rolls = "".join("    score = random(1..6)\n" for _ in range(600))
     text = "players: 1\nstate: {score: 0..6}\nend: {won: {when: score > 5, winner: active}}\nrules:\n  turn: |\n"
     with pytest.raises(rulespec.UsageError, match="more than 500 steps"):
-        chart(rulespec.load(rules_file(text + rolls)))
+        chart(game := rulespec.load(rules_file(text + rolls)))
+    for book in (as_markdown(game), as_html(game)):
+        assert "The end of the game" in book and "course of play" not in book
+
+
+def test_the_words_of_options_and_variants_are_filled_in_like_any_others(rules_file):
+    house = rules_file("""
+        extends: pig
+        options:
+          goal: {about: "Half way is {goal / 2}."}
+        variants:
+          brief: {about: "Done in {goal * 2} rolls.", options: {goal: 10}}
+    """)
+    assert "Half way is 50." in (book := rulebook(rulespec.load(house))) and "Done in 20 rolls." in book
+    assert "Done in 60 rolls." in rulebook(rulespec.load(house, variants=["brief"], options={"goal": 30}))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from interpreter.streams import GOLDEN
 
 # How a playout stopped, where it did not reach an ending. Fault n is FAULTED - n.
 CAPPED = -1
-ENDLESS_TURN = -2
+ENDLESS_TURN = -2  # in place of its winners, the outcome then has the pause at which it was given up
 FAULTED = -3
 
 OUTCOME_FIELDS = [("turns", 32), ("ending", 32), ("winners", 16), ("drawn", 16), ("first", 32)]
@@ -45,6 +45,8 @@ class Playouts(Writer):
 
         for label, status in (("ended", None), ("capped", CAPPED), ("endless", ENDLESS_TURN)):
             self.lines.append(f"{label}:")
+            if status == ENDLESS_TURN:
+                self.lines.append(f"store i64 {self.read(program.pause)}, ptr {self.pointer(program.winners)}")
             self.lines += [f"store i64 {status or self.read(program.ending)}, ptr {self.ending}", "br label %report"]
         self.lines.append("report:")
         layout = "{" + ", ".join(f"i{bits}" for _, bits in OUTCOME_FIELDS) + "}"

@@ -2,38 +2,42 @@
 
 from __future__ import annotations
 
-from math import isfinite
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from rulespec.cli import options, output
 from rulespec.errors import RulesError, UsageError
 from rulespec.language.files import locate
+from rulespec.language.model import Settings
 
 
+@click.command()
+@options.files
+@options.flag("--static", "Only read the file and run its examples.")
+@options.seconds("How long to search each file.", 5)
+@options.number("--memory", "The most that states may take.", 10**9, metavar="MB")
+@click.option("--save", metavar="FILE", type=options.ANY_PATH, help="Save the way to the first hole, for `play`.")
+@options.flag("--watch", "Check again whenever a file is saved.")
+@options.game_settings
+@click.option("--seed", metavar="N", default=0, help="Another seed samples other games.")
+@options.as_json
 def check(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Rules files, or names of bundled games.")],
-    static: Annotated[bool, typer.Option("--static", help="Only read the file and run its examples.")] = False,
-    time: Annotated[float, typer.Option("--time", metavar="SECONDS", help="How long to search each file.")] = 5,
-    memory: Annotated[
-        int | None,
-        typer.Option("--memory", metavar="MB", min=1, help="The most that states may take.", show_default=False),
-    ] = None,
-    save: Annotated[
-        Path | None,
-        typer.Option("--save", metavar="FILE", help="Save the way to the first hole, for `play`.", show_default=False),
-    ] = None,
-    watch: Annotated[bool, typer.Option("--watch", help="Check again whenever a file is saved.")] = False,
-    players: options.Players = None,
-    variant: options.Variants = None,
-    sets: options.Sets = None,
-    seed: Annotated[int, typer.Option("--seed", metavar="N", help="Another seed samples other games.")] = 0,
-    as_json: options.Json = False,
+    files: tuple[str, ...],
+    static: bool,
+    time: float,
+    memory: int | None,
+    save: Path | None,
+    watch: bool,
+    asked: Settings,
+    seed: int,
+    as_json: bool,
 ) -> int:
     """Find the mistakes in a rules file, then prove its rules sound or show a hole.
 
+    FILE is a rules file, or the name of a bundled game.
+
+    \b
     Example: rulespec check games/cascades.yaml
     """
     from interpreter.search.memory import usual_limit
@@ -42,11 +46,9 @@ def check(
     from rulespec.verify.checkup import check_file
     from rulespec.verify.verdicts import Budget
 
-    if not (isfinite(time) and time > 0):
-        raise UsageError("`--time` must be a number of seconds above 0. To leave out the search, use `--static`.")
     if watch and as_json:
         raise UsageError("`--json` prints one result, so it cannot go with `--watch`.")
-    paths, asked = [locate(file) for file in files], options.settings(players, variant, sets)
+    paths = [locate(file) for file in files]
     budget = None if static else Budget(time, memory * 2**20 if memory else usual_limit(), seed)
 
     def once(saves: watching.Saves | None = None) -> int:

@@ -2,40 +2,46 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from dataclasses import replace
+from pathlib import Path
 
-import typer
+import click
 
 from rulespec.cli import options, progress
 from rulespec.cli.summary import present
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.game import Game, load_game
+from rulespec.language.model import Settings
 
 
+@click.command()
+@options.files
+@options.bot_games
+@options.game_settings
+@options.seed
+@options.as_json
 def compare(
-    files: Annotated[
-        list[str], typer.Argument(metavar="FILE...", help="One rules file with its variants, or several files.")
-    ],
-    games: options.Games = None,
-    bots: options.Bots = None,
-    html: options.Html = None,
-    jobs: options.Jobs = None,
-    max_turns: options.MaxTurns = None,
-    cluster: options.Cluster = None,
-    players: options.Players = None,
-    variant: options.Variants = None,
-    sets: options.Sets = None,
-    seed: options.Seed = None,
-    as_json: options.Json = False,
+    files: tuple[str, ...],
+    games: int | None,
+    bots: str | None,
+    html: Path | None,
+    jobs: int | None,
+    max_turns: int | None,
+    cluster: str | None,
+    asked: Settings,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Set variants, or files, side by side, and say what really changed.
 
     With one file, each --variant is compared with the plain game, and so is all of --set; with neither, every variant.
 
+    FILE is a rules file, or the name of a bundled game.
+
+    \b
     Example: rulespec compare cascades --variant wide
     """
-    options.check_output(html, ".html", ".htm")
-    sides = _sides(files, players, variant or [], sets or [])
+    sides = _sides(files, asked)
     from rulespec.playtest import comparison
     from rulespec.playtest.figures import needs_watching
     from rulespec.playtest.study import plan_for
@@ -49,17 +55,18 @@ def compare(
     return present(report, comparison.summary(report), as_json, html)
 
 
-def _sides(files: list[str], players: int | None, variants: list[str], sets: list[str]) -> dict[str, Game]:
+def _sides(files: tuple[str, ...], asked: Settings) -> dict[str, Game]:
     from rulespec.language.compile import variant_names
 
     if len(files) > 1:
-        sides = {file: options.load_game(file, players, variants, sets) for file in files}
+        sides = {file: load_game(file, asked) for file in files}
     else:
-        sides = {"the plain game": (plain := options.load_game(files[0], players, None, None))}
-        for name in variants or ([] if sets else variant_names(plain.source)):
-            sides[f"variant {name}"] = options.load_game(files[0], players, [name], None)
-        if sets:
-            sides[" ".join(sets)] = options.load_game(files[0], players, None, sets)
+        sides = {"the plain game": (plain := load_game(files[0], Settings(asked.players)))}
+        for name in asked.variants or ([] if asked.options else variant_names(plain.source)):
+            sides[f"variant {name}"] = load_game(files[0], Settings(asked.players, (name,)))
+        if asked.options:
+            changes = " ".join(f"{name}={value}" for name, value in asked.options.items())
+            sides[changes] = load_game(files[0], replace(asked, variants=()))
     if len(sides) < 2:
         raise UsageError("There is nothing to compare this with. Name another file, a `--variant` or a `--set`.")
     if len({game.players for game in sides.values()}) > 1:

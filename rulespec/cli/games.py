@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import click
+
 from rulespec.cli import options, output
 from rulespec.language.compile import check_rules, open_rules
 from rulespec.language.files import bundled_games
 from rulespec.language.model import Settings
 
 
-def games(as_json: options.Json = False) -> None:
+@click.command()
+@options.as_json
+def games(as_json: bool) -> None:
     """List the bundled games. Any command takes one's name in place of a file.
 
     Example: rulespec games

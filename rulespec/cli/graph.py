@@ -3,30 +3,39 @@
 from __future__ import annotations
 
 from dataclasses import asdict
-from typing import Annotated, Literal
 
-import typer
+import click
 
 from rulespec.cli import options, output
+from rulespec.game import load_game
+from rulespec.language.model import Settings
 
 
-def graph(
-    file: options.File,
-    notation: Annotated[Literal["mermaid", "dot", "svg"], typer.Option("--format", help="What to print.")] = "mermaid",
-    players: options.Players = None,
-    variant: options.Variants = None,
-    sets: options.Sets = None,
-    as_json: options.Json = False,
-) -> None:
+@click.command()
+@options.file
+@click.option(
+    "--format",
+    "notation",
+    type=click.Choice(["mermaid", "dot", "svg"]),
+    default="mermaid",
+    show_default=True,
+    help="What to print.",
+)
+@options.game_settings
+@options.as_json
+def graph(file: str, notation: str, asked: Settings, as_json: bool) -> None:
     """Chart the course of play: its decisions, chance events and endings.
 
+    FILE is a rules file, or the name of a bundled game.
+
+    \b
     Example: rulespec graph cascades --format svg > cascades.svg
     """
     from rulespec.rulebook.chart import chart
     from rulespec.rulebook.drawing import as_svg
     from rulespec.rulebook.notations import as_dot, as_mermaid
 
-    steps = chart(options.load_game(file, players, variant, sets))
+    steps = chart(load_game(file, asked))
     if as_json:
         output.print_json({"steps": [asdict(step) for step in steps]})
     else:

@@ -8,10 +8,8 @@ import os
 import sys
 import traceback
 from collections.abc import Sequence
-from typing import Annotated, Any
 
-import typer
-from typer.core import TyperGroup
+import click
 
 from rulespec.cli import output
 from rulespec.cli.check import check
@@ -28,27 +26,11 @@ from rulespec.cli.solve import solve
 from rulespec.cli.sweep import sweep
 from rulespec.errors import RulesError, UsageError
 
-
-class _NoReader(BaseException):
-    """A broken pipe, on its way past Typer."""
-
-
-class _Commands(TyperGroup):
-    def invoke(self, ctx: Any) -> Any:
-        """Left to itself, Typer passes over Ctrl-C in silence, and exits with 1 once the output has no reader."""
-        try:
-            return super().invoke(ctx)
-        except KeyboardInterrupt:
-            raise typer.Abort from None
-        except BrokenPipeError:
-            raise _NoReader from None
-
-
-app = typer.Typer(
-    name="rulespec", cls=_Commands, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
-)
-for _command in (check, play, serve, playtest, compare, sweep, solve, rulebook, graph, games, new, schema):
-    app.command()(_command)
+_COMMANDS = [check, play, serve, playtest, compare, sweep, solve, rulebook, graph, games, new, schema]
+for _command in _COMMANDS:
+    _command.short_help = (_command.help or "").partition("\n")[0]  # Click would cut it short
+_NO_OUTPUT = (errno.ENOSPC, errno.EPIPE)
+_COMPLETING = "_RULESPEC_COMPLETE"
 
 
 def _version() -> str:
@@ -60,17 +42,43 @@ def _version() -> str:
         return "rulespec (not installed)"
 
 
-@app.callback(invoke_without_command=True)
-def _top(
-    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
-) -> None:
+@click.group(
+    commands=_COMMANDS,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+)
+@click.option("--version", is_flag=True, help="Print the version.")
+@click.option(
+    "--completion",
+    type=click.Choice(["bash", "zsh", "fish"]),
+    help="Print the script with which this shell completes commands, options and games.",
+)
+@click.pass_context
+def app(context: click.Context, version: bool, completion: str | None) -> None:
     """Check, play and playtest a tabletop game from its rules file.
 
     Example: rulespec play cascades
     """
+    if completion:
+        context.exit(_complete(f"{completion}_source"))
     if version or context.invoked_subcommand is None:
         print(_version() if version else context.get_help())
-        raise typer.Exit
+        context.exit()
+
+
+def _complete(instruction: str) -> int:
+    from click.shell_completion import shell_complete
+
+    return shell_complete(app, {}, "rulespec", _COMPLETING, instruction)
+
+
+def _invoke(arguments: Sequence[str]) -> int | None:
+    """Click's own `main` would exit with 1 once the output has no reader, which says that the rules are at fault."""
+    if instruction := os.environ.get(_COMPLETING):
+        return _complete(instruction)
+    with app.make_context("rulespec", list(arguments)) as context:
+        status: int | None = app.invoke(context)
+    return status
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -85,7 +93,9 @@ def run(arguments: Sequence[str]) -> int:
         return status
 
     try:
-        status = app(args=list(arguments), prog_name="rulespec", standalone_mode=False)
+        status = _invoke(arguments)
+    except click.exceptions.Exit as early:
+        return early.exit_code
     except RulesError as error:
         if as_json:
             output.print_json({"diagnostics": [output.as_json(one) for one in error.diagnostics]})
@@ -94,12 +104,12 @@ def run(arguments: Sequence[str]) -> int:
         return output.REFUSED if error.is_past_a_limit else output.RULES_AT_FAULT
     except UsageError as error:
         return fail(output.REFUSED, str(error))
-    except typer.TyperException as error:
+    except click.ClickException as error:
         return fail(output.REFUSED, f"{error.format_message()} See `rulespec --help`.")
-    except (KeyboardInterrupt, typer.Abort):
+    except KeyboardInterrupt:
         return fail(output.INTERRUPTED, "Interrupted.")
     except Exception as error:
-        if os.environ.get("RULESPEC_DEBUG") or (isinstance(error, OSError) and error.errno == errno.ENOSPC):
+        if os.environ.get("RULESPEC_DEBUG") or (isinstance(error, OSError) and error.errno in _NO_OUTPUT):
             raise
         place = traceback.extract_tb(error.__traceback__)[-1]
         return fail(
@@ -118,7 +128,7 @@ def main() -> None:
     try:
         status = run(sys.argv[1:])
         print(end="", flush=True)
-    except (_NoReader, BrokenPipeError):
+    except BrokenPipeError:
         output.discard_the_rest()
         status = output.INTERRUPTED
     except OSError as error:

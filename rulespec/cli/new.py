@@ -6,9 +6,8 @@ import os.path
 import re
 import shlex
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from rulespec.cli import options, output
 from rulespec.disk import unwritable
@@ -17,14 +16,14 @@ from rulespec.language.files import bundled_games
 from rulespec.language.report import did_you_mean
 
 
-def new(
-    source: Annotated[str, typer.Argument(metavar="GAME", help="The bundled game to copy.", show_default=False)],
-    file: Annotated[
-        str, typer.Argument(metavar="[FILE]", help="The file to make. The default is GAME.yaml.", show_default=False)
-    ] = "",
-    as_json: options.Json = False,
-) -> None:
-    """Start a rules file of your own as a copy of a bundled game. No file is ever overwritten.
+@click.command()
+@click.argument("source", metavar="GAME")
+@click.argument("file", default="")
+@options.as_json
+def new(source: str, file: str, as_json: bool) -> None:
+    """Start a rules file of your own as a copy of a bundled game.
+
+    FILE is GAME.yaml unless told. No file is ever overwritten.
 
     Example: rulespec new pig my_game.yaml
     """

@@ -2,91 +2,138 @@
 
 from __future__ import annotations
 
+import glob
 import os.path
 import secrets
+from collections.abc import Callable
+from functools import reduce, wraps
+from math import inf
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from rulespec.disk import unwritable
 from rulespec.errors import UsageError
-from rulespec.game import Game, load
+from rulespec.language.files import bundled_games
 from rulespec.language.model import Settings
 
-
-def _option(name: str, metavar: str, help: str, **limits: int) -> Any:
-    return typer.Option(name, metavar=metavar, help=help, show_default=False, **limits)  # type: ignore[call-overload]
-
-
-File = Annotated[
-    str, typer.Argument(metavar="FILE", help="A rules file, or the name of a bundled game.", show_default=False)
-]
-Players = Annotated[int | None, _option("--players", "N", "How many play.")]
-Variants = Annotated[list[str] | None, _option("--variant", "NAME", "A variant to play. Repeatable.")]
-Sets = Annotated[list[str] | None, _option("--set", "OPTION=VALUE", "Sets an option. Repeatable.")]
-Seed = Annotated[int | None, _option("--seed", "N", "The same seed gives the same games.")]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-
-# For `playtest`, `compare` and `sweep`
-Games = Annotated[
-    int | None, _option("--games", "N", "How many games. By default, some seconds' worth.", min=1, max=10**15)
-]
-Bots = Annotated[
-    str | None, _option("--bots", "A,B", "One for all or one each: random, greedy, mcts:N, perfect, FILE.py:CLASS.")
-]
-Jobs = Annotated[
-    int | None, _option("--jobs", "N", "Cores to use; all by default. Never changes a result.", min=1, max=1024)
-]
-MaxTurns = Annotated[int | None, _option("--max-turns", "N", "Stop a game here, as unfinished.", min=1, max=2 * 10**9)]
-Html = Annotated[Path | None, _option("--html", "FILE", "Also write a page with charts.")]
-Cluster = Annotated[str | None, _option("--cluster", "ADDRESS", "Play on this Dask scheduler's workers.")]
-
-# For `play` and `serve`
-MatchFile = Annotated[
-    str,
-    typer.Argument(metavar="FILE", help="A rules file, a bundled game's name, or a saved game.", show_default=False),
-]
-Seats = Annotated[
-    str,
-    _option(
-        "--seats",
-        "A,B",
-        "Who sits in each seat: human, or a bot such as mcts. By default you sit first, and bots take the rest.",
-    ),
-]
-Save = Annotated[str | None, _option("--save", "FILE", "Keep the match in this file after every move.")]
-Testing = Annotated[
-    bool, typer.Option("--testing", help="For testing rules: let undo go back past chance events and reveals.")
-]
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 
-def seat_names(seats: str) -> list[str]:
-    return seats.split(",") if seats else []
+def _all_of(*decorators: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, decorate: decorate(inner), reversed(decorators), command)
 
 
-def check_output(path: Path | None, *suffixes: str) -> None:
-    """Before any work is done. Asking for the suffix keeps a slip from overwriting a rules file."""
-    if path and path.suffix.lower() not in suffixes:
-        raise UsageError(f"`{path}` should end in `{suffixes[0]}`.")
-    if path and (os.path.isdir(path) or not os.path.isdir(path.parent)):
-        raise unwritable(path, "it is a folder" if os.path.isdir(path) else "there is no such folder")
+def flag(name: str, help: str) -> Decorator:
+    return click.option(name, is_flag=True, help=help)
 
 
-def settings(players: int | None, variants: list[str] | None, sets: list[str] | None) -> Settings:
+def number(
+    name: str, help: str, most: int, least: int = 1, metavar: str = "N", default: float | None = None
+) -> Decorator:
+    """Whole, unless its default is not. Click's own ranges would be told as `1<=x<=9`."""
+
+    def checked(context: click.Context, option: click.Parameter, value: float | None) -> float | None:
+        if value is not None and not least <= value <= most:
+            raise UsageError(f"`{name}` must be from {least} to {most:,}.")
+        return value
+
+    kind = float if isinstance(default, float) else int
+    return click.option(
+        name, metavar=metavar, type=kind, default=default, show_default=True, callback=checked, help=help
+    )
+
+
+def seconds(help: str, default: float) -> Decorator:
+    def checked(context: click.Context, option: click.Parameter, value: float) -> float:
+        if not 0 < value < inf:
+            raise UsageError("`--time` must be a number of seconds above 0.")
+        return value
+
+    return click.option(
+        "--time", metavar="SECONDS", type=float, default=default, show_default=True, callback=checked, help=help
+    )
+
+
+def output_file(name: str, help: str, *suffixes: str) -> Decorator:
+    """It is looked at before any work is done. Asking for the suffix keeps a slip from overwriting a rules file."""
+
+    def checked(context: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+        if path and path.suffix.lower() not in suffixes:
+            raise UsageError(f"`{path}` should end in `{suffixes[0]}`.")
+        if path and (os.path.isdir(path) or not os.path.isdir(path.parent)):
+            raise unwritable(path, "it is a folder" if os.path.isdir(path) else "there is no such folder")
+        return path
+
+    return click.option(name, metavar="FILE", type=ANY_PATH, callback=checked, help=help)
+
+
+def _games_or_files(context: click.Context, argument: click.Parameter, begun: str) -> list[Any]:
+    from click.shell_completion import CompletionItem
+
+    games = [] if glob.glob(f"{glob.escape(begun)}*") else [name for name in bundled_games() if name.startswith(begun)]
+    return games or [CompletionItem(begun, type="file")]
+
+
+def _with_settings(command: Command) -> Command:
+    @wraps(command)
+    def settled(players: int | None, variant: tuple[str, ...], sets: tuple[str, ...], **others: Any) -> Any:
+        return command(asked=settings(players, variant, sets), **others)
+
+    return settled
+
+
+def settings(players: int | None, variants: tuple[str, ...], sets: tuple[str, ...]) -> Settings:
     options = {}
-    for assignment in sets or ():
+    for assignment in sets:
         name, equals, value = assignment.partition("=")
         if not equals:
             raise UsageError(f"`--set {assignment}` has no value. Write `--set {name}=VALUE`.")
         options[name.strip()] = value
-    return Settings(players, tuple(dict.fromkeys(variants or ())), options)
-
-
-def load_game(file: str, players: int | None, variants: list[str] | None, sets: list[str] | None) -> Game:
-    asked = settings(players, variants, sets)
-    return load(file, asked.players, asked.variants, asked.options)
+    return Settings(players, tuple(dict.fromkeys(variants)), options)
 
 
 def seed_or_fresh(seed: int | None) -> int:
     return secrets.randbelow(10**9) if seed is None else seed
+
+
+ANY_PATH = click.Path(path_type=Path, readable=False)
+
+file = click.argument("file", shell_complete=_games_or_files)
+files = click.argument("files", metavar="FILE...", nargs=-1, required=True, shell_complete=_games_or_files)
+seed = click.option("--seed", metavar="N", type=int, help="The same seed gives the same games.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+# The command gets `asked`, a `Settings`.
+game_settings = _all_of(
+    click.option("--players", metavar="N", type=int, help="How many play."),
+    click.option("--variant", metavar="NAME", multiple=True, help="A variant to play. Repeatable."),
+    click.option("--set", "sets", metavar="OPTION=VALUE", multiple=True, help="Sets an option. Repeatable."),
+    _with_settings,
+)
+
+bot_games = _all_of(
+    number("--games", "How many games. By default, some seconds' worth.", 10**15),
+    click.option(
+        "--bots", metavar="A,B", help="One for all or one each: random, greedy, mcts:N, perfect, FILE.py:CLASS."
+    ),
+    output_file("--html", "Also write a page with charts.", ".html", ".htm"),
+    number("--jobs", "Cores to use; all by default. Never changes a result.", 1024),
+    number("--max-turns", "Stop a game here, as unfinished.", 2 * 10**9),
+    click.option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers."),
+)
+
+match = _all_of(
+    click.option(
+        "--seats",
+        metavar="A,B",
+        callback=lambda context, option, names: names.split(",") if names else [],
+        help="Who sits in each seat: human, or a bot such as mcts. By default you sit first, and bots take the rest.",
+    ),
+    click.option(
+        "--save", metavar="FILE", type=click.Path(readable=False), help="Keep the match in this file as it goes."
+    ),
+    flag("--testing", "For testing rules: let undo go back past chance events and reveals."),
+)

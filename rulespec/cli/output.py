@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import sys
@@ -18,7 +19,7 @@ FINE, RULES_AT_FAULT, REFUSED, OUR_BUG, INTERRUPTED = 0, 1, 2, 70, 130
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        raise BrokenPipeError  # Rich would exit with 1, which says that the rules are at fault
+        raise BrokenPipeError(errno.EPIPE, "no reader")  # Rich would exit with 1, which blames the rules
 
 
 def console(stderr: bool = False) -> Console:

@@ -5,27 +5,35 @@ from __future__ import annotations
 import io
 import signal
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from rulespec.cli import options, output
+from rulespec.language.model import Settings
 
 
+@click.command()
+@options.file
+@options.match
+@options.flag("--replay", "Step through a saved game from its start.")
+@options.game_settings
+@options.seed
+@options.as_json
 def play(
-    file: options.MatchFile,
-    seats: options.Seats = "",
-    save: options.Save = None,
-    replay: Annotated[bool, typer.Option("--replay", help="Step through a saved game from its start.")] = False,
-    testing: options.Testing = False,
-    players: options.Players = None,
-    variant: options.Variants = None,
-    sets: options.Sets = None,
-    seed: options.Seed = None,
-    as_json: options.Json = False,
+    file: str,
+    seats: list[str],
+    save: str | None,
+    testing: bool,
+    replay: bool,
+    asked: Settings,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Play in the terminal, or resume a saved game.
 
+    FILE is a rules file, the name of a bundled game, or a saved game.
+
+    \b
     Example: rulespec play cascades --seats human,mcts
     """
     from contextlib import nullcontext, redirect_stdout
@@ -38,7 +46,7 @@ def play(
 
     if replay and not looks_saved(file):
         raise UsageError(f"--replay steps through a saved game, and `{file}` is not one.")
-    opened = open_match(file, options.settings(players, variant, sets), options.seat_names(seats), seed, testing, save)
+    opened = open_match(file, asked, seats, seed, testing, save)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     # A closed window or a shutdown saves the match as Ctrl-C does.

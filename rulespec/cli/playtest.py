@@ -5,51 +5,56 @@ from __future__ import annotations
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from rulespec.cli import options, output, progress
 from rulespec.cli.summary import present
 from rulespec.disk import replacing
 from rulespec.errors import RulesError, UsageError
+from rulespec.game import load_game
+from rulespec.language.model import Settings
 
 if TYPE_CHECKING:
     from rulespec.game import Game
     from rulespec.playtest.plan import Plan
 
 
+@click.command()
+@options.file
+@options.bot_games
+@options.flag("--full", "With --bots: also test skill and each action, as is done by default.")
+@options.output_file("--csv", "Also write a row for each game.", ".csv")
+@options.number("--replay", "Save game N of a run, to step through.", 10**15)
+@options.game_settings
+@options.seed
+@options.as_json
 def playtest(
-    file: options.File,
-    games: options.Games = None,
-    bots: options.Bots = None,
-    full: Annotated[
-        bool, typer.Option("--full", help="With --bots: also test skill and each action, as is done by default.")
-    ] = False,
-    html: options.Html = None,
-    csv: Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Also write a row for each game.")] = None,
-    replay: Annotated[
-        int | None,
-        typer.Option("--replay", metavar="N", min=1, max=10**15, help="Save game N of a run, to step through."),
-    ] = None,
-    jobs: options.Jobs = None,
-    max_turns: options.MaxTurns = None,
-    cluster: options.Cluster = None,
-    players: options.Players = None,
-    variant: options.Variants = None,
-    sets: options.Sets = None,
-    seed: options.Seed = None,
-    as_json: options.Json = False,
+    file: str,
+    full: bool,
+    csv: Path | None,
+    replay: int | None,
+    games: int | None,
+    bots: str | None,
+    html: Path | None,
+    jobs: int | None,
+    max_turns: int | None,
+    cluster: str | None,
+    asked: Settings,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Play many bot games, and report what they show.
 
+    FILE is a rules file, or the name of a bundled game.
+
+    \b
     Example: rulespec playtest cascades --html report.html
     """
-    options.check_output(html, ".html", ".htm")
-    options.check_output(csv, ".csv")
     if replay and seed is None:
         raise UsageError("`--replay` needs the `--seed` of the run, and its other options.")
-    game = options.load_game(file, players, variant, sets)
+    game = load_game(file, asked)
     from rulespec.playtest import study
     from rulespec.playtest.report import report
     from rulespec.playtest.sheet import Sheet

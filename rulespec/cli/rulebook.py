@@ -3,34 +3,32 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from rulespec.cli import options, output
 from rulespec.disk import replacing
+from rulespec.game import load_game
+from rulespec.language.model import Settings
 
 
-def rulebook(
-    file: options.File,
-    html: Annotated[
-        Path | None,
-        typer.Option("--html", metavar="FILE", help="Write a printable page, instead of printing Markdown."),
-    ] = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Give every rule's code beside its words.")] = False,
-    players: options.Players = None,
-    variant: options.Variants = None,
-    sets: options.Sets = None,
-    as_json: options.Json = False,
-) -> None:
+@click.command()
+@options.file
+@options.output_file("--html", "Write a printable page, instead of printing Markdown.", ".html", ".htm")
+@options.flag("--exact", "Give every rule's code beside its words.")
+@options.game_settings
+@options.as_json
+def rulebook(file: str, html: Path | None, exact: bool, asked: Settings, as_json: bool) -> None:
     """Write the rules for people to read.
 
+    FILE is a rules file, or the name of a bundled game.
+
+    \b
     Example: rulespec rulebook cascades --variant wide --html cascades.html
     """
     from rulespec.rulebook.pages import as_html, as_markdown
 
-    options.check_output(html, ".html", ".htm")
-    game = options.load_game(file, players, variant, sets)
+    game = load_game(file, asked)
     if html is None:
         result = {"markdown": as_markdown(game, exact)}
     else:

@@ -1,8 +1,13 @@
 """`rulespec schema`"""
 
+from __future__ import annotations
+
+import click
+
 from rulespec.language.shape import SCHEMA
 
 
+@click.command()
 def schema() -> None:
     """Print the JSON Schema with which an editor completes and describes a rules file's keys.
 

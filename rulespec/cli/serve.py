@@ -3,39 +3,55 @@
 from __future__ import annotations
 
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from rulespec.cli import options, output
+from rulespec.language.model import Settings
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "")
 
 
+@click.command()
+@options.file
+@options.match
+@options.number("--port", "0 picks a free one.", 65535, least=0, default=8642)
+@click.option(
+    "--host",
+    metavar="ADDRESS",
+    default="127.0.0.1",
+    show_default=True,
+    help="Where to listen. 0.0.0.0 lets in other machines.",
+)
+@click.option(
+    "--name",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    help="A host name by which players reach this machine. Repeatable.",
+)
+@options.number("--pause", "The least time that a bot's move takes.", 60, least=0, metavar="SECONDS", default=0.5)
+@options.game_settings
+@options.seed
+@options.as_json
 def serve(
-    file: options.MatchFile,
-    port: Annotated[int, typer.Option("--port", metavar="N", min=0, max=65535, help="0 picks a free one.")] = 8642,
-    seats: options.Seats = "",
-    host: Annotated[
-        str, typer.Option("--host", metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets in other machines.")
-    ] = "127.0.0.1",
-    names: Annotated[
-        list[str] | None,
-        typer.Option("--name", metavar="NAME", help="A host name by which players reach this machine. Repeatable."),
-    ] = None,
-    pause: Annotated[
-        float, typer.Option("--pause", metavar="SECONDS", min=0, max=60, help="The least time that a bot's move takes.")
-    ] = 0.5,
-    save: options.Save = None,
-    testing: options.Testing = False,
-    players: options.Players = None,
-    variant: options.Variants = None,
-    sets: options.Sets = None,
-    seed: options.Seed = None,
-    as_json: options.Json = False,
+    file: str,
+    seats: list[str],
+    save: str | None,
+    testing: bool,
+    port: int,
+    host: str,
+    names: tuple[str, ...],
+    pause: float,
+    asked: Settings,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Play in the browser, alone or with friends.
 
+    FILE is a rules file, the name of a bundled game, or a saved game.
+
+    \b
     Example: rulespec serve cascades --seats human,human
     """
     import socket
@@ -52,11 +68,9 @@ def serve(
         output.console(stderr=as_json).print(harmless(Text(words)), soft_wrap=True)
 
     with server.listen(host, port) as listener:
-        opened, rules = open_table(
-            file, options.settings(players, variant, sets), options.seat_names(seats), seed, testing, save
-        )
+        opened, rules = open_table(file, asked, seats, seed, testing, save)
         room = Room(opened, rules, pause, say)
-        known = [*(names or ()), socket.gethostname() if host in _EVERY_ADDRESS else host, "localhost"]
+        known = [*names, socket.gethostname() if host in _EVERY_ADDRESS else host, "localhost"]
         address = f"http://{f'[{known[0]}]' if ':' in known[0] else known[0]}:{listener.getsockname()[1]}/"
         links = [(who, f"{address}#{key}") for who, key in [("Host", room.match.keys[HOST]), *room.links()]]
         where = "back on the table" if opened.saved and opened.saved.served else "on the table"

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from math import floor, log10
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from rulespec.cli import options, output
-from rulespec.errors import UsageError
+from rulespec.game import load_game
+from rulespec.language.model import Settings
 from rulespec.language.naming import counted
 from rulespec.solve import limits
 
@@ -19,30 +20,25 @@ _MOST_DIGITS = 6
 _MOST_CHOICES = 30
 
 
-def solve(
-    file: options.File,
-    states: Annotated[
-        int, typer.Option("--states", metavar="N", min=1, help="The most states to list.")
-    ] = limits.MOST_STATES,
-    time: Annotated[float, typer.Option("--time", metavar="SECONDS", help="When to give up.")] = limits.SECONDS,
-    players: options.Players = None,
-    variant: options.Variants = None,
-    sets: options.Sets = None,
-    seed: Annotated[
-        int | None, typer.Option("--seed", hidden=True)
-    ] = None,  # shared by all commands; nothing is random
-    as_json: options.Json = False,
-) -> int:
+@click.command()
+@options.file
+@options.number("--states", "The most states to list.", 10**12, default=limits.MOST_STATES)
+@options.seconds("When to give up.", limits.SECONDS)
+@options.game_settings
+@click.option("--seed", type=int, hidden=True, expose_value=False)  # shared by all commands; nothing is random
+@options.as_json
+def solve(file: str, states: int, time: float, asked: Settings, as_json: bool) -> int:
     """Work out the exact odds under best play, and the worth of each opening choice.
 
+    FILE is a rules file, or the name of a bundled game.
+
+    \b
     Example: rulespec solve tic_tac_toe
     """
     from rulespec.cli import progress
     from rulespec.solve import solution
 
-    if not time > 0:
-        raise UsageError("`--time` must be a number of seconds above 0.")
-    game = options.load_game(file, players, variant, sets)
+    game = load_game(file, asked)
     with progress.bar(None) as show:
         solved = solution.solve(game, states, time, lambda doing: show(0, doing))
     if as_json:

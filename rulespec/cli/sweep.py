@@ -4,50 +4,55 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from rulespec.cli import options, output, progress
 from rulespec.cli.summary import present
 from rulespec.disk import replacing
+from rulespec.game import load_game
+from rulespec.language.model import Settings
 
 _DEFAULT_BOTS = "mcts:100"
 
 
+@click.command()
+@options.file
+@click.option(
+    "--vary",
+    metavar="NAME=VALUES",
+    multiple=True,
+    required=True,
+    help="An option, or `players`, with values such as 2..5 or 1,11. Repeatable.",
+)
+@options.output_file("--results", "Where results are kept, to resume from.", ".json")
+@options.bot_games
+@options.game_settings
+@options.seed
+@options.as_json
 def sweep(
-    file: options.File,
-    vary: Annotated[
-        list[str],
-        typer.Option(
-            "--vary",
-            metavar="NAME=VALUES",
-            help="An option, or `players`, with values such as 2..5 or 1,11. Repeatable.",
-        ),
-    ],
-    results: Annotated[
-        Path | None,
-        typer.Option("--results", metavar="FILE", help="Where results are kept, to resume from.", show_default=False),
-    ] = None,
-    games: options.Games = None,
-    bots: options.Bots = None,
-    html: options.Html = None,
-    jobs: options.Jobs = None,
-    max_turns: options.MaxTurns = None,
-    cluster: options.Cluster = None,
-    players: options.Players = None,
-    variant: options.Variants = None,
-    sets: options.Sets = None,
-    seed: options.Seed = None,
-    as_json: options.Json = False,
+    file: str,
+    vary: tuple[str, ...],
+    results: Path | None,
+    games: int | None,
+    bots: str | None,
+    html: Path | None,
+    jobs: int | None,
+    max_turns: int | None,
+    cluster: str | None,
+    asked: Settings,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Playtest over ranges of options and player counts, and rank the settings by the file's targets.
 
+    FILE is a rules file, or the name of a bundled game.
+
+    \b
     Example: rulespec sweep we_must_succeed --vary squares=4..9 --vary players=2..4 --html sweep.html
     """
-    options.check_output(html, ".html", ".htm")
-    options.check_output(results, ".json")
-    game, bots = options.load_game(file, players, variant, sets), _DEFAULT_BOTS if bots is None else bots
+    game, bots = load_game(file, asked), _DEFAULT_BOTS if bots is None else bots
     from rulespec.playtest import sweeping
 
     settings, question = sweeping.settings_of(vary), sweeping.question(game, bots, games, max_turns)

@@ -38,7 +38,7 @@ def check_rules(source: Source, settings: Settings, report: Report, examples: li
     with report.catching(), within_limits(source.top):
         document = with_variants(source, settings.variants, report)
         seats = _seats(player_counts(document, source.top), settings.players)
-        rules = check_game(document, seats, settings.options, examples, source.top, report)
+        rules = check_game(document, seats, settings, examples, source.top, report)
         if report.errors == errors and not source.has_errors:
             return rules
     return None

@@ -31,9 +31,9 @@ class Option:
     """`allowed` is None for a number with no stated range."""
 
     name: str
-    about: str
     value: OptionValue
     allowed: range | tuple[OptionValue, ...] | None
+    about: str = ""
 
 
 @dataclass(frozen=True)

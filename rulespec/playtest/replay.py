@@ -9,6 +9,7 @@ from functools import cache
 
 from interpreter import limits
 from interpreter.faults import Fault
+from interpreter.graph import Node, Offer
 from interpreter.lowered import OVER
 from interpreter.machine import ACTOR, TURNS, Record
 from interpreter.native.engine import Outcomes
@@ -43,16 +44,17 @@ def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
     choose, steps = chooser(game, plan, number), 0
 
     @cache
-    def endless_turn() -> int | None:
-        (outcome,) = player(game, plan).play(range(number, number + 1)).outcomes
-        return int(outcome["turns"]) if outcome["ending"] == ENDLESS_TURN else None
+    def endless_turns() -> dict[int, Node | None]:
+        """The turn that never ends, if there is one, and where it goes round."""
+        outcomes = player(game, plan).play(range(number, number + 1)).outcomes
+        stuck = outcomes[outcomes["ending"] == ENDLESS_TURN]
+        return {int(one["turns"]): game.machine.program.pauses[one["winners"]] for one in stuck}
 
     try:
         while record[ACTOR] != OVER and record[TURNS] <= plan.max_turns:
-            if steps == _LONG_TURN and endless_turn() == record[TURNS]:
-                offer = game.machine.offer(record)
-                assert offer
-                problem = Problem("endless-turn", offer.at, limit=limits.STEPS_IN_A_TURN)
+            if steps == _LONG_TURN and (node := endless_turns().get(record[TURNS])):
+                assert isinstance(node.exit, Offer)
+                problem = Problem("endless-turn", node.exit.at, limit=limits.STEPS_IN_A_TURN)
                 found = diagnose(problem, game.source.texts)
                 break
             ticket = choose(record[ACTOR], game.machine.tickets(record)[0])

@@ -31,7 +31,7 @@ _WORK_A_SETTING = 150_000_000
 Setting = dict[str, str]
 
 
-def settings_of(varied: list[str]) -> list[Setting]:
+def settings_of(varied: tuple[str, ...]) -> list[Setting]:
     """From texts such as `squares=5..12`, `goal=20..100 by 20` or `ace=1,11`."""
     axes: dict[str, list[str]] = {}
     for text in varied:

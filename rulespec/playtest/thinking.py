@@ -8,9 +8,9 @@ from time import perf_counter
 import numpy as np
 
 from interpreter.faults import Fault
-from interpreter.machine import DRAWN, ENDING, FIRST, TURNS, WINNERS
+from interpreter.machine import DRAWN, ENDING, FIRST, PAUSE, TURNS, WINNERS
 from interpreter.native.engine import OUTCOME
-from interpreter.native.playouts import CAPPED, FAULTED
+from interpreter.native.playouts import CAPPED, ENDLESS_TURN, FAULTED
 from rulespec.bots.contest import Contest
 from rulespec.bots.model import model_of
 from rulespec.bots.referee import HALTED
@@ -52,7 +52,7 @@ class ThinkingPlayer:
                 record[TURNS],
                 record[FIRST],
             )
-            outcome["winners"], outcome["drawn"] = record[WINNERS], record[DRAWN]
+            outcome["winners"], outcome["drawn"] = record[PAUSE if status == ENDLESS_TURN else WINNERS], record[DRAWN]
             if self._watcher and not status:
                 course = self._watcher.course(contest, record, record[TURNS], record[WINNERS])
             if contest.desk.has_secrets:

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from interpreter.stores import Store
 from interpreter.things import Kind
 from rulespec.game import Game
-from rulespec.language.compile import compile_or_raise, player_counts
-from rulespec.language.document import Entry, Mapping, Scalar, expanded
-from rulespec.language.model import OptionValue, Passage, Settings, as_typed
+from rulespec.language.compile import check_rules, player_counts
+from rulespec.language.document import Entry, Mapping, expanded
+from rulespec.language.model import Passage, Rules, Settings, as_typed
 from rulespec.language.naming import counted, joined, spaced
 from rulespec.language.report import Report
 from rulespec.rulebook.chart import is_ever_offered
@@ -83,7 +83,7 @@ class _Book:
 
     def _changes(self) -> list[str]:
         game, items = self.game, [self._variant(name) for name in self.game.variants]
-        usual, _ = compile_or_raise(game.source, Settings(), Report(game.source.texts))
+        usual = self._checked(Settings()) or game.rules
         for option in usual.options:
             if (value := game.options.get(option.name, option.value)) != option.value:
                 items.append(
@@ -97,13 +97,15 @@ class _Book:
         return [entry.name for entry in self.document.mapping("variants") if entry.name not in self.game.variants]
 
     def _variant(self, name: str) -> str:
-        variant, options = self.document.mapping("variants").mapping(name), self.game.options
-        if name not in self.game.variants:
-            options = options | {
-                one.name: one.value.words for one in variant.mapping("options") if isinstance(one.value, Scalar)
-            }
-        about = variant.get("about")
-        return _named(name, _filled(one_line(about), options) if about else "")
+        about, rules = self.document.mapping("variants").mapping(name).get("about"), self.game.rules
+        words = one_line(about) if about else ""
+        if name not in self.game.variants and "{" in words:
+            rules = self._checked(Settings(variants=(name,))) or rules
+        filled = (one.about for one in rules.passages if (one.section, one.name) == ("variants", name))
+        return _named(name, next(filled, words))
+
+    def _checked(self, settings: Settings) -> Rules | None:
+        return check_rules(self.game.source, settings, Report(self.game.source.texts), [])
 
     def _thing(self, passage: Passage) -> str:
         kind = next(kind for kind in self.game.rules.graph.kinds if kind.name == passage.name)
@@ -158,7 +160,7 @@ class _Book:
         for option in self.game.rules.options:
             if option.name in used and option.about and isinstance(option.value, bool):
                 force = f"{'In' if option.value else 'Not in'} force (option {inline(spaced(option.name))})"
-                yield f"*{force}:* {inline(_filled(option.about, self.game.options))}"
+                yield f"*{force}:* {inline(option.about)}"
 
     def _endings(self) -> list[str]:
         items = []
@@ -186,15 +188,8 @@ class _Book:
         return blocks
 
     def _options(self) -> str:
-        rows = [
-            [spaced(one.name), as_typed(one.value), _filled(one.about, self.game.options)]
-            for one in self.game.rules.options
-        ]
+        rows = [[spaced(one.name), as_typed(one.value), one.about] for one in self.game.rules.options]
         return table(["Option", "In this game", "Meaning"], rows)
-
-
-def _filled(words: str, options: dict[str, OptionValue]) -> str:
-    return re.sub(r"\{(\w+)\}", lambda blank: as_typed(options.get(blank[1], blank[0])), words)
 
 
 def _field(name: str) -> str:

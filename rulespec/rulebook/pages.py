@@ -6,9 +6,10 @@ from html import escape
 
 from markdown_it import MarkdownIt
 
+from rulespec.errors import UsageError
 from rulespec.game import Game
 from rulespec.rulebook.book import rulebook
-from rulespec.rulebook.chart import chart
+from rulespec.rulebook.chart import Step, chart
 from rulespec.rulebook.drawing import as_svg
 from rulespec.rulebook.markup import fenced
 from rulespec.rulebook.notations import as_mermaid
@@ -38,8 +39,17 @@ svg { display: block; margin: 1em auto; max-width: 100%; height: auto; }
 """
 
 
+def _steps(game: Game) -> list[Step]:
+    """The rules are still worth having where the chart would be too large."""
+    try:
+        return chart(game)
+    except UsageError:
+        return []
+
+
 def as_markdown(game: Game, exact: bool = False) -> str:
-    return f"{rulebook(game, exact)}\n## {_CHART_TITLE}\n\n{fenced(as_mermaid(chart(game)), 'mermaid')}\n"
+    book, steps = rulebook(game, exact), _steps(game)
+    return f"{book}\n## {_CHART_TITLE}\n\n{fenced(as_mermaid(steps), 'mermaid')}\n" if steps else book
 
 
 def as_fragment(game: Game, exact: bool = False) -> str:
@@ -47,11 +57,13 @@ def as_fragment(game: Game, exact: bool = False) -> str:
 
 
 def as_html(game: Game, exact: bool = False) -> str:
-    body = as_fragment(game, exact)
-    return (
+    page = (
         '<!doctype html>\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n'
-        f"<title>{escape(game.name)}</title>\n<style>{_STYLE}</style>\n{body}<section>\n<h2>{_CHART_TITLE}</h2>\n"
-        "<p>Lines on the right lead onward, and lines on the left loop back. "
-        "Where several steps can follow, the position decides which.</p>\n"
-        f"{as_svg(chart(game))}</section>\n"
+        f"<title>{escape(game.name)}</title>\n<style>{_STYLE}</style>\n{as_fragment(game, exact)}"
     )
+    if steps := _steps(game):
+        page += (
+            f"<section>\n<h2>{_CHART_TITLE}</h2>\n<p>Lines on the right lead onward, and lines on the left loop back. "
+            f"Where several steps can follow, the position decides which.</p>\n{as_svg(steps)}</section>\n"
+        )
+    return page

@@ -21,6 +21,8 @@ from rulespec.table.seats import HUMAN, bot_for, may_be_code, seating
 from rulespec.views import among
 
 MOST_CHANCE_IN_A_ROW = 100_000
+MOST_UNATTENDED = 10_000  # moves in a row that no person makes
+UNATTENDED = f"The game is unfinished after {MOST_UNATTENDED:,} moves by bots and chance alone."
 
 
 class Match:
@@ -98,13 +100,15 @@ class Match:
     def humans(self) -> list[int]:
         return [seat for seat, name in enumerate(self.seats) if name == HUMAN]
 
-    def play(self, choice: Choice) -> None:
+    def play(self, choice: Choice, label: str | None = None) -> None:
+        """`label` spares working it out again."""
         state, stream = self.state, self._streams[-1]
         if state.actor == CHANCE:
             # An outcome from a saved game uses up its roll too, so a resumed match goes on as it would have.
             stream = copy.copy(stream)
             stream.below(self.game.machine.tickets(state.record)[0])
-        move, following = Move.of(choice), step(state, choice)
+        move = Move.of(choice) if label is None else Move(state.actor, label, choice.ticket)
+        following = step(state, choice)
         self.steps.append(following)
         self._streams.append(stream)
         self.choices.append(choice)
@@ -117,7 +121,7 @@ class Match:
         for move in moves:
             if self.actor is None or not (choice := move.find(self.state)):
                 break
-            self.play(choice)
+            self.play(choice, move.label)
             made += 1
         return made
 

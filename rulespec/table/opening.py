@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rulespec import bots
 from rulespec.errors import UsageError
-from rulespec.game import load
+from rulespec.game import load_game
 from rulespec.language.model import Settings
 from rulespec.table.keeping import SaveFile, looks_saved
 from rulespec.table.match import Match
@@ -43,7 +43,7 @@ def open_match(
     else:
         # Naming several seats says how many play.
         players = len(seats) if settings.players is None and len(seats) > 1 else settings.players
-        game = load(name, players, settings.variants, settings.options)
+        game = load_game(name, replace(settings, players=players))
         if save is not None and looks_saved(save):
             opened = resumed(SaveFile(Path(save)), seats, testing)
             if opened.is_record or opened.match.game.identity != game.identity or seed not in (None, opened.match.seed):

@@ -11,6 +11,7 @@ from rulespec.table.wording import outcome
 from rulespec.terminal.keyboard import Keyboard
 from rulespec.terminal.screen import draw_scene, draw_story
 
+_MOST_TOLD = 2_000  # lines, after a jump
 _HELP = "Enter goes on. Or type a step's number, `back`, `end`, `play` to play on from here, or `quit`."
 
 
@@ -25,7 +26,11 @@ def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
     while True:
         now = match.until(stops[at])
         story, scene = now.story(listener), stage.scene_of(now.state, now.before_last_move(listener), listener)
-        keyboard.show([*draw_story(stage, story[told:]), Text(), *draw_scene(scene, keyboard.width), Text()])
+        if (skipped := len(story) - told - _MOST_TOLD) > 0:
+            keyboard.say(f"... {skipped:,} earlier lines; type a step's number to go there", "dim")
+        keyboard.show(
+            [*draw_story(stage, story[told:][-_MOST_TOLD:]), Text(), *draw_scene(scene, keyboard.width), Text()]
+        )
         told, is_last = len(story), at == len(stops) - 1
         if now.state.actor is None:
             keyboard.say(outcome(now.state), "bold")
@@ -36,7 +41,7 @@ def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
             try:
                 word = keyboard.ask().casefold()
             except EOFError:
-                # With nobody to ask, the whole game is told.
+                # With nobody to ask, the game is told to its end.
                 word = "quit" if is_last or keyboard.is_person else "end"
             steps = {"": at + 1, "next": at + 1, "back": at - 1, "start": 0, "end": len(stops) - 1}
             if word in ("quit", "exit") or (is_last and not word):

@@ -15,7 +15,7 @@ from rulespec.errors import RulesError, UsageError
 from rulespec.language.report import did_you_mean
 from rulespec.state import Choice
 from rulespec.table.keeping import SaveFile, keep
-from rulespec.table.match import Match
+from rulespec.table.match import MOST_UNATTENDED, UNATTENDED, Match
 from rulespec.table.menu import Menu
 from rulespec.table.saves import label_of
 from rulespec.table.seats import HUMAN
@@ -39,7 +39,6 @@ Type the number of a choice, or its words. A few words are enough if only one ch
   save       save the match; also `save FILE`
   quit       save and leave"""
 _MOST_RETOLD = 40
-MOST_UNATTENDED = 10_000  # moves in a row that no person makes
 
 
 class Quit(Exception):
@@ -84,7 +83,7 @@ class Sitting:
                 self._decide(seat)
                 attended = len(self.match.moves)
             elif len(match.moves) - attended >= MOST_UNATTENDED:
-                self.keyboard.say(f"The game is unfinished after {MOST_UNATTENDED:,} moves by bots and chance alone.")
+                self.keyboard.say(UNATTENDED)
                 raise Quit
             else:
                 self._let_bot_move(seat)

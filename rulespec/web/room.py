@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from rulespec.errors import Error, UsageError
 from rulespec.narration import Listener
 from rulespec.table.keeping import keep
-from rulespec.table.match import Match
+from rulespec.table.match import MOST_UNATTENDED, UNATTENDED, Match
 from rulespec.table.menu import Menu
 from rulespec.table.opening import Opened
 from rulespec.table.seats import HUMAN
@@ -185,11 +185,17 @@ class Room:
     async def run_bots(self) -> None:
         if not self.is_closed:
             self.thinker.prepare(self.match)
+        attended = len(self.match.moves)
         while True:
             self._stirred.clear()
             match, seat = self.match, self.match.actor
             if seat is None or self.is_record or match.seats[seat] == HUMAN:
                 await self._stirred.wait()
+                attended = len(self.match.moves)
+                continue
+            if len(match.moves) - attended >= MOST_UNATTENDED:
+                await self._stall(UNATTENDED)
+                attended = len(self.match.moves)
                 continue
             try:
                 ticket, _ = await asyncio.gather(self._thought(match, match.seats[seat]), asyncio.sleep(self.pause))
@@ -198,10 +204,14 @@ class Room:
                     draft.play(draft.state.choices()[ticket])
                     self.accept(draft)
             except Exception as error:  # a bot may be the user's own code
-                self.trouble = f"The bot in seat {seat + 1} cannot move: {error}"
-                self.report(self.trouble)
-                self.show_all()
-                await self._stirred.wait()
+                await self._stall(f"The bot in seat {seat + 1} cannot move: {error}")
+
+    async def _stall(self, trouble: str) -> None:
+        """Says why the bots have stopped, and waits for the match to change."""
+        self.trouble = trouble
+        self.report(trouble)
+        self.show_all()
+        await self._stirred.wait()
 
     def _is_at(self, match: Match) -> bool:
         return self.match.steps[-1] is match.steps[-1]

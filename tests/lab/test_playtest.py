@@ -180,3 +180,20 @@ def test_the_case_study_variant_is_fair_and_short():
 def test_a_quick_run_gives_up_on_a_game_that_is_too_slow():
     run = Runner(1).run(rulespec.load("hex"), Plan(("mcts:500000",) * 2, 1, 1000), Quota(10, work=1000))
     assert run.tally.games == 0
+
+
+@pytest.mark.parametrize("bots", ["random", "greedy"])
+def test_an_endless_turn_is_told_from_a_long_one(rules_file, bots):
+    text = """
+        players: 1
+        state: {face: 0..6}
+        rules:
+          turn: |
+            repeat 3000 times: face = random(1..6)
+            repeat until face > LIMIT: face = random(1..6)
+        end: {over: {when: face > 5, winner: active}}
+    """
+    arguments = ["--bots", bots, "--games", 1, "--seed", 1]
+    assert ask("playtest", rules_file(text.replace("LIMIT", "5")), *arguments)["mean_turns"] == 1
+    (found,) = ask("playtest", rules_file(text.replace("LIMIT", "6")), *arguments, status=1)["diagnostics"]
+    assert (found["code"], found["line"]) == ("endless-turn", 6)

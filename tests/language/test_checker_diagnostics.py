@@ -71,6 +71,7 @@ look:
 # The code, what was right, and what was typed instead.
 MISTAKES = [
     ("bad-name", "  weather: mood = calm", "  weather: mood = calm\n  high score: 0..9"),
+    ("end-of-set", "move card to deck", "move max(active.hand) to deck"),
     ("name-taken", "  weather: mood = calm", "  weather: mood = calm\n  free: 0..9"),
     ("parameters", "claim(who):", "claim(who, who):"),
     ("parameters", "beats(a, b):", "beats(a b):"),

@@ -199,3 +199,10 @@ def test_a_space_that_barely_doubles_is_not_refused_while_it_may_level_off():
     hex_of_size_four = SimpleNamespace(found=2_600_000, done=1_250_000)  # it ends at 9,386,235
     assert not listing._is_soon_past(hex_of_size_four, 20_000_000)
     assert listing._is_soon_past(hex_of_size_four, 10_000_000)
+
+
+def test_states_that_cannot_be_followed_in_time_are_refused_without_waiting(monkeypatch):
+    clock = iter(range(0, 10**9, 1000))
+    monkeypatch.setattr(listing, "process_time", lambda: next(clock))
+    with pytest.raises(rulespec.UsageError, match="more than 120 seconds"):
+        solve(rulespec.load("connect_four"))

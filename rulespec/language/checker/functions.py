@@ -242,8 +242,7 @@ def _extreme(call: Call) -> Expr:
             result = combine(Op.MAX if call.name == "max" else Op.MIN, result, other, call.at)
         return result
     if not call.is_comprehension and call.value(0).type.is_set:
-        among = call.set(0)
-        return Expr(Op.LAST if call.name == "max" else Op.FIRST, among.type.member, among, at=call.at)
+        return _end(call)
     binders, body = call.comprehension()
     body = as_number(body, call.args[0].parts[0].at)
     best = reduce(lambda inner, binder: _over(Op.HIGHEST, binder, inner, call.at), binders[::-1], _rank(body, call))
@@ -254,8 +253,12 @@ def _extreme(call: Call) -> Expr:
 @_function("first(SET)")
 @_function("last(SET)")
 def _end(call: Call) -> Expr:
-    among = call.set(0)
-    return Expr(Op.FIRST if call.name == "first" else Op.LAST, among.type.member, among, at=call.at)
+    """Numbers have a `min` and a `max`, and things a `first` and a `last`, which can be none."""
+    among, is_last = call.set(0), call.name in ("last", "max")
+    fitting = (("first", "last"), ("min", "max"))[among.type.form is Form.NUMBERS][is_last]
+    if call.name != fitting:
+        raise Problem("end-of-set", call.at, name=call.name, have=name_type(among.type), fitting=fitting)
+    return Expr(Op.LAST if is_last else Op.FIRST, among.type.member, among, at=call.at)
 
 
 # Numbers and order

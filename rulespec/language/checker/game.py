@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from collections.abc import Mapping as Values
+from dataclasses import replace
 from pathlib import PurePath
 
 from interpreter import limits
@@ -24,21 +24,21 @@ from rulespec.language.checker.prose import about
 from rulespec.language.checker.rules import Rulebook
 from rulespec.language.checker.scope import Declared, Frame, Scope
 from rulespec.language.document import Entry, Mapping, Scalar, Sequence, scalar
-from rulespec.language.model import OptionValue, Passage, Rules
+from rulespec.language.model import Passage, Rules, Settings
 from rulespec.language.naming import plural_of
 from rulespec.language.report import Report
 
-_DESCRIBED = ("board", "components", "define", "state", "rules", "end")
+_DESCRIBED = ("options", "board", "components", "define", "state", "rules", "end")
 
 
 def check_game(
-    document: Mapping, seats: int, given: Values[str, OptionValue], examples: list[Entry], top: Spot, report: Report
+    document: Mapping, seats: int, settings: Settings, examples: list[Entry], top: Spot, report: Report
 ) -> Rules:
     """The result is sound only if no error was added to the report."""
     context = Context(document, report)
     context.expressions = Expressions(context)
     kinds.declare_standard_names(context, seats, top)
-    options = declare_options(context, given)
+    options = declare_options(context, settings.options)
     definitions = _declare_world(context)
     context.rulebook = rulebook = Rulebook(context)
     context.is_declaring = False
@@ -49,7 +49,9 @@ def check_game(
         with report.catching():
             checked.append(check_example(context, entry, starts))
     rulebook.finish()
-    invariants, progress, passages = list(_invariants(context)), _progress(context), list(_passages(context))
+    invariants, progress, passages = list(_invariants(context)), _progress(context), list(_passages(context, settings))
+    words = {passage.name: passage.about for passage in passages if passage.section == "options"}
+    options = [replace(option, about=words[option.name]) for option in options]
     name, credit, prose = (about(context, document, key) for key in ("name", "credit", "about"))
     looks, measures = dict(check_looks(context)), check_measures(context)
     for declared, owner in definitions:
@@ -155,10 +157,14 @@ def _progress(context: Context) -> Formula | None:
     return None
 
 
-def _passages(context: Context) -> Iterator[Passage]:
+def _passages(context: Context, settings: Settings) -> Iterator[Passage]:
     def passage(section: str, entry: Entry) -> Passage:
         keys = entry.value if isinstance(entry.value, Mapping) else Mapping((), entry.key.at)
         actions = tuple(passage("actions", action) for action in keys.mapping("actions"))
         return Passage(section, entry.name, about(context, keys), entry.key.at, actions)
 
-    return (passage(section, entry) for section in _DESCRIBED for entry in context.document.mapping(section))
+    yield from (passage(section, entry) for section in _DESCRIBED for entry in context.document.mapping(section))
+    # The words of another variant may speak of what this game does not have.
+    yield from (
+        passage("variants", one) for one in context.document.mapping("variants") if one.name in settings.variants
+    )

@@ -66,8 +66,7 @@ def _option(context: Context, entry: Entry, given: OptionValue | None) -> Option
         value = _read(str(given), allowed)
         if value is None:
             raise UsageError(f"The option `{entry.name}` cannot be `{given}`. It can be {describe(allowed)}.")
-    words = keys.scalar("about")
-    return Option(entry.name, words.words if words else "", value, allowed)
+    return Option(entry.name, value, allowed)
 
 
 def _read(text: str, allowed: Allowed) -> OptionValue | None:

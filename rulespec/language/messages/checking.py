@@ -42,6 +42,7 @@ MESSAGES = {
         "`or` joins whole conditions, and this is only a value.",
         "To allow several values, write `x in {{a, b}}`.",
     ),
+    "end-of-set": ("`{name}` is not for {have}.", "Write `{fitting}` instead."),
     "range-brackets": ("One end of this range is a set.", "Put the range in brackets, as in `(1..6) - used`."),
     "set-of-truths": (
         "A set cannot hold yes and no.",

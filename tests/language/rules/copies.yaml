@@ -39,7 +39,7 @@ invariants:
 examples:
   the second copy counts too: {play: [take spy (2)], expect: [paid is 1, spy in hand, thief not in hand]}
   and is the one that moves: {play: [take spy (2), return], expect: hand is empty}
-  pawns are numbered: {play: [push Player 1's pawn 2], expect: "max({p.at for p in pawns}) is space(2)"}
+  pawns are numbered: {play: [push Player 1's pawn 2], expect: "last({p.at for p in pawns}) is space(2)"}
   each has its own names: {expect: [count(names) is 2, "first(tile_names) is road", tile(town).name is town]}
   a plain list: {expect: sum(e.harm for e in events) is 5}
   a pair of one kind: {expect: [player(1).debt(player(2)) is 2, player(2).debt(player(2)) is 0]}

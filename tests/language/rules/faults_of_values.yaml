@@ -17,7 +17,7 @@ rules:
       huge member: n = count({big} - few)  # fault: set-member
       square: big = big * big / big  # fault: number-too-large
       highest: n = max(k for k in few)  # fault: empty-set
-      lowest: n = first(few)  # fault: empty-set
+      lowest: n = min(few)  # fault: empty-set
       roll: n = random(few)  # fault: empty-set
       table: {pick: r in ranks, do: big = 999999998 + r.worth}
       unnumbered: {pick: r in ranks, do: big = 999999997 + number(r)}  # fault: no-entry

@@ -16,7 +16,7 @@ rules:
         for n in low:
           total += n
 invariants:
-  ends: low is empty or (first(low) is min(n for n in low) and last(low) is max(n for n in low))
+  ends: low is empty or (min(low) is min(n for n in low) and max(low) is max(n for n in low))
   counting: count(low) is sum(1 for n in -3..3 where n in low)
   parts: low within (-3..-1) + low within (0..3) is low
   far numbers are no members: 5000 not in low and -5000 not in high

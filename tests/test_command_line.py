@@ -1,4 +1,4 @@
-"""What a script sees when a command is cut short."""
+"""What a script or a shell sees of the command line: its help, and how it stops."""
 
 import json
 import os
@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from rulespec.cli import options
-from rulespec.cli.main import run
+from rulespec.cli.main import app, run
 
 
 @pytest.mark.parametrize("command", ["check", "solve", "play", "playtest"])
@@ -38,3 +38,28 @@ def test_a_full_disk_is_named(more):
     with open("/dev/full", "w") as full:
         done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
     assert (done.returncode, done.stderr) == (2, "The output cannot be written: No space left on device.\n")
+
+
+@pytest.mark.parametrize("name", app.commands)
+def test_each_command_has_help_with_an_example(name, capsys):
+    assert run([name, "--help"]) == 0
+    assert f"Example: rulespec {name}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "wrong", ["chek pig", "play", "playtest pig --games 0", "check pig --time nan", "solve pig -x"]
+)
+def test_wrong_usage_is_status_2_and_one_object(wrong, capsys):
+    assert run([*wrong.split(), "--json"]) == 2
+    assert list(json.loads(capsys.readouterr().out)) == ["error"]
+
+
+def test_a_shell_completes_commands_and_games(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    assert run(["--completion", "bash"]) == 0
+    assert "_RULESPEC_COMPLETE=bash_complete" in capfd.readouterr().out
+    for typed, offered in (("rulespec sol", "solve"), ("rulespec play cas", "cascades")):
+        words = {"COMP_WORDS": typed, "COMP_CWORD": str(typed.count(" ")), "_RULESPEC_COMPLETE": "bash_complete"}
+        for name, value in words.items():
+            monkeypatch.setenv(name, value)
+        assert (run([]), capfd.readouterr().out) == (0, f"plain,{offered}\n")
