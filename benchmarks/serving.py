@@ -1,10 +1,8 @@
-"""How long a move takes to reach every screen, with 50 connections open on loopback; and play's first prompt."""
+"""How long a move takes to reach every screen, with 50 connections open on loopback."""
 
 import json
-import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -41,24 +39,6 @@ def delays(game):
     return sorted(found)
 
 
-def first_prompt(game):
-    command, environment = (
-        [sys.executable, "-u", "-m", "rulespec", "play", game],
-        {**os.environ, "PYTHONPATH": str(ROOT)},
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        start = time.perf_counter()
-        with subprocess.Popen(
-            command, cwd=folder, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE
-        ) as run:
-            printed = b""
-            while not printed.endswith(b"\n> "):
-                printed += run.stdout.read1() or sys.exit("`play` ended before its first prompt.")
-            seconds = time.perf_counter() - start
-            run.kill()
-    return seconds
-
-
 if __name__ == "__main__":
     print(f"A move reaches {CONNECTIONS} connections (target: 100 ms)")
     for game in ("cascades", "we_must_succeed", "hearts", "hex"):
@@ -67,7 +47,3 @@ if __name__ == "__main__":
             f"  {game:16} {len(times):3} moves: median {statistics.median(times):5.1f} ms, "
             f"95th percentile {times[int(0.95 * len(times))]:5.1f} ms, worst {times[-1]:5.1f} ms"
         )
-    print("The first prompt of `play` (target: 0.7 s)")
-    for game in ("cascades", "we_must_succeed", "hearts", "hex"):
-        times = [first_prompt(game) for _ in range(7)]
-        print(f"  {game:16} median {statistics.median(times):.2f} s, worst {max(times):.2f} s")

@@ -122,14 +122,19 @@ def whole_process(command):
 
 
 def start_up():
-    table("Whole process, seconds", "`check --static`", "`play`, to the first prompt and quit", "First native result")
-    for game in bundled_games():
-        if "/" not in game:
-            commands = (
-                [*COMMAND, "check", game, "--static"],
-                [*COMMAND, "play", game, "--seed", "2", "--seats", "human"],
-            )
-            row(f"`{game}`", *(f"{whole_process(command):.2f}" for command in (*commands, playtest(game, 1))))
+    table("Whole process, seconds", "Quickest game", "Median", "Slowest game", "Target")
+    commands = {
+        "`check --static`": (lambda game: [*COMMAND, "check", game, "--static"], 0.7),
+        "`play`, to the first prompt and quit": (
+            lambda game: [*COMMAND, "play", game, "--seed", "2", "--seats", "human"],
+            0.7,
+        ),
+        "First native result": (lambda game: playtest(game, 1), 1.5),
+    }
+    for title, (command, target) in commands.items():
+        times = sorted((whole_process(command(game)), game) for game in bundled_games() if "/" not in game)
+        quickest, slowest = (f"{seconds:.2f} (`{game}`)" for seconds, game in (times[0], times[-1]))
+        row(title, quickest, f"{times[len(times) // 2][0]:.2f}", slowest, target)
 
 
 def stepping():

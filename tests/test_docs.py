@@ -6,6 +6,7 @@
 - A `rulespec` command in a shell block must be accepted, with the game, variants and options that it names.
 """
 
+import json
 import re
 import shlex
 import shutil
@@ -91,6 +92,12 @@ def test_the_tutorial_finds_its_hole_and_then_mends_it(capsys):
     *_, windfall = map(save, later)
     assert run(["check", "orchard.yaml"]) == 0
     assert rulespec.load(windfall).options == {"crop": 30}
+
+
+@pytest.mark.parametrize("recipe", blocks("docs/cookbook.md", "yaml"), ids=lambda block: f"line {block.map[0] + 1}")
+def test_a_recipe_has_no_hole_and_no_warning(recipe, rules_file, capsys):
+    assert run(["check", str(rules_file(recipe.content)), "--time", "0.3", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["diagnostics"] == []
 
 
 @pytest.mark.parametrize("page", PAGES)
