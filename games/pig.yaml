@@ -60,4 +60,4 @@ examples:
     play: [roll, 6, roll, 4]
     offers: [hold]
 
-progress: player.score
+progress: player.score + (at_stake if player is active else 0)

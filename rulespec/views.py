@@ -36,7 +36,7 @@ class Held(NamedTuple):
 Seen = int | Held | None  # None: hidden
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class View:
     """Two views are equal if the seat cannot tell the positions apart. `view["player.height"]` reads an entry."""
 
@@ -46,7 +46,15 @@ class View:
     stores: tuple[tuple[Seen, ...], ...]  # for each store of the graph, and each of its owners
     locals: tuple[tuple[str, str], ...]  # the named values of the rule in hand
     prompt: str
-    viewer: Viewer = field(compare=False, repr=False)
+    viewer: Viewer = field(compare=False)
+
+    def __repr__(self) -> str:
+        entries = ", ".join(f"{title}: {words}" for title, words in self.in_words().items())
+        return f"<View of {'a spectator' if self.seat is None else f'seat {self.seat}'}; {entries}>"
+
+    def in_words(self) -> dict[str, str]:
+        """Each entry on one line, with `?` for a secret."""
+        return {store.title: _written(self[store.title]) for store in self.viewer.stores}
 
     def seen(self, store: Store) -> tuple[Seen, ...]:
         return self.stores[self.viewer.positions[store]]
@@ -67,6 +75,13 @@ class View:
                 else tuple(store.kind.names[one] for one in seen.components)
             )
         return _plain(type_of(store), seen, self.viewer.machine.program.floor) if isinstance(seen, int) else ...
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, tuple | frozenset):
+        parts = [*map(_written, value)]
+        return f"({', '.join(parts)})" if isinstance(value, tuple) else f"{{{', '.join(sorted(parts))}}}"
+    return "?" if value is ... else str(value)
 
 
 def type_of(store: Store) -> Type:

@@ -141,7 +141,7 @@ def test_an_action_that_is_not_on_offer_is_refused_and_changes_nothing(action):
 
 
 def test_rendering_shows_no_secret():
-    assert "player.hand: ((?,), (?,))" in started("kuhn_poker", render_mode="ansi").render()
+    assert "player.hand: ((?), (?))" in started("kuhn_poker", render_mode="ansi").render()
 
 
 def test_without_pettingzoo_the_import_says_what_to_install(monkeypatch):

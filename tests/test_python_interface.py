@@ -162,3 +162,8 @@ def test_a_report_has_the_figures_of_the_same_games():
 def test_each_outcome_holds_as_many_tickets_as_its_odds(rules_file, chances):
     choices = rulespec.load(rules_file(LEAP.replace("1 in 3", f"{chances} in 5"))).start().after("leap").choices()
     assert [str(choices.holding(ticket)) for ticket in range(5)] == ["yes"] * chances + ["no"] * (5 - chances)
+
+
+def test_a_view_prints_as_its_entries():
+    shown = repr(rulespec.load("kuhn_poker").start().after("K").after("J").view(0))
+    assert shown.startswith("<View of seat 0; ") and "player.hand: ((K), (?))" in shown

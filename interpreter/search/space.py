@@ -111,10 +111,6 @@ class Space(Shared):
         listed: list[int] = self.edges[self.firsts[state] : self.firsts[state + 1]].tolist()
         return listed
 
-    def number(self, key: Words) -> int | None:
-        slot = int(self.table[_slot(self, key, _hash(key, self.words))])
-        return (slot & _LOW) - 1 if slot else None
-
     def way_to(self, state: int) -> list[int]:
         """The choices of a shortest way from the root."""
         choices = np.empty(self.depth + 2, np.int64)

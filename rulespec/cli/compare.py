@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
@@ -20,18 +19,7 @@ from rulespec.language.model import Settings
 @options.game_settings
 @options.seed
 @options.as_json
-def compare(
-    files: tuple[str, ...],
-    games: int | None,
-    bots: str | None,
-    html: Path | None,
-    jobs: int | None,
-    max_turns: int | None,
-    cluster: str | None,
-    asked: Settings,
-    seed: int | None,
-    as_json: bool,
-) -> int:
+def compare(files: tuple[str, ...], wanted: options.BotGames, asked: Settings, seed: int | None, as_json: bool) -> int:
     """Set variants, or files, side by side, and say what really changed.
 
     With one file, each --variant is compared with the plain game, and so is all of --set; with neither, every variant.
@@ -45,14 +33,17 @@ def compare(
     from rulespec.playtest import comparison
     from rulespec.playtest.figures import needs_watching
     from rulespec.playtest.study import plan_for
+    from rulespec.playtest.tables import comparison_summary
 
-    if games and games > comparison.MOST_GAMES:
+    if wanted.games and wanted.games > comparison.MOST_GAMES:
         raise UsageError(f"`compare` plays at most {comparison.MOST_GAMES:,} games a side.")
     every = list(sides.values())
-    with progress.playing(jobs, cluster) as runner:
-        plan = plan_for(every, bots, options.seed_or_fresh(seed), max_turns, any(map(needs_watching, every)))
-        report = comparison.compare(sides, plan, games, runner)
-    return present(report, comparison.summary(report), as_json, html)
+    with progress.playing(wanted.jobs, wanted.cluster) as runner:
+        plan = plan_for(
+            every, wanted.bots, options.seed_or_fresh(seed), wanted.max_turns, any(map(needs_watching, every))
+        )
+        report = comparison.compare(sides, plan, wanted.games, runner)
+    return present(report, comparison_summary(report), as_json, wanted.html)
 
 
 def _sides(files: tuple[str, ...], asked: Settings) -> dict[str, Game]:

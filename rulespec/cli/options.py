@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import reduce, wraps
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -85,6 +85,26 @@ def _with_settings(command: Command) -> Command:
     return settled
 
 
+class BotGames(NamedTuple):
+    """What `playtest`, `compare` and `sweep` are all told."""
+
+    games: int | None
+    bots: str | None
+    html: Path | None
+    jobs: int | None
+    max_turns: int | None
+    cluster: str | None
+
+
+def _with_bot_games(command: Command) -> Command:
+    @wraps(command)
+    def gathered(**given: Any) -> Any:
+        wanted = BotGames(*map(given.pop, BotGames._fields))
+        return command(wanted=wanted, **given)
+
+    return gathered
+
+
 def settings(players: int | None, variants: tuple[str, ...], sets: tuple[str, ...]) -> Settings:
     options = {}
     for assignment in sets:
@@ -114,6 +134,7 @@ game_settings = _all_of(
     _with_settings,
 )
 
+# The command gets `wanted`, a `BotGames`.
 bot_games = _all_of(
     number("--games", "How many games. By default, some seconds' worth.", 10**15),
     click.option(
@@ -123,6 +144,7 @@ bot_games = _all_of(
     number("--jobs", "Cores to use; all by default. Never changes a result.", 1024),
     number("--max-turns", "Stop a game here, as unfinished.", 2 * 10**9),
     click.option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler's workers."),
+    _with_bot_games,
 )
 
 match = _all_of(

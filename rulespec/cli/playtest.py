@@ -35,12 +35,7 @@ def playtest(
     full: bool,
     csv: Path | None,
     replay: int | None,
-    games: int | None,
-    bots: str | None,
-    html: Path | None,
-    jobs: int | None,
-    max_turns: int | None,
-    cluster: str | None,
+    wanted: options.BotGames,
     asked: Settings,
     seed: int | None,
     as_json: bool,
@@ -60,16 +55,16 @@ def playtest(
     from rulespec.playtest.sheet import Sheet
     from rulespec.playtest.tables import summary
 
-    with progress.playing(jobs, cluster) as runner, ExitStack() as stack:
-        is_full = full or bots is None
-        plan = study.plan_for([game], bots, options.seed_or_fresh(seed), max_turns, is_full)
+    with progress.playing(wanted.jobs, wanted.cluster) as runner, ExitStack() as stack:
+        is_full = full or wanted.bots is None
+        plan = study.plan_for([game], wanted.bots, options.seed_or_fresh(seed), wanted.max_turns, is_full)
         if not replay:
             # The mark at the start tells a spreadsheet that this is UTF-8.
             listener = Sheet(stack.enter_context(replacing(csv, "utf-8-sig")), game, plan).add if csv else None
-            found = report(study.conduct(game, plan, games, is_full, runner, listener))
+            found = report(study.conduct(game, plan, wanted.games, is_full, runner, listener))
     if replay:
         return _save(game, plan, replay, Path(file).stem, as_json)
-    return present(found, summary(found), as_json, html)
+    return present(found, summary(found), as_json, wanted.html)
 
 
 def _save(game: Game, plan: Plan, number: int, stem: str, as_json: bool) -> int:

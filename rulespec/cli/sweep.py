@@ -35,12 +35,7 @@ def sweep(
     file: str,
     vary: tuple[str, ...],
     results: Path | None,
-    games: int | None,
-    bots: str | None,
-    html: Path | None,
-    jobs: int | None,
-    max_turns: int | None,
-    cluster: str | None,
+    wanted: options.BotGames,
     asked: Settings,
     seed: int | None,
     as_json: bool,
@@ -52,10 +47,11 @@ def sweep(
     \b
     Example: rulespec sweep we_must_succeed --vary squares=4..9 --vary players=2..4 --html sweep.html
     """
-    game, bots = load_game(file, asked), _DEFAULT_BOTS if bots is None else bots
+    game, bots = load_game(file, asked), _DEFAULT_BOTS if wanted.bots is None else wanted.bots
     from rulespec.playtest import sweeping
+    from rulespec.playtest.tables import sweep_summary
 
-    settings, question = sweeping.settings_of(vary), sweeping.question(game, bots, games, max_turns)
+    settings, question = sweeping.settings_of(vary), sweeping.question(game, bots, wanted.games, wanted.max_turns)
     path = results or Path(f"{Path(file).stem}-{question[:6]}{'' if seed is None else f'-{seed}'}.sweep.json")
     stored = sweeping.resume(path, question, seed) or {
         "rulespec_sweep": sweeping.FORMAT,
@@ -63,14 +59,14 @@ def sweep(
         "seed": options.seed_or_fresh(seed),
         "settings": [],
     }
-    stored |= {"game": game.name, "bots": bots, "games": games, "max_turns": max_turns}
+    stored |= {"game": game.name, "bots": bots, "games": wanted.games, "max_turns": wanted.max_turns}
 
     def keep(so_far: dict[str, Any]) -> None:
         with replacing(path) as kept:
             json.dump(so_far, kept, indent=1)
 
-    with progress.playing(jobs, cluster) as runner:
+    with progress.playing(wanted.jobs, wanted.cluster) as runner:
         report = sweeping.sweep(game, settings, stored, runner, keep)
     if stored["settings"]:
         output.console(stderr=True).print(f"The results are kept in {path}", soft_wrap=True)
-    return present(report, sweeping.summary(report), as_json, html)
+    return present(report, sweep_summary(report), as_json, wanted.html)

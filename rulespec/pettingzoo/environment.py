@@ -91,8 +91,7 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def render(self) -> str | None:
         """What a spectator sees."""
-        view = self.position.view(None)
-        lines = (f"{store.title}: {view[store.title]}".replace("Ellipsis", "?") for store in self.game.viewer.stores)
+        lines = (f"{title}: {words}" for title, words in self.position.view(None).in_words().items())
         return "\n".join(lines) if self.render_mode else None
 
     def close(self) -> None:

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from rulespec.playtest.figures import Json
-from rulespec.playtest.sweeping import shown_figures
+from rulespec.playtest.tables import shown_figures
 from rulespec.playtest.wording import ordinal
 
 _BLUE, _INK = "#5b8fc7", "#1f2933"

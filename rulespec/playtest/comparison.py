@@ -17,8 +17,7 @@ from rulespec.playtest.intervals import LOOKS, Estimate
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.runs import Runner
 from rulespec.playtest.study import quota
-from rulespec.playtest.tables import Summary, Table
-from rulespec.playtest.wording import BRACKETS, bots_in_words, number, points, written
+from rulespec.playtest.wording import bots_in_words, number, points, written
 from rulespec.playtest.work import Quota
 
 if TYPE_CHECKING:
@@ -112,27 +111,3 @@ def _findings(base: _Side, side: _Side, before: Json, after: Json, rivals: int, 
             steady.append(name)
     if steady:
         yield f"In {counted(after['games'], 'game')}, {side.name} makes no clear change to {joined(steady, 'or')}."
-
-
-def summary(report: Json) -> Summary:
-    sides, tables = report["sides"], []
-    for side in sides[1:]:
-        rows = [
-            [
-                name,
-                written(sides[0]["figures"].get(name), name in report["shares"]),
-                written(side["figures"].get(name), name in report["shares"]),
-                written(side["changes"].get(name), name in report["shares"], signed=True).replace("%", ""),
-            ]
-            for name in dict.fromkeys([*sides[0]["figures"], *side["figures"]])
-        ]
-        rows += [
-            [f"target: {name}", sides[0]["targets"].get(name, ""), met, ""] for name, met in side["targets"].items()
-        ]
-        headers = ["", sides[0]["name"], side["name"], "change"]
-        tables.append(Table(side["name"].capitalize(), headers, rows, chart="sides" * (side is sides[1])))
-    subtitle = (
-        f"{counted(sides[0]['games'], 'bot game')} a side with {bots_in_words(report['bots'])}, on paired seeds; "
-        f"{counted(report['players'], 'player')}; seed {report['seed']}. {BRACKETS}"
-    )
-    return Summary(report["game"], subtitle, report["findings"], tables)

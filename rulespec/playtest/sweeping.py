@@ -21,8 +21,7 @@ from rulespec.playtest.figures import Json, as_json, figures, needs_watching, sh
 from rulespec.playtest.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Runner
 from rulespec.playtest.study import quota
-from rulespec.playtest.tables import Summary, Table
-from rulespec.playtest.wording import BRACKETS, games_in_words, written
+from rulespec.playtest.wording import setting_in_words, written
 
 FORMAT = 1
 MOST_SETTINGS = 1_000
@@ -76,7 +75,7 @@ def resume(path: Path, asked: str, seed: int | None) -> Json | None:
                 f"`{path}` holds a sweep of other rules, bots, games or seed. Name another with `--results`."
             )
         for row in stored["settings"]:
-            _rank(row), _words(row["setting"]), [written(figure) for figure in row["figures"].values()]
+            _rank(row), setting_in_words(row["setting"]), [written(figure) for figure in row["figures"].values()]
     except UsageError:
         raise
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
@@ -93,7 +92,9 @@ def sweep(game: Game, settings: list[Setting], stored: Json, runner: Runner, kee
         line_up(stored["bots"], game_at(game, next(one for one in waiting if pair in one.items())))
     try:
         for position, setting in enumerate(waiting, len(settings) - len(waiting) + 1):
-            row = _play(game_at(game, setting), stored, runner, f"{_words(setting)} ({position} of {len(settings)})")
+            row = _play(
+                game_at(game, setting), stored, runner, f"{setting_in_words(setting)} ({position} of {len(settings)})"
+            )
             if runner.is_interrupted:
                 break
             stored["settings"].append({"setting": setting, **row})
@@ -142,10 +143,6 @@ def _rank(row: Json) -> tuple[int, float, int]:
     return verdicts.count("missed") + verdicts.count("not measured"), float(row["distance"]), -verdicts.count("met")
 
 
-def _words(setting: Setting) -> str:
-    return " ".join(f"{name}={value}" for name, value in setting.items())
-
-
 def _findings(rows: list[Json], wanted: int, bots: str) -> Iterator[str]:
     if len(rows) < wanted:
         yield f"Interrupted after {len(rows)} of {counted(wanted, 'setting')}. The same command goes on from there."
@@ -154,36 +151,13 @@ def _findings(rows: list[Json], wanted: int, bots: str) -> Iterator[str]:
     if not rows[0]["targets"]:
         yield "The file has no `targets`, so settings are ranked by how near the first mover is to a fair share."
         return
-    met = [_words(row["setting"]) for row in rows if set(row["targets"].values()) == {"met"}]
-    unclear = [_words(row["setting"]) for row in rows if _rank(row)[0] == 0 and "unclear" in row["targets"].values()]
+    met = [setting_in_words(row["setting"]) for row in rows if set(row["targets"].values()) == {"met"}]
+    unclear = [
+        setting_in_words(row["setting"]) for row in rows if _rank(row)[0] == 0 and "unclear" in row["targets"].values()
+    ]
     if met:
         yield f"With {bots} bots, every target is met by {joined(met)}."
     if unclear:
         yield f"With {bots} bots, it takes more `--games` to tell whether every target is met by {joined(unclear)}."
     if not met and not unclear:
         yield f"With {bots} bots, no setting meets every target."
-
-
-def shown_figures(report: Json) -> list[str]:
-    targets = [name for row in report["settings"] for name in row["targets"]]
-    return list(dict.fromkeys(targets or ["first mover wins", "median turns"]))
-
-
-def summary(report: Json) -> Summary:
-    def cell(row: Json, name: str) -> str:
-        figure = written(row["figures"].get(name), name in report["shares"])
-        return f"{figure} {row['targets'].get(name, '')}".strip()
-
-    names = shown_figures(report)
-    rows = [
-        [
-            _words(row["setting"]),
-            games_in_words(row["games"], row["unfinished"]),
-            *(cell(row, name) for name in names),
-        ]
-        for row in report["settings"]
-    ]
-    note = "The nearest to the targets come first. Where intervals overlap, the order may be luck."
-    subtitle = f"Bot games with {report['bots']} bots; seed {report['seed']}. {BRACKETS}"
-    tables = [Table("Settings", ["", "games", *names], rows, note, "sweep")] if rows else []
-    return Summary(report["game"], subtitle, report["findings"], tables)

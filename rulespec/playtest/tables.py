@@ -1,4 +1,4 @@
-"""Lays a report out as titled tables of text, for the terminal and the page alike."""
+"""Lays out a report, a comparison or a sweep as titled tables of text, for the terminal and the page."""
 
 from __future__ import annotations
 
@@ -8,7 +8,15 @@ from dataclasses import dataclass, field
 from rulespec.language.measures import FIGURES
 from rulespec.language.naming import counted, spaced
 from rulespec.playtest.figures import Json
-from rulespec.playtest.wording import BRACKETS, bots_in_words, games_in_words, ordinal, points, written
+from rulespec.playtest.wording import (
+    BRACKETS,
+    bots_in_words,
+    games_in_words,
+    ordinal,
+    points,
+    setting_in_words,
+    written,
+)
 
 
 @dataclass
@@ -119,3 +127,52 @@ def _measures(report: Json) -> Iterator[Table]:
     ]
     if rows:
         yield Table("Your measures and targets", ["", "found", "target", ""], rows)
+
+
+def comparison_summary(report: Json) -> Summary:
+    sides, tables = report["sides"], []
+    for side in sides[1:]:
+        rows = [
+            [
+                name,
+                written(sides[0]["figures"].get(name), name in report["shares"]),
+                written(side["figures"].get(name), name in report["shares"]),
+                written(side["changes"].get(name), name in report["shares"], signed=True).replace("%", ""),
+            ]
+            for name in dict.fromkeys([*sides[0]["figures"], *side["figures"]])
+        ]
+        rows += [
+            [f"target: {name}", sides[0]["targets"].get(name, ""), met, ""] for name, met in side["targets"].items()
+        ]
+        headers = ["", sides[0]["name"], side["name"], "change"]
+        tables.append(Table(side["name"].capitalize(), headers, rows, chart="sides" * (side is sides[1])))
+    subtitle = (
+        f"{counted(sides[0]['games'], 'bot game')} a side with {bots_in_words(report['bots'])}, on paired seeds; "
+        f"{counted(report['players'], 'player')}; seed {report['seed']}. {BRACKETS}"
+    )
+    return Summary(report["game"], subtitle, report["findings"], tables)
+
+
+def shown_figures(report: Json) -> list[str]:
+    targets = [name for row in report["settings"] for name in row["targets"]]
+    return list(dict.fromkeys(targets or ["first mover wins", "median turns"]))
+
+
+def sweep_summary(report: Json) -> Summary:
+    def cell(row: Json, name: str) -> str:
+        figure = written(row["figures"].get(name), name in report["shares"])
+        return f"{figure} {row['targets'].get(name, '')}".strip()
+
+    names = shown_figures(report)
+    rows = [
+        [
+            setting_in_words(row["setting"]),
+            games_in_words(row["games"], row["unfinished"]),
+            *(cell(row, name) for name in names),
+        ]
+        for row in report["settings"]
+    ]
+    note = "The nearest to the targets come first. Where intervals overlap, the order may be luck."
+    subtitle = f"Bot games with {report['bots']} bots; seed {report['seed']}. {BRACKETS}"
+    tables = [Table("Settings", ["", "games", *names], rows, note, "sweep")] if rows else []
+    return Summary(report["game"], subtitle, report["findings"], tables)

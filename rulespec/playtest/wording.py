@@ -44,3 +44,7 @@ def ordinal(place: int) -> str:
 
 def games_in_words(games: int, unfinished: int) -> str:
     return f"{games:,}" + f" ({unfinished:,} unfinished)" * bool(unfinished)
+
+
+def setting_in_words(setting: dict[str, str]) -> str:
+    return " ".join(f"{name}={value}" for name, value in setting.items())

@@ -1,4 +1,4 @@
-"""Solves a game, and answers questions about best play."""
+"""Solves a game."""
 
 from __future__ import annotations
 
@@ -74,21 +74,6 @@ class Solution:
         self.openings = self._openings()
         if not self.error_bound <= limits.LARGEST_ERROR:
             raise Unsolvable(game, f"the bounds on its value stay {2 * self.error_bound:.2g} apart.")
-
-    def best(self, state: State) -> Choice:
-        """Whoever always takes this choice gets at least the value, and does not stall when ahead."""
-        return state.choices()[int(self.bounds.choices[self._number(state)])]
-
-    def worth(self, state: State) -> tuple[float, ...]:
-        """What a state is worth to each seat."""
-        number = self._number(state)
-        return tuple(round(sum(self._span(number, seat)) / 2 + 0.5, _DIGITS) for seat in range(self.game.players))
-
-    def _number(self, state: State) -> int:
-        number = self.space.number(self.space.moves.layout.key(state.record))
-        if number is None:
-            raise KeyError(f"{state!r} cannot be reached from the start")
-        return number
 
     def _as_arena(self) -> Arena:
         space, size, program = self.space, self.states, self.game.machine.program

@@ -10,26 +10,12 @@ from rich.text import Text
 from interpreter.graph import Tone
 from rulespec.narration import Line, Listener
 from rulespec.state import State
-from rulespec.table.menu import Menu
 from rulespec.table.scene import Area, Board, Scene
 from rulespec.table.staging import Stage
-from rulespec.table.wording import outcome
 from rulespec.terminal.boards import draw_board
 from rulespec.terminal.ink import contents, entry, harmless, inked
-from rulespec.terminal.question import Question
 
 _MOST_IN_A_LINE = 6
-
-
-def screen_text(state: State, seat: int | None, width: int = 80) -> str:
-    """All that a seat is shown of a position, without colour: the table and, at its decision, the question."""
-    stage = Stage(state.game)
-    lines = draw_scene(stage.scene(state.view(seat)), width)
-    if seat is not None and state.actor == seat:
-        lines += [prompt(stage, state), *Question(Menu.of(state)).lines(width, in_full=True)]
-    elif state.actor is None:
-        lines.append(Text(outcome(state)))
-    return "\n".join(line.plain for line in lines)
 
 
 def position(state: State, listener: int | Listener | None, width: int = 80) -> Text:

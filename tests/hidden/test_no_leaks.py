@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from language.tiny_games import RECIPES
+from screens import screen_text
 
 import rulespec
 from interpreter.expressions import Expr, Local, Op, contents, use
@@ -14,7 +15,6 @@ from interpreter.stores import Fact, Holder
 from interpreter.things import Form, Type, members, thing
 from rulespec import narration, views
 from rulespec.language.files import bundled_games
-from rulespec.terminal.screen import screen_text
 from rulespec.verify.secrets import choices_that_give_secrets_away
 from rulespec.verify.twins import random_play, twin
 

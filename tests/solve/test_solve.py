@@ -148,14 +148,21 @@ def test_the_words(capsys):
     assert "  0.857143  roll (best)" in lines
 
 
+def best_play(solution):
+    """The choice of the strategy that was proved, in any state."""
+    numbers = {key.tobytes(): number for number, key in enumerate(solution.space.rows)}
+    key = solution.space.moves.layout.key
+    return lambda state: state.choices()[int(solution.bounds.choices[numbers[key(state.record).tobytes()]])]
+
+
 def test_best_play_never_loses_at_tic_tac_toe():
     game = rulespec.load("tic_tac_toe")
-    solution = solve(game)
+    best = best_play(solve(game))
 
     def worst(state, seat):
         if state.actor is None:
             return state.result[seat]
-        choices = [solution.best(state)] if state.actor == seat else state.choices()
+        choices = [best(state)] if state.actor == seat else state.choices()
         return min(worst(state.after(choice), seat) for choice in choices)
 
     assert [worst(game.start(), seat) for seat in (0, 1)] == [0.5, 0.5]
@@ -163,15 +170,12 @@ def test_best_play_never_loses_at_tic_tac_toe():
 
 def test_best_play_ends_a_game_in_which_stalling_looks_as_good():
     game, dice = rulespec.load("pig", options={"goal": 20}), random.Random(1)
-    solution, wins = solve(game), 0
+    best, wins = best_play(solution := solve(game)), 0
     for _ in range(400):
         state = game.start()
         while state.actor is not None:
             assert state.turn < 200
-            assert sum(solution.worth(state)) == pytest.approx(1)
-            state = state.after(
-                dice.choice(state.choices()) if state.actor == rulespec.CHANCE else solution.best(state)
-            )
+            state = state.after(dice.choice(state.choices()) if state.actor == rulespec.CHANCE else best(state))
         wins += state.result[0]
     assert wins / 400 == pytest.approx(solution.value_by_seat[0], abs=0.08)
 

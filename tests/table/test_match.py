@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from screens import screen_text
 
 import rulespec
 from rulespec.language.files import bundled_games
@@ -8,7 +9,6 @@ from rulespec.table.match import Match
 from rulespec.table.menu import Menu
 from rulespec.table.why import why_not
 from rulespec.terminal.question import Question
-from rulespec.terminal.screen import screen_text
 
 
 def after(name, *labels, seats=("human",), seed=1, testing=False, **how):

@@ -3,12 +3,12 @@ import re
 from pathlib import Path
 
 import pytest
+from screens import screen_text
 from test_match import after
 
 import rulespec
 from rulespec.table.menu import Menu
 from rulespec.table.staging import Stage
-from rulespec.terminal.screen import screen_text
 
 
 @pytest.mark.parametrize("name", ["cascades", "we_must_succeed --set squares=3"])

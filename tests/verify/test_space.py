@@ -45,7 +45,7 @@ def test_the_same_states_in_the_same_order_by_shortest_ways(name, options):
         space.explore(60, space.found + 500)  # stops and goes on many times
     assert space.found == len(depths)
     for number, (state, depth) in list(enumerate(depths.items()))[::7]:
-        assert space.number(moves.layout.key(state.record)) == number
+        assert space.rows[number].tolist() == moves.layout.key(state.record).tolist()
         assert len(space.way_to(number)) == depth
 
 
