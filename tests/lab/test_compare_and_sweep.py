@@ -11,6 +11,7 @@ import rulespec
 from rulespec.playtest import sweeping
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.runs import Runner
+from rulespec.playtest.tables import sweep_summary
 from rulespec.playtest.work import Quota
 
 STORED = Path(__file__).with_name("format_1.sweep.json")
@@ -81,7 +82,7 @@ def test_results_of_another_sweep_are_left_alone(rules_file):
 def test_results_in_the_first_format_still_open():
     stored = sweeping.resume(STORED, json.loads(STORED.read_text())["question"], None)
     report = sweeping.sweep(rulespec.load("pig"), [{"goal": "10"}], stored, Runner(), keep=None)
-    assert sweeping.summary(report).tables[0].rows[0][:2] == ["goal=10", "20"]
+    assert sweep_summary(report).tables[0].rows[0][:2] == ["goal=10", "20"]
 
 
 @pytest.mark.parametrize("varied", ["gaol=1..3", "goal", "players=2..9", "players=two", "goal=1..999999"])
