@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from interpreter.cores import usable_cores
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.game import Game, require_game
 from rulespec.playtest.plan import MOST_TURNS, RANDOM_MAX_TURNS, Plan
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ def random_games(
     from rulespec.playtest.replay import raise_any_hole
     from rulespec.playtest.scheduling import batches
 
+    require_game(game)
     jobs = usable_cores() if jobs is None else jobs
     if games < 0 or jobs < 1 or not 1 <= max_turns <= MOST_TURNS:
         raise UsageError(f"`games` must be 0 or more, `jobs` 1 or more, and `max_turns` from 1 to {MOST_TURNS:,}.")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from rich.cells import cell_len
@@ -24,6 +24,9 @@ class Diagnostic:
     hint: str = ""
     quote: str = ""
     length: int = 1
+
+    def with_hint(self, more: str) -> Diagnostic:
+        return replace(self, hint=f"{self.hint}\n{more}".strip())
 
     def excerpt(self) -> tuple[str, str]:
         """The quoted line, shortened if it is long, and the underline that goes beneath it."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 from interpreter.faults import Fault
 from interpreter.machine import Machine
 from interpreter.spot import Spot
-from rulespec.errors import Diagnostic, RulesError
+from rulespec.errors import Diagnostic, RulesError, UsageError
 from rulespec.labels import own_labels
 from rulespec.language.compile import compile_or_raise, open_rules, reopen_rules
 from rulespec.language.faults import fault_problem
@@ -51,6 +51,11 @@ def load_texts(texts: dict[str, str], settings: Settings) -> Game:
     return Game(source, settings, *compile_or_raise(source, settings, report))
 
 
+def require_game(game: object) -> None:
+    if not isinstance(game, Game):
+        raise UsageError(f"{game!r} is not a game. `rulespec.load` gives one.")
+
+
 @lru_cache(maxsize=2)
 def unpickled(pickled: bytes) -> Game:
     """For a worker, which is sent the same game with every task."""
@@ -77,7 +82,7 @@ class Game:
         self.name, self.credit, self.about = rules.name, rules.credit, rules.about
         self.seats = rules.graph.players.names
         self.players = len(self.seats)
-        self.variants = settings.variants
+        self.variants, self.given_options = settings.variants, settings.options
         self.options = {option.name: option.value for option in rules.options}
         self.own_labels = cache(own_labels)
         self.kept: dict[object, object] = {}

@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.game import Game, require_game
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,6 +37,7 @@ def report(game: Game, games: int | None = None, bots: str | None = None, seed: 
     from rulespec.playtest import study
     from rulespec.playtest.runs import Runner
 
+    require_game(game)
     if games is not None and games < 1:
         raise UsageError("`games` must be 1 or more.")
     plan = study.plan_for([game], bots, seed, None, watched=bots is None)

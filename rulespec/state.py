@@ -97,6 +97,8 @@ class State:
 
     def choice(self, label: str) -> Choice:
         """The choice with this label."""
+        if not isinstance(label, str):
+            raise UsageError(f"{label!r} is neither a choice nor a label. `state.choices()[0]` is the first choice.")
         choices = self.choices()
         for choice in choices:
             if str(choice) == label:

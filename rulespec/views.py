@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from operator import itemgetter
@@ -54,16 +54,22 @@ class View:
 
     def in_words(self) -> dict[str, str]:
         """Each entry on one line, with `?` for a secret."""
-        return {store.title: _written(self[store.title]) for store in self.viewer.stores}
+        return {title: _written(self[title]) for title in self}
 
     def seen(self, store: Store) -> tuple[Seen, ...]:
         return self.stores[self.viewer.positions[store]]
+
+    def keys(self) -> list[str]:
+        return [store.title for store in self.viewer.stores]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
 
     def __getitem__(self, title: str) -> Any:
         """An entry of `state` in plain values, with `...` for a secret. One about a kind is a tuple, in its order."""
         stores = {store.title: store for store in self.viewer.stores}
         if title not in stores:
-            raise UsageError(f"The game has no `{title}`. {did_you_mean(title, stores, True)}")
+            raise UsageError(f"The game has no `{title}`. {did_you_mean(str(title), stores, True)}")
         values = tuple(self._plain(stores[title], seen) for seen in self.seen(stores[title]))
         return values if stores[title].owner else values[0]
 

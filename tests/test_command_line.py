@@ -47,7 +47,16 @@ def test_each_command_has_help_with_an_example(name, capsys):
 
 
 @pytest.mark.parametrize(
-    "wrong", ["chek pig", "play", "playtest pig --games 0", "check pig --time nan", "solve pig -x"]
+    "wrong",
+    [
+        "chek pig",
+        "play",
+        "playtest pig --games 0",
+        "check pig --time nan",
+        "solve pig -x",
+        "playtest pig --seed 1 --replay 1 --csv a.csv",
+        "playtest pig --seed 1 --games 8 --replay 9",
+    ],
 )
 def test_wrong_usage_is_status_2_and_one_object(wrong, capsys):
     assert run([*wrong.split(), "--json"]) == 2

@@ -167,3 +167,22 @@ def test_each_outcome_holds_as_many_tickets_as_its_odds(rules_file, chances):
 def test_a_view_prints_as_its_entries():
     shown = repr(rulespec.load("kuhn_poker").start().after("K").after("J").view(0))
     assert shown.startswith("<View of seat 0; ") and "player.hand: ((K), (?))" in shown
+
+
+def test_a_view_reads_like_a_dictionary():
+    view = rulespec.load("pig").start().view(0)
+    assert "at_stake" in view and "deck" not in view and dict(view)["player.score"] == (0, 0)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda game: game.start().after(0),
+        lambda game: game.start().view(0)[0],
+        lambda game: rulespec.random_games("pig", 5),
+        lambda game: rulespec.report("pig"),
+    ],
+)
+def test_an_ordinary_slip_is_a_usage_error(slip):
+    with pytest.raises(rulespec.UsageError):
+        slip(rulespec.load("pig"))

@@ -183,6 +183,7 @@ def test_the_words_of_options_and_variants_are_filled_in_like_any_others(rules_f
     """)
     assert "Half way is 50." in (book := rulebook(rulespec.load(house))) and "Done in 20 rolls." in book
     assert "Done in 60 rolls." in rulebook(rulespec.load(house, variants=["brief"], options={"goal": 30}))
+    assert "Done in 60 rolls." in rulebook(rulespec.load(house, options={"goal": 30}))
 
 
 @pytest.mark.parametrize(

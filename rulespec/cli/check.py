@@ -38,7 +38,7 @@ def check(
     FILE is a rules file, or the name of a bundled game.
 
     \b
-    Example: rulespec check games/cascades.yaml
+    Example: rulespec check cascades
     """
     from interpreter.search.memory import usual_limit
     from rulespec.cli import progress
@@ -48,6 +48,10 @@ def check(
 
     if watch and as_json:
         raise UsageError("`--json` prints one result, so it cannot go with `--watch`.")
+    if save:
+        from rulespec.table.keeping import record_file
+
+        record_file(save)  # before a search that may be long
     paths = [locate(file) for file in files]
     budget = None if static else Budget(time, memory * 2**20 if memory else usual_limit(), seed)
 

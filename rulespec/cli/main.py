@@ -105,7 +105,8 @@ def run(arguments: Sequence[str]) -> int:
     except UsageError as error:
         return fail(output.REFUSED, str(error))
     except click.ClickException as error:
-        return fail(output.REFUSED, f"{error.format_message()} See `rulespec --help`.")
+        command = " ".join(["rulespec", *(word for word in arguments[:1] if word in app.commands)])
+        return fail(output.REFUSED, f"{error.format_message()} See `{command} --help`.")
     except KeyboardInterrupt:
         return fail(output.INTERRUPTED, "Interrupted.")
     except Exception as error:

@@ -17,7 +17,7 @@ from rulespec.language.report import did_you_mean
 
 
 @click.command()
-@click.argument("source", metavar="GAME")
+@click.argument("source", metavar="GAME", shell_complete=options.games_begun)
 @click.argument("file", default="")
 @options.as_json
 def new(source: str, file: str, as_json: bool) -> None:

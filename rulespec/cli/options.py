@@ -70,11 +70,16 @@ def output_file(name: str, help: str, *suffixes: str) -> Decorator:
     return click.option(name, metavar="FILE", type=ANY_PATH, callback=checked, help=help)
 
 
+def games_begun(context: click.Context, argument: click.Parameter, begun: str) -> list[str]:
+    return [name for name in bundled_games() if name.startswith(begun)]
+
+
 def _games_or_files(context: click.Context, argument: click.Parameter, begun: str) -> list[Any]:
+    """A shell that is left to complete files offers nothing else."""
     from click.shell_completion import CompletionItem
 
-    games = [] if glob.glob(f"{glob.escape(begun)}*") else [name for name in bundled_games() if name.startswith(begun)]
-    return games or [CompletionItem(begun, type="file")]
+    games = games_begun(context, argument, begun)
+    return [*games, *glob.glob(f"{glob.escape(begun)}*")] if games else [CompletionItem(begun, type="file")]
 
 
 def _with_settings(command: Command) -> Command:

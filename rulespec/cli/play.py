@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import io
-import signal
 import sys
 
 import click
 
 from rulespec.cli import options, output
+from rulespec.cli.signals import ending_like_ctrl_c
 from rulespec.language.model import Settings
 
 
@@ -49,15 +49,8 @@ def play(
     opened = open_match(file, asked, seats, seed, testing, save)
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    # A closed window or a shutdown saves the match as Ctrl-C does.
-    endings = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    handlers = {ending: signal.signal(ending, signal.default_int_handler) for ending in endings}
-    try:
-        with redirect_stdout(sys.stderr) if as_json else nullcontext():
-            match, kept = visit(opened, Keyboard(output.console()), replay)
-    finally:
-        for ending, handler in handlers.items():
-            signal.signal(ending, handler)
+    with ending_like_ctrl_c(), redirect_stdout(sys.stderr) if as_json else nullcontext():
+        match, kept = visit(opened, Keyboard(output.console()), replay)
     if as_json:
         state = match.state
         output.print_json(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +48,10 @@ def playtest(
     """
     if replay and seed is None:
         raise UsageError("`--replay` needs the `--seed` of the run, and its other options.")
+    if replay and (csv or wanted.html):
+        raise UsageError("`--replay` saves one game and makes no report, so it cannot go with `--csv` or `--html`.")
+    if replay and replay > (wanted.games or replay):
+        raise UsageError(f"A run of {wanted.games:,} games has no game {replay:,}.")
     game = load_game(file, asked)
     from rulespec.playtest import study
     from rulespec.playtest.report import report
@@ -77,7 +80,7 @@ def _save(game: Game, plan: Plan, number: int, stem: str, as_json: bool) -> int:
     write_record(path, game, choices, f"Bot game {number:,} of seed {plan.seed}, with {seats}.", plan.seed)
     if hole:
         hint = f"The game is saved. Step through it with `rulespec play {path}`."
-        raise RulesError([replace(hole, hint=f"{hole.hint}\n{hint}".strip())])
+        raise RulesError([hole.with_hint(hint)])
     if as_json:
         output.print_json({"saved": str(path), "choices": list(map(str, choices))})
     else:

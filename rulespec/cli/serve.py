@@ -7,6 +7,7 @@ import sys
 import click
 
 from rulespec.cli import options, output
+from rulespec.cli.signals import ending_like_ctrl_c
 from rulespec.language.model import Settings
 
 _EVERY_ADDRESS = ("0.0.0.0", "::", "")
@@ -67,7 +68,7 @@ def serve(
     def say(words: str) -> None:
         output.console(stderr=as_json).print(harmless(Text(words)), soft_wrap=True)
 
-    with server.listen(host, port) as listener:
+    with ending_like_ctrl_c(), server.listen(host, port) as listener:
         opened, rules = open_table(file, asked, seats, seed, testing, save)
         room = Room(opened, rules, pause, say)
         known = [*names, socket.gethostname() if host in _EVERY_ADDRESS else host, "localhost"]

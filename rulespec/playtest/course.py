@@ -13,6 +13,7 @@ from interpreter.machine import Record
 from interpreter.things import thing
 from rulespec.bots.contest import Contest
 from rulespec.bots.referee import Turn
+from rulespec.errors import RulesError
 from rulespec.game import Game
 from rulespec.playtest.plan import PHASES
 
@@ -42,7 +43,8 @@ class Watcher:
         try:
             values = self._query(record)
         except Fault as fault:
-            raise self.game.error(fault) from None
+            found, where = self.game.diagnostic(fault), f"This happened at the end of game {referee.number + 1:,}."
+            raise RulesError([found.with_hint(where)]) from None
         course |= {f"measure/{name}": (value, 1) for name, value in zip(self._at_end, values, strict=False)}
         if standings := values[len(self._at_end) :]:
             course["final progress"] = sum(standings), len(standings)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 from interpreter import limits
@@ -69,7 +68,7 @@ def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
     if plan.forbidden is None:
         again = f"--bots {','.join(plan.bots)} --seed {plan.seed} --replay {number + 1}"
         where += f" To see it, run `playtest` with `{again}`."
-    broken = GameBroke([replace(found, hint=f"{found.hint}\n{where}".strip())])
+    broken = GameBroke([found.with_hint(where)])
     broken.found = found
     raise broken
 

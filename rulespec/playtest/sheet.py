@@ -38,7 +38,18 @@ class Sheet:
         self._measures = [f"measure/{name}" for name in measures]
         by_seat = [f"seat {seat + 1} {what}" for what in ("bot", "result") for seat in self._seats]
         file.write(
-            _cells(["game", "finished", "ending", "turns", "first seat", *by_seat, *map(_text, measures)]) + "\r\n"
+            _cells(
+                [
+                    "game",
+                    "finished",
+                    "ending",
+                    "turns",
+                    "first seat",
+                    *by_seat,
+                    *(f"measure {name}" for name in measures),
+                ]
+            )
+            + "\r\n"
         )
 
     def add(self, first: int, outcomes: Outcomes, courses: list[Course]) -> None:

@@ -146,8 +146,9 @@ def comparison_summary(report: Json) -> Summary:
         ]
         headers = ["", sides[0]["name"], side["name"], "change"]
         tables.append(Table(side["name"].capitalize(), headers, rows, chart="sides" * (side is sides[1])))
+    games = "Up to " * report["interrupted"] + counted(sides[0]["games"], "bot game")
     subtitle = (
-        f"{counted(sides[0]['games'], 'bot game')} a side with {bots_in_words(report['bots'])}, on paired seeds; "
+        f"{games} a side with {bots_in_words(report['bots'])}, on paired seeds; "
         f"{counted(report['players'], 'player')}; seed {report['seed']}. {BRACKETS}"
     )
     return Summary(report["game"], subtitle, report["findings"], tables)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from interpreter.stores import Store
 from interpreter.things import Kind
+from rulespec.errors import UsageError
 from rulespec.game import Game
 from rulespec.language.compile import check_rules, player_counts
 from rulespec.language.document import Entry, Mapping, expanded
@@ -100,7 +102,8 @@ class _Book:
         about, rules = self.document.mapping("variants").mapping(name).get("about"), self.game.rules
         words = one_line(about) if about else ""
         if name not in self.game.variants and "{" in words:
-            rules = self._checked(Settings(variants=(name,))) or rules
+            with suppress(UsageError):  # the variant may do away with an option
+                rules = self._checked(Settings(None, (name,), self.game.given_options)) or rules
         filled = (one.about for one in rules.passages if (one.section, one.name) == ("variants", name))
         return _named(name, next(filled, words))
 

@@ -18,14 +18,19 @@ from rulespec.table.saves import LARGEST_FILE, Saved, decode, encode, record
 SUFFIX = ".save.json"
 
 
-def write_record(
-    path: str | os.PathLike[str], game: Game, choices: Iterable[Choice], note: str = "", seed: int = 0
-) -> None:
-    """Writes a record for `rulespec play` to step through. It may replace another record, and nothing else."""
+def record_file(path: str | os.PathLike[str]) -> SaveFile:
+    """A record may replace another record, and nothing else."""
     file = SaveFile(Path(path))
     if os.path.lexists(path) and (not looks_saved(path) or file.read().seats):
         raise UsageError(f"`{path}` is there already, and would be lost. Choose another name.")
-    file.write(record(game, choices, note, seed))
+    return file
+
+
+def write_record(
+    path: str | os.PathLike[str], game: Game, choices: Iterable[Choice], note: str = "", seed: int = 0
+) -> None:
+    """Writes a game for `rulespec play` to step through."""
+    record_file(path).write(record(game, choices, note, seed))
 
 
 def looks_saved(path: str | os.PathLike[str]) -> bool:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from interpreter.graph import Action
-from interpreter.things import Role
+from interpreter.expressions import Local
+from interpreter.graph import Action, Pick
+from interpreter.things import NONE, thing
+from rulespec.labels import numbered
 from rulespec.language.naming import place_name, spaced
 from rulespec.narrowing import Run, runs_of
 from rulespec.state import Choice, State
@@ -15,6 +17,7 @@ from rulespec.table.reckoning import Reckoner
 from rulespec.table.saves import label_of
 
 MOST_LISTED = 300
+_MOST_ALTERNATIVES = 2
 
 
 class Option(NamedTuple):
@@ -30,8 +33,8 @@ class Menu:
         self._reckoner, self._runs, self.picked, self.state = reckoner, runs, picked, reckoner.state
 
     @classmethod
-    def of(cls, state: State, among: Sequence[Choice] | None = None) -> Menu:
-        return cls(Reckoner(state), runs_of(state, among))
+    def of(cls, state: State, among: Sequence[Choice] | None = None, picked: tuple[str, ...] = ()) -> Menu:
+        return cls(Reckoner(state), runs_of(state, among), picked)
 
     @property
     def size(self) -> int:
@@ -74,6 +77,36 @@ class Menu:
         return [Option(label_of(menu.choices()[0]), menu) for menu in menus]
 
     @cached_property
+    def distinct(self) -> list[Option]:
+        """As `whole`, but choices that differ only in which of some copies they take count as one."""
+        firsts: dict[Hashable, Option] = {}
+        for option in self.whole:
+            (run,), (choice,) = option.then._runs, option.then.choices()
+            picked = (
+                tuple(sorted(self._identity(pick.local, one) for one in self._members(pick, value)))
+                for pick, value in zip(run.action.picks, choice.picks, strict=True)
+            )
+            firsts.setdefault((run.action, *picked), option)
+        texts = numbered([option.text for option in firsts.values()])  # a vast decision leaves that undone
+        return [option._replace(text=text) for option, text in zip(firsts.values(), texts, strict=True)]
+
+    def _members(self, pick: Pick, value: int) -> list[int]:
+        return self._reckoner.members(pick.local.type, value) if pick.sizes else [value]
+
+    def _identity(self, local: Local, value: int) -> tuple[int, int]:
+        """The same for copies that lie together, in no order and with no state of their own."""
+        kind, place = local.type.kind, self._place(local, value)
+        if kind is None or place is None or kind.places[place][0].shape == "pile":
+            return value, NONE
+        is_plain = not any(store.owner is kind for store in self.state.game.viewer.stores)
+        return (kind.first_copies[value], place) if is_plain else (value, NONE)
+
+    def _place(self, local: Local, value: int) -> int | None:
+        """Where one of several copies is seen to lie."""
+        kind = local.type.kind
+        return self._reckoner.place(thing(kind), value) if kind and kind.has_copies and kind.holders else None
+
+    @cached_property
     def actions(self) -> list[Option]:
         return [Option(name, self._narrowed([run], name)) for run in self._runs for name in [spaced(run.action.name)]]
 
@@ -90,7 +123,7 @@ class Menu:
     @cached_property
     def things(self) -> list[Option]:
         """What can be picked next, whatever the action. Copies that lie together count as one."""
-        reckoner, stores = self._reckoner, self.state.game.viewer.stores
+        reckoner = self._reckoner
         groups: dict[Any, tuple[str, tuple[str, ...], dict[Action, Run]]] = {}
         for run in self._runs:
             for value in run.values(is_exact=False):
@@ -101,14 +134,10 @@ class Menu:
                 type = local.type.member if local.type.is_set else local.type
                 text, targets, kind = reckoner.name(type, value), reckoner.targets(local, value), type.kind
                 text += reckoner.aside(type, value)
-                is_alike = False
-                if kind and kind.role is Role.COMPONENT and kind.has_copies and kind.holders and targets:
-                    place = reckoner.place(type, value) or 0
-                    holder = kind.places[place][0]
-                    is_alike = holder.shape != "pile" and not any(store.owner is kind for store in stores)
-                    if holder.owner and holder.owner.board:
-                        text = f"{text} in {place_name(kind, place)}"
-                group = groups.setdefault(targets if is_alike else (kind, value), (text, targets, {}))
+                if kind and (place := self._place(local, value)) is not None:
+                    owner = kind.places[place][0].owner
+                    text += f" in {place_name(kind, place)}" if owner and owner.board else ""
+                group = groups.setdefault((kind, self._identity(local, value)), (text, targets, {}))
                 group[2].setdefault(run.action, following)
         return [
             Option(text, self._narrowed([*runs.values()], text), targets) for text, targets, runs in groups.values()
@@ -116,8 +145,9 @@ class Menu:
 
     @property
     def wanted(self) -> str:
-        """What to pick next, in the rules' words: `2 spaces`, `the card`."""
-        return " or ".join(dict.fromkeys(self._wanted_by(run) for run in self._runs if run.pick))
+        """What to pick next, in the rules' words: `2 spaces`, `the card`. Empty if it depends much on the action."""
+        wanted = dict.fromkeys(self._wanted_by(run) for run in self._runs if run.pick)
+        return " or ".join(wanted) if len(wanted) <= _MOST_ALTERNATIVES else ""
 
     def _wanted_by(self, run: Run) -> str:
         assert run.pick

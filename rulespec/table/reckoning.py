@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import Expr, Local, const, place_of
+from functools import lru_cache
+
+from interpreter.expressions import Expr, Local, place_of, use
 from interpreter.faults import Fault
 from interpreter.stores import Variable
 from interpreter.things import Form, Role, Type, members
@@ -12,6 +14,13 @@ from rulespec.table.scene import number_id, piece_id, thing_id
 from rulespec.views import Held
 
 Bound = tuple[tuple[Local, int], ...]
+
+
+@lru_cache(maxsize=16)
+def _whereabouts(type: Type) -> tuple[Expr, Local]:
+    """Always the same expression, so that it is compiled once."""
+    subject = Local("", type)
+    return place_of(use(subject)), subject
 
 
 class Reckoner:
@@ -56,7 +65,8 @@ class Reckoner:
             and kind.first_copies[component] in (held.components or ())
         ]
         if kind.has_copies and seen:
-            place = self.value(place_of(const(component, type)))
+            whereabouts, subject = _whereabouts(type)
+            place = self.value(whereabouts, ((subject, component),))
             return place if place in seen else None
         return seen[0] if seen else None
 

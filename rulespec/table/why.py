@@ -91,10 +91,15 @@ class _Judge(Reckoner):
         is_barred = action.last_resort or any(self.known(condition) == 0 for condition in action.conditions)
         if is_barred and (reasons := self.of_action(action)):
             return reasons
-        found = [list(self._obstacles(action.picks, n, thing, ())) for n in _positions(action.picks, kind)]
+        copies = [one for one, first in enumerate(kind.first_copies) if first == kind.first_copies[thing]]
+        found = [
+            list(self._obstacles(action.picks, n, one, ())) for n in _positions(action.picks, kind) for one in copies
+        ]
         if any(None in reasons for reasons in found):
             return self.of_action(action)
-        return _fewest(reason for reasons in found for reason in reasons if reason) or self.of_action(action)
+        # Which copy lies where is a secret, so not even the order of the reasons may depend on it.
+        obstacles = [reason for reasons in found for reason in reasons if reason]
+        return _fewest(sorted(obstacles) if copies[1:] else obstacles) or self.of_action(action)
 
     def _obstacles(self, picks: list[Pick], position: int, thing: int, bound: Bound) -> Iterator[_Reason | None]:
         """For each way to make the picks before one, what keeps a thing from being that one. None if nothing does."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from itertools import count
 
 from rich.cells import cell_len
@@ -25,9 +26,9 @@ def words(text: str) -> list[str]:
 
 class Question:
     def __init__(self, menu: Menu) -> None:
-        while (options := _options(menu)) and len(options) == 1 and not options[0].then.choice:
-            menu = options[0].then
-        self.menu, self.options = menu, _numbered(options)
+        while len(steps := _steps(menu)) == 1 and not steps[0].then.choice:
+            menu = steps[0].then
+        self.menu, self.options = menu, _numbered(_shown(menu, steps), [step.text for step in steps])
 
     def lines(self, width: int, in_full: bool = False) -> list[Text]:
         menu, heading = self.menu, []
@@ -42,7 +43,7 @@ class Question:
         if len(self.options) > _MOST_SHOWN and not in_full:
             example = list(self.options.values())[len(self.options) // 2].text
             return [*heading, Text(f"There are {len(self.options):,} choices. Type one, such as {example}, or `list`.")]
-        digits = len(str(max(self.options)))
+        digits = max(len(str(key)) for key in self.options)
         items = [Text.assemble((f"{key:>{digits + 2}}) ", "bold cyan"), one.text) for key, one in self.options.items()]
         pitch = max(cell_len(item.plain) for item in items) + 1
         rows = len(items) if len(items) <= 4 else -(-len(items) // max(width // pitch, 1))
@@ -61,6 +62,12 @@ class Question:
         found = found or [option for option in options if wanted and words(option.text) == wanted]
         return found[0].then if found else None
 
+    def starts_afresh(self, typed: str) -> bool:
+        """Whether an answer begins as a whole choice does, and so is no slip in the step in hand."""
+        actions = self.menu.offered
+        starts = [*(action.name for action in actions), *(part for action in actions for part in action.label.text[:1])]
+        return any(words(start)[:1] == words(typed)[:1] != [] for start in starts if isinstance(start, str))
+
     def answer(self, typed: str) -> Menu | None:
         """What is left of the menu, or None if the answer fits nothing."""
         menu, wanted = self.menu, words(typed)
@@ -75,38 +82,44 @@ class Question:
             return _walk(menu, [word for key in wanted for word in words(keys[key].text)])
         if len(wanted) == 1 and wanted[0].isdigit():
             return None
-        if not menu.has_subsets and menu.size <= MOST_LISTED:
-            fitting = [option for option in menu.whole if set(wanted) <= set(words(option.text))]
+        walked = _walk(menu, wanted)
+        if not menu.has_subsets and menu.size <= MOST_LISTED and not (walked and walked.choice and wanted[1:]):
+            fitting = [option for option in menu.distinct if Counter(wanted) <= Counter(words(option.text))]
             if len(fitting) > 1:
-                return Menu.of(menu.state, [option.then.choices()[0] for option in fitting])
+                return Menu.of(menu.state, [option.then.choices()[0] for option in fitting], (f"With {typed}",))
             if fitting:
                 return fitting[0].then
         begun = [one for one in keys.values() if typed.isalpha() and one.text.casefold().startswith(typed.casefold())]
-        return _walk(menu, wanted) or (begun[0].then if len(begun) == 1 else None)
+        return walked or (begun[0].then if len(begun) == 1 else None)
 
 
 def _is_whole(menu: Menu) -> bool:
     return menu.size <= _MOST_WHOLE and not menu.is_midway
 
 
-def _options(menu: Menu) -> list[Option]:
+def _steps(menu: Menu) -> list[Option]:
     if _is_whole(menu):
-        return menu.whole
-    options = menu.actions if len(menu.actions) > 1 else menu.things + menu.finishes
-    if menu.is_gathering and len(menu.actions) == 1:
-        return options
-    wholes = [option.then.whole[0] if option.then.size == 1 else None for option in options]
+        return menu.distinct
+    return menu.actions if len(menu.actions) > 1 else menu.things + menu.finishes
+
+
+def _shown(menu: Menu, steps: list[Option]) -> list[Option]:
+    """A step that leaves one choice is shown as that choice."""
+    if _is_whole(menu) or (menu.is_gathering and len(menu.actions) == 1):
+        return steps
+    wholes = [step.then.whole[0] if step.then.size == 1 else None for step in steps]
     # Beside whole choices, a step that leads to more must not look like one.
     dots = " …" if any(wholes) else ""
-    return [whole or option._replace(text=option.text + dots) for whole, option in zip(wholes, options, strict=True)]
+    return [whole or step._replace(text=step.text + dots) for whole, step in zip(wholes, steps, strict=True)]
 
 
-def _numbered(options: list[Option]) -> dict[int, Option]:
-    """A choice with a number of its own, such as `bid 5`, is listed under it: there, 5 must never mean a bid of 6."""
-    numbers = [[int(word) for word in one.text.split() if word.isdecimal() and len(word) < 10] for one in options]
-    own = {position: found[0] for position, found in enumerate(numbers) if len(found) == 1}
+def _numbered(options: list[Option], steps: list[str]) -> dict[int, Option]:
+    """A step with a number of its own, such as `bid 5`, is listed under it: there, 5 must never mean a bid of 6."""
+    bare = {position: int(text) for position, text in enumerate(steps) if re.fullmatch(r"-?[0-9]{1,10}", text)}
+    numbers = [[int(word) for word in re.split(r",? ", text) if word.isdecimal() and len(word) < 10] for text in steps]
+    own = {position: found[0] for position, found in enumerate(numbers) if len(found) == 1} | bare
     if len(set(own.values())) < len(own):
-        own = {position: number for position, number in own.items() if options[position].text == str(number)}
+        own = bare
     own = {position: number for number, position in {n: p for p, n in reversed(own.items())}.items()}
     spare = (number for number in count(1) if number not in own.values())
     keys = [own[position] if position in own else next(spare) for position in range(len(options))]
@@ -122,6 +135,8 @@ def _walk(menu: Menu, wanted: list[str]) -> Menu | None:
         named = [(words(option.text), option) for option in options]
         fitting = [(len(name), option) for name, option in named if name and wanted[: len(name)] == name]
         partial = [(1, option) for name, option in named if wanted[0] in name and wanted[0] not in filler]
+        # A word too many must not be taken for a part of the label of what has been picked.
+        partial = [one for one in partial if not (steps and one[1] in menu.finishes)]
         if fitting := fitting or partial * (len(partial) == 1):
             used, option = max(fitting, key=lambda pair: pair[0])
             menu, wanted, steps = option.then, wanted[used:], steps + 1

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Hashable, Iterator
-from itertools import islice
 from time import process_time
 
 from interpreter.expressions import Expr, Local, Op
@@ -110,6 +109,10 @@ class _Search:
         return None
 
 
-def _on_offer(state: State) -> tuple[int, list[str]]:
-    choices = state.choices()
-    return len(choices), sorted(map(str, islice(choices, _MOST_COMPARED)))
+def _on_offer(state: State) -> list[tuple[int, list[str]]]:
+    """For each action, how many choices it has, and their words unless there are very many."""
+    choices, spans = state.choices(), state.game.machine.spans(state.record)
+    # Which copies a player holds decides the order of their choices, so a part of them would differ for no reason.
+    return [
+        (len(span), sorted(choices[n].words for n in span) if len(span) <= _MOST_COMPARED else []) for span in spans
+    ]

@@ -81,7 +81,7 @@ def _options(menu: Menu) -> list[tuple[Option, str]]:
     """Each with its role: a `thing` is clicked on the table, if it is there; a `button` is always a button."""
     things = [(option, "thing") for option in menu.things]
     if menu.size <= _MOST_BUTTONS and not menu.is_midway:
-        return [(option, "shortcut") for option, _ in things] + [(option, "button") for option in menu.whole]
+        return [(option, "shortcut") for option, _ in things] + [(option, "button") for option in menu.distinct]
     actions = [option for option in menu.actions if len(menu.actions) > 1 and not option.then.choice]
     # Under several actions, a thing that is not on the table is reached through its action.
     shown = [(option, "shortcut") for option, _ in things] if len(actions) > 1 else things
@@ -117,6 +117,7 @@ def menu_page(menu: Menu, path: list[int]) -> Message:
         "prompt": menu.state.view(menu.state.actor).prompt,
         "picked": menu.picked,
         "wanted": menu.wanted,
+        "is_midway": menu.is_midway,
         "options": [
             {
                 "text": _words(menu, option, role),

@@ -76,12 +76,14 @@ def test_the_sheet_adds_up_to_the_report_and_any_game_replays(rules_file, tmp_pa
         seats = [(row, seat) for row in sheet for seat in "123" if row[f"seat {seat} bot"] == bot]
         assert sum(float(row[f"seat {seat} result"]) for row, seat in seats) / 60 == wins
         assert sorted(seat for _, seat in seats) == sorted("123" * 20)
-    assert report["figures"]["margin"]["value"] == pytest.approx(sum(float(row["margin"]) for row in sheet) / 60)
+    assert report["figures"]["margin"]["value"] == pytest.approx(
+        sum(float(row["measure margin"]) for row in sheet) / 60
+    )
     state, row = rulespec.load(game, 3).start(), sheet[41]
     for label in ask("playtest", game, *options, "--replay", 42)["choices"]:
         state = state.after(label)
     assert (state.turn, *state.result) == (int(row["turns"]), *(float(row[f"seat {n} result"]) for n in "123"))
-    assert max(state.view(0)["player.score"]) - min(state.view(0)["player.score"]) == float(row["margin"])
+    assert max(state.view(0)["player.score"]) - min(state.view(0)["player.score"]) == float(row["measure margin"])
     assert (tmp_path / "game-game-42.save.json").exists()
 
 
@@ -141,7 +143,7 @@ def test_text_from_a_rules_file_stays_text(rules_file, tmp_path, capsys):
     game = rules_file(text.replace("margin", "=1+margin"))
     assert run(["playtest", str(game), "--games", "20", "--html", str(page), "--csv", str(sheet)]) == 0
     assert "<script>alert(1)</script> [red]" in capsys.readouterr().out
-    assert "'=1+margin" in rows(sheet)[0]
+    assert "measure =1+margin" in rows(sheet)[0]
     html = page.read_text("utf-8")
     assert "<script" not in html and "<b>" not in html and "&lt;script&gt;" in html
     assert not re.search(r'(src|href)="(?!data:)', html)

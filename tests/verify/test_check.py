@@ -284,7 +284,8 @@ def test_a_hole_that_cannot_be_saved_still_has_its_verdict(check, ladder):
     rules = path.read_text()
     result = check(path, "--save", path, status=2)
     assert "would be lost" in result["error"] and path.read_text() == rules
-    assert verdicts(result)["low"] == "broken"
+    result = check(path, "--save", path.parent / "absent" / "hole.json", status=2)
+    assert "cannot be written" in result["error"] and verdicts(result)["low"] == "broken"
 
 
 @pytest.mark.parametrize(

@@ -63,12 +63,13 @@ const act = {
     [menu, trail] = [trail[step].from, trail.slice(0, step)];
     draw();
   },
-  // Another piece that could have been picked first starts afresh. Anything else is a question.
+  // Where a piece was picked first, another that could have been starts afresh. Anything else is a question.
   elsewhere(ids) {
+    if (menu.is_midway) return advise("That does not go with what you have picked. Click one of those to put it back.");
     const position = trail[0]?.from.options.findIndex(
       (one) => !one.is_final && one.targets.some((id) => ids.includes(id)),
     );
-    if (!(position >= 0)) return ask("why", { targets: ids });
+    if (!(position >= 0) || !trail[0].targets.length) return ask("why", { targets: ids });
     act.back(0);
     act.take(menu.options[position], position);
   },
