@@ -39,6 +39,7 @@ class Looks:
         marks = _distinct(kind.names, [self._marks(kind, thing) for thing in range(kind.size)])
         on_board = any(holder.owner and holder.owner.board for holder in kind.holders)
         is_card = "card" in kind.name or any(holder.seen_by for holder in kind.holders)
+        is_wide = any(len(word) > _LONGEST_MARK for name in kind.names for word in name.split())
         pieces = []
         for thing, (name, look) in enumerate(zip(kind.names, looks, strict=True)):
             owner = self._owner(kind, thing)
@@ -46,7 +47,8 @@ class Looks:
             colour = look.colour or (owner.colour if owner else named or "red" * bool(_RED_SUITS & set(name)))
             shape = look.shape or ("card" if is_card else "disc" if on_board or owner else "square")
             mark, size = marks[thing], _size(kind, thing)
-            pieces.append(Piece(name, mark, shape, colour, size, owner.owner if owner else "", thing_id(kind, thing)))
+            initial = owner.owner if owner else ""
+            pieces.append(Piece(name, mark, shape, colour, size, initial, thing_id(kind, thing), is_wide))
         return pieces
 
     def _attributes(self, kind: Kind, thing: int) -> list[str]:

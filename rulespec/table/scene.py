@@ -31,6 +31,7 @@ class Piece:
     size: float = 1  # from 0 to 1, where a kind comes in sizes
     owner: str = ""  # the initial or seat number of the player that it belongs to
     id: str = ""
+    is_wide: bool = False  # some name of its kind has a long word
 
 
 @dataclass

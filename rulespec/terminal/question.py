@@ -83,8 +83,10 @@ class Question:
         if len(wanted) == 1 and wanted[0].isdigit():
             return None
         walked = _walk(menu, wanted)
-        if not menu.has_subsets and menu.size <= MOST_LISTED and not (walked and walked.choice and wanted[1:]):
+        if not menu.has_subsets and menu.size <= MOST_LISTED and not (walked and wanted[1:]):
             fitting = [option for option in menu.distinct if Counter(wanted) <= Counter(words(option.text))]
+            if len(fitting) == len(menu.distinct) > 1:
+                return menu
             if len(fitting) > 1:
                 return Menu.of(menu.state, [option.then.choices()[0] for option in fitting], (f"With {typed}",))
             if fitting:

@@ -35,6 +35,7 @@ def made(play, sample, tmp_path):
         (["meld", "lay king"], "lay king"),
         (["guess", "blue red green"], "guess blue, red, green"),
         (["guess", "red red blue"], "guess red, red, blue"),
+        (["guess", "blue red", "green"], "guess blue, red, green"),
         (["pair", "10"], "pair 10, 11"),
         (["pair", "-12", "-3"], "pair -12, -3"),
     ],

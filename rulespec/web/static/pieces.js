@@ -15,8 +15,8 @@ const markOf = (piece) => (piece.owner && PLAIN_DISCS.includes(piece.mark) ? pie
 
 const cardOutline = (width = 70) => svg("rect", { class: "body", x: -width / 2, y: -48, width, height: 96, rx: 8 });
 
-// A card with long words on it lies on its side.
-export const cardWidth = (piece) => (piece.name.split(" ").some((word) => [...word].length > 3) ? 136 : 70);
+// Cards with long words on them lie on their sides.
+export const cardWidth = (piece) => (piece.is_wide ? 136 : 70);
 
 const SHAPES = {
   disc: (piece) => [svg("circle", { class: "body", r: 28 + 12 * piece.size }), lettering(markOf(piece), 42, 0, 60)],
