@@ -44,18 +44,14 @@ MEANINGS = {
 
 
 def nth(bits: int, position: int) -> int:
-    passed = 0
-    while position > _FEW_MEMBERS and bits > 1:
+    if position > _FEW_MEMBERS and bits > 1:
         half = bits.bit_length() // 2
-        lower = bits & (1 << half) - 1
-        if position < (count := lower.bit_count()):
-            bits = lower
-        else:
-            bits, position, passed = bits >> half, position - count, passed + half
+        count = (lower := bits & (1 << half) - 1).bit_count()
+        return nth(lower, position) if position < count else half + nth(bits >> half, position - count)
     while position:
         bits &= bits - 1
         position -= 1
-    return passed + (bits ^ (bits - 1)).bit_length() - 1
+    return (bits ^ (bits - 1)).bit_length() - 1
 
 
 class Value:

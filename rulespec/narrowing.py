@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
@@ -109,7 +109,7 @@ class Run:
         if pick.sizes:
             bits = reduce(or_, self._subsets(is_exact), 0) & ~self.held if self.held.bit_count() < self.sizes[1] else 0
         elif self._is_free:
-            bits = self._among()
+            bits = self._among
         else:
             self._put_in_order()
             values, span = [], self.span
@@ -122,6 +122,9 @@ class Run:
     def picking(self, value: int, is_exact: bool = True) -> Run | None:
         """With one of the `values`. A subset is closed once it can take no more."""
         assert self.pick
+        if not self.pick.sizes and self.made + 1 == len(self.action.picks) and self._is_free:
+            earlier = (self._among & (1 << value - self._floor) - 1).bit_count()
+            return Run(self._catalogue, self.span[earlier : earlier + 1], self.made + 1)
         if not self.pick.sizes:
             self._put_in_order()
             return Run(self._catalogue, self._catalogue.having(self.span, self.made, value), self.made + 1)
@@ -133,13 +136,14 @@ class Run:
         assert self.pick
         return self._catalogue.state.game.machine.program.floor * (self.pick.among.type.form is Form.NUMBERS)
 
-    @property
+    @cached_property
     def _is_free(self) -> bool:
         """Whether anything in the next pick's set leads to a choice."""
         pick, *later = self.action.picks[self.made :]
         is_needed = any(pick.local in expr.free for one in later for expr in one.inputs())
         return self._catalogue.is_whole and not pick.condition and not is_needed
 
+    @cached_property
     def _among(self) -> int:
         assert self.pick
         state, made = self._catalogue.state, self._catalogue[self.span[0]].picks[: self.made]
@@ -149,7 +153,7 @@ class Run:
     def _subsets(self, is_exact: bool) -> list[int]:
         """Those that have all that is held, or else one set with all their members."""
         if self._is_free or (len(self.span) > _MOST_SUBSETS_TRIED and not is_exact):
-            return [self._among()]
+            return [self._among]
         subsets = (self._catalogue[index].picks[self.made] for index in self.span)
         return [subset for subset in subsets if subset & self.held == self.held]
 
