@@ -33,7 +33,7 @@ COMMANDS = {
     "`playtest`": "playtest {} --seed 1",
     "`playtest`, 10,000 random games": "playtest {} --bots random --games 10000",
     "`compare`, two sides": "compare {0} {0}.copy.yaml --seed 1",
-    "`solve`, or its refusal": "solve {}",
+    "`solve`": "solve {}",
     "`rulebook --html`": "rulebook {} --html book.html",
     "`graph --format svg`": "graph {} --format svg",
 }
@@ -52,7 +52,7 @@ def seconds(command):
         )
     except subprocess.TimeoutExpired:
         return f"over {PATIENCE}"
-    status = f" (status {done.returncode})" if done.returncode else ""
+    status = {0: "", 2: ", refused"}.get(done.returncode, f", status {done.returncode}")
     return f"{time.perf_counter() - began:.2f}{status}"
 
 
@@ -82,7 +82,7 @@ def walk(game, steps):
 
 
 def matches():
-    """Two random climbers take about 250,000 moves over 30 squares, so these matches are unfinished."""
+    """Over 30 squares, random climbers are still far from the end after so many moves."""
     lengths, game = (1000, 10_000, 100_000), rulespec.load("we_must_succeed", options={"squares": 30})
     for moves in lengths:
         write_record(f"{moves}.save.json", game, [choice for _, choice in walk(game, moves)])

@@ -25,10 +25,16 @@ def compile_game(
     source: Source, settings: Settings, report: Report, examples: list[Entry]
 ) -> tuple[Rules, Machine] | None:
     """None if the rules have errors, which are then in the report."""
-    if rules := check_rules(source, settings, report, examples):
-        with report.catching(), within_limits(source.top):
-            guard_secrets(rules.graph)
-            return rules, Machine(rules.graph)
+    rules = check_rules(source, settings, report, examples)
+    machine = rules and machine_for(source, rules, report)
+    return (rules, machine) if rules and machine else None
+
+
+def machine_for(source: Source, rules: Rules, report: Report) -> Machine | None:
+    """The second half of compiling."""
+    with report.catching(), within_limits(source.top):
+        guard_secrets(rules.graph)
+        return Machine(rules.graph)
     return None
 
 

@@ -30,7 +30,7 @@ def run_examples(game: Game, report: Report) -> None:
                     raise Problem(
                         "example-choice", at, hint or _on_offer(state), label=label.text, where=f" ({_moment(state)})"
                     )
-                state = State(game, game.machine.after(state.record, state.choice(label.text).ticket))
+                state = State(game, game.machine.after(state.record, state.choices()[choices.index(label.text)].ticket))
             for at, what in _failures(example, state):
                 report.add(Problem("example", at, name=example.name, what=what))
         except Problem as problem:

@@ -10,7 +10,15 @@ from dataclasses import dataclass
 
 from rulespec.errors import UsageError
 from rulespec.game import Game
-from rulespec.language.compile import check_rules, compile_game, open_rules, player_counts, variant_names, with_variants
+from rulespec.language.compile import (
+    check_rules,
+    compile_game,
+    machine_for,
+    open_rules,
+    player_counts,
+    variant_names,
+    with_variants,
+)
 from rulespec.language.document import Entry, expanded, scalar, whole_number
 from rulespec.language.files import Source
 from rulespec.language.model import Rules, Settings, as_typed
@@ -36,25 +44,28 @@ def circumstances(variants: tuple[str, ...], players: int) -> str:
 def survey(file: str | os.PathLike[str], asked: Settings, to_play: bool = True) -> Survey:
     """Takes every player count and every variant, unless `asked` names some. Errors are left in the report.
 
-    Unless the games are wanted `to_play`, only the first is lowered, which halves the time.
+    Unless the games are wanted `to_play`, only the first is lowered, and only if none of its examples already has it.
     """
     source, report = open_rules(file)
-    found = Survey(source, report, [], [], [])
+    found, checked = Survey(source, report, [], [], []), []
     for position, settings in enumerate(_ways_to_play(source, asked, report)):
         report.circumstances = circumstances(settings.variants, settings.players or 0) if position else ""
-        if position and not to_play:
-            found.rules += filter(None, [check_rules(source, settings, report, [])])
-        elif compiled := compile_game(source, settings, report, []):
-            found.games.append(Game(source, settings, *compiled))
-            found.rules.append(compiled[0])
+        if rules := check_rules(source, settings, report, []):
+            checked.append((settings, rules))
+            found.rules.append(rules)
+            if to_play and (machine := machine_for(source, rules, report)):
+                found.games.append(Game(source, settings, rules, machine))
     report.circumstances = ""
-    plain = found.games[0] if found.games and asked == Settings() and not found.games[0].variants else None
+    plain = checked[0][1] if checked and asked == Settings() and not checked[0][0].variants else None
     for settings, entries in _examples_by_settings(source, plain, report):
         try:
             if compiled := compile_game(source, settings, report, entries):
                 found.with_examples.append(Game(source, settings, *compiled))
+                found.games += found.with_examples[-1:] if not to_play and plain and settings == checked[0][0] else []
         except UsageError as error:
             report.add(Problem("example-settings", entries[0].key.at, what=error))
+    if not to_play and checked and not found.games and (machine := machine_for(source, checked[0][1], report)):
+        found.games.append(Game(source, *checked[0], machine))
     if not report.errors and asked == Settings():
         _warn_of_unused(found)
     return found
@@ -71,7 +82,7 @@ def _ways_to_play(source: Source, asked: Settings, report: Report) -> Iterator[S
     yield from ways or [asked]
 
 
-def _examples_by_settings(source: Source, plain: Game | None, report: Report) -> list[tuple[Settings, list[Entry]]]:
+def _examples_by_settings(source: Source, plain: Rules | None, report: Report) -> list[tuple[Settings, list[Entry]]]:
     groups = defaultdict(list)
     for entry in source.document.mapping("examples"):
         with report.catching(), suppress(AlreadyReported):
@@ -84,8 +95,8 @@ def _examples_by_settings(source: Source, plain: Game | None, report: Report) ->
             options = {(one.name, scalar(one.value).words) for one in keys.mapping("options")}
             if plain and not variants:
                 # An example that pins an option at its default can share a game with the others.
-                count = count or plain.players
-                options -= {(name, as_typed(value)) for name, value in plain.options.items()}
+                count = count or plain.graph.players.size
+                options -= {(option.name, as_typed(option.value)) for option in plain.options}
             groups[count, variants, tuple(sorted(options))].append(entry)
     return [
         (Settings(count, variants, dict(options)), entries) for (count, variants, options), entries in groups.items()
