@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -51,6 +52,7 @@ class Machine:
         self._playing, self._narrating = (Blocks(program, self._slots, mode) for mode in (Mode.PLAY, Mode.NARRATE))
         self._describing = Blocks(program, self._record_slots, Mode.DESCRIBE)
         self._spanning = Blocks(program, self._record_slots, Mode.SPANS)
+        self._asking = threading.Lock()  # all questions are lowered by one builder, and bots ask from several threads
         self._queries = lru_cache(_MOST_QUERIES)(self.query)
         self._blanks = [len(blanks(tell.text)) for tell in program.tells]
         self._described: tuple[Record, Any] = ((), None)  # labels are asked for one after another, of one record
@@ -112,7 +114,9 @@ class Machine:
         return node.exit if node and isinstance(node.exit, Offer) else None
 
     def query(self, exprs: Sequence[Expr], *about: Local) -> Query:
-        return compile_query(self.lowering.values.question(exprs, about), self._record_slots, self.program.faults)
+        with self._asking:
+            body = self.lowering.values.question(exprs, about)
+        return compile_query(body, self._record_slots, self.program.faults)
 
     def value(self, expr: Expr, record: Record, bound: Mapping[Local, int] | None = None) -> int:
         """For an expression that is asked about again and again, with values for some locals."""

@@ -1,7 +1,10 @@
 import copy
 import pickle
+import random
 import signal
+import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -186,3 +189,21 @@ def test_a_view_reads_like_a_dictionary():
 def test_an_ordinary_slip_is_a_usage_error(slip):
     with pytest.raises(rulespec.UsageError):
         slip(rulespec.load("pig"))
+
+
+def test_threads_can_look_at_one_game_together():
+    def views(game, seed):
+        state, dice, seen = game.start(), random.Random(seed), []
+        while state.actor is not None and len(seen) < 100:
+            seen.append(state.view(0))
+            state = state.after(dice.choice(state.choices()))
+        return seen
+
+    shared, usual = rulespec.load("cascades"), sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            together = list(pool.map(views, [shared] * 4, range(4)))
+    finally:
+        sys.setswitchinterval(usual)
+    assert together == [views(rulespec.load("cascades"), seed) for seed in range(4)]
