@@ -79,7 +79,7 @@ class Code:
         self.body.append(statement)
 
     def begin_another(self) -> None:
-        """The limit is on one piece of code, and not on all the questions of a long session."""
+        """The limit is on one piece of code, and not on all the questions of a long match."""
         self._paid = self._emitted
 
     @contextmanager
