@@ -128,6 +128,14 @@ class Type:
     def member(self) -> Type:
         return NUMBER if self.form is Form.NUMBERS else Type(Form.THING, self.kind)
 
+    def lowest(self, floor: int) -> int:
+        """What a set's first bit stands for. Sets of numbers count from the program's floor."""
+        return floor if self.form is Form.NUMBERS else 0
+
+    def members(self, bits: int, floor: int) -> list[int]:
+        lowest = self.lowest(floor)
+        return [lowest + bit for bit in members(bits)]
+
     @property
     def many(self) -> Type:
         return NUMBERS if self.form is Form.NUMBER else Type(Form.SET, self.kind)

@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 
 from interpreter.expressions import Op
 from interpreter.graph import Action, Pick
-from interpreter.things import Form, members
 from rulespec.state import Choice, State
 
 _MOST_SUBSETS_TRIED = 1_000
@@ -56,7 +55,8 @@ class _Catalogue:
 def runs_of(state: State, among: Sequence[Choice] | None = None) -> list[Run]:
     """One for each action that has any of these choices, or any at all."""
     offer, runs = state.game.machine.offer(state.record), []
-    assert offer and state.choices()
+    assert offer
+    state.choices()  # raises a fault in the decision, with its words
     for action, span in zip(offer.actions, state.game.machine.spans(state.record), strict=True):
         if tickets := span if among is None else sorted(choice.ticket for choice in among if choice.ticket in span):
             runs.append(Run(_Catalogue(state, action, tickets, among is None), range(len(tickets))))
@@ -117,24 +117,28 @@ class Run:
                 values.append(catalogue[span[0]].picks[self.made])
                 span = span[len(catalogue.having(span, self.made, values[-1])) :]
             return values
-        return [bit + self._floor for bit in members(bits)]
+        return pick.among.type.members(bits, self._floor)
 
     def picking(self, value: int, is_exact: bool = True) -> Run | None:
         """With one of the `values`. A subset is closed once it can take no more."""
         assert self.pick
         if not self.pick.sizes and self.made + 1 == len(self.action.picks) and self._is_free:
-            earlier = (self._among & (1 << value - self._floor) - 1).bit_count()
+            earlier = (self._among & self._bit(value) - 1).bit_count()
             return Run(self._catalogue, self.span[earlier : earlier + 1], self.made + 1)
         if not self.pick.sizes:
             self._put_in_order()
             return Run(self._catalogue, self._catalogue.having(self.span, self.made, value), self.made + 1)
-        grown = replace(self, held=self.held | 1 << value - self._floor)
+        grown = replace(self, held=self.held | self._bit(value))
         return grown if grown.values(is_exact) else grown.closed()
 
     @property
     def _floor(self) -> int:
+        return self._catalogue.state.game.machine.program.floor
+
+    def _bit(self, value: int) -> int:
+        """As a member of the next pick's set."""
         assert self.pick
-        return self._catalogue.state.game.machine.program.floor * (self.pick.among.type.form is Form.NUMBERS)
+        return 1 << value - self.pick.among.type.lowest(self._floor)
 
     @cached_property
     def _is_free(self) -> bool:

@@ -97,9 +97,7 @@ def type_of(store: Store) -> Type:
 
 def _plain(type: Type, value: int, floor: int) -> Any:
     if type.is_set:
-        return frozenset(
-            _plain(type.member, bit + (floor if type.form is Form.NUMBERS else 0), 0) for bit in members(value)
-        )
+        return frozenset(_plain(type.member, one, 0) for one in type.members(value, floor))
     if type.form is Form.THING:
         if value != NONE and isinstance(type.kind, Numerals):
             return type.kind.lowest + value

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from string import ascii_lowercase
 
 from interpreter.stores import Store
-from interpreter.things import NONE, Form, Kind, Role, Type, members
+from interpreter.things import NONE, Form, Kind, Role, Type
 
 
 class Numerals(Kind):
@@ -73,9 +73,7 @@ def name_value(type: Type, value: int, floor: int = 0) -> str:
         case Form.THING if value != NONE and type.kind:
             return type.kind.names[value]
         case Form.SET | Form.NUMBERS if value:
-            return joined(
-                name_value(type.member, bit + (floor if type.form is Form.NUMBERS else 0)) for bit in members(value)
-            )
+            return joined(name_value(type.member, one) for one in type.members(value, floor))
     return ("nobody" if type.kind and type.kind.role is Role.PLAYER else "nothing") if type.is_set else "none"
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from interpreter.expressions import Expr, Local, place_of, use
 from interpreter.faults import Fault
 from interpreter.stores import Variable
-from interpreter.things import Form, Role, Type, members
+from interpreter.things import Role, Type
 from rulespec.language.naming import name_value
 from rulespec.state import State
 from rulespec.table.scene import number_id, piece_id, thing_id
@@ -42,7 +42,7 @@ class Reckoner:
         return self.value(expr, bound) if not audience or (self.value(audience, bound) or 0) >> self.seat & 1 else None
 
     def members(self, type: Type, bits: int) -> list[int]:
-        return [bit + (self.machine.program.floor if type.form is Form.NUMBERS else 0) for bit in members(bits)]
+        return type.members(bits, self.machine.program.floor)
 
     def name(self, type: Type, value: int) -> str:
         return name_value(type, value, self.machine.program.floor)

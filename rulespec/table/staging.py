@@ -189,7 +189,8 @@ class Stage:
             heap.value = HIDDEN
         elif (type := type_of(store)).is_set:
             seat = owner if store.owner is self.graph.players else None
-            heap.shape, heap.pieces = "set", [self._member(type, bit, seat) for bit in members(seen)]
+            values = type.members(seen, self.game.machine.program.floor)
+            heap.shape, heap.pieces = "set", [self._member(type, value, seat) for value in values]
         elif not (type.form is Form.THING and seen == NONE):
             heap.value = name_value(type, seen)
             names = (store.name, store.owner.name) if store.owner else (store.name,)
@@ -197,11 +198,10 @@ class Stage:
                 heap.pieces, heap.value = [Piece(heap.value, heap.value, shape)], ""
         return heap
 
-    def _member(self, type: Type, bit: int, seat: int | None) -> Piece:
+    def _member(self, type: Type, value: int, seat: int | None) -> Piece:
         if type.kind:
-            return self.looks.pieces(type.kind)[bit]
-        number = bit + self.game.machine.program.floor
-        return Piece(str(number), str(number), "square", id=number_id(number, seat))
+            return self.looks.pieces(type.kind)[value]
+        return Piece(str(value), str(value), "square", id=number_id(value, seat))
 
     def _on_a_cell(self, store: Store, heap: Heap, seen: Seen) -> Heap:
         """On a cell, a player, a value or a yes is a piece. Clicking it means the cell."""
