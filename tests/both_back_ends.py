@@ -4,7 +4,7 @@ import numpy as np
 
 from interpreter.faults import Fault
 from interpreter.machine import ACTOR, DRAWN, ENDING, FIRST, OVER, TURNS, WINNERS
-from interpreter.native.engine import Engine
+from interpreter.native.engine import Engine, usual_patience
 from interpreter.native.playouts import CAPPED, FAULTED
 from interpreter.native.writer import Writer
 from interpreter.streams import Stream
@@ -96,7 +96,7 @@ def assert_back_ends_agree(game, games=5, seed=1, max_turns=300):
     """Step for step, and then as whole native playouts from the same seed. Gives how each game stopped."""
     machine = game.machine
     engine = Stepping(machine)
-    outcomes = engine.random_games.play(seed, range(games), max_turns)
+    outcomes = engine.random_games.play(seed, range(games), max_turns, usual_patience())
     stops = [play_in_lockstep(machine, engine, seed, number, max_turns) for number in range(games)]
     for last, outcome in zip(stops, outcomes, strict=True):
         if outcome["ending"] == CAPPED:

@@ -53,10 +53,10 @@ class RandomGames:
         self._start = engine.to_words(start)
         self._actors = range(CHANCE, engine.machine.graph.players.size)
 
-    def play(self, seed: int, games: range, max_turns: int, patience: Words | None = None) -> Outcomes:
+    def play(self, seed: int, games: range, max_turns: int, patience: Words) -> Outcomes:
         """`patience[0]` is the most steps in a turn. Another thread can set it to 0, which stops the games at once."""
         keys = np.array([streams.key(seed, actor) for actor in self._actors], np.uint64)
-        patience, outcomes = usual_patience() if patience is None else patience, np.empty(len(games), OUTCOME)
+        outcomes = np.empty(len(games), OUTCOME)
         start, key, patient, outcome = (array.ctypes.data for array in (self._start, keys, patience, outcomes))
         self._code.call(start, key, games.start, len(games), max_turns, patient, outcome)
         return outcomes

@@ -348,10 +348,8 @@ class _Translator:
             case ast.Attribute(owner, "bit_count"), []:
                 return self._let(f"call i64 @llvm.ctpop.i64({self._value(owner)})")
             case ast.Name(name), _ if hasattr(function := self.globals[name], "llvm"):
-                self.definitions[function.llvm], kind = (
-                    function.llvm,
-                    _kind(function.__annotations__["return"], function),
-                )
+                self.definitions[function.llvm] = function.llvm
+                kind = _kind(function.__annotations__["return"], function)
                 return self._let(f"call {_type(kind)} @{name}({listed})", kind)
             case ast.Name(name), _:
                 function = self.globals[name].__wrapped__

@@ -56,7 +56,7 @@ def check(
     budget = None if static else Budget(time, memory * 2**20 if memory else usual_limit(), seed)
 
     def once(saves: watching.Saves | None = None) -> int:
-        done, screen, hole, unsaved = [], output.console(), None, {}
+        done, screen, hole, unsaved = [], output.console(), None, ""
         for path in paths:
             with progress.searching(time, saves.interrupt if saves else None) as listener:
                 try:
@@ -70,13 +70,13 @@ def check(
                 try:
                     write_record(save, hole.game, hole.choices, hole.problem.message)
                 except UsageError as error:
-                    unsaved = {"error": str(error)}
+                    unsaved = str(error)
             if not as_json:
                 report.print_checkup(screen, done[-1], is_first=len(done) == 1)
         if as_json:
-            output.print_json(unsaved | report.as_json(done))
+            output.print_json(({"error": unsaved} if unsaved else {}) | report.as_json(done))
         elif unsaved:
-            raise UsageError(unsaved["error"])
+            raise UsageError(unsaved)
         elif hole:
             screen.print(report.how_to_replay(save), soft_wrap=True)
         diagnostics = [diagnostic for checkup in done for diagnostic in checkup.diagnostics]

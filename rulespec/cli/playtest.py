@@ -50,7 +50,7 @@ def playtest(
         raise UsageError("`--replay` needs the `--seed` of the run, and its other options.")
     if replay and (csv or wanted.html):
         raise UsageError("`--replay` saves one game and makes no report, so it cannot go with `--csv` or `--html`.")
-    if replay and replay > (wanted.games or replay):
+    if replay and wanted.games and replay > wanted.games:
         raise UsageError(f"A run of {wanted.games:,} games has no game {replay:,}.")
     game = load_game(file, asked)
     from rulespec.playtest import study

@@ -26,8 +26,9 @@ def compile_game(
 ) -> tuple[Rules, Machine] | None:
     """None if the rules have errors, which are then in the report."""
     rules = check_rules(source, settings, report, examples)
-    machine = rules and machine_for(source, rules, report)
-    return (rules, machine) if rules and machine else None
+    if rules and (machine := machine_for(source, rules, report)):
+        return rules, machine
+    return None
 
 
 def machine_for(source: Source, rules: Rules, report: Report) -> Machine | None:

@@ -52,10 +52,8 @@ class Features:
             before, rows = self._last[key]
             changed = [] if before is values else [n for n, seen in enumerate(values) if seen != before[n]]
         else:
-            rows, changed = (
-                np.zeros_like(self.low[self.layout[store.title]]).reshape(store.size, -1),
-                [*range(store.size)],
-            )
+            rows = np.zeros_like(self.low[self.layout[store.title]]).reshape(store.size, -1)
+            changed = [*range(store.size)]
         for owner in changed:
             rows[owner] = 0
             _fill(rows[owner], store, values[owner])

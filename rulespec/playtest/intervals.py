@@ -44,7 +44,7 @@ def _normal(among: int) -> float:
 def _student(freedom: int, among: int) -> float:
     """Student's t: exact for one or two degrees of freedom, and otherwise by its expansion about the normal.
 
-    Loading SciPy for it would make a short playtest take a third longer.
+    Loading SciPy for it would make a short playtest take about a sixth longer.
     """
     z, inside = _normal(among), 1 - (1 - CONFIDENCE) / max(among, 1)
     if freedom <= 2:

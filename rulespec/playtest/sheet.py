@@ -37,20 +37,8 @@ class Sheet:
         measures = [measure.name for measure in game.rules.measures.declared] if plan.watched else []
         self._measures = [f"measure/{name}" for name in measures]
         by_seat = [f"seat {seat + 1} {what}" for what in ("bot", "result") for seat in self._seats]
-        file.write(
-            _cells(
-                [
-                    "game",
-                    "finished",
-                    "ending",
-                    "turns",
-                    "first seat",
-                    *by_seat,
-                    *(f"measure {name}" for name in measures),
-                ]
-            )
-            + "\r\n"
-        )
+        headings = ["game", "finished", "ending", "turns", "first seat", *by_seat]
+        file.write(_cells([*headings, *(f"measure {name}" for name in measures)]) + "\r\n")
 
     def add(self, first: int, outcomes: Outcomes, courses: list[Course]) -> None:
         outcome, players = self._outcome, len(self._seats)

@@ -62,11 +62,14 @@ class Question:
         found = found or [option for option in options if wanted and words(option.text) == wanted]
         return found[0].then if found else None
 
-    def starts_afresh(self, typed: str) -> bool:
-        """Whether an answer begins as a whole choice does, and so is no slip in the step in hand."""
+    def afresh(self, typed: str) -> Menu | None:
+        """Halfway through a decision, only a whole choice, or what begins as one does, may leave the action in hand."""
+        if typed.isdigit():
+            return None
         actions = self.menu.offered
         starts = [*(action.name for action in actions), *(part for action in actions for part in action.label.text[:1])]
-        return any(words(start)[:1] == words(typed)[:1] != [] for start in starts if isinstance(start, str))
+        is_a_start = any(words(start)[:1] == words(typed)[:1] != [] for start in starts if isinstance(start, str))
+        return self.answer(typed) if is_a_start else self.exact(typed)
 
     def answer(self, typed: str) -> Menu | None:
         """What is left of the menu, or None if the answer fits nothing."""

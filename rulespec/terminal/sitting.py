@@ -168,7 +168,7 @@ class Sitting:
                     question = first
                 if word in ("back", "look", "rules", "story"):
                     keyboard.show([prompt(self.stage, match.state), *question.lines(keyboard.width)])
-            elif (menu := question.answer(typed) or _afresh(first, typed)) is None:
+            elif (menu := question.answer(typed) or first.afresh(typed)) is None:
                 near = did_you_mean(typed, [*(option.text for option in question.options.values()), *commands])
                 start = f"`{typed[:60]}` is not one of the choices. " if typed else ""
                 keyboard.mistake(start + (near or "Type a number from the list, `why`, or `help`."))
@@ -271,13 +271,6 @@ class Sitting:
             self.keyboard.draw_curtain()
         verb = "step through it" if self.match.actor is None else "resume"
         self.keyboard.say_unbroken(f"\nThe match is saved. To {verb}: {self._command()}")
-
-
-def _afresh(first: Question, typed: str) -> Menu | None:
-    """Halfway through a decision, only a whole choice may leave the action in hand."""
-    if typed.isdigit():
-        return None
-    return first.answer(typed) if first.starts_afresh(typed) else first.exact(typed)
 
 
 def _quit() -> None:

@@ -34,7 +34,6 @@ class Survey:
     report: Report
     games: list[Game]
     with_examples: list[Game]
-    rules: list[Rules]  # for each variant and player count, even those that were not lowered
 
 
 def circumstances(variants: tuple[str, ...], players: int) -> str:
@@ -47,12 +46,11 @@ def survey(file: str | os.PathLike[str], asked: Settings, to_play: bool = True) 
     Unless the games are wanted `to_play`, only the first is lowered, and only if none of its examples already has it.
     """
     source, report = open_rules(file)
-    found, checked = Survey(source, report, [], [], []), []
+    found, checked = Survey(source, report, [], []), []
     for position, settings in enumerate(_ways_to_play(source, asked, report)):
         report.circumstances = circumstances(settings.variants, settings.players or 0) if position else ""
         if rules := check_rules(source, settings, report, []):
             checked.append((settings, rules))
-            found.rules.append(rules)
             if to_play and (machine := machine_for(source, rules, report)):
                 found.games.append(Game(source, settings, rules, machine))
     report.circumstances = ""
@@ -61,13 +59,14 @@ def survey(file: str | os.PathLike[str], asked: Settings, to_play: bool = True) 
         try:
             if compiled := compile_game(source, settings, report, entries):
                 found.with_examples.append(Game(source, settings, *compiled))
-                found.games += found.with_examples[-1:] if not to_play and plain and settings == checked[0][0] else []
+                if not to_play and plain and settings == checked[0][0]:
+                    found.games.append(found.with_examples[-1])
         except UsageError as error:
             report.add(Problem("example-settings", entries[0].key.at, what=error))
     if not to_play and checked and not found.games and (machine := machine_for(source, checked[0][1], report)):
         found.games.append(Game(source, *checked[0], machine))
     if not report.errors and asked == Settings():
-        _warn_of_unused(found)
+        _warn_of_unused(found, [rules for _, rules in checked])
     return found
 
 
@@ -103,8 +102,8 @@ def _examples_by_settings(source: Source, plain: Rules | None, report: Report) -
     ]
 
 
-def _warn_of_unused(found: Survey) -> None:
-    every_rules = found.rules + [game.rules for game in found.with_examples]
+def _warn_of_unused(found: Survey, checked: list[Rules]) -> None:
+    every_rules = checked + [game.rules for game in found.with_examples]
     used = {at for rules in every_rules for at in rules.used}
     for at, (what, name) in {at: named for rules in every_rules for at, named in rules.unused.items()}.items():
         if at not in used and at.file == found.source.file:
