@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from rulespec.cli import options, output
-from rulespec.disk import unwritable
+from rulespec.disk import locked, replacing
 from rulespec.errors import UsageError
 from rulespec.language.files import bundled_games
 from rulespec.language.report import did_you_mean
@@ -35,13 +35,11 @@ def new(source: str, file: str, as_json: bool) -> None:
         path /= Path(source).name
     if path.suffix.lower() not in (".yaml", ".yml"):
         path = path.with_name(path.name + ".yaml")
-    try:
-        with path.open("x", encoding="utf-8") as stream:
+    with locked(path):
+        if os.path.lexists(path):
+            raise UsageError(f"`{path}` already exists, and has been left as it is. Choose another name.")
+        with replacing(path) as stream:
             stream.write(_standing_alone(source))
-    except FileExistsError:
-        raise UsageError(f"`{path}` already exists, and has been left as it is. Choose another name.") from None
-    except OSError as error:
-        raise unwritable(path, error.strerror) from None
     if as_json:
         output.print_json({"file": str(path), "from": source})
     else:
