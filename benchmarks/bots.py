@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import rulespec
 from rulespec import bots
-from rulespec.bots.contest import Contest
+from rulespec.bots.runner import GameRunner
 from rulespec.playtest.intervals import share
 
 SIMULATIONS = 1_000
@@ -54,12 +54,12 @@ def rate(search):
 
 
 def speeds(ours, theirs):
-    contest = Contest(ours, [f"mcts:{TIMED_SIMULATIONS}", "random"], seed=1, max_turns=1000)
+    runner = GameRunner(ours, [f"mcts:{TIMED_SIMULATIONS}", "random"], seed=1, max_turns=1000)
     bot = their_bot(theirs, TIMED_SIMULATIONS, 1)
 
     def search():
-        contest.begin(0, range(2))
-        contest.run(advising=True)
+        runner.begin(0, range(2))
+        runner.run(advising=True)
 
     return rate(search), rate(lambda: bot.mcts_search(theirs.new_initial_state()))
 

@@ -15,10 +15,10 @@ from rulespec.game import Game
 from rulespec.state import Choice, State
 
 if TYPE_CHECKING:
-    from rulespec.bots.contest import Contest
+    from rulespec.bots.runner import GameRunner
 
 DEFAULT = "mcts"
-_LONGEST_THOUGHT = 0.8  # seconds, for a bot that was given no budget, so that nobody waits on a slow game
+_TIME_LIMIT = 0.8  # seconds, for a bot that was given no budget, so that nobody waits on a slow game
 _NO_CAP = 1 << 60
 
 
@@ -39,7 +39,7 @@ class Bot:
 
     def __init__(self, spec: str, game: Game, seat: int, seed: int) -> None:
         self.spec, self.game, self.seat, self.seed = spec, game, seat, seed
-        self._contest: Contest | None = None
+        self._runner: GameRunner | None = None
         self._followed: list[int] | None = None
         self._lock = threading.RLock()
 
@@ -48,14 +48,14 @@ class Bot:
         if self.spec != "random":
             self._ready()
 
-    def _ready(self) -> Contest:
-        from rulespec.bots.contest import Contest
+    def _ready(self) -> GameRunner:
+        from rulespec.bots.runner import GameRunner
 
         with self._lock:
-            if self._contest is None:
+            if self._runner is None:
                 specs = [self.spec if seat == self.seat else "random" for seat in range(self.game.players)]
-                self._contest = Contest(self.game, specs, self.seed, _NO_CAP)
-            return self._contest
+                self._runner = GameRunner(self.game, specs, self.seed, _NO_CAP)
+            return self._runner
 
     def choose(self, history: Sequence[Choice], state: State) -> Choice:
         """One of `state.choices()`. `history` is every choice and chance outcome from the start."""
@@ -66,27 +66,27 @@ class Bot:
             decided = sum(choice.state.actor == self.seat for choice in history)
             return choices[Stream(self.seed, decided, self.seat).below(len(choices))]
         with self._lock:
-            return choices[self._think(history).referee.ticket]
+            return choices[self._think(history).loop.ticket]
 
     def samples(self, history: Sequence[Choice]) -> list[State]:
         """The positions that the bot thinks from, at a decision of its own with several choices."""
         with self._lock:
             return self._think(history).samples(self.seat)
 
-    def _think(self, history: Sequence[Choice]) -> Contest:
-        contest, tickets = self._ready(), [choice.ticket for choice in history]
+    def _think(self, history: Sequence[Choice]) -> GameRunner:
+        runner, tickets = self._ready(), [choice.ticket for choice in history]
         followed, self._followed = self._followed, None
         if followed is None or followed != tickets[: len(followed)]:
             followed = []
-            contest.begin(0, range(self.game.players))
-        contest.follow(tickets[len(followed) :])
-        contest.desk.halt = 0
+            runner.begin(0, range(self.game.players))
+        runner.follow(tickets[len(followed) :])
+        runner.context.halt = 0
         # Native code ignores Ctrl-C, so this thread only waits for it.
-        hurry = contest.referee.tree.halting_after(_LONGEST_THOUGHT) if self.spec == DEFAULT else nullcontext()
-        with hurry, ThreadPoolExecutor(1) as pool:
+        time_limit = runner.loop.tree.halting_after(_TIME_LIMIT) if self.spec == DEFAULT else nullcontext()
+        with time_limit, ThreadPoolExecutor(1) as pool:
             try:
-                pool.submit(contest.run, True).result()
+                pool.submit(runner.run, True).result()
             finally:
-                contest.desk.halt = 1
+                runner.context.halt = 1
         self._followed = tickets
-        return contest
+        return runner

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from interpreter.native.intrinsics import below, copy
 from interpreter.native.kernels import Words, kernel
-from rulespec.bots.desk import Desk, Mind
-from rulespec.bots.worlds import FITS, STEP, Step, World, extend, frame_at, step_at, world_at
+from rulespec.bots.context import BotState, SearchContext
+from rulespec.bots.worlds import FITS, STEP_SIZE, World, WorldStep, extend, observation_at, step_at, world_at
 
 _LENIENT_ATTEMPTS = 200
 _EFFORT = 400  # the work that a search for worlds may take, for each simulation of the bot's budget
-_STIRRING = 60  # and the work of bringing them nearer to the right odds
+_MIXING_EFFORT = 60  # and the work of bringing them nearer to the right odds
 _LEAST_EFFORT = 300_000
 _MOST_EFFORT = 10_000_000
 _LAST_EFFORT = 4_000_000  # more, while no world fits at all
@@ -29,27 +29,27 @@ def _one_of(stream: Words, bits: int) -> int:
 
 
 @kernel
-def _suspect(mind: Mind, world: World, picked: int) -> int:
+def _suspect(bot: BotState, world: World, picked: int) -> int:
     """A hidden step to change, or -1: one that picked this or, for 0, something that has not come to light since."""
-    manner, found, candidates, seen = below(mind.stream, 16), -1, 0, 0
+    manner, found, candidates, seen = below(bot.stream, 16), -1, 0, 0
     for back in range(world.length):
         number = world.length - 1 - back
         step = step_at(world.steps, number)
         unseen = step.picked & (seen ^ -1)
         seen |= step.clue * (manner > 2)
-        if step.actor == mind.seat or step.tickets < 2 or (manner and not step.is_hidden):
+        if step.actor == bot.seat or step.tickets < 2 or (manner and not step.is_hidden):
             continue
         if (picked and step.picked & picked) or (not picked and (unseen or not step.picked)):
             candidates += 1
-            if below(mind.stream, candidates) == 0:
+            if below(bot.stream, candidates) == 0:
                 found = number
-            if manner & 1 and below(mind.stream, 2):
+            if manner & 1 and below(bot.stream, 2):
                 return number
     return found
 
 
 @kernel
-def _exchange(step: Step, pair: int) -> int:
+def _exchange(step: WorldStep, pair: int) -> int:
     if step.is_hidden and (step.picked & pair).bit_count() == 1:
         step.picked ^= pair
         return 1
@@ -57,29 +57,29 @@ def _exchange(step: Step, pair: int) -> int:
 
 
 @kernel
-def _change(mind: Mind, world: World, trial: World) -> int:
+def _mutate(bot: BotState, world: World, trial: World) -> int:
     """Exchanges one hidden pick for another, in a trial that has the world's choices. Gives the first step changed."""
-    stream, manner = mind.stream, below(mind.stream, 8)
+    stream, manner = bot.stream, below(bot.stream, 8)
     old, new = _one_of(stream, world.got) * (manner < 6), _one_of(stream, world.wanted)
-    frame = step_at(world.steps, world.length).frame
-    if not new and frame < mind.length:
-        new = _one_of(stream, frame_at(mind.heard[frame:], 0).clue)
-    number = _suspect(mind, world, old)
+    observation = step_at(world.steps, world.length).observation
+    if not new and observation < bot.length:
+        new = _one_of(stream, observation_at(bot.observations[observation:], 0).clue)
+    number = _suspect(bot, world, old)
     if number < 0:
-        number, old = _suspect(mind, world, 0), 0
+        number, old = _suspect(bot, world, 0), 0
     if number < 0:
         return -1
     if not old:
         old = _one_of(stream, step_at(world.steps, number).picked)
     if not new or manner == 4 or manner == 5 or manner == 7:
-        other = _suspect(mind, world, 0)
+        other = _suspect(bot, world, 0)
         new = _one_of(stream, step_at(world.steps, max(other, 0)).picked) * (below(stream, 3) > 0)
     if not old or not new or old == new:
         step_at(trial.steps, number).action = -1
         return number
     # The new pick may have been made elsewhere too, and each may have been passed on since.
     reach, first = below(stream, 6), number
-    partner = _suspect(mind, world, new)
+    partner = _suspect(bot, world, new)
     if reach == 0 or (reach == 1 and partner < 0):
         _exchange(step_at(trial.steps, number), old | new)
     elif reach == 1:
@@ -97,137 +97,137 @@ def _change(mind: Mind, world: World, trial: World) -> int:
 
 
 @kernel
-def _adopt(desk: Desk, world: World, source: World, first: int) -> int:
+def _copy_world(context: SearchContext, world: World, source: World, first: int) -> int:
     count = source.length + 1 - first
-    copy(world.steps[first * STEP :], source.steps[first * STEP :], count * STEP)
-    copy(world.records[first * desk.size :], source.records[first * desk.size :], count * desk.size)
+    copy(world.steps[first * STEP_SIZE :], source.steps[first * STEP_SIZE :], count * STEP_SIZE)
+    copy(world.records[first * context.size :], source.records[first * context.size :], count * context.size)
     world.length, world.score, world.got, world.wanted = source.length, source.score, source.got, source.wanted
     return 0
 
 
 @kernel
-def _is_likely_enough(mind: Mind, world: World, trial: World, first: int) -> int:
+def _is_likely_enough(bot: BotState, world: World, trial: World, first: int) -> int:
     """The Metropolis rule, which keeps worlds in proportion to their odds, taking others to choose at random."""
     ratio = 1.0
     for number in range(first, max(world.length, trial.length)):
         if number < world.length:
             step = step_at(world.steps, number)
-            ratio *= _odds_against(step, mind.seat) / _chances(step)
+            ratio *= _odds_against(step, bot.seat) / _chances(step)
         if number < trial.length:
             step = step_at(trial.steps, number)
-            ratio /= _odds_against(step, mind.seat) / _chances(step)
-    return int(below(mind.stream, 1 << 20) < ratio * (1 << 20))
+            ratio /= _odds_against(step, bot.seat) / _chances(step)
+    return int(below(bot.stream, 1 << 20) < ratio * (1 << 20))
 
 
 @kernel
-def _odds_against(step: Step, seat: int) -> int:
+def _odds_against(step: WorldStep, seat: int) -> int:
     return 1 if step.actor == seat else step.tickets
 
 
 @kernel
-def _chances(step: Step) -> int:
+def _chances(step: WorldStep) -> int:
     if step.split:
         return step.split if step.ticket < step.split else step.tickets - step.split
     return 1
 
 
 @kernel
-def _replay(desk: Desk, mind: Mind, world: World, trial: World, first: int) -> int:
+def _replay(context: SearchContext, bot: BotState, world: World, trial: World, first: int) -> int:
     trial.length = first
-    copy(trial.records[first * desk.size :], world.records[first * desk.size :], desk.size)
-    return extend(desk, mind, trial, world.length)
+    copy(trial.records[first * context.size :], world.records[first * context.size :], context.size)
+    return extend(context, bot, trial, world.length)
 
 
 @kernel
-def _stir(desk: Desk, mind: Mind, world: World) -> int:
+def _metropolis_step(context: SearchContext, bot: BotState, world: World) -> int:
     """Redraws a hidden step, or exchanges two. Every step is as likely to be tried, so that no world is favoured."""
-    desk.work += 1
-    one, other = below(mind.stream, max(world.length, 1)), below(mind.stream, max(world.length, 1))
+    context.work += 1
+    one, other = below(bot.stream, max(world.length, 1)), below(bot.stream, max(world.length, 1))
     if not world.length or not step_at(world.steps, one).is_hidden:
         return 0
-    trial = world_at(mind.worlds[mind.world_count])
-    copy(trial.steps, world.steps, (world.length + 1) * STEP)
+    trial = world_at(bot.worlds[bot.world_count])
+    copy(trial.steps, world.steps, (world.length + 1) * STEP_SIZE)
     first, second = step_at(trial.steps, one), step_at(trial.steps, other)
-    if one != other and second.is_hidden and second.action == first.action and below(mind.stream, 4):
+    if one != other and second.is_hidden and second.action == first.action and below(bot.stream, 4):
         first.picked, second.picked, one = second.picked, first.picked, min(one, other)
     else:
         first.action = -1
-    if _replay(desk, mind, world, trial, one) and _is_likely_enough(mind, world, trial, one):
-        _adopt(desk, world, trial, one)
+    if _replay(context, bot, world, trial, one) and _is_likely_enough(bot, world, trial, one):
+        _copy_world(context, world, trial, one)
     return 0
 
 
 @kernel
-def _vary(desk: Desk, mind: Mind, world: World, stuck: int) -> int:
+def _try_mutation(context: SearchContext, bot: BotState, world: World, stuck: int) -> int:
     """Tries one change, and keeps it unless the world then fits less well. Gives the first step changed."""
-    trial = world_at(mind.worlds[mind.world_count])
-    copy(trial.steps, world.steps, (world.length + 1) * STEP)
-    first = _change(mind, world, trial)
-    desk.work += 16 + (world.length >> 2)
+    trial = world_at(bot.worlds[bot.world_count])
+    copy(trial.steps, world.steps, (world.length + 1) * STEP_SIZE)
+    first = _mutate(bot, world, trial)
+    context.work += 16 + (world.length >> 2)
     if first >= 0:
-        _replay(desk, mind, world, trial, first)
+        _replay(context, bot, world, trial, first)
         if trial.score >= world.score or ((stuck & 63) == 63 and trial.length + 8 >= world.length):
-            _adopt(desk, world, trial, first)
+            _copy_world(context, world, trial, first)
             return first
     return world.length
 
 
 @kernel
-def _cross(desk: Desk, mind: Mind, world: World) -> int:
+def _cross(context: SearchContext, bot: BotState, world: World) -> int:
     """Where a total is known, as of a hand, any one change breaks it. So digests are let pass, and then checked."""
-    mind.is_lenient, earliest, frame = 1, world.length, step_at(world.steps, world.length).frame
-    extend(desk, mind, world, 0)
+    bot.is_lenient, earliest, observation = 1, world.length, step_at(world.steps, world.length).observation
+    extend(context, bot, world, 0)
     for _attempt in range(_LENIENT_ATTEMPTS):
-        if step_at(world.steps, world.length).frame == frame:
-            earliest = min(earliest, _vary(desk, mind, world, 0))
-    mind.is_lenient, remembered, world.length = 0, world.length, earliest
-    return extend(desk, mind, world, remembered)
+        if step_at(world.steps, world.length).observation == observation:
+            earliest = min(earliest, _try_mutation(context, bot, world, 0))
+    bot.is_lenient, remembered, world.length = 0, world.length, earliest
+    return extend(context, bot, world, remembered)
 
 
 @kernel
-def _repair(desk: Desk, mind: Mind, world: World, effort: int) -> int:
-    limit, stuck = desk.work + effort, 0
-    extend(desk, mind, world, 0)
-    while world.score != FITS and desk.work < limit and not desk.halt:
+def _repair(context: SearchContext, bot: BotState, world: World, effort: int) -> int:
+    limit, stuck = context.work + effort, 0
+    extend(context, bot, world, 0)
+    while world.score != FITS and context.work < limit and not context.halt:
         if world.length + 1 == world.window:
             dropped = world.window >> 2
             world.length -= dropped
-            copy(world.steps, world.steps[dropped * STEP :], (world.length + 1) * STEP)
-            copy(world.records, world.records[dropped * desk.size :], (world.length + 1) * desk.size)
-            extend(desk, mind, world, 0)
+            copy(world.steps, world.steps[dropped * STEP_SIZE :], (world.length + 1) * STEP_SIZE)
+            copy(world.records, world.records[dropped * context.size :], (world.length + 1) * context.size)
+            extend(context, bot, world, 0)
         else:
             before = world.score
             if (stuck & 127) == 40:
-                _cross(desk, mind, world)
+                _cross(context, bot, world)
             else:
-                _vary(desk, mind, world, stuck)
+                _try_mutation(context, bot, world, stuck)
             stuck = 0 if world.score > before else stuck + 1
     return int(world.score == FITS)
 
 
 @kernel
-def believe(desk: Desk, mind: Mind) -> int:
+def update_beliefs(context: SearchContext, bot: BotState) -> int:
     """Brings the worlds up to the seat's decision, and makes their positions its roots. There may be none."""
-    effort = min(_LEAST_EFFORT + _EFFORT * mind.budget, _MOST_EFFORT)
-    limit, fitting = desk.work + effort, 0
-    while not fitting and desk.work < limit + _LAST_EFFORT and not desk.halt:
-        for number in range(mind.world_count):
-            share = max(limit - desk.work, 0) // (mind.world_count - number)
-            if not fitting and desk.work < limit + _LAST_EFFORT:
+    effort = min(_LEAST_EFFORT + _EFFORT * bot.budget, _MOST_EFFORT)
+    limit, fitting = context.work + effort, 0
+    while not fitting and context.work < limit + _LAST_EFFORT and not context.halt:
+        for number in range(bot.world_count):
+            share = max(limit - context.work, 0) // (bot.world_count - number)
+            if not fitting and context.work < limit + _LAST_EFFORT:
                 share = max(share, _LEAST_EFFORT >> 1)
-            if _repair(desk, mind, world_at(mind.worlds[number]), share):
-                mind.worlds[number], mind.worlds[fitting] = mind.worlds[fitting], mind.worlds[number]
+            if _repair(context, bot, world_at(bot.worlds[number]), share):
+                bot.worlds[number], bot.worlds[fitting] = bot.worlds[fitting], bot.worlds[number]
                 fitting += 1
-    mind.root_count = mind.world_count if fitting else 0
-    for number in range(mind.root_count):
-        world = world_at(mind.worlds[number])
+    bot.root_count = bot.world_count if fitting else 0
+    for number in range(bot.root_count):
+        world = world_at(bot.worlds[number])
         if number >= fitting:
-            _adopt(desk, world, world_at(mind.worlds[below(mind.stream, fitting)]), 0)
+            _copy_world(context, world, world_at(bot.worlds[below(bot.stream, fitting)]), 0)
             for _attempt in range(8):
-                _vary(desk, mind, world, 0)
+                _try_mutation(context, bot, world, 0)
         # A fixed number of moves: stopping by the work done would favour the worlds that are slow to stir.
-        for _move in range(min(_STIRRING * mind.budget, _MOST_EFFORT) // mind.root_count // (16 + world.length)):
-            _stir(desk, mind, world)
-        copy(mind.roots[number * desk.size :], world.records[world.length * desk.size :], desk.size)
-    mind.believed = mind.length
+        for _move in range(min(_MIXING_EFFORT * bot.budget, _MOST_EFFORT) // bot.root_count // (16 + world.length)):
+            _metropolis_step(context, bot, world)
+        copy(bot.roots[number * context.size :], world.records[world.length * context.size :], context.size)
+    bot.updated_at = bot.length
     return 0

@@ -11,7 +11,7 @@ from interpreter.lowering.hearing import NOBODY, Hearing
 from interpreter.native.advance import MOST_WORDS, PLENTY, Advance, Question, Run
 from interpreter.native.compiler import Compiled
 from interpreter.native.kernels import Words
-from rulespec.bots.desk import Desk
+from rulespec.bots.context import SearchContext
 from rulespec.game import Game, once_per_game
 
 _SAMPLE_GAMES = 16
@@ -27,7 +27,7 @@ def model_of(game: Game) -> Model:
 
 
 @once_per_game
-def gauges_of(game: Game) -> Compiled:
+def turn_measures_of(game: Game) -> Compiled:
     """Lists the active player, and then the measures of a turn."""
     measures = [measure.value for measure in game.rules.measures.declared if measure.each_turn]
     model = model_of(game)
@@ -44,24 +44,33 @@ class Model:
         self._advance = Advance(self.program).compile()
         self._view = Question(self.program, hearing.view()).compile() if self.has_secrets else None
         self._progress = Question(self.program, hearing.gauges([], progress.of)).compile() if progress else None
-        self._horizon, self._spread, self._side_by_side = 0, 1.0, False
+        self._horizon, self._spread, self._is_cooperative = 0, 1.0, False
         if self._progress:
             self._calibrate(self._progress)
 
-    def desk(self) -> Desk:
-        desk, run, size, players = Desk(), Run(), len(self.start), self.graph.players.size
+    def context(self) -> SearchContext:
+        context, run, size, players = SearchContext(), Run(), len(self.start), self.graph.players.size
         run.words, run.stream = np.zeros(MOST_WORDS, np.int64), np.zeros(1, np.int64)
-        desk.run, desk.advance, desk.view, desk.progress = run, self._advance, self._view or 0, self._progress or 0
-        desk.size, desk.players = size, players
-        desk.has_secrets, desk.has_progress = self.has_secrets, self._progress is not None
-        desk.horizon, desk.spread, desk.side_by_side = self._horizon, self._spread, self._side_by_side
-        desk.patience = _LONGEST_PLAYOUT
-        desk.record, desk.spare, desk.scores = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(players)
-        return desk
+        context.run, context.advance, context.view, context.progress = (
+            run,
+            self._advance,
+            self._view or 0,
+            self._progress or 0,
+        )
+        context.size, context.players = size, players
+        context.has_secrets, context.has_progress = self.has_secrets, self._progress is not None
+        context.horizon, context.spread, context.is_cooperative = self._horizon, self._spread, self._is_cooperative
+        context.playout_steps = _LONGEST_PLAYOUT
+        context.record, context.scratch, context.scores = (
+            np.zeros(size, np.int64),
+            np.zeros(size, np.int64),
+            np.zeros(players),
+        )
+        return context
 
     def _calibrate(self, progress: Compiled) -> None:
         """Plays a few random games, always the same ones, for their length and the size of a typical lead."""
-        run, players = self.desk().run, self.graph.players.size
+        run, players = self.context().run, self.graph.players.size
         run.ticket, run.most, run.max_turns, run.listener = -1, PLENTY, PLENTY, NOBODY
 
         def call(entry: Compiled, record: Words) -> int:
@@ -81,6 +90,6 @@ class Model:
                     before = standings[0]
                 if stopped:
                     break
-        self._side_by_side = not any(leads)
-        self._spread = 2 * fmean([size for size in (gains if self._side_by_side else leads) if size] or [1])
+        self._is_cooperative = not any(leads)
+        self._spread = 2 * fmean([size for size in (gains if self._is_cooperative else leads) if size] or [1])
         self._horizon = _HORIZON_ROUNDS * players if steps > _LONG_PLAYOUT * _SAMPLE_GAMES else 0

@@ -13,23 +13,23 @@ DEFAULT_SIMULATIONS = 10_000
 MOST_SIMULATIONS = 2_000_000
 
 
-class Name(NamedTuple):
+class BotSpec(NamedTuple):
     kind: str  # one of BUILT_IN, or "own"
     simulations: int = 0
 
 
-def read_name(spec: str) -> Name:
+def read_name(spec: str) -> BotSpec:
     kind, colon, rest = spec.partition(":")
     if kind == "mcts":
         digits = rest.replace("_", "") if colon else str(DEFAULT_SIMULATIONS)
         if not re.fullmatch(r"[0-9]{1,9}", digits) or not 1 <= int(digits) <= MOST_SIMULATIONS:
             raise UsageError(f"`{spec}` needs from 1 to {MOST_SIMULATIONS:,} simulations, as in `mcts:2000`.")
-        return Name(kind, int(digits))
+        return BotSpec(kind, int(digits))
     if kind in BUILT_IN:
         if colon:
             raise UsageError(f"Only `mcts` takes a number of simulations. Write `{kind}`.")
-        return Name(kind)
+        return BotSpec(kind)
     if colon and spec.rpartition(":")[2].isidentifier():
-        return Name("own")
+        return BotSpec("own")
     hint = did_you_mean(kind, BUILT_IN, True)
     raise UsageError(f"There is no bot called `{spec}`. {hint} A bot of your own is named as `FILE.py:CLASS`.")

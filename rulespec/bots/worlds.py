@@ -6,14 +6,14 @@ from interpreter.lowering.hearing import HEADING
 from interpreter.native.advance import MOST_WORDS
 from interpreter.native.intrinsics import below, by_address, copy, row_size, rows_of
 from interpreter.native.kernels import Shared, Words, kernel
-from rulespec.bots.desk import Desk, Mind, listen, look, stride_through
+from rulespec.bots.context import BotState, SearchContext, listen, look, stride_through
 
 _PROBES = 256
 _SIGN = -(1 << 63)
 FITS = 1 << 62
 
 
-class Frame:
+class Observation:
     """What a seat noticed of one step. Its words follow. `action` and `picked` are how some world explained it."""
 
     length: int
@@ -24,10 +24,10 @@ class Frame:
     is_hidden: int
 
 
-class Step:
+class WorldStep:
     """A position in a world, and the choice made there. On a replay, that choice is made again if it can be."""
 
-    frame: int  # the next that is to be explained
+    observation: int  # the next that is to be explained
     digest: int
     actor: int
     tickets: int
@@ -39,7 +39,7 @@ class Step:
     is_hidden: int
 
 
-FRAME, STEP = row_size(Frame), row_size(Step)
+OBSERVATION_SIZE, STEP_SIZE = row_size(Observation), row_size(WorldStep)
 
 
 class World(Shared):
@@ -54,13 +54,13 @@ class World(Shared):
     wanted: int
 
 
-@rows_of(Step)
-def step_at(steps: Words, index: int) -> Step:
+@rows_of(WorldStep)
+def step_at(steps: Words, index: int) -> WorldStep:
     raise NotImplementedError
 
 
-@rows_of(Frame)
-def frame_at(words: Words, index: int) -> Frame:
+@rows_of(Observation)
+def observation_at(words: Words, index: int) -> Observation:
     raise NotImplementedError
 
 
@@ -70,11 +70,11 @@ def world_at(address: int) -> World:
 
 
 @kernel
-def _finish_words(desk: Desk, record: Words, seat: int, digest: int) -> int:
+def _finish_words(context: SearchContext, record: Words, seat: int, digest: int) -> int:
     """Adds the view after a step to what was heard of it. A step that the seat cannot notice has no words."""
-    run = desk.run
+    run = context.run
     is_silent = run.length == 0
-    if look(desk, record, seat) == digest and is_silent and run.actor != seat:
+    if look(context, record, seat) == digest and is_silent and run.actor != seat:
         run.length = 0
         return 0
     run.length = min(run.length, MOST_WORDS - 1) + 1
@@ -83,39 +83,39 @@ def _finish_words(desk: Desk, record: Words, seat: int, digest: int) -> int:
 
 
 @kernel
-def forget(desk: Desk, mind: Mind, start: Words, actor: int, tickets: int, split: int) -> int:
+def reset_worlds(context: SearchContext, bot: BotState, start: Words, actor: int, tickets: int, split: int) -> int:
     """Begins a game."""
-    mind.length, mind.believed, mind.digest = 0, -1, look(desk, start, mind.seat)
-    for number in range(mind.world_count):
-        world = world_at(mind.worlds[number])
-        copy(world.records, start, desk.size)
+    bot.length, bot.updated_at, bot.digest = 0, -1, look(context, start, bot.seat)
+    for number in range(bot.world_count):
+        world = world_at(bot.worlds[number])
+        copy(world.records, start, context.size)
         step, world.length = step_at(world.steps, 0), 0
-        step.frame, step.digest, step.actor, step.tickets, step.split = 0, mind.digest, actor, tickets, split
+        step.observation, step.digest, step.actor, step.tickets, step.split = 0, bot.digest, actor, tickets, split
     return 0
 
 
 @kernel
-def witness(desk: Desk, mind: Mind, record: Words, actor: int, ticket: int) -> int:
+def observe(context: SearchContext, bot: BotState, record: Words, actor: int, ticket: int) -> int:
     """Notes what the seat learns of a true step. This is the only way in which the game reaches its bot."""
-    run = desk.run
-    if listen(desk, record, desk.spare, ticket, mind.seat):
+    run = context.run
+    if listen(context, record, context.scratch, ticket, bot.seat):
         return 0
-    _finish_words(desk, desk.spare, mind.seat, mind.digest)
-    if run.length or actor == mind.seat:
-        frame = frame_at(mind.heard[mind.length :], 0)
-        frame.length, frame.clue, frame.action = run.length, run.clue, -1
-        frame.own_ticket = ticket if actor == mind.seat else -1
-        copy(mind.heard[mind.length + FRAME :], run.words, run.length)
-        mind.length, mind.digest = mind.length + FRAME + run.length, run.digest
+    _finish_words(context, context.scratch, bot.seat, bot.digest)
+    if run.length or actor == bot.seat:
+        observation = observation_at(bot.observations[bot.length :], 0)
+        observation.length, observation.clue, observation.action = run.length, run.clue, -1
+        observation.own_ticket = ticket if actor == bot.seat else -1
+        copy(bot.observations[bot.length + OBSERVATION_SIZE :], run.words, run.length)
+        bot.length, bot.digest = bot.length + OBSERVATION_SIZE + run.length, run.digest
     return 0
 
 
 @kernel
-def _agrees(desk: Desk, mind: Mind, world: World, at: int, words: int) -> int:
-    """Whether the first words of a step are those of a frame. If not, the world's score is how near they came."""
-    heard, length = mind.heard[at + FRAME :], frame_at(mind.heard[at:], 0).length
+def _agrees(context: SearchContext, bot: BotState, world: World, at: int, words: int) -> int:
+    """Whether a step's first words are those observed. If not, the world's score is how near they came."""
+    observations, length = bot.observations[at + OBSERVATION_SIZE :], observation_at(bot.observations[at:], 0).length
     for position in range(words):
-        got, wanted = desk.run.words[position], heard[position] if position < length else HEADING << 48
+        got, wanted = context.run.words[position], observations[position] if position < length else HEADING << 48
         if got != wanted:
             if got >> 48 == HEADING or wanted >> 48 == HEADING:
                 got, wanted = -1, -1
@@ -127,25 +127,25 @@ def _agrees(desk: Desk, mind: Mind, world: World, at: int, words: int) -> int:
 
 
 @kernel
-def _take(desk: Desk, mind: Mind, world: World, ticket: int) -> int:
+def _take(context: SearchContext, bot: BotState, world: World, ticket: int) -> int:
     """Tries a ticket for the world's next step. If that fits, the position after it is written, but not yet kept."""
-    run, step = desk.run, step_at(world.steps, world.length)
-    source = world.records[world.length * desk.size :]
-    if listen(desk, source, source[desk.size :], ticket, mind.seat):
+    run, step = context.run, step_at(world.steps, world.length)
+    source = world.records[world.length * context.size :]
+    if listen(context, source, source[context.size :], ticket, bot.seat):
         return 0
-    if run.length < MOST_WORDS and not _agrees(desk, mind, world, step.frame, run.length):
+    if run.length < MOST_WORDS and not _agrees(context, bot, world, step.observation, run.length):
         return 0
-    _finish_words(desk, source[desk.size :], mind.seat, step.digest)
-    return _agrees(desk, mind, world, step.frame, run.length - mind.is_lenient)
+    _finish_words(context, source[context.size :], bot.seat, step.digest)
+    return _agrees(context, bot, world, step.observation, run.length - bot.is_lenient)
 
 
 @kernel
-def _seek(desk: Desk, world: World, action: int, picked: int) -> int:
+def _seek(context: SearchContext, world: World, action: int, picked: int) -> int:
     """The ticket of a choice, or one near it. Tickets run by action, then by the number and the order of the picks."""
-    run, low, high = desk.run, 0, step_at(world.steps, world.length).tickets - 1
+    run, low, high = context.run, 0, step_at(world.steps, world.length).tickets - 1
     while low < high:
         middle = (low + high) >> 1
-        listen(desk, world.records[world.length * desk.size :], desk.spare, middle, 0)
+        listen(context, world.records[world.length * context.size :], context.scratch, middle, 0)
         is_before = run.picked ^ _SIGN < picked ^ _SIGN
         if action >= 0 and run.action != action:
             is_before = run.action < action
@@ -158,38 +158,44 @@ def _seek(desk: Desk, world: World, action: int, picked: int) -> int:
 
 
 @kernel
-def _fit(desk: Desk, mind: Mind, world: World) -> int:
+def _fit(context: SearchContext, bot: BotState, world: World) -> int:
     """Takes a ticket that fits, and gives it, or -1."""
-    run, step = desk.run, step_at(world.steps, world.length)
-    frame = frame_at(mind.heard[step.frame :], 0)
-    if step.actor == mind.seat:
-        if frame.own_ticket >= 0 and frame.own_ticket < step.tickets and _take(desk, mind, world, frame.own_ticket):
-            return frame.own_ticket
+    run, step = context.run, step_at(world.steps, world.length)
+    observation = observation_at(bot.observations[step.observation :], 0)
+    if step.actor == bot.seat:
+        if (
+            observation.own_ticket >= 0
+            and observation.own_ticket < step.tickets
+            and _take(context, bot, world, observation.own_ticket)
+        ):
+            return observation.own_ticket
         return -1
     if step.tickets == 0:
         return -1
     if step.action >= 0:
         ticket = min(step.ticket, step.tickets - 1)
-        if _take(desk, mind, world, ticket) and run.action == step.action and run.picked == step.picked:
+        if _take(context, bot, world, ticket) and run.action == step.action and run.picked == step.picked:
             return ticket
-        ticket = _seek(desk, world, step.action, step.picked)
-        if _take(desk, mind, world, ticket):
+        ticket = _seek(context, world, step.action, step.picked)
+        if _take(context, bot, world, ticket):
             return ticket
-    ticket, stride, probes = below(mind.stream, step.tickets), stride_through(mind.stream, step.tickets), step.tickets
+    ticket, stride, probes = below(bot.stream, step.tickets), stride_through(bot.stream, step.tickets), step.tickets
     if step.split:
         probes = 2
-    elif step.tickets > 8 and frame.action >= 0 and not frame.is_hidden:
-        known = _seek(desk, world, frame.action, frame.picked)
-        if _take(desk, mind, world, known):
+    elif step.tickets > 8 and observation.action >= 0 and not observation.is_hidden:
+        known = _seek(context, world, observation.action, observation.picked)
+        if _take(context, bot, world, known):
             return known
     for probe in range(probes):
         if probe == _PROBES:
-            known = _seek(desk, world, frame.action, frame.picked if frame.action >= 0 else frame.clue)
-            if _take(desk, mind, world, known):
+            known = _seek(
+                context, world, observation.action, observation.picked if observation.action >= 0 else observation.clue
+            )
+            if _take(context, bot, world, known):
                 return known
-            if frame.action >= 0:
+            if observation.action >= 0:
                 break
-        if _take(desk, mind, world, ticket):
+        if _take(context, bot, world, ticket):
             return ticket
         other_outcome = step.split if ticket < step.split else 0
         ticket = other_outcome if step.split else (ticket + stride) % step.tickets
@@ -197,29 +203,29 @@ def _fit(desk: Desk, mind: Mind, world: World) -> int:
 
 
 @kernel
-def extend(desk: Desk, mind: Mind, world: World, remembered: int) -> int:
+def extend(context: SearchContext, bot: BotState, world: World, remembered: int) -> int:
     """Plays on for as long as the world fits, repeating the choices of its first `remembered` steps."""
-    run = desk.run
+    run = context.run
     while True:
         step = step_at(world.steps, world.length)
-        if step.frame == mind.length:
+        if step.observation == bot.length:
             world.score = FITS
             return 1
-        world.score, world.got, world.wanted = step.frame * 128 - 1, 0, 0
+        world.score, world.got, world.wanted = step.observation * 128 - 1, 0, 0
         if world.length >= remembered:
             step.action = -1
-        if world.length + 1 == world.window or desk.halt:
+        if world.length + 1 == world.window or context.halt:
             return 0
-        ticket = _fit(desk, mind, world)
+        ticket = _fit(context, bot, world)
         if ticket < 0:
             return 0
         step.ticket, step.action, step.picked, step.clue = ticket, run.action, run.picked, run.clue
         step.is_hidden = run.veiled & ((run.picked == 0) | (run.picked & (run.clue ^ -1) != 0)) & (step.tickets > 1)
         world.length += 1
         after = step_at(world.steps, world.length)
-        after.frame, after.digest = step.frame, run.digest
+        after.observation, after.digest = step.observation, run.digest
         after.actor, after.tickets, after.split = run.actor, run.tickets, run.split
         if run.length:
-            frame = frame_at(mind.heard[step.frame :], 0)
-            frame.action, frame.picked, frame.is_hidden = step.action, step.picked, step.is_hidden
-            after.frame += FRAME + run.length
+            observation = observation_at(bot.observations[step.observation :], 0)
+            observation.action, observation.picked, observation.is_hidden = step.action, step.picked, step.is_hidden
+            after.observation += OBSERVATION_SIZE + run.length

@@ -57,17 +57,17 @@ def default_bot(games: list[Game]) -> tuple[str, int | None]:
 
 def pilot(game: Game, bots: list[str], most: float) -> tuple[float, float]:
     """The work of a game and of a turn, or infinity if the first game takes more than the `most`."""
-    from rulespec.bots.contest import Contest
-    from rulespec.bots.referee import ADVISED
+    from rulespec.bots.game_loop import ADVISED
+    from rulespec.bots.runner import GameRunner
 
-    contest, weight = Contest(game, bots, 0, _FEWEST_TURNS), step_weight(game)
+    runner, weight = GameRunner(game, bots, 0, _FEWEST_TURNS), step_weight(game)
     found, turns = (math.inf, math.inf), 1
     for number in range(_PILOT_GAMES):
-        contest.begin(number, range(game.players))
-        while contest.run(advising=True) == ADVISED:
-            if contest.desk.work * weight > most * (number + 1) or contest.referee.steps > _LONGEST_TURN:
+        runner.begin(number, range(game.players))
+        while runner.run(advising=True) == ADVISED:
+            if runner.context.work * weight > most * (number + 1) or runner.loop.steps > _LONGEST_TURN:
                 return found
-            contest.follow([contest.referee.ticket])
-        work, turns = max(contest.desk.work, 1) * weight, turns + contest.referee.turn
+            runner.follow([runner.loop.ticket])
+        work, turns = max(runner.context.work, 1) * weight, turns + runner.loop.turn
         found = work / (number + 1), work / turns
     return found

@@ -11,15 +11,15 @@ from interpreter.expressions import const
 from interpreter.faults import Fault
 from interpreter.machine import Record
 from interpreter.things import thing
-from rulespec.bots.contest import Contest
-from rulespec.bots.referee import Turn
+from rulespec.bots.game_loop import TurnRecord
+from rulespec.bots.runner import GameRunner
 from rulespec.errors import RulesError
 from rulespec.game import Game
 from rulespec.playtest.plan import PHASES
 
 Course = dict[str, tuple[float, float]]
 
-_COLUMNS = list(inspect.get_annotations(Turn))
+_COLUMNS = list(inspect.get_annotations(TurnRecord))
 
 
 class Watcher:
@@ -32,18 +32,18 @@ class Watcher:
         standings = [graph.progress.of(seat) for seat in seats] if graph.progress else []
         self._query = game.machine.query([*(measure.value for measure in at_end), *standings])
 
-    def course(self, contest: Contest, record: Record, turns: int, winners: int) -> Course:
-        referee = contest.referee
-        rows, course = referee.turns[1 : turns + 1], Course()
-        offered, taken = referee.offered.tolist(), referee.taken.tolist()
+    def course(self, runner: GameRunner, record: Record, turns: int, winners: int) -> Course:
+        loop = runner.loop
+        rows, course = loop.turns[1 : turns + 1], Course()
+        offered, taken = loop.offered.tolist(), loop.taken.tolist()
         for action, count in enumerate(offered):
             course[f"offered/{action}"], course[f"taken/{action}"] = (count, 1), (taken[action], count)
-        for name, total in zip(self._each_turn, referee.measures.tolist(), strict=False):
-            course[f"measure/{name}"] = total, referee.gauged
+        for name, total in zip(self._each_turn, loop.measures.tolist(), strict=False):
+            course[f"measure/{name}"] = total, loop.measured_turns
         try:
             values = self._query(record)
         except Fault as fault:
-            found, where = self.game.diagnostic(fault), f"This happened at the end of game {referee.number + 1:,}."
+            found, where = self.game.diagnostic(fault), f"This happened at the end of game {loop.number + 1:,}."
             raise RulesError([found.with_hint(where)]) from None
         course |= {f"measure/{name}": (value, 1) for name, value in zip(self._at_end, values, strict=False)}
         if standings := values[len(self._at_end) :]:

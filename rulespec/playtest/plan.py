@@ -34,7 +34,7 @@ class Plan:
 
     @property
     def is_plain(self) -> bool:
-        """Whether the games need no referee: all is random, and only outcomes are noted."""
+        """Whether the games need no game loop: all is random, and only outcomes are noted."""
         return self.is_random and not self.watched
 
     def seating(self, number: int) -> list[int]:

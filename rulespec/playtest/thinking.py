@@ -11,9 +11,9 @@ from interpreter.faults import Fault
 from interpreter.machine import DRAWN, ENDING, FIRST, PAUSE, TURNS, WINNERS
 from interpreter.native.engine import OUTCOME
 from interpreter.native.playouts import CAPPED, ENDLESS_TURN, FAULTED
-from rulespec.bots.contest import Contest
+from rulespec.bots.game_loop import HALTED
 from rulespec.bots.model import model_of
-from rulespec.bots.referee import HALTED
+from rulespec.bots.runner import GameRunner
 from rulespec.game import Game
 from rulespec.playtest.course import Course, Watcher
 from rulespec.playtest.plan import Plan
@@ -24,29 +24,29 @@ _WORK_A_WATCHED_GAME = 15_000
 _preparing = threading.Lock()
 
 
-def _contest(game: Game, plan: Plan) -> Contest:
+def _runner(game: Game, plan: Plan) -> GameRunner:
     forbidden = -1 if plan.forbidden is None else plan.forbidden
-    return Contest(game, plan.bots, plan.seed, plan.max_turns, plan.watched, forbidden)
+    return GameRunner(game, plan.bots, plan.seed, plan.max_turns, plan.watched, forbidden)
 
 
 class ThinkingPlayer:
     def __init__(self, game: Game, plan: Plan) -> None:
         self.game, self.plan = game, plan
         with _preparing:
-            self.contest, self._watcher = _contest(game, plan), Watcher(game) if plan.watched else None
+            self.runner, self._watcher = _runner(game, plan), Watcher(game) if plan.watched else None
 
     def halt(self) -> None:
-        self.contest.desk.halt = 1
+        self.runner.context.halt = 1
 
     def play(self, numbers: range) -> Played:
-        contest, played, began = self.contest, Played(np.zeros(len(numbers), OUTCOME)), perf_counter()
+        runner, played, began = self.runner, Played(np.zeros(len(numbers), OUTCOME)), perf_counter()
         for outcome, number in zip(played.outcomes, numbers, strict=True):
-            contest.desk.work = _WORK_A_WATCHED_GAME if self._watcher else _WORK_A_GAME
-            contest.begin(number, self.plan.seating(number))
-            status = contest.run()
+            runner.context.work = _WORK_A_WATCHED_GAME if self._watcher else _WORK_A_GAME
+            runner.begin(number, self.plan.seating(number))
+            status = runner.run()
             if status == HALTED:
                 break
-            record, course = self.game.engine.to_record(contest.referee.record), Course()
+            record, course = self.game.engine.to_record(runner.loop.record), Course()
             outcome["ending"], outcome["turns"], outcome["first"] = (
                 status or record[ENDING],
                 record[TURNS],
@@ -54,10 +54,10 @@ class ThinkingPlayer:
             )
             outcome["winners"], outcome["drawn"] = record[PAUSE if status == ENDLESS_TURN else WINNERS], record[DRAWN]
             if self._watcher and not status:
-                course = self._watcher.course(contest, record, record[TURNS], record[WINNERS])
-            if contest.desk.has_secrets:
-                course["guesses"] = contest.referee.guesses, contest.referee.thoughts
-            played.work.append(contest.desk.work)
+                course = self._watcher.course(runner, record, record[TURNS], record[WINNERS])
+            if runner.context.has_secrets:
+                course["guesses"] = runner.loop.guesses, runner.loop.searches
+            played.work.append(runner.context.work)
             played.courses.append(course)
             if status < CAPPED:
                 break
@@ -67,14 +67,14 @@ class ThinkingPlayer:
 
 def chooser(game: Game, plan: Plan, number: int) -> Chooser:
     """Makes the choices of one game again, step by step."""
-    contest = _contest(game, plan)
-    contest.begin(number, plan.seating(number))
+    runner = _runner(game, plan)
+    runner.begin(number, plan.seating(number))
 
     def choose(actor: int, tickets: int) -> int:
-        if (status := contest.run(advising=True)) <= FAULTED:
+        if (status := runner.run(advising=True)) <= FAULTED:
             # The rules are sound so far, so this is a measure's fault.
             raise Fault(model_of(game).program.faults[FAULTED - status], 0)
-        contest.follow([contest.referee.ticket])
-        return contest.referee.ticket
+        runner.follow([runner.loop.ticket])
+        return runner.loop.ticket
 
     return choose

@@ -45,7 +45,7 @@ def test_random_games_load_nothing_else():
     code = "import sys; from rulespec.cli.main import run; run(sys.argv[1:]); print(*sys.modules)"
     command = [sys.executable, "-c", code, "playtest", "pig", "--bots", "random", "--games", "9", "--json"]
     loaded = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
-    assert not {"matplotlib", "scipy", "jinja2", "rulespec.bots.search"} & set(loaded)
+    assert not {"matplotlib", "scipy", "jinja2", "rulespec.bots.mcts"} & set(loaded)
 
 
 @pytest.mark.parametrize("bots", ["random", "greedy"])

@@ -9,13 +9,13 @@ from interpreter.native.intrinsics import below
 from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
 from interpreter.native.playouts import CAPPED
 
-RANDOM, GREEDY, SEARCH, PERFECT, OUTSIDE = range(5)
+RANDOM, GREEDY, SEARCH, PERFECT, OWN = range(5)
 
 _CALL_WORK = 3  # a call costs about as much as so many steps
-_SUREST = 0.45  # a lead in `progress` is worth at most this much more than a draw
+_LARGEST_EDGE = 0.45  # a lead in `progress` is worth at most this much more than a draw
 
 
-class Desk(Shared):
+class SearchContext(Shared):
     """Shared by the bots of one game, who think one at a time."""
 
     advance: Entry
@@ -27,17 +27,17 @@ class Desk(Shared):
     has_secrets: int
     has_progress: int
     horizon: int  # the turns after which a playout is cut off
-    patience: int  # the steps after which it is, at the latest
+    playout_steps: int  # the steps after which it is, at the latest
     spread: float  # a typical lead in `progress`
-    side_by_side: int  # everyone's progress is the same, so it is compared with `par`
-    par: int
+    is_cooperative: int  # everyone's progress is the same, so it is compared with `baseline`
+    baseline: int
     work: int  # steps played so far, as a measure of time that repeats
     record: Words
-    spare: Words
+    scratch: Words
     scores: Reals  # by seat, after a playout
 
 
-class Mind(Shared):
+class BotState(Shared):
     """One seat's bot. `roots` are the positions that it thinks from, each of which fits all that the seat knows."""
 
     kind: int
@@ -49,54 +49,56 @@ class Mind(Shared):
     root_count: int
     decisions: int
     # In a game with secrets
-    heard: Words  # a frame for each step that the seat noticed
+    observations: Words  # one for each step that the seat noticed
     length: int
     room: int
     digest: int
-    believed: int  # the length at which the roots were found
+    updated_at: int  # the length at which the roots were found
     is_lenient: int
     worlds: Words
     world_count: int
 
 
 @kernel
-def play(desk: Desk, source: Words, target: Words, ticket: int, steps: int, most: int, max_turns: int) -> int:
+def play(
+    context: SearchContext, source: Words, target: Words, ticket: int, steps: int, most: int, max_turns: int
+) -> int:
     """Makes a choice, and plays on at random."""
-    run = desk.run
+    run = context.run
     run.ticket, run.steps, run.most, run.max_turns, run.listener = ticket, steps, most, max_turns, NOBODY
-    status = desk.advance(source, target, run)
-    desk.work += steps - run.steps + _CALL_WORK
+    status = context.advance(source, target, run)
+    context.work += steps - run.steps + _CALL_WORK
     return int(status)
 
 
 @kernel
-def listen(desk: Desk, source: Words, target: Words, ticket: int, seat: int) -> int:
+def listen(context: SearchContext, source: Words, target: Words, ticket: int, seat: int) -> int:
     """Makes one choice, and notes what a seat hears of it."""
-    run = desk.run
+    run = context.run
     run.ticket, run.steps, run.most, run.max_turns, run.listener = ticket, 1, PLENTY, PLENTY, seat
     run.length, run.clue, run.picked, run.veiled = 0, 0, 0, 0
-    desk.work += 2 * _CALL_WORK
-    return int(desk.advance(source, target, run))
+    context.work += 2 * _CALL_WORK
+    return int(context.advance(source, target, run))
 
 
 @kernel
-def look(desk: Desk, record: Words, seat: int) -> int:
+def look(context: SearchContext, record: Words, seat: int) -> int:
     """Adds what a seat sees to what it heard, and gives the digest of the view."""
-    run = desk.run
+    run = context.run
     run.listener, run.digest = seat, 0
-    desk.view(record, record, run)
-    desk.work += 2 * _CALL_WORK
+    context.view(record, record, run)
+    context.work += 2 * _CALL_WORK
     return run.digest
 
 
 @kernel
-def first_ticket(desk: Desk, record: Words, tickets: int, action: int) -> int:
+def first_ticket(context: SearchContext, record: Words, tickets: int, action: int) -> int:
     """The first ticket of this action or a later one."""
     low, high = 0, tickets
     while low < high:
         middle = (low + high) >> 1
-        listen(desk, record, desk.spare, middle, 0)
-        if desk.run.action < action:
+        listen(context, record, context.scratch, middle, 0)
+        if context.run.action < action:
             low = middle + 1
         else:
             high = middle
@@ -116,40 +118,40 @@ def stride_through(stream: Words, count: int) -> int:
 
 
 @kernel
-def gauge(desk: Desk, record: Words) -> int:
+def read_progress(context: SearchContext, record: Words) -> int:
     """Lists each seat's `progress` in the run's words, if it can be worked out."""
-    desk.run.length = 0
-    desk.work += _CALL_WORK
-    if desk.has_progress:
-        return int(not desk.progress(record, record, desk.run))
+    context.run.length = 0
+    context.work += _CALL_WORK
+    if context.has_progress:
+        return int(not context.progress(record, record, context.run))
     return 0
 
 
 @kernel
-def score_result(desk: Desk, winners: int, drawn: int) -> int:
-    for seat in range(desk.players):
-        desk.scores[seat] = (winners >> seat & 1) + 0.5 * (drawn >> seat & 1)
+def score_result(context: SearchContext, winners: int, drawn: int) -> int:
+    for seat in range(context.players):
+        context.scores[seat] = (winners >> seat & 1) + 0.5 * (drawn >> seat & 1)
     return 0
 
 
 @kernel
-def score(desk: Desk, record: Words, status: int) -> int:
+def score(context: SearchContext, record: Words, status: int) -> int:
     """Scores the position at which play stopped. One that hit a hole in the rules counts as a draw."""
-    run = desk.run
+    run = context.run
     is_over = (status == 0) & (run.actor == OVER)
-    score_result(desk, run.winners * is_over, run.drawn if is_over else -1)
-    if status < CAPPED or (is_over and not desk.side_by_side) or not gauge(desk, record):
+    score_result(context, run.winners * is_over, run.drawn if is_over else -1)
+    if status < CAPPED or (is_over and not context.is_cooperative) or not read_progress(context, record):
         return 0
-    for seat in range(desk.players):
+    for seat in range(context.players):
         best, total = -PLENTY, 0
-        for rival in range(desk.players):
+        for rival in range(context.players):
             if rival != seat:
                 best, total = max(best, run.words[rival]), total + run.words[rival]
         # Both the leader and the field matter.
-        lead = run.words[seat] - 0.5 * best - 0.5 * total / max(desk.players - 1, 1)
-        if desk.side_by_side:
-            lead = 1.0 * (run.words[seat] - desk.par)
-        standing = 0.5 + _SUREST * lead / (abs(lead) + desk.spread)
+        lead = run.words[seat] - 0.5 * best - 0.5 * total / max(context.players - 1, 1)
+        if context.is_cooperative:
+            lead = 1.0 * (run.words[seat] - context.baseline)
+        standing = 0.5 + _LARGEST_EDGE * lead / (abs(lead) + context.spread)
         # With nobody to beat, a better score counts even when the result is the same.
-        desk.scores[seat] = 0.5 * (desk.scores[seat] + standing) if desk.side_by_side else standing
+        context.scores[seat] = 0.5 * (context.scores[seat] + standing) if context.is_cooperative else standing
     return 0

@@ -13,11 +13,11 @@ from interpreter.lowered import OVER
 from interpreter.native.advance import PLENTY
 from interpreter.native.intrinsics import below, copy, mixed, rows_of
 from interpreter.native.kernels import Shared, Words, kernel
-from rulespec.bots.desk import Desk, Mind, first_ticket, look, play, score, score_result, stride_through
+from rulespec.bots.context import BotState, SearchContext, first_ticket, look, play, score, score_result, stride_through
 
 DEEPEST = 200
 TRIALS = 8  # playouts a choice for `greedy`, and pairs of simulations for `stakes`
-_CURIOSITY = 1.4  # times the spread of a node's scores
+_EXPLORATION = 1.4  # times the spread of a node's scores
 _PROVED = 1 << 32
 
 
@@ -30,7 +30,7 @@ class Node:
     edges: int  # the first of `width`, of which `tried` are in use
     width: int
     tried: int
-    coming: int  # choices are tried in a random order
+    next_choice: int  # choices are tried in a random order
     stride: int
     visits: int
     total: float
@@ -41,7 +41,7 @@ class Node:
 
 class Edge:
     mean: float
-    doubt: float
+    uncertainty: float
     visits: int
     ticket: int
     child: int  # if the choice always leads to one node
@@ -49,7 +49,7 @@ class Edge:
 
 
 class Tree(Shared):
-    desk: Desk
+    context: SearchContext
     nodes: Words
     node_count: int
     edges: Words
@@ -73,42 +73,42 @@ def _edge(edges: Words, index: int) -> Edge:
 
 
 @kernel
-def _open(tree: Tree, mind: Mind, record: Words, actor: int, tickets: int) -> int:
+def _open(tree: Tree, bot: BotState, record: Words, actor: int, tickets: int) -> int:
     """Adds a node, and gives its number. Node 0 stands for none, when there is no room."""
-    width = min(tickets, mind.budget)
+    width = min(tickets, bot.budget)
     if tree.edge_count + width > tree.edge_room:
         return 0
     tree.node_count += 1
     node = _node(tree.nodes, tree.node_count)
     node.gap_start, node.gap = 0, 0
-    if mind.forbidden >= 0 and actor == mind.seat:
-        node.gap_start = first_ticket(tree.desk, record, tickets, mind.forbidden)
-        node.gap = (first_ticket(tree.desk, record, tickets, mind.forbidden + 1) - node.gap_start) % tickets
+    if bot.forbidden >= 0 and actor == bot.seat:
+        node.gap_start = first_ticket(tree.context, record, tickets, bot.forbidden)
+        node.gap = (first_ticket(tree.context, record, tickets, bot.forbidden + 1) - node.gap_start) % tickets
     node.actor, node.choices = actor, tickets - node.gap
     node.edges, node.width, node.tried = tree.edge_count, min(width, node.choices), 0
-    node.coming, node.stride = below(mind.stream, node.choices), stride_through(mind.stream, node.choices)
+    node.next_choice, node.stride = below(bot.stream, node.choices), stride_through(bot.stream, node.choices)
     node.visits, node.total, node.squares, node.solved, node.outcome = 0, 0.0, 0.0, 0, 0
     tree.edge_count += node.width
     return tree.node_count
 
 
 @kernel
-def _find(tree: Tree, mind: Mind) -> int:
+def _find(tree: Tree, bot: BotState) -> int:
     """The node of the decision at which play has stopped."""
-    desk, run = tree.desk, tree.desk.run
+    context, run = tree.context, tree.context.run
     key = run.turns << 24 ^ run.tickets << 4 ^ run.actor
-    if desk.has_secrets:
-        key = mixed(key) ^ look(desk, desk.record, run.actor)
+    if context.has_secrets:
+        key = mixed(key) ^ look(context, context.record, run.actor)
     else:
-        for word in range(desk.size):
-            key = key * 9 + mixed(desk.record[word] + 1)
+        for word in range(context.size):
+            key = key * 9 + mixed(context.record[word] + 1)
     slot = key >> 20 & tree.slot_mask
     while tree.index[slot]:
         known = _node(tree.nodes, tree.index[slot])
         if known.key == key and known.choices + known.gap == run.tickets:
             return int(tree.index[slot])
         slot = (slot + 1) & tree.slot_mask
-    number = _open(tree, mind, desk.record, run.actor, run.tickets)
+    number = _open(tree, bot, context.record, run.actor, run.tickets)
     tree.index[slot] = number
     _node(tree.nodes, number).key = key
     return number
@@ -117,10 +117,10 @@ def _find(tree: Tree, mind: Mind) -> int:
 @kernel
 def _try_another(tree: Tree, node: Node) -> int:
     edge = _edge(tree.edges, node.edges + node.tried)
-    edge.ticket = node.coming + node.gap * (node.coming >= node.gap_start)
-    edge.mean, edge.doubt, edge.visits, edge.child, edge.outcome = 0.0, 1.0, 0, 0, 0
-    node.coming += node.stride
-    node.coming -= node.choices * (node.coming >= node.choices)
+    edge.ticket = node.next_choice + node.gap * (node.next_choice >= node.gap_start)
+    edge.mean, edge.uncertainty, edge.visits, edge.child, edge.outcome = 0.0, 1.0, 0, 0, 0
+    node.next_choice += node.stride
+    node.next_choice -= node.choices * (node.next_choice >= node.choices)
     node.tried += 1
     return node.edges + node.tried - 1
 
@@ -140,13 +140,13 @@ def _select(tree: Tree, node: Node) -> int:
         return _try_another(tree, node)
     visits = node.visits + 1
     variance = (node.squares - node.total * node.total / visits + 0.25) / visits
-    reach = _CURIOSITY * sqrt(variance * _log(visits) * 0.0433)
+    reach = _EXPLORATION * sqrt(variance * _log(visits) * 0.0433)
     best, chosen = -1.0, 0
     for number in range(node.edges, node.edges + node.width):
         edge = _edge(tree.edges, number)
-        promise = edge.mean + reach * edge.doubt
-        chosen = number if promise > best else chosen
-        best = max(promise, best)
+        bound = edge.mean + reach * edge.uncertainty
+        chosen = number if bound > best else chosen
+        best = max(bound, best)
     return chosen
 
 
@@ -154,7 +154,7 @@ def _select(tree: Tree, node: Node) -> int:
 def _prove(tree: Tree, node: Node, edge: Edge, outcome: int) -> int:
     """Notes where a choice is sure to lead, and gives the node's outcome if that settles it."""
     if not edge.outcome:
-        edge.outcome, edge.mean, edge.doubt = outcome, tree.desk.scores[node.actor], 0.0
+        edge.outcome, edge.mean, edge.uncertainty = outcome, tree.context.scores[node.actor], 0.0
         node.solved += 1
         if outcome >> node.actor & 1:
             node.outcome = outcome
@@ -174,23 +174,23 @@ def _back_up(tree: Tree, depth: int, outcome: int) -> int:
         if outcome and tree.path[3 * depth + 2]:
             outcome = _prove(tree, node, edge, outcome)
             if outcome:
-                score_result(tree.desk, outcome, outcome >> 16)
+                score_result(tree.context, outcome, outcome >> 16)
         else:
             outcome = 0
-        worth = tree.desk.scores[node.actor]
+        worth = tree.context.scores[node.actor]
         node.visits, node.total, node.squares = node.visits + 1, node.total + worth, node.squares + worth * worth
         edge.visits += 1
         if not edge.outcome:
             edge.mean += (worth - edge.mean) / edge.visits
-            edge.doubt = 1.0 / sqrt(1.0 * edge.visits)
+            edge.uncertainty = 1.0 / sqrt(1.0 * edge.visits)
     return 0
 
 
 @kernel
-def _simulate(tree: Tree, mind: Mind, world: int, chosen: int) -> int:
+def _simulate(tree: Tree, bot: BotState, world: int, chosen: int) -> int:
     """Goes down from one edge of the root until it tries a new choice, plays on from there, and notes the scores."""
-    desk, run = tree.desk, tree.desk.run
-    source, number, depth, turn = mind.roots[world * desk.size :], 1, 0, tree.turn
+    context, run = tree.context, tree.context.run
+    source, number, depth, turn = bot.roots[world * context.size :], 1, 0, tree.turn
     while True:
         edge = _edge(tree.edges, chosen)
         tree.path[3 * depth], tree.path[3 * depth + 1], tree.path[3 * depth + 2] = number, chosen, 1
@@ -199,41 +199,47 @@ def _simulate(tree: Tree, mind: Mind, world: int, chosen: int) -> int:
         if edge.child and not outcome:
             outcome = _node(tree.nodes, edge.child).outcome
         if outcome:
-            score_result(desk, outcome, outcome >> 16)
+            score_result(context, outcome, outcome >> 16)
             return _back_up(tree, depth, outcome)
         is_leaf = (edge.visits == 0) | (depth == DEEPEST)
         # Every playout is cut off at the same point of a round, so that none flatters whoever moved last.
         cut_off = PLENTY
-        if is_leaf and desk.horizon:
-            cut_off = turn + desk.horizon - (turn - tree.turn) % desk.players
-        status = play(desk, source, desk.record, edge.ticket, desk.patience, PLENTY if is_leaf else 1, cut_off)
-        is_sure = (desk.has_secrets | desk.side_by_side | run.luck) == 0
+        if is_leaf and context.horizon:
+            cut_off = turn + context.horizon - (turn - tree.turn) % context.players
+        status = play(
+            context, source, context.record, edge.ticket, context.playout_steps, PLENTY if is_leaf else 1, cut_off
+        )
+        is_sure = (context.has_secrets | context.is_cooperative | run.luck) == 0
         if is_leaf:
-            is_sure &= run.steps == desk.patience - 1
-        tree.path[3 * depth - 1], source, turn, number = is_sure, desk.record, run.turns, edge.child
+            is_sure &= run.steps == context.playout_steps - 1
+        tree.path[3 * depth - 1], source, turn, number = is_sure, context.record, run.turns, edge.child
         if status == 0 and run.actor == OVER:
             outcome = _PROVED | run.drawn << 16 | run.winners
         if is_leaf or status or outcome or run.actor < 0:
-            score(desk, desk.record, status)
+            score(context, context.record, status)
             return _back_up(tree, depth, outcome)
         if not number:
-            number = _find(tree, mind)
+            number = _find(tree, bot)
             edge.child = number * is_sure
         if not number:
-            cut_off = turn + desk.horizon if desk.horizon else PLENTY
-            score(desk, desk.record, play(desk, source, desk.record, -1, desk.patience, PLENTY, cut_off))
+            cut_off = turn + context.horizon if context.horizon else PLENTY
+            score(
+                context,
+                context.record,
+                play(context, source, context.record, -1, context.playout_steps, PLENTY, cut_off),
+            )
             return _back_up(tree, depth, 0)
         outcome = _node(tree.nodes, number).outcome
         if outcome:
-            score_result(desk, outcome, outcome >> 16)
+            score_result(context, outcome, outcome >> 16)
             return _back_up(tree, depth, outcome)
         chosen = _select(tree, _node(tree.nodes, number))
 
 
 @kernel
-def _plant(tree: Tree, mind: Mind, tickets: int) -> int:
+def _open_root(tree: Tree, bot: BotState, tickets: int) -> int:
     tree.node_count, tree.edge_count, tree.stakes = 0, 0, 0.0
-    return _open(tree, mind, mind.roots, mind.seat, tickets)
+    return _open(tree, bot, bot.roots, bot.seat, tickets)
 
 
 @kernel
@@ -257,45 +263,49 @@ def _best(tree: Tree, root: Node) -> int:
 
 
 @kernel
-def search(tree: Tree, mind: Mind, tickets: int, weighs: int) -> int:
+def search(tree: Tree, bot: BotState, tickets: int, estimates_stakes: int) -> int:
     """Gives a ticket. If it `weighs`, it also estimates how much better that is than a choice made at random."""
-    desk = tree.desk
-    tree.slot_mask = (4 << (_log(mind.budget + 2 * TRIALS) >> 4)) - 1
+    context = tree.context
+    tree.slot_mask = (4 << (_log(bot.budget + 2 * TRIALS) >> 4)) - 1
     for slot in range(tree.slot_mask + 1):
         tree.index[slot] = 0
-    root = _node(tree.nodes, _plant(tree, mind, tickets))
-    simulations = mind.budget if root.choices > 1 else 1
-    while root.visits < simulations and not root.outcome and not desk.halt:
-        _simulate(tree, mind, below(mind.stream, mind.root_count), _select(tree, root))
+    root = _node(tree.nodes, _open_root(tree, bot, tickets))
+    simulations = bot.budget if root.choices > 1 else 1
+    while root.visits < simulations and not root.outcome and not context.halt:
+        _simulate(tree, bot, below(bot.stream, bot.root_count), _select(tree, root))
         if tree.halt:  # time is up: choose from what is known
             break
     chosen = _best(tree, root)
-    if weighs and root.tried:
+    if estimates_stakes and root.tried:
         # Fresh simulations, because those that made the choice flatter it.
         for _trial in range(TRIALS):
-            world, other = below(mind.stream, mind.root_count), below(mind.stream, root.width)
+            world, other = below(bot.stream, bot.root_count), below(bot.stream, root.width)
             if other >= root.tried:
                 other = _try_another(tree, root)
             if other != chosen:
-                _simulate(tree, mind, world, chosen)
-                tree.stakes += desk.scores[mind.seat] / TRIALS
-                _simulate(tree, mind, world, other)
-                tree.stakes -= desk.scores[mind.seat] / TRIALS
+                _simulate(tree, bot, world, chosen)
+                tree.stakes += context.scores[bot.seat] / TRIALS
+                _simulate(tree, bot, world, other)
+                tree.stakes -= context.scores[bot.seat] / TRIALS
     return _edge(tree.edges, chosen).ticket
 
 
 @kernel
-def greedy(tree: Tree, mind: Mind, tickets: int) -> int:
+def greedy(tree: Tree, bot: BotState, tickets: int) -> int:
     """The ticket that scores best by the next real decision, on average over luck and secrets."""
-    desk, run = tree.desk, tree.desk.run
-    root = _node(tree.nodes, _plant(tree, mind, tickets))
+    context, run = tree.context, tree.context.run
+    root = _node(tree.nodes, _open_root(tree, bot, tickets))
     best, chosen = -1.0, 0
-    while root.tried < root.width and not desk.halt:
+    while root.tried < root.width and not context.halt:
         ticket, total, trials = _edge(tree.edges, _try_another(tree, root)).ticket, 0.0, 0
-        while trials == 0 or (trials < TRIALS and (run.luck or desk.has_secrets)):
-            copy(desk.record, mind.roots[trials % mind.root_count * desk.size :], desk.size)
-            score(desk, desk.record, play(desk, desk.record, desk.record, ticket, desk.patience, 1, PLENTY))
-            total, trials = total + desk.scores[mind.seat], trials + 1
+        while trials == 0 or (trials < TRIALS and (run.luck or context.has_secrets)):
+            copy(context.record, bot.roots[trials % bot.root_count * context.size :], context.size)
+            score(
+                context,
+                context.record,
+                play(context, context.record, context.record, ticket, context.playout_steps, 1, PLENTY),
+            )
+            total, trials = total + context.scores[bot.seat], trials + 1
         if total / trials > best + 1e-9:
             best, chosen = total / trials, ticket
     return chosen

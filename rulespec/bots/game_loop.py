@@ -1,0 +1,258 @@
+"""Runs a game between bots in native code. It alone holds the true position, and tells each bot what its seat sees."""
+
+from __future__ import annotations
+
+from interpreter.limits import STEPS_IN_A_TURN
+from interpreter.lowered import OVER
+from interpreter.native.advance import MOST_WORDS, PLENTY
+from interpreter.native.intrinsics import below, by_address, copy, mixed, rows_of
+from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
+from interpreter.native.playouts import ENDLESS_TURN
+from interpreter.streams import GOLDEN
+from rulespec.bots.beliefs import update_beliefs
+from rulespec.bots.context import (
+    GREEDY,
+    OWN,
+    PERFECT,
+    RANDOM,
+    BotState,
+    SearchContext,
+    first_ticket,
+    listen,
+    play,
+    read_progress,
+)
+from rulespec.bots.mcts import Tree, greedy, search
+from rulespec.bots.perfect import SolvedGraph, follow, perfect
+from rulespec.bots.worlds import OBSERVATION_SIZE, observe, reset_worlds
+
+# Why the loop returned, besides 0 at the end of the game and the statuses of `playouts.py`.
+ASKING, ADVISED, NEEDS_ROOM, HALTED = range(1, 5)
+BEGIN, OBSERVE, UPDATE = range(3)
+
+
+class TurnRecord:
+    """What is noted of each turn of a game that is watched. A real decision is one with several choices."""
+
+    decisions: float
+    choices: float
+    out_of_turn: float
+    weighed: float
+    stakes: float
+    leaders: float  # a set of seats
+
+
+class GameLoop(Shared):
+    tree: Tree
+    solved: SolvedGraph
+    is_solved: int
+    track_beliefs: Entry
+    gauges: Entry
+    bots: Words
+    keys: Words  # for chance, and then each seat
+    streams: Words
+    start: Words
+    record: Words
+    number: int
+    max_turns: int
+    is_new: int
+    is_advising: int  # only says which ticket would be taken next
+    script: Words  # tickets to take before anyone is asked
+    script_position: int
+    script_length: int
+    # The position
+    actor: int
+    tickets: int
+    split: int
+    turn: int
+    steps: int  # in this turn
+    ticket: int
+    searches: int  # real decisions by bots that need positions to think from
+    guesses: int  # those of them for which none was found
+    # Watching
+    is_watching: int
+    turns: Reals
+    turn_room: int
+    active: int
+    measured_turns: int
+    measures: Reals
+    offered: Words  # by action: at how many real decisions it was on offer beside another
+    taken: Words
+
+
+@by_address
+def _bot(address: int) -> BotState:
+    raise NotImplementedError
+
+
+@rows_of(TurnRecord)
+def _turn(turns: Reals, index: int) -> TurnRecord:
+    raise NotImplementedError
+
+
+@kernel
+def track_beliefs(loop: GameLoop, bot: BotState, task: int) -> int:
+    """An entry point of its own, so that a game without secrets need not compile it."""
+    context = loop.tree.context
+    if task == BEGIN:
+        return reset_worlds(context, bot, loop.record, loop.actor, loop.tickets, loop.split)
+    if task == OBSERVE:
+        return observe(context, bot, loop.record, loop.actor, loop.ticket)
+    return update_beliefs(context, bot)
+
+
+@kernel
+def _watch_turn(loop: GameLoop, context: SearchContext) -> int:
+    run = context.run
+    run.length = 0
+    status = loop.gauges(loop.record, loop.record, run)
+    loop.active, loop.measured_turns = run.words[0], loop.measured_turns + 1
+    for measure in range(1, run.length):
+        loop.measures[measure - 1] += run.words[measure]
+    if read_progress(context, loop.record):
+        best, leaders = -PLENTY, 0
+        for seat in range(context.players):
+            if run.words[seat] > best:
+                best, leaders = run.words[seat], 0
+            leaders |= (run.words[seat] == best) << seat
+        _turn(loop.turns, loop.turn).leaders = 1.0 * leaders
+    return int(status)
+
+
+@kernel
+def _watch_decision(loop: GameLoop, context: SearchContext) -> int:
+    turn = _turn(loop.turns, loop.turn)
+    turn.decisions += 1
+    turn.choices += loop.tickets
+    turn.out_of_turn += loop.actor != loop.active
+    ticket = 0
+    while ticket < loop.tickets:
+        listen(context, loop.record, context.scratch, ticket, 0)
+        action = context.run.action
+        following = max(first_ticket(context, loop.record, loop.tickets, action + 1), ticket + 1)
+        if following - ticket < loop.tickets:
+            loop.offered[action] += 1
+            loop.taken[action] += (ticket <= loop.ticket) & (loop.ticket < following)
+        ticket = following
+    return 0
+
+
+@kernel
+def _move(loop: GameLoop, context: SearchContext, source: Words, steps: int) -> int:
+    if loop.is_solved and steps:
+        follow(loop.solved, loop.ticket, loop.split)
+    elif loop.is_solved:
+        loop.solved.state = 0
+    status = play(context, source, loop.record, loop.ticket, steps, PLENTY, loop.max_turns)
+    run = context.run
+    loop.steps = loop.steps + 1 if run.turns == loop.turn else 0
+    loop.actor, loop.tickets, loop.split, loop.turn = run.actor, run.tickets, run.split, run.turns
+    return status
+
+
+@kernel
+def _begin(loop: GameLoop, context: SearchContext) -> int:
+    loop.is_new, loop.turn, loop.searches, loop.guesses, loop.measured_turns = 0, -1, 0, 0, 0
+    status = _move(loop, context, loop.start, 0)
+    for stream in range(context.players + 1):
+        loop.streams[stream] = mixed(loop.keys[stream] + loop.number * GOLDEN)
+    for seat in range(context.players):
+        bot = _bot(loop.bots[seat])
+        bot.decisions = 0
+        if bot.world_count and not status:
+            loop.track_beliefs(loop, bot, BEGIN)
+    return status
+
+
+@kernel
+def _prepare(loop: GameLoop, context: SearchContext, bot: BotState) -> int:
+    """Gives a bot its roots, and a stream that depends only on how many real decisions it has made."""
+    context.run.stream = bot.stream
+    seed = loop.streams[bot.seat + 1] + bot.decisions * GOLDEN
+    if not context.has_secrets:
+        bot.root_count = 1
+        copy(bot.roots, loop.record, context.size)
+    elif bot.world_count and bot.updated_at != bot.length:
+        bot.stream[0] = mixed(seed + 1)
+        loop.track_beliefs(loop, bot, UPDATE)
+    bot.stream[0] = mixed(seed)
+    return 0
+
+
+@kernel
+def _record_stakes(loop: GameLoop, stakes: float) -> int:
+    if loop.is_watching:
+        _turn(loop.turns, loop.turn).weighed += 1
+        _turn(loop.turns, loop.turn).stakes += stakes
+    return 0
+
+
+@kernel
+def _think(loop: GameLoop, tree: Tree, bot: BotState) -> int:
+    context = tree.context
+    if bot.kind == PERFECT:
+        ticket = perfect(loop.solved, context, bot, loop.record, loop.tickets)
+        _record_stakes(loop, loop.solved.stakes)
+        return ticket
+    if not bot.root_count:
+        return below(bot.stream, loop.tickets)
+    play(context, bot.roots, context.scratch, -1, 0, PLENTY, PLENTY)
+    tree.turn = context.run.turns
+    if context.is_cooperative and read_progress(context, bot.roots):
+        context.baseline = context.run.words[bot.seat]
+    if bot.kind == GREEDY:
+        return greedy(tree, bot, loop.tickets)
+    ticket = search(tree, bot, loop.tickets, loop.is_watching)
+    _record_stakes(loop, tree.stakes)
+    return ticket
+
+
+@kernel
+def run_game(loop: GameLoop) -> int:
+    """Plays on until the game ends or something is needed from outside."""
+    context = loop.tree.context
+    status = 0
+    if loop.is_new:
+        status = _begin(loop, context)
+    while not status and loop.actor != OVER:
+        if loop.steps >= STEPS_IN_A_TURN:
+            return ENDLESS_TURN
+        if loop.is_watching and loop.turn >= loop.turn_room:
+            return NEEDS_ROOM
+        for seat in range(context.players):
+            bot = _bot(loop.bots[seat])
+            if bot.world_count and bot.length + OBSERVATION_SIZE + MOST_WORDS > bot.room:
+                return NEEDS_ROOM
+        bot = _bot(loop.bots[max(loop.actor, 0)])
+        is_real = (loop.actor >= 0) & (loop.tickets > 1)
+        if is_real and bot.kind != RANDOM:
+            _prepare(loop, context, bot)
+        if loop.script_position < loop.script_length:
+            loop.ticket = loop.script[loop.script_position]
+            loop.script_position += 1
+        else:
+            if not is_real or bot.kind == RANDOM:
+                loop.ticket = 0
+                if loop.actor < 0 or bot.kind == RANDOM:
+                    loop.ticket = below(loop.streams[loop.actor + 1 :], loop.tickets)
+            else:
+                loop.searches += 1
+                loop.guesses += (bot.root_count == 0) & (bot.world_count > 0)
+                if bot.kind == OWN and bot.root_count:
+                    return ASKING
+                loop.ticket = _think(loop, loop.tree, bot)
+            if loop.is_advising:
+                return ADVISED
+        if context.halt:
+            return HALTED
+        bot.decisions += is_real
+        if loop.is_watching and loop.turn and not loop.steps:
+            status = _watch_turn(loop, context)
+        if loop.is_watching and is_real:
+            _watch_decision(loop, context)
+        for seat in range(context.players):
+            if _bot(loop.bots[seat]).world_count:
+                loop.track_beliefs(loop, _bot(loop.bots[seat]), OBSERVE)
+        if not status:
+            status = _move(loop, context, loop.record, 1)
+    return status
