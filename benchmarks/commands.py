@@ -20,7 +20,7 @@ from speed import row, table  # noqa: E402
 
 import rulespec  # noqa: E402
 from rulespec.pettingzoo import env  # noqa: E402
-from rulespec.table.keeping import write_record  # noqa: E402
+from rulespec.table.save_files import write_record  # noqa: E402
 
 PATIENCE = 90
 LARGE = {"200 actions": board_game(10, 200), "1,024 cells": board_game(32, 20), "520 cards": card_game(130)}

@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from rulespec.table.menu import Menu
-from rulespec.table.staging import Stage
+from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.wording import outcome
 from rulespec.terminal.question import Question
 from rulespec.terminal.screen import draw_scene, prompt
@@ -11,10 +11,10 @@ from rulespec.terminal.screen import draw_scene, prompt
 
 def screen_text(state, seat, width=80):
     """All that a seat is shown of a position, without colour: the table and, at its decision, the question."""
-    stage = Stage(state.game)
-    lines = draw_scene(stage.scene(state.view(seat)), width)
+    scenes = SceneBuilder(state.game)
+    lines = draw_scene(scenes.scene(state.view(seat)), width)
     if seat is not None and state.actor == seat:
-        lines += [prompt(stage, state), *Question(Menu.of(state)).lines(width, in_full=True)]
+        lines += [prompt(scenes, state), *Question(Menu.of(state)).lines(width, in_full=True)]
     elif state.actor is None:
         lines.append(Text(outcome(state)))
     return "\n".join(line.plain for line in lines)

@@ -49,7 +49,7 @@ def check(
     if watch and as_json:
         raise UsageError("`--json` prints one result, so it cannot go with `--watch`.")
     if save:
-        from rulespec.table.keeping import record_file
+        from rulespec.table.save_files import record_file
 
         record_file(save)  # before a search that may be long
     paths = [locate(file) for file in files]
@@ -64,7 +64,7 @@ def check(
                 except UsageError as error:
                     raise UsageError(f"{path}: {error}") if len(paths) > 1 else error from None
             if not hole and (hole := next(iter(done[-1].stories.values()), None)) and save:
-                from rulespec.table.keeping import write_record
+                from rulespec.table.save_files import write_record
 
                 # It is saved before it is told, as the reader may leave, and told even if it cannot be saved.
                 try:

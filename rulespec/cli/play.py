@@ -39,10 +39,10 @@ def play(
     from contextlib import nullcontext, redirect_stdout
 
     from rulespec.errors import UsageError
-    from rulespec.table.keeping import looks_saved
     from rulespec.table.opening import open_match
+    from rulespec.table.save_files import looks_saved
+    from rulespec.terminal.app import run_app
     from rulespec.terminal.keyboard import Keyboard
-    from rulespec.terminal.visit import visit
 
     if replay and not looks_saved(file):
         raise UsageError(f"--replay steps through a saved game, and `{file}` is not one.")
@@ -50,7 +50,7 @@ def play(
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     with ending_like_ctrl_c(), redirect_stdout(sys.stderr) if as_json else nullcontext():
-        match, kept = visit(opened, Keyboard(output.console()), replay)
+        match, kept = run_app(opened, Keyboard(output.console()), replay)
     if as_json:
         state = match.state
         output.print_json(

@@ -72,7 +72,7 @@ def playtest(
 
 def _save(game: Game, plan: Plan, number: int, stem: str, as_json: bool) -> int:
     from rulespec.playtest.replay import choices_of, tickets_of
-    from rulespec.table.keeping import free_names, write_record
+    from rulespec.table.save_files import free_names, write_record
 
     choices, hole = choices_of(game, tickets_of(game, plan, number - 1))
     seats = ", ".join(plan.bots[bot] for bot in plan.seating(number - 1))

@@ -60,13 +60,13 @@ def serve(
     from rich.text import Text
 
     from rulespec.table.wording import title
-    from rulespec.terminal.ink import harmless
+    from rulespec.terminal.styling import without_controls
     from rulespec.web import server
     from rulespec.web.hosting import open_table
     from rulespec.web.room import HOST, Room
 
     def say(words: str) -> None:
-        output.console(stderr=as_json).print(harmless(Text(words)), soft_wrap=True)
+        output.console(stderr=as_json).print(without_controls(Text(words)), soft_wrap=True)
 
     with ending_like_ctrl_c(), server.listen(host, port) as listener:
         opened, rules = open_table(file, asked, seats, seed, testing, save)

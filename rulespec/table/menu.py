@@ -13,7 +13,7 @@ from rulespec.labels import numbered
 from rulespec.language.naming import place_name, spaced
 from rulespec.narrowing import Run, runs_of
 from rulespec.state import Choice, State
-from rulespec.table.reckoning import Reckoner
+from rulespec.table.evaluator import Evaluator
 from rulespec.table.saves import label_of
 
 MOST_LISTED = 300
@@ -29,12 +29,12 @@ class Option(NamedTuple):
 
 
 class Menu:
-    def __init__(self, reckoner: Reckoner, runs: list[Run], picked: tuple[str, ...] = ()) -> None:
-        self._reckoner, self._runs, self.picked, self.state = reckoner, runs, picked, reckoner.state
+    def __init__(self, evaluator: Evaluator, runs: list[Run], picked: tuple[str, ...] = ()) -> None:
+        self._evaluator, self._runs, self.picked, self.state = evaluator, runs, picked, evaluator.state
 
     @classmethod
     def of(cls, state: State, among: Sequence[Choice] | None = None, picked: tuple[str, ...] = ()) -> Menu:
-        return cls(Reckoner(state), runs_of(state, among), picked)
+        return cls(Evaluator(state), runs_of(state, among), picked)
 
     @property
     def size(self) -> int:
@@ -68,7 +68,7 @@ class Menu:
         return [choice for run in self._runs for choice in run.choices()]
 
     def _narrowed(self, runs: list[Run], text: str) -> Menu:
-        return Menu(self._reckoner, runs, (*self.picked, text) if text else self.picked)
+        return Menu(self._evaluator, runs, (*self.picked, text) if text else self.picked)
 
     @cached_property
     def whole(self) -> list[Option]:
@@ -91,7 +91,7 @@ class Menu:
         return [option._replace(text=text) for option, text in zip(firsts.values(), texts, strict=True)]
 
     def _members(self, pick: Pick, value: int) -> list[int]:
-        return self._reckoner.members(pick.local.type, value) if pick.sizes else [value]
+        return self._evaluator.members(pick.local.type, value) if pick.sizes else [value]
 
     def _identity(self, local: Local, value: int) -> tuple[int, int]:
         """The same for copies that lie together, in no order and with no state of their own."""
@@ -104,7 +104,7 @@ class Menu:
     def _place(self, local: Local, value: int) -> int | None:
         """Where one of several copies is seen to lie."""
         kind = local.type.kind
-        return self._reckoner.place(thing(kind), value) if kind and kind.has_copies and kind.holders else None
+        return self._evaluator.place(thing(kind), value) if kind and kind.has_copies and kind.holders else None
 
     @cached_property
     def actions(self) -> list[Option]:
@@ -123,7 +123,7 @@ class Menu:
     @cached_property
     def things(self) -> list[Option]:
         """What can be picked next, whatever the action. Copies that lie together count as one."""
-        reckoner = self._reckoner
+        evaluator = self._evaluator
         groups: dict[Any, tuple[str, tuple[str, ...], dict[Action, Run]]] = {}
         for run in self._runs:
             for value in run.values(is_exact=False):
@@ -132,8 +132,8 @@ class Menu:
                 assert run.pick
                 local = run.pick.local
                 type = local.type.member if local.type.is_set else local.type
-                text, targets, kind = reckoner.name(type, value), reckoner.targets(local, value), type.kind
-                text += reckoner.aside(type, value)
+                text, targets, kind = evaluator.name(type, value), evaluator.targets(local, value), type.kind
+                text += evaluator.face_value(type, value)
                 if kind and (place := self._place(local, value)) is not None:
                     owner = kind.places[place][0].owner
                     text += f" in {place_name(kind, place)}" if owner and owner.board else ""

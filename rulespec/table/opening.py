@@ -10,8 +10,8 @@ from rulespec import bots
 from rulespec.errors import UsageError
 from rulespec.game import load_game
 from rulespec.language.model import Settings
-from rulespec.table.keeping import SaveFile, looks_saved
 from rulespec.table.match import Match
+from rulespec.table.save_files import SaveFile, looks_saved
 from rulespec.table.saves import Saved
 from rulespec.table.seats import may_be_code
 

@@ -10,8 +10,8 @@ from interpreter.expressions import Expr, Local, Op
 from interpreter.graph import Action, Pick
 from interpreter.things import Form, Kind, Role
 from rulespec.language.naming import joined, spaced
+from rulespec.table.evaluator import Bound, Evaluator
 from rulespec.table.menu import Menu
-from rulespec.table.reckoning import Bound, Reckoner
 
 _MOST_TRIED = 16
 _MOST_REASONS = 6
@@ -38,14 +38,14 @@ def why_not(menu: Menu, name: str = "") -> list[Refusal]:
     """For every action that is not on offer; or for the action, cell, component or player of this name."""
     offer = menu.state.game.machine.offer(menu.state.record)
     assert offer
-    judge, wanted = _Judge(menu), " ".join(spaced(name).casefold().split())
+    explainer, wanted = _Explainer(menu), " ".join(spaced(name).casefold().split())
     if actions := [action for action in offer.actions if wanted in ("", spaced(action.name).casefold())]:
         return [
             Refusal(
                 f"{spaced(action.name)} is {'' if action in menu.offered else 'not '}on offer.", action.about, found
             )
             for action in actions
-            if (found := judge.of_action(action)) or wanted
+            if (found := explainer.of_action(action)) or wanted
         ]
     things = (
         (kind, thing)
@@ -58,12 +58,12 @@ def why_not(menu: Menu, name: str = "") -> list[Refusal]:
 
 def why_not_thing(menu: Menu, kind: Kind, thing: int) -> list[Refusal]:
     """One entry for each action that picks things of this kind."""
-    offer, judge = menu.state.game.machine.offer(menu.state.record), _Judge(menu)
+    offer, explainer = menu.state.game.machine.offer(menu.state.record), _Explainer(menu)
     assert offer
     refusals = []
     for action in offer.actions:
         if any(pick.local.type.kind is kind for pick in action.picks):
-            reasons = judge.of_thing(action, kind, thing)
+            reasons = explainer.of_thing(action, kind, thing)
             verb = "cannot" if reasons else "can"
             purpose = f" to {spaced(action.name)}" if len(offer.actions) > 1 else ""
             heading = f"{kind.names[thing]} {verb} be picked{purpose}."
@@ -71,7 +71,7 @@ def why_not_thing(menu: Menu, kind: Kind, thing: int) -> list[Refusal]:
     return refusals
 
 
-class _Judge(Reckoner):
+class _Explainer(Evaluator):
     def __init__(self, menu: Menu) -> None:
         super().__init__(menu.state)
         self.offered, self.quote = menu.offered, menu.state.game.quote

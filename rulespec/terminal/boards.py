@@ -11,7 +11,7 @@ from rich.text import Text
 
 from rulespec.language.naming import column_letters
 from rulespec.table.scene import Board, Cell, Heap
-from rulespec.terminal.ink import contents, entry, inked
+from rulespec.terminal.styling import contents, entry, styled
 
 _WIDEST_BOX = 20
 _MOST_IN_BOXES = 40
@@ -50,14 +50,14 @@ def _marks(cell: Cell) -> Text:
     """Top first."""
     marks = []
     for heap in reversed(cell.heaps):
-        marks += [inked(piece, piece.mark) for piece in reversed(heap.pieces)]
+        marks += [styled(piece, piece.mark) for piece in reversed(heap.pieces)]
         marks += [Text(word) for word in ("#" * bool(heap.face_down), heap.value) if word]
     return Text("" if all(mark.cell_len == 1 for mark in marks) else ",").join(marks)
 
 
 def _ground(cell: Cell | None, words: str, usual: str = "dim") -> Text:
     """In the colour of the region that the cell belongs to, if that is just one."""
-    return inked(cell.regions[0], words) if cell and len(cell.regions) == 1 else Text.assemble((words, usual))
+    return styled(cell.regions[0], words) if cell and len(cell.regions) == 1 else Text.assemble((words, usual))
 
 
 def _names(cell: Cell) -> list[Text]:
@@ -67,7 +67,7 @@ def _names(cell: Cell) -> list[Text]:
         is_ground = heap is cell.heaps[0] and heap.shape == "slot"
         for piece in reversed(heap.pieces):
             symbol = "" if heap.shape == "set" else ("△ " if is_ground else "▲ ") if piece.shape == "pyramid" else ""
-            lines.append(inked(piece, symbol + piece.name))
+            lines.append(styled(piece, symbol + piece.name))
             if not is_ground:
                 lines[-1].stylize("bold")
         lines += [contents(replace(heap, pieces=[], value=""))] * bool(heap.face_down)

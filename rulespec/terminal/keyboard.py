@@ -1,4 +1,4 @@
-"""The terminal itself: lines out, lines in, and a curtain between people who share it."""
+"""The terminal itself: lines out, lines in, and a cleared screen between people who share it."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from rulespec.errors import UsageError
-from rulespec.terminal.ink import harmless
+from rulespec.terminal.styling import without_controls
 
 _WIDEST = 100
 _LONGEST_LINE = 2_000
@@ -28,14 +28,14 @@ class Keyboard:
 
     def show(self, lines: Iterable[Text]) -> None:
         if lines := list(lines):
-            self.console.print(harmless(Text("\n").join(lines)), width=self.width)
+            self.console.print(without_controls(Text("\n").join(lines)), width=self.width)
 
     def say(self, words: str = "", style: str = "") -> None:
         self.show([Text(words, style)])
 
     def say_unbroken(self, words: str) -> None:
         """For a path or a command, which someone may copy."""
-        self.console.print(harmless(Text(words)), soft_wrap=True)
+        self.console.print(without_controls(Text(words)), soft_wrap=True)
 
     def ask(self) -> str:
         """Raises EOFError at the end of the input."""
@@ -58,7 +58,7 @@ class Keyboard:
     def understood(self) -> None:
         self._mistakes = 0
 
-    def draw_curtain(self) -> None:
+    def clear_screen(self) -> None:
         """Wipes the screen, what has scrolled off it, and what the up arrow would bring back."""
         if self.console.is_terminal and not self.console.is_dumb_terminal:
             self.console.file.write("\x1b[H\x1b[2J\x1b[3J")

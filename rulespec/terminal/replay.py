@@ -6,7 +6,7 @@ from rich.text import Text
 
 from rulespec.narration import Listener
 from rulespec.table.match import Match
-from rulespec.table.staging import Stage
+from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.wording import outcome
 from rulespec.terminal.keyboard import Keyboard
 from rulespec.terminal.screen import draw_scene, draw_story
@@ -17,7 +17,7 @@ _HELP = "Enter goes on. Or type a step's number, `back`, `end`, `play` to play o
 
 def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
     """Gives the match so far, if asked to play on. Unless it `is_open`, it keeps its secrets."""
-    stage = Stage(match.game)
+    scenes = SceneBuilder(match.game)
     listener = Listener.DESIGNER if is_open else match.humans[0] if len(match.humans) == 1 else None
     stops, at, told = match.replay_stops(listener), 0, 0
     # A record with a note is a trace, and what the note speaks of is at its end.
@@ -25,11 +25,11 @@ def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
     keyboard.say(_HELP, "dim")
     while True:
         now = match.until(stops[at])
-        story, scene = now.story(listener), stage.scene_of(now.state, now.before_last_move(listener), listener)
+        story, scene = now.story(listener), scenes.scene_of(now.state, now.before_last_move(listener), listener)
         if (skipped := len(story) - told - _MOST_TOLD) > 0:
             keyboard.say(f"... {skipped:,} earlier lines; type a step's number to go there", "dim")
         keyboard.show(
-            [*draw_story(stage, story[told:][-_MOST_TOLD:]), Text(), *draw_scene(scene, keyboard.width), Text()]
+            [*draw_story(scenes, story[told:][-_MOST_TOLD:]), Text(), *draw_scene(scene, keyboard.width), Text()]
         )
         told, is_last = len(story), at == len(stops) - 1
         if now.state.actor is None:

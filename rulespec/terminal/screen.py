@@ -11,22 +11,24 @@ from interpreter.graph import Tone
 from rulespec.narration import Line, Listener
 from rulespec.state import State
 from rulespec.table.scene import Area, Board, Scene
-from rulespec.table.staging import Stage
+from rulespec.table.scene_builder import SceneBuilder
 from rulespec.terminal.boards import draw_board
-from rulespec.terminal.ink import contents, entry, harmless, inked
+from rulespec.terminal.styling import contents, entry, styled, without_controls
 
 _MOST_IN_A_LINE = 6
 
 
 def position(state: State, listener: int | Listener | None, width: int = 80) -> Text:
     """The table alone."""
-    return harmless(Text("\n").join(draw_scene(Stage(state.game).scene_of(state, None, listener), width)))
+    return without_controls(
+        Text("\n").join(draw_scene(SceneBuilder(state.game).scene_of(state, None, listener), width))
+    )
 
 
-def prompt(stage: Stage, state: State) -> Text:
+def prompt(scenes: SceneBuilder, state: State) -> Text:
     assert state.actor is not None
-    token = stage.tokens[state.actor]
-    line = Text.assemble(inked(token), ": ", state.view(state.actor).prompt or "Your move.")
+    token = scenes.tokens[state.actor]
+    line = Text.assemble(styled(token), ": ", state.view(state.actor).prompt or "Your move.")
     line.stylize("bold")
     return line
 
@@ -66,7 +68,7 @@ def _sheet(players: list[Area], name: str, width: int) -> list[Text]:
     columns = [[Text.assemble((name, "bold")), *(Text.assemble((part.title, "dim")) for part in heaps[0].parts)]]
     for area, heap in zip(players, heaps, strict=True):
         assert area.token
-        columns.append([inked(area.token), *(Text("-") if part.is_empty else contents(part) for part in heap.parts)])
+        columns.append([styled(area.token), *(Text("-") if part.is_empty else contents(part) for part in heap.parts)])
     for number, column in enumerate(columns):
         span = max(words.cell_len for words in column)
         for words in column:
@@ -76,10 +78,10 @@ def _sheet(players: list[Area], name: str, width: int) -> list[Text]:
 
 
 def _title(area: Area, with_mark: bool) -> Text:
-    title = inked(area.token) if area.token else Text(area.title)
+    title = styled(area.token) if area.token else Text(area.title)
     title.stylize("bold")
     if area.token and with_mark and area.token.mark not in area.title:
-        title = inked(area.token, area.token.mark + " ") + title
+        title = styled(area.token, area.token.mark + " ") + title
     return title + " (you)" * area.is_mine
 
 
@@ -89,11 +91,11 @@ def _legend(scene: Scene, board: Board, width: int) -> list[Text]:
     pieces = {piece.mark: piece for cell in board.cells for heap in cell.heaps for piece in heap.pieces}
     players = {area.title for area in scene.players}
     items = [
-        inked(piece, mark) + Text.assemble((f" {piece.name}", "dim"))
+        styled(piece, mark) + Text.assemble((f" {piece.name}", "dim"))
         for mark, piece in sorted(pieces.items())
         if piece.name not in players and piece.name not in drawn
     ]
-    items += map(inked, dict.fromkeys(region for cell in board.cells for region in cell.regions))
+    items += map(styled, dict.fromkeys(region for cell in board.cells for region in cell.regions))
     return _flowed(Text(), items, width) if items else []
 
 
@@ -119,11 +121,11 @@ def _flowed(head: Text, items: Iterable[Text], width: int) -> list[Text]:
     return lines
 
 
-def draw_story(stage: Stage, story: Iterable[Line]) -> list[Text]:
+def draw_story(scenes: SceneBuilder, story: Iterable[Line]) -> list[Text]:
     lines = []
     for line in story:
         text = Text(f"── {line.text} ──", "dim") if line.tone is Tone.TURN else Text(f"  {line.text}")
-        if line.seat is not None and (start := text.plain.find(name := stage.tokens[line.seat].name)) >= 0:
-            text = text[:start] + inked(stage.tokens[line.seat]) + text[start + len(name) :]
+        if line.seat is not None and (start := text.plain.find(name := scenes.tokens[line.seat].name)) >= 0:
+            text = text[:start] + styled(scenes.tokens[line.seat]) + text[start + len(name) :]
         lines.append(text)
     return lines

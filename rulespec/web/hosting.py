@@ -11,8 +11,8 @@ from pathlib import Path
 from rulespec.errors import UsageError
 from rulespec.language.files import locate
 from rulespec.language.model import Settings
-from rulespec.table.keeping import SUFFIX, SaveFile, free_names, looks_saved
 from rulespec.table.opening import Opened, open_match, resumed
+from rulespec.table.save_files import SUFFIX, SaveFile, free_names, looks_saved
 from rulespec.table.seats import runs_no_code
 
 

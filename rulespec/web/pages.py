@@ -13,7 +13,7 @@ from rulespec.table.match import Match
 from rulespec.table.menu import Menu, Option
 from rulespec.table.saves import label_of
 from rulespec.table.scene import Scene
-from rulespec.table.staging import Stage
+from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.wording import outcome, rules_in_words, title
 
 Message = dict[str, Any]
@@ -26,10 +26,10 @@ def as_text(message: Message) -> str:
     return json.dumps(message, default=vars, separators=(",", ":"))
 
 
-def table_page(stage: Stage, match: Match, seat: int | None, listener: int | Listener | None) -> Message:
+def table_page(scenes: SceneBuilder, match: Match, seat: int | None, listener: int | Listener | None) -> Message:
     game, state = match.game, match.state
     view, earlier = view_for(state, listener), match.before_last_move(listener)
-    story, scene = match.story(listener), stage.scene_of(state, earlier, listener)
+    story, scene = match.story(listener), scenes.scene_of(state, earlier, listener)
     is_known = view.actor is not None and match.actor is not None
     deciders = [other for other in range(game.players) if is_known and match.decision(other)]
     return {

@@ -15,8 +15,8 @@ from rulespec.table.saves import encode, label_of
 from rulespec.table.scene import thing_id
 from rulespec.table.why import why_not, why_not_thing
 from rulespec.web.pages import Message, follow, menu_page
-from rulespec.web.room import HOST, Guest, Room
-from rulespec.web.workbench import carried_over
+from rulespec.web.room import HOST, Client, Room
+from rulespec.web.rules_watcher import carried_over
 
 LONGEST_REQUEST = 8_000
 _hints: set[asyncio.Task[None]] = set()
@@ -34,54 +34,54 @@ def parse(text: str | None) -> Message:
     return request
 
 
-def answer(room: Room, guest: Guest, text: str | None) -> None:
+def answer(room: Room, client: Client, text: str | None) -> None:
     try:
         request = parse(text)
         if request["type"] not in _HANDLERS:
             raise UsageError("There is no such request.")
-        if request.get("seat", room.seat_of(guest)) != room.seat_of(guest):
+        if request.get("seat", room.seat_of(client)) != room.seat_of(client):
             raise UsageError("Your link is not for that seat.")
-        if reply := _HANDLERS[request["type"]](room, guest, request):
-            guest.send(reply)
+        if reply := _HANDLERS[request["type"]](room, client, request):
+            client.send(reply)
     except Error as error:
-        guest.send(refusal(error))
+        client.send(refusal(error))
 
 
 def refusal(error: Exception) -> Message:
     return {"type": "refused", "text": str(error)}
 
 
-def _fresh(room: Room, guest: Guest, request: Message) -> None:
-    if request.get("moment") != room.moment(room.seat_of(guest)):
+def _fresh(room: Room, client: Client, request: Message) -> None:
+    if request.get("moment") != room.moment(room.seat_of(client)):
         raise UsageError("The match has moved on since that was sent, so it was not carried out.")
 
 
-def _seat(room: Room, guest: Guest, request: Message) -> int:
-    if (seat := room.seat_of(guest)) is None:
+def _seat(room: Room, client: Client, request: Message) -> int:
+    if (seat := room.seat_of(client)) is None:
         raise UsageError("You are watching this match, and have no seat.")
-    _fresh(room, guest, request)
+    _fresh(room, client, request)
     return seat
 
 
-def _menu(room: Room, guest: Guest, request: Message) -> Menu:
-    if (menu := room.menu(_seat(room, guest, request))) is None:
+def _menu(room: Room, client: Client, request: Message) -> Menu:
+    if (menu := room.menu(_seat(room, client, request))) is None:
         raise UsageError("It is not your decision.")
     return menu
 
 
-def _as_host(room: Room, guest: Guest, request: Message) -> None:
-    if guest.key != HOST:
+def _as_host(room: Room, client: Client, request: Message) -> None:
+    if client.key != HOST:
         raise UsageError("Only the host can restart the match or change its rules.")
-    _fresh(room, guest, request)
+    _fresh(room, client, request)
 
 
-def _pick(room: Room, guest: Guest, request: Message) -> Message:
-    menu = follow(_menu(room, guest, request), request.get("path"))
+def _pick(room: Room, client: Client, request: Message) -> Message:
+    menu = follow(_menu(room, client, request), request.get("path"))
     return {"type": "menu", "moment": request["moment"], "menu": menu_page(menu, request["path"])}
 
 
-def _choose(room: Room, guest: Guest, request: Message) -> None:
-    menu = follow(_menu(room, guest, request), request.get("path"))
+def _choose(room: Room, client: Client, request: Message) -> None:
+    menu = follow(_menu(room, client, request), request.get("path"))
     if menu.choice is None or not request["path"]:
         raise UsageError("That choice is not complete.")
     draft = room.draft()
@@ -89,9 +89,9 @@ def _choose(room: Room, guest: Guest, request: Message) -> None:
     room.accept(draft)
 
 
-def _why(room: Room, guest: Guest, request: Message) -> Message:
+def _why(room: Room, client: Client, request: Message) -> Message:
     """About the actions or, with `targets`, about the first of those things that the decision could involve."""
-    menu, targets = _menu(room, guest, request), request.get("targets", [])
+    menu, targets = _menu(room, client, request), request.get("targets", [])
     if not isinstance(targets, list):
         raise UsageError("The targets of that request are not a list.")
     named = [target.partition("@")[0] for target in targets[:2] if isinstance(target, str)]
@@ -107,68 +107,68 @@ def _why(room: Room, guest: Guest, request: Message) -> Message:
     return {"type": "why", "refusals": refusals, "text": "" if refusals else words}
 
 
-def _hint(room: Room, guest: Guest, request: Message) -> None:
-    menu, seat = _menu(room, guest, request), _seat(room, guest, request)
-    if guest.is_waiting_for_hint:
+def _hint(room: Room, client: Client, request: Message) -> None:
+    menu, seat = _menu(room, client, request), _seat(room, client, request)
+    if client.is_waiting_for_hint:
         raise UsageError("A hint is on its way.")
     match, lead_up = room.match, room.match.lead_up(seat)
     assert lead_up
 
     async def think() -> None:
         try:
-            thinker = room.adviser if room.thinker.thoughts else room.thinker
-            ticket = await thinker.ticket(match, bots.DEFAULT, lead_up[0])
+            bot_process = room.hint_process if room.bot_process.pending else room.bot_process
+            ticket = await bot_process.ticket(match, bots.DEFAULT, lead_up[0])
             text = f"A bot would choose: {label_of(menu.state.choices()[ticket])}"
-            guest.send({"type": "hint", "moment": request["moment"], "text": text})
+            client.send({"type": "hint", "moment": request["moment"], "text": text})
         except Error as error:
-            guest.send(refusal(error))
+            client.send(refusal(error))
         finally:
-            guest.is_waiting_for_hint = False
+            client.is_waiting_for_hint = False
 
-    guest.is_waiting_for_hint = True
+    client.is_waiting_for_hint = True
     _hints.add(task := asyncio.create_task(think()))
     task.add_done_callback(_hints.discard)
 
 
-def _undo(room: Room, guest: Guest, request: Message) -> None:
-    seat = _seat(room, guest, request)
+def _undo(room: Room, client: Client, request: Message) -> None:
+    seat = _seat(room, client, request)
     if room.is_closed and room.match.game.rules.graph.has_secrets and not room.match.testing:
         raise UsageError("The match has ended and its secrets are out, so nothing can be taken back.")
     room.accept(room.match.without_last([seat]), goes_on=False)
 
 
-def _rematch(room: Room, guest: Guest, request: Message) -> None:
-    _as_host(room, guest, request)
-    room.replace_match(Match(room.bench.offer or room.match.game, room.match.seats, None, room.match.testing))
+def _rematch(room: Room, client: Client, request: Message) -> None:
+    _as_host(room, client, request)
+    room.replace_match(Match(room.watcher.offer or room.match.game, room.match.seats, None, room.match.testing))
 
 
-def _restart(room: Room, guest: Guest, request: Message) -> None:
-    _as_host(room, guest, request)
-    room.replace_match(room.bench.new_match(request, room.match))
+def _restart(room: Room, client: Client, request: Message) -> None:
+    _as_host(room, client, request)
+    room.replace_match(room.watcher.new_match(request, room.match))
 
 
-def _adopt(room: Room, guest: Guest, request: Message) -> None:
-    _as_host(room, guest, request)
-    if room.bench.offer is None:
+def _adopt(room: Room, client: Client, request: Message) -> None:
+    _as_host(room, client, request)
+    if room.watcher.offer is None:
         raise UsageError("There are no new rules to use.")
-    room.replace_match(carried_over(room.match, room.bench.offer))
+    room.replace_match(carried_over(room.match, room.watcher.offer))
 
 
-def _replay(room: Room, guest: Guest, request: Message) -> Message:
+def _replay(room: Room, client: Client, request: Message) -> Message:
     step = request.get("step")
     if step is not None and type(step) is not int:
         raise UsageError("The match has no such step.")
-    return room.page(guest, step)
+    return room.page(client, step)
 
 
-def _download(room: Room, guest: Guest, request: Message) -> Message:
+def _download(room: Room, client: Client, request: Message) -> Message:
     if not room.is_closed:
         raise UsageError("That would tell the secrets of a match that is still being played.")
     # The links still serve for a rematch, and the seed if a move is taken back.
     return {"type": "saved", "text": encode(replace(room.match.saved(), keys=(), served="", seed=0)).decode()}
 
 
-_HANDLERS: dict[str, Callable[[Room, Guest, Message], Message | None]] = {
+_HANDLERS: dict[str, Callable[[Room, Client, Message], Message | None]] = {
     handler.__name__.lstrip("_"): handler
     for handler in (_pick, _choose, _why, _hint, _undo, _rematch, _restart, _adopt, _replay, _download)
 }

@@ -23,7 +23,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from rulespec.errors import UsageError
 from rulespec.web.pages import as_text
 from rulespec.web.requests import answer, parse, refusal
-from rulespec.web.room import Guest, Room
+from rulespec.web.room import Client, Room
 
 _STATIC = Path(__file__).with_name("static")
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -34,7 +34,7 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 _LARGEST_FRAME = 1 << 20
-_MOST_GUESTS = 500
+_MOST_CLIENTS = 500
 _SECONDS_TO_GREET = 10
 _UNKNOWN_LINK = 4403
 
@@ -98,8 +98,8 @@ def _application(room: Room) -> Starlette:
     async def connect(link: WebSocket) -> None:
         await link.accept()
         with suppress(WebSocketDisconnect, TimeoutError):
-            if guest := await _greet(room, link):
-                await _attend(room, link, guest)
+            if client := await _authenticate(room, link):
+                await _serve_client(room, link, client)
 
     @asynccontextmanager
     async def lifespan(application: Starlette) -> AsyncIterator[None]:
@@ -107,8 +107,8 @@ def _application(room: Room) -> Starlette:
         yield
         for task in tasks:
             task.cancel()
-        room.thinker.close()
-        room.adviser.close()
+        room.bot_process.close()
+        room.hint_process.close()
 
     return Starlette(
         routes=[Route("/", page), WebSocketRoute("/socket", connect), Route("/{name}", page)], lifespan=lifespan
@@ -122,36 +122,36 @@ async def _next_text(link: WebSocket) -> str | None:
     return message.get("text")
 
 
-async def _greet(room: Room, link: WebSocket) -> Guest | None:
+async def _authenticate(room: Room, link: WebSocket) -> Client | None:
     """The key comes in the first message, so that it is in no address that a proxy or a log might keep."""
     try:
         key = parse(await asyncio.wait_for(_next_text(link), _SECONDS_TO_GREET)).get("key")
-        if not isinstance(key, str) or (guest := room.admit(key)) is None:
+        if not isinstance(key, str) or (client := room.admit(key)) is None:
             raise UsageError("This link does not open this table. Use the whole link that the host was given for you.")
-        if sum(other.key == guest.key for other in room.guests) >= _MOST_GUESTS:
+        if sum(other.key == client.key for other in room.clients) >= _MOST_CLIENTS:
             raise UsageError("This link is open in too many windows.")
     except UsageError as error:
         await link.send_text(as_text(refusal(error)))
         await link.close(_UNKNOWN_LINK)
         return None
-    return guest
+    return client
 
 
-async def _attend(room: Room, link: WebSocket, guest: Guest) -> None:
+async def _serve_client(room: Room, link: WebSocket, client: Client) -> None:
     async def deliver() -> None:
         with suppress(WebSocketDisconnect, RuntimeError):
-            while (text := await guest.outbox.get()) is not None:
+            while (text := await client.outbox.get()) is not None:
                 await link.send_text(text)
             await link.close()
 
-    guest.shown = as_text(room.page(guest))
-    guest.send(guest.shown)
-    room.guests.add(guest)
+    client.shown = as_text(room.page(client))
+    client.send(client.shown)
+    room.clients.add(client)
     delivery = asyncio.create_task(deliver())
     try:
-        while guest.is_listening:
-            answer(room, guest, await _next_text(link))
+        while client.is_listening:
+            answer(room, client, await _next_text(link))
             await asyncio.sleep(0)
     finally:
-        room.guests.discard(guest)
+        room.clients.discard(client)
         delivery.cancel()

@@ -5,8 +5,8 @@ from itertools import combinations
 import pytest
 
 import rulespec
-from rulespec.table.keeping import SaveFile
 from rulespec.table.menu import Menu
+from rulespec.table.save_files import SaveFile
 from rulespec.table.why import why_not
 from rulespec.terminal.question import Question
 from rulespec.verify.secrets import choices_that_give_secrets_away

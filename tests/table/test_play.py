@@ -8,7 +8,7 @@ from test_match import after
 
 import rulespec
 from rulespec.table.menu import Menu
-from rulespec.table.staging import Stage
+from rulespec.table.scene_builder import SceneBuilder
 
 
 @pytest.mark.parametrize("name", ["cascades", "we_must_succeed --set squares=3"])
@@ -121,7 +121,7 @@ def test_a_layout_and_holes_place_the_cells():
 
 def test_a_fixed_set_of_cells_is_a_region_and_no_piece():
     game = rulespec.load("hex", options={"size": 3})
-    cells = {cell.name: cell for cell in Stage(game).scene(game.start().view(0)).boards[0].cells}
+    cells = {cell.name: cell for cell in SceneBuilder(game).scene(game.start().view(0)).boards[0].cells}
     colours = {name: [region.colour for region in cells[name].regions] for name in ("a1", "b1", "a2", "b2")}
     assert colours == {"a1": ["red", "blue"], "b1": ["red"], "a2": ["blue"], "b2": []}
     assert not any(cell.heaps for cell in cells.values())
@@ -143,7 +143,7 @@ def test_a_menu_names_what_each_action_picks():
 
 
 def test_bots_do_not_play_on_for_ever(play, rules_file, monkeypatch):
-    monkeypatch.setattr("rulespec.terminal.sitting.MOST_UNATTENDED", 50)
+    monkeypatch.setattr("rulespec.terminal.session.MOST_UNATTENDED", 50)
     endless = rules_file("players: 2\nrules: {turn: {label: wait}}\nend: {never: {when: no, winner: nobody}}")
     _, printed = play([endless, "--seats", "random"])
     assert "unfinished after" in printed and "The match is saved" in printed

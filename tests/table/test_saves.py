@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from served import ROOT
 
 import rulespec
-from rulespec.table import keeping, saves
+from rulespec.table import save_files, saves
 from rulespec.table.match import Match
 
 
@@ -45,7 +45,7 @@ def test_a_resumed_match_goes_on_as_it_would_have(name):
 
 
 def test_the_first_format_still_opens():
-    match = Match.resume(keeping.SaveFile(Path(__file__).with_name("format_1.json")).read())
+    match = Match.resume(save_files.SaveFile(Path(__file__).with_name("format_1.json")).read())
     assert match.state.view(0)["player.score"] == (8, 0) and match.actor == 1
 
 
@@ -79,7 +79,7 @@ def test_no_other_file_is_overwritten(play):
     before = Path("pig-2.save.json").read_text()
     assert play("tic_tac_toe --save pig-2.save.json")[0] == 2
     with pytest.raises(rulespec.UsageError):
-        keeping.write_record("pig-2.save.json", rulespec.load("pig"), [])
+        save_files.write_record("pig-2.save.json", rulespec.load("pig"), [])
     assert Path("pig-2.save.json").read_text() == before
 
 
@@ -89,7 +89,7 @@ def test_the_same_command_resumes(play):
 
 
 def test_a_failed_write_leaves_the_old_save(tmp_path, monkeypatch):
-    file = keeping.SaveFile(tmp_path / "m.json")
+    file = save_files.SaveFile(tmp_path / "m.json")
     file.write(played("pig", 1).saved())
     before = file.path.read_bytes()
 
@@ -118,7 +118,7 @@ def test_an_interruption_saves(tmp_path, name):
         next(line for line in process.stdout if line.startswith(b"O: "))
         process.send_signal(getattr(signal, name))
         assert process.wait(60) == 130
-    assert [move.label for move in keeping.SaveFile(tmp_path / "tic_tac_toe.save.json").read().moves] == ["b2"]
+    assert [move.label for move in save_files.SaveFile(tmp_path / "tic_tac_toe.save.json").read().moves] == ["b2"]
 
 
 def test_an_interruption_while_saving_loses_nothing(play, monkeypatch):
@@ -162,7 +162,7 @@ def test_a_record_that_ends_in_a_fault_shows_it(play, rules_file):
     )
     game = rulespec.load(rules_file(rules))
     first = game.start().choices()[0]
-    keeping.write_record("trace.json", game, [first, game.start().after(first).choices()[0]], note="Too far")
+    save_files.write_record("trace.json", game, [first, game.start().after(first).choices()[0]], note="Too far")
     printed = play("trace.json")[1]
     assert "Too far" in printed and "Step 2 of 2" in printed and "game.yaml:3" in printed
 

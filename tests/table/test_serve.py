@@ -9,10 +9,10 @@ from served import ROOT, Server
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import rulespec
-from rulespec.table.keeping import SaveFile
 from rulespec.table.match import Match
 from rulespec.table.opening import Opened
-from rulespec.web.room import FIRST_SEAT, Guest, Room
+from rulespec.table.save_files import SaveFile
+from rulespec.web.room import FIRST_SEAT, Client, Room
 
 SEED = 987654321987
 
@@ -117,12 +117,12 @@ def test_a_private_move_sends_the_others_nothing(tmp_path):
 
     match = Match(rulespec.load("werewolf"), ["human"], 1)
     room = Room(Opened(match, SaveFile(tmp_path / "m.json")), None, 0, print)
-    room.guests = {Guest(FIRST_SEAT + seat) for seat in range(5)}
+    room.clients = {Client(FIRST_SEAT + seat) for seat in range(5)}
     room.show_all()
     seer, draft = room.match.actor, room.draft()
     draft.play(draft.state.choices()[0])
     room.accept(draft)
-    told = {guest.key - FIRST_SEAT for guest in room.guests if guest.outbox.qsize() > 1}
+    told = {client.key - FIRST_SEAT for client in room.clients if client.outbox.qsize() > 1}
     assert told == {seer, room.match.actor}
 
 

@@ -48,17 +48,17 @@ function optionField({ name, about, value, is_set: isSet, among }) {
 
 export function showSetup(form, start) {
   const seats = html("div");
-  const sitting = () => [...seats.querySelectorAll("select")].map((one) => one.value);
+  const chosenSeats = () => [...seats.querySelectorAll("select")].map((one) => one.value);
   const seatRows = (count, names) =>
     put(
       seats,
       Array.from({ length: count }, (_, seat) =>
-        html("label", {}, html("span", {}, `Seat ${seat + 1}`), select(form.sitters, names[seat] ?? form.sitters[1])),
+        html("label", {}, html("span", {}, `Seat ${seat + 1}`), select(form.seat_choices, names[seat] ?? form.seat_choices[1])),
       ),
     );
   seatRows(form.seats.length, form.seats);
   const players = select(form.counts, form.seats.length, {
-    onchange: () => seatRows(Number(players.value), sitting()),
+    onchange: () => seatRows(Number(players.value), chosenSeats()),
   });
   const variants = Object.entries(form.variants).map(([name, checked]) => [
     name,
@@ -68,7 +68,7 @@ export function showSetup(form, start) {
   const submit = () => {
     byId("dialog").close();
     start({
-      seats: sitting(),
+      seats: chosenSeats(),
       variants: variants.filter(([, box]) => box.checked).map(([name]) => name),
       options: Object.fromEntries(
         options.filter(({ field }) => field.value.trim()).map(({ name, field }) => [name, field.value]),

@@ -23,7 +23,7 @@ def _whereabouts(type: Type) -> tuple[Expr, Local]:
     return place_of(use(subject)), subject
 
 
-class Reckoner:
+class Evaluator:
     def __init__(self, state: State) -> None:
         assert state.actor is not None
         self.state, self.seat, self.machine = state, state.actor, state.game.machine
@@ -47,7 +47,7 @@ class Reckoner:
     def name(self, type: Type, value: int) -> str:
         return name_value(type, value, self.machine.program.floor)
 
-    def aside(self, type: Type, thing: int) -> str:
+    def face_value(self, type: Type, thing: int) -> str:
         """What a thing with one number of its own shows, as a die does its face."""
         stores = [store for store in self.machine.graph.stores if type.kind and store.owner is type.kind]
         if len(stores) != 1 or type.of.role not in (Role.VALUE, Role.COMPONENT) or not isinstance(stores[0], Variable):

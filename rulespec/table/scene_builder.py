@@ -24,7 +24,7 @@ _LONGEST_TRACK = 400
 _MOST_PARTS = 20
 
 
-class Stage:
+class SceneBuilder:
     def __init__(self, game: Game) -> None:
         self.game, self.graph, self.looks = game, game.rules.graph, Looks(game.rules)
         self.tokens = self.looks.pieces(self.graph.players)
@@ -40,9 +40,9 @@ class Stage:
 
     def scene(self, view: View, earlier: View | None = None) -> Scene:
         """What differs from the earlier view is marked as changed."""
-        scene = self._set(view)
+        scene = self._build(view)
         if earlier:
-            before = self._set(earlier)
+            before = self._build(earlier)
             old_boards = {(board.name, board.title): board for board in before.boards}
             for board in scene.boards:
                 for cell, old in zip(board.cells, old_boards.get((board.name, board.title), board).cells, strict=True):
@@ -55,7 +55,7 @@ class Stage:
     def scene_of(self, state: State, earlier: State | None, listener: int | Listener | None) -> Scene:
         return self.scene(view_for(state, listener), view_for(earlier, listener) if earlier else None)
 
-    def _set(self, view: View) -> Scene:
+    def _build(self, view: View) -> Scene:
         boards = {
             kind: layouts.empty_board(kind, self.looks.of(kind.name).layout) for kind in self.graph.kinds if kind.board
         }
@@ -86,7 +86,7 @@ class Stage:
                 boards[owner].has_components |= isinstance(store, Holder)
                 for cell, heap, value in zip(boards[owner].cells, heaps, seen, strict=True):
                     cell.heaps += [] if _is_blank(store, value) else [self._on_a_cell(store, heap, value)]
-            elif not self._by_pairs(store, owner, heaps, seen, boards, players) and not self._is_worn(store):
+            elif not self._by_pairs(store, owner, heaps, seen, boards, players) and not self._is_face_value(store):
                 shown = [
                     n
                     for n, value in enumerate(seen)
@@ -142,16 +142,16 @@ class Stage:
                     self._stand(boards[seat].cells[cell], store, piece, "square")
         return [board for board in boards if board.title]
 
-    def _is_worn(self, store: Store) -> bool:
+    def _is_face_value(self, store: Store) -> bool:
         """Whether it is the one value that a component shows wherever it lies, as a die does its face."""
         kind = store.owner
         if not isinstance(store, Variable) or not kind or not kind.holders or kind.first_copies != (*range(kind.size),):
             return False
         return store.type.form is Form.NUMBER and [other for other in self._stores if other.owner is kind] == [store]
 
-    def _worn(self, piece: Piece, kind: Kind, component: int, view: View) -> Piece:
+    def _with_face_value(self, piece: Piece, kind: Kind, component: int, view: View) -> Piece:
         store = next((store for store in self._stores if store.owner is kind), None)
-        if store is None or not self._is_worn(store):
+        if store is None or not self._is_face_value(store):
             return piece
         value = view.seen(store)[component]
         shown = HIDDEN if value is None else str(value)
@@ -180,7 +180,7 @@ class Stage:
             heap.shape, heap.back = store.shape, pieces[0].shape if pieces else "card"
             for one in seen.components or ():
                 piece = replace(pieces[one], id=piece_id(store.kind, one, place))
-                heap.pieces.append(self._worn(piece, store.kind, one, view))
+                heap.pieces.append(self._with_face_value(piece, store.kind, one, view))
             heap.face_down = (seen.count or 0) - len(heap.pieces)
             heap.value = HIDDEN if seen.count is None else f"{seen.shuffled} shuffled" if seen.shuffled > 1 else ""
             if seen.shuffled == len(heap.pieces) > 1:

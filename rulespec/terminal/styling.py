@@ -25,20 +25,20 @@ _STYLES = {
 _MOST_NAMED = 15
 
 
-def harmless(text: Text) -> Text:
+def without_controls(text: Text) -> Text:
     """Words from a file must not steer the terminal."""
     text.plain = "".join(" " if (c < " " and c != "\n") or "\x7f" <= c <= "\x9f" else c for c in text.plain)
     return text
 
 
-def inked(piece: Piece, words: str = "") -> Text:
+def styled(piece: Piece, words: str = "") -> Text:
     return Text.assemble((words or piece.name, _STYLES.get(piece.colour, "")))
 
 
 def listing(pieces: Iterable[Piece]) -> Text:
     counts = Counter(pieces)
     joint = ", " if any(" " in piece.name or count > 1 for piece, count in counts.items()) else " "
-    return Text(joint).join(inked(piece) + (f" ×{count}" if count > 1 else "") for piece, count in counts.items())
+    return Text(joint).join(styled(piece) + (f" ×{count}" if count > 1 else "") for piece, count in counts.items())
 
 
 def contents(heap: Heap, in_full: bool = False) -> Text:
@@ -46,7 +46,7 @@ def contents(heap: Heap, in_full: bool = False) -> Text:
     if heap.shape == "pile" and len(pieces) > 1:
         shown = pieces[::-1] if in_full or len(pieces) <= _MOST_NAMED else pieces[:-4:-1]
         rest = f" and {len(pieces) - len(shown)} more" if len(shown) < len(pieces) else ""
-        parts.append(Text(", ").join(map(inked, shown)) + rest + Text.assemble((" (top first)", "dim")))
+        parts.append(Text(", ").join(map(styled, shown)) + rest + Text.assemble((" (top first)", "dim")))
     elif len(set(pieces)) > _MOST_NAMED and not in_full:
         parts.append(Text(f"{len(pieces)} face up"))
     elif pieces:

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from rulespec.table.keeping import SaveFile
 from rulespec.table.match import Match
 from rulespec.table.opening import Opened
+from rulespec.table.save_files import SaveFile
 from rulespec.table.seats import HUMAN
 from rulespec.table.wording import title
 from rulespec.terminal.keyboard import Keyboard
 from rulespec.terminal.replay import replay
-from rulespec.terminal.sitting import Sitting
+from rulespec.terminal.session import Session
 
 
-def visit(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Match, SaveFile | None]:
+def run_app(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Match, SaveFile | None]:
     """Gives the match as it was left, and where it is kept."""
     match, game = opened.match, opened.match.game
     heading = Text.assemble((title(game), "bold"), (f" · {game.credit}" if game.credit else "", "dim"))
@@ -27,10 +27,10 @@ def visit(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Match
         match, taken_up.note = taken_up, ""
     elif opened.saved:
         keyboard.say(f"Resuming at turn {match.state.turn}." if match.state.turn else "Resuming.")
-    sitters = (
+    occupants = (
         f"{name}: {who if who == HUMAN else who + ' bot'}" for name, who in zip(game.seats, match.seats, strict=True)
     )
-    keyboard.say(", ".join(sitters) + (". Type `help` or `rules` at any time." if match.humans else "."), "dim")
-    sitting = Sitting(match, opened.file, keyboard)
-    sitting.run()
-    return sitting.match, sitting.file
+    keyboard.say(", ".join(occupants) + (". Type `help` or `rules` at any time." if match.humans else "."), "dim")
+    session = Session(match, opened.file, keyboard)
+    session.run()
+    return session.match, session.file

@@ -20,13 +20,13 @@ from rulespec.table.match import Match
 from rulespec.table.seats import HUMAN, bot_for
 
 
-class Thinker:
-    """Thinks one thought at a time. Its process starts when it is first needed, and again after `close`."""
+class BotProcess:
+    """Runs one search at a time. Its process starts when it is first needed, and again after `close`."""
 
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
         self._processes: set[BaseProcess] = set()
-        self.thoughts = 0  # that are awaited
+        self.pending = 0  # searches that are awaited
 
     def _workers(self) -> ProcessPoolExecutor:
         if self._pool is None:
@@ -45,7 +45,7 @@ class Thinker:
         """What a bot would choose after the match so far, and then the stand-ins."""
         tickets = [choice.ticket for choice in (*match.choices, *stand_ins)]
         pool = self._workers()
-        self.thoughts += 1
+        self.pending += 1
         try:
             return await asyncio.wrap_future(pool.submit(_think, pickle.dumps(match.game), bot, match.seed, tickets))
         except BrokenExecutor:
@@ -53,7 +53,7 @@ class Thinker:
                 self.close()
             raise UsageError("The bot stopped while it was thinking.") from None
         finally:
-            self.thoughts -= 1
+            self.pending -= 1
 
     def close(self) -> None:
         pool, self._pool = self._pool, None
@@ -64,7 +64,7 @@ class Thinker:
 
 
 def _serve_the_parent() -> None:
-    """Ctrl-C is the server's business, and a server that was killed leaves no thinker behind."""
+    """Ctrl-C is the server's business, and a server that was killed leaves no bot process behind."""
 
     def outlive_nobody() -> None:
         if parent := multiprocessing.parent_process():

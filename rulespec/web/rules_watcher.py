@@ -24,7 +24,7 @@ def chosen_settings(game: Game) -> Settings:
     return replace(game.settings, options={name: one for name, one in game.options.items() if usual.get(name) != one})
 
 
-class Workbench:
+class RulesWatcher:
     """`file` is None for a saved game, which has only its own copy of the rules."""
 
     def __init__(self, file: str | None, game: Game) -> None:
@@ -77,7 +77,7 @@ class Workbench:
                 for option in game.rules.options
             ],
             "seats": match.seats,
-            "sitters": list(dict.fromkeys((HUMAN, bots.DEFAULT, *BUILT_IN, *match.seats))),
+            "seat_choices": list(dict.fromkeys((HUMAN, bots.DEFAULT, *BUILT_IN, *match.seats))),
         }
 
     def new_match(self, request: Message, old: Match) -> Match:

@@ -14,12 +14,12 @@ from rich.text import Text
 from rulespec.errors import RulesError, UsageError
 from rulespec.language.report import did_you_mean
 from rulespec.state import Choice
-from rulespec.table.keeping import SaveFile, keep
 from rulespec.table.match import MOST_UNATTENDED, UNATTENDED, Match
 from rulespec.table.menu import Menu
+from rulespec.table.save_files import SaveFile, keep
 from rulespec.table.saves import label_of
+from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.seats import HUMAN
-from rulespec.table.staging import Stage
 from rulespec.table.why import why_not
 from rulespec.table.wording import outcome, rules_in_words
 from rulespec.terminal.keyboard import Keyboard
@@ -45,12 +45,12 @@ class Quit(Exception):
     """The player has asked to leave."""
 
 
-class Sitting:
+class Session:
     def __init__(self, match: Match, file: SaveFile | None, keyboard: Keyboard) -> None:
-        self.match, self.file, self.keyboard, self.stage = match, file, keyboard, Stage(match.game)
+        self.match, self.file, self.keyboard, self.scenes = match, file, keyboard, SceneBuilder(match.game)
         self._is_shared = len(match.humans) > 1 and match.game.rules.graph.has_secrets
         # Whose secrets may be on the screen. With several people, nobody's until the keyboard has been handed over.
-        self._reader = match.humans[0] if len(match.humans) == 1 else None
+        self._viewer = match.humans[0] if len(match.humans) == 1 else None
         self._told: dict[int | None, int] = {}
         self._are_bots_ready = False
 
@@ -109,16 +109,16 @@ class Sitting:
 
     def _hand_to(self, seat: int | None) -> None:
         """Lets the last person read what came of their move, and then hides it from the next."""
-        if not self._is_shared or seat == self._reader:
+        if not self._is_shared or seat == self._viewer:
             return
-        if self._reader is not None:
+        if self._viewer is not None:
             if self._tell():
                 self._wait("Press Enter to hide the screen.")
-            self.keyboard.draw_curtain()
-        self._reader = None
+            self.keyboard.clear_screen()
+        self._viewer = None
         if seat is not None:
             self._wait(f"Pass the keyboard to {self.match.game.seats[seat]}, who presses Enter.")
-        self._reader = seat
+        self._viewer = seat
 
     def _wait(self, words: str) -> None:
         self.keyboard.say(words, "bold")
@@ -138,14 +138,14 @@ class Sitting:
                 self._wait("There is nothing for you to decide. Press Enter, and say nothing.")
 
     def _tell(self) -> bool:
-        story, told = self.match.story(self._reader), self._told.get(self._reader)
+        story, told = self.match.story(self._viewer), self._told.get(self._viewer)
         news = story[-_MOST_RETOLD:] if told is None else story[told:]
-        self._told[self._reader] = len(story)
-        self.keyboard.show(draw_story(self.stage, news))
+        self._told[self._viewer] = len(story)
+        self.keyboard.show(draw_story(self.scenes, news))
         return bool(news)
 
     def _draw(self, in_full: bool = False) -> None:
-        scene = self.stage.scene_of(self.match.state, self.match.before_last_move(self._reader), self._reader)
+        scene = self.scenes.scene_of(self.match.state, self.match.before_last_move(self._viewer), self._viewer)
         self.keyboard.show([Text(), *draw_scene(scene, self.keyboard.width, in_full), Text()])
 
     def _decide(self, seat: int) -> bool:
@@ -154,7 +154,7 @@ class Sitting:
         self._tell()
         self._draw()
         question = first = Question(menu_in_full := Menu.of(match.state))
-        keyboard.show([prompt(self.stage, match.state), *question.lines(keyboard.width)])
+        keyboard.show([prompt(self.scenes, match.state), *question.lines(keyboard.width)])
         while self.match is match:
             typed = self._ask()
             word, _, rest = typed.partition(" ")
@@ -167,7 +167,7 @@ class Sitting:
                 if word == "back":
                     question = first
                 if word in ("back", "look", "rules", "story"):
-                    keyboard.show([prompt(self.stage, match.state), *question.lines(keyboard.width)])
+                    keyboard.show([prompt(self.scenes, match.state), *question.lines(keyboard.width)])
             elif (menu := question.answer(typed) or first.afresh(typed)) is None:
                 near = did_you_mean(typed, [*(option.text for option in question.options.values()), *commands])
                 start = f"`{typed[:60]}` is not one of the choices. " if typed else ""
@@ -200,7 +200,7 @@ class Sitting:
             "why": lambda: self._why(menu, rest),
             "hint": lambda: keyboard.say(f"A bot would choose: {label_of(self._think())}"),
             "look": lambda: self._draw(in_full=True),
-            "story": lambda: keyboard.show(draw_story(self.stage, self.match.story(self._reader))),
+            "story": lambda: keyboard.show(draw_story(self.scenes, self.match.story(self._viewer))),
             "list": lambda: keyboard.show(question.lines(keyboard.width, in_full=True)),
             "back": lambda: None,
             "undo": self._undo,
@@ -267,8 +267,8 @@ class Sitting:
             with suppress(KeyboardInterrupt):
                 self._keep()
                 is_kept = True
-        if self._is_shared and self._reader is not None:
-            self.keyboard.draw_curtain()
+        if self._is_shared and self._viewer is not None:
+            self.keyboard.clear_screen()
         verb = "step through it" if self.match.actor is None else "resume"
         self.keyboard.say_unbroken(f"\nThe match is saved. To {verb}: {self._command()}")
 
