@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from interpreter.expressions import Expr, Local
+from interpreter.faults import Fault, Trouble
 from interpreter.graph import Graph, Node, Offer, Tell, blanks
 from interpreter.lowered import CHANCE, OVER
 from interpreter.lowering.flow import lower
@@ -20,6 +21,8 @@ __all__ = ["CHANCE", "OVER", "Machine", "Record", "Told"]
 PAUSE, ACTOR, ENDING, WINNERS, DRAWN = range(5)
 TURNS, FIRST = -2, -1
 _MOST_QUERIES = 4096
+_LONG_STORY = 5_000  # tellings in one step
+_TOLD_OF_AN_ENDLESS_LOOP = 8
 
 
 class Told(NamedTuple):
@@ -58,7 +61,11 @@ class Machine:
         self._described: tuple[Record, Any] = ((), None)  # labels are asked for one after another, of one record
 
     def start(self, entry: int = 0, told: list[Told] | None = None) -> Record:
-        return self._run(self.blank, self.program.starts[entry], 0, told)
+        if told is not None:
+            return self._run(self.blank, self.program.starts[entry], 0, told)
+        values = [*self.blank, *self._scratch]
+        self._run_silently(values, self.program.starts[entry])
+        return tuple(values[: self._size])
 
     def tickets(self, record: Record) -> tuple[int, int]:
         """The count of tickets, and a split: unless 0, the tickets before it are one outcome and the rest another."""
@@ -79,16 +86,35 @@ class Machine:
         """Like `after`, and adds what happens to `told`, also on the way to a fault."""
         return self._run(record, self._resumes[record[PAUSE]], ticket, told)
 
-    def _run(self, record: Record, block: int | None, ticket: int, told: list[Told] | None) -> Record:
+    def _run(self, record: Record, block: int | None, ticket: int, told: list[Told]) -> Record:
         values = [*record, *self._scratch]
         emitted: list[tuple[int, tuple[int, ...]]] = []
         try:
+            while block is not None and len(emitted) < _LONG_STORY:
+                block = self._narrating[block](values, ticket, emitted)
+            if block is not None:
+                self._require_an_end(values.copy(), block)
             while block is not None:
                 block = self._narrating[block](values, ticket, emitted)
+        except Fault as fault:
+            if fault.site.trouble is Trouble.ENDLESS_LOOP:
+                del emitted[_TOLD_OF_AN_ENDLESS_LOOP:]
+            raise
         finally:
-            if told is not None:
-                told += [self._told(*one) for one in emitted]
+            told += [self._told(*one) for one in emitted]
         return tuple(values[: self._size])
+
+    def _require_an_end(self, values: list[int], block: int) -> None:
+        """An endless loop would fill the memory with its story, so the rest of a long step is first run in silence."""
+        try:
+            self._run_silently(values, block)
+        except Fault as fault:
+            if fault.site.trouble is Trouble.ENDLESS_LOOP:
+                raise
+
+    def _run_silently(self, values: list[int], block: int | None) -> None:
+        while block is not None:
+            block = self._playing[block](values)
 
     def label(self, record: Record, ticket: int) -> Told:
         known, describe = self._described

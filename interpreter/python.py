@@ -117,7 +117,7 @@ def lay_out(program: Program) -> tuple[dict[Register, int], int]:
                 blocks[statement.data].add(block)
                 loaded[statement.data] = None
     for register in loaded:
-        if register not in slots and len(blocks[register]) > 1:
+        if register not in slots and (len(blocks[register]) > 1 or register.starts):
             slots[register], size = size, size + register.size
     return slots, size
 

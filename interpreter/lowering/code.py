@@ -139,6 +139,20 @@ class Code:
             self.put(waiting, self.op("rest", (left,), 0, bits.hi))
             yield self.lowest(left)
 
+    @contextmanager
+    def counting(self, count: int) -> Iterator[Value]:
+        """Runs the body for each number from 0 up to the count."""
+        if count == 1:
+            yield lift(0)
+            return
+        counter = self.variable(0, 0, count)
+        with self.loop():
+            number = self.load(counter)
+            self.leave_if(self.eq(number, count))
+            number = self.known(number, 0, count - 1)
+            self.put(counter, self.add(number, 1))
+            yield number
+
     def either(self, condition: Value, then: Callable[[], Operand], otherwise: Callable[[], Operand]) -> Value:
         """One of two values. Only the wanted one can fault."""
         if condition.is_const:

@@ -48,12 +48,12 @@ from interpreter.lowered import (
 )
 from interpreter.lowering.choices import Choices
 from interpreter.lowering.code import Operand, lift
+from interpreter.lowering.loop_guards import LoopGuards
 from interpreter.lowering.ranges import Ranges
 from interpreter.lowering.storage import Planes
 from interpreter.lowering.values import Values
 from interpreter.stores import Fact, Holder, Store
 from interpreter.things import NONE, Form, thing
-from interpreter.walking import reachable
 
 _DEEPEST_INLINING = 20
 
@@ -84,6 +84,7 @@ class Lowering:
         self.values = Values(graph.stores, program.faults, ranges)
         self.code, self.storage = self.values.code, self.values.storage
         self._entrances = Counter([*graph.starts, *(to for node in graph.nodes() for to in node.successors())])
+        self._loop_guards = LoopGuards(graph, self.values)
         self._blocks: dict[Node, int] = {}
         self._waiting: deque[tuple[int, Node, bool]] = deque()
 
@@ -152,6 +153,7 @@ class Lowering:
 
     def _set_off(self, remember: bool) -> None:
         self.code.put(self.values.rounds, 0)
+        self._loop_guards.begin_step()
         if remember and self.storage.twins:
             with self.code.only(Extra.INVARIANTS):
                 for register, twin in self.storage.twins.items():
@@ -167,8 +169,7 @@ class Lowering:
     def _follow(self, node: Node, depth: int) -> None:
         code, value = self.code, self.values.value
         while True:
-            if node.loop and _can_come_round_unasked(node):
-                self.values.count_round(node.loop)
+            self._loop_guards.enter(node)
             for effect in node.effects:
                 self._effect(effect)
                 self.values.moment += not isinstance(effect, Tell)
@@ -336,8 +337,3 @@ class Lowering:
 
     def _aside(self, expr: Expr | None) -> Value:
         return self.values.value(expr) if expr else lift(NONE)
-
-
-def _can_come_round_unasked(top: Node) -> bool:
-    """Whether a loop can repeat with no decision and no chance event. Only such a loop could hang the game."""
-    return top in reachable(top.within_a_step(), Node.within_a_step)

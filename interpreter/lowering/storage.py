@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from interpreter import limits
 from interpreter.faults import FaultSite, Trouble
 from interpreter.lowered import Register, Value
 from interpreter.lowering.code import Code, Operand, lift
@@ -14,6 +17,7 @@ from interpreter.things import NONE, Form, Kind, Role, members, set_of
 
 _FEW_VALUES = 8
 _FEW_PLACES = 8
+_WORD_BYTES, _WORD_BITS = 8, 64
 
 
 class Storage:
@@ -22,6 +26,8 @@ class Storage:
     def __init__(self, code: Code, stores: list[Store]) -> None:
         self.code = code
         self.registers: list[Register] = []
+        self.registers_of: dict[Variable | Kind, list[Register]] = defaultdict(list)
+        self._bytes = 0
         self.twins: dict[Register, Register] = {}  # copies from the previous decision, for `before`
         self.is_looking_back = False
         self.variables = {
@@ -32,9 +38,15 @@ class Storage:
         kinds = dict.fromkeys(store.kind for store in stores if isinstance(store, Holder))
         self.components = {kind: Components(self, kind) for kind in kinds}
 
-    def register(self, name: str, lo: int, hi: int, starts: list[int]) -> Register:
-        self.registers.append(Register(name, lo, hi, len(starts), tuple(starts)))
-        return self.registers[-1]
+    def register(self, of: Variable | Kind, name: str, lo: int, hi: int, starts: list[int]) -> Register:
+        register = Register(name, lo, hi, len(starts), tuple(starts))
+        self.registers.append(register)
+        self.registers_of[of].append(register)
+        self._bytes += register.size * _WORD_BYTES * max(math.ceil(hi.bit_length() / _WORD_BITS), 1)
+        if self._bytes > limits.STATE_BYTES:
+            at = of.at if isinstance(of, Variable) else of.holders[-1].at
+            raise limits.TooLarge("bytes in its state", limits.STATE_BYTES, at)
+        return register
 
     def load(self, register: Register, index: Operand = 0) -> Value:
         if self.is_looking_back:
@@ -66,7 +78,7 @@ class Array:
         lo, hi = variable.lowest, variable.highest
         if variable.type.is_set:
             lo, hi = 0, (2 << (hi - lo)) - 1
-        self.values = storage.register(variable.title, lo, hi, list(variable.starts))
+        self.values = storage.register(variable, variable.title, lo, hi, list(variable.starts))
 
     def read(self, owner: Value) -> Value:
         return self.storage.load(self.values, owner)
@@ -83,6 +95,7 @@ class Planes:
         self.everything = (1 << variable.size) - 1
         self.planes = {
             value: storage.register(
+                variable,
                 f"{variable.title} = {value}",
                 0,
                 self.everything,
@@ -121,26 +134,26 @@ class Components:
         starts = [holder.starts[owner] for holder, owner in places]
         self.limits = [holder.limit for holder, _ in places]
         self.piles = set_of(place for place, (holder, _) in enumerate(places) if holder.shape == "pile")
-        self.holds = storage.register(f"{kind.name} places", 0, kind.everything, starts)
+        self.holds = storage.register(kind, f"{kind.name} places", 0, kind.everything, starts)
         self.where: Register | None = None
         if self.piles or len(places) > _FEW_PLACES:
             where = {component: place for place, held in enumerate(starts) for component in members(held)}
             self.where = storage.register(
-                f"{kind.name}.place", 0, len(places) - 1, [where[component] for component in range(kind.size)]
+                kind, f"{kind.name}.place", 0, len(places) - 1, [where[component] for component in range(kind.size)]
             )
         self.filled: Register | None = None  # the places that hold anything, so that empty spaces are found at once
         if self.where and any(
             holder.size > _FEW_PLACES and holder.owner and holder.owner.board for holder in kind.holders
         ):
             filled = set_of(place for place, held in enumerate(starts) if held)
-            self.filled = storage.register(f"{kind.name} filled places", 0, (1 << len(places)) - 1, [filled])
+            self.filled = storage.register(kind, f"{kind.name} filled places", 0, (1 << len(places)) - 1, [filled])
         if self.piles:
             tops, unders = [NONE] * len(places), [NONE] * kind.size
             for place in members(self.piles):
                 for component in members(starts[place]):
                     unders[component], tops[place] = tops[place], component
-            self.tops = storage.register(f"{kind.name} tops", NONE, kind.size - 1, tops)
-            self.unders = storage.register(f"{kind.name}.under", NONE, kind.size - 1, unders)
+            self.tops = storage.register(kind, f"{kind.name} tops", NONE, kind.size - 1, tops)
+            self.unders = storage.register(kind, f"{kind.name}.under", NONE, kind.size - 1, unders)
 
     def contents(self, place: Operand) -> Value:
         return self.storage.load(self.holds, place)

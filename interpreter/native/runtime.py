@@ -2,6 +2,11 @@
 
 from interpreter.streams import SCRAMBLE, STRIDE
 
+HEAP = """
+declare noalias ptr @malloc(i64)
+declare void @free(ptr)
+"""
+
 RANDOM = f"""
 define internal i64 @mixed(i64 %word) alwaysinline {{
   %other = xor i64 %word, {SCRAMBLE}

@@ -26,6 +26,8 @@ from interpreter.native.compiler import Compiled, can_deposit_bits
 
 _ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "and": "and", "or": "or", "xor": "xor"}
 _COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle"}
+_REGISTER_BYTES = 64  # anything so small is left to the processor's registers
+_MOST_STACK_BYTES = 32_768
 
 
 def words(bits: int) -> int:
@@ -44,6 +46,12 @@ def offsets(program: Program) -> tuple[dict[Register, int], int]:
     return found, size
 
 
+def _holding_heap(body: list[str], size: int) -> list[str]:
+    """The body of a function, with so many bytes at `%heap` until it returns."""
+    freeing = (f"call void @free(ptr %heap)\n{line}" if line.startswith("ret ") else line for line in body)
+    return [f"%heap = call ptr @malloc(i64 {size})", *freeing]
+
+
 class Writer:
     parameters: str  # of the entry point, in LLVM
 
@@ -60,6 +68,7 @@ class Writer:
         self._waiting: list[int] = []
         self._loop_ends: list[str] = []
         self._serial = 0
+        self._stack_bytes = self._heap_bytes = 0
 
     # What an entry point does at each of these. It need not say, of one that its code cannot hold.
 
@@ -91,7 +100,11 @@ class Writer:
             for entries, (name, bits) in self._tables.items()
         ]
         helpers = [runtime.RANDOM, *(runtime.nth(bits, can_deposit_bits()) for bits in sorted(self._nth_widths))]
-        entry = [f"define i64 @entry({self.parameters}) nounwind {{", *self._allocations, *self.lines, "}"]
+        body = [*self._allocations, *self.lines]
+        if self._heap_bytes:
+            helpers.append(runtime.HEAP)
+            body = _holding_heap(body, self._heap_bytes)
+        entry = [f"define i64 @entry({self.parameters}) nounwind {{", *body, "}"]
         return Compiled("\n".join([*tables, *helpers, *entry]), self.parameters.count("%"))
 
     # Plumbing
@@ -108,6 +121,17 @@ class Writer:
     def allocate(self, type: str) -> str:
         name = self.fresh("%a")
         self._allocations.append(f"{name} = alloca {type}")
+        return name
+
+    def _allocate_bytes(self, size: int) -> str:
+        """A thread's stack may be small, so arrays and wide sets take only so much of it. The rest go on the heap."""
+        charged = size if size > _REGISTER_BYTES else 0
+        if self._stack_bytes + charged <= _MOST_STACK_BYTES:
+            self._stack_bytes += charged
+            return self.allocate(f"[{size // 8} x i64]")
+        name = self.fresh("%a")
+        self._allocations.append(f"{name} = getelementptr inbounds i8, ptr %heap, i64 {self._heap_bytes}")
+        self._heap_bytes += size
         return name
 
     def word(self, pointer: str, index: int | str) -> str:
@@ -131,7 +155,7 @@ class Writer:
 
     def pointer(self, register: Register, index: str = "0") -> str:
         if register not in self._pointers:
-            self._pointers[register] = self.allocate(f"[{register.size * width(register) // 64} x i64]")
+            self._pointers[register] = self._allocate_bytes(register.size * width(register) // 8)
         if index == "0":
             return self._pointers[register]
         return self.let(

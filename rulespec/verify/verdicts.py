@@ -65,9 +65,7 @@ class Hole:
         """`site` is None where the game can never end."""
         self.game, self.way, self.is_shortest = game, way, is_shortest
         self.breaks = property_at(site) if site else CAN_END
-        self.steps, self.choices, self.states = _replay(
-            game, way, site is not None and site.trouble is Trouble.ENDLESS_LOOP
-        )
+        self.steps, self.choices, self.states = _replay(game, way)
         self.fault = self.steps[-1].fault or _fault_in(game.machine.tickets, self.states[-1].record)
         if (self.fault and self.fault.site) != site:
             raise AssertionError(f"native code found {site}, but the replay gives {self.fault}")
@@ -111,20 +109,13 @@ class Hole:
         return sum(told.tell.tone is Tone.TURN for step in self.steps for told in step.told)
 
 
-def _replay(game: Game, way: list[int], loops: bool = False) -> tuple[list[Step], list[Choice], list[State]]:
-    """If the last step `loops` without end, what it sets off is not narrated."""
-    if loops and not way and (fault_in_setup := _fault_in(game.machine.start)):
-        return [Step((), None, fault_in_setup)], [], []
+def _replay(game: Game, way: list[int]) -> tuple[list[Step], list[Choice], list[State]]:
     steps, choices = [narration.opening(game)], list[Choice]()
     for number in way:
         state = steps[-1].state
         assert state
-        choices.append(choice := state.choices()[number])
-        fault = loops and len(choices) == len(way) and _fault_in(game.machine.after, state.record, choice.ticket)
-        label = game.machine.label
-        steps.append(
-            Step((label(state.record, choice.ticket),), None, fault) if fault else narration.step(state, choice)
-        )
+        choices.append(state.choices()[number])
+        steps.append(narration.step(state, choices[-1]))
     return steps, choices, [step.state for step in steps if step.state]
 
 

@@ -34,7 +34,7 @@ MESSAGES = {
     "nobody": ("Somebody must decide here, but this is none.", "Test that it `is not none` first."),
     "endless-loop": (
         "This comes round more than {limit:,} times with no decision and no chance event.",
-        "Make sure that the loop changes what it tests.",
+        "Make sure that the loop changes what it tests. If every turn can be skipped, add an ending for that.",
     ),
     "too-many-choices": ("`{subject}` offers more than {limit:,} choices at once.", "Split it into several decisions."),
     "no-choice": (
