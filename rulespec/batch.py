@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import warnings
 from contextlib import closing
 from dataclasses import dataclass
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 from interpreter.cores import usable_cores
@@ -15,10 +17,15 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from interpreter.native.engine import Outcomes
+
 
 @dataclass(frozen=True)
 class Batch:
-    """Each array has a row for each game. A game stopped at the cap is not `finished`, and its results are NaN."""
+    """Each array has a row for each game.
+
+    A game stopped at the cap is not `finished`: its results are NaN, and it would take more than its `turns`.
+    """
 
     results: NDArray[np.float32]  # a column for each seat: 1 for a win, 0.5 for a draw, 0 for a loss
     turns: NDArray[np.int32]
@@ -36,6 +43,7 @@ def random_games(
 
     from rulespec.playtest.replay import raise_any_hole
     from rulespec.playtest.scheduling import batches
+    from rulespec.playtest.stalls import Stalls
 
     require_game(game)
     jobs = usable_cores() if jobs is None else jobs
@@ -50,18 +58,29 @@ def random_games(
         finished=np.empty(games, np.bool_),
         endings=tuple(ending.name for ending in game.rules.graph.endings),
     )
+    stalls, began, has_warned = Stalls(game, plan, games), perf_counter(), False
     with closing(batches(game, plan, games, jobs)) as played:
-        for outcomes in (one.outcomes for one in played if one):
-            rows, ending = slice(done, done + len(outcomes)), outcomes["ending"]
-            raise_any_hole(game, plan, done, outcomes)
-            batch.turns[rows], batch.first[rows], batch.ending[rows] = outcomes["turns"], outcomes["first"], ending
-            winners, drawn = outcomes["winners"].copy(), outcomes["drawn"].copy()
-            for seat in range(seats):
-                np.multiply(
-                    (winners >> seat & 1) * 2 + (drawn >> seat & 1), np.float32(0.5), out=batch.results[rows, seat]
-                )
-            done = rows.stop
+        for some in filter(None, played):
+            raise_any_hole(game, plan, done, some.outcomes)
+            _fill(batch, slice(done, done + len(some.outcomes)), some.outcomes)
+            done += len(some.outcomes)
+            stalls.add(some)
+            if not has_warned and (warning := stalls.warning(perf_counter() - began)):
+                has_warned = True
+                warnings.warn(f"{game.name}: {warning}", RuntimeWarning, stacklevel=2)
     np.greater_equal(batch.ending, 0, out=batch.finished)
     if not batch.finished.all():
         batch.results[~batch.finished] = np.nan
     return batch
+
+
+def _fill(batch: Batch, rows: slice, outcomes: Outcomes) -> None:
+    import numpy as np
+
+    batch.turns[rows] = outcomes["turns"]
+    batch.first[rows] = outcomes["first"]
+    batch.ending[rows] = outcomes["ending"]
+    winners, drawn = outcomes["winners"].copy(), outcomes["drawn"].copy()
+    for seat in range(batch.results.shape[1]):
+        half_points = (winners >> seat & 1) * 2 + (drawn >> seat & 1)
+        np.multiply(half_points, np.float32(0.5), out=batch.results[rows, seat])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -41,4 +42,5 @@ def report(game: Game, games: int | None = None, bots: str | None = None, seed: 
     if games is not None and games < 1:
         raise UsageError("`games` must be 1 or more.")
     plan = study.plan_for([game], bots, seed, None, watched=bots is None)
-    return Report(reporting.report(study.conduct(game, plan, games, bots is None, Runner(), None)))
+    runner = Runner(warn=lambda words: warnings.warn(words, RuntimeWarning, stacklevel=1))
+    return Report(reporting.report(study.conduct(game, plan, games, bots is None, runner, None)))

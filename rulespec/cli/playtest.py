@@ -71,16 +71,22 @@ def playtest(
 
 
 def _save(game: Game, plan: Plan, number: int, stem: str, as_json: bool) -> int:
-    from rulespec.playtest.replay import choices_of, tickets_of
+    from rulespec.playtest.replay import choices_of, shortened_if_endless, tickets_of
     from rulespec.table.save_files import free_names, write_record
 
-    choices, hole = choices_of(game, tickets_of(game, plan, number - 1))
+    shortened = shortened_if_endless(game, plan, number - 1)
+    choices, hole = choices_of(game, tickets_of(game, shortened or plan, number - 1))
     seats = ", ".join(plan.bots[bot] for bot in plan.seating(number - 1))
     path = next(free_names(f"{stem}-game-{number}"))
     write_record(path, game, choices, f"Bot game {number:,} of seed {plan.seed}, with {seats}.", plan.seed)
     if hole:
         hint = f"The game is saved. Step through it with `rulespec play {path}`."
         raise RulesError([hole.with_hint(hint)])
+    if shortened:
+        output.console(stderr=True).print(
+            f"This game does not end within {plan.max_turns:,} turns. Its first {shortened.max_turns:,} are saved.",
+            soft_wrap=True,
+        )
     if as_json:
         output.print_json({"saved": str(path), "choices": list(map(str, choices))})
     else:

@@ -63,4 +63,5 @@ def playing(jobs: int | None, cluster: str | None) -> Iterator[Runner]:
         show = stack.enter_context(bar(1))
         show(0, "Getting ready")
         runner.tell = lambda doing, part: show(min(part, 0.999), doing)
+        runner.warn = lambda words: output.console(stderr=True).print(words, soft_wrap=True)
         yield runner

@@ -17,7 +17,7 @@ from rulespec.playtest.figures import Json
 from rulespec.playtest.tables import shown_figures
 from rulespec.playtest.wording import ordinal
 
-_BLUE, _INK = "#5b8fc7", "#1f2933"
+_BLUE, _GREY, _INK = "#5b8fc7", "#9aa5b1", "#1f2933"
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "rulespec",
@@ -26,9 +26,12 @@ _STYLE: Any = {
     "axes.titlesize": 10,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.edgecolor": "#9aa5b1",
+    "axes.edgecolor": _GREY,
 }
 _MOST_LINES = 10
+_MOST_TICKS = 12
+_LONGEST_LABEL = 34
+_SWEEP_NOTES = {"at least": "(≥: some games were unfinished)", "finished games only": "(finished games only)"}
 
 
 def chart(name: str, report: Json) -> str:
@@ -45,10 +48,19 @@ def _errors(estimates: Sequence[Json]) -> list[list[float]]:
     return [[0 if one[end] is None else abs(one[end] - one["value"]) for one in estimates] for end in ("low", "high")]
 
 
+def _caveat(estimate: Json) -> str:
+    if estimate.get("at_least"):
+        return "at least"
+    return "finished games only" if estimate.get("finished_only") else ""
+
+
 def _bars(axes: Any, title: str, bars: Sequence[tuple[str, Json | None]], is_share: bool = True) -> None:
     known = [(label, one) for label, one in bars if one]
     estimates = [one for _, one in known]
-    places, labels = range(len(known)), [textwrap.shorten(label, 34, placeholder="…") for label, _ in known]
+    places, labels = range(len(known)), []
+    for label, estimate in known:
+        short = textwrap.shorten(label, _LONGEST_LABEL, placeholder="…")
+        labels.append(f"{short} ({_caveat(estimate)})" if _caveat(estimate) else short)
     axes.barh(places, [one["value"] for one in estimates], 0.6, xerr=_errors(estimates), color=_BLUE, ecolor=_INK)
     axes.set_yticks(places, labels)
     axes.invert_yaxis()
@@ -77,13 +89,23 @@ def _wins(figure: Figure, report: Json) -> None:
 
 
 def _lengths(figure: Figure, report: Json) -> None:
-    axes, (start, width, counts) = figure.add_subplot(), report["lengths"]["histogram"].values()
+    """Unfinished games have a bar of their own, to the same scale."""
+    games, unfinished = report["games"], report["unfinished"]
+    if unfinished:
+        axes, beyond = figure.subplots(1, 2, sharey=True, width_ratios=[8, 1])
+        beyond.bar([f"more than\n{report['max_turns']:,}"], [unfinished / games], color=_GREY)
+        beyond.set(xlabel="unfinished", xlim=(-1, 1))
+    else:
+        axes = figure.add_subplot()
+    start, width, counts = report["lengths"]["histogram"].values()
     middles = [start + width * bar + (width - 1) / 2 for bar in range(len(counts))]
-    axes.bar(middles, [count / sum(counts) for count in counts], width * 0.92, color=_BLUE)
-    axes.axvline(report["figures"]["median turns"]["value"], color=_INK, linestyle=":", label="median")
+    axes.bar(middles, [count / games for count in counts], width * 0.92, color=_BLUE)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.set(xlabel="turns", ylabel="of finished games")
-    axes.legend(frameon=False)
+    axes.set(xlabel="turns", ylabel="of all games")
+    median = report["figures"]["median turns"]
+    if not median.get("at_least"):
+        axes.axvline(median["value"], color=_INK, linestyle=":", label="median")
+        axes.legend(frameon=False)
 
 
 def _skill(figure: Figure, report: Json) -> None:
@@ -130,9 +152,14 @@ def _sweep(figure: Figure, report: Json) -> None:
             }
             estimates = [found[place] for place in sorted(found)]
             axes.errorbar(sorted(found), [one["value"] for one in estimates], _errors(estimates), fmt="o-", label=label)
-        stride = len(values) // 12 + 1
+            for place, estimate in found.items():
+                if estimate.get("at_least"):
+                    axes.annotate("≥", (place, estimate["value"]), (-13, -3), textcoords="offset points")
+        stride = len(values) // _MOST_TICKS + 1
         axes.set_xticks(range(0, len(values), stride), values[::stride])
-        axes.set_title(name, loc="left")
+        caveats = {_caveat(row["figures"].get(name, {})) for row in report["settings"]}
+        notes = [words for caveat, words in _SWEEP_NOTES.items() if caveat in caveats]
+        axes.set_title(" ".join([name, *notes]), loc="left")
         axes.set_xlabel(along)
         if name in report["shares"]:
             axes.yaxis.set_major_formatter(PercentFormatter(1))

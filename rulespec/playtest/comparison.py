@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,12 +13,24 @@ from interpreter.native.engine import Outcomes
 from rulespec.game import Game
 from rulespec.language.naming import counted, joined
 from rulespec.playtest import intervals
-from rulespec.playtest.figures import Json, as_json, figures, ratio_key, shares, verdict
+from rulespec.playtest.figures import (
+    Json,
+    Known,
+    as_json,
+    figures,
+    known_if_unfinished,
+    length_quantile,
+    ratio_key,
+    shares,
+    verdict,
+)
+from rulespec.playtest.findings import unfinished_findings
 from rulespec.playtest.intervals import LOOKS, Estimate
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Runner
+from rulespec.playtest.runs import Run, Runner
 from rulespec.playtest.study import quota
-from rulespec.playtest.wording import bots_in_words, number, points, written
+from rulespec.playtest.tally import Tally
+from rulespec.playtest.wording import bots_in_words, plainly, points, written
 from rulespec.playtest.work import Quota
 
 if TYPE_CHECKING:
@@ -30,19 +43,22 @@ Totals = NDArray[np.float64]  # a row for each game: one total, and the total th
 
 
 class _Side:
-    def __init__(self, name: str, game: Game) -> None:
+    """One of the games compared, with each figure game by game."""
+
+    def __init__(self, name: str, game: Game, plan: Plan) -> None:
         self.name, self.game, self.shares = name, game, shares(game)
+        self.run = Run(game, plan, Tally(game.players))
         self._parts: dict[str, list[Totals]] = {}
 
     def add(self, first: int, outcomes: Outcomes, courses: list[Course]) -> None:
         finished, winners = outcomes["ending"] >= 0, outcomes["winners"]
         tops = {
             "mean turns": outcomes["turns"],
-            "first mover wins": winners >> np.maximum(outcomes["first"], 0) & 1,
-            "draws": (winners == 0) & (outcomes["drawn"] != 0),
+            "first mover wins": finished & (winners >> np.maximum(outcomes["first"], 0) & 1),
+            "draws": finished & (winners == 0) & (outcomes["drawn"] != 0),
+            "unfinished": ~finished,
         }
-        found = {name: np.column_stack([top * finished, finished]) for name, top in tops.items()}
-        found["unfinished"] = np.column_stack([~finished, np.ones(len(outcomes))])
+        found = {name: np.column_stack([top, np.ones(len(outcomes))]) for name, top in tops.items()}
         for name in self.shares.keys() - {*found, "median turns"} if courses else ():
             found[name] = np.array([course.get(ratio_key(name), (0, 0)) for course in courses])
         for name, totals in found.items():
@@ -50,6 +66,12 @@ class _Side:
 
     def totals(self, name: str) -> Totals:
         return np.concatenate(self._parts.get(name, [np.empty((0, 2))]))
+
+    def supposing(self, name: str, holds: bool) -> Totals:
+        """The totals of a share, if it held at the end of every unfinished game, or of none."""
+        totals = self.totals(name)
+        totals[self.totals("unfinished")[:, 0] > 0] = holds, 1
+        return totals
 
 
 def paired_change(before: Totals, after: Totals, is_share: bool, among: int = 1) -> Estimate | None:
@@ -65,49 +87,106 @@ def paired_change(before: Totals, after: Totals, is_share: bool, among: int = 1)
     return intervals.around(ratios[1] - ratios[0], squares, games, among)
 
 
+def _change(base: _Side, side: _Side, name: str, among: int = 1) -> Estimate | None:
+    """The interval holds however the unfinished games would have gone on. None if they leave the change open."""
+    before, after = base.run.tally, side.run.tally
+    is_share, known = side.shares[name], known_if_unfinished(side.game, name)
+    change = paired_change(base.totals(name), side.totals(name), is_share, among)
+    if known is Known.FULLY or not (before.unfinished or after.unfinished):
+        return change
+    if name == "median turns":
+        # Where the mean is unknown, the median often is not.
+        return _unless_open(intervals.gap(length_quantile(side.run, 0.5, among), length_quantile(base.run, 0.5, among)))
+    if not change:
+        return None
+    if known is Known.AT_LEAST:
+        low = None if before.unfinished else change.low
+        high = None if after.unfinished else change.high
+        return _unless_open(Estimate(change.value, low, high))
+    is_nearly_all_finished = before.is_nearly_all_finished and after.is_nearly_all_finished
+    if not is_share:
+        return replace(change, finished_only=True) if is_nearly_all_finished else None
+    least, shown, most = (
+        paired_change(base.supposing(name, held), side.supposing(name, holds), True, among)
+        for held, holds in ((True, False), (False, False), (False, True))
+    )
+    assert least and shown and most
+    change = Estimate(shown.value, least.low, most.high)
+    return change if is_nearly_all_finished or change.differs_from(0) else None
+
+
+def _unless_open(change: Estimate) -> Estimate | None:
+    return None if change.low is None and change.high is None else change
+
+
 def compare(games: dict[str, Game], plan: Plan, count: int | None, runner: Runner) -> Json:
     """The first game is the one that the others are compared with."""
-    sides, reports, findings = [_Side(name, game) for name, game in games.items()], list[Json](), list[str]()
+    sides = [_Side(name, game, plan) for name, game in games.items()]
     base, wanted = sides[0], quota(plan, count, _WORK // len(sides))
     for side in sides:
-        run = runner.run(side.game, plan, wanted, f"Playing {side.name}", side.add)
-        wanted, found = wanted if side is not base else Quota(max(run.tally.games, 1)), figures(run)
-        names = [] if side is base else [name for name in found if name in reports[0]["figures"]]
-        changes = {name: paired_change(base.totals(name), side.totals(name), side.shares[name]) for name in names}
-        reports.append(
-            {
-                "name": side.name,
-                "games": run.tally.games,
-                "unfinished": run.tally.unfinished,
-                "figures": {name: as_json(estimate) for name, estimate in found.items()},
-                "changes": {name: as_json(change) for name, change in changes.items() if change},
-                "targets": {one.name: verdict(one, found.get(one.name)) for one in side.game.rules.measures.targets},
-            }
-        )
-        if side is not base and run.tally.games:
-            findings += _findings(base, side, reports[0], reports[-1], len(sides) - 1, plan)
+        side.run = runner.run(side.game, plan, wanted, f"Playing {side.name}", side.add)
+        if side is base and not count and base.run.tally.games:
+            wanted = Quota(base.run.tally.games)
     return {
         "game": base.game.name,
         "players": base.game.players,
         "bots": list(plan.bots),
         "seed": plan.seed,
+        "max_turns": plan.max_turns,
         "interrupted": runner.is_interrupted,
-        "findings": ["Interrupted: this covers the games played so far."] * runner.is_interrupted + findings,
+        "findings": list(_findings(sides, runner.is_interrupted)),
         "shares": sorted({name for side in sides for name, is_share in side.shares.items() if is_share}),
-        "sides": reports,
+        "sides": [_report(base, side) for side in sides],
     }
 
 
-def _findings(base: _Side, side: _Side, before: Json, after: Json, rivals: int, plan: Plan) -> Iterator[str]:
-    among, steady = max(LOOKS, rivals * len(after["changes"])), []
-    for name, shown in after["changes"].items():
-        is_share = side.shares[name]
-        change = paired_change(base.totals(name), side.totals(name), is_share, among)
+def _common_figures(base: _Side, side: _Side) -> list[str]:
+    before = figures(base.run)
+    return [name for name in figures(side.run) if name in before]
+
+
+def _report(base: _Side, side: _Side) -> Json:
+    found = figures(side.run)
+    changes = {} if side is base else {name: _change(base, side, name) for name in _common_figures(base, side)}
+    return {
+        "name": side.name,
+        "games": side.run.tally.games,
+        "unfinished": side.run.tally.unfinished,
+        "figures": {name: as_json(estimate) for name, estimate in found.items()},
+        "changes": {name: as_json(change) for name, change in changes.items() if change},
+        "targets": {one.name: verdict(one, found.get(one.name)) for one in side.game.rules.measures.targets},
+    }
+
+
+def _findings(sides: list[_Side], is_interrupted: bool) -> Iterator[str]:
+    if is_interrupted:
+        yield "Interrupted: this covers the games played so far."
+    for side in sides:
+        yield from unfinished_findings(side.run, f"In {side.name}", is_interrupted)
+    for side in sides[1:]:
+        yield from _changes_in_words(sides[0], side, rivals=len(sides) - 1)
+
+
+def _changes_in_words(base: _Side, side: _Side, rivals: int) -> Iterator[str]:
+    names, before, after = _common_figures(base, side), figures(base.run), figures(side.run)
+    among = max(LOOKS, rivals * len(names))
+    is_nearly_all_finished = base.run.tally.is_nearly_all_finished and side.run.tally.is_nearly_all_finished
+    has_unfinished = base.run.tally.unfinished or side.run.tally.unfinished
+    steady, hidden = [], []
+    for name in names:
+        change, is_share = _change(base, side, name, among), side.shares[name]
+        is_well_known = is_nearly_all_finished or known_if_unfinished(side.game, name) is Known.FULLY
         if change and change.differs_from(0):
-            old, new = (number(one["figures"][name]["value"], is_share) for one in (before, after))
-            size = points(shown, True) if is_share else written(shown, signed=True)
-            yield f"With {bots_in_words(plan.bots)}, {side.name} takes `{name}` from {old} to {new}: {size}."
-        else:
+            old, new = (plainly(found[name], is_share) for found in (before, after))
+            shown = _change(base, side, name)
+            size = points(shown, signed=True) if is_share else written(shown, signed=True)
+            yield f"With {bots_in_words(side.run.plan.bots)}, {side.name} takes `{name}` from {old} to {new}: {size}."
+        elif change and (not has_unfinished or (is_well_known and None not in (change.low, change.high))):
             steady.append(name)
+        elif has_unfinished:
+            hidden.append(name)
     if steady:
-        yield f"In {counted(after['games'], 'game')}, {side.name} makes no clear change to {joined(steady, 'or')}."
+        games = min(base.run.tally.games, side.run.tally.games)
+        yield f"In {counted(games, 'game')}, {side.name} makes no clear change to {joined(steady, 'or')}."
+    if hidden:
+        yield f"The unfinished games leave it open whether {side.name} changes {joined(hidden, 'or')}."

@@ -9,9 +9,10 @@ import numpy as np
 
 from interpreter.expressions import const
 from interpreter.faults import Fault
-from interpreter.machine import Record
+from interpreter.machine import TURNS, WINNERS, Record
+from interpreter.native.kernels import Reals
 from interpreter.things import thing
-from rulespec.bots.game_loop import TurnRecord
+from rulespec.bots.game_loop import GameLoop, TurnRecord
 from rulespec.bots.runner import GameRunner
 from rulespec.errors import RulesError
 from rulespec.game import Game
@@ -32,48 +33,82 @@ class Watcher:
         standings = [graph.progress.of(seat) for seat in seats] if graph.progress else []
         self._query = game.machine.query([*(measure.value for measure in at_end), *standings])
 
-    def course(self, runner: GameRunner, record: Record, turns: int, winners: int) -> Course:
+    def course(self, runner: GameRunner, record: Record, is_finished: bool) -> Course:
+        """A game that is unfinished has no end to read, and no thirds."""
         loop = runner.loop
-        rows, course = loop.turns[1 : turns + 1], Course()
-        offered, taken = loop.offered.tolist(), loop.taken.tolist()
-        for action, count in enumerate(offered):
-            course[f"offered/{action}"], course[f"taken/{action}"] = (count, 1), (taken[action], count)
+        rows = loop.turns[1 : record[TURNS] + 1]
+        course = self._counts(loop)
+        if is_finished:
+            course |= self._end(record, loop.number)
+        if not len(rows):
+            return course
+        course["choices a turn"] = float(rows[:, _COLUMNS.index("choices")].sum()), len(rows)
+        cuts = [(len(rows) * third + 1) // len(PHASES) for third in range(len(PHASES) + 1)]
+        if is_finished:
+            course |= _phases(rows, cuts)
+        if self.game.rules.graph.progress and self.game.players > 1:
+            leaders = rows[:, _COLUMNS.index("leaders")]
+            changes = self._lead_changes(leaders)
+            course["lead changes"] = len(changes), 1
+            if is_finished:
+                course |= _changes_by_phase(changes, cuts)
+                course |= self._fate_of_leaders(leaders, cuts, record[WINNERS])
+        return course
+
+    def _counts(self, loop: GameLoop) -> Course:
+        course, taken = Course(), loop.taken.tolist()
+        for action, offered in enumerate(loop.offered.tolist()):
+            course[f"offered/{action}"] = offered, 1
+            course[f"taken/{action}"] = taken[action], offered
         for name, total in zip(self._each_turn, loop.measures.tolist(), strict=False):
             course[f"measure/{name}"] = total, loop.measured_turns
+        return course
+
+    def _end(self, record: Record, number: int) -> Course:
         try:
             values = self._query(record)
         except Fault as fault:
-            found, where = self.game.diagnostic(fault), f"This happened at the end of game {loop.number + 1:,}."
-            raise RulesError([found.with_hint(where)]) from None
-        course |= {f"measure/{name}": (value, 1) for name, value in zip(self._at_end, values, strict=False)}
+            where = f"This happened at the end of game {number + 1:,}."
+            raise RulesError([self.game.diagnostic(fault).with_hint(where)]) from None
+        course: Course = {f"measure/{name}": (value, 1) for name, value in zip(self._at_end, values, strict=False)}
         if standings := values[len(self._at_end) :]:
             course["final progress"] = sum(standings), len(standings)
-        if len(rows):
-            cuts = [(len(rows) * third + 1) // 3 for third in range(4)]
-            totals = np.vstack([np.zeros(len(_COLUMNS)), rows.cumsum(axis=0)])[cuts]
-            course["choices a turn"] = float(totals[-1, _COLUMNS.index("choices")]), len(rows)
-            for phase, row, (start, stop) in zip(PHASES, np.diff(totals, axis=0).tolist(), pairwise(cuts), strict=True):
-                sums = dict(zip(_COLUMNS, row, strict=True))
-                course[f"{phase}/decisions"] = sums["decisions"], stop - start
-                course[f"{phase}/choices"] = sums["choices"], stop - start
-                course[f"{phase}/out_of_turn"] = sums["out_of_turn"], sums["decisions"]
-                course[f"{phase}/stakes"] = sums["stakes"], sums["weighed"]
-            if self.game.rules.graph.progress and self.game.players > 1:
-                course |= self._leads(rows[:, _COLUMNS.index("leaders")].astype(np.int64).tolist(), cuts, winners)
         return course
 
-    def _leads(self, leaders: list[int], cuts: list[int], winners: int) -> Course:
-        """The lead is read once a round, so that merely having moved last is not a lead."""
+    def _lead_changes(self, leaders: Reals) -> list[int]:
+        """The turns at which the lead changed. It is read once a round, so that having moved last is not a lead."""
         players, everyone = self.game.players, self.game.rules.graph.players.everything
-        changes, leader = [0] * len(PHASES), 0
-        for turn in range(0, len(leaders), players):
-            if leaders[turn] not in (0, everyone):
-                changes[(turn >= cuts[1]) + (turn >= cuts[2])] += bool(leader and not leader & leaders[turn])
-                leader = leaders[turn]
-        course: Course = {f"{phase}/lead_changes": (count, 1) for phase, count in zip(PHASES, changes, strict=True)}
-        course["lead changes"] = sum(changes), 1
-        for name, turn in (("early leader wins", cuts[1]), ("comebacks", len(leaders) // 2)):
-            ahead = leaders[turn - turn % players]
-            if winners and ahead not in (0, everyone):
-                course[name] = bool(ahead & winners) != (name == "comebacks"), 1
+        by_round = leaders[::players].astype(np.int64)
+        (rounds,) = ((by_round != 0) & (by_round != everyone)).nonzero()
+        ahead = by_round[rounds]
+        is_change = (ahead[1:] & ahead[:-1]) == 0
+        turns: list[int] = (rounds[1:][is_change] * players).tolist()
+        return turns
+
+    def _fate_of_leaders(self, leaders: Reals, cuts: list[int], winners: int) -> Course:
+        players, everyone = self.game.players, self.game.rules.graph.players.everything
+        early, halfway = (int(leaders[turn - turn % players]) for turn in (cuts[1], len(leaders) // 2))
+        course = Course()
+        if winners and early not in (0, everyone):
+            course["early leader wins"] = bool(early & winners), 1
+        if winners and halfway not in (0, everyone):
+            course["comebacks"] = not halfway & winners, 1
         return course
+
+
+def _phases(rows: Reals, cuts: list[int]) -> Course:
+    course = Course()
+    for phase, (start, stop) in zip(PHASES, pairwise(cuts), strict=True):
+        sums = dict(zip(_COLUMNS, rows[start:stop].sum(axis=0).tolist(), strict=True))
+        course[f"{phase}/decisions"] = sums["decisions"], stop - start
+        course[f"{phase}/choices"] = sums["choices"], stop - start
+        course[f"{phase}/out_of_turn"] = sums["out_of_turn"], sums["decisions"]
+        course[f"{phase}/stakes"] = sums["stakes"], sums["weighed"]
+    return course
+
+
+def _changes_by_phase(changes: list[int], cuts: list[int]) -> Course:
+    return {
+        f"{phase}/lead_changes": (sum(start <= turn < stop for turn in changes), 1)
+        for phase, (start, stop) in zip(PHASES, pairwise(cuts), strict=True)
+    }

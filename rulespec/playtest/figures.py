@@ -1,10 +1,14 @@
-"""The figures of a run that a designer can set targets for, compare and sweep."""
+"""The figures of a run that a designer can set targets for, compare and sweep.
+
+An unfinished game counts for what is known of it: it is at least so long, and could still have ended in any way.
+"""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
 from dataclasses import asdict
+from enum import Enum, auto
 from typing import Any
 
 from interpreter.things import TRUTH
@@ -13,13 +17,23 @@ from rulespec.language.measures import FIGURES, Target
 from rulespec.playtest import intervals
 from rulespec.playtest.intervals import Estimate, Ratio
 from rulespec.playtest.runs import Run
+from rulespec.playtest.tally import Tally, is_nearly_all_finished
 
 Json = dict[str, Any]
 _OF_OUTCOMES = ("median turns", "mean turns", "first mover wins", "draws", "unfinished")
 
 
+class Known(Enum):
+    """What an unfinished game tells of a figure."""
+
+    FULLY = auto()  # a rate over the turns that were played
+    AT_LEAST = auto()  # a count, which would have gone on growing
+    NOT_AT_ALL = auto()  # it is read at the end
+
+
 def as_json(estimate: Estimate | None) -> Json | None:
-    return asdict(estimate) if estimate else None
+    """A flag is there only if it is set."""
+    return {key: part for key, part in asdict(estimate).items() if part is not False} if estimate else None
 
 
 def shares(game: Game) -> dict[str, bool]:
@@ -36,6 +50,13 @@ def ratio_key(name: str) -> str:
     return name if name in FIGURES else f"measure/{name}"
 
 
+def known_if_unfinished(game: Game, name: str) -> Known:
+    each_turn = [measure.name for measure in game.rules.measures.declared if measure.each_turn]
+    if name in ("unfinished", "choices a turn", *each_turn):
+        return Known.FULLY
+    return Known.AT_LEAST if name in ("median turns", "mean turns", "lead changes") else Known.NOT_AT_ALL
+
+
 def of_ratio(ratio: Ratio, is_share: bool, among: int = 1) -> Estimate | None:
     """Nothing that is counted can be negative, and a share that never varied is no surer than its games allow."""
     estimate = ratio.estimate(among)
@@ -47,28 +68,73 @@ def of_ratio(ratio: Ratio, is_share: bool, among: int = 1) -> Estimate | None:
     return Estimate(estimate.value, max(estimate.low or 0, 0), min(estimate.high or 0, 1))
 
 
+def of_finished_games(estimate: Estimate | None, games: int, unfinished: int) -> Estimate | None:
+    """Unless nearly all games ended, it has no interval, and so decides no target and makes no finding."""
+    if not estimate or not unfinished:
+        return estimate
+    if is_nearly_all_finished(games, unfinished):
+        return Estimate(estimate.value, estimate.low, estimate.high, finished_only=True)
+    return Estimate(estimate.value, None, None, finished_only=True)
+
+
+def watched_figure(run: Run, key: str, known: Known, is_share: bool, among: int = 1) -> Estimate | None:
+    """One of the run's ratios, with its unfinished games allowed for."""
+    ratio, unfinished = run.ratios[key], run.tally.unfinished
+    estimate = of_ratio(ratio, is_share, among)
+    if not estimate or not unfinished or known is Known.FULLY:
+        return estimate
+    if known is Known.AT_LEAST:
+        return estimate.open_above()
+    if is_share:
+        return intervals.share_at_least(ratio.top, int(ratio.bottom) + unfinished, unfinished, among)
+    return of_finished_games(estimate, run.tally.games, unfinished)
+
+
+def length_quantile(run: Run, part: float, among: int = 1) -> Estimate:
+    return intervals.quantile(run.tally.lengths, part, among, run.tally.unfinished, run.plan.max_turns)
+
+
+def _mean_length(run: Run, among: int) -> Estimate:
+    stopped = Counter({run.plan.max_turns: run.tally.unfinished})
+    mean = intervals.mean(run.tally.lengths + stopped, among)
+    return mean.open_above() if run.tally.unfinished else mean
+
+
 def figures(run: Run, among: int = 1) -> dict[str, Estimate]:
-    tally, found = run.tally, dict[str, Estimate | None]()
-    if tally.finished:
-        found["median turns"] = intervals.quantile(tally.lengths, 0.5, among)
-        found["mean turns"] = intervals.mean(tally.lengths, among)
-        found["first mover wins"] = intervals.share(tally.wins_by_turn_order()[0], tally.finished, among)
-        found["draws"] = intervals.share(tally.draws(), tally.finished, among)
-    if tally.games:
-        found["unfinished"] = intervals.share(tally.unfinished, tally.games, among)
+    tally = run.tally
+    if not tally.games:
+        return {}
+    found: dict[str, Estimate | None] = {
+        "median turns": length_quantile(run, 0.5, among),
+        "mean turns": _mean_length(run, among),
+        "first mover wins": tally.share(tally.wins_by_turn_order()[0], among),
+        "draws": tally.share(tally.draws(), among),
+        "unfinished": intervals.share(tally.unfinished, tally.games, among),
+    }
     for name, is_share in shares(run.game).items():
         if ratio_key(name) in run.ratios:
-            found[name] = of_ratio(run.ratios[ratio_key(name)], is_share, among)
+            found[name] = watched_figure(run, ratio_key(name), known_if_unfinished(run.game, name), is_share, among)
     return {name: estimate for name, estimate in found.items() if estimate}
 
 
+def lead(tally: Tally, by: str, place: int, among: int = 1) -> Estimate:
+    """How much more a player scores than the average at the table. In an unfinished game, it could be any amount."""
+    players, leads = tally.players, Counter[int]()
+    for result, count in tally.results.items():
+        half_points = [2 * (result.winners >> seat & 1) + (result.drawn >> seat & 1) for seat in range(players)]
+        own = half_points[tally.seat_of(result, by, place)]
+        leads[players * own - sum(half_points)] += count
+    reach = 2 * (players - 1)
+
+    def if_unfinished_were(worth: int) -> Estimate:
+        return intervals.mean_gap(leads + Counter({worth: tally.unfinished}), reach, among)
+
+    found = Estimate(if_unfinished_were(0).value, if_unfinished_were(-reach).low, if_unfinished_were(reach).high)
+    return found.times((players - 1) / players)
+
+
 def lead_of_first_bot(run: Run, among: int = 1) -> Estimate:
-    """How much more the first bot scores than the average at its table."""
-    players, leads = run.game.players, Counter[int]()
-    for result, count in run.tally.results.items():
-        scores = [2 * (result.winners >> seat & 1) + (result.drawn >> seat & 1) for seat in range(players)]
-        leads[players * scores[result.shift] - sum(scores)] += count
-    return intervals.mean_gap(leads, 2 * (players - 1), among).times((players - 1) / players)
+    return lead(run.tally, "bot", 0, among)
 
 
 def verdict(target: Target, estimate: Estimate | None) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rulespec.language.naming import counted
 from rulespec.playtest import intervals
-from rulespec.playtest.figures import figures, lead_of_first_bot, of_ratio, shares, verdict
+from rulespec.playtest.figures import Known, figures, lead_of_first_bot, of_ratio, shares, verdict, watched_figure
 from rulespec.playtest.intervals import LOOKS, Estimate
 from rulespec.playtest.plan import PHASES
 from rulespec.playtest.runs import Run
@@ -27,22 +27,15 @@ def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
     who = f"With {bots_in_words(run.plan.bots)}"
     if study.is_interrupted:
         yield f"Interrupted: this covers the {counted(tally.games, 'game')} played so far."
-    if tally.unfinished:
-        yield (
-            f"{who}, {tally.unfinished:,} of {counted(tally.games, 'game')} were stopped unfinished at "
-            f"{counted(run.plan.max_turns, 'turn')}. They are not draws, and are left out of every other figure. "
-            "`--max-turns` moves that limit."
-        )
-    if not tally.games and not study.is_interrupted:
-        yield f"{who}, no game ended in the time for a quick report. Name a number of `--games` to wait for them."
-    elif any(one.is_overdue for one in (run, *study.skill, *study.forbidding.values())):
+    yield from unfinished_findings(run, who, study.is_interrupted)
+    if tally.games and any(one.is_overdue for one in (run, *study.skill, *study.forbidding.values())):
         yield "The clock cut this report short, so its seed may not repeat it exactly. With `--games`, it would."
     if run.plan.is_default and run.plan.is_random:
         yield (
             "This game is too slow for a quick report with bots that try to win, and random play can mislead. "
             "For a longer look, try `--bots mcts:50 --games 100 --full`."
         )
-    if not tally.finished:
+    if not tally.games:
         return
     yield from _fairness(run, who, has_turn_order)
     if study.best_play and has_turn_order:
@@ -50,7 +43,7 @@ def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
         yield f"With best play, {first} scores {number(study.best_play[0], True)} (solved; a draw is half)."
     found = figures(run)
     yield f"{who}, the median game takes {written(found['median turns'])} turns."
-    if "final progress" in found and is_cooperative(run):
+    if "final progress" in found and is_cooperative(run) and tally.is_nearly_all_finished:
         yield f"{who}, `progress` ends at {written(found['final progress'])} on average."
     if figures(run, LOOKS)["draws"].is_above(_MANY_DRAWS):
         yield f"{who}, {written(found['draws'], True)} of games are drawn."
@@ -70,16 +63,40 @@ def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
         )
 
 
+def unfinished_findings(run: Run, opening: str, is_interrupted: bool) -> Iterator[str]:
+    tally = run.tally
+    if tally.unfinished:
+        yield (
+            f"{opening}, {tally.unfinished:,} of {counted(tally.games, 'game')} were stopped unfinished at "
+            f"{counted(run.plan.max_turns, 'turn')}. They are not draws: each counts as at least that long, and as "
+            "open to any result. `--max-turns` moves that limit."
+        )
+    if run.is_abandoned:
+        yield (
+            f"{opening}, the run was ended early, as nearly all its time went on games that do not end. "
+            "Name a `--max-turns` to have every game played."
+        )
+    if not tally.games and not is_interrupted:
+        yield (
+            f"{opening}, no game ended in the time for a quick report. "
+            "Name a number of `--games` to wait for them, or a `--max-turns` to stop them sooner."
+        )
+
+
 def is_cooperative(run: Run) -> bool:
     everyone = run.game.rules.graph.players.everything
     return all(result.winners in (0, everyone) and result.drawn in (0, everyone) for result in run.tally.results)
 
 
 def _favoured(tally: Tally, by: str) -> int | None:
-    """The one who wins most, if that is surely more than the one who wins least. Wins that they share tell nothing."""
+    """The one who wins most, if that is surely more than the one who wins least, even given every unfinished game.
+
+    Wins that they share tell nothing.
+    """
     wins, pairs = tally.wins(by), tally.players * (tally.players - 1) // 2
     best, worst = wins.index(max(wins)), wins.index(min(wins))
     ahead, behind = tally.wins(by, without=worst)[best], tally.wins(by, without=best)[worst]
+    behind += tally.unfinished
     is_sure = ahead > behind and intervals.share(ahead, int(ahead + behind), LOOKS * pairs).is_above(0.5)
     return best if is_sure else None
 
@@ -88,8 +105,10 @@ def _fairness(run: Run, who: str, has_turn_order: bool) -> Iterator[str]:
     tally, game = run.tally, run.game
 
     def won(count: float) -> str:
-        return written(intervals.share(count, tally.finished), True)
+        return written(tally.share(count), True)
 
+    if not tally.finished:
+        return
     if is_cooperative(run):
         if tally.wins_by_seat()[0] or not tally.draws():
             yield f"{who}, {won(tally.wins_by_seat()[0])} of games are won."
@@ -110,28 +129,30 @@ def _fairness(run: Run, who: str, has_turn_order: bool) -> Iterator[str]:
             f"and {game.seats[worst]} {won(by_seat[worst])}."
         )
     shared = tally.count(lambda result: result.winners.bit_count() > 1)
-    if shared > _RARE * tally.finished:
+    if shared > _RARE * tally.games:
         yield f"{who}, {won(shared)} of games have several winners. Each of them counts as winning."
-    if place is None and seat is None:
+    if place is None and seat is None and not tally.is_nearly_all_finished:
+        yield f"{who}, too many games are unfinished to tell whether a seat is favoured."
+    elif place is None and seat is None:
         wins = by_order if has_turn_order else by_seat
         least, most = won(min(wins)), won(max(wins))
         spread = f"Each wins {most}." if least == most else f"Wins run from {least} to {most}, which may be luck."
-        yield f"{who}, no seat is clearly favoured in {counted(tally.finished, 'game')}. {spread}"
+        yield f"{who}, no seat is clearly favoured in {counted(tally.games, 'game')}. {spread}"
     if len(set(run.plan.bots)) > 1 and (bot := _favoured(tally, "bot")) is not None:
         yield f"Of {bots_in_words(run.plan.bots)}, {run.plan.bots[bot]} wins most: {won(by_bot[bot])}."
 
 
 def _record(trial: Run) -> str:
     tally = trial.tally
-    wins, draws = tally.wins_by_bot()[0], tally.draws() / tally.finished
+    wins, draws = tally.wins_by_bot()[0], tally.draws() / tally.games
     drawn = f", drawing {number(draws, True)}" if draws > _MANY_DRAWS else ""
-    return f"{written(intervals.share(wins, tally.finished), True)} against {trial.plan.bots[1]}{drawn}"
+    return f"{written(tally.share(wins), True)} against {trial.plan.bots[1]}{drawn}"
 
 
 def _skill(study: Study) -> Iterator[str]:
-    if not (trials := [trial for trial in study.skill if trial.tally.finished]):
+    if not (trials := [trial for trial in study.skill if trial.tally.games]):
         return
-    bot, games = trials[0].plan.bots[0], counted(trials[0].tally.finished, "game")
+    bot, games = trials[0].plan.bots[0], counted(trials[0].tally.games, "game")
     if beaten := [trial for trial in trials if lead_of_first_bot(trial, LOOKS).is_above(0)]:
         yield f"Skill matters: one {bot} bot wins {'; '.join(map(_record, beaten))}."
     elif not is_cooperative(study.main):
@@ -144,11 +165,11 @@ def _skill(study: Study) -> Iterator[str]:
 def loss(study: Study, action: int, among: int = 1) -> Estimate | None:
     """The score that a bot gives up by doing without an action."""
     trial, main = study.forbidding.get(action), study.main
-    if not trial or not trial.tally.finished:
+    if not trial or not trial.tally.games:
         return None
     if is_cooperative(main) and is_cooperative(trial):
-        free, bound = ((run.tally.wins_by_bot(draw=0.5)[0], run.tally.finished) for run in (main, trial))
-        return intervals.share_gap(free, bound, among)
+        free, bound = (run.tally.share(run.tally.wins_by_bot(draw=0.5)[0], among) for run in (main, trial))
+        return intervals.gap(free, bound)
     return lead_of_first_bot(trial, among).times(-1)
 
 
@@ -177,12 +198,12 @@ def _actions(study: Study, who: str) -> Iterator[str]:
 
 def _shape(run: Run, who: str) -> Iterator[str]:
     stakes = {phase: found for phase in PHASES if (found := run.ratios[f"{phase}/stakes"].estimate(LOOKS))}
-    if stakes:
+    if stakes and run.tally.is_nearly_all_finished:
         least, most = (end(stakes, key=lambda phase: stakes[phase].value) for end in (min, max))
         if (ceiling := stakes[least].high) is not None and stakes[most].is_above(ceiling * _WORTH_SAYING):
             low, high = (points(run.ratios[f"{phase}/stakes"].estimate()) for phase in (least, most))
             yield f"{who}, a decision is worth {high} {_WHEN[most]}, and {low} {_WHEN[least]}."
-    runaway = of_ratio(run.ratios["early leader wins"], True, LOOKS)
+    runaway = watched_figure(run, "early leader wins", Known.NOT_AT_ALL, True, LOOKS)
     if runaway and runaway.is_above(_RUNAWAY):
-        usual = written(of_ratio(run.ratios["early leader wins"], True), True)
+        usual = written(watched_figure(run, "early leader wins", Known.NOT_AT_ALL, True), True)
         yield f"{who}, the leader runs away: whoever leads after a third of the game wins {usual}."

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 CONFIDENCE = 0.95
@@ -15,16 +16,24 @@ LOOKS = 20
 
 @dataclass(frozen=True)
 class Estimate:
-    """`low` and `high` are None where there are too few games to say."""
+    """`low` or `high` is None where the games cannot say: they are too few, or did not end."""
 
     value: float
     low: float | None
     high: float | None
+    at_least: bool = False  # unfinished games could add to the value, and the interval allows for all that they could
+    finished_only: bool = False  # unfinished games have no such figure, and are left out
 
     def times(self, factor: float) -> Estimate:
-        if self.low is None or self.high is None:
-            return Estimate(self.value * factor, None, None)
-        return Estimate(self.value * factor, *sorted([self.low * factor, self.high * factor]))
+        low, high = (None if end is None else end * factor for end in (self.low, self.high))
+        if factor < 0:
+            return Estimate(self.value * factor, high, low)
+        return Estimate(self.value * factor, low, high)
+
+    def open_above(self) -> Estimate:
+        """For a count that some games had not finished making."""
+        low = None if self.low is None else max(self.low, 0)
+        return Estimate(self.value, low, None, at_least=True)
 
     def is_above(self, level: float) -> bool:
         return self.low is not None and self.low > level
@@ -66,13 +75,21 @@ def share(count: float, games: int, among: int = 1) -> Estimate:
     return Estimate(part, max(0.0, min(part, centre - reach)), min(1.0, max(part, centre + reach)))
 
 
-def share_gap(one: tuple[float, int], other: tuple[float, int], among: int = 1) -> Estimate:
-    """The first share less the second, each as (count, games), by Newcombe's method."""
-    a, b = share(*one, among), share(*other, among)
-    assert a.low is not None and a.high is not None and b.low is not None and b.high is not None
+def share_at_least(count: float, games: int, unfinished: int, among: int = 1) -> Estimate:
+    """Of all games. The interval runs from none of the `unfinished` ones counting, to all of them."""
+    least, most = share(count, games, among), share(count + unfinished, games, among)
+    return replace(least, high=most.high, at_least=unfinished > 0)
 
-    gap, reach = a.value - b.value, math.hypot
-    return Estimate(gap, gap - reach(a.value - a.low, b.high - b.value), gap + reach(a.high - a.value, b.value - b.low))
+
+def gap(one: Estimate, other: Estimate) -> Estimate:
+    """The first less the second, by Newcombe's method. Doubt about unfinished games is no noise, and adds in full."""
+    combine = operator.add if one.at_least or other.at_least else math.hypot
+    difference, low, high = one.value - other.value, None, None
+    if one.low is not None and other.high is not None:
+        low = difference - combine(one.value - one.low, other.high - other.value)
+    if one.high is not None and other.low is not None:
+        high = difference + combine(one.high - one.value, other.value - other.low)
+    return Estimate(difference, low, high)
 
 
 def around(value: float, squares: float, games: int, among: int) -> Estimate:
@@ -98,21 +115,29 @@ def mean_gap(counts: Mapping[int, int], reach: int, among: int = 1) -> Estimate:
     return Estimate(value, max(min(padded.low, value), -reach), min(max(padded.high, value), reach)).times(1 / reach)
 
 
-def quantile(counts: Mapping[int, int], part: float, among: int = 1) -> Estimate:
-    """The value that this part of the games does not exceed, between the order statistics that bracket it."""
-    games, ordered = sum(counts.values()), sorted(counts.items())
+def quantile(counts: Mapping[int, int], part: float, among: int = 1, unfinished: int = 0, cap: int = 0) -> Estimate:
+    """The value that this part of the games does not exceed, between the order statistics that bracket it.
 
-    def ranked(rank: int) -> int | None:
-        if 1 <= rank <= games:
-            for value, count in ordered:
-                if (rank := rank - count) <= 0:
-                    return value
-        return None
+    Besides those in `counts`, so many `unfinished` games have some value beyond the `cap`.
+    """
+    ordered, finished = sorted(counts.items()), sum(counts.values())
+    games = finished + unfinished
 
-    reach, middle = _normal(among) * math.sqrt(games * part * (1 - part)), games * part
-    value = ranked(max(1, math.ceil(middle)))
-    assert value is not None
-    return Estimate(value, ranked(math.floor(middle - reach + 0.5)), ranked(math.ceil(middle + reach + 0.5)))
+    def ranked(rank: int) -> int:
+        for value, count in ordered:
+            rank -= count
+            if rank <= 0:
+                return value
+        return cap
+
+    middle = games * part
+    reach = _normal(among) * math.sqrt(middle * (1 - part))
+    rank = max(1, math.ceil(middle))
+    low_rank = math.floor(middle - reach + 0.5)
+    high_rank = math.ceil(middle + reach + 0.5)
+    low = ranked(low_rank) if low_rank >= 1 else None
+    high = ranked(high_rank) if high_rank <= finished else None
+    return Estimate(ranked(rank), low, high, at_least=rank > finished)
 
 
 class Ratio:

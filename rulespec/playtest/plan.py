@@ -27,6 +27,7 @@ class Plan:
     watched: bool = False  # whether each game's course is measured, and not just its outcome
     forbidden: int | None = None  # an action that the first bot takes only when it has no other
     is_default: bool = False  # whether the bots were chosen for their speed, and not by the user
+    has_default_cap: bool = False  # whether `max_turns` was left to us
 
     @property
     def is_random(self) -> bool:

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from time import perf_counter
 from typing import TYPE_CHECKING, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from interpreter.lowered import CHANCE
 from interpreter.native.engine import Outcomes, usual_patience
 from interpreter.streams import Stream
@@ -27,6 +30,14 @@ class Played:
     seconds: float = 0
     work: list[int] = field(default_factory=list)
     courses: list[Course] = field(default_factory=list)
+
+    @property
+    def steps(self) -> NDArray[np.int64]:
+        """The work of each game. Plain random games are not metered, and their turns stand for it."""
+        return np.array(self.work, np.int64) if self.work else np.add(self.outcomes["turns"], 1, dtype=np.int64)
+
+    def first(self, count: int) -> Played:
+        return Played(self.outcomes[:count], self.seconds, self.work[:count], self.courses[:count])
 
 
 class Player(Protocol):

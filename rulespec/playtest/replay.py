@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from interpreter import limits
@@ -16,7 +17,7 @@ from interpreter.native.playouts import CAPPED, ENDLESS_TURN
 from rulespec.errors import Diagnostic, RulesError
 from rulespec.game import Game
 from rulespec.language.report import Problem, diagnose
-from rulespec.playtest.plan import Plan
+from rulespec.playtest.plan import THINKING_MAX_TURNS, Plan
 from rulespec.playtest.players import chooser, player
 from rulespec.state import Choice
 
@@ -35,6 +36,15 @@ def raise_any_hole(game: Game, plan: Plan, first: int, outcomes: Outcomes) -> No
         number = first + int((outcomes["ending"] < CAPPED).argmax())
         deque(tickets_of(game, plan, number), maxlen=0)
         raise AssertionError(f"game {number + 1} hit a fault in native code alone")
+
+
+def shortened_if_endless(game: Game, plan: Plan, number: int) -> Plan | None:
+    """A plan for just the start of a game that would run to a very high cap, which the user did not choose."""
+    if not plan.has_default_cap or plan.max_turns <= THINKING_MAX_TURNS:
+        return None
+    game.start()  # raises a fault in setup
+    (outcome,) = player(game, plan).play(range(number, number + 1)).outcomes
+    return replace(plan, max_turns=THINKING_MAX_TURNS) if outcome["ending"] == CAPPED else None
 
 
 def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:

@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from rulespec.playtest import findings, intervals
-from rulespec.playtest.figures import Json, as_json, figures, lead_of_first_bot, of_ratio, shares, verdict
+from rulespec.playtest.figures import (
+    Json,
+    Known,
+    as_json,
+    figures,
+    lead_of_first_bot,
+    length_quantile,
+    of_ratio,
+    shares,
+    verdict,
+    watched_figure,
+)
 from rulespec.playtest.plan import PHASES
 from rulespec.playtest.runs import Run
 from rulespec.playtest.study import Study, action_names
 
 _BARS = 30
+_CHARTED = 0.995  # of the games, so that one freak does not squash the bars
 _SHAPE = {"decisions": False, "choices": False, "stakes": False, "lead_changes": False, "out_of_turn": True}
 
 
@@ -16,10 +30,7 @@ def report(study: Study) -> Json:
     run, game, tally = study.main, study.main.game, study.main.tally
     found, is_share, ordered = figures(run), shares(game), game.rules.graph.has_turn_order
     wins = {key: getattr(tally, key)() for key in ("wins_by_seat", "wins_by_turn_order", "wins_by_bot")}
-    estimates = {
-        key: [intervals.share(count, tally.finished) for count in counts] if tally.finished else None
-        for key, counts in wins.items()
-    }
+    estimates = {key: list(map(tally.share, counts)) if tally.finished else None for key, counts in wins.items()}
     return {
         "game": game.name,
         "players": game.players,
@@ -44,10 +55,10 @@ def report(study: Study) -> Json:
         "endings": _endings(run),
         "lengths": _lengths(run),
         "best_play": study.best_play,
-        "skill": [_skill(trial) for trial in study.skill if trial.tally.finished],
-        "actions": _actions(study) if run.plan.watched and tally.finished else [],
-        "shape": _shape(run, ordered) if run.plan.watched and tally.finished else None,
-        "early_leader_wins": as_json(of_ratio(run.ratios["early leader wins"], True)),
+        "skill": [_skill(trial) for trial in study.skill if trial.tally.games],
+        "actions": _actions(study) if run.plan.watched else [],
+        "shape": _shape(run, ordered) if run.plan.watched and tally.finished and tally.is_nearly_all_finished else None,
+        "early_leader_wins": as_json(watched_figure(run, "early leader wins", Known.NOT_AT_ALL, True)),
         "targets": [
             {"name": target.name, "target": target.text, "verdict": verdict(target, found.get(target.name))}
             for target in game.rules.measures.targets
@@ -58,28 +69,33 @@ def report(study: Study) -> Json:
 def _endings(run: Run) -> Json:
     tally = run.tally
     return {
-        ending.name: as_json(intervals.share(tally.count(lambda result: result.ending == number), tally.finished))
+        ending.name: as_json(tally.share(tally.count(lambda result: result.ending == number)))
         for number, ending in enumerate(run.game.rules.graph.endings)
         if tally.finished
     }
 
 
 def _lengths(run: Run) -> Json | None:
-    """The last bar holds every game that is longer still."""
     lengths = run.tally.lengths
-    if not lengths:
+    if not run.tally.games:
         return None
-    shortest, reach = min(lengths), int(intervals.quantile(lengths, 0.995).value)
-    width = (reach - shortest) // _BARS + 1
-    counts = [0] * ((reach - shortest) // width + 1)
+    return {
+        "shortest": min(lengths, default=None),
+        "longest": None if run.tally.unfinished else max(lengths),
+        "percentiles": {str(part): as_json(length_quantile(run, part / 100)) for part in (10, 50, 90)},
+        "histogram": _histogram(lengths) if lengths else None,
+    }
+
+
+def _histogram(lengths: Counter[int]) -> Json:
+    """Of the finished games. The last bar holds every one that is longer still."""
+    shortest = min(lengths)
+    span = int(intervals.quantile(lengths, _CHARTED).value) - shortest
+    width = span // _BARS + 1
+    counts = [0] * (span // width + 1)
     for turns, count in lengths.items():
         counts[min((turns - shortest) // width, len(counts) - 1)] += count
-    return {
-        "shortest": shortest,
-        "longest": max(lengths),
-        "percentiles": {str(part): as_json(intervals.quantile(lengths, part / 100)) for part in (10, 50, 90)},
-        "histogram": {"start": shortest, "width": width, "counts": counts},
-    }
+    return {"start": shortest, "width": width, "counts": counts}
 
 
 def _skill(trial: Run) -> Json:
@@ -89,7 +105,7 @@ def _skill(trial: Run) -> Json:
         "against": trial.plan.bots[1],
         "games": tally.games,
         "unfinished": tally.unfinished,
-        "wins": as_json(intervals.share(tally.wins_by_bot()[0], tally.finished)),
+        "wins": as_json(tally.share(tally.wins_by_bot()[0])),
         "lead": as_json(lead_of_first_bot(trial)),
     }
 
@@ -103,7 +119,7 @@ def _actions(study: Study) -> list[Json]:
         listed.append(
             {
                 "name": name,
-                "offered_a_game": as_json(ratios[f"offered/{number}"].estimate()),
+                "offered_a_game": as_json(watched_figure(study.main, f"offered/{number}", Known.AT_LEAST, False)),
                 "taken": as_json(of_ratio(ratios[f"taken/{number}"], True)),
                 "loss_if_forbidden": as_json(findings.loss(study, number)),
                 "games_forbidden": trial.tally.games if trial else 0,
@@ -114,6 +130,7 @@ def _actions(study: Study) -> list[Json]:
 
 
 def _shape(run: Run, ordered: bool) -> Json:
+    """Of the finished games, as only they have thirds."""
     return {
         phase: {
             what: as_json(of_ratio(run.ratios[f"{phase}/{what}"], is_share))

@@ -21,6 +21,7 @@ from rulespec.playtest.plan import Plan
 from rulespec.playtest.players import Played
 from rulespec.playtest.replay import raise_any_hole
 from rulespec.playtest.scheduling import batches
+from rulespec.playtest.stalls import Stalls
 from rulespec.playtest.tally import Tally
 from rulespec.playtest.work import Quota, step_weight
 
@@ -40,6 +41,7 @@ class Run:
     seconds: float = 0
     work: int = 0
     is_overdue: bool = False
+    is_abandoned: bool = False  # because its games do not end
 
 
 @dataclass
@@ -49,7 +51,9 @@ class Runner:
     jobs: int = field(default_factory=usable_cores)
     cluster: Cluster | None = None
     tell: Callable[[str, float], None] = lambda doing, part: None
+    warn: Callable[[str], None] = lambda words: None
     is_interrupted: bool = False
+    _has_warned: bool = False
 
     def run(self, game: Game, plan: Plan, quota: Quota, doing: str = "", listener: Listener | None = None) -> Run:
         run = Run(game, plan, Tally(game.players))
@@ -61,12 +65,16 @@ class Runner:
             with closing(batches(game, plan, quota.games, self.jobs, self.cluster)) as played:
                 next(played)
                 weight = step_weight(game) if quota.work else 1
+                stalls = Stalls(game, plan, quota.games)
                 began, used = perf_counter(), process_time()
                 for batch in played:
-                    is_done = batch is not None and _add(run, quota, weight, batch, listener)
+                    is_done = batch is not None and _add_what_is_wanted(run, batch, quota, weight, stalls, listener)
                     self.tell(doing, max(run.tally.games / quota.games, run.work / (quota.work or np.inf)))
                     if is_done or run.tally.games == quota.games:
                         break
+                    if not self._has_warned and (warning := stalls.warning(perf_counter() - began)):
+                        self._has_warned = True
+                        self.warn(f"{doing}: {warning}")
                     if quota.is_overdue(perf_counter() - began, process_time() - used):
                         run.is_overdue = True
                         break
@@ -76,25 +84,38 @@ class Runner:
         return run
 
 
-def _add(run: Run, quota: Quota, weight: float, batch: Played, listener: Listener | None) -> bool:
-    """Says whether the quota of work is used up. If so, every bot has had every seat equally often."""
-    outcomes, work, courses = batch.outcomes, batch.work, batch.courses
-    first, is_done = run.tally.games, False
+def _add_what_is_wanted(
+    run: Run, batch: Played, quota: Quota, weight: float, stalls: Stalls, listener: Listener | None
+) -> bool:
+    """Says whether the run ends with this batch. If so, every bot has had every seat equally often."""
+    is_hopeless = stalls.add(batch)
+    if not quota.work and not is_hopeless.any():
+        _add(run, batch, listener)
+        return False
+    spent = run.work + np.cumsum((weight * batch.steps).astype(np.int64))
+    games_so_far = run.tally.games + 1 + np.arange(len(spent))
+    is_whole_rotation = games_so_far % run.game.players == 0
+    is_enough = spent >= quota.work if quota.work else is_hopeless
+    (stops,) = (is_enough & is_whole_rotation).nonzero()
+    count = int(stops[0]) + 1 if len(stops) else len(spent)
+    _add(run, batch.first(count), listener)
     if quota.work:
-        spent = run.work + np.cumsum((weight * np.asarray(work or outcomes["turns"] + 1)).astype(np.int64))
-        stops = (spent >= quota.work) & (np.arange(first + 1, first + 1 + len(spent)) % run.game.players == 0)
-        is_done = bool(stops.any())
-        count = int(stops.argmax()) + 1 if is_done else len(spent)
-        outcomes, courses, run.work = outcomes[:count], courses[:count], int(spent[count - 1])
-    raise_any_hole(run.game, run.plan, first, outcomes)
+        run.work = int(spent[count - 1])
+    else:
+        run.is_abandoned = len(stops) > 0
+    return len(stops) > 0
+
+
+def _add(run: Run, batch: Played, listener: Listener | None) -> None:
+    first = run.tally.games
+    raise_any_hole(run.game, run.plan, first, batch.outcomes)
     with _undisturbed():
-        run.tally.add(outcomes)
-        for course in courses:
+        run.tally.add(batch.outcomes)
+        for course in batch.courses:
             for name, (top, bottom) in course.items():
                 run.ratios[name].add(top, bottom)
         if listener:
-            listener(first, outcomes, courses)
-    return is_done
+            listener(first, batch.outcomes, batch.courses)
 
 
 @contextmanager

@@ -41,8 +41,14 @@ def plan_for(games: list[Game], bots: str | None, seed: int, max_turns: int | No
     """Games between bots that think are always watched, as that costs them little."""
     name, cap = (bots, None) if bots is not None else default_bot(games)
     names = line_up(name, games[0])
-    max_turns = max_turns or cap or default_max_turns(names)
-    return Plan(names, seed, max_turns, watched or set(names) != {"random"}, is_default=bots is None)
+    return Plan(
+        names,
+        seed,
+        max_turns or cap or default_max_turns(names),
+        watched=watched or set(names) != {"random"},
+        is_default=bots is None,
+        has_default_cap=max_turns is None,
+    )
 
 
 def action_names(game: Game) -> dict[int, str]:
@@ -81,7 +87,8 @@ def conduct(
     has_time_to_spare = is_full and not plan.is_random and not action_names(game)
     work = MAIN_WORK + _ACTION_WORK * has_time_to_spare
     study = Study(runner.run(game, plan, quota(plan, games, work), f"Playing {plan.bots[0]}", listener))
-    if is_full and study.main.tally.finished and not runner.is_interrupted:
+    # Where most games do not end, no experiment could show anything.
+    if is_full and study.main.tally.finished > study.main.tally.unfinished and not runner.is_interrupted:
         try:
             study.best_play = best_play(game)
             _experiment(study, games, runner)
@@ -96,7 +103,7 @@ def _experiment(study: Study, games: int | None, runner: Runner) -> None:
 
     def trial(others: str, forbidden: int | None, work: int, doing: str, bot: str = bot) -> Run:
         bots, plan = (bot, *[others] * (game.players - 1)), main.plan
-        is_usual_cap = plan.max_turns == default_max_turns(plan.bots)
+        is_usual_cap = plan.has_default_cap and plan.max_turns == default_max_turns(plan.bots)
         max_turns = default_max_turns(bots) if is_usual_cap and others != bot else plan.max_turns
         plan = replace(plan, bots=bots, watched=False, forbidden=forbidden, max_turns=max_turns)
         most = _MOST_IN_AN_EXPERIMENT - _MOST_IN_AN_EXPERIMENT % game.players

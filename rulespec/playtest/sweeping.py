@@ -18,14 +18,17 @@ from rulespec.game import Game, load_texts
 from rulespec.language.measures import Target
 from rulespec.language.naming import counted, joined
 from rulespec.playtest.figures import Json, as_json, figures, needs_watching, shares, verdict
+from rulespec.playtest.intervals import Estimate
 from rulespec.playtest.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Runner
 from rulespec.playtest.study import quota
+from rulespec.playtest.tally import is_nearly_all_finished
 from rulespec.playtest.wording import setting_in_words, written
 
 FORMAT = 1
 MOST_SETTINGS = 1_000
 _WORK_A_SETTING = 150_000_000
+_MOST_NAMED = 6
 
 Setting = dict[str, str]
 
@@ -115,7 +118,8 @@ def sweep(game: Game, settings: list[Setting], stored: Json, runner: Runner, kee
 
 def _play(game: Game, stored: Json, runner: Runner, doing: str) -> Json:
     bots = line_up(stored["bots"], game)
-    plan = Plan(bots, stored["seed"], stored["max_turns"] or default_max_turns(bots), needs_watching(game))
+    max_turns = stored["max_turns"] or default_max_turns(bots)
+    plan = Plan(bots, stored["seed"], max_turns, needs_watching(game), has_default_cap=not stored["max_turns"])
     run = runner.run(game, plan, quota(plan, stored["games"], _WORK_A_SETTING), doing)
     found, targets = figures(run), game.rules.measures.targets
     # Draws and shared wins change what a fair share is.
@@ -127,15 +131,23 @@ def _play(game: Game, stored: Json, runner: Runner, doing: str) -> Json:
         "figures": {name: as_json(estimate) for name, estimate in found.items()},
         "targets": {target.name: verdict(target, found.get(target.name)) for target in targets},
         "distance": sum(
-            _distance(target, found[target.name].value) if target.name in found else 1 for target in targets or [fair]
+            _distance(target, found.get(target.name), run.tally.unfinished / max(run.tally.games, 1))
+            for target in targets or [fair]
         ),
     }
 
 
-def _distance(target: Target, value: float) -> float:
-    """How far a figure is from its target, from 0 to 1, so that figures of any size can be added."""
-    nearest = min(max(value, target.low), target.high)
-    return abs(value - nearest) / (abs(value) + abs(nearest)) if value != nearest else 0
+def _distance(target: Target, figure: Estimate | None, unfinished: float) -> float:
+    """How far a figure is from its target, from 0 to 1, so that figures of any size can be added.
+
+    A figure that the `unfinished` share of the games could still change is at least that share away, unless it is met.
+    """
+    if figure is None:
+        return 1
+    nearest = min(max(figure.value, target.low), target.high)
+    distance = abs(figure.value - nearest) / (abs(figure.value) + abs(nearest)) if figure.value != nearest else 0
+    is_open = (figure.at_least or figure.finished_only) and verdict(target, figure) != "met"
+    return max(distance, unfinished) if is_open else distance
 
 
 def _rank(row: Json) -> tuple[int, float, int]:
@@ -143,11 +155,25 @@ def _rank(row: Json) -> tuple[int, float, int]:
     return verdicts.count("missed") + verdicts.count("not measured"), float(row["distance"]), -verdicts.count("met")
 
 
+def _some_of(rows: list[Json]) -> str:
+    named = [setting_in_words(row["setting"]) for row in rows]
+    if len(named) > _MOST_NAMED:
+        named[_MOST_NAMED - 1 :] = [f"{len(named) - _MOST_NAMED + 1:,} more settings"]
+    return joined(named)
+
+
 def _findings(rows: list[Json], wanted: int, bots: str) -> Iterator[str]:
     if len(rows) < wanted:
         yield f"Interrupted after {len(rows)} of {counted(wanted, 'setting')}. The same command goes on from there."
     if not rows:
         return
+    if stalled := [row for row in rows if not is_nearly_all_finished(row["games"], row["unfinished"])]:
+        yield (
+            f"Games were stopped unfinished with {_some_of(stalled)}. Each counts as at least that long, and as "
+            "open to any result. `--max-turns` moves the limit, and has every game played."
+        )
+    if unplayed := [row for row in rows if not row["games"]]:
+        yield f"No game ended in time with {_some_of(unplayed)}. Name a number of `--games` to wait for them."
     if not rows[0]["targets"]:
         yield "The file has no `targets`, so settings are ranked by how near the first mover is to a fair share."
         return

@@ -49,12 +49,10 @@ def summary(report: Json) -> Summary:
 
 
 def _tables(report: Json) -> Iterator[Table]:
-    yield _wins(report)
-    figures, lengths, bots = report["figures"], report["lengths"], bots_in_words(report["bots"])
-    rows = [["mean", written(figures["mean turns"])]]
-    rows += [[f"{part}% end by", written(turns)] for part, turns in lengths["percentiles"].items()]
-    note = f"The shortest took {counted(lengths['shortest'], 'turn')}, and the longest {lengths['longest']:,}."
-    yield Table("Length", ["", "turns"], rows, note, "lengths")
+    if report["wins_by_seat"]:
+        yield _wins(report)
+    yield _lengths(report)
+    figures, bots = report["figures"], bots_in_words(report["bots"])
     rows = [[spaced(name), written(share, True)] for name, share in report["endings"].items()]
     rows += [[f"({name})", written(figures[name], True)] for name in ("draws", "unfinished")]
     yield Table("Endings", ["", "games"], rows)
@@ -75,6 +73,17 @@ def _tables(report: Json) -> Iterator[Table]:
     if report["shape"]:
         yield _shape(report)
     yield from _measures(report)
+
+
+def _lengths(report: Json) -> Table:
+    lengths = report["lengths"]
+    rows = [["mean", written(report["figures"]["mean turns"])]]
+    rows += [[f"{part}% end by", written(turns)] for part, turns in lengths["percentiles"].items()]
+    if lengths["shortest"] is None:
+        return Table("Length", ["", "turns"], rows, f"No game ended within {counted(report['max_turns'], 'turn')}.")
+    longest = f"more than {report['max_turns']:,}" if report["unfinished"] else f"{lengths['longest']:,}"
+    note = f"The shortest took {counted(lengths['shortest'], 'turn')}, and the longest {longest}."
+    return Table("Length", ["", "turns"], rows, note, "lengths")
 
 
 def _loss(action: Json) -> str:
@@ -107,7 +116,8 @@ def _shape(report: Json) -> Table:
         for key, (title, write) in lines.items()
         if any(phase.get(key) for phase in phases.values())
     ]
-    note = "Games in thirds. Points: the winning chance that a bot thinks its choice gains over a random one."
+    games = "The finished games" if report["unfinished"] else "Games"
+    note = f"{games} in thirds. Points: the winning chance that a bot thinks its choice gains over a random one."
     if report["early_leader_wins"]:
         note += f" The leader after a third wins {written(report['early_leader_wins'], True)}."
     if "comebacks" in report["figures"]:
@@ -146,7 +156,8 @@ def comparison_summary(report: Json) -> Summary:
         ]
         headers = ["", sides[0]["name"], side["name"], "change"]
         tables.append(Table(side["name"].capitalize(), headers, rows, chart="sides" * (side is sides[1])))
-    games = "Up to " * report["interrupted"] + counted(sides[0]["games"], "bot game")
+    counts = {side["games"] for side in sides}
+    games = ("Up to " if len(counts) > 1 else "") + counted(max(counts), "bot game")
     subtitle = (
         f"{games} a side with {bots_in_words(report['bots'])}, on paired seeds; "
         f"{counted(report['players'], 'player')}; seed {report['seed']}. {BRACKETS}"

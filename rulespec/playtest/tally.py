@@ -11,7 +11,9 @@ import numpy as np
 from interpreter.native.engine import OUTCOME, Outcomes
 from interpreter.native.kernels import Indices, Shared, Words, compiled, kernel
 from interpreter.streams import GOLDEN
+from rulespec.playtest.intervals import Estimate, share_at_least
 
+_FEW_UNFINISHED = 0.02  # of the games
 _AT_ONCE = 1 << 16
 _SLOTS = 4 * _AT_ONCE
 # An outcome, as 32-bit numbers. The drawn seats are the upper half of the winners'.
@@ -64,6 +66,11 @@ def _count(counts: _Counts, outcomes: Indices, games: int, shift: int, players: 
     return 0
 
 
+def is_nearly_all_finished(games: int, unfinished: int) -> bool:
+    """Whether the finished games may stand for all, in a figure that only a finished game has."""
+    return unfinished <= _FEW_UNFINISHED * games
+
+
 class Tally:
     """`lengths` and `results` are of the finished games alone."""
 
@@ -79,6 +86,14 @@ class Tally:
     @property
     def finished(self) -> int:
         return self.games - self.unfinished
+
+    @property
+    def is_nearly_all_finished(self) -> bool:
+        return is_nearly_all_finished(self.games, self.unfinished)
+
+    def share(self, count: float, among: int = 1) -> Estimate:
+        """Of all the games, where the unfinished ones might have counted too."""
+        return share_at_least(count, self.games, self.unfinished, among)
 
     def add(self, outcomes: Outcomes) -> None:
         """The next games in order. Each reached an ending or the cap on turns."""
@@ -101,13 +116,17 @@ class Tally:
     def count(self, worth: Callable[[Result], float]) -> float:
         return sum(worth(result) * count for result, count in self.results.items())
 
+    def seat_of(self, result: Result, by: str, place: int) -> int:
+        """Where the player sat who has this place by `seat`, `turn order` or `bot`."""
+        start = {"seat": 0, "turn order": result.first, "bot": result.shift}[by]
+        return (start + place) % self.players
+
     def wins(self, by: str, draw: float = 0, without: int | None = None) -> list[float]:
         """How many games each player won, by `seat`, `turn order` or `bot`; or won `without` another one winning."""
 
         def won(result: Result, place: int) -> float:
-            start = {"seat": 0, "turn order": result.first, "bot": result.shift}[by]
-            seat = (start + place) % self.players
-            if without is not None and result.winners >> (start + without) % self.players & 1:
+            seat = self.seat_of(result, by, place)
+            if without is not None and result.winners >> self.seat_of(result, by, without) & 1:
                 return 0
             return (result.winners >> seat & 1) + draw * (result.drawn >> seat & 1)
 

@@ -53,8 +53,8 @@ class ThinkingPlayer:
                 record[FIRST],
             )
             outcome["winners"], outcome["drawn"] = record[PAUSE if status == ENDLESS_TURN else WINNERS], record[DRAWN]
-            if self._watcher and not status:
-                course = self._watcher.course(runner, record, record[TURNS], record[WINNERS])
+            if self._watcher and status in (0, CAPPED):
+                course = self._watcher.course(runner, record, is_finished=not status)
             if runner.context.has_secrets:
                 course["guesses"] = runner.loop.guesses, runner.loop.searches
             played.work.append(runner.context.work)

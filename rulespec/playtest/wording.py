@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
-
 from rulespec.playtest.figures import Json
 from rulespec.playtest.intervals import Estimate
 
@@ -17,16 +15,36 @@ def number(value: float, is_share: bool = False, signed: bool = False) -> str:
     return f"{value:{sign}z,.{0 if abs(value) >= 1000 or value == int(value) else 1 if abs(value) >= 10 else 2}f}"
 
 
+def plainly(estimate: Estimate, is_share: bool) -> str:
+    """A figure without its interval."""
+    value = number(estimate.value, is_share)
+    return f"at least {value}" if estimate.at_least else value
+
+
 def written(estimate: Estimate | Json | None, is_share: bool = False, signed: bool = False) -> str:
     """A figure, with its interval in brackets."""
     if estimate is None:
         return "-"
-    value, low, high = (estimate if isinstance(estimate, dict) else asdict(estimate)).values()
-    if low is None or high is None:
-        return f"{number(value, is_share, signed)} (too few games)"
-    low, high = (number(end, is_share, signed).rstrip("%") for end in (low, high))
-    joint = " to " if low.startswith(("-", "+")) else "–"
-    return f"{number(value, is_share, signed)} ({low}{joint}{high})"
+    if isinstance(estimate, dict):
+        estimate = Estimate(**estimate)
+    value = number(estimate.value, is_share, signed)
+    interval = _interval(estimate, is_share, signed)
+    if estimate.finished_only:
+        return f"{value} ({interval}; finished games only)" if interval else f"{value} (finished games only)"
+    if estimate.at_least:
+        has_more_to_say = interval and (estimate.high is not None or estimate.low != estimate.value)
+        return f"at least {value} ({interval})" if has_more_to_say else f"at least {value}"
+    return f"{value} ({interval or 'too few games'})"
+
+
+def _interval(estimate: Estimate, is_share: bool, signed: bool) -> str:
+    low, high = ("" if end is None else number(end, is_share, signed) for end in (estimate.low, estimate.high))
+    low, high = low.rstrip("%"), high.rstrip("%")
+    if low and high:
+        return f"{low} to {high}" if low.startswith(("-", "+")) else f"{low}–{high}"
+    if low:
+        return f"{low} or more"
+    return f"{high} or less" if high else ""
 
 
 def points(estimate: Estimate | Json | None, signed: bool = False) -> str:
