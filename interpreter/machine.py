@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from interpreter.expressions import Expr, Local
 from interpreter.faults import Fault, Trouble
@@ -15,13 +15,16 @@ from interpreter.lowered import CHANCE, OVER
 from interpreter.lowering.flow import lower
 from interpreter.python import Blocks, Counters, Mode, Query, Record, compile_query, lay_out
 
+if TYPE_CHECKING:
+    from interpreter.native.lookahead import Lookahead
+
 __all__ = ["CHANCE", "OVER", "Machine", "Record", "Told"]
 
 # Positions in every record.
 PAUSE, ACTOR, ENDING, WINNERS, DRAWN = range(5)
 TURNS, FIRST = -2, -1
 _MOST_QUERIES = 4096
-_LONG_STORY = 5_000  # tellings in one step
+_LONG_STEP = 5_000  # blocks
 _TOLD_OF_AN_ENDLESS_LOOP = 8
 
 
@@ -61,11 +64,7 @@ class Machine:
         self._described: tuple[Record, Any] = ((), None)  # labels are asked for one after another, of one record
 
     def start(self, entry: int = 0, told: list[Told] | None = None) -> Record:
-        if told is not None:
-            return self._run(self.blank, self.program.starts[entry], 0, told)
-        values = [*self.blank, *self._scratch]
-        self._run_silently(values, self.program.starts[entry])
-        return tuple(values[: self._size])
+        return self._run(self.blank, self.program.starts[entry], 0, told)
 
     def tickets(self, record: Record) -> tuple[int, int]:
         """The count of tickets, and a split: unless 0, the tickets before it are one outcome and the rest another."""
@@ -78,43 +77,55 @@ class Machine:
     def after(self, record: Record, ticket: int) -> Record:
         values = [*record, *self._scratch]
         block = self._playing[self._resumes[record[PAUSE]]](values, ticket)
+        blocks = 0
         while block is not None:
             block = self._playing[block](values)
+            blocks += 1
+            if blocks == _LONG_STEP:
+                self._require_an_end(record, self._resumes[record[PAUSE]], ticket)
         return tuple(values[: self._size] if self._scratch else values)
 
     def narrated(self, record: Record, ticket: int, told: list[Told]) -> Record:
         """Like `after`, and adds what happens to `told`, also on the way to a fault."""
         return self._run(record, self._resumes[record[PAUSE]], ticket, told)
 
-    def _run(self, record: Record, block: int | None, ticket: int, told: list[Told]) -> Record:
+    def _run(self, record: Record, first: int, ticket: int, told: list[Told] | None) -> Record:
         values = [*record, *self._scratch]
         emitted: list[tuple[int, tuple[int, ...]]] = []
         try:
-            while block is not None and len(emitted) < _LONG_STORY:
-                block = self._narrating[block](values, ticket, emitted)
-            if block is not None:
-                self._require_an_end(values.copy(), block)
+            block = self._narrating[first](values, ticket, emitted)
+            blocks = 0
             while block is not None:
                 block = self._narrating[block](values, ticket, emitted)
+                blocks += 1
+                if blocks == _LONG_STEP:
+                    self._require_an_end(record, first, ticket)
         except Fault as fault:
             if fault.site.trouble is Trouble.ENDLESS_LOOP:
                 del emitted[_TOLD_OF_AN_ENDLESS_LOOP:]
             raise
         finally:
-            told += [self._told(*one) for one in emitted]
+            if told is not None:
+                told += [self._told(*one) for one in emitted]
         return tuple(values[: self._size])
 
-    def _require_an_end(self, values: list[int], block: int) -> None:
-        """An endless loop would fill the memory with its story, so the rest of a long step is first run in silence."""
-        try:
-            self._run_silently(values, block)
-        except Fault as fault:
-            if fault.site.trouble is Trouble.ENDLESS_LOOP:
-                raise
+    @cached_property
+    def _lookahead(self) -> Lookahead:
+        """Loading LLVM takes a while, and few games ever need this."""
+        from interpreter.native.lookahead import Lookahead
 
-    def _run_silently(self, values: list[int], block: int | None) -> None:
-        while block is not None:
-            block = self._playing[block](values)
+        return Lookahead(self.program)
+
+    def _require_an_end(self, record: Record, block: int, ticket: int) -> None:
+        """Python could take minutes over a million rounds, and fill the memory with their story."""
+        if site := self._lookahead.endless_loop(record, block, ticket):
+            raise Fault(site, 0)
+
+    def endless_chance(self, record: Record) -> Offer | None:
+        """From a chance event: one that keeps coming round, if a sample of play finds no decision and no ending."""
+        pause = self._lookahead.endless_chance(record, self._resumes[record[PAUSE]])
+        node = self.program.pauses[pause] if pause else None
+        return node.exit if node and isinstance(node.exit, Offer) else None
 
     def label(self, record: Record, ticket: int) -> Told:
         known, describe = self._described

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar, cast
 
+from interpreter import limits
 from interpreter.faults import Fault
 from interpreter.machine import Machine
 from interpreter.spot import Spot
@@ -18,12 +19,14 @@ from rulespec.language.compile import compile_or_raise, open_rules, reopen_rules
 from rulespec.language.faults import fault_problem
 from rulespec.language.files import Source
 from rulespec.language.model import OptionValue, Rules, Settings
-from rulespec.language.report import diagnose
+from rulespec.language.report import Problem, diagnose
 from rulespec.state import State
 from rulespec.views import Viewer
 
 if TYPE_CHECKING:
     from interpreter.native.engine import Engine
+
+LONG_RUN_OF_CHANCE = 1_000
 
 _More = ParamSpec("_More")
 _Made = TypeVar("_Made")
@@ -135,6 +138,13 @@ class Game:
 
     def error(self, fault: Fault) -> RulesError:
         return RulesError([self.diagnostic(fault)])
+
+    def endless_chance(self, state: State) -> Diagnostic | None:
+        """For whoever has played `LONG_RUN_OF_CHANCE` chance events in a row, and is at one more: will they end?"""
+        offer = self.machine.endless_chance(state.record)
+        if offer is None:
+            return None
+        return diagnose(Problem("endless-chance", offer.at, limit=limits.STEPS_IN_A_TURN), self.source.texts)
 
     def quote(self, at: Spot) -> str:
         return " ".join(self.source.texts[at.file][at.start : at.end].split())

@@ -168,6 +168,9 @@ class Choice:
     def __hash__(self) -> int:
         return hash((self._state, self._ticket))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Choices.holding, (self._state.choices(), self._ticket)
+
     @property
     def state(self) -> State:
         """The state that this is a choice of."""
@@ -205,6 +208,9 @@ class Choices(Sequence[Choice]):
 
     def __len__(self) -> int:
         return self._length
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return State.choices, (self._state,)
 
     @overload
     def __getitem__(self, index: int) -> Choice: ...

@@ -8,7 +8,6 @@ from both_back_ends import Stepping, attempt, same
 
 import rulespec
 from interpreter import limits
-from interpreter.faults import Fault
 from rulespec import narration
 
 GAME = """\
@@ -140,10 +139,31 @@ def test_a_long_loop_that_ends_still_runs(name, rules_file):
     assert Stepping(game.machine).after(start.record, 0) == step.state.record
 
 
-def test_a_loop_that_never_repeats_itself_keeps_no_long_story(rules_file, monkeypatch):
-    monkeypatch.setattr(limits, "LOOP_ROUNDS", 50_000)
-    game, _ = game_with(rules_file, 'turn: |\n  jam()\n  repeat until ticks is 999999999:\n    ticks += 1\n    say "a"')
-    told, blocks = [], count_blocks(monkeypatch, game.machine)
-    with pytest.raises(Fault, match="endless-loop"):
-        game.machine.narrated(game.start().record, 0, told)
-    assert len(told) < 20 and blocks["_narrating"] < 10_000 < blocks["_playing"]
+@pytest.mark.parametrize("before", ["turn: |\n  jam()", "turn: jam()\nspin: |"])
+def test_python_does_not_run_a_million_rounds_that_never_repeat(before, rules_file, monkeypatch):
+    loop = '\n  repeat until ticks is 999999999:\n    ticks += 1\n    say "a"'
+    text = GAME.replace("move cards to deck", "spin()" if "spin" in before else "ticks = 0")
+    game = rulespec.load(rules_file(text % textwrap.indent(before + loop, "  ")))
+    blocks = count_blocks(monkeypatch, game.machine)
+    step = narration.opening(game)
+    step = narration.step(step.state, step.state.choice("jam")) if step.state else step
+    with pytest.raises(rulespec.RulesError) as raised:
+        game.start().after("jam")
+    assert raised.value.diagnostics == [game.diagnostic(step.fault)]
+    assert raised.value.diagnostics[0].quote.strip().startswith("repeat until")
+    assert len(step.told) < 20 and blocks.total() < limits.LOOP_ROUNDS / 50
+
+
+@pytest.mark.parametrize(("until", "line"), [("flag", 19), ("ticks is 900000", None), ("ticks is 0", 19)])
+def test_an_endless_run_of_chance_is_told_from_a_long_one(until, line, rules_file):
+    rules = f"""
+        turn: |
+          jam()
+          ticks = random(1..2)
+          repeat until {until}:
+            a1.heat = random(1..6)
+            ticks += 1
+    """
+    game, _ = game_with(rules_file, rules)
+    found = game.endless_chance(game.start().after("jam"))
+    assert (found and found.line) == line

@@ -149,3 +149,16 @@ def test_without_pettingzoo_the_import_says_what_to_install(monkeypatch):
     monkeypatch.delitem(sys.modules, "rulespec.pettingzoo")
     with pytest.raises(ImportError, match=r'pip install "rulespec\[pettingzoo\]"'):
         importlib.import_module("rulespec.pettingzoo")
+
+
+def test_an_endless_run_of_chance_is_a_hole(rules_file):
+    text = """
+        players: 1
+        state: {face: 0..6}
+        rules:
+          turn: |
+            repeat until face > 6: face = random(1..6)
+        end: {over: {when: face > 5, winner: active}}
+    """
+    with pytest.raises(rulespec.RulesError, match=r"game.yaml:5:.*no decision"):
+        env(rules_file(text)).reset(seed=1)

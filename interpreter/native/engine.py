@@ -11,7 +11,7 @@ from interpreter import limits, streams
 from interpreter.lowered import CHANCE
 from interpreter.machine import PAUSE, Machine, Record
 from interpreter.native.playouts import OUTCOME_FIELDS, Playouts
-from interpreter.native.writer import width
+from interpreter.native.records import RecordCodec
 
 Words = NDArray[np.int64]
 Outcomes = NDArray[np.void]
@@ -19,26 +19,12 @@ Outcomes = NDArray[np.void]
 OUTCOME = np.dtype([(name, "u2" if bits == 16 else "i4") for name, bits in OUTCOME_FIELDS])
 
 
-class Engine:
-    """Turns records into the words of native code and back. Random games are compiled when first wanted."""
+class Engine(RecordCodec):
+    """Random games are compiled when first wanted."""
 
     def __init__(self, machine: Machine, invariants: bool) -> None:
+        super().__init__(machine.program)
         self.machine, self.program, self.invariants = machine, machine.program, invariants
-        self._sizes = [width(register) // 8 for register in self.program.record for _ in range(register.size)]
-        self._signed = [register.lo < 0 for register in self.program.record for _ in range(register.size)]
-
-    def to_words(self, record: Record) -> Words:
-        parts = (
-            value.to_bytes(size, "little", signed=value < 0) for value, size in zip(record, self._sizes, strict=True)
-        )
-        return np.frombuffer(bytearray().join(parts), np.int64)
-
-    def to_record(self, words: Words) -> Record:
-        data, start, values = words.tobytes(), 0, []
-        for size, signed in zip(self._sizes, self._signed, strict=True):
-            values.append(int.from_bytes(data[start : start + size], "little", signed=signed))
-            start += size
-        return tuple(values)
 
     @cached_property
     def random_games(self) -> RandomGames:

@@ -93,7 +93,7 @@ class Writer:
     def turn(self) -> None:
         """Only an entry point with a cap on turns has anything to do."""
 
-    def compile(self) -> Compiled:
+    def compile(self, seconds: float | None = None) -> Compiled:
         """For once the function's own lines and its blocks are written."""
         tables = [
             f"{name} = private constant [{len(entries)} x i{bits}] [{', '.join(f'i{bits} {n}' for n in entries)}]"
@@ -105,7 +105,7 @@ class Writer:
             helpers.append(runtime.HEAP)
             body = _holding_heap(body, self._heap_bytes)
         entry = [f"define i64 @entry({self.parameters}) nounwind {{", *body, "}"]
-        return Compiled("\n".join([*tables, *helpers, *entry]), self.parameters.count("%"))
+        return Compiled("\n".join([*tables, *helpers, *entry]), self.parameters.count("%"), seconds)
 
     # Plumbing
 

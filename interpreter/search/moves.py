@@ -34,11 +34,11 @@ class Moves:
     Moves test the invariants. For `checking` they also note marks, and otherwise a key also tells who moved first.
     """
 
-    def __init__(self, machine: Machine, checking: bool) -> None:
+    def __init__(self, machine: Machine, checking: bool, seconds_to_compile: float | None = None) -> None:
         program = machine.program
         kept = program.state if checking else [*program.state, program.first]
         self.program, self.layout = program, Layout(program, kept)
-        self.code = _Move(self.layout, checking).compile()
+        self.code = _Move(self.layout, checking).compile(seconds_to_compile)
         self.opening_report = self.new_report()
         self.root, self.opening = self.after(self.layout.key(machine.blank), 0, self.opening_report)
 

@@ -15,7 +15,7 @@ from rulespec.language.model import Settings
 @click.command()
 @options.files
 @options.flag("--static", "Only read the file and run its examples.")
-@options.seconds("How long to search each file.", 5)
+@options.seconds("How long to spend on each file.", 5)
 @options.number("--memory", "The most that states may take.", 10**9, metavar="MB")
 @click.option("--save", metavar="FILE", type=options.ANY_PATH, help="Save the way to the first hole, for `play`.")
 @options.flag("--watch", "Check again whenever a file is saved.")

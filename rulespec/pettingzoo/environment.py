@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import random
+from collections import Counter
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.errors import RulesError, UsageError
+from rulespec.game import LONG_RUN_OF_CHANCE, Game
 from rulespec.pettingzoo.actions import Decision, Vocabulary
 from rulespec.pettingzoo.observations import Features
 from rulespec.state import CHANCE, State
@@ -36,6 +37,22 @@ class Environment(AECEnv):  # type: ignore[misc]
         }
         self._dice = random.Random()
         self._decision: Decision | None = None
+        self._actions_taken: list[int] = []  # in the decision in hand
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Whatever points into the game's graph is left out: an unpickled game has a graph of its own."""
+        kept = {name: value for name, value in vars(self).items() if name not in ("_vocabulary", "_features")}
+        return kept | {"_decision": None, "_is_deciding": self._decision is not None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        is_deciding = state.pop("_is_deciding")
+        self.__dict__.update(state)
+        self._vocabulary = Vocabulary(self.game)
+        self._features = Features(self.game, len(self.action_names))
+        if is_deciding:
+            self._decision = Decision(self._vocabulary, self.position)
+            for action in self._actions_taken:
+                self._decision.say(action)
 
     def action_space(self, agent: str) -> Any:
         return self.action_spaces[agent]
@@ -67,12 +84,22 @@ class Environment(AECEnv):  # type: ignore[misc]
             )
         if choice := self._decision.say(int(action or 0)):
             self._arrive(self.position.after(choice))
+        else:
+            self._actions_taken.append(int(action or 0))
 
-    def _arrive(self, state: State) -> None:
+    def _after_chance(self, state: State) -> State:
+        events = Counter[int]()  # by turn
         while state.actor == CHANCE and state.turn <= self.max_turns:
+            events[state.turn] += 1
+            if events[state.turn] % LONG_RUN_OF_CHANCE == 0 and (endless := self.game.endless_chance(state)):
+                raise RulesError([endless])
             outcomes = state.choices()
             state = state.after(*self._dice.choices(outcomes, [outcome.probability or 0 for outcome in outcomes]))
-        self.position, self._decision = state, None
+        return state
+
+    def _arrive(self, state: State) -> None:
+        state = self._after_chance(state)
+        self.position, self._decision, self._actions_taken = state, None, []
         self.terminations = dict.fromkeys(self.agents, state.actor is None)
         self.truncations = dict.fromkeys(self.agents, state.actor is not None and state.turn > self.max_turns)
         if state.result:

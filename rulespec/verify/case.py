@@ -37,8 +37,9 @@ Site = tuple[Trouble, Spot, str]  # a rule is written out wherever it is called,
 
 
 class Case:
-    def __init__(self, game: Game, budget: Budget) -> None:
-        self.game, self.moves = game, Moves(game.machine, checking=True)
+    def __init__(self, game: Game, budget: Budget, seconds_to_compile: float | None = None) -> None:
+        self.game = game
+        self.moves = Moves(game.machine, checking=True, seconds_to_compile=seconds_to_compile)
         self.space: Space | None = None
         self.is_complete = self.has_ended = False
         self.effort = Effort(seed=budget.seed)

@@ -12,6 +12,7 @@ from rulespec.game import Game
 from rulespec.language.model import Settings
 from rulespec.language.report import Problem, Report, diagnose
 from rulespec.verify.coverage import Unreached, unreached
+from rulespec.verify.deadline import Deadline
 from rulespec.verify.examples import run_examples
 from rulespec.verify.secrets import choices_that_give_secrets_away
 from rulespec.verify.survey import circumstances, survey
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from rulespec.verify.search import Listener
 
 _TELLING_STEPS = 100_000  # fewer sampled steps without an ending say nothing about a game
+_LEAST_SEARCH_SECONDS = 1.0  # however long the file took to read
 
 
 @dataclass
@@ -32,13 +34,15 @@ class Checkup:
     diagnostics: list[Diagnostic]
     games: list[Game] = field(default_factory=list)
     examples: int = 0
+    left_out: int = 0  # ways to play that there was no time to read
     findings: list[Findings] = field(default_factory=list)
     stories: dict[Diagnostic, Hole] = field(default_factory=dict)
     unreached: list[tuple[Unreached, Diagnostic]] = field(default_factory=list)
 
     @property
     def is_exhaustive(self) -> bool:
-        return bool(self.findings) and all(findings.effort.limit is None for findings in self.findings)
+        are_proved = all(findings.effort.limit is None for findings in self.findings)
+        return bool(self.findings) and are_proved and not self.left_out
 
 
 def check_file(
@@ -48,8 +52,9 @@ def check_file(
     listener: Callable[[list[Game]], Listener] | None = None,
 ) -> Checkup:
     """Without a budget there is no search, and no native code."""
+    deadline = Deadline(budget.seconds) if budget else None
     try:
-        found = survey(file, asked, to_play=budget is not None)
+        found = survey(file, asked, to_play=budget is not None, deadline=deadline)
         report, is_playable = found.report, not found.report.errors
         for game in found.with_examples:
             run_examples(game, report)
@@ -57,12 +62,15 @@ def check_file(
             giveaways = choices_that_give_secrets_away(game, briefly=budget is None)
             for problem in (*giveaways, *sayings_that_nobody_can_read(game)):
                 report.add(problem)
+            if deadline and deadline.is_too_late_to_begin:
+                break
         examples = sum(len(game.rules.examples) for game in found.with_examples)
-        checkup = Checkup(found.source.file, [], found.games if is_playable else [], examples)
-        if budget and is_playable:
+        checkup = Checkup(found.source.file, [], found.games if is_playable else [], examples, found.left_out)
+        if budget and deadline and is_playable:
             from rulespec.verify.search import search
 
-            checkup.findings = search(found.games, budget, listener(found.games) if listener else None)
+            deadline.allow_at_least(min(budget.seconds, _LEAST_SEARCH_SECONDS))
+            checkup.findings = search(found.games, budget, deadline, listener(found.games) if listener else None)
             _report_holes(checkup, report)
             _report_unreached(checkup, report, is_whole_game=asked == Settings())
     except RulesError as error:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import TypeVar
 
 from rulespec.errors import UsageError
 from rulespec.game import Game
@@ -24,6 +25,9 @@ from rulespec.language.files import Source
 from rulespec.language.model import Rules, Settings, as_typed
 from rulespec.language.naming import counted
 from rulespec.language.report import AlreadyReported, Problem, Report
+from rulespec.verify.deadline import Deadline
+
+_Task = TypeVar("_Task")
 
 
 @dataclass
@@ -34,20 +38,32 @@ class Survey:
     report: Report
     games: list[Game]
     with_examples: list[Game]
+    left_out: int = 0  # for lack of time: ways to play, and settings of examples
 
 
 def circumstances(variants: tuple[str, ...], players: int) -> str:
     return "with " + ", ".join([*(f"variant {name}" for name in variants), counted(players, "player")])
 
 
-def survey(file: str | os.PathLike[str], asked: Settings, to_play: bool = True) -> Survey:
+def survey(
+    file: str | os.PathLike[str], asked: Settings, to_play: bool = True, deadline: Deadline | None = None
+) -> Survey:
     """Takes every player count and every variant, unless `asked` names some. Errors are left in the report.
 
     Unless the games are wanted `to_play`, only the first is lowered, and only if none of its examples already has it.
     """
     source, report = open_rules(file)
     found, checked = Survey(source, report, [], []), []
-    for position, settings in enumerate(_ways_to_play(source, asked, report)):
+
+    def in_time(tasks: Iterable[_Task]) -> Iterator[_Task]:
+        """The first is always done."""
+        for position, task in enumerate(tasks):
+            if position and deadline and deadline.is_too_late_to_begin:
+                found.left_out += 1
+            else:
+                yield task
+
+    for position, settings in enumerate(in_time(_ways_to_play(source, asked, report))):
         report.circumstances = circumstances(settings.variants, settings.players or 0) if position else ""
         if rules := check_rules(source, settings, report, []):
             checked.append((settings, rules))
@@ -55,7 +71,7 @@ def survey(file: str | os.PathLike[str], asked: Settings, to_play: bool = True) 
                 found.games.append(Game(source, settings, rules, machine))
     report.circumstances = ""
     plain = checked[0][1] if checked and asked == Settings() and not checked[0][0].variants else None
-    for settings, entries in _examples_by_settings(source, plain, report):
+    for settings, entries in in_time(_examples_by_settings(source, plain, report)):
         try:
             if compiled := compile_game(source, settings, report, entries):
                 found.with_examples.append(Game(source, settings, *compiled))
@@ -65,7 +81,11 @@ def survey(file: str | os.PathLike[str], asked: Settings, to_play: bool = True) 
             report.add(Problem("example-settings", entries[0].key.at, what=error))
     if not to_play and checked and not found.games and (machine := machine_for(source, checked[0][1], report)):
         found.games.append(Game(source, *checked[0], machine))
-    if not report.errors and asked == Settings():
+    if found.left_out:
+        report.add(
+            Problem("out-of-time", source.top, ways=counted(found.left_out, "way to play was", "ways to play were"))
+        )
+    elif not report.errors and asked == Settings():
         _warn_of_unused(found, [rules for _, rules in checked])
     return found
 

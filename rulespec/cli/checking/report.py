@@ -177,11 +177,11 @@ def _summary(checkup: Checkup) -> Text:
     parts = [f"no errors{''.join(f', {tally}' for tally in tallies)}"]
     if checkup.examples:
         parts.append(counted(checkup.examples, "example passes", "examples pass"))
-    proved, ways = sum(one.effort.limit is None for one in checkup.findings), len(checkup.findings)
+    proved, ways = sum(one.effort.limit is None for one in checkup.findings), len(checkup.findings) + checkup.left_out
     advice = ""
     if checkup.is_exhaustive:
         parts.append("everything checked is proved")
-    elif ways:
+    elif checkup.findings:
         parts.append(f"no hole found{f', and proved for {proved} of {ways} ways to play' if proved else ''}")
         seed = checkup.findings[0].effort.seed
         advice = f"\n`not found` is no proof. `--time` searches for longer; games were sampled with seed {seed}."

@@ -46,6 +46,10 @@ MESSAGES = {
         "A turn goes on for more than {limit:,} decisions and chance events.",
         "Make sure that the turn can end.",
     ),
+    "endless-chance": (
+        "This comes round in a run of more than {limit:,} chance events, with no decision.",
+        "Make sure that some outcome leads to a decision or an ending.",
+    ),
     "never-ends": (
         "After the {what} `{label}` here, the game can never end, whatever the players do.",
         "Add an ending for this position, such as a draw, or a way out of it.",
@@ -58,6 +62,10 @@ MESSAGES = {
         "No game came to an end in {steps:,} steps of sampled play.",
         "Make sure that the `when` of an ending can come true, at the end of a turn.",
     ),
+    "out-of-time": (
+        "The time ran out, so {ways} not read, and may have mistakes.",
+        "Give a longer `--time`. `--static` reads them all, however long that takes.",
+    ),
     "never-occurs": ("{what}, however the game is played.", "Correct its condition, or remove it."),
     "nobody-can-read": (
         'In sampled play, no player could see all that a value here is made from, so all read "(secret)" or the like.',
@@ -69,4 +77,4 @@ MESSAGES = {
     ),
 }
 
-WARNINGS = frozenset({"depends-on-secret", "never-occurs", "nobody-can-read", "none-ended"})
+WARNINGS = frozenset({"depends-on-secret", "never-occurs", "nobody-can-read", "none-ended", "out-of-time"})

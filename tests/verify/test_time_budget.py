@@ -1,0 +1,79 @@
+"""`check` keeps to its time, whatever would take it. A clock of the test's own stands in for a slow file."""
+
+import threading
+
+import pytest
+
+import rulespec
+from interpreter.native import compiler
+from interpreter.search.moves import Moves
+from rulespec.language.model import Settings
+from rulespec.verify import case, deadline, search, survey
+from rulespec.verify.checkup import check_file
+from rulespec.verify.verdicts import Budget, Limit
+
+GAME = """
+    players: 2..4
+    state: {n: 0..%d}
+    rules:
+      turn: {pick: step in 1..2, do: n += step}
+    end:
+      over: {when: n > 4, winner: active}
+"""
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    now = [0.0]
+    for name in ("monotonic", "process_time"):
+        monkeypatch.setattr(deadline, name, lambda: now[0])
+    return now
+
+
+def check(path, seconds=5):
+    return check_file(path, Settings(), Budget(seconds, 1 << 30))
+
+
+def taking(seconds, clock, function):
+    def slow(*arguments):
+        clock[0] += seconds
+        return function(*arguments)
+
+    return slow
+
+
+def test_ways_to_play_that_there_was_no_time_to_read_are_owned_up_to(rules_file, clock, monkeypatch):
+    monkeypatch.setattr(survey, "check_rules", taking(3, clock, survey.check_rules))
+    checkup = check(rules_file(GAME % 9))
+    assert [one.effort.limit for one in checkup.findings] == [None, None] and not checkup.is_exhaustive
+    assert [one.code for one in checkup.diagnostics] == ["out-of-time"]
+
+
+def test_compiling_counts_against_the_time(rules_file, clock, monkeypatch):
+    monkeypatch.setattr(search, "Case", taking(6, clock, search.Case))
+    assert [one.effort.states for one in check(rules_file(GAME % 9)).findings][1:] == [0, 0]
+
+
+def test_a_move_that_takes_too_long_is_not_waited_for(rules_file, clock, monkeypatch):
+    is_over = threading.Event()
+    monkeypatch.setattr(case.Case, "explore", taking(60, clock, lambda *_: is_over.wait(60)))
+    try:
+        findings = check(rules_file(GAME % 9)).findings
+    finally:
+        is_over.set()
+    assert [one.effort.limit for one in findings] == [Limit.TIME] * 3
+
+
+@pytest.mark.parametrize("share", [0, 1], ids=["unoptimised", "optimised"])
+def test_a_large_game_is_compiled_in_another_process(share, rules_file, clock, monkeypatch):
+    monkeypatch.setattr(compiler, "_LIGHT", 0)
+    monkeypatch.setattr(compiler, "_OPTIMISING_SHARE", share)
+    path = rules_file(GAME.replace("2..4", "2") % 5)
+    (findings,) = check(path, seconds=300).findings
+    assert [str(choice) for choice in findings.holes[0].choices] == ["2", "2", "2"]
+
+
+def test_compiling_is_given_up_at_the_deadline(monkeypatch):
+    monkeypatch.setattr(compiler, "_LIGHT", 0)
+    with pytest.raises(compiler.OutOfTime):
+        Moves(rulespec.load("pig").machine, checking=True, seconds_to_compile=0.001)
