@@ -26,6 +26,7 @@ define:
   stores: "{p.store for p in players}"
   pit.facing: pit(14 - pit.number)
   player.total: sum(p.seeds for p in player.side)
+  row_is_empty: any(all(house.seeds is 0 for house in p.row) for p in players)
 
 rules:
   turn:
@@ -47,6 +48,8 @@ rules:
         active goes next
       else if here in active.row and here.seeds is 1 and here.facing.seeds > 0:
         capture(here)
+      if row_is_empty:
+        for p in players: gather(p)
 
   capture(house):
     about: >
@@ -58,12 +61,19 @@ rules:
       house.seeds = 0
       house.facing.seeds = 0
 
+  gather(p):
+    about: When either row is empty, each player adds the seeds in their row to their store.
+    do: |
+      let left = p.total - p.store.seeds
+      if left > 0:
+        say "{p} gathers the last {left} from their row."
+      p.store.seeds += left
+      for house in p.row: house.seeds = 0
+
 end:
   row_empty:
-    about: >
-      When either row is empty, each player adds the seeds in their row to their store. Whoever has more wins.
-      Equal numbers are a draw.
-    when: any(all(house.seeds is 0 for house in p.row) for p in players)
+    about: Once the rows are gathered, whoever has more seeds in their store wins. Equal numbers are a draw.
+    when: row_is_empty
     winner: most(p.total for p in players)
     say: South has {South.total}, and North has {North.total}.
 
@@ -86,6 +96,14 @@ examples:
       pit(2).seeds = 0
     play: [6]
     expect: [North.store.seeds is 0, pit(5).seeds is 5, pit(6).seeds is 0]
+  the seeds left in a row go to its store:
+    given: |
+      for house in South.row: house.seeds = 0
+      pit(6).seeds = 1
+      South.store.seeds = 23
+    play: [6]
+    expect: [South.store.seeds is 24, North.store.seeds is 24, pit(8).seeds is 0]
+    ending: row_empty
 
 progress: player.store.seeds
 
