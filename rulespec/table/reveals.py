@@ -2,49 +2,93 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cache
 
-from interpreter.expressions import Expr, Op
-from interpreter.graph import Action, Assign, Node, Offer, Tell, Tone, inputs
-from interpreter.stores import Fact
+from interpreter.expressions import Expr, Local, Op, contents, use
+from interpreter.graph import Action, Assign, Node, Offer, Swap, Tell, Tone, blanks, inputs
+from interpreter.stores import Fact, Holder, Store
+from interpreter.things import Kind, thing
 from interpreter.walking import reachable
 from rulespec.game import Game
 from rulespec.narration import Step
 from rulespec.state import CHANCE, Choice, State
-from rulespec.views import hiddenness
+from rulespec.table.evaluator import Evaluator
+from rulespec.views import Held, View, hiddenness
 
 
 class Reveals:
-    """It errs on the side of caution: a rule that looks at a secret counts, whatever it then does."""
+    """Each seat's view before the step is compared with its view after.
+
+    A wrong guess changes no view and still tells something, so a step that tests a secret counts too.
+    """
 
     def __init__(self, game: Game) -> None:
-        self.game, self._secrecy = game, game.viewer.secrecy
-        self._looks_at_a_secret = cache(self._walk)
+        self.game = game
+        self._secrecy = game.viewer.secrecy
+        self._tests_a_secret = cache(self._walk)
+        self._contents = cache(_contents)
 
     def at(self, before: State, choice: Choice, step: Step) -> bool:
         if before.actor == CHANCE:
             return True
-        if not self.game.rules.graph.has_secrets or step.state is None:
+        if not self.game.rules.graph.has_secrets:
             return False
+        if step.state is None:
+            return True  # a fault may hang on a secret
         if any(told.tell.tone in (Tone.SHOW, Tone.REVEAL) for told in step.told):
+            return True
+        if self._views_gain(before, step.state) or self._offers_on_a_secret(step.state):
             return True
         machine = self.game.machine
         offer, following = machine.offer(before.record), machine.offer(step.state.record)
         assert offer
-        if self._comes_into_sight(before, step.state):
-            return True
-        if (
-            offer.together
-            and following
-            and following.together == offer.together
-            and all(told.tell.tone is Tone.CHOICE for told in step.told)
-        ):
+        is_still_together = offer.together and following and following.together == offer.together
+        if is_still_together and all(told.tell.tone is Tone.CHOICE for told in step.told):
             return False
         action = offer.action_of(machine.label(before.record, choice.ticket).tell)
         # That a choice was open to someone can tell what they hold.
         terms = [*action.conditions, *(expr for pick in action.picks for expr in pick.inputs())]
         next_up = [following.actor] if following and following.actor else []
-        return bool(offer.circle) or self._any_secret(terms + next_up) or self._looks_at_a_secret(action)
+        return bool(offer.circle) or self._any_secret(terms + next_up) or self._tests_a_secret(action)
+
+    def _views_gain(self, before: State, after: State) -> bool:
+        views = [(before.view(seat), after.view(seat)) for seat in range(self.game.players)]
+        stores = self.game.viewer.stores
+        changed = {store for store in stores for was, now in views if was.seen(store) != now.seen(store)}
+        if any(self._is_a_new_clue(store, changed) for store in stores):
+            return True
+        hidden_kinds = {store.kind for store in stores if isinstance(store, Holder) and store.seen_by}
+        for was, now in views:
+            entries = (pair for store in changed for pair in zip(was.seen(store), now.seen(store), strict=True))
+            if any(hiddenness(old) > hiddenness(new) for old, new in entries):
+                return True
+            if any(self._in_sight(kind, after, now) & ~self._in_sight(kind, before, was) for kind in hidden_kinds):
+                return True
+        return False
+
+    def _in_sight(self, kind: Kind, state: State, view: View) -> int:
+        """The very components that a seat sees: to be handed a copy of one's own card is news too."""
+        found = 0
+        for holder, owner in kind.places:
+            if isinstance(held := view.seen(holder)[owner], Held) and held.components:
+                expr, about = self._contents(holder)
+                found |= self.game.machine.value(expr, state.record, dict.fromkeys(about, owner))
+        return found
+
+    def _is_a_new_clue(self, store: Store, changed: set[Store]) -> bool:
+        """Whether it is shown, is made from a secret, and has been worked out anew. The same value again is a clue."""
+        if not isinstance(store, Fact) or not self._any_secret([body := _bare(store.value.body)]):
+            return False
+        return store in changed or any(isinstance(part.data, Store) and part.data in changed for part in body.walk())
+
+    def _offers_on_a_secret(self, state: State) -> bool:
+        """Whether the next choices depend on something that whoever decides cannot see."""
+        offer = self.game.machine.offer(state.record)
+        if offer is None or state.actor == CHANCE:
+            return False
+        evaluator = Evaluator(state)
+        return any(self._any_secret([term]) and evaluator.known(term) is None for term in _terms(offer))
 
     def _any_secret(self, exprs: list[Expr]) -> bool:
         return any(map(self._secrecy.audience, exprs))
@@ -52,20 +96,35 @@ class Reveals:
     def _walk(self, action: Action) -> bool:
         """Whether anything that can run between an action and the next pause reads a secret."""
         nodes = reachable([action.then], Node.within_a_step)
-        steps = (step for node in nodes for step in (*node.effects, node.exit))
-        return self._any_secret(
-            [one for step in steps if not isinstance(step, Tell | Assign | Offer) for one in inputs(step)]
-        )
+        steps = [step for node in nodes for step in (*node.effects, node.exit)]
+        read = [expr for step in steps if not isinstance(step, Tell | Assign | Offer) for expr in inputs(step)]
+        swapped = [step.one.type.of for step in steps if isinstance(step, Swap)]
+        if any(holder.count_seen_by for kind in swapped for holder in kind.holders):
+            return True  # an empty place may come back empty
+        if swapped:
+            # A hand can be taken, read out and given back within one step, which no view would show.
+            read += [
+                blank
+                for step in steps
+                if isinstance(step, Tell) and step.tone is Tone.SAY
+                for blank in blanks(step.text)
+            ]
+            read += [step.value for step in steps if isinstance(step, Assign)]
+        return self._any_secret(read)
 
-    def _comes_into_sight(self, before: State, after: State) -> bool:
-        for seat in range(self.game.players):
-            was, now = before.view(seat), after.view(seat)
-            for store, olds, news in zip(self.game.viewer.stores, was.stores, now.stores, strict=True):
-                if any(hiddenness(old) > hiddenness(new) for old, new in zip(olds, news, strict=True)):
-                    return True
-                if isinstance(store, Fact) and olds != news and self._any_secret([_bare(store.value.body)]):
-                    return True
-        return False
+
+def _contents(holder: Holder) -> tuple[Expr, list[Local]]:
+    """What lies in a place, and the local that stands for its owner, if it has one."""
+    about = [Local("", thing(holder.owner))] if holder.owner else []
+    return contents(holder.of(use(about[0]) if about else None)), about
+
+
+def _terms(offer: Offer) -> Iterator[Expr]:
+    """All that settles the choices before any pick is made."""
+    for action in offer.actions:
+        picked = {pick.local for pick in action.picks}
+        yield from action.conditions
+        yield from (expr for pick in action.picks for expr in pick.inputs() if picked.isdisjoint(expr.free))
 
 
 def _bare(shown: Expr) -> Expr:
