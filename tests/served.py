@@ -9,6 +9,12 @@ from pathlib import Path
 
 from websockets.sync.client import connect
 
+from rulespec.language.model import Settings
+from rulespec.web.hosting import Command, open_table
+from rulespec.web.pages import as_text
+from rulespec.web.requests import answer
+from rulespec.web.room import FIRST_SEAT, HOST, SPECTATORS, Room
+
 ROOT = Path(__file__).parents[1]
 PATIENCE = 60
 
@@ -79,3 +85,52 @@ class Visitor:
             while reply["type"] != "menu":
                 reply = self.listen()
             menu = reply["menu"]
+
+
+class Table(ExitStack):
+    """A table in this process and the current folder, with no socket, and no bots running."""
+
+    def __init__(self, name, seats="human", port=1, save=None, seed=None, testing=False, **settings):
+        super().__init__()
+        self.table = open_table(Command(str(name), Settings(**settings), seats.split(","), seed, testing, save, port))
+        self.callback(self.table.close)
+        self.printed = list(self.table.opened.notices)
+        self.room = Room(self.table, 0, self.printed.append)
+        self.host, self.spectator = self.join(HOST), self.join(SPECTATORS)
+        self.seats = [self.join(FIRST_SEAT + seat) for seat in range(self.room.match.game.players)]
+
+    def join(self, position):
+        client = self.room.admit(self.room.match.keys[position])
+        self.room.clients.add(client)
+        return client
+
+    @property
+    def labels(self):
+        return [move.label for move in self.room.match.moves if move.by >= 0]
+
+    def page(self, client):
+        return json.loads(as_text(self.room.page(client)))
+
+    def ask(self, client, type, **details):
+        """Gives the words of the refusal, if there is one."""
+        answer(self.room, client, json.dumps({"type": type, "moment": self.page(client)["moment"], **details}))
+        sent = [json.loads(client.outbox.get_nowait()) for _ in range(client.outbox.qsize())]
+        return next((message["text"] for message in sent if message["type"] == "refused"), None)
+
+    def choose(self, seat, label):
+        options = self.page(self.seats[seat])["menu"]["options"]
+        return self.ask(self.seats[seat], "choose", path=[[option["text"] for option in options].index(label)])
+
+    def play(self, labels):
+        for label in labels.split():
+            assert self.choose(self.room.match.actor, label) is None
+
+    def edit(self, old, new):
+        """Changes the rules file, and gives what the host is then offered."""
+        path = Path(self.table.command.rules_file)
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+        self.room.watcher.reread(self.room.match.game)
+        host = self.page(self.host)["host"]
+        assert not host["errors"]
+        return host["offer"]

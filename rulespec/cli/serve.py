@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import ExitStack
 
 import click
 
@@ -62,25 +63,27 @@ def serve(
     from rulespec.table.wording import title
     from rulespec.terminal.styling import without_controls
     from rulespec.web import server
-    from rulespec.web.hosting import open_table
+    from rulespec.web.hosting import Command, open_table
     from rulespec.web.room import HOST, Room
 
     def say(words: str) -> None:
         output.console(stderr=as_json).print(without_controls(Text(words)), soft_wrap=True)
 
-    with ending_like_ctrl_c(), server.listen(host, port) as listener:
-        opened, rules = open_table(file, asked, seats, seed, testing, save)
-        room = Room(opened, rules, pause, say)
+    with ending_like_ctrl_c(), server.listen(host, port) as listener, ExitStack() as cleanup:
+        port = listener.getsockname()[1]
+        table = open_table(Command(file, asked, seats, seed, testing, save, port))
+        cleanup.callback(table.close)
+        room = Room(table, pause, say)
         known = [*names, socket.gethostname() if host in _EVERY_ADDRESS else host, "localhost"]
-        address = f"http://{f'[{known[0]}]' if ':' in known[0] else known[0]}:{listener.getsockname()[1]}/"
+        address = f"http://{f'[{known[0]}]' if ':' in known[0] else known[0]}:{port}/"
         links = [(who, f"{address}#{key}") for who, key in [("Host", room.match.keys[HOST]), *room.links()]]
-        where = "back on the table" if opened.saved and opened.saved.served else "on the table"
+        where = "back on the table" if table.is_resumed else "on the table"
         say(f"{title(room.match.game)} is {where}. This link is yours alone:")
         say(f"\n  {links[0][1]}\n\nLinks to pass on:")
         for who, link in links[1:]:
             say(f"  {who:<{max(len(name) for name, _ in links)}}  {link}")
-        kept = "" if opened.is_record else f"Every move is saved in `{room.file and room.file.path}`. "
-        say(f"\n{opened.notice}\n".replace("\n\n", "\n") + f"{kept}Ctrl-C stops the server; the same command goes on.")
+        kept = f"Every move is saved in `{table.opened.file.path}`. " if table.opened.file else ""
+        say("\n".join(["", *table.opened.notices, f"{kept}Ctrl-C stops the server; the same command goes on."]))
         if as_json:
             output.print_json({"host": links[0][1], "seats": dict(links[1:-1]), "spectators": links[-1][1]})
         sys.stdout.flush()

@@ -6,6 +6,7 @@ import copy
 import secrets
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from interpreter.graph import Tone
 from interpreter.spot import Spot
@@ -13,16 +14,21 @@ from interpreter.streams import Stream
 from rulespec import bots
 from rulespec.errors import Diagnostic, Error, RulesError, UsageError
 from rulespec.game import Game
-from rulespec.narration import Line, Listener, opening, step, story
+from rulespec.narration import Line, Listener, Step, opening, step, story
 from rulespec.state import CHANCE, Choice, State
+from rulespec.table.faults import without_values
 from rulespec.table.reveals import Reveals
-from rulespec.table.saves import Move, Saved, portable_texts
+from rulespec.table.saves import NOT_SERVED, Move, Saved, portable_texts
 from rulespec.table.seats import HUMAN, bot_for, may_be_code, seating
 from rulespec.views import among
 
 MOST_CHANCE_IN_A_ROW = 100_000
 MOST_UNATTENDED = 10_000  # moves in a row that no person makes
 UNATTENDED = f"The game is unfinished after {MOST_UNATTENDED:,} moves by bots and chance alone."
+
+
+class DamagedSave(UsageError):
+    """A move of a saved game cannot be made."""
 
 
 class Match:
@@ -32,7 +38,8 @@ class Match:
         self.game, self.seats, self.testing = game, seating(game, seats), testing
         # Too many seeds to try them all against the hand that one was dealt.
         self.seed = secrets.randbits(63) if seed is None else seed
-        self.note, self.served = "", ""
+        self.note = ""
+        self.served = NOT_SERVED
         self.keys: tuple[str, ...] = ()
         self.steps = [opening(game)]
         if fault := self.steps[0].fault:
@@ -53,13 +60,11 @@ class Match:
         match = cls(saved.game(), seats or known, saved.seed, saved.testing or testing)
         match.note, match.keys, match.served = saved.note, saved.keys, saved.served
         if (made := match.follow(saved.moves)) < len(saved.moves):
-            raise UsageError(
-                f"The saved game is damaged: its move {made + 1}, `{saved.moves[made].label}`, cannot be made there."
-            )
+            raise DamagedSave(f"its move {made + 1}, `{saved.moves[made].label}`, cannot be made there.")
         for move in saved.early:
             state = match.decision(move.by) if move.by is not None and move.by >= 0 else None
             if not state or not (choice := move.find(state)):
-                raise UsageError(f"The saved game is damaged: the early move `{move.label}` cannot be made.")
+                raise DamagedSave(f"the early move `{move.label}` cannot be made.")
             match.decide(choice)
         return match
 
@@ -99,6 +104,20 @@ class Match:
     @property
     def humans(self) -> list[int]:
         return [seat for seat, name in enumerate(self.seats) if name == HUMAN]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether play has stopped with no secret left to keep. After a fault, mended rules can take it up again."""
+        return self.state.actor is None or (bool(self.problems) and not self.game.rules.graph.has_secrets)
+
+    @property
+    def tells_faults(self) -> bool:
+        """Whether whoever runs the match may be told the values that a fault failed on."""
+        return self.is_open or self.testing or not self.humans or not self.game.rules.graph.has_secrets
+
+    def as_told(self, diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+        """As whoever runs the match may read them."""
+        return list(diagnostics if self.tells_faults else map(without_values, diagnostics))
 
     def play(self, choice: Choice, label: str | None = None) -> None:
         """`label` spares working it out again."""
@@ -170,6 +189,22 @@ class Match:
         offer = self.game.machine.offer(state.record)
         return offer.together if offer else None
 
+    def _stays_together(self, before: State, taken: Step) -> bool:
+        """Whether a step is one of some simultaneous choices, and leaves them all unseen."""
+        together, after = self._together(before), taken.state
+        if together is None or after is None or self._together(after) != together:
+            return False
+        is_same_round = (after.actor or 0) >= (before.actor or 0)
+        return is_same_round and all(told.tell.tone is Tone.CHOICE for told in taken.told)
+
+    @property
+    def waiting_since(self) -> int:
+        """The moves from this one on are simultaneous choices that wait for the rest."""
+        first = len(self.moves)
+        while first and self._stays_together(self.state_before(first - 1), self.steps[first]):
+            first -= 1
+        return first
+
     def lead_up(self, seat: int) -> tuple[list[Choice], State] | None:
         """The position at which a seat can decide now, and the choices that lead to it from the present one.
 
@@ -190,9 +225,7 @@ class Match:
             except RulesError:
                 break
             taken = choice and step(state, choice)
-            if not choice or not taken or not taken.state or self._together(taken.state) != together:
-                break
-            if (taken.state.actor or 0) < state.actor or any(told.tell.tone is not Tone.CHOICE for told in taken.told):
+            if not choice or not taken or not taken.state or not self._stays_together(state, taken):
                 break
             passed.add(node)
             stand_ins.append(choice)
@@ -241,7 +274,12 @@ class Match:
         """All that a seat has heard or, for None, a spectator."""
         listener = Listener.SPECTATOR if listener is None else listener
         told, lines = self._heard.get(listener, (0, []))
-        lines += story(self.game, self.steps[told:], listener, self.state_before(told - 1).turn if told else 0)
+        steps = self.steps[told:]
+        if steps and steps[-1].fault and self.game.rules.graph.has_secrets and listener is not Listener.DESIGNER:
+            # The step did not happen, so what it would have turned up stays hidden.
+            choices = tuple(one for one in steps[-1].told if one.tell.tone is Tone.CHOICE)
+            steps[-1] = replace(steps[-1], told=choices)
+        lines += story(self.game, steps, listener, self.state_before(told - 1).turn if told else 0)
         self._heard[listener] = len(self.steps), lines
         return lines
 

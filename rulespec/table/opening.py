@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rulespec import bots
 from rulespec.errors import UsageError
-from rulespec.game import load_game
+from rulespec.game import Game, load_game
 from rulespec.language.model import Settings
-from rulespec.table.match import Match
+from rulespec.table.match import DamagedSave, Match
 from rulespec.table.save_files import SaveFile, looks_saved
 from rulespec.table.saves import Saved
 from rulespec.table.seats import may_be_code
@@ -23,12 +23,20 @@ class Opened:
     match: Match
     file: SaveFile | None = None
     saved: Saved | None = None
-    notice: str = ""
+    notices: list[str] = field(default_factory=list)
 
     @property
     def is_record(self) -> bool:
-        """Whether it is there to be stepped through."""
-        return self.saved is not None and (not self.saved.seats or self.match.actor is None)
+        """Whether it is there to be stepped through, with every hand open."""
+        if self.saved is None:
+            return False
+        return not self.saved.seats or self.match.is_open or (bool(self.match.problems) and self.match.tells_faults)
+
+
+def game_for(name: str, settings: Settings, seats: list[str]) -> Game:
+    # Naming several seats says how many play.
+    players = len(seats) if settings.players is None and len(seats) > 1 else settings.players
+    return load_game(name, replace(settings, players=players))
 
 
 def open_match(
@@ -41,9 +49,7 @@ def open_match(
         if save is None or (os.path.exists(save) and os.path.samefile(name, save)):
             return opened
     else:
-        # Naming several seats says how many play.
-        players = len(seats) if settings.players is None and len(seats) > 1 else settings.players
-        game = load_game(name, replace(settings, players=players))
+        game = game_for(name, settings, seats)
         if save is not None and looks_saved(save):
             opened = resumed(SaveFile(Path(save)), seats, testing)
             if opened.is_record or opened.match.game.identity != game.identity or seed not in (None, opened.match.seed):
@@ -63,9 +69,13 @@ def open_match(
 
 def resumed(file: SaveFile, seats: list[str], testing: bool) -> Opened:
     saved = file.read()
-    opened = Opened(Match.resume(saved, seats, testing), file, saved)
+    try:
+        opened = Opened(Match.resume(saved, seats, testing), file, saved)
+    except DamagedSave as error:
+        raise UsageError(f"`{file.path}` is damaged: {error}") from None
     if not seats and any(map(may_be_code, saved.seats)):
-        opened.notice = f"A saved game cannot name your own bot, so {bots.DEFAULT} plays for it. Name it with --seats."
+        notice = f"A saved game cannot name your own bot, so {bots.DEFAULT} plays for it. Name it with --seats."
+        opened.notices.append(notice)
     if opened.is_record:
         opened.file = None  # whoever plays on from a record leaves it as it is
     return opened

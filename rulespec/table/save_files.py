@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
-from itertools import count
+from contextlib import ExitStack, nullcontext
+from itertools import count, islice
 from pathlib import Path, PurePath
 
-from rulespec.disk import replacing, unwritable
+from rulespec.disk import FileInUse, locked, replacing, unwritable
 from rulespec.errors import UsageError
 from rulespec.game import Game
 from rulespec.language.files import SAVE_MARK
@@ -16,6 +17,9 @@ from rulespec.state import Choice
 from rulespec.table.saves import LARGEST_FILE, Saved, decode, encode, record
 
 SUFFIX = ".save.json"
+_SECONDS_TO_WAIT = 0.25  # for a lock that is held only for one write
+_LONGEST_STEM = 100
+_NAMES_TO_TRY = 3  # in each folder, as another process may take a free name first
 
 
 def record_file(path: str | os.PathLike[str]) -> SaveFile:
@@ -55,6 +59,22 @@ class SaveFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._known: bytes | None = None
+        self._lock: ExitStack | None = None
+
+    def lock(self) -> None:
+        """Keeps every other match out of the file, until `unlock` or the end of the process."""
+        if self._lock is None:
+            lock = ExitStack()
+            lock.enter_context(locked(self.path, _SECONDS_TO_WAIT))
+            if self._holds_something_else():
+                lock.close()
+                raise FileInUse(f"`{self.path}` has just been changed by something else. Try again.")
+            self._lock = lock
+
+    def unlock(self) -> None:
+        if self._lock:
+            self._lock.close()
+            self._lock = None
 
     def _bytes(self) -> bytes:
         with self.path.open("rb") as stream:
@@ -71,25 +91,27 @@ class SaveFile:
         self._known = data
         return saved
 
-    def write(self, saved: Saved) -> None:
+    def _holds_something_else(self) -> bool:
         try:
-            is_another = self.path.exists() and (not self.path.is_file() or self._bytes() != self._known)
+            return self.path.exists() and (not self.path.is_file() or self._bytes() != self._known)
         except OSError as error:
             raise unwritable(self.path, error.strerror) from None
-        if is_another:
-            raise UsageError(f"`{self.path}` holds something else, which would be lost. Choose another name.")
+
+    def write(self, saved: Saved) -> None:
         data = encode(saved)
-        with replacing(self.path, is_private=True) as stream:  # it has every hand in it
-            stream.buffer.write(data)
+        with nullcontext() if self._lock else locked(self.path, _SECONDS_TO_WAIT):
+            if self._holds_something_else():
+                advice = "Choose another name." if self._known is None else "Move that away."
+                raise UsageError(f"`{self.path}` holds something else, which would be lost. {advice}")
+            with replacing(self.path, is_private=True) as stream:  # it has every hand in it
+                stream.buffer.write(data)
         self._known = data
 
 
-def keep(saved: Saved, file: SaveFile | None) -> SaveFile:
+def save_anywhere(saved: Saved, file: SaveFile | None = None) -> SaveFile:
     """Writes to the file or, failing that, under a free name: here, at home, or among the temporary files."""
-    stem = PurePath(next(iter(saved.texts))).stem[:100]
-    folders = (Path(), Path(os.path.expanduser("~")), Path(tempfile.gettempdir()))
     failures = []
-    for candidate in filter(None, (file, *(SaveFile(next(free_names(stem, folder))) for folder in folders))):
+    for candidate in _candidates(saved, file):
         try:
             candidate.write(saved)
         except UsageError as error:
@@ -97,3 +119,11 @@ def keep(saved: Saved, file: SaveFile | None) -> SaveFile:
         else:
             return candidate
     raise failures[0]
+
+
+def _candidates(saved: Saved, file: SaveFile | None) -> Iterator[SaveFile]:
+    if file:
+        yield file
+    stem = PurePath(next(iter(saved.texts))).stem[:_LONGEST_STEM]
+    for folder in (Path(), Path(os.path.expanduser("~")), Path(tempfile.gettempdir())):
+        yield from map(SaveFile, islice(free_names(stem, folder), _NAMES_TO_TRY))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -45,6 +45,16 @@ def label_of(choice: Choice) -> str:
     return str(choice) if len(choice.state.choices()) <= _MOST_NUMBERED else choice.words
 
 
+class Served(NamedTuple):
+    """By which the command that served a table finds it again."""
+
+    identity: str = ""
+    port: int | None = None
+
+
+NOT_SERVED = Served()
+
+
 @dataclass(frozen=True)
 class Saved:
     """Without `seats`, it is a record to step through rather than a match that someone left."""
@@ -57,11 +67,14 @@ class Saved:
     testing: bool = False
     note: str = ""
     keys: tuple[str, ...] = ()  # of the links to a served table: the host's, the spectators', then each seat's
-    served: str = ""  # a digest of the command that served it, by which the same command finds it again
+    served: Served = NOT_SERVED
     early: tuple[Move, ...] = ()  # simultaneous choices that wait for those of earlier seats
 
     def game(self) -> Game:
         return load_texts(self.texts, self.settings)
+
+    def without_links(self) -> Saved:
+        return replace(self, keys=(), served=NOT_SERVED)
 
 
 def portable_texts(game: Game) -> dict[str, str]:
@@ -100,7 +113,8 @@ def encode(saved: Saved) -> bytes:
         "seed": saved.seed,
         "testing": saved.testing,
         "keys": saved.keys,
-        "served": saved.served,
+        "served": saved.served.identity,
+        **({} if saved.served.port is None else {"port": saved.served.port}),
         "rules": [{"file": file, "text": text} for file, text in saved.texts.items()],
     }
     entries = {key: dumps(value) for key, value in plain.items()}
@@ -162,6 +176,6 @@ def decode(data: bytes) -> Saved:
         _entry(top, "testing", bool, False),
         _entry(top, "note", str, ""),
         tuple(_entry(top, "keys", list, [], str)),
-        _entry(top, "served", str, ""),
+        Served(_entry(top, "served", str, ""), _entry(top, "port", int) if "port" in top else None),
         tuple(map(_move, _entry(top, "early", list, [], dict))),
     )

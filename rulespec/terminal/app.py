@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from rich.text import Text
 
+from rulespec.disk import FileInUse
+from rulespec.errors import UsageError
 from rulespec.table.match import Match
 from rulespec.table.opening import Opened
 from rulespec.table.save_files import SaveFile
@@ -18,7 +23,7 @@ def run_app(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Mat
     """Gives the match as it was left, and where it is kept."""
     match, game = opened.match, opened.match.game
     heading = Text.assemble((title(game), "bold"), (f" · {game.credit}" if game.credit else "", "dim"))
-    keyboard.show([heading, *(Text(words) for words in (game.about, match.note, opened.notice) if words)])
+    keyboard.show([heading, *(Text(words) for words in (game.about, match.note, *opened.notices) if words)])
     if wants_replay or opened.is_record:
         if (taken_up := replay(match, keyboard, opened.is_record or match.testing)) is None:
             return match, opened.file
@@ -32,5 +37,23 @@ def run_app(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Mat
     )
     keyboard.say(", ".join(occupants) + (". Type `help` or `rules` at any time." if match.humans else "."), "dim")
     session = Session(match, opened.file, keyboard)
-    session.run()
-    return session.match, session.file
+    with _locking(opened.file):
+        session.run()
+    return session.match, session.saved_in
+
+
+@contextmanager
+def _locking(file: SaveFile | None) -> Iterator[None]:
+    if file is None:
+        yield
+        return
+    try:
+        file.lock()
+    except FileInUse as error:
+        raise UsageError(f"{error} To look through it meanwhile, add --replay.") from None
+    except UsageError:
+        pass  # its folder cannot be written, so the match will be saved elsewhere
+    try:
+        yield
+    finally:
+        file.unlock()

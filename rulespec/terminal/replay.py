@@ -34,7 +34,7 @@ def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
         told, is_last = len(story), at == len(stops) - 1
         if now.state.actor is None:
             keyboard.say(outcome(now.state), "bold")
-        for problem in now.problems:
+        for problem in now.problems if is_open else now.as_told(now.problems):
             keyboard.say_unbroken(str(problem))
         keyboard.say(f"Step {at} of {len(stops) - 1}{'. Enter leaves.' if is_last else ''}", "bold")
         while True:

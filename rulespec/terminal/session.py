@@ -16,7 +16,7 @@ from rulespec.language.report import did_you_mean
 from rulespec.state import Choice
 from rulespec.table.match import MOST_UNATTENDED, UNATTENDED, Match
 from rulespec.table.menu import Menu
-from rulespec.table.save_files import SaveFile, keep
+from rulespec.table.save_files import SaveFile, save_anywhere
 from rulespec.table.saves import label_of
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.seats import HUMAN
@@ -47,12 +47,20 @@ class Quit(Exception):
 
 class Session:
     def __init__(self, match: Match, file: SaveFile | None, keyboard: Keyboard) -> None:
-        self.match, self.file, self.keyboard, self.scenes = match, file, keyboard, SceneBuilder(match.game)
+        self.match = match
+        self.keyboard = keyboard
+        self.scenes = SceneBuilder(match.game)
+        self.file = file
+        self._spare: SaveFile | None = None  # holds the match while its own file cannot be written
         self._is_shared = len(match.humans) > 1 and match.game.rules.graph.has_secrets
         # Whose secrets may be on the screen. With several people, nobody's until the keyboard has been handed over.
         self._viewer = match.humans[0] if len(match.humans) == 1 else None
         self._told: dict[int | None, int] = {}
         self._are_bots_ready = False
+
+    @property
+    def saved_in(self) -> SaveFile | None:
+        return self._spare or self.file
 
     def run(self) -> None:
         """Plays to the end. However it stops, the match is saved."""
@@ -61,6 +69,9 @@ class Session:
                 self._play()
                 return
             self._leave()
+        except RulesError as error:
+            self._leave()
+            raise RulesError(self.match.as_told(error.diagnostics)) from None
         except BaseException:
             # A closed window ends the input and also sends a signal, which may come while the match is being saved.
             self._leave()
@@ -70,9 +81,9 @@ class Session:
         attended = len(self.match.moves)
         while True:
             self.match.settle()
-            if self.file and (self.match.actor is None or self.match.actor in self.match.humans):
-                self._keep()
             match, seat = self.match, self.match.actor
+            if self.file and (seat is None or seat in match.humans):
+                self._write()
             if seat is None:
                 break
             if self._is_shared and any(match.state.view(other).actor is None for other in match.humans):
@@ -93,6 +104,8 @@ class Session:
         if match.problems:
             raise RulesError(match.problems)
         self.keyboard.say(outcome(match.state), "bold")
+        if match.humans and not self.file:
+            self._write()
         if self.file:
             self.keyboard.say_unbroken(f"To step through it: {self._command()}")
 
@@ -246,16 +259,28 @@ class Session:
             copy.write(self.match.saved())
             self.keyboard.say_unbroken(f"Saved as it stands now. To resume from here: {self._command(copy)}")
         else:
-            self._keep()
+            self._write()
             self.keyboard.say_unbroken(f"Saved, as it will be after every move. To resume: {self._command()}")
 
-    def _keep(self) -> None:
-        before, self.file = self.file, keep(self.match.saved(), self.file)
-        if before and self.file is not before:
-            self.keyboard.say_unbroken(f"`{before.path}` cannot be used, so the match is kept in `{self.file.path}`.")
+    def _write(self) -> None:
+        """The match's own file is tried every time, as that is where the same command looks."""
+        saved, spare = self.match.saved(), self._spare
+        if self.file is None:
+            self.file = save_anywhere(saved)
+            return
+        try:
+            self.file.write(saved)
+        except UsageError as error:
+            self._spare = save_anywhere(saved, spare)
+            if self._spare is not spare:
+                self.keyboard.say_unbroken(f"{error} Meanwhile, the match is kept in `{self._spare.path}`.")
+        else:
+            self._spare = None
+            if spare:
+                self.keyboard.say_unbroken(f"The match is kept in `{self.file.path}` again.")
 
     def _command(self, file: SaveFile | None = None) -> str:
-        file = file or self.file
+        file = file or self.saved_in
         assert file
         return f"rulespec play {shlex.quote(str(file.path))}"
 
@@ -265,12 +290,13 @@ class Session:
         is_kept = False
         while not is_kept:
             with suppress(KeyboardInterrupt):
-                self._keep()
+                self._write()
                 is_kept = True
         if self._is_shared and self._viewer is not None:
             self.keyboard.clear_screen()
         verb = "step through it" if self.match.actor is None else "resume"
-        self.keyboard.say_unbroken(f"\nThe match is saved. To {verb}: {self._command()}")
+        option = " --replay" if self.match.problems and not self.match.tells_faults else ""
+        self.keyboard.say_unbroken(f"\nThe match is saved. To {verb}: {self._command()}{option}")
 
 
 def _quit() -> None:

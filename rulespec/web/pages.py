@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from interpreter.graph import Tone
-from rulespec.errors import UsageError
+from rulespec.errors import Diagnostic, UsageError
 from rulespec.language.naming import joined
 from rulespec.narration import Line, Listener, view_for
 from rulespec.table.match import Match
@@ -45,8 +45,18 @@ def table_page(scenes: SceneBuilder, match: Match, seat: int | None, listener: i
         "deciders": deciders,
         "status": _status(match, seat, deciders),
         "is_over": match.actor is None,
-        "problems": [f"{problem.message}\n{problem.line} | {problem.quote}" for problem in match.problems],
     }
+
+
+def problem_texts(match: Match, diagnostics: list[Diagnostic], is_for_host: bool) -> list[str]:
+    """Even the line that broke can tell a secret, so only the host, who has to mend it, is told which."""
+    if match.game.rules.graph.has_secrets and not match.is_open and not is_for_host:
+        return ["The rules have broken, and the host has been told where."] if diagnostics else []
+    return [describe(problem) for problem in match.as_told(diagnostics)]
+
+
+def describe(problem: Diagnostic) -> str:
+    return f"{problem.message}\n{problem.line} | {problem.quote}\n{problem.hint}".strip()
 
 
 def _status(match: Match, seat: int | None, deciders: list[int]) -> str:

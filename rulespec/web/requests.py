@@ -14,9 +14,9 @@ from rulespec.table.menu import Menu
 from rulespec.table.saves import encode, label_of
 from rulespec.table.scene import thing_id
 from rulespec.table.why import why_not, why_not_thing
+from rulespec.web.new_rules import reseated
 from rulespec.web.pages import Message, follow, menu_page
-from rulespec.web.room import HOST, Client, Room
-from rulespec.web.rules_watcher import carried_over
+from rulespec.web.room import HOST, Client, NotSaved, Room
 
 LONGEST_REQUEST = 8_000
 _hints: set[asyncio.Task[None]] = set()
@@ -43,12 +43,15 @@ def answer(room: Room, client: Client, text: str | None) -> None:
             raise UsageError("Your link is not for that seat.")
         if reply := _HANDLERS[request["type"]](room, client, request):
             client.send(reply)
+    except NotSaved as error:
+        client.send(refusal(str(error)))
+        room.tell_host(str(error))
     except Error as error:
-        client.send(refusal(error))
+        client.send(refusal(room.words_for(error, client.key == HOST)))
 
 
-def refusal(error: Exception) -> Message:
-    return {"type": "refused", "text": str(error)}
+def refusal(text: str) -> Message:
+    return {"type": "refused", "text": text}
 
 
 def _fresh(room: Room, client: Client, request: Message) -> None:
@@ -121,7 +124,7 @@ def _hint(room: Room, client: Client, request: Message) -> None:
             text = f"A bot would choose: {label_of(menu.state.choices()[ticket])}"
             client.send({"type": "hint", "moment": request["moment"], "text": text})
         except Error as error:
-            client.send(refusal(error))
+            client.send(refusal(room.words_for(error, client.key == HOST)))
         finally:
             client.is_waiting_for_hint = False
 
@@ -134,12 +137,18 @@ def _undo(room: Room, client: Client, request: Message) -> None:
     seat = _seat(room, client, request)
     if room.is_closed and room.match.game.rules.graph.has_secrets and not room.match.testing:
         raise UsageError("The match has ended and its secrets are out, so nothing can be taken back.")
-    room.accept(room.match.without_last([seat]), goes_on=False)
+    earlier = room.match.without_last([seat])
+    if room.match.state.result:
+        room.archive()
+    room.accept(earlier, goes_on=False)
 
 
 def _rematch(room: Room, client: Client, request: Message) -> None:
     _as_host(room, client, request)
-    room.replace_match(Match(room.watcher.offer or room.match.game, room.match.seats, None, room.match.testing))
+    game = room.watcher.offer or room.match.game
+    match = Match(game, reseated(room.match.seats, game.players), None, room.match.testing)
+    match.keys = room.keys_for(game.players)
+    room.replace_match(match)
 
 
 def _restart(room: Room, client: Client, request: Message) -> None:
@@ -149,9 +158,16 @@ def _restart(room: Room, client: Client, request: Message) -> None:
 
 def _adopt(room: Room, client: Client, request: Message) -> None:
     _as_host(room, client, request)
-    if room.watcher.offer is None:
+    carried = room.carried_over()
+    if carried is None:
         raise UsageError("There are no new rules to use.")
-    room.replace_match(carried_over(room.match, room.watcher.offer))
+    if request.get("offer", carried.summary) != carried.summary:
+        raise UsageError("What can be kept has changed since that was sent. Read it again first.")
+    match = carried.match.until(len(carried.match.moves))
+    match.keys = room.keys_for(match.game.players)
+    if not carried.is_whole or room.match.state.result:
+        room.archive()
+    room.accept(match, goes_on=False)
 
 
 def _replay(room: Room, client: Client, request: Message) -> Message:
@@ -165,7 +181,7 @@ def _download(room: Room, client: Client, request: Message) -> Message:
     if not room.is_closed:
         raise UsageError("That would tell the secrets of a match that is still being played.")
     # The links still serve for a rematch, and the seed if a move is taken back.
-    return {"type": "saved", "text": encode(replace(room.match.saved(), keys=(), served="", seed=0)).decode()}
+    return {"type": "saved", "text": encode(replace(room.match.saved().without_links(), seed=0)).decode()}
 
 
 _HANDLERS: dict[str, Callable[[Room, Client, Message], Message | None]] = {

@@ -5,23 +5,27 @@ from __future__ import annotations
 import asyncio
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from rulespec.errors import Error, UsageError
+from rulespec.errors import Error, RulesError, UsageError
 from rulespec.narration import Listener
+from rulespec.table.faults import is_fault
 from rulespec.table.match import MOST_UNATTENDED, UNATTENDED, Match
 from rulespec.table.menu import Menu
-from rulespec.table.opening import Opened
-from rulespec.table.save_files import keep
+from rulespec.table.save_files import save_anywhere
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.seats import HUMAN
 from rulespec.web.bot_process import BotProcess
-from rulespec.web.pages import Message, as_text, menu_page, table_page
-from rulespec.web.rules_watcher import RulesWatcher, carried_over, chosen_settings
+from rulespec.web.hosting import Table
+from rulespec.web.new_rules import CarriedOver, carry_over, seats_kept
+from rulespec.web.pages import Message, as_text, describe, menu_page, problem_texts, table_page
+from rulespec.web.rules_watcher import RulesWatcher, chosen_settings
 
 HOST, SPECTATORS, FIRST_SEAT = range(3)  # positions among the keys
 _MOST_UNSENT = 100
-_LOOK_EVERY = 0.25
+_KEY_BYTES = 16
+_SECONDS_BETWEEN_LOOKS = 0.25  # at the rules file
+_SECONDS_BETWEEN_TRIES = 2  # to save a bot's move
 _SECONDS_TO_FINISH = 2  # for a search that nobody needs any more
 
 
@@ -43,29 +47,34 @@ class Client:
             self.outbox.put_nowait(text if self.is_listening else None)
 
 
+class NotSaved(UsageError):
+    """The table's file cannot be written, so nothing has changed."""
+
+
 class Room:
-    def __init__(self, opened: Opened, rules_file: str | None, pause: float, report: Callable[[str], None]) -> None:
-        self.match, self.file, self.pause, self.report = opened.match, opened.file, pause, report
-        self.is_record = opened.saved is not None and not opened.saved.seats
-        self.scenes, self.watcher, self.bot_process = (
-            SceneBuilder(self.match.game),
-            RulesWatcher(rules_file, self.match.game),
-            BotProcess(),
-        )
+    def __init__(self, table: Table, pause: float, report: Callable[[str], None]) -> None:
+        self.table = table
+        self.pause = pause
+        self.report = report
+        self.match = table.opened.match
+        self.scenes = SceneBuilder(self.match.game)
+        self.watcher = RulesWatcher(table.command.rules_file, self.match.game)
+        self.bot_process = BotProcess()
         self.hint_process = BotProcess()  # gives hints while a bot is thinking
         self.clients: set[Client] = set()
-        self.bot_error = ""
+        self.stoppage = ""  # why the match stands still, for the host
         self._generation = secrets.token_hex(4)
-        self._menus: dict[int | None, Menu | None] = {}
+        self._menus: dict[int, Menu] = {}  # of the people who can decide now
         self._changed = asyncio.Event()
-        self._offered: tuple[object, str] = None, ""
+        self._carried_over: tuple[object, CarriedOver] | None = None
         self._give_keys(self.match)
-        if not opened.is_record:
+        if not table.is_record:
             self.accept(self.match)
 
     def _give_keys(self, match: Match) -> None:
-        missing = range(len(self.match.keys), FIRST_SEAT + match.game.players)
-        match.keys, match.served = (*self.match.keys, *(secrets.token_urlsafe(16) for _ in missing)), self.match.served
+        keys = match.keys or self.match.keys
+        missing = range(len(keys), FIRST_SEAT + match.game.players)
+        match.keys = (*keys, *(secrets.token_urlsafe(_KEY_BYTES) for _ in missing))
 
     def admit(self, key: str) -> Client | None:
         given = key.encode(errors="replace")
@@ -88,20 +97,15 @@ class Room:
 
     @property
     def is_closed(self) -> bool:
-        """Whether play has stopped, so that there are no secrets left to keep."""
-        return self.is_record or self.match.actor is None
+        """Whether play has stopped, with no secrets left to keep."""
+        return self.table.is_record or self.match.is_open
 
     def moment(self, seat: int | None) -> str:
         """Names a seat's next decision. It counts that seat's own moves: how many others were made may be a secret."""
         return f"{self._generation}-{sum(move.by == seat for move in (*self.match.moves, *self.match.early))}"
 
     def menu(self, seat: int | None) -> Menu | None:
-        if seat is None or self.is_closed:
-            return None
-        if seat not in self._menus:
-            state = self.match.decision(seat)
-            self._menus[seat] = Menu.of(state) if state else None
-        return self._menus[seat]
+        return None if seat is None else self._menus.get(seat)
 
     def draft(self) -> Match:
         return self.match.until(len(self.match.moves))
@@ -112,34 +116,55 @@ class Room:
         # A position that the rules cannot show is refused while the old one still stands.
         for seat in range(match.game.players):
             match.state.view(seat)
-        menus: dict[int | None, Menu | None] = {}
-        if match.actor in match.humans:
-            menus[match.actor] = Menu.of(match.state)
+        menus = {seat: Menu.of(state) for seat in match.humans if (state := match.decision(seat))}
+        for menu in menus.values():
+            menu_page(menu, [])
         self._give_keys(match)
-        before, self.file = self.file, keep(match.saved(), self.file)
-        if before and before is not self.file:
-            self.report(f"`{before.path}` cannot be used, so the match is kept in `{self.file.path}`.")
+        try:
+            self.table.save(match)
+        except UsageError as error:
+            raise NotSaved(f"Nothing can happen at this table until it can be saved. {error}") from None
         if match.game is not self.match.game:
-            self.scenes, self.watcher.offer, self.watcher.settings = (
-                SceneBuilder(match.game),
-                None,
-                chosen_settings(match.game),
-            )
-        self.match, self.is_record, self.bot_error, self._menus = match, False, "", menus
-        self._generation = self._generation if goes_on else secrets.token_hex(4)
+            self.scenes = SceneBuilder(match.game)
+            self.watcher.offer = None
+            self.watcher.settings = chosen_settings(match.game)
+        if match.keys != self.match.keys:
+            for client in self.clients:
+                client.key = match.keys.index(self.match.keys[client.key])
+        self.match = match
+        self._menus = menus
+        self.stoppage = ""
+        if not goes_on:
+            self._generation = secrets.token_hex(4)
         self._changed.set()
         self.show_all()
 
+    def archive(self) -> None:
+        """Saves the match under a name of its own, unless it has one already or has hardly begun."""
+        match = self.match
+        players = match.humans or range(match.game.players)
+        has_begun = bool(match.early) or match.last_decision(players) is not None
+        if not self.table.is_record and (has_begun or match.actor is None):
+            file = save_anywhere(match.saved().without_links())
+            self.report(f"The {'finished match' if match.state.result else 'match so far'} is saved in `{file.path}`.")
+
     def replace_match(self, match: Match) -> None:
-        """A match that people were still playing is put aside, not lost."""
-        old = self.match
-        if (
-            not self.is_closed
-            and old.last_decision(old.humans) is not None
-            and match.moves[: len(old.moves)] != old.moves
-        ):
-            self.report(f"The match so far is saved in `{keep(replace(old.saved(), keys=(), served=''), None).path}`.")
+        self.archive()
         self.accept(match, goes_on=False)
+
+    def keys_for(self, players: int) -> tuple[str, ...]:
+        """The keys in such an order that each person's link follows them, if seats are taken away."""
+        keys = self.match.keys
+        kept = [keys[FIRST_SEAT + seat] for seat in seats_kept(self.match.seats, players)]
+        return (*keys[:FIRST_SEAT], *kept, *(key for key in keys[FIRST_SEAT:] if key not in kept))
+
+    def words_for(self, error: Exception, is_for_host: bool) -> str:
+        """An error as it can be told at the table."""
+        if not isinstance(error, RulesError) or not any(map(is_fault, error.diagnostics)):
+            return str(error)
+        if not is_for_host:
+            self.report(self.words_for(error, is_for_host=True))
+        return "\n\n".join(problem_texts(self.match, error.diagnostics, is_for_host))
 
     def page(self, client: Client, step: int | None = None) -> Message:
         """The table now or, in a replay, at a step. While play goes on, a replay shows only what the seat saw."""
@@ -156,29 +181,38 @@ class Room:
         page |= {"step": step, "steps": len(stops)}
         if stops and page["deciders"]:
             page["status"] = f"{match.game.seats[page['deciders'][0]]} is about to decide"
+        if self.is_closed:
+            page["problems"] = list(map(describe, match.problems if step in (None, len(stops) - 1) else []))
+        else:
+            page["problems"] = problem_texts(match, match.problems, client.key == HOST)
         if client.key == HOST:
-            watcher = {
-                "offer": self._offer(),
-                "errors": self.watcher.errors or self.bot_error,
-                "form": self.watcher.form(match),
-            }
-            page["host"] = {"links": self.links(), **watcher}
+            page["host"] = self._host_page()
         return page
 
-    def _offer(self) -> str:
+    def _host_page(self) -> Message:
+        carried = self.carried_over()
+        rules_errors = self.watcher.errors and f"The match goes on under its old rules.\n\n{self.watcher.errors}"
+        return {
+            "links": self.links(),
+            "offer": carried.summary if carried else "",
+            "errors": "\n\n".join(filter(None, (rules_errors, self.stoppage))),
+            "form": self.watcher.form(self.match),
+        }
+
+    def carried_over(self) -> CarriedOver | None:
+        """The match as it would be under the new rules, if there are any."""
         game, old = self.watcher.offer, self.match
         if game is None:
-            return ""
-        if self._offered[0] != (game, old.steps[-1]):
+            return None
+        position = game, old.steps[-1], tuple(old.early)
+        if self._carried_over is None or self._carried_over[0] != position:
             try:
-                new = carried_over(old, game)
-                reach = f"turn {new.state.turn}" if new.state.turn else "the setup"
-                fate = "The whole match" if len(new.moves) == len(old.moves) else f"The match up to {reach}"
-                self._offered = (game, old.steps[-1]), f"The rules file has changed. {fate} stays legal."
+                self._carried_over = position, carry_over(old, game)
             except Error as error:
-                self.watcher.offer, self.watcher.errors = None, str(error)
-                return ""
-        return self._offered[1]
+                self.watcher.offer = None
+                self.watcher.errors = self.words_for(error, is_for_host=True)
+                return None
+        return self._carried_over[1]
 
     def show_all(self) -> None:
         """Whoever would see nothing new is sent nothing, as a message would tell that a secret move was made."""
@@ -197,7 +231,7 @@ class Room:
         while True:
             self._changed.clear()
             match, seat = self.match, self.match.actor
-            if seat is None or self.is_record or match.seats[seat] == HUMAN:
+            if seat is None or self.table.is_record or match.seats[seat] == HUMAN:
                 await self._changed.wait()
                 attended = len(self.match.moves)
                 continue
@@ -211,14 +245,22 @@ class Room:
                     draft = self.draft()
                     draft.play(draft.state.choices()[ticket])
                     self.accept(draft)
+            except NotSaved as error:
+                self.tell_host(str(error))
+                await asyncio.sleep(_SECONDS_BETWEEN_TRIES)
             except Exception as error:  # a bot may be the user's own code
-                await self._stall(f"The bot in seat {seat + 1} cannot move: {error}")
+                who = f"The bot in seat {seat + 1}" if match.state.view(None).actor == seat else "A bot"
+                await self._stall(f"{who} cannot move: {self.words_for(error, is_for_host=True)}")
 
-    async def _stall(self, bot_error: str) -> None:
+    def tell_host(self, stoppage: str) -> None:
+        if stoppage != self.stoppage:
+            self.stoppage = stoppage
+            self.report(stoppage)
+            self.show_all()
+
+    async def _stall(self, stoppage: str) -> None:
         """Says why the bots have stopped, and waits for the match to change."""
-        self.bot_error = bot_error
-        self.report(bot_error)
-        self.show_all()
+        self.tell_host(stoppage)
         await self._changed.wait()
 
     def _is_at(self, match: Match) -> bool:
@@ -241,4 +283,4 @@ class Room:
             if self.watcher.has_changed():
                 await asyncio.to_thread(self.watcher.reread, self.match.game)
                 self.show_all()
-            await asyncio.sleep(_LOOK_EVERY)
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)

@@ -12,6 +12,7 @@ from rulespec.language.compile import open_rules, player_counts, variant_names
 from rulespec.language.model import Settings, as_typed
 from rulespec.table.match import Match
 from rulespec.table.seats import BUILT_IN, HUMAN, runs_no_code
+from rulespec.web.new_rules import nearest_game, reseated
 from rulespec.web.pages import Message
 
 
@@ -46,19 +47,10 @@ class RulesWatcher:
             source, report = open_rules(self.file)
             report.stop_on_errors()
             is_same = list(source.texts.values()) == list(playing.source.texts.values())
-            self.offer = None if is_same else self._nearest(source.texts)
+            self.offer = None if is_same else nearest_game(source, self.settings)
             self.texts, self.errors = source.texts, ""
         except Error as error:
             self.offer, self.errors = None, str(error)
-
-    def _nearest(self, texts: dict[str, str]) -> Game:
-        """With the match's settings, less those that the file no longer has."""
-        for settings in (self.settings, replace(self.settings, options={}), Settings(self.settings.players)):
-            try:
-                return load_texts(texts, settings)
-            except UsageError:
-                continue
-        return load_texts(texts, Settings())
 
     def form(self, match: Match) -> Message:
         game = self.offer or match.game
@@ -76,7 +68,7 @@ class RulesWatcher:
                 }
                 for option in game.rules.options
             ],
-            "seats": match.seats,
+            "seats": reseated(match.seats, game.players),
             "seat_choices": list(dict.fromkeys((HUMAN, bots.DEFAULT, *BUILT_IN, *match.seats))),
         }
 
@@ -90,15 +82,3 @@ class RulesWatcher:
             raise UsageError("That bot can be named only on the command line.")
         game = load_texts(self.texts, Settings(len(seats), tuple(dict.fromkeys(variants)), options))
         return Match(game, seats, None, old.testing)
-
-
-def carried_over(old: Match, game: Game) -> Match:
-    """The match under new rules, for as long as it stays legal."""
-    match = Match(game, old.seats if game.players == old.game.players else (), old.seed, old.testing)
-    match.follow(old.moves)
-    if match.problems and match.moves:
-        match = match.until(match.last_decision(range(game.players)) or 0)
-    for move in old.early if len(match.moves) == len(old.moves) else ():
-        if move.by is not None and (state := match.decision(move.by)) and (choice := move.find(state)):
-            match.decide(choice)
-    return match

@@ -131,7 +131,7 @@ async def _authenticate(room: Room, link: WebSocket) -> Client | None:
         if sum(other.key == client.key for other in room.clients) >= _MOST_CLIENTS:
             raise UsageError("This link is open in too many windows.")
     except UsageError as error:
-        await link.send_text(as_text(refusal(error)))
+        await link.send_text(as_text(refusal(str(error))))
         await link.close(_UNKNOWN_LINK)
         return None
     return client

@@ -12,9 +12,13 @@ def sample():
 
 
 @pytest.fixture
-def play(tmp_path, monkeypatch, capsys):
-    """Runs `rulespec play` in an empty folder with some lines typed, and gives its status and all that it printed."""
+def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def play(in_empty_folder, monkeypatch, capsys):
+    """Runs `rulespec play` in an empty folder with some lines typed, and gives its status and all that it printed."""
     monkeypatch.setenv("COLUMNS", "80")
 
     def play(arguments, *typed):

@@ -1,4 +1,5 @@
 import json
+import random
 import re
 from pathlib import Path
 
@@ -147,3 +148,12 @@ def test_bots_do_not_play_on_for_ever(play, rules_file, monkeypatch):
     endless = rules_file("players: 2\nrules: {turn: {label: wait}}\nend: {never: {when: no, winner: nobody}}")
     _, printed = play([endless, "--seats", "random"])
     assert "unfinished after" in printed and "The match is saved" in printed
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_kalahs_stores_hold_what_its_story_says(seed):
+    match, picker = after("kalah"), random.Random(seed)
+    while match.actor is not None:
+        match.play(picker.choice(match.state.choices()))
+    north, south = re.search(r"┌14.*\n│ *(\d*) *│ +│ *(\d*) *│", screen_text(match.state, 0)).groups()
+    assert match.story(0)[-1].text == f"South has {south}, and North has {north}."

@@ -5,14 +5,11 @@ import shutil
 from http.client import HTTPConnection
 
 import pytest
-from served import ROOT, Server
+from served import ROOT, Server, Table
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-import rulespec
 from rulespec.table.match import Match
-from rulespec.table.opening import Opened
 from rulespec.table.save_files import SaveFile
-from rulespec.web.room import FIRST_SEAT, Client, Room
 
 SEED = 987654321987
 
@@ -113,16 +110,14 @@ def test_no_message_holds_a_secret_and_a_killed_server_loses_nothing(tmp_path):
         )
 
 
-def test_a_private_move_sends_the_others_nothing(tmp_path):
-
-    match = Match(rulespec.load("werewolf"), ["human"], 1)
-    room = Room(Opened(match, SaveFile(tmp_path / "m.json")), None, 0, print)
-    room.clients = {Client(FIRST_SEAT + seat) for seat in range(5)}
-    room.show_all()
-    seer, draft = room.match.actor, room.draft()
-    draft.play(draft.state.choices()[0])
-    room.accept(draft)
-    told = {client.key - FIRST_SEAT for client in room.clients if client.outbox.qsize() > 1}
+def test_a_private_move_sends_the_others_nothing(in_empty_folder):
+    with Table("werewolf", seed=1) as table:
+        room = table.room
+        room.show_all()
+        seer, draft = room.match.actor, room.draft()
+        draft.play(draft.state.choices()[0])
+        room.accept(draft)
+    told = {seat for seat, client in enumerate(table.seats) if client.outbox.qsize() > 1}
     assert told == {seer, room.match.actor}
 
 

@@ -142,9 +142,9 @@ function drawFrame() {
         {},
         host.offer,
         " ",
-        button("Use the new rules", () => ask("adopt")),
+        button("Use the new rules", () => ask("adopt", { offer: host.offer })),
       ),
-    host?.errors && html("pre", { class: "bad" }, `The match goes on under its old rules.\n\n${host.errors}`),
+    host?.errors && html("pre", { class: "bad" }, host.errors),
   );
 }
 
