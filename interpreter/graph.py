@@ -33,6 +33,7 @@ class Tone(Enum):
     DRAW = "draw"  # the place drawn to
     MOVE = "move"  # the place moved to; told only for kinds that can be hidden
     TURN = "turn"  # the player whose turn begins
+    RELEASE = "release"  # the player whose part of a `together` is now told to the others
 
 
 @dataclass(eq=False)
@@ -51,6 +52,7 @@ class Tell:
     heard_by: Expr | None = None  # who may know the text at all; the others in `to` learn only that it happened
     audiences: tuple[Expr | None, ...] = ()
     keys: tuple[Expr | None, ...] = ()
+    part: Part | None = None  # until this part of a `together` is released, only its player hears of it
 
     def asides(self) -> list[Expr | None]:
         """The values that say who learns what."""
@@ -61,7 +63,6 @@ class Tell:
 class Assign:
     local: Local
     value: Expr
-    reveals: tuple[Offer, Pick] | None = None  # the value is a simultaneous pick, which is now turned up
 
 
 @dataclass(eq=False)
@@ -99,7 +100,23 @@ class BeginTurn:
     """The boundary at which a turn is counted."""
 
 
-Effect = Assign | Write | Move | Swap | Shuffle | Tell | BeginTurn
+class Switch(Enum):
+    """Copies the changing stores of a `together` between the position, its start, and the shared result."""
+
+    SEPARATE = "the position becomes both the start and the shared result"
+    RESTART = "the start becomes the position"
+    MERGE = "the shared result becomes the position, and both copies are cleared"
+
+
+Change = Write | Move | Swap | Shuffle
+Effect = Assign | Change | Tell | BeginTurn | Switch
+
+
+def changed_by(change: Change) -> Variable | Kind:
+    """A variable, or the kind whose components are moved."""
+    if isinstance(change, Write):
+        return change.variable
+    return (change.one if isinstance(change, Swap) else change.place).type.of
 
 
 @dataclass(eq=False)
@@ -158,6 +175,11 @@ class Action:
     last_resort: bool = False  # on offer only when no earlier action is
     about: str = ""
 
+    @property
+    def story(self) -> Tell | None:
+        """The designer's words for the choice, which are told in place of its label."""
+        return next((one for one in self.then.effects if isinstance(one, Tell) and one.tone is Tone.STORY), None)
+
 
 @dataclass(eq=False)
 class Offer:
@@ -175,7 +197,8 @@ class Offer:
     secret: bool = False  # only the actor learns what was chosen
     circle: Expr | None = None  # the only players who learn that anything is being decided
     together: Spot | None = None  # the simultaneous choice that this is one player's part of
-    announced: bool = False  # the action is public even if it sets a secret
+    announced: bool = False  # the choice is public even if it flows into hidden state
+    answer: Local | None = None  # of a yes-or-no question or chance, whose two actions only set this
     about: str = ""
 
     def action_of(self, label: Tell) -> Action:
@@ -206,10 +229,21 @@ Exit = Jump | Branch | Offer | End | Fail
 
 
 @dataclass(eq=False)
+class Draw:
+    """Components taken blindly from a place. It is `sure` if at least one is always taken."""
+
+    target: Expr | None
+    at: Spot
+    sure: bool = False
+
+
+@dataclass(eq=False)
 class Node:
     effects: list[Effect] = field(default_factory=list)
     exit: Exit | None = None  # None only while the graph is being built
     loop: Spot | None = None  # set where a loop comes round, so that an endless one can be stopped
+    draw: Draw | None = None  # that this node is a piece of
+    part: Part | None = None  # set while one player of a `together` decides unseen
 
     def successors(self) -> list[Node]:
         match self.exit:
@@ -224,6 +258,39 @@ class Node:
     def within_a_step(self) -> list[Node]:
         """The successors that play reaches with no decision and no chance event."""
         return [] if isinstance(self.exit, Offer) else self.successors()
+
+    def locals_set(self) -> list[Local]:
+        """Those that it assigns, and then those that it picks."""
+        actions = self.exit.actions if isinstance(self.exit, Offer) else []
+        assigned = [effect.local for effect in self.effects if isinstance(effect, Assign)]
+        return assigned + [pick.local for action in actions for pick in action.picks]
+
+
+@dataclass(eq=False)
+class Part:
+    """One player's share of a `together`. It runs from `body` to `end`; `start` skips it unless the player `joins`."""
+
+    together: Together
+    seat: int
+    joins: Expr | None  # None: always
+    start: Node
+    body: Node
+    end: Node
+    opened: Node  # the last node of the `chooses` and `let` lines at its top
+    revealed: Node | None = None  # where `reveal choices` stands
+    own_locals: frozenset[Local] = frozenset()  # those that it sets unseen
+
+
+@dataclass(eq=False)
+class Together:
+    """A block of simultaneous choices. `exits` are where `stop` and `end turn` lead, out of it."""
+
+    at: Spot
+    start: Node
+    exits: list[Node]
+    circle: Expr | None
+    parts: list[Part] = field(default_factory=list)
+    changed: list[Variable | Kind] = field(default_factory=list)  # by some player, before their last decision
 
 
 def predecessors(nodes: list[Node]) -> defaultdict[Node, list[Node]]:
@@ -248,9 +315,11 @@ class Graph:
     stores: list[Store]
     active: Variable
     starts: list[Node]  # the game's own start, then any positions that examples start from
+    cycle: Node  # where each round comes back to or, without rounds, each turn
     endings: list[Ending]
     invariants: list[Invariant]
     progress: Formula | None = None
+    togethers: list[Together] = field(default_factory=list)
     audiences: dict[Local, Local] = field(default_factory=dict)  # for each secret local, who knows it
 
     @property

@@ -95,8 +95,7 @@ class _Guard(Secrecy):
             yield from ((pick.local, self._of_pick(offer, pick)) for action in offer.actions for pick in action.picks)
 
     def _of_assignment(self, assign: Assign) -> Audience:
-        who = self._of_open_pick(*assign.reveals) if assign.reveals else self.audience(assign.value)
-        return meet(who, assign.local.circle)
+        return meet(self.audience(assign.value), assign.local.circle)
 
     def _guarded(self, effect: Effect) -> Iterator[Effect]:
         audiences = self.graph.audiences

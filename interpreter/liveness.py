@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from interpreter.expressions import Local
+from interpreter.expressions import Local, Op
 from interpreter.graph import Assign, End, Graph, Node, Offer, inputs, predecessors
 
 
@@ -18,7 +18,7 @@ def analyse(graph: Graph) -> Liveness:
     at_exit = _needed_at_exits(graph, nodes)
     live = {node: at_exit[node] for node in nodes if isinstance(node.exit, Offer | End)}
     needed = set().union(*live.values())
-    kept = list(dict.fromkeys(local for node in nodes for local in _assigned(node) + _picked(node) if local in needed))
+    kept = list(dict.fromkeys(local for node in nodes for local in node.locals_set() if local in needed))
     order = {local: position for position, local in enumerate(kept)}
 
     dirty: dict[Node, set[Local]] = {node: set(_assigned(node)) & needed for node in nodes}
@@ -63,6 +63,8 @@ def _needed_at_exits(graph: Graph, nodes: list[Node]) -> dict[Node, set[Local]]:
         needed = set(at_exit[node])
         for effect in reversed(node.effects):
             if isinstance(effect, Assign):
+                if effect.value.op is Op.LOCAL and effect.local not in needed:
+                    continue  # a plain copy cannot fault, so one that nothing reads needs nothing
                 needed.discard(effect.local)
             needed.update(local for expr in inputs(effect) for local in expr.free)
         if needed != at_entry[node]:

@@ -13,6 +13,7 @@ from interpreter.faults import Fault, Trouble
 from interpreter.graph import Graph, Node, Offer, Tell, blanks
 from interpreter.lowered import CHANCE, OVER
 from interpreter.lowering.flow import lower
+from interpreter.lowering.position_copies import is_apart
 from interpreter.python import Blocks, Counters, Mode, Query, Record, compile_query, lay_out
 
 if TYPE_CHECKING:
@@ -142,6 +143,17 @@ class Machine:
         if tell.audiences:
             audiences, keys, rest = rest[:size], rest[size : 2 * size], rest[2 * size :]
         return Told(tell, values[:size], to, subject, heard_by, audiences, keys, rest)
+
+    def position_for(self, seat: int | None, record: Record) -> Record:
+        """While one player of a `together` changes things unseen, the others have the position that it began with."""
+        node = self.node(record)
+        if node is None or node.part is None or node.part.seat == seat or not is_apart(node):
+            return record
+        position = list(record)
+        for register, copy in self.lowering.copies.start.items():
+            own, kept = self._slots[register], self._slots[copy]
+            position[own : own + register.size] = record[kept : kept + register.size]
+        return tuple(position)
 
     def node(self, record: Record) -> Node | None:
         return self.program.pauses[record[PAUSE]]

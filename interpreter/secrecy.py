@@ -130,10 +130,12 @@ class Secrecy:
         """Whether knowing that play has come to this offer would give a secret away."""
         return offer.at in self._telltale_spots
 
-    def locals_shown(self, offer: Offer, live: list[Local]) -> dict[Local, bool]:
+    def locals_shown(self, pause: Node, live: list[Local]) -> dict[Local, bool]:
         """The named values that a view has at an offer, and whether each is for all or just for whoever decides."""
-        asked = {local for expr in inputs(offer) for local in expr.free}
-        is_public = {local: local not in self._telltales for local in live if local.name}
+        asked = {local for expr in inputs(pause.exit) for local in expr.free}
+        parts = pause.part.together.parts if pause.part else []
+        of_others = {local for part in parts if part is not pause.part for local in part.own_locals}
+        is_public = {local: local not in self._telltales for local in live if local.name and local not in of_others}
         return {local: for_all for local, for_all in is_public.items() if for_all or local in asked}
 
     @cached_property

@@ -28,8 +28,6 @@ class SecretChoices:
         self._users: dict[Local, list[Effect | Node]] = defaultdict(list)  # a node stands for its branch
         for node in origins.nodes:
             for effect in node.effects:
-                if isinstance(effect, Assign) and effect.local in self._stored:
-                    effect.reveals = None
                 for local in {local for value in inputs(effect) for local in value.free}:
                     self._users[local].append(effect)
             for local in node.exit.condition.free if isinstance(node.exit, Branch) else ():
@@ -43,9 +41,8 @@ class SecretChoices:
         hidden = {local for local in picks if self._is_secret(local, offer)}
         if offer.secret or (hidden == picks and len(offer.actions) == 1 and picks and not offer.announced):
             actions = set(offer.actions)
-        elif offer.odds or [action.at for action in offer.actions] == [offer.at] * 2:
-            answer = next(effect.local for effect in offer.actions[0].then.effects if isinstance(effect, Assign))
-            actions = set(offer.actions if self._is_secret(answer, offer) else ())
+        elif offer.answer:
+            actions = set(offer.actions if self._is_secret(offer.answer, offer) else ())
         else:
             actions = set(() if offer.announced else self._look_alikes(node, offer, hidden))
         self.actions |= actions

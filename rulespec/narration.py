@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from interpreter.expressions import Expr
 from interpreter.faults import Fault
@@ -75,14 +76,14 @@ def view_for(state: State, listener: int | Listener | None) -> View:
     return replace(views[max(state.actor or 0, 0)], seat=None, stores=stores)
 
 
-def story(game: Game, steps: list[Step], listener: int | Listener, turn: int = 0) -> list[Line]:
-    """The lines that a listener hears of some steps in a row. `turn` is the number of the turn before the first."""
-    heard = [
-        (told, hearing)
-        for hearing, one in ((_Hearing(game, one, listener), one) for one in steps)
-        for told in one.told
-        if hearing.hears(told)
-    ]
+def story(
+    game: Game, steps: list[Step], listener: int | Listener, turn: int = 0, earlier: Sequence[Step] = ()
+) -> list[Line]:
+    """The lines that a listener hears of some steps in a row. `turn` is the number of the turn before the first.
+
+    `earlier` are the steps before these, for what a `together` that is still going on has withheld.
+    """
+    heard = list(_heard(game, steps, listener, _withheld_in(game, earlier, listener)))
     lines: list[Line] = []
     for _, group in groupby(heard, lambda pair: _run_of(pair[0])):
         run = list(group)
@@ -97,6 +98,45 @@ def story(game: Game, steps: list[Step], listener: int | Listener, turn: int = 0
     return lines
 
 
+def _heard(
+    game: Game, steps: list[Step], listener: int | Listener, withheld: list[Told]
+) -> Iterator[tuple[Told, _Hearing]]:
+    for one in steps:
+        is_turned_up = any(told.tell.tone is Tone.RELEASE for told in one.told)
+        known = [told for told in one.told if is_turned_up or not _is_withheld(told, listener)]
+        hearing = _Hearing(game, [*withheld, *known] if is_turned_up else known, listener)
+        for told in one.told:
+            if _is_withheld(told, listener):
+                withheld.append(told)
+            elif told.tell.tone is Tone.RELEASE:
+                released = [held for held in withheld if held.tell.part and held.tell.part.seat == told.subject]
+                withheld = [held for held in withheld if held not in released]
+                yield from ((held, hearing) for held in released if hearing.hears_afterwards(held))
+            elif hearing.hears(told):
+                yield told, hearing
+
+
+def _is_withheld(told: Told, listener: int | Listener) -> bool:
+    part, is_a_choice = told.tell.part, told.tell.tone in (Tone.CHOICE, Tone.STORY)
+    if part is None or listener is Listener.DESIGNER:
+        return False
+    return listener != part.seat and not (is_a_choice and listener == told.subject)
+
+
+def _withheld_in(game: Game, steps: Sequence[Step], listener: int | Listener) -> list[Told]:
+    """What the last of some steps have left untold."""
+    found = []
+    for one in reversed(steps if game.viewer.withholds else ()):
+        pause = one.state and game.machine.node(one.state.record)
+        if not pause or not pause.part:
+            break
+        since_release = list(takewhile(lambda told: told.tell.tone is not Tone.RELEASE, reversed(one.told)))
+        found += [told for told in since_release if _is_withheld(told, listener)]
+        if len(since_release) < len(one.told):
+            break
+    return found[::-1]
+
+
 def _run_of(told: Told) -> object:
     """Cards drawn to one place, one after another, are told together. So are the dice of one roll."""
     tell = told.tell
@@ -109,9 +149,9 @@ def _run_of(told: Told) -> object:
 class _Hearing:
     """One listener's knowledge of one step."""
 
-    def __init__(self, game: Game, step: Step, listener: int | Listener) -> None:
+    def __init__(self, game: Game, tellings: list[Told], listener: int | Listener) -> None:
         self.game, self.listener = game, listener
-        self.seen_moving = [told for told in step.told if told.tell.tone is Tone.MOVE and self.knows(told.heard_by)]
+        self.seen_moving = [told for told in tellings if told.tell.tone is Tone.MOVE and self.knows(told.heard_by)]
 
     def knows(self, audience: int) -> bool:
         if self.listener is Listener.DESIGNER:
@@ -123,6 +163,10 @@ class _Hearing:
         """Of a secret choice, others learn that it was made. Of a secret roll or draw, they learn nothing."""
         tone = told.tell.tone
         return tone is not Tone.MOVE and self.knows(told.to) and (tone is Tone.CHOICE or self.knows(told.heard_by))
+
+    def hears_afterwards(self, told: Told) -> bool:
+        """Of what was withheld, not even the number of secret choices is told."""
+        return self.hears(told) and self.knows(told.heard_by)
 
     def may_know(self, told: Told, blank: int) -> bool:
         if self.knows(told.audiences[blank]):
@@ -152,6 +196,8 @@ class _Hearing:
                 text = f"Turn {turn}: {name}" if name else f"Turn {turn}"
             case Tone.CHOICE if not self.knows(told.heard_by):
                 text = f"{name} chooses in secret."
+            case Tone.CHOICE if _is_withheld(told, self.listener):
+                text = f"{name} reveals: {self.words(told)}"
             case Tone.CHOICE if _only_names_picks(told.tell.text):
                 text = f"{name} {'' if told.tell.heard_by is None else 'secretly '}chooses {self.words(told)}."
             case Tone.CHOICE:

@@ -184,13 +184,15 @@ class Viewer:
         self.stores = self.graph.stores
         self.positions = {store: position for position, store in enumerate(self.stores)}
         self.secrecy, self._has_secrets = Secrecy(self.graph), self.graph.has_secrets
+        self.withholds = any(tell.part for tell in machine.program.tells)
         self._readings = [_Reading(machine, self.secrecy, store) for store in self.stores]
         self.comes_into_sight = cache(self.secrecy.comes_into_sight)
         self.audience = cache(self._audience)
         self._at_pause = cache(self._pause_reader)
 
     def view(self, record: Record, seat: int | None) -> View:
-        stores = tuple([reading(record, seat) for reading in self._readings])
+        position = self.machine.position_for(seat, record)
+        stores = tuple([reading(position, seat) for reading in self._readings])
         if record[ACTOR] == OVER:
             return View(seat, None, ("over", record[ENDING], record[WINNERS], record[DRAWN]), stores, (), "", self)
         actor, moment, locals_, prompt = self._at_pause(record[PAUSE])(record, seat)
@@ -211,17 +213,20 @@ class Viewer:
         own = dict.fromkeys(live, True)
         if self._has_secrets:
             # Which copy of a rule is running, or which rule, can depend on a secret; and so can what it has counted.
-            where, own = () if secrecy.is_telltale(offer) else offer.at[1:], secrecy.locals_shown(offer, live)
+            where, own = () if secrecy.is_telltale(offer) else offer.at[1:], secrecy.locals_shown(node, live)
         question = tuple((action.name, *(pick.local.name for pick in action.picks)) for action in offer.actions)
         shown = [*blanks(offer.prompt), *map(use, own)]
+        insiders = node.part.together.circle if node.part else offer.circle
         query = self.machine.query(
-            [offer.circle or secrecy.everyone, *shown, *(secrecy.audience(one) or secrecy.everyone for one in shown)]
+            [insiders or secrecy.everyone, *shown, *(secrecy.audience(one) or secrecy.everyone for one in shown)]
         )
 
         def read(record: Record, seat: int | None) -> _Pause:
             (circle, *found), decides = query(record), seat == record[ACTOR]
             if not decides and not among(circle, seat, secrecy.everyone.data):
                 return _Pause(None, ("private",), (), "")
+            if not decides and node.part:
+                return _Pause(node.part.seat, node.part.together.at[1:], (), "")
             words = iter(
                 name_value(one.type, value, floor) if among(audience, seat, secrecy.everyone.data) else None
                 for one, value, audience in zip(shown, found, found[len(shown) :], strict=False)

@@ -64,6 +64,7 @@ class Code:
         self.faults = faults
         self._known: dict[tuple[Any, ...], Value] = {}
         self._versions: dict[Register, int] = {}
+        self.redirects: dict[Register, Register] = {}  # registers whose loads and puts go to a copy for now
         self._round = 0  # loads are not shared across the top of a loop
         self._emitted = 0
         self._paid = 0  # of those, the operations that earlier pieces of code have answered for
@@ -217,6 +218,7 @@ class Code:
         return register
 
     def load(self, register: Register, index: Operand = 0) -> Value:
+        register = self.redirects.get(register, register)
         if register.lo == register.hi:
             return lift(register.lo)
         key = (register, lift(index), self._versions.get(register), self._round)
@@ -226,6 +228,7 @@ class Code:
         return self._known[key]
 
     def put(self, register: Register, value: Operand, index: Operand = 0) -> None:
+        register = self.redirects.get(register, register)
         self.emit(Put(register, lift(index), lift(value)))
         self._versions[register] = self._emitted
         if register.lo <= lift(value).lo and lift(value).hi <= register.hi:

@@ -13,6 +13,7 @@ from interpreter.graph import (
     Assign,
     BeginTurn,
     Branch,
+    Change,
     Effect,
     End,
     Ending,
@@ -24,6 +25,7 @@ from interpreter.graph import (
     Offer,
     Shuffle,
     Swap,
+    Switch,
     Tell,
     Tone,
     Write,
@@ -49,6 +51,7 @@ from interpreter.lowered import (
 from interpreter.lowering.choices import Choices
 from interpreter.lowering.code import Operand, lift
 from interpreter.lowering.loop_guards import LoopGuards
+from interpreter.lowering.position_copies import PositionCopies, is_apart
 from interpreter.lowering.ranges import Ranges
 from interpreter.lowering.storage import Planes
 from interpreter.lowering.values import Values
@@ -83,6 +86,7 @@ class Lowering:
         )
         self.values = Values(graph.stores, program.faults, ranges)
         self.code, self.storage = self.values.code, self.values.storage
+        self.copies = PositionCopies(self.storage, graph.togethers)
         self._entrances = Counter([*graph.starts, *(to for node in graph.nodes() for to in node.successors())])
         self._loop_guards = LoopGuards(graph, self.values)
         self._blocks: dict[Node, int] = {}
@@ -104,7 +108,8 @@ class Lowering:
         for register in kept:
             register.starts = (0,)
         outcome = [program.pause, program.actor, program.ending, program.winners, program.drawn]
-        program.state = [*outcome, *self.storage.registers, *self.storage.twins.values(), *kept]
+        copies = [*self.storage.twins.values(), *self.copies.registers]
+        program.state = [*outcome, *self.storage.registers, *copies, *kept]
         program.floor = ranges.floor
 
     def _new_block(self) -> int:
@@ -171,13 +176,14 @@ class Lowering:
         while True:
             self._loop_guards.enter(node)
             for effect in node.effects:
-                self._effect(effect)
+                self._effect_of(node, effect)
                 self.values.moment += not isinstance(effect, Tell)
             match node.exit:
                 case Jump(to):
                     node = to
                 case Branch(condition, then, otherwise) as branch:
-                    holds = value(condition)
+                    with self.copies.source_of(node):
+                        holds = value(condition)
                     if not holds.is_const:
                         with code.aside() as first:
                             self._mark((branch, True))
@@ -223,7 +229,7 @@ class Lowering:
         code.put(program.pause, pause)
         code.put(program.actor, actor)
         code.body += [Put(self.values.register(local), lift(0), lift(0)) for local in self.liveness.stale[node]]
-        if self._audit is not None and (isinstance(stop, End) or stop.actor):
+        if self._audit is not None and (isinstance(stop, End) or stop.actor) and not is_apart(node):
             with code.only(Extra.INVARIANTS):
                 code.emit(Goto(self._audit))
         code.emit(Pause(pause))
@@ -231,7 +237,7 @@ class Lowering:
     def _resume(self, node: Node) -> None:
         code, offer = self.code, node.exit
         assert isinstance(offer, Offer)
-        self._set_off(remember=offer.actor is not None)
+        self._set_off(remember=offer.actor is not None and not is_apart(node))
         actor = (
             code.known(code.load(self.program.actor), 0, self.graph.players.size - 1) if offer.actor else lift(CHANCE)
         )
@@ -245,7 +251,9 @@ class Lowering:
             split = code.select(code.eq(chances, 0), ends[2], ends[1])
         else:
             for action in offer.actions:
-                actions.append(Choices(self.values, action, code.eq(ends[-1], 0) if action.last_resort else lift(1)))
+                is_open = code.eq(ends[-1], 0) if action.last_resort else lift(1)
+                with self.copies.source_of(node):
+                    actions.append(Choices(self.values, action, is_open))
                 ends.append(code.add(ends[-1], actions[-1].count))
             if offer.actor:
                 code.require(code.lt(0, ends[-1]), FaultSite(Trouble.NO_CHOICE, offer.at, offer.name), actor)
@@ -261,10 +269,22 @@ class Lowering:
             with code.when(lift(1) if last else code.lt(ticket, ends[position + 1])):
                 if actions:
                     own = code.sub(ticket, ends[position])
-                    actions[position].take(code.known(own, 0, max(actions[position].count.hi - 1, 0)))
+                    with self.copies.source_of(node):
+                        actions[position].take(code.known(own, 0, max(actions[position].count.hi - 1, 0)))
                 self._mark(action)
                 self._tell(action.label, [pick.local for pick in action.picks])
                 self._enter(action.then, 0)
+
+    def _effect_of(self, node: Node, effect: Effect) -> None:
+        if not isinstance(effect, Change):
+            with self.copies.source_of(node):
+                self._effect(effect)
+            return
+        if is_apart(node):
+            with self.copies.reading(self.copies.shared):
+                self._effect(effect)
+            self.values.moment += 1
+        self._effect(effect)
 
     def _effect(self, effect: Effect) -> None:
         code, value = self.code, self.values.value
@@ -286,6 +306,8 @@ class Lowering:
                 self.values.components(place).shuffle(value(place))
             case Tell():
                 self._tell(effect)
+            case Switch():
+                self.copies.switch(effect)
             case BeginTurn():
                 program, active = self.program, self.storage.variables[self.graph.active].read(lift(0))
                 code.emit(Turn())

@@ -12,10 +12,11 @@ from enum import IntEnum
 from hashlib import blake2b
 
 from interpreter.expressions import Expr, Local, Op, contents, use
-from interpreter.graph import Action, Graph, Offer, Tell, Text, Tone, blanks
+from interpreter.graph import Graph, Node, Offer, Tell, Text, Tone, blanks
 from interpreter.lowered import Emit, Extra, If, Only, Program, Statement, Value
 from interpreter.lowering.code import Operand, lift
 from interpreter.lowering.flow import lower
+from interpreter.lowering.position_copies import is_apart
 from interpreter.secrecy import Secrecy, can_hide
 from interpreter.stores import Holder, Store
 from interpreter.things import NONE, NUMBER, Form, Type, thing
@@ -118,11 +119,16 @@ class Hearing:
         code, shown, action = self.code, blanks(tell.text), self._actions.get(tell)
         if action:
             self._emit(Channel.ACTION, self._numbers[action.at, action.name])
-        if not self.has_secrets:
+        if not self.has_secrets or tell.tone is Tone.RELEASE:
             return
         to, subject, heard_by, *rest = emitted[len(shown) :]
         known = [self._among(audience) for audience in rest[: len(tell.audiences)]] or [lift(1)] * len(shown)
         notices, hears = self._among(to), self._among(heard_by)
+        if tell.part:
+            # What is withheld is not listed later: the view tells what came of it.
+            is_own = code.eq(self._listener(), tell.part.seat)
+            is_chooser = code.eq(self._listener(), subject) if tell.tone in (Tone.CHOICE, Tone.STORY) else lift(0)
+            notices = code.both(notices, code.union(is_own, is_chooser))
         if action:
             for pick, value in zip(action.picks, rest[2 * len(tell.audiences) :], strict=True):
                 self._note(pick.local.type, value, Channel.PICKED)
@@ -135,7 +141,7 @@ class Hearing:
         with code.when(notices):
             with code.when(code.negate(hears) if tell.tone is Tone.CHOICE else lift(0)):
                 self._emit(Channel.WORD, _heading("in secret"))
-            with code.when(lift(0) if action and _has_story(action) else hears):
+            with code.when(lift(0) if action and action.story else hears):
                 self._emit(Channel.WORD, _heading(tell.tone.value, _wording(tell.text)))
                 if tell.subject:
                     self._note(tell.subject.type, subject, Channel.WORD)
@@ -149,14 +155,25 @@ class Hearing:
         """Code for what the listener sees. What can be hidden is listed as words; all of it is in the digest."""
         code, program = self.code, self.lowering.program
         with self.values.asking() as body:
-            for store in self.graph.stores:
-                for owner in self._owners(store):
-                    self._see(store, owner)
-            for pause, node in enumerate(program.pauses):
-                if node and isinstance(offer := node.exit, Offer):
-                    with code.when(code.eq(code.load(program.pause), pause)):
-                        self._see_pause(offer, self.lowering.liveness.live[node])
+            pauses = {node: code.eq(code.load(program.pause), n) for n, node in enumerate(program.pauses) if node}
+            sees_the_start = code.union_of(
+                code.both(is_here, code.ne(self._listener(), node.part.seat))
+                for node, is_here in pauses.items()
+                if node.part and is_apart(node)
+            )
+            with code.when(sees_the_start), self.lowering.copies.reading(self.lowering.copies.start):
+                self._see_stores()
+            with code.when(code.negate(sees_the_start)):
+                self._see_stores()
+            for node, is_here in pauses.items():
+                with code.when(is_here):
+                    self._see_pause(node)
         return body
+
+    def _see_stores(self) -> None:
+        for store in self.graph.stores:
+            for owner in self._owners(store):
+                self._see(store, owner)
 
     def gauges(self, exprs: list[Expr], for_each_seat: Callable[[Expr], Expr] | None) -> list[Statement]:
         """Code that lists some numbers as they are, and then one more for each seat."""
@@ -197,17 +214,22 @@ class Hearing:
                 with code.when(self._sees(self.secrecy.onlookers(place, counting=True))):
                     self._emit(Channel.GLIMPSE, value(Expr(Op.COUNT, NUMBER, shown)))
 
-    def _see_pause(self, offer: Offer, live: list[Local]) -> None:
+    def _see_pause(self, node: Node) -> None:
         """Which rule is running, and what it has counted, are left out where a secret decided them."""
         code, secrecy, actor = self.code, self.secrecy, self.code.load(self.lowering.program.actor)
-        decides = code.eq(actor, self._listener())
+        offer, decides = node.exit, code.eq(actor, self._listener())
+        assert isinstance(offer, Offer)
 
         def glimpse(name: str, shown: Expr, is_meant: Value) -> None:
             with code.when(is_meant), code.when(self._sees(secrecy.audience(shown))):
                 self._emit(Channel.GLIMPSE, _heading(name))
                 self._note(shown.type, self.values.value(shown), Channel.GLIMPSE)
 
-        with code.when(code.union(decides, self._sees(offer.circle))):
+        in_circle = self._sees(offer.circle)
+        if node.part:
+            with code.when(code.both(code.negate(decides), self._sees(node.part.together.circle))):
+                self._emit(Channel.GLIMPSE, _heading(node.part.together.at[1:], node.part.seat))
+        with code.when(decides if node.part else code.union(decides, in_circle)):
             self._emit(Channel.GLIMPSE, actor)
             if not secrecy.is_telltale(offer):
                 self._emit(Channel.GLIMPSE, _heading(offer.at[1:]))
@@ -215,15 +237,11 @@ class Hearing:
                 self._emit(Channel.GLIMPSE, _heading([action.name for action in offer.actions], _wording(offer.prompt)))
             for blank in blanks(offer.prompt):
                 glimpse("", blank, decides)
-            for local, for_all in sorted(secrecy.locals_shown(offer, live).items(), key=lambda pair: pair[0].name):
+            shown = secrecy.locals_shown(node, self.lowering.liveness.live[node])
+            for local, for_all in sorted(shown.items(), key=lambda pair: pair[0].name):
                 glimpse(local.name, use(local), lift(1) if for_all else decides)
 
     def _see_order(self, pile: Expr) -> None:
         components = self.values.components(pile)
         with components.downward(components.top(self.values.value(pile))) as component:
             self._emit(Channel.GLIMPSE, self.code.table(pile.type.of.first_copies, component))
-
-
-def _has_story(action: Action) -> bool:
-    """The designer's words for a choice are told in place of its label."""
-    return any(isinstance(effect, Tell) and effect.tone is Tone.STORY for effect in action.then.effects)

@@ -141,7 +141,8 @@ class Values:
     def value(self, expr: Expr) -> Value:
         if expr.op is Op.CONST:
             return lift(expr.data)
-        key = (expr, self.moment, self.storage.is_looking_back, *map(self.bound.get, expr.free))
+        source = self.storage.is_looking_back, id(self.code.redirects)
+        key = (expr, self.moment, source, *map(self.bound.get, expr.free))
         return self.code.shared(key, lambda: self._value(expr))
 
     def present(self, expr: Expr, field: str, at: Spot) -> Value:

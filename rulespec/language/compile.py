@@ -11,6 +11,7 @@ from interpreter import limits
 from interpreter.guarding import guard_secrets
 from interpreter.machine import Machine
 from interpreter.spot import Spot
+from interpreter.together import make_simultaneous
 from rulespec.errors import RulesError, UsageError
 from rulespec.language.checker.game import check_game
 from rulespec.language.document import Entry, Mapping
@@ -35,6 +36,7 @@ def machine_for(source: Source, rules: Rules, report: Report) -> Machine | None:
     """The second half of compiling."""
     with report.catching(), within_limits(source.top):
         guard_secrets(rules.graph)
+        make_simultaneous(rules.graph)
         return Machine(rules.graph)
     return None
 

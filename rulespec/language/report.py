@@ -6,6 +6,7 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import NamedTuple
 
 from interpreter.limits import TooLarge
 from interpreter.spot import Spot
@@ -26,6 +27,14 @@ class Problem(Exception):
         message, usual_hint = MESSAGES[code]
         self.message = message.format(**details)
         self.hint = hint or usual_hint.format(**details)
+
+
+class Insertion(NamedTuple):
+    """Text to put into a file."""
+
+    file: str
+    position: int
+    text: str
 
 
 class AlreadyReported(Exception):
@@ -81,6 +90,7 @@ class Report:
         self.texts = texts
         self.errors = 0  # counts repeats too, so that a caller can tell whether its own work had any
         self.circumstances = ""  # the variant and player count in hand, where they may matter
+        self.upgrades: set[Insertion] = set()  # what makes the rules of a saved game in format 1 mean what they did
         self._circumstances: dict[Problem, str] = {}
         self._problems: dict[tuple[str, Spot], Problem] = {}
 

@@ -20,7 +20,11 @@ _JOINERS = frozenset(
     {"from", "times", "to", "under", "with", "as", "otherwise", "where", "or", "and", "in", "of", "within"}
 )
 _FOLLOWERS = {"_REPEAT": "until", "_PRIVATELY": "among", "_DEPENDING": "on"}
-_OPENING_PHRASES = {("end", "turn"): "_END_TURN", ("check", "endings"): "_CHECK_ENDINGS"}
+_OPENING_PHRASES = {
+    ("end", "turn"): "_END_TURN",
+    ("check", "endings"): "_CHECK_ENDINGS",
+    ("reveal", "choices"): "_REVEAL_CHOICES",
+}
 _JOINING_PHRASES = {
     ("is", "not"): "IS",
     ("is",): "IS",

@@ -279,7 +279,8 @@ class Match:
             # The step did not happen, so what it would have turned up stays hidden.
             choices = tuple(one for one in steps[-1].told if one.tell.tone is Tone.CHOICE)
             steps[-1] = replace(steps[-1], told=choices)
-        lines += story(self.game, steps, listener, self.state_before(told - 1).turn if told else 0)
+        turn = self.state_before(told - 1).turn if told else 0
+        lines += story(self.game, steps, listener, turn, earlier=self.steps[:told])
         self._heard[listener] = len(self.steps), lines
         return lines
 

@@ -177,6 +177,11 @@ MISTAKES = [
     ("unexpected", "winner: active", "winner: highest score"),
     ("unexpected", "cell in free", "a cell from free"),
     ("together", "for p in players:", "together for p in players:"),
+    ("special-name", "  setup: |", "  Setup: |"),
+    ("special-name", "  setup: |", "  set_up: |"),
+    ("special-name", "  setup: |", "  ROUND: |"),
+    ("misplaced", "move card to deck", "reveal choices"),
+    ("misplaced", "move card to deck", "together for p in players:\n            together for q in p: claim(q)"),
 ]
 
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from interpreter.expressions import NO, YES, Expr, Local, Op, test, use
 from interpreter.faults import FaultSite, Trouble
-from interpreter.graph import Action, Assign, Branch, Jump, Node, Offer, Pick, Tell, Text, Tone
+from interpreter.graph import Action, Assign, Branch, Draw, Jump, Node, Offer, Pick, Tell, Text, Tone
 from interpreter.spot import Spot
 from interpreter.things import TRUTH, thing
 from rulespec.language.checker.coercion import is_open, unify
@@ -53,6 +54,7 @@ def branching(flow: Flow, condition: Expr, then: Callable[[], Expr], otherwise: 
 
 def _yes_or_no(flow: Flow, offer: Offer, stories: tuple[Text, Text]) -> Expr:
     answer, after = Local("", TRUTH), flow.node()
+    offer.answer = answer
     tone = Tone.CHOICE if offer.actor else Tone.CHANCE
     for position, (word, value) in enumerate((("yes", YES), ("no", NO))):
         story = Tell(Tone.STORY, stories[position], offer.at, offer.circle, offer.actor)
@@ -79,9 +81,10 @@ def odds(context: Context, chances: Expr, total: Expr, scope: Scope, at: Spot) -
 def random_member(context: Context, among: Expr, scope: Scope, at: Spot) -> Expr:
     if is_open(among.type):
         raise Problem("unknown-kind", at)
-    context.flow.require(test(Op.ANY, among), FaultSite(Trouble.EMPTY_SET, at))
-    local = Local("", among.type.member)
-    roll(context.flow, Pick(local, among, at), Tell(Tone.CHANCE, (use(local),), at, _frame(scope, at).circle))
+    flow, local = context.flow, Local("", among.type.member)
+    with flow.drawing(Draw(None, at)) if among.type.is_component and among.reads_places else nullcontext():
+        flow.require(test(Op.ANY, among), FaultSite(Trouble.EMPTY_SET, at))
+        roll(flow, Pick(local, among, at), Tell(Tone.CHANCE, (use(local),), at, _frame(scope, at).circle))
     return use(local, at)
 
 

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
+from itertools import takewhile
 
 from interpreter.expressions import Expr, Local, Op, combine, const, test, use
-from interpreter.graph import Jump, Node, Offer, Write
+from interpreter.faults import FaultSite, Trouble
+from interpreter.graph import Assign, Jump, Node, Part, Together, Write
 from interpreter.things import NUMBER, TRUTH, Type, members, thing, things
-from rulespec.language.checker import comparisons, decisions, loops
+from rulespec.language.checker import comparisons, loops
 from rulespec.language.checker.asking import asks
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.expressions import bound_name
 from rulespec.language.checker.scope import UNNAMED, Scope
 from rulespec.language.checker.statements import Statements
-from rulespec.language.report import Problem
+from rulespec.language.report import Insertion, Problem
 from rulespec.language.syntax import Phrase, Statement
 
 _COMPOUND = ("if", "for", "together", "repeat_times", "repeat_until", "privately", "depending", "broken")
@@ -51,8 +53,11 @@ class Blocks:
         )
         self.statements = Statements(context)
 
-    def block(self, statements: list[Statement], scope: Scope, then: Node) -> None:
-        """Adds the statements, and a jump to `then`. A call in last place is handed `then`, which makes it a jump."""
+    def block(self, statements: list[Statement], scope: Scope, then: Node, part: Part | None = None) -> None:
+        """Adds the statements, and a jump to `then`. A call in last place is handed `then`, which makes it a jump.
+
+        `part` is given for the lines directly under a `together`.
+        """
         flow, position = self.flow, 0
         while position < len(statements):
             group = [statements[position]]
@@ -65,6 +70,11 @@ class Blocks:
             ):
                 group.append(statements[position])
                 position += 1
+            if line.form == "reveal_choices" and part and not part.revealed:
+                part.revealed = flow.node()
+                flow.join(part.revealed)
+                scope = scope.in_frame(is_unseen=False)
+                continue
             is_call = line.form == "bare" and line.parts[0].form == "call"
             if not is_call and line.form not in _COMPOUND:
                 scope = self._simple(line, scope)
@@ -164,7 +174,8 @@ class Blocks:
         line = group[0].line
 
         def opening() -> tuple[Scope, Node]:
-            return scope, loops.count_down(self.flow, self._deciding(line.parts[0], scope, NUMBER), after, line.at)
+            times = self._deciding(line.parts[0], scope, NUMBER)
+            return scope, loops.count_down(self.flow, times, line.parts[0].at, after, line.at)
 
         self._body(group[0], scope, opening)
 
@@ -194,8 +205,11 @@ class Blocks:
         if not start_phrase and self._unrolled(clause, group[0], scope, after):
             return
         opened: list[tuple[Node, int, Local, Expr, Node]] = []
+        turns = self.context.rulebook.turns
+        is_between_turns = turns.has_rounds and scope.flow.turn_end is None
 
         def opening() -> tuple[Scope, Node]:
+            nonlocal after
             binder = self.expressions.binder(clause, scope)
             local, start = binder.local, None
             local.circle = scope.flow.circle
@@ -205,8 +219,14 @@ class Blocks:
                         "misplaced", start_phrase.at, what="`from` is for going round players or things, not numbers."
                     )
                 start = self.expressions.expect(start_phrase, scope, local.type)
+                flow.require_some(start, FaultSite(Trouble.NONE_GOES_FIRST, start_phrase.at, local.type.of.plural))
+            elif local.type.kind is self.context.players and is_between_turns:
+                start = use(turns.leader)
+                self.report.upgrades.add(Insertion(clause.at.file, clause.at.end, " from active"))
             elif local.type.kind is self.context.players:
                 start = self.context.active_player(line.at)
+            if local.type.kind is self.context.players and is_between_turns:
+                after = Node([Assign(turns.leader, flow.keep(use(turns.leader)))], Jump(after))
             flow.influenced(scope.witness, binder.among)
             entry, effects = flow.here, len(flow.here.effects)
             top = loops.go_through(flow, local, binder.among, start, after, line.at)
@@ -237,55 +257,66 @@ class Blocks:
         return True
 
     def _together(self, group: list[Statement], scope: Scope, after: Node) -> None:
-        """Each player makes the leading choices in secret. Only then are they turned up, and the rest carried out."""
-        flow, players, (statement,) = self.flow, self.context.players, group
-        forms = [inner.line.form for inner in statement.body]
-        leading = next((n for n, form in enumerate(forms) if form not in ("chooses", "let", "broken")), len(forms))
-        if not {"chooses", "broken"} & set(forms[:leading]):
-            raise Problem("together", statement.line.at)
+        """Writes the players' parts out in a row. `interpreter/together.py` then makes them simultaneous."""
+        flow, frame, players, (statement,) = self.flow, scope.flow, self.context.players, group
+        if frame.is_unseen:
+            hint = "To turn the outer choices up first, write `reveal choices` on a line above this."
+            raise Problem("misplaced", statement.line.at, hint, what="One `together` cannot stand inside another.")
+        opening, later = self._opening_lines(statement)
         binder = self.expressions.binder(statement.line.parts[0], scope)
         if binder.local.type.kind is not players:
             raise Problem("together", statement.line.at)
         among = flow.keep(flow.influenced(scope.witness, binder.among))
-        scopes: list[Scope] = []
-        offers: list[list[Offer]] = []
-
-        def for_each_seat(step: Callable[[int, Node], None]) -> None:
-            for seat in range(players.size):
-                following = flow.node()
-                if binder.among.op is not Op.CONST or not binder.among.data >> seat & 1:
-                    flow.only_if(test(Op.MEMBER, const(seat, thing(players)), among), following)
-                step(seat, following)
-                flow.jump(following)
-                flow.here = following
-
-        def choose(seat: int, following: Node) -> None:
-            inner = scope.naming(binder.local.name, const(seat, thing(players)))
-            made: list[Offer] = []
-            for line in (one.line for one in statement.body[:leading]):
-                before, inner = inner, self._unsure_of(line, inner)
-                with self.report.catching():
-                    if line.form == "chooses":
-                        offer, inner = decisions.chooses(self.context, line, before)
-                        offer.together = statement.line.at
-                        made.append(offer)
-                    elif line.form == "let":
-                        inner = self.statements.check(line, before)
-                if binder.among.op is not Op.CONST:
-                    decisions.clear(self.context, entry, before, inner)
-            scopes.append(inner)
-            offers.append(made)
-
-        def reveal(seat: int, following: Node) -> None:
-            before, scopes[seat] = scopes[seat], decisions.reveal(self.context, offers[seat], scopes[seat])
-            if binder.among.op is not Op.CONST:
-                decisions.clear(self.context, entry, before, scopes[seat])
-
-        entry = flow.here
-        for_each_seat(choose)
-        for_each_seat(reveal)
-        for_each_seat(lambda seat, following: self.block(statement.body[leading:], scopes[seat], following))
+        flow.join(flow.node())
+        together = Together(statement.line.at, flow.here, [frame.finish, *filter(None, [frame.turn_end])], frame.circle)
+        self.context.togethers.append(together)
+        flow.join(flow.node())
+        for seat in range(players.size):
+            player, start, end = const(seat, thing(players)), flow.here, flow.node()
+            always_joins = binder.among.op is Op.CONST and binder.among.data >> seat & 1
+            joins = None if always_joins else test(Op.MEMBER, player, among)
+            if joins:
+                flow.only_if(joins, end)
+            else:
+                flow.join(flow.node())
+            part = Part(together, seat, joins, start, flow.here, end, opened=flow.here)
+            together.parts.append(part)
+            self._part(
+                part, opening, later, scope.naming(binder.local.name, player).in_frame(part=part, is_unseen=True)
+            )
+            flow.here = end
+            flow.join(flow.node())
         flow.jump(after)
+
+    def _opening_lines(self, statement: Statement) -> tuple[list[Statement], list[Statement]]:
+        """The `chooses` and `let` lines at the top of a `together`, and the rest."""
+        opening = list(takewhile(lambda inner: inner.line.form in ("chooses", "let"), statement.body))
+        later = statement.body[len(opening) :]
+        unseen = takewhile(lambda inner: inner.line.form != "reveal_choices", statement.body)
+        if not any(map(_may_decide, unseen)):
+            raise Problem("together", statement.line.at)
+        if opening and any(map(_may_decide, later)):
+            last, following = opening[-1].line.at, later[0].line.at
+            line_break = self.report.texts[last.file][last.end : following.start]
+            self.report.upgrades.add(Insertion(last.file, last.end, f"{line_break}reveal choices"))
+        return opening, later
+
+    def _part(self, part: Part, opening: list[Statement], later: list[Statement], scope: Scope) -> None:
+        for statement in opening:
+            scope = self._simple(statement.line, scope)
+        part.opened = self.flow.here
+        self.flow.join(self.flow.node())
+        self.block(later, scope, part.end, part)
+
+
+def _may_decide(statement: Statement) -> bool:
+    lines = [inner.line for inner in statement.walk()]
+    return any(
+        line.form in ("chooses", "takes_turn", "broken")
+        or (line.form == "bare" and line.parts[0].form == "call")
+        or any(phrase.form == "agrees" for phrase in line.walk())
+        for line in lines
+    )
 
 
 def _sole_write(body: Node, local: Local) -> Write | None:

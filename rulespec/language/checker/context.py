@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from interpreter import limits
 from interpreter.expressions import Expr, Local, Op
 from interpreter.faults import Fault
+from interpreter.graph import Together
 from interpreter.lowering.values import fixed_query
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Store, Variable
@@ -39,6 +40,7 @@ class Context:
         self.stores: list[Store] = []
         self.pairs: dict[tuple[Kind, Kind], Kind] = {}  # the owners of entries such as `player.stock(resource)`
         self.boxes: list[Holder] = []  # where components wait that start in no place
+        self.togethers: list[Together] = []
         self.mentions_active = False
         self.is_declaring = True  # until the state is known, and the rules can be read
         entries = [entry.value for entry in document.mapping("state")]

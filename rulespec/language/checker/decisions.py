@@ -1,12 +1,11 @@
-"""Checks decisions: rules with actions, `chooses`, and `together`."""
+"""Checks decisions: rules with actions, and `chooses`."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from interpreter.expressions import NO, YES, Expr, Local, Op, const, test, use
-from interpreter.graph import Action, Assign, Node, Offer, Pick, Tell, Text, Tone, can_be_made
-from interpreter.secrecy import seen_by
+from interpreter.expressions import NO, YES, Expr, Local, Op, test, use
+from interpreter.graph import Action, Offer, Pick, Tell, Text, Tone, can_be_made
 from interpreter.things import NUMBER, TRUTH, thing
 from rulespec.language.checker.coercion import is_open
 from rulespec.language.checker.context import Context
@@ -175,7 +174,7 @@ def has_choices(context: Context, rule: Entry, scope: Scope, phrase: Phrase) -> 
     return found
 
 
-def chooses(context: Context, line: Phrase, scope: Scope) -> tuple[Offer, Scope]:
+def chooses(context: Context, line: Phrase, scope: Scope) -> Scope:
     """`p chooses x in SET`, in the middle of a rule."""
     who, *phrases = line.parts
     label = phrases.pop().quoted if phrases[-1].form == "string" else None
@@ -194,7 +193,7 @@ def chooses(context: Context, line: Phrase, scope: Scope) -> tuple[Offer, Scope]
     prompt = (f"Choose the {joined(nouns)}.",) if len(set(nouns)) == len(nouns) else ()
     offer = Offer(rule, line.at, actor, [action], prompt, secret=line.word != "chooses", circle=circle)
     context.flow.leave(offer, action.then)
-    return offer, scope
+    return scope
 
 
 def _noun(picked: Local) -> str:
@@ -203,27 +202,3 @@ def _noun(picked: Local) -> str:
     if len(picked.name) > 2:
         return spaced(picked.name)
     return spaced(kind.plural if is_set else kind.name) if kind else "numbers" if is_set else "number"
-
-
-def reveal(context: Context, offers: list[Offer], scope: Scope) -> Scope:
-    """Turns up one player's simultaneous picks, apart from those made `secretly`."""
-    for offer in offers:
-        (action,) = offer.actions
-        was_secret, offer.secret = offer.secret, True
-        if was_secret:
-            continue
-        words = action.label.text
-        for one in action.picks:
-            shown = replace(one.local)
-            context.flow.add(Assign(shown, use(one.local), (offer, one)))
-            words = tuple(part.substitute(one.local, use(shown)) if isinstance(part, Expr) else part for part in words)
-            scope = scope.with_local(shown)
-        context.flow.add(Tell(Tone.REVEAL, words, offer.at, offer.circle, offer.actor))
-    return scope
-
-
-def clear(context: Context, node: Node, before: Scope, after: Scope) -> None:
-    """Gives a value to locals that only some players set, so that none outlives its use."""
-    for name, value in after.names.items():
-        if value and value.op is Op.LOCAL and before.names.get(name) is not value:
-            node.effects.append(Assign(value.data, seen_by(const(0, value.type), context.names.standard["nobody"])))

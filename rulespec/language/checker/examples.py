@@ -19,8 +19,8 @@ def check_example(context: Context, entry: Entry, starts: list[Node]) -> Example
     if not any(key in keys for key in ("expect", "decides", "offers", "ending", "winner")):
         raise Problem("example-expects-nothing", entry.key.at)
     if "given" in keys:
-        start, context.flow.here = len(starts), context.flow.node()
-        starts.append(context.flow.here)
+        start = len(starts)
+        starts.append(rulebook.turns.new_start())
         rulebook.run_code(keys.scalar("given"), Scope(frame=rulebook.turns.setup_frame))
 
     def read(key: str, type: Type) -> list[tuple[Expr, Spot]]:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from interpreter import limits
-from interpreter.expressions import YES, Expr, Local, use
+from interpreter.expressions import YES, Expr, Local, Op, as_set, test, use
 from interpreter.faults import FaultSite
-from interpreter.graph import Assign, Branch, Effect, Exit, Fail, Jump, Node
+from interpreter.graph import Assign, Branch, Draw, Effect, Exit, Fail, Jump, Node
 from interpreter.guarding import Influence
 from interpreter.spot import Spot
 from interpreter.things import TRUTH
@@ -14,13 +17,25 @@ from interpreter.things import TRUTH
 class Flow:
     def __init__(self) -> None:
         self._nodes = 0
+        self._draw: Draw | None = None
         self.here = self.node()
 
     def node(self) -> Node:
         self._nodes += 1
         if self._nodes > limits.GRAPH_NODES:
             raise limits.TooLarge("steps, once every rule is written out where it is called", limits.GRAPH_NODES, None)
-        return Node()
+        return Node(draw=self._draw)
+
+    @contextmanager
+    def drawing(self, draw: Draw) -> Iterator[None]:
+        """Marks the nodes that are added inside as those of one draw."""
+        self._draw = draw
+        try:
+            self.join(self.node())
+            yield
+        finally:
+            self._draw = None
+        self.join(self.node())
 
     def add(self, effect: Effect) -> None:
         self.here.effects.append(effect)
@@ -65,3 +80,6 @@ class Flow:
 
     def require(self, condition: Expr, site: FaultSite, value: Expr | None = None) -> None:
         self.only_if(condition, Node(exit=Fail(site, value)))
+
+    def require_some(self, thing: Expr, site: FaultSite) -> None:
+        self.require(test(Op.ANY, as_set(thing)), site)

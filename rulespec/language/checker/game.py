@@ -26,9 +26,10 @@ from rulespec.language.checker.scope import Declared, Frame, Scope
 from rulespec.language.document import Entry, Mapping, Scalar, Sequence, scalar
 from rulespec.language.model import Passage, Rules, Settings
 from rulespec.language.naming import plural_of
-from rulespec.language.report import Report
+from rulespec.language.report import Insertion, Problem, Report
 
 _DESCRIBED = ("options", "board", "components", "define", "state", "rules", "end")
+_SPECIAL_RULES = ("setup", "round", "turn")
 
 
 def check_game(
@@ -59,15 +60,18 @@ def check_game(
             state.check_definition(context, declared, owner)
     used = set(context.names.used)
     _check_uncalled_rules(context)
+    _refuse_misspelt_special_rules(context, used)
     graph = Graph(
         context.players,
         context.kinds,
         context.stores,
         context.active,
         starts,
+        rulebook.turns.cycle,
         rulebook.turns.endings,
         invariants,
         progress,
+        context.togethers,
     )
     hide_decks(context, graph)
     shown = [store.value for store in graph.stores if isinstance(store, Fact)]
@@ -129,6 +133,15 @@ def _check_uncalled_rules(context: Context) -> None:
             context.flow.here = Node()
             rulebook.call_by_name(name, rule.entry.key.at, Frame(Node(), turn_end=Node()), Node())
             rulebook.finish()
+
+
+def _refuse_misspelt_special_rules(context: Context, used: set[Spot]) -> None:
+    """Nothing calls such a rule, so it would be skipped without a word."""
+    for name, declared in context.rulebook.declarations.items():
+        meant, at = name.casefold().replace("_", "").removesuffix("s"), declared.key.at
+        if meant in _SPECIAL_RULES and name != meant and at not in used:
+            context.report.add(Problem("special-name", at, name=name, meant=meant))
+            context.report.upgrades.add(Insertion(at.file, at.start, "unused_"))
 
 
 def _limit_nesting(value: Expr, searches: int = 0, conditions: int = 0) -> None:

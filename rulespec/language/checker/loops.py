@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from interpreter import limits
 from interpreter.expressions import Expr, Local, Op, as_set, combine, const, test, use
+from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import Node
 from interpreter.spot import Spot
 from interpreter.things import NUMBER
 from rulespec.language.checker.flow import Flow
 
 
-def count_down(flow: Flow, times: Expr, after: Node, at: Spot) -> Node:
+def count_down(flow: Flow, times: Expr, times_at: Spot, after: Node, at: Spot) -> Node:
     """Opens a loop that runs so many times, and gives the node to which its body returns."""
+    flow.require(test(Op.NOT, test(Op.LESS, times, const(0))), FaultSite(Trouble.NEGATIVE_COUNT, times_at), times)
     most = max(times.data, 0) if times.op is Op.CONST else limits.LARGEST_NUMBER
     left = Local("", NUMBER, bounds=(0, most))
     flow.keep(combine(Op.MAX, times, const(0)), left)

@@ -100,7 +100,7 @@ class Rulebook:
         rule, frame, flow = self._rule(phrase.parts[0]), scope.flow, self.flow
         name, arguments = rule.entry.name, arguments_for(rule.parameters, phrase)
         running = [follows for caller, follows in frame.callers if caller == name]
-        key = (rule, then, frame.circle, frame.turn_end, frame.in_setup)
+        key = (rule, then, frame.circle, frame.turn_end, frame.in_setup, frame.part)
         if running and (running[0] is not then or key not in self._instances):
             raise Problem("recursion", phrase.at, name=name)
         instance = self._instances.get(key) if running else None

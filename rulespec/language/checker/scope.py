@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from interpreter.expressions import Expr, Formula, Local, const, use
-from interpreter.graph import Node
+from interpreter.graph import Node, Part
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Variable
 from interpreter.things import Kind, Role, thing
@@ -27,6 +27,8 @@ class Frame:
     turn_end: Node | None = None
     in_setup: bool = False
     circle: Expr | None = None  # inside `privately among`
+    part: Part | None = None  # inside `together`
+    is_unseen: bool = False  # and above its `reveal choices`
     unrolled: bool = False  # inside a loop that is written out once for each member
     callers: tuple[tuple[str, Node], ...] = ()  # each rule that is running, with what follows it
 

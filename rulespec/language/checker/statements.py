@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from interpreter.expressions import Expr, Local, Op, const, contents, test, use
 from interpreter.faults import FaultSite, Trouble
-from interpreter.graph import Assign, Move, Pick, Shuffle, Swap, Tell, Text, Tone, Write
+from interpreter.graph import Assign, Draw, Move, Pick, Shuffle, Swap, Tell, Text, Tone, Write
 from interpreter.guarding import caption
 from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, Form, Type, thing, things
@@ -37,7 +37,7 @@ class Statements:
         return replace(scope.with_local(local), changeable=scope.changeable | {local})
 
     def _chooses(self, line: Phrase, scope: Scope) -> Scope:
-        return decisions.chooses(self.context, line, scope)[1]
+        return decisions.chooses(self.context, line, scope)
 
     def _assign(self, line: Phrase, scope: Scope) -> None:
         left, right = line.parts
@@ -106,12 +106,17 @@ class Statements:
         self.flow.add(Shuffle(place))
 
     def _draw(self, line: Phrase, scope: Scope) -> None:
-        flow, at = self.flow, line.at
         times = self.expressions.expect(line.parts[0], scope, NUMBER)
         source = self._steady(self._place(line.parts[1], scope))
         target = self._steady(self._place(line.parts[2], scope, source))
+        with self.flow.drawing(Draw(target, line.at, sure=times.op is Op.CONST and times.data > 0)):
+            self._deal(times, source, target, line, scope)
+
+    def _deal(self, times: Expr, source: Expr, target: Expr, line: Phrase, scope: Scope) -> None:
+        flow, at = self.flow, line.at
         kind, after = source.type.of, flow.node()
-        again = after if times.op is Op.CONST and times.data == 1 else loops.count_down(flow, times, after, at)
+        is_single = times.op is Op.CONST and times.data == 1
+        again = after if is_single else loops.count_down(flow, times, line.parts[0].at, after, at)
         flow.require(test(Op.ANY, contents(source)), FaultSite(Trouble.DRAW_FROM_NOTHING, at, kind=kind), source)
         drawn = Local("", thing(kind))
         told = Tell(Tone.DRAW, (use(drawn),), at, scope.flow.circle, target)
@@ -167,6 +172,7 @@ class Statements:
 
     def _goes_next(self, line: Phrase, scope: Scope) -> None:
         player = self.expressions.expect(line.parts[0], scope, thing(self.context.players))
+        self.flow.require_some(player, FaultSite(Trouble.NONE_GOES_NEXT, line.parts[0].at))
         self.context.rulebook.turns.goes_next(player, scope.flow, line.at)
 
     def _check_endings(self, line: Phrase, scope: Scope) -> None:
@@ -180,8 +186,11 @@ class Statements:
         if scope.flow.turn_end or "round" not in self.context.rulebook.rules:
             raise Problem("misplaced", line.at, what="`takes a turn` belongs in the rule `round`, outside any turn.")
         player = self.expressions.expect(line.parts[0], scope, thing(self.context.players))
-        self.flow.add(Write(self.context.active, None, player, line.at))
+        self.context.rulebook.turns.activate(player, line.at)
         self.context.rulebook.turns.take_turn(replace(scope.flow, in_setup=False))
+
+    def _reveal_choices(self, line: Phrase, scope: Scope) -> None:
+        raise Problem("misplaced", line.at, what="`reveal choices` stands once, directly under `together for ...:`.")
 
     def _end_turn(self, line: Phrase, scope: Scope) -> None:
         if scope.flow.turn_end is None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from interpreter.expressions import NO, Expr, Op, as_set, choose, const, test
+from interpreter.expressions import NO, Expr, Local, Op, as_set, choose, combine, const, test, use
+from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import BeginTurn, End, Ending, Node, Tell, Tone, Write
 from interpreter.spot import Spot
 from interpreter.stores import Variable
@@ -14,6 +15,7 @@ from rulespec.language.checker.context import Context
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.scope import Frame, Scope
 from rulespec.language.document import Entry, expanded
+from rulespec.language.parser import parse_expression
 from rulespec.language.report import Problem, did_you_mean
 
 
@@ -21,11 +23,17 @@ class Turns:
     def __init__(self, context: Context) -> None:
         self.context, self.flow = context, context.flow
         self.endings: list[Ending] = []
-        self.first_turn = self.flow.node()
+        self.first_turn = self.cycle = self.flow.node()  # each round, or else each turn, comes back to `cycle`
         self._tests: list[tuple[Expr, Node, Spot]] = []
         self._announcements: list[Tell] = []
         self._handover: Node | None = None
         self._next_up: Variable | None = None
+        # Where a loop over players starts between the turns of a `round`. Unlike `active`, no loop leaves it moved.
+        self.leader = Local("", thing(context.players))
+
+    @property
+    def has_rounds(self) -> bool:
+        return "round" in self.context.rulebook.rules
 
     @property
     def _at(self) -> Spot:
@@ -47,22 +55,32 @@ class Turns:
         if "turn" not in rulebook.rules:
             near = did_you_mean("turn", rulebook.rules).replace("Did you mean", "Should it be the rule")
             context.report.add(Problem("no-turn", self._at, near))
-        flow.here, self.first_turn.loop = self.first_turn, self._at
-        if "round" in rulebook.rules:
+        flow.here = self.first_turn
+        first_player = flow.keep(use(self.leader)) if self.has_rounds else None
+        self.cycle = flow.loop(self._at)
+        if first_player:
             after = flow.node()
+            flow.keep(first_player, self.leader)
             rulebook.call_by_name("round", self._at, Frame(after), after)
             flow.here = after
             self.test_endings()
         else:
-            self.take_turn(Frame(self.first_turn))
+            self.take_turn(Frame(self.cycle))
             self._handover = flow.here
-        flow.jump(self.first_turn)
-        flow.here = start = flow.node()
+        flow.jump(self.cycle)
+        start = self.new_start()
         if "setup" in rulebook.rules:
             rulebook.call_by_name("setup", self._at, self.setup_frame, self.first_turn)
         else:
             flow.jump(self.first_turn)
         return start
+
+    def new_start(self) -> Node:
+        """Opens a node at which a game can start."""
+        self.flow.here = self.flow.node()
+        if self.has_rounds:
+            self.flow.keep(self.context.active_player(self._at), self.leader)
+        return self.flow.here
 
     @property
     def setup_frame(self) -> Frame:
@@ -87,6 +105,11 @@ class Turns:
         winners, drawn, all_players = as_set(parts["winner"]), parts["draw"], context.names.standard["everyone"]
         if context.players.size > 1 and (tied := _all_tie(winners, all_players)):
             winners, drawn = choose(tied, const(0, everyone), winners), choose(tied, all_players, drawn)
+        has_no_result = test(Op.NOT, test(Op.ANY, combine(Op.UNION, winners, drawn)))
+        for key in ("winner", "draw"):
+            if (code := keys.scalar(key)) and (is_none := _comes_to_none(parts[key])):
+                fault = Expr(Op.FAIL, everyone, data=FaultSite(Trouble.NONE_WINS, parse_expression(code).at))
+                winners = choose(test(Op.AND, is_none, has_no_result), fault, winners)
         node = Node(exit=End(ending, winners, drawn))
         if story := keys.scalar("say"):
             node.effects.append(Tell(Tone.SAY, context.expressions.text(story, Scope()), story.at))
@@ -105,12 +128,17 @@ class Turns:
         flow.here = boundary
         self.test_endings()
 
+    def activate(self, player: Expr, at: Spot) -> None:
+        self.flow.add(Write(self.context.active, None, player, at))
+        if self.has_rounds:
+            self.flow.keep(self.context.active_player(at), self.leader)
+
     def goes_next(self, player: Expr, frame: Frame, at: Spot) -> None:
         context = self.context
         if frame.in_setup:
-            self.flow.add(Write(context.active, None, player, at))
+            self.activate(player, at)
             return
-        if "round" in context.rulebook.rules:
+        if self.has_rounds:
             raise Problem(
                 "misplaced", at, what="This game has a `round`, so `PLAYER takes a turn` there says who goes next."
             )
@@ -139,6 +167,18 @@ class Turns:
         self._handover.effects.append(Write(context.active, None, following, at))
         if self._next_up:
             self._handover.effects.append(Write(self._next_up, None, nobody, at))
+
+
+def _comes_to_none(players: Expr) -> Expr | None:
+    """Whether what should be one player has turned out to be none. None if it cannot, or only by saying so."""
+    if players.op is Op.SINGLE:
+        return _comes_to_none(players.args[0])
+    if players.op is Op.IF:
+        then, otherwise = map(_comes_to_none, players.args[1:])
+        return choose(players.args[0], then or NO, otherwise or NO) if then or otherwise else None
+    if players.type.is_set or players.op is Op.CONST:
+        return None
+    return test(Op.EQUAL, players, const(NONE, players.type))
 
 
 def _all_tie(winners: Expr, everyone: Expr) -> Expr | None:

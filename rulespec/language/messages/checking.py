@@ -6,6 +6,10 @@ MESSAGES = {
         "`{name}` cannot be a name.",
         "A name is one word of letters, digits and `_`, other than `if`, `else`, `for`, `not` and `can`.",
     ),
+    "special-name": (
+        "`{name}` does not count as `{meant}`, which must be written just so.",
+        "Write `{meant}`, or give this a name that is less like it.",
+    ),
     "name-taken": ("`{name}` is already the name of another {what}.", "Give one of them another name."),
     "parameters": (
         "The brackets after `{name}` cannot be read.",
@@ -129,7 +133,7 @@ MESSAGES = {
         "Test the size of the set instead, or add an action with `when: otherwise`.",
     ),
     "together": (
-        "`together` needs a set of players, who each start by choosing.",
+        "`together` needs a set of players, who each make a choice.",
         "Write `together for p in players:`, and under it `p chooses x in SET`.",
     ),
 }

@@ -32,6 +32,19 @@ MESSAGES = {
         "Keep such cards in a second pile, and draw from it when the first is empty.",
     ),
     "nobody": ("Somebody must decide here, but this is none.", "Test that it `is not none` first."),
+    "negative-count": (
+        "This says how many, but it comes to {value}.",
+        "If nothing should happen then, write `max(..., 0)`.",
+    ),
+    "none-goes-next": ("Somebody must go next, but this is none.", "Test that it `is not none` first."),
+    "none-goes-first": (
+        "The loop must start from one of the {subject}, but this is none.",
+        "Say where it starts then: `... otherwise first({subject})`.",
+    ),
+    "none-wins": (
+        "The game ends here, but this is none, so nobody wins or draws.",
+        "Say what happens then, with a `draw` or an earlier ending. If everyone loses, write `... otherwise nobody`.",
+    ),
     "endless-loop": (
         "This comes round more than {limit:,} times with no decision and no chance event.",
         "Make sure that the loop changes what it tests. If every turn can be skipped, add an ending for that.",

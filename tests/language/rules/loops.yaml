@@ -31,7 +31,7 @@ rules:
         repeat n times:
           n -= 1
           note(n + 1)
-        repeat -2 times: note(9)
+        repeat 0 times: note(9)
       until: |
         repeat until digits > 100: note(7)
         repeat until yes: note(9)
