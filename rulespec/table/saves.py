@@ -12,9 +12,10 @@ from rulespec.errors import UsageError
 from rulespec.game import Game, load_texts
 from rulespec.language.files import LONGEST_CHAIN, SAVE_MARK
 from rulespec.language.model import Settings
+from rulespec.language.upgrade import upgraded
 from rulespec.state import CHANCE, Choice, State
 
-VERSION = 1
+VERSION = 2
 LARGEST_FILE = 50_000_000
 _MOST_NUMBERED = 300
 
@@ -159,17 +160,20 @@ def decode(data: bytes) -> Saved:
         raise UsageError("it has a number that is too long, or brackets that go too deep.") from None
     if not isinstance(top, dict) or SAVE_MARK not in top:
         raise UsageError(f"it has no `{SAVE_MARK}` key.")
-    if (version := _entry(top, SAVE_MARK, int)) != VERSION:
-        raise UsageError(f"it is in format {version}, and this rulespec reads format {VERSION}. Upgrade rulespec.")
+    if (version := _entry(top, SAVE_MARK, int)) not in range(1, VERSION + 1):
+        raise UsageError(
+            f"it is in format {version}, and this rulespec reads up to format {VERSION}. Upgrade rulespec."
+        )
     texts = {_entry(one, "file", str): _entry(one, "text", str) for one in _entry(top, "rules", list, of=dict)}
     if not 1 <= len(texts) <= LONGEST_CHAIN or not all(file and file.isprintable() for file in texts):
         raise UsageError(f"`rules` should hold 1 to {LONGEST_CHAIN} files, each with a name.")
     options = _entry(top, "options", dict, {})
     if any(type(value) not in (int, bool, str) for value in options.values()):
         raise UsageError("each of the `options` should be a whole number, a word, true or false.")
+    settings = Settings(_entry(top, "players", int), tuple(_entry(top, "variants", list, [], str)), options)
     return Saved(
-        texts,
-        Settings(_entry(top, "players", int), tuple(_entry(top, "variants", list, [], str)), options),
+        upgraded(texts, settings) if version == 1 else texts,
+        settings,
         tuple(map(_move, _entry(top, "moves", list, of=dict))),
         tuple(_entry(top, "seats", list, [], str)),
         _entry(top, "seed", int, 0),

@@ -143,7 +143,7 @@ def test_a_save_cannot_run_code(play, tmp_path):
 @pytest.mark.parametrize(
     "change, words",
     [
-        ({"rulespec_save": 2}, "Upgrade"),
+        ({"rulespec_save": 3}, "Upgrade"),
         ({"moves": [{"label": "z9"}]}, "move 1, `z9`"),
         ({"players": "two"}, "`players` should be a whole number"),
         ({"seats": ["Human", "hunam"]}, "`hunam`"),

@@ -295,10 +295,11 @@ class Blocks:
         unseen = takewhile(lambda inner: inner.line.form != "reveal_choices", statement.body)
         if not any(map(_may_decide, unseen)):
             raise Problem("together", statement.line.at)
-        if opening and any(map(_may_decide, later)):
+        if opening and any(map(_may_decide, later)) and later[0].line.form != "reveal_choices":
             last, following = opening[-1].line.at, later[0].line.at
-            line_break = self.report.texts[last.file][last.end : following.start]
-            self.report.upgrades.add(Insertion(last.file, last.end, f"{line_break}reveal choices"))
+            gap = self.report.texts[last.file][last.end : following.start]
+            line_break = gap[max(gap.rfind("\n"), 0) :]
+            self.report.upgrades.add(Insertion(last.file, following.start, f"reveal choices{line_break}"))
         return opening, later
 
     def _part(self, part: Part, opening: list[Statement], later: list[Statement], scope: Scope) -> None:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from interpreter import limits
-from interpreter.expressions import YES, Expr, Local, Op, as_set, test, use
+from interpreter.expressions import YES, Expr, Local, Op, const, test, use
 from interpreter.faults import FaultSite
 from interpreter.graph import Assign, Branch, Draw, Effect, Exit, Fail, Jump, Node
 from interpreter.guarding import Influence
 from interpreter.spot import Spot
-from interpreter.things import TRUTH
+from interpreter.things import NONE, TRUTH
 
 
 class Flow:
@@ -82,4 +82,4 @@ class Flow:
         self.only_if(condition, Node(exit=Fail(site, value)))
 
     def require_some(self, thing: Expr, site: FaultSite) -> None:
-        self.require(test(Op.ANY, as_set(thing)), site)
+        self.require(test(Op.NOT, test(Op.EQUAL, thing, const(NONE, thing.type))), site)

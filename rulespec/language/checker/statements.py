@@ -172,7 +172,8 @@ class Statements:
 
     def _goes_next(self, line: Phrase, scope: Scope) -> None:
         player = self.expressions.expect(line.parts[0], scope, thing(self.context.players))
-        self.flow.require_some(player, FaultSite(Trouble.NONE_GOES_NEXT, line.parts[0].at))
+        if not scope.flow.in_setup:  # there it is stored at once, which tests it
+            self.flow.require_some(player, FaultSite(Trouble.NONE_GOES_NEXT, line.parts[0].at))
         self.context.rulebook.turns.goes_next(player, scope.flow, line.at)
 
     def _check_endings(self, line: Phrase, scope: Scope) -> None:
