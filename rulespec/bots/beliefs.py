@@ -7,7 +7,7 @@ knowledge of cards or suits: a player who failed to follow suit holds none in an
 
 from __future__ import annotations
 
-from interpreter.native.intrinsics import below, copy
+from interpreter.native.intrinsics import below, copy, count_ones
 from interpreter.native.kernels import Words, kernel
 from rulespec.bots.context import BotState, SearchContext
 from rulespec.bots.worlds import FITS, STEP_SIZE, World, WorldStep, extend, observation_at, step_at, world_at
@@ -23,7 +23,7 @@ _LAST_EFFORT = 4_000_000  # more, while no world fits at all
 @kernel
 def _one_of(stream: Words, bits: int) -> int:
     if bits:
-        for _skipped in range(below(stream, bits.bit_count())):
+        for _skipped in range(below(stream, count_ones(bits))):
             bits &= bits - 1
     return bits & -bits
 
@@ -50,7 +50,7 @@ def _suspect(bot: BotState, world: World, picked: int) -> int:
 
 @kernel
 def _exchange(step: WorldStep, pair: int) -> int:
-    if step.is_hidden and (step.picked & pair).bit_count() == 1:
+    if step.is_hidden and count_ones(step.picked & pair) == 1:
         step.picked ^= pair
         return 1
     return 0

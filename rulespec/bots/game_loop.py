@@ -80,14 +80,8 @@ class GameLoop(Shared):
     taken: Words
 
 
-@by_address
-def _bot(address: int) -> BotState:
-    raise NotImplementedError
-
-
-@rows_of(TurnRecord)
-def _turn(turns: Reals, index: int) -> TurnRecord:
-    raise NotImplementedError
+_bot = by_address(BotState)
+_turn = rows_of(TurnRecord, Reals)
 
 
 @kernel

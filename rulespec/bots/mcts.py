@@ -62,14 +62,8 @@ class Tree(Shared):
     stakes: float
 
 
-@rows_of(Node)
-def _node(nodes: Words, index: int) -> Node:
-    raise NotImplementedError
-
-
-@rows_of(Edge)
-def _edge(edges: Words, index: int) -> Edge:
-    raise NotImplementedError
+_node = rows_of(Node)
+_edge = rows_of(Edge)
 
 
 @kernel

@@ -49,23 +49,23 @@ class Model:
             self._calibrate(self._progress)
 
     def context(self) -> SearchContext:
-        context, run, size, players = SearchContext(), Run(), len(self.start), self.graph.players.size
-        run.words, run.stream = np.zeros(MOST_WORDS, np.int64), np.zeros(1, np.int64)
-        context.run, context.advance, context.view, context.progress = (
-            run,
-            self._advance,
-            self._view or 0,
-            self._progress or 0,
-        )
-        context.size, context.players = size, players
-        context.has_secrets, context.has_progress = self.has_secrets, self._progress is not None
-        context.horizon, context.spread, context.is_cooperative = self._horizon, self._spread, self._is_cooperative
+        context = SearchContext()
+        context.size = len(self.start)
+        context.players = self.graph.players.size
+        context.advance = self._advance
+        if self._view:
+            context.view, context.has_secrets = self._view, True
+        if self._progress:
+            context.progress, context.has_progress = self._progress, True
+        context.horizon = self._horizon
         context.playout_steps = _LONGEST_PLAYOUT
-        context.record, context.scratch, context.scores = (
-            np.zeros(size, np.int64),
-            np.zeros(size, np.int64),
-            np.zeros(players),
-        )
+        context.spread = self._spread
+        context.is_cooperative = self._is_cooperative
+        context.run = Run()
+        context.run.words = np.zeros(MOST_WORDS, np.int64)
+        context.run.stream = np.zeros(1, np.int64)
+        context.record, context.scratch = np.zeros((2, context.size), np.int64)
+        context.scores = np.zeros(context.players)
         return context
 
     def _calibrate(self, progress: Compiled) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from interpreter.lowering.hearing import HEADING
 from interpreter.native.advance import MOST_WORDS
-from interpreter.native.intrinsics import below, by_address, copy, row_size, rows_of
+from interpreter.native.intrinsics import below, by_address, copy, count_ones, row_size, rows_of
 from interpreter.native.kernels import Shared, Words, kernel
 from rulespec.bots.context import BotState, SearchContext, listen, look, stride_through
 
@@ -54,19 +54,9 @@ class World(Shared):
     wanted: int
 
 
-@rows_of(WorldStep)
-def step_at(steps: Words, index: int) -> WorldStep:
-    raise NotImplementedError
-
-
-@rows_of(Observation)
-def observation_at(words: Words, index: int) -> Observation:
-    raise NotImplementedError
-
-
-@by_address
-def world_at(address: int) -> World:
-    raise NotImplementedError
+step_at = rows_of(WorldStep)
+observation_at = rows_of(Observation)
+world_at = by_address(World)
 
 
 @kernel
@@ -119,7 +109,7 @@ def _agrees(context: SearchContext, bot: BotState, world: World, at: int, words:
         if got != wanted:
             if got >> 48 == HEADING or wanted >> 48 == HEADING:
                 got, wanted = -1, -1
-            nearness = (at + position) * 128 + 64 - (got ^ wanted).bit_count()
+            nearness = (at + position) * 128 + 64 - count_ones(got ^ wanted)
             if nearness > world.score:
                 world.score, world.got, world.wanted = nearness, got & (wanted ^ -1), wanted & (got ^ -1)
             return 0
@@ -149,8 +139,8 @@ def _seek(context: SearchContext, world: World, action: int, picked: int) -> int
         is_before = run.picked ^ _SIGN < picked ^ _SIGN
         if action >= 0 and run.action != action:
             is_before = run.action < action
-        elif run.picked.bit_count() != picked.bit_count():
-            is_before = run.picked.bit_count() < picked.bit_count()
+        elif count_ones(run.picked) != count_ones(picked):
+            is_before = count_ones(run.picked) < count_ones(picked)
         elif run.picked == picked:
             return middle
         low, high = middle + 1 if is_before else low, high if is_before else middle

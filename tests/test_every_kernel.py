@@ -1,0 +1,95 @@
+"""Each kernel of the project runs as machine code and as Python, on real games, and must do the same."""
+
+import re
+from importlib import import_module
+from pathlib import Path
+
+from kernels_in_python import Comparison
+
+import rulespec
+from interpreter.native.engine import usual_patience
+from interpreter.native.kernels import Kernel
+from interpreter.search.moves import Moves
+from interpreter.search.shrinking import shrunk
+from interpreter.search.space import Space
+from interpreter.search.walks import Sampler
+from rulespec.bots.runner import GameRunner
+from rulespec.playtest.tally import Tally
+
+ROOT = Path(__file__).parents[1]
+
+OVERFLOWING = """
+    rulespec: 1
+    players: 2
+    state: {height: 0..14, player.falls: 0..3}
+    rules:
+      turn:
+        actions:
+          climb: height += random(1..2)
+          fall:
+            when: active.falls < 3
+            do: |
+              active.falls += 1
+              height = 0
+    end:
+      tired: {when: all(p.falls is 3 for p in players), draw: everyone}
+"""
+TOTALS = """
+    rulespec: 1
+    players: 2
+    components: {card: {worth: 1..10}}
+    state:
+      deck: {holds: bag of cards, starts: cards, seen_by: nobody}
+      player.hand: {holds: bag of cards, seen_by: player}
+      table: bag of cards
+      total: 0..999
+    rules:
+      turn: |
+        draw 4 from deck to player(2).hand
+        total = sum(c.worth * c.worth for c in player(2).hand)
+        player(1) chooses before in 1..2
+        move player(2).hand to table
+        player(1) chooses afterwards in 1..2
+    end:
+      over: {when: yes, draw: everyone}
+"""
+
+
+def kernels_of_the_project():
+    paths = (path for folder in ("interpreter", "rulespec") for path in (ROOT / folder).rglob("*.py"))
+    holders = (path for path in paths if re.search(r"^@\w*kernel$", path.read_text("utf-8"), re.MULTILINE))
+    modules = [import_module(".".join(path.relative_to(ROOT).with_suffix("").parts)) for path in holders]
+    return {one for module in modules for one in vars(module).values() if isinstance(one, Kernel)}
+
+
+def search_states(game):
+    moves = Moves(game.machine, checking=True)
+    space = Space(moves, moves.root, moves.opening)
+    space.explore(600)
+    space.first_trap()
+    space.ways_to_faults()
+    sampler = Sampler(moves, 1)
+    fault = next(sampler.sample(600))
+    shrunk(moves, sampler.way(), [fault], 600)
+
+
+def play(game, specs, forbidden=-1):
+    runner = GameRunner(game, specs, 1, 100, watched=True, forbidden=forbidden)
+    runner.begin(0, range(game.players))
+    assert runner.run() == 0
+
+
+def test_every_kernel_does_what_it_does_in_python(rules_file, monkeypatch):
+    kernels = kernels_of_the_project()
+    comparison = Comparison(monkeypatch, kernels)
+    pig = rulespec.load("pig", options={"goal": 10})
+
+    search_states(rulespec.load(rules_file(OVERFLOWING)))
+    Tally(2).add(pig.engine.random_games.play(1, range(20), 100, usual_patience()))
+    play(pig, ["perfect", "mcts:20"], forbidden=0)
+    play(rulespec.load("tic_tac_toe"), ["mcts:60", "greedy"])
+    play(rulespec.load(rules_file(TOTALS)), ["mcts:4", "random"])
+    play(rulespec.load("goofspiel", options={"cards": 3}), ["mcts:20", "mcts:20"])
+
+    missed = sorted(kernel.function.__name__ for kernel in kernels - comparison.compared)
+    assert not missed, "Add a run above that reaches these kernels."
