@@ -37,15 +37,15 @@ OVERFLOWING = """
 TOTALS = """
     rulespec: 1
     players: 2
-    components: {card: {worth: 1..10}}
+    components: {card: {worth: 1..16}}
     state:
       deck: {holds: bag of cards, starts: cards, seen_by: nobody}
       player.hand: {holds: bag of cards, seen_by: player}
       table: bag of cards
-      total: 0..999
+      total: 0..9999
     rules:
       turn: |
-        draw 4 from deck to player(2).hand
+        draw 5 from deck to player(2).hand
         total = sum(c.worth * c.worth for c in player(2).hand)
         player(1) chooses before in 1..2
         move player(2).hand to table
