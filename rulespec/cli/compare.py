@@ -43,7 +43,7 @@ def compare(files: tuple[str, ...], wanted: options.BotGames, asked: Settings, s
             every, wanted.bots, options.seed_or_fresh(seed), wanted.max_turns, any(map(needs_watching, every))
         )
         report = comparison.compare(sides, plan, wanted.games, runner)
-    return present(report, comparison_summary(report), as_json, wanted.html)
+    return present(report, comparison_summary(report), as_json, wanted.html, runner.failure)
 
 
 def _sides(files: tuple[str, ...], asked: Settings) -> dict[str, Game]:

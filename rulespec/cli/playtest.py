@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from contextlib import ExitStack
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from rulespec.cli import options, output, progress
+from rulespec.cli.output_files import Spool
 from rulespec.cli.summary import present
-from rulespec.disk import replacing
 from rulespec.errors import RulesError, UsageError
 from rulespec.game import load_game
 from rulespec.language.model import Settings
@@ -58,16 +58,16 @@ def playtest(
     from rulespec.playtest.sheet import Sheet
     from rulespec.playtest.tables import summary
 
-    with progress.playing(wanted.jobs, wanted.cluster) as runner, ExitStack() as stack:
-        is_full = full or wanted.bots is None
-        plan = study.plan_for([game], wanted.bots, options.seed_or_fresh(seed), wanted.max_turns, is_full)
-        if not replay:
-            # The mark at the start tells a spreadsheet that this is UTF-8.
-            listener = Sheet(stack.enter_context(replacing(csv, "utf-8-sig")), game, plan).add if csv else None
-            found = report(study.conduct(game, plan, wanted.games, is_full, runner, listener))
-    if replay:
-        return _save(game, plan, replay, Path(file).stem, as_json)
-    return present(found, summary(found), as_json, wanted.html)
+    is_full = full or wanted.bots is None
+    with closing(Spool(csv)) if csv else nullcontext() as rows:
+        with progress.playing(wanted.jobs, wanted.cluster) as runner:
+            plan = study.plan_for([game], wanted.bots, options.seed_or_fresh(seed), wanted.max_turns, is_full)
+            if not replay:
+                listener = Sheet(rows.write, game, plan).add if rows else None
+                found = report(study.conduct(game, plan, wanted.games, is_full, runner, listener))
+        if replay:
+            return _save(game, plan, replay, Path(file).stem, as_json)
+        return present(found, summary(found), as_json, wanted.html, runner.failure, rows)
 
 
 def _save(game: Game, plan: Plan, number: int, stem: str, as_json: bool) -> int:

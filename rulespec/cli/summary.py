@@ -6,23 +6,35 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rulespec.cli import output
-from rulespec.disk import replacing
+from rulespec.cli.output_files import Spool, deliver
 
 if TYPE_CHECKING:
     from rulespec.playtest.tables import Summary
 
 
-def present(report: dict[str, Any], summary: Summary, as_json: bool, html: Path | None) -> int:
-    if as_json:
-        output.print_json(report)
-    else:
-        _print(summary)
-    if html:
-        from rulespec.playtest.page import page
+def present(
+    report: dict[str, Any], summary: Summary, as_json: bool, html: Path | None, failure: str, rows: Spool | None = None
+) -> int:
+    """Gives the exit status. The files are written even if nobody reads the output.
 
-        with replacing(html) as file:
-            file.write(page(summary, report))
-        output.console(stderr=True).print(f"Wrote {html}", soft_wrap=True)
+    A `failure` is what cut the run short.
+    """
+    try:
+        if as_json:
+            output.print_json(report | {"error": failure} if failure else report)
+        else:
+            _print(summary)
+    finally:
+        are_written = [rows.deliver()] if rows else []
+        if html:
+            from rulespec.playtest.page import page
+
+            text = page(summary, report)
+            are_written.append(deliver(html, lambda file: file.write(text)))
+    if failure:
+        output.console(stderr=True).print(f"{failure} The report covers the games played until then.", soft_wrap=True)
+    if failure or not all(are_written):
+        return output.REFUSED
     return output.INTERRUPTED if report["interrupted"] else output.FINE
 
 

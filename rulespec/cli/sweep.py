@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import json
+from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import click
 
 from rulespec.cli import options, output, progress
 from rulespec.cli.summary import present
-from rulespec.disk import replacing
 from rulespec.game import load_game
 from rulespec.language.model import Settings
-
-_DEFAULT_BOTS = "mcts:100"
 
 
 @click.command()
@@ -47,26 +43,21 @@ def sweep(
     \b
     Example: rulespec sweep we_must_succeed --vary squares=4..9 --vary players=2..4 --html sweep.html
     """
-    game, bots = load_game(file, asked), _DEFAULT_BOTS if wanted.bots is None else wanted.bots
+    game = load_game(file, asked)
     from rulespec.playtest import sweeping
+    from rulespec.playtest.sweep_results import Question, SweepResults
     from rulespec.playtest.tables import sweep_summary
 
-    settings, question = sweeping.settings_of(vary), sweeping.question(game, bots, wanted.games, wanted.max_turns)
-    path = results or Path(f"{Path(file).stem}-{question[:6]}{'' if seed is None else f'-{seed}'}.sweep.json")
-    stored = sweeping.resume(path, question, seed) or {
-        "rulespec_sweep": sweeping.FORMAT,
-        "question": question,
-        "seed": options.seed_or_fresh(seed),
-        "settings": [],
-    }
-    stored |= {"game": game.name, "bots": bots, "games": wanted.games, "max_turns": wanted.max_turns}
-
-    def keep(so_far: dict[str, Any]) -> None:
-        with replacing(path) as kept:
-            json.dump(so_far, kept, indent=1)
-
-    with progress.playing(wanted.jobs, wanted.cluster) as runner:
-        report = sweeping.sweep(game, settings, stored, runner, keep)
-    if stored["settings"]:
-        output.console(stderr=True).print(f"The results are kept in {path}", soft_wrap=True)
-    return present(report, sweep_summary(report), as_json, wanted.html)
+    settings = sweeping.settings_of(vary)
+    bots = sweeping.DEFAULT_BOTS if wanted.bots is None else wanted.bots
+    question = Question(game, bots, wanted.games, wanted.max_turns)
+    path = results or question.file_name(Path(file).stem, seed)
+    with (
+        progress.playing(wanted.jobs, wanted.cluster) as runner,
+        closing(SweepResults(path, question, seed, options.seed_or_fresh(seed), runner.warn)) as kept,
+    ):
+        report = sweeping.sweep(game, settings, kept, runner)
+    if kept.rows and kept.path:
+        output.console(stderr=True).print(f"The results are kept in {kept.path}", soft_wrap=True)
+    status = present(report, sweep_summary(report), as_json, wanted.html, runner.failure)
+    return status if status or kept.path == path else output.REFUSED

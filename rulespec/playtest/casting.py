@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import math
-from contextlib import suppress
 
-from rulespec.errors import RulesError
-from rulespec.game import Game, once_per_game
+from rulespec.game import Game
+from rulespec.playtest.best_play import quick_best_play
 from rulespec.playtest.plan import THINKING_MAX_TURNS
 from rulespec.playtest.work import MAIN_WORK, step_weight
 
-_QUICKLY_SOLVED = 300_000  # states
-_SOLVING_SECONDS = 15
 _USUAL_BUDGET = 50
 _LARGER_BUDGETS = (1000, 500, 200, 100)
 _PLENTY_OF_GAMES = 300
@@ -22,22 +19,14 @@ _FEWEST_GAMES = 15
 _FEWEST_TURNS = 200
 
 
-@once_per_game
-def best_play(game: Game) -> list[float] | None:
-    """The exact values by turn order, if they can be had at once."""
-    from rulespec.bots.perfect import solution_of
-    from rulespec.solve.limits import Unsolvable
-
-    # A hole in the rules is left for the games to find, which then say where.
-    with suppress(Unsolvable, RulesError):
-        return solution_of(game, _QUICKLY_SOLVED, _SOLVING_SECONDS).value_by_turn_order
-    return None
+def _has_luck(game: Game) -> bool:
+    return any(not offer.actor for offer in game.rules.graph.offers())
 
 
 def default_bot(games: list[Game]) -> tuple[str, int | None]:
     """Also gives a cap on turns that keeps a stalemate short."""
     # Without luck, perfect bots would repeat one game.
-    if all(any(not offer.actor for offer in game.rules.graph.offers()) and best_play(game) for game in games):
+    if all(map(_has_luck, games)) and all(quick_best_play(game, for_bots=True).by_turn_order for game in games):
         return "perfect", None
     for bot, enough in _ENOUGH_GAMES.items():
         if bot == "greedy" and not all(game.rules.graph.progress for game in games):

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from rulespec.playtest.figures import Json
-from rulespec.playtest.tables import shown_figures
+from rulespec.playtest.tables import judged_figures, shown_figures
 from rulespec.playtest.wording import ordinal
 
 _BLUE, _GREY, _INK = "#5b8fc7", "#9aa5b1", "#1f2933"
@@ -31,7 +31,11 @@ _STYLE: Any = {
 _MOST_LINES = 10
 _MOST_TICKS = 12
 _LONGEST_LABEL = 34
-_SWEEP_NOTES = {"at least": "(≥: some games were unfinished)", "finished games only": "(finished games only)"}
+_SWEEP_NOTES = {
+    "at least": "(≥: some games were unfinished)",
+    "finished games only": "(finished games only)",
+    "best play": "(at best play, where solved)",
+}
 
 
 def chart(name: str, report: Json) -> str:
@@ -49,6 +53,8 @@ def _errors(estimates: Sequence[Json]) -> list[list[float]]:
 
 
 def _caveat(estimate: Json) -> str:
+    if estimate.get("exact"):
+        return "best play"
     if estimate.get("at_least"):
         return "at least"
     return "finished games only" if estimate.get("finished_only") else ""
@@ -136,7 +142,7 @@ def _sides(figure: Figure, report: Json) -> None:
         name for name in sides[0]["figures"] if any(side["figures"].get(name, {}).get("value") for side in sides)
     ] or ["unfinished"]
     for axes, name in zip(_panels(figure, len(names), len(sides), 2), names, strict=True):
-        _bars(axes, name, [(side["name"], side["figures"].get(name)) for side in sides], name in report["shares"])
+        _bars(axes, name, [(side["name"], judged_figures(side).get(name)) for side in sides], name in report["shares"])
 
 
 def _sweep(figure: Figure, report: Json) -> None:
@@ -148,7 +154,9 @@ def _sweep(figure: Figure, report: Json) -> None:
     for axes, name in zip(_panels(figure, len(names), 7, 2), names, strict=True):
         for label, rows in list(lines.items())[:_MOST_LINES]:
             found = {
-                values.index(row["setting"][along]): row["figures"][name] for row in rows if name in row["figures"]
+                values.index(row["setting"][along]): judged_figures(row)[name]
+                for row in rows
+                if name in judged_figures(row)
             }
             estimates = [found[place] for place in sorted(found)]
             axes.errorbar(sorted(found), [one["value"] for one in estimates], _errors(estimates), fmt="o-", label=label)
@@ -157,7 +165,7 @@ def _sweep(figure: Figure, report: Json) -> None:
                     axes.annotate("≥", (place, estimate["value"]), (-13, -3), textcoords="offset points")
         stride = len(values) // _MOST_TICKS + 1
         axes.set_xticks(range(0, len(values), stride), values[::stride])
-        caveats = {_caveat(row["figures"].get(name, {})) for row in report["settings"]}
+        caveats = {_caveat(judged_figures(row).get(name, {})) for row in report["settings"]}
         notes = [words for caveat, words in _SWEEP_NOTES.items() if caveat in caveats]
         axes.set_title(" ".join([name, *notes]), loc="left")
         axes.set_xlabel(along)

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import pickle
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
+from time import monotonic
 from typing import Any
-from weakref import WeakSet
 
 from rulespec.errors import UsageError
 from rulespec.game import Game, unpickled
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.players import Played, player
+from rulespec.playtest.scheduling import Submit, WorkersLost
 
-_PATIENCE = 10  # seconds, for the scheduler and then for a first worker
+_PATIENCE = 10  # seconds, for the scheduler, for a first worker, and for one to come back
+_SECONDS_BETWEEN_COUNTS = 1
+_SECONDS_FOR_AN_ANSWER = 60
 _loading = threading.Lock()
 
 
@@ -36,29 +40,54 @@ class Cluster:
         except TimeoutError:
             self.close()
             raise UsageError(f"The Dask scheduler at `{address}` has no workers.") from None
+        self._counted_at = self._had_workers_at = monotonic()
 
     def close(self) -> None:
         self._client.close()
 
     @contextmanager
-    def playing(self, game: Game, plan: Plan) -> Iterator[tuple[Callable[[range], Any], int]]:
+    def playing(self, game: Game, plan: Plan) -> Iterator[tuple[Submit, int]]:
         """Gives a way to submit a range of games, and how many can run at once."""
         pickled = pickle.dumps(game)
-        tasks = WeakSet[Any]()
+        # Its futures download their results in the background. Dask's own drop a download whenever a wait times out.
+        executor = self._client.get_executor(pure=False)
 
-        def submit(numbers: range) -> Any:
-            tasks.add(task := self._client.submit(_play, pickled, plan, numbers, pure=False))
+        def submit(numbers: range) -> Future[Played]:
+            self._require_scheduler()
+            task: Future[Played] = executor.submit(_play, pickled, plan, numbers)
             return task
 
+        self._had_workers_at = monotonic()
         try:
-            yield submit, max(sum(self._client.nthreads().values()), 1)
-        except (OSError, ImportError, self._dask.KilledWorker, self._dask.client.FutureCancelledError) as error:
-            raise UsageError(
+            yield submit, max(self._threads(), 1)
+        except (ConnectionError, TimeoutError, CancelledError, self._dask.comm.core.CommClosedError):
+            raise WorkersLost(f"The connection to the cluster at `{self.address}` was lost.") from None
+        except (OSError, ImportError, self._dask.KilledWorker) as error:
+            raise WorkersLost(
                 f"The cluster at `{self.address}` failed: {error}\nEach worker needs this version of rulespec."
             ) from None
         finally:
             if self._client.status == "running":
-                self._client.cancel(list(tasks))
+                executor.shutdown(wait=False)
+
+    def require_workers(self) -> None:
+        """The scheduler would hold the tasks for ever."""
+        if monotonic() - self._counted_at < _SECONDS_BETWEEN_COUNTS:
+            return
+        has_workers = self._threads() > 0
+        self._counted_at = monotonic()
+        if has_workers:
+            self._had_workers_at = self._counted_at
+        elif self._counted_at - self._had_workers_at > _PATIENCE:
+            raise WorkersLost(f"The cluster at `{self.address}` has no workers left.")
+
+    def _threads(self) -> int:
+        self._require_scheduler()
+        return sum(self._client.nthreads(callback_timeout=_SECONDS_FOR_AN_ANSWER).values())
+
+    def _require_scheduler(self) -> None:
+        if self._client.status != "running":
+            raise ConnectionError
 
 
 def _play(pickled: bytes, plan: Plan, numbers: range) -> Played:

@@ -13,6 +13,7 @@ from interpreter.native.engine import Outcomes
 from rulespec.game import Game
 from rulespec.language.naming import counted, joined
 from rulespec.playtest import intervals
+from rulespec.playtest.best_play import BestPlay, deciding_figures
 from rulespec.playtest.figures import (
     Json,
     Known,
@@ -24,13 +25,13 @@ from rulespec.playtest.figures import (
     shares,
     verdict,
 )
-from rulespec.playtest.findings import unfinished_findings
+from rulespec.playtest.findings import SOLVER_OVERDUE, unfinished_findings
 from rulespec.playtest.intervals import LOOKS, Estimate
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.runs import Run, Runner
-from rulespec.playtest.study import quota
+from rulespec.playtest.study import quota, solved
 from rulespec.playtest.tally import Tally
-from rulespec.playtest.wording import bots_in_words, plainly, points, written
+from rulespec.playtest.wording import bots_in_words, number, plainly, points, written
 from rulespec.playtest.work import Quota
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class _Side:
     def __init__(self, name: str, game: Game, plan: Plan) -> None:
         self.name, self.game, self.shares = name, game, shares(game)
         self.run = Run(game, plan, Tally(game.players))
+        self.best_play = BestPlay()
         self._parts: dict[str, list[Totals]] = {}
 
     def add(self, first: int, outcomes: Outcomes, courses: list[Course]) -> None:
@@ -127,6 +129,8 @@ def compare(games: dict[str, Game], plan: Plan, count: int | None, runner: Runne
         side.run = runner.run(side.game, plan, wanted, f"Playing {side.name}", side.add)
         if side is base and not count and base.run.tally.games:
             wanted = Quota(base.run.tally.games)
+    for side in sides:
+        side.best_play = solved(side.game, plan, plan.is_default, runner)
     return {
         "game": base.game.name,
         "players": base.game.players,
@@ -147,6 +151,7 @@ def _common_figures(base: _Side, side: _Side) -> list[str]:
 
 def _report(base: _Side, side: _Side) -> Json:
     found = figures(side.run)
+    deciding = deciding_figures(found, side.best_play.by_turn_order)
     changes = {} if side is base else {name: _change(base, side, name) for name in _common_figures(base, side)}
     return {
         "name": side.name,
@@ -154,17 +159,34 @@ def _report(base: _Side, side: _Side) -> Json:
         "unfinished": side.run.tally.unfinished,
         "figures": {name: as_json(estimate) for name, estimate in found.items()},
         "changes": {name: as_json(change) for name, change in changes.items() if change},
-        "targets": {one.name: verdict(one, found.get(one.name)) for one in side.game.rules.measures.targets},
+        "best_play": side.best_play.by_turn_order,
+        "targets": {one.name: verdict(one, deciding.get(one.name)) for one in side.game.rules.measures.targets},
     }
 
 
 def _findings(sides: list[_Side], is_interrupted: bool) -> Iterator[str]:
     if is_interrupted:
         yield "Interrupted: this covers the games played so far."
+    yield from _best_play_in_words(sides)
     for side in sides:
         yield from unfinished_findings(side.run, f"In {side.name}", is_interrupted)
     for side in sides[1:]:
         yield from _changes_in_words(sides[0], side, rivals=len(sides) - 1)
+
+
+def _best_play_in_words(sides: list[_Side]) -> Iterator[str]:
+    scores, unsolved = [], []
+    for side in sides:
+        if side.best_play.by_turn_order:
+            scores.append(f"{number(side.best_play.by_turn_order[0], True)} in {side.name}")
+        else:
+            unsolved.append(side.name)
+    if scores:
+        scorer = "the players score" if sides[0].best_play.is_cooperative else "the first mover scores"
+        rest = f" Best play is not known for {joined(unsolved, 'or')}." if unsolved else ""
+        yield f"With best play, {scorer} {joined(scores)} (solved exactly; a draw counts as half).{rest}"
+    if any(side.best_play.is_overdue for side in sides):
+        yield SOLVER_OVERDUE
 
 
 def _changes_in_words(base: _Side, side: _Side, rivals: int) -> Iterator[str]:
@@ -172,6 +194,7 @@ def _changes_in_words(base: _Side, side: _Side, rivals: int) -> Iterator[str]:
     among = max(LOOKS, rivals * len(names))
     is_nearly_all_finished = base.run.tally.is_nearly_all_finished and side.run.tally.is_nearly_all_finished
     has_unfinished = base.run.tally.unfinished or side.run.tally.unfinished
+    bots = bots_in_words(side.run.plan.bots)
     steady, hidden = [], []
     for name in names:
         change, is_share = _change(base, side, name, among), side.shares[name]
@@ -180,13 +203,13 @@ def _changes_in_words(base: _Side, side: _Side, rivals: int) -> Iterator[str]:
             old, new = (plainly(found[name], is_share) for found in (before, after))
             shown = _change(base, side, name)
             size = points(shown, signed=True) if is_share else written(shown, signed=True)
-            yield f"With {bots_in_words(side.run.plan.bots)}, {side.name} takes `{name}` from {old} to {new}: {size}."
+            yield f"With {bots}, {side.name} takes `{name}` from {old} to {new}: {size}."
         elif change and (not has_unfinished or (is_well_known and None not in (change.low, change.high))):
             steady.append(name)
         elif has_unfinished:
             hidden.append(name)
     if steady:
-        games = min(base.run.tally.games, side.run.tally.games)
-        yield f"In {counted(games, 'game')}, {side.name} makes no clear change to {joined(steady, 'or')}."
+        games = counted(min(base.run.tally.games, side.run.tally.games), "game")
+        yield f"In {games} between {bots}, {side.name} makes no clear change to {joined(steady, 'or')}."
     if hidden:
         yield f"The unfinished games leave it open whether {side.name} changes {joined(hidden, 'or')}."

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from rulespec.language.naming import counted
 from rulespec.playtest import intervals
-from rulespec.playtest.figures import Known, figures, lead_of_first_bot, of_ratio, shares, verdict, watched_figure
+from rulespec.playtest.best_play import deciding_figures
+from rulespec.playtest.fairness import best_play_in_words, fairness_in_words, judged
+from rulespec.playtest.figures import Known, figures, lead_of_first_bot, of_ratio, shares, watched_figure
 from rulespec.playtest.intervals import LOOKS, Estimate
 from rulespec.playtest.plan import PHASES
 from rulespec.playtest.runs import Run
 from rulespec.playtest.study import Study, action_names
-from rulespec.playtest.tally import Tally
-from rulespec.playtest.wording import bots_in_words, number, ordinal, points, written
+from rulespec.playtest.wording import bots_in_words, number, points, written
 
 _WHEN = dict(zip(PHASES, ("in the opening", "in mid-game", "late in the game"), strict=True))
 _RARE = 0.02
@@ -20,16 +21,20 @@ _MANY_DRAWS = 0.1
 _RUNAWAY = 0.8
 _WORTH_SAYING = 1.2
 _MANY_GUESSES = 0.01
+SOLVER_OVERDUE = "The clock stopped the search for best play. `rulespec solve` allows it more time."
 
 
-def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
+def findings(study: Study) -> Iterator[str]:
     run, tally = study.main, study.main.tally
     who = f"With {bots_in_words(run.plan.bots)}"
     if study.is_interrupted:
         yield f"Interrupted: this covers the {counted(tally.games, 'game')} played so far."
+    yield from best_play_in_words(run.game, study.best_play)
     yield from unfinished_findings(run, who, study.is_interrupted)
-    if tally.games and any(one.is_overdue for one in (run, *study.skill, *study.forbidding.values())):
+    if tally.games and any(one.is_overdue for one in study.runs):
         yield "The clock cut this report short, so its seed may not repeat it exactly. With `--games`, it would."
+    if study.best_play.is_overdue:
+        yield SOLVER_OVERDUE
     if run.plan.is_default and run.plan.is_random:
         yield (
             "This game is too slow for a quick report with bots that try to win, and random play can mislead. "
@@ -37,13 +42,10 @@ def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
         )
     if not tally.games:
         return
-    yield from _fairness(run, who, has_turn_order)
-    if study.best_play and has_turn_order:
-        first = "the first mover" if run.game.players > 1 else "the player"
-        yield f"With best play, {first} scores {number(study.best_play[0], True)} (solved; a draw is half)."
+    yield from fairness_in_words(study)
     found = figures(run)
     yield f"{who}, the median game takes {written(found['median turns'])} turns."
-    if "final progress" in found and is_cooperative(run) and tally.is_nearly_all_finished:
+    if "final progress" in found and tally.is_cooperative and tally.is_nearly_all_finished:
         yield f"{who}, `progress` ends at {written(found['final progress'])} on average."
     if figures(run, LOOKS)["draws"].is_above(_MANY_DRAWS):
         yield f"{who}, {written(found['draws'], True)} of games are drawn."
@@ -51,10 +53,7 @@ def findings(study: Study, has_turn_order: bool) -> Iterator[str]:
     if run.plan.watched:
         yield from _actions(study, who)
         yield from _shape(run, who)
-    for target in run.game.rules.measures.targets:
-        if verdict(target, figures(run, LOOKS).get(target.name)) == "missed":
-            value = written(found[target.name], shares(run.game)[target.name])
-            yield f"{who}, `{target.name}` is {value}, which misses the target of {target.text}."
+    yield from _missed_targets(study, who)
     guesses = run.ratios["guesses"].estimate()
     if guesses and guesses.value > _MANY_GUESSES:
         yield (
@@ -83,63 +82,15 @@ def unfinished_findings(run: Run, opening: str, is_interrupted: bool) -> Iterato
         )
 
 
-def is_cooperative(run: Run) -> bool:
-    everyone = run.game.rules.graph.players.everything
-    return all(result.winners in (0, everyone) and result.drawn in (0, everyone) for result in run.tally.results)
-
-
-def _favoured(tally: Tally, by: str) -> int | None:
-    """The one who wins most, if that is surely more than the one who wins least, even given every unfinished game.
-
-    Wins that they share tell nothing.
-    """
-    wins, pairs = tally.wins(by), tally.players * (tally.players - 1) // 2
-    best, worst = wins.index(max(wins)), wins.index(min(wins))
-    ahead, behind = tally.wins(by, without=worst)[best], tally.wins(by, without=best)[worst]
-    behind += tally.unfinished
-    is_sure = ahead > behind and intervals.share(ahead, int(ahead + behind), LOOKS * pairs).is_above(0.5)
-    return best if is_sure else None
-
-
-def _fairness(run: Run, who: str, has_turn_order: bool) -> Iterator[str]:
-    tally, game = run.tally, run.game
-
-    def won(count: float) -> str:
-        return written(tally.share(count), True)
-
-    if not tally.finished:
-        return
-    if is_cooperative(run):
-        if tally.wins_by_seat()[0] or not tally.draws():
-            yield f"{who}, {won(tally.wins_by_seat()[0])} of games are won."
-        return
-    by_order, by_seat, by_bot = tally.wins_by_turn_order(), tally.wins_by_seat(), tally.wins_by_bot()
-    place = _favoured(tally, "turn order") if has_turn_order else None
-    seat = _favoured(tally, "seat") if by_seat != by_order or not has_turn_order else None
-    if place is not None:
-        worst = by_order.index(min(by_order))
-        yield (
-            f"{who}, turn order matters: whoever moves {ordinal(place)} wins {won(by_order[place])}, "
-            f"and whoever moves {ordinal(worst)} {won(by_order[worst])}."
-        )
-    if seat is not None:
-        worst = by_seat.index(min(by_seat))
-        yield (
-            f"{who}, the seat matters: {game.seats[seat]} wins {won(by_seat[seat])}, "
-            f"and {game.seats[worst]} {won(by_seat[worst])}."
-        )
-    shared = tally.count(lambda result: result.winners.bit_count() > 1)
-    if shared > _RARE * tally.games:
-        yield f"{who}, {won(shared)} of games have several winners. Each of them counts as winning."
-    if place is None and seat is None and not tally.is_nearly_all_finished:
-        yield f"{who}, too many games are unfinished to tell whether a seat is favoured."
-    elif place is None and seat is None:
-        wins = by_order if has_turn_order else by_seat
-        least, most = won(min(wins)), won(max(wins))
-        spread = f"Each wins {most}." if least == most else f"Wins run from {least} to {most}, which may be luck."
-        yield f"{who}, no seat is clearly favoured in {counted(tally.games, 'game')}. {spread}"
-    if len(set(run.plan.bots)) > 1 and (bot := _favoured(tally, "bot")) is not None:
-        yield f"Of {bots_in_words(run.plan.bots)}, {run.plan.bots[bot]} wins most: {won(by_bot[bot])}."
+def _missed_targets(study: Study, who: str) -> Iterator[str]:
+    game = study.main.game
+    found = deciding_figures(figures(study.main), study.best_play.by_turn_order)
+    for target in game.rules.measures.targets:
+        if judged(study, target, LOOKS) == "missed":
+            figure = found[target.name]
+            claim = f"`{target.name}` is {written(figure, shares(game)[target.name])}"
+            opening = claim if figure.exact else f"{who}, {claim}"
+            yield f"{opening}, which misses the target of {target.text}."
 
 
 def _record(trial: Run) -> str:
@@ -155,7 +106,7 @@ def _skill(study: Study) -> Iterator[str]:
     bot, games = trials[0].plan.bots[0], counted(trials[0].tally.games, "game")
     if beaten := [trial for trial in trials if lead_of_first_bot(trial, LOOKS).is_above(0)]:
         yield f"Skill matters: one {bot} bot wins {'; '.join(map(_record, beaten))}."
-    elif not is_cooperative(study.main):
+    elif not study.main.tally.is_cooperative:
         yield f"After {games}, it is not sure that skill matters: one {bot} bot wins {_record(trials[0])}."
     for trial in trials if bot.startswith("mcts") else ():
         if trial.plan.bots[1] == "greedy" and lead_of_first_bot(trial, LOOKS).is_below(0):
@@ -167,7 +118,7 @@ def loss(study: Study, action: int, among: int = 1) -> Estimate | None:
     trial, main = study.forbidding.get(action), study.main
     if not trial or not trial.tally.games:
         return None
-    if is_cooperative(main) and is_cooperative(trial):
+    if main.tally.is_cooperative and trial.tally.is_cooperative:
         free, bound = (run.tally.share(run.tally.wins_by_bot(draw=0.5)[0], among) for run in (main, trial))
         return intervals.gap(free, bound)
     return lead_of_first_bot(trial, among).times(-1)

@@ -23,6 +23,7 @@ class Estimate:
     high: float | None
     at_least: bool = False  # unfinished games could add to the value, and the interval allows for all that they could
     finished_only: bool = False  # unfinished games have no such figure, and are left out
+    exact: bool = False  # worked out by the solver, not estimated
 
     def times(self, factor: float) -> Estimate:
         low, high = (None if end is None else end * factor for end in (self.low, self.high))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from rulespec.playtest import findings, intervals
+from rulespec.playtest.fairness import judged
 from rulespec.playtest.figures import (
     Json,
     Known,
@@ -14,7 +15,6 @@ from rulespec.playtest.figures import (
     length_quantile,
     of_ratio,
     shares,
-    verdict,
     watched_figure,
 )
 from rulespec.playtest.plan import PHASES
@@ -46,7 +46,7 @@ def report(study: Study) -> Json:
         "seconds": run.seconds,
         "mean_turns": found["mean turns"].value if tally.finished else None,
         **{key: listed and [one.value for one in listed] for key, listed in estimates.items()},
-        "findings": list(findings.findings(study, ordered)),
+        "findings": list(findings.findings(study)),
         "confidence": intervals.CONFIDENCE,
         "has_turn_order": ordered,
         "intervals": {key: listed and list(map(as_json, listed)) for key, listed in estimates.items()},
@@ -54,13 +54,14 @@ def report(study: Study) -> Json:
         "shares": [name for name in found if is_share[name]],
         "endings": _endings(run),
         "lengths": _lengths(run),
-        "best_play": study.best_play,
+        "best_play": study.best_play.by_turn_order,
+        "balance": [_balance(table) for table in study.tables_by_strength] if study.weaker or study.stronger else [],
         "skill": [_skill(trial) for trial in study.skill if trial.tally.games],
         "actions": _actions(study) if run.plan.watched else [],
         "shape": _shape(run, ordered) if run.plan.watched and tally.finished and tally.is_nearly_all_finished else None,
         "early_leader_wins": as_json(watched_figure(run, "early leader wins", Known.NOT_AT_ALL, True)),
         "targets": [
-            {"name": target.name, "target": target.text, "verdict": verdict(target, found.get(target.name))}
+            {"name": target.name, "target": target.text, "verdict": judged(study, target)}
             for target in game.rules.measures.targets
         ],
     }
@@ -96,6 +97,17 @@ def _histogram(lengths: Counter[int]) -> Json:
     for turns, count in lengths.items():
         counts[min((turns - shortest) // width, len(counts) - 1)] += count
     return {"start": shortest, "width": width, "counts": counts}
+
+
+def _balance(table: Run) -> Json:
+    tally = table.tally
+    return {
+        "bots": table.plan.bots[0],
+        "games": tally.games,
+        "unfinished": tally.unfinished,
+        "wins_by_seat": [as_json(tally.share(count)) for count in tally.wins_by_seat()],
+        "wins_by_turn_order": [as_json(tally.share(count)) for count in tally.wins_by_turn_order()],
+    }
 
 
 def _skill(trial: Run) -> Json:

@@ -20,7 +20,7 @@ from rulespec.playtest.intervals import Ratio
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.players import Played
 from rulespec.playtest.replay import raise_any_hole
-from rulespec.playtest.scheduling import batches
+from rulespec.playtest.scheduling import WorkersLost, batches
 from rulespec.playtest.stalls import Stalls
 from rulespec.playtest.tally import Tally
 from rulespec.playtest.work import Quota, step_weight
@@ -46,14 +46,16 @@ class Run:
 
 @dataclass
 class Runner:
-    """After Ctrl-C, the run in hand ends with the games finished so far, and later runs play none."""
+    """After Ctrl-C or a `failure`, the run in hand ends with the games finished so far, and later runs play none."""
 
     jobs: int = field(default_factory=usable_cores)
     cluster: Cluster | None = None
     tell: Callable[[str, float], None] = lambda doing, part: None
     warn: Callable[[str], None] = lambda words: None
     is_interrupted: bool = False
+    failure: str = ""  # of the cluster
     _has_warned: bool = False
+    _has_played: bool = False
 
     def run(self, game: Game, plan: Plan, quota: Quota, doing: str = "", listener: Listener | None = None) -> Run:
         run = Run(game, plan, Tally(game.players))
@@ -80,6 +82,11 @@ class Runner:
                         break
         except KeyboardInterrupt:
             self.is_interrupted = True
+        except WorkersLost as lost:
+            if not self._has_played and not run.tally.games:
+                raise
+            self.is_interrupted, self.failure = True, str(lost)
+        self._has_played = True
         run.seconds = perf_counter() - began
         return run
 

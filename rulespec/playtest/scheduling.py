@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from queue import SimpleQueue
 from time import perf_counter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from rulespec.errors import UsageError
 from rulespec.game import Game
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.players import Played, Player, player
@@ -18,10 +20,23 @@ from rulespec.playtest.players import Played, Player, player
 if TYPE_CHECKING:
     from rulespec.playtest.cluster import Cluster
 
-_LOCAL_SECONDS, _MOST_LOCALLY = 0.03, 1 << 16
-_CLUSTER_SECONDS, _MOST_ON_A_CLUSTER = 0.5, 1 << 20
+Submit = Callable[[range], Future[Played]]
+
+# How long a task should take, and the most games in one
+_LOCAL_SECONDS = 0.03
+_MOST_LOCALLY = 1 << 16
+_CLUSTER_SECONDS = 0.5
+_MOST_ON_A_CLUSTER = 1 << 20
+
+_TASKS_A_WORKER = 4
+_FASTEST_GROWTH = 8  # from one task's size to the next
 _GLANCE_SECONDS = 0.1
 _PARTING_SECONDS = 2
+_SHORTEST_TIMING = 1e-9
+
+
+class WorkersLost(UsageError):
+    """A cluster can play no more games."""
 
 
 def batches(game: Game, plan: Plan, games: int, jobs: int, cluster: Cluster | None = None) -> Generator[Played | None]:
@@ -30,7 +45,10 @@ def batches(game: Game, plan: Plan, games: int, jobs: int, cluster: Cluster | No
     if cluster:
         with cluster.playing(game, plan) as (submit, width):
             yield None
-            yield from _in_order(submit, range(games), width, _CLUSTER_SECONDS, _MOST_ON_A_CLUSTER)
+            for played in _in_order(submit, range(games), width, _CLUSTER_SECONDS, _MOST_ON_A_CLUSTER):
+                if played is None:
+                    cluster.require_workers()
+                yield played
     else:
         with _threads(game, plan, min(jobs, games)) as submit:
             yield None
@@ -38,9 +56,9 @@ def batches(game: Game, plan: Plan, games: int, jobs: int, cluster: Cluster | No
 
 
 @contextmanager
-def _threads(game: Game, plan: Plan, jobs: int) -> Iterator[Callable[[range], Any]]:
-    players, tasks = [player(game, plan) for _ in range(jobs)], SimpleQueue[tuple[range, Future[Played]] | None]()
-
+def _threads(game: Game, plan: Plan, jobs: int) -> Iterator[Submit]:
+    players = [player(game, plan) for _ in range(jobs)]
+    tasks = SimpleQueue[tuple[range, Future[Played]] | None]()
     is_over = threading.Event()
 
     def work(own: Player) -> None:
@@ -71,22 +89,24 @@ def _threads(game: Game, plan: Plan, jobs: int) -> Iterator[Callable[[range], An
             thread.join(max(deadline - perf_counter(), 0))
 
 
-def _in_order(
-    submit: Callable[[range], Any], numbers: range, width: int, seconds: float, most: int
-) -> Iterator[Played | None]:
+def _in_order(submit: Submit, numbers: range, width: int, seconds: float, most: int) -> Iterator[Played | None]:
     """Hands out tasks that take about so many seconds. One long game does not leave the other workers idle."""
-    running, size = deque[Any](), 1
+    running, size = deque[Future[Played]](), 1
     while running or numbers:
-        while numbers and len(running) < 4 * width:
-            count = min(size, -(-len(numbers) // width))
+        while numbers and len(running) < _TASKS_A_WORKER * width:
+            count = min(size, math.ceil(len(numbers) / width))
             running.append(submit(numbers[:count]))
             numbers = numbers[count:]
-        try:
-            played: Played = running[0].result(timeout=_GLANCE_SECONDS)
-        except TimeoutError:
+        if not _is_done_soon(running[0]):
             yield None
             continue
-        running.popleft()
+        played = running.popleft().result()
         count = len(played.outcomes)
-        size = max(1, min(8 * count, int(count * seconds / (played.seconds + 1e-9)), most))
+        fitting = int(count * seconds / max(played.seconds, _SHORTEST_TIMING))
+        size = max(1, min(_FASTEST_GROWTH * count, fitting, most))
         yield played
+
+
+def _is_done_soon(task: Future[Played]) -> bool:
+    """Unlike `result`, this does not confuse a wait with a task that failed by a timeout of its own."""
+    return task.done() or bool(wait([task], _GLANCE_SECONDS).done)

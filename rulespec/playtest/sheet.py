@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import csv
 import io
+from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
 from interpreter.native.engine import Outcomes
 from rulespec.game import Game
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from rulespec.playtest.course import Course
 
 _MOST_REMEMBERED = 1 << 16
+_UTF_8_MARK = "\ufeff"  # without it, a spreadsheet guesses another encoding
 
 
 def _cells(row: list[object]) -> str:
@@ -29,8 +31,8 @@ def _text(words: str) -> str:
 
 
 class Sheet:
-    def __init__(self, file: TextIO, game: Game, plan: Plan) -> None:
-        self._file, self._plan, self._seats = file, plan, range(game.players)
+    def __init__(self, write: Callable[[str], object], game: Game, plan: Plan) -> None:
+        self._write, self._plan, self._seats = write, plan, range(game.players)
         self._outcome = lru_cache(_MOST_REMEMBERED)(self._outcome_cells)
         self._endings = [_text(ending.name) for ending in game.rules.graph.endings]
         self._bots = list(map(_text, plan.bots))
@@ -38,7 +40,7 @@ class Sheet:
         self._measures = [f"measure/{name}" for name in measures]
         by_seat = [f"seat {seat + 1} {what}" for what in ("bot", "result") for seat in self._seats]
         headings = ["game", "finished", "ending", "turns", "first seat", *by_seat]
-        file.write(_cells([*headings, *(f"measure {name}" for name in measures)]) + "\r\n")
+        write(_UTF_8_MARK + _cells([*headings, *(f"measure {name}" for name in measures)]) + "\r\n")
 
     def add(self, first: int, outcomes: Outcomes, courses: list[Course]) -> None:
         outcome, players = self._outcome, len(self._seats)
@@ -46,7 +48,7 @@ class Sheet:
         for offset, course in enumerate(courses if self._measures else ()):
             totals = (course.get(name, (0, 0)) for name in self._measures)
             rows[offset] += "".join(f",{top / bottom if bottom else ''}" for top, bottom in totals)
-        self._file.write("\r\n".join([*rows, ""]))
+        self._write("\r\n".join([*rows, ""]))
 
     def _outcome_cells(self, shift: int, outcome: tuple[int, ...]) -> str:
         """Most games end as an earlier one did, so these are remembered."""

@@ -1,20 +1,27 @@
-"""Decides which games to play: the main run, and the experiments on skill and on each action."""
+"""Decides which games to play: the main run, and the experiments on skill, on balance and on each action."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
 from interpreter.graph import Action, Offer
-from rulespec.bots.names import read_name
+from rulespec.bots.names import MOST_SIMULATIONS, read_name
 from rulespec.game import Game
 from rulespec.language.naming import spaced
-from rulespec.playtest.casting import best_play, default_bot, pilot
+from rulespec.playtest.best_play import BestPlay, best_play_for
+from rulespec.playtest.casting import default_bot, pilot
 from rulespec.playtest.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Listener, Run, Runner
 from rulespec.playtest.work import MAIN_WORK, Quota
 
 _SKILL_WORK = 90_000_000
-_ACTION_WORK = 200_000_000
+_ACTION_WORK = 160_000_000
+_WEAKER_TABLE_WORK = 8_000_000
+_STRONGER_TABLE_WORK = 40_000_000
+_SPARE_WORK = 80_000_000  # for the main run, and again for the stronger table, where no action needs an experiment
+_STRENGTH_RATIO = 4  # of simulations, from one bot to the next stronger
+_FEWEST_SIMULATIONS = 10
+_MODEST_SEARCH = "mcts:50"
 _LONE_THINKER = "mcts:20"
 _MOST_GAMES = 10_000
 _MOST_RANDOM_GAMES = 100_000
@@ -25,11 +32,21 @@ _FEWEST_IN_AN_EXPERIMENT = 10  # fewer could show nothing
 @dataclass
 class Study:
     main: Run
-    best_play: list[float] | None = None  # by turn order
+    best_play: BestPlay = field(default_factory=BestPlay)
+    weaker: list[Run] = field(default_factory=list)  # whole tables of weaker bots, the weakest first
+    stronger: Run | None = None
     skill: list[Run] = field(default_factory=list)  # the first bot against weaker ones
     forbidding: dict[int, Run] = field(default_factory=dict)  # by action
     untested: list[int] = field(default_factory=list)  # actions for whose experiments there was no time
     is_interrupted: bool = False
+
+    @property
+    def tables_by_strength(self) -> list[Run]:
+        return [run for run in (*self.weaker, self.main, self.stronger) if run and run.tally.games]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [*self.tables_by_strength, *self.skill, *self.forbidding.values()]
 
 
 def quota(plan: Plan, games: int | None, work: int = MAIN_WORK) -> Quota:
@@ -75,54 +92,114 @@ def _weaker(game: Game, bot: str) -> list[str]:
     name = read_name(bot)
     rivals = ["random", *["greedy"] * bool(game.rules.graph.progress)]
     if name.kind == "perfect":
-        rivals.append("mcts:50")
-    elif name.simulations >= 40:
-        rivals.append(f"mcts:{name.simulations // 4}")
+        rivals.append(_MODEST_SEARCH)
+    elif name.simulations >= _STRENGTH_RATIO * _FEWEST_SIMULATIONS:
+        rivals.append(f"mcts:{name.simulations // _STRENGTH_RATIO}")
     return [rival for rival in rivals if rival != bot]
+
+
+def solved(game: Game, plan: Plan, is_wanted: bool, runner: Runner) -> BestPlay:
+    if not runner.is_interrupted:
+        try:
+            runner.tell("Looking for best play", 0)
+            return best_play_for(game, plan, is_wanted)
+        except KeyboardInterrupt:
+            runner.is_interrupted = True
+    return BestPlay()
 
 
 def conduct(
     game: Game, plan: Plan, games: int | None, is_full: bool, runner: Runner, listener: Listener | None
 ) -> Study:
     has_time_to_spare = is_full and not plan.is_random and not action_names(game)
-    work = MAIN_WORK + _ACTION_WORK * has_time_to_spare
-    study = Study(runner.run(game, plan, quota(plan, games, work), f"Playing {plan.bots[0]}", listener))
+    spare_work = _SPARE_WORK if has_time_to_spare else 0
+    main = runner.run(game, plan, quota(plan, games, MAIN_WORK + spare_work), f"Playing {plan.bots[0]}", listener)
+    study = Study(main, solved(game, plan, is_full, runner))
     # Where most games do not end, no experiment could show anything.
-    if is_full and study.main.tally.finished > study.main.tally.unfinished and not runner.is_interrupted:
+    if is_full and main.tally.finished > main.tally.unfinished and not runner.is_interrupted:
+        experiments = _Experiments(study, games, runner)
         try:
-            study.best_play = best_play(game)
-            _experiment(study, games, runner)
+            experiments.on_skill()
+            experiments.on_balance(_STRONGER_TABLE_WORK + spare_work)
+            experiments.on_actions()
         except KeyboardInterrupt:
             runner.is_interrupted = True
     study.is_interrupted = runner.is_interrupted
     return study
 
 
-def _experiment(study: Study, games: int | None, runner: Runner) -> None:
-    main, game, bot = study.main, study.main.game, study.main.plan.bots[0]
+class _Experiments:
+    """Each adds its runs to the study. With a number of `games`, that is how many each run has."""
 
-    def trial(others: str, forbidden: int | None, work: int, doing: str, bot: str = bot) -> Run:
-        bots, plan = (bot, *[others] * (game.players - 1)), main.plan
-        is_usual_cap = plan.has_default_cap and plan.max_turns == default_max_turns(plan.bots)
-        max_turns = default_max_turns(bots) if is_usual_cap and others != bot else plan.max_turns
-        plan = replace(plan, bots=bots, watched=False, forbidden=forbidden, max_turns=max_turns)
-        most = _MOST_IN_AN_EXPERIMENT - _MOST_IN_AN_EXPERIMENT % game.players
-        return runner.run(game, plan, Quota(games) if games else Quota(most, work), doing)
+    def __init__(self, study: Study, games: int | None, runner: Runner) -> None:
+        self._study, self._games, self._runner = study, games, runner
+        self._main, self._game = study.main, study.main.game
+        self._bot = study.main.plan.bots[0]
+        self._is_one_built_in_bot = read_name(self._bot).kind != "own" and len(set(study.main.plan.bots)) == 1
 
-    if bot == "random":
-        # A table of bots that think was too slow, but one of them among random bots may not be.
-        work, bots = _SKILL_WORK + _ACTION_WORK, [_LONE_THINKER, *[bot] * (game.players - 1)]
-        most = work / _FEWEST_IN_AN_EXPERIMENT
-        if main.plan.is_default and not games and game.players > 1 and pilot(game, bots, most)[0] <= most:
-            study.skill = [trial(bot, None, work, "Against random", _LONE_THINKER)]
-        return
-    rivals = _weaker(game, bot) if game.players > 1 else []
-    study.skill = [trial(rival, None, _SKILL_WORK // len(rivals), f"Against {rival}") for rival in rivals]
-    if read_name(bot).kind != "own" and len(set(main.plan.bots)) == 1:
-        taken = {number: name for number, name in action_names(game).items() if main.ratios[f"taken/{number}"].top}
-        affordable = len(taken) if games else _ACTION_WORK * main.tally.games // main.work // _FEWEST_IN_AN_EXPERIMENT
-        by_use = sorted(taken, key=lambda number: -main.ratios[f"taken/{number}"].top)
-        tested, study.untested = sorted(by_use[:affordable]), by_use[affordable:]
-        study.forbidding = {
-            number: trial(bot, number, _ACTION_WORK // len(tested), f"Without `{taken[number]}`") for number in tested
-        }
+    def on_skill(self) -> None:
+        """One bot among weaker ones."""
+        game, bot = self._game, self._bot
+        if game.players == 1:
+            return
+        if bot != "random":
+            rivals = _weaker(game, bot)
+            for rival in rivals:
+                self._study.skill.append(self._run(bot, rival, _SKILL_WORK // len(rivals), f"Against {rival}"))
+        elif self._main.plan.is_default and not self._games:
+            # A table of bots that think was too slow, but one of them among random bots may not be.
+            work = _SKILL_WORK + _ACTION_WORK
+            if self._affordable_games(_LONE_THINKER, bot, work) >= _FEWEST_IN_AN_EXPERIMENT:
+                self._study.skill.append(self._run(_LONE_THINKER, bot, work, "Against random"))
+
+    def on_balance(self, work: int) -> None:
+        """Whole tables of weaker and of stronger bots. A solved game needs none."""
+        study, bot = self._study, self._bot
+        if study.best_play.by_turn_order or self._main.tally.is_cooperative or not self._is_one_built_in_bot:
+            return
+        for weaker in _weaker(self._game, bot):
+            if weaker != "greedy":  # it may well be the stronger
+                study.weaker.append(self._run(weaker, weaker, _WEAKER_TABLE_WORK, f"Playing {weaker}"))
+        simulations = read_name(bot).simulations
+        if simulations:
+            stronger = f"mcts:{min(_STRENGTH_RATIO * simulations, MOST_SIMULATIONS)}"
+            games = (self._games or self._main.tally.games * work // self._main.work) // _STRENGTH_RATIO
+        else:
+            stronger = _MODEST_SEARCH
+            games = min(self._affordable_games(stronger, stronger, work), self._games or _MOST_IN_AN_EXPERIMENT)
+        if games >= _FEWEST_IN_AN_EXPERIMENT:
+            wanted = Quota(games) if self._games else Quota(min(games, _MOST_IN_AN_EXPERIMENT), work)
+            study.stronger = self._runner.run(self._game, self._plan(stronger, stronger), wanted, f"Playing {stronger}")
+
+    def on_actions(self) -> None:
+        """One bot does without an action, for as many actions as there is time for, the most taken first."""
+        main, bot, names = self._main, self._bot, action_names(self._game)
+        if bot == "random" or not self._is_one_built_in_bot:
+            return
+        uses = {number: main.ratios[f"taken/{number}"].top for number in names}
+        by_use = sorted((number for number in names if uses[number]), key=lambda number: -uses[number])
+        affordable = len(by_use)
+        if not self._games:
+            affordable = _ACTION_WORK * main.tally.games // main.work // _FEWEST_IN_AN_EXPERIMENT
+        tested = sorted(by_use[:affordable])
+        self._study.untested = by_use[affordable:]
+        for number in tested:
+            doing = f"Without `{names[number]}`"
+            self._study.forbidding[number] = self._run(bot, bot, _ACTION_WORK // len(tested), doing, number)
+
+    def _plan(self, first: str, others: str, forbidden: int | None = None) -> Plan:
+        plan, bots = self._main.plan, (first, *[others] * (self._game.players - 1))
+        max_turns = plan.max_turns
+        if plan.has_default_cap and max_turns == default_max_turns(plan.bots):
+            max_turns = min(default_max_turns(bots), max_turns)
+        return replace(plan, bots=bots, watched=False, forbidden=forbidden, max_turns=max_turns)
+
+    def _run(self, first: str, others: str, work: int, doing: str, forbidden: int | None = None) -> Run:
+        most = _MOST_IN_AN_EXPERIMENT - _MOST_IN_AN_EXPERIMENT % self._game.players
+        wanted = Quota(self._games) if self._games else Quota(most, work)
+        return self._runner.run(self._game, self._plan(first, others, forbidden), wanted, doing)
+
+    def _affordable_games(self, first: str, others: str, work: int) -> int:
+        bots = list(self._plan(first, others).bots)
+        a_game, _ = pilot(self._game, bots, work / _FEWEST_IN_AN_EXPERIMENT)
+        return int(work / a_game)

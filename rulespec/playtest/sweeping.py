@@ -2,33 +2,29 @@
 
 from __future__ import annotations
 
-import json
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from hashlib import blake2b
 from itertools import product
-from pathlib import Path
 
-from rulespec.bots.names import read_name
-from rulespec.bots.own import source_of
 from rulespec.errors import UsageError
 from rulespec.game import Game, load_texts
 from rulespec.language.measures import Target
 from rulespec.language.naming import counted, joined
+from rulespec.playtest.best_play import EVEN, FAIRNESS, BestPlay, deciding_figures
 from rulespec.playtest.figures import Json, as_json, figures, needs_watching, shares, verdict
 from rulespec.playtest.intervals import Estimate
 from rulespec.playtest.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Runner
-from rulespec.playtest.study import quota
+from rulespec.playtest.study import quota, solved
+from rulespec.playtest.sweep_results import SweepResults, figures_of_all_games, rank
 from rulespec.playtest.tally import is_nearly_all_finished
-from rulespec.playtest.wording import setting_in_words, written
+from rulespec.playtest.wording import setting_in_words, some_of
 
-FORMAT = 1
+DEFAULT_BOTS = "mcts:100"
 MOST_SETTINGS = 1_000
 _WORK_A_SETTING = 150_000_000
-_MOST_NAMED = 6
 
 Setting = dict[str, str]
 
@@ -58,82 +54,89 @@ def game_at(game: Game, setting: Setting) -> Game:
     return load_texts(game.source.texts, replace(game.settings, players=players, options=game.options | options))
 
 
-def question(game: Game, bots: str, games: int | None, max_turns: int | None) -> str:
-    """Stands for all that a setting's figures depend on, but the seed."""
-    own = [source_of(name) for name in map(str.strip, bots.split(",")) if read_name(name).kind == "own"]
-    return blake2b(repr((game.identity, bots, games, max_turns, *own)).encode(), digest_size=8).hexdigest()
-
-
-def resume(path: Path, asked: str, seed: int | None) -> Json | None:
-    """The results so far, if there are any."""
-    if not path.exists():
-        return None
-    try:
-        stored: Json = json.loads(path.read_text("utf-8-sig"))
-        version = stored["rulespec_sweep"]
-        if version > FORMAT:
-            raise UsageError(f"`{path}` was written by a later version of rulespec.")
-        if stored["question"] != asked or seed not in (None, stored["seed"]):
-            raise UsageError(
-                f"`{path}` holds a sweep of other rules, bots, games or seed. Name another with `--results`."
-            )
-        for row in stored["settings"]:
-            _rank(row), setting_in_words(row["setting"]), [written(figure) for figure in row["figures"].values()]
-    except UsageError:
-        raise
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        raise UsageError(f"`{path}` is not the results of a sweep. Name another with `--results`.") from None
-    return stored
-
-
-def sweep(game: Game, settings: list[Setting], stored: Json, runner: Runner, keep: Callable[[Json], None]) -> Json:
-    """Plays the settings that `stored` lacks, and hands it to `keep` after each. Gives the report."""
-    done = [row["setting"] for row in stored["settings"]]
-    waiting = [setting for setting in settings if setting not in done]
+def sweep(game: Game, settings: list[Setting], results: SweepResults, runner: Runner) -> Json:
+    """Plays the settings that the results lack, and keeps each. Gives the report."""
+    question = results.question
+    waiting = [setting for setting in settings if not results.row(setting)]
     # Each value is tried first, so that a bad one is refused before hours of play.
     for pair in dict.fromkeys(pair for setting in waiting for pair in setting.items()):
-        line_up(stored["bots"], game_at(game, next(one for one in waiting if pair in one.items())))
+        line_up(question.bots, game_at(game, next(one for one in waiting if pair in one.items())))
     try:
         for position, setting in enumerate(waiting, len(settings) - len(waiting) + 1):
-            row = _play(
-                game_at(game, setting), stored, runner, f"{setting_in_words(setting)} ({position} of {len(settings)})"
-            )
+            if results.row(setting):
+                continue  # another sweep has played it meanwhile
+            doing = f"{setting_in_words(setting)} ({position} of {len(settings)})"
+            row = _play(game_at(game, setting), results, runner, doing)
             if runner.is_interrupted:
                 break
-            stored["settings"].append({"setting": setting, **row})
-            keep(stored)
+            results.keep({"setting": setting, **row})
     except KeyboardInterrupt:
         runner.is_interrupted = True
-    rows = sorted((row for row in stored["settings"] if row["setting"] in settings), key=_rank)
+    rows = [
+        row if "best_play" in row else _judged_anew(row, game, results, runner)
+        for row in results.rows
+        if row["setting"] in settings
+    ]
+    rows.sort(key=lambda row: (rank(row), settings.index(row["setting"])))
     return {
         "game": game.name,
-        **{key: stored[key] for key in ("bots", "seed")},
+        "bots": question.bots,
+        "seed": results.seed,
         "interrupted": runner.is_interrupted,
-        "findings": list(_findings(rows, len(settings), stored["bots"])),
+        "findings": list(_findings(rows, len(settings), question.bots)),
         "varied": {name: list(dict.fromkeys(setting[name] for setting in settings)) for name in settings[0]},
         "shares": [name for name, is_share in shares(game).items() if is_share],
         "settings": rows,
     }
 
 
-def _play(game: Game, stored: Json, runner: Runner, doing: str) -> Json:
-    bots = line_up(stored["bots"], game)
-    max_turns = stored["max_turns"] or default_max_turns(bots)
-    plan = Plan(bots, stored["seed"], max_turns, needs_watching(game), has_default_cap=not stored["max_turns"])
-    run = runner.run(game, plan, quota(plan, stored["games"], _WORK_A_SETTING), doing)
-    found, targets = figures(run), game.rules.measures.targets
+def _plan(game: Game, results: SweepResults) -> Plan:
+    question = results.question
+    bots = line_up(question.bots, game)
+    max_turns = question.max_turns or default_max_turns(bots)
+    return Plan(bots, results.seed, max_turns, needs_watching(game), has_default_cap=not question.max_turns)
+
+
+def _best_play(game: Game, results: SweepResults, runner: Runner) -> BestPlay:
+    is_ranked_by_fairness = not game.rules.measures.targets
+    return solved(game, _plan(game, results), is_ranked_by_fairness and results.question.bots == DEFAULT_BOTS, runner)
+
+
+def _play(game: Game, results: SweepResults, runner: Runner, doing: str) -> Json:
+    plan = _plan(game, results)
+    run = runner.run(game, plan, quota(plan, results.question.games, _WORK_A_SETTING), doing)
+    tally, found = run.tally, figures(run)
     # Draws and shared wins change what a fair share is.
-    average = sum(run.tally.wins_by_seat()) / game.players / max(run.tally.finished, 1)
-    fair = Target("first mover wins", "", average, average)
+    fair_share = sum(tally.wins_by_seat()) / game.players / max(tally.finished, 1)
     return {
-        "games": run.tally.games,
-        "unfinished": run.tally.unfinished,
+        "games": tally.games,
+        "unfinished": tally.unfinished,
+        **_judged(game, found, _best_play(game, results, runner), fair_share),
+    }
+
+
+def _judged_anew(row: Json, game: Game, results: SweepResults, runner: Runner) -> Json:
+    """A row of format 1, whose verdicts rest on the finished bot games alone."""
+    game = game_at(game, row["setting"])
+    best = _best_play(game, results, runner)
+    if not row["unfinished"] and not best.by_turn_order:
+        return row | {"best_play": None}
+    found = figures_of_all_games(row, _plan(game, results).max_turns)
+    drawn = row["figures"].get("draws", {}).get("value", 0)
+    return row | _judged(game, found, best, fair_share=(1 - drawn) / game.players)
+
+
+def _judged(game: Game, found: dict[str, Estimate], best: BestPlay, fair_share: float) -> Json:
+    targets, deciding = game.rules.measures.targets, deciding_figures(found, best.by_turn_order)
+    if best.by_turn_order:
+        fair_share = deciding[FAIRNESS].value if best.is_cooperative else EVEN
+    aims = targets or [Target(FAIRNESS, "", fair_share, fair_share)]
+    unfinished = found["unfinished"].value if found else 0
+    return {
         "figures": {name: as_json(estimate) for name, estimate in found.items()},
-        "targets": {target.name: verdict(target, found.get(target.name)) for target in targets},
-        "distance": sum(
-            _distance(target, found.get(target.name), run.tally.unfinished / max(run.tally.games, 1))
-            for target in targets or [fair]
-        ),
+        "best_play": best.by_turn_order,
+        "targets": {target.name: verdict(target, deciding.get(target.name)) for target in targets},
+        "distance": sum(_distance(aim, deciding.get(aim.name), unfinished) for aim in aims),
     }
 
 
@@ -150,16 +153,8 @@ def _distance(target: Target, figure: Estimate | None, unfinished: float) -> flo
     return max(distance, unfinished) if is_open else distance
 
 
-def _rank(row: Json) -> tuple[int, float, int]:
-    verdicts = list(row["targets"].values())
-    return verdicts.count("missed") + verdicts.count("not measured"), float(row["distance"]), -verdicts.count("met")
-
-
-def _some_of(rows: list[Json]) -> str:
-    named = [setting_in_words(row["setting"]) for row in rows]
-    if len(named) > _MOST_NAMED:
-        named[_MOST_NAMED - 1 :] = [f"{len(named) - _MOST_NAMED + 1:,} more settings"]
-    return joined(named)
+def _named(rows: list[Json]) -> list[str]:
+    return [setting_in_words(row["setting"]) for row in rows]
 
 
 def _findings(rows: list[Json], wanted: int, bots: str) -> Iterator[str]:
@@ -167,23 +162,28 @@ def _findings(rows: list[Json], wanted: int, bots: str) -> Iterator[str]:
         yield f"Interrupted after {len(rows)} of {counted(wanted, 'setting')}. The same command goes on from there."
     if not rows:
         return
-    if stalled := [row for row in rows if not is_nearly_all_finished(row["games"], row["unfinished"])]:
+    if any(row["best_play"] for row in rows):
+        unsolved = _named([row for row in rows if not row["best_play"]])
+        rest = f" It is not known for {some_of(unsolved, 'setting')}, where the bots decide." if unsolved else ""
+        yield f"Best play decides `{FAIRNESS}` (solved exactly; a draw counts as half).{rest}"
+    if stalled := _named([row for row in rows if not is_nearly_all_finished(row["games"], row["unfinished"])]):
         yield (
-            f"Games were stopped unfinished with {_some_of(stalled)}. Each counts as at least that long, and as "
-            "open to any result. `--max-turns` moves the limit, and has every game played."
+            f"Games were stopped unfinished with {some_of(stalled, 'setting')}. Each counts as at least that long, "
+            "and as open to any result. `--max-turns` moves the limit, and has every game played."
         )
-    if unplayed := [row for row in rows if not row["games"]]:
-        yield f"No game ended in time with {_some_of(unplayed)}. Name a number of `--games` to wait for them."
+    if unplayed := _named([row for row in rows if not row["games"]]):
+        yield f"No game ended in time with {some_of(unplayed, 'setting')}. Name a number of `--games` to wait for them."
     if not rows[0]["targets"]:
         yield "The file has no `targets`, so settings are ranked by how near the first mover is to a fair share."
         return
-    met = [setting_in_words(row["setting"]) for row in rows if set(row["targets"].values()) == {"met"}]
-    unclear = [
-        setting_in_words(row["setting"]) for row in rows if _rank(row)[0] == 0 and "unclear" in row["targets"].values()
-    ]
+    verdicts = [(row, set(row["targets"].values())) for row in rows]
+    met = _named([row for row, found in verdicts if found == {"met"}])
+    unclear = [row for row, found in verdicts if "unclear" in found and found <= {"met", "unclear"}]
     if met:
         yield f"With {bots} bots, every target is met by {joined(met)}."
     if unclear:
-        yield f"With {bots} bots, it takes more `--games` to tell whether every target is met by {joined(unclear)}."
+        more = "`--games` or `--max-turns`" if any(row["unfinished"] for row in unclear) else "`--games`"
+        settings = joined(_named(unclear))
+        yield f"With {bots} bots, it takes more {more} to tell whether every target is met by {settings}."
     if not met and not unclear:
         yield f"With {bots} bots, no setting meets every target."

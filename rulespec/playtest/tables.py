@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 
 from rulespec.language.measures import FIGURES
 from rulespec.language.naming import counted, spaced
-from rulespec.playtest.figures import Json
+from rulespec.playtest.best_play import deciding_figures
+from rulespec.playtest.figures import Json, as_json
 from rulespec.playtest.wording import (
     BRACKETS,
     bots_in_words,
     games_in_words,
+    number,
     ordinal,
     points,
     setting_in_words,
@@ -51,6 +53,8 @@ def summary(report: Json) -> Summary:
 def _tables(report: Json) -> Iterator[Table]:
     if report["wins_by_seat"]:
         yield _wins(report)
+    if report["balance"]:
+        yield _balance(report)
     yield _lengths(report)
     figures, bots = report["figures"], bots_in_words(report["bots"])
     rows = [[spaced(name), written(share, True)] for name, share in report["endings"].items()]
@@ -73,6 +77,24 @@ def _tables(report: Json) -> Iterator[Table]:
     if report["shape"]:
         yield _shape(report)
     yield from _measures(report)
+
+
+def judged_figures(found: Json) -> Json:
+    """Of a report, a side or a setting: those by which its targets were judged."""
+    solved = deciding_figures({}, found["best_play"])
+    return dict(found["figures"]) | {name: as_json(figure) for name, figure in solved.items()}
+
+
+def _balance(report: Json) -> Table:
+    if report["has_turn_order"]:
+        key, players = "wins_by_turn_order", [f"{ordinal(place)} to move" for place in range(report["players"])]
+    else:
+        key, players = "wins_by_seat", report["seats"]
+    tables = report["balance"]
+    rows = [[player, *(written(one[key][place], True) for one in tables)] for place, player in enumerate(players)]
+    rows.append(["(games)", *(games_in_words(one["games"], one["unfinished"]) for one in tables)])
+    note = "Games won at tables of one kind of bot, from the weakest to the strongest."
+    return Table("Balance", ["", *(one["bots"] for one in tables)], rows, note)
 
 
 def _lengths(report: Json) -> Table:
@@ -99,7 +121,12 @@ def _wins(report: Json) -> Table:
         rows += [[f"{ordinal(n)} to move", written(share, True)] for n, share in enumerate(wins["wins_by_turn_order"])]
     if len(set(report["bots"])) > 1:
         rows += [[bot, written(share, True)] for bot, share in zip(report["bots"], wins["wins_by_bot"], strict=True)]
-    return Table("Wins", ["", "games won"], rows, chart="wins")
+    note = ""
+    if report["best_play"] and report["players"] > 1:
+        note = (
+            f"These are the bots' wins. With best play, the first mover scores {number(report['best_play'][0], True)}."
+        )
+    return Table("Wins", ["", "games won"], rows, note, "wins")
 
 
 def _shape(report: Json) -> Table:
@@ -130,7 +157,7 @@ def _measures(report: Json) -> Iterator[Table]:
     rows = [
         [
             name,
-            written(report["figures"].get(name), name in report["shares"]),
+            written(judged_figures(report).get(name), name in report["shares"]),
             *(targets.get(name, {}).get(key, "") for key in ("target", "verdict")),
         ]
         for name in dict.fromkeys([*targets, *(name for name in report["figures"] if name not in FIGURES)])
@@ -151,6 +178,11 @@ def comparison_summary(report: Json) -> Summary:
             ]
             for name in dict.fromkeys([*sides[0]["figures"], *side["figures"]])
         ]
+        if sides[0]["best_play"] or side["best_play"]:
+            values = [
+                number(one["best_play"][0], True) if one["best_play"] else "not solved" for one in (sides[0], side)
+            ]
+            rows.insert(0, ["first mover at best play", *values, ""])
         rows += [
             [f"target: {name}", sides[0]["targets"].get(name, ""), met, ""] for name, met in side["targets"].items()
         ]
@@ -172,7 +204,7 @@ def shown_figures(report: Json) -> list[str]:
 
 def sweep_summary(report: Json) -> Summary:
     def cell(row: Json, name: str) -> str:
-        figure = written(row["figures"].get(name), name in report["shares"])
+        figure = written(judged_figures(row).get(name), name in report["shares"])
         return f"{figure} {row['targets'].get(name, '')}".strip()
 
     names = shown_figures(report)

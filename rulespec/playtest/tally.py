@@ -91,6 +91,12 @@ class Tally:
     def is_nearly_all_finished(self) -> bool:
         return is_nearly_all_finished(self.games, self.unfinished)
 
+    @property
+    def is_cooperative(self) -> bool:
+        """Whether all players fared alike in every game."""
+        everyone = (1 << self.players) - 1
+        return all(result.winners in (0, everyone) and result.drawn in (0, everyone) for result in self.results)
+
     def share(self, count: float, among: int = 1) -> Estimate:
         """Of all the games, where the unfinished ones might have counted too."""
         return share_at_least(count, self.games, self.unfinished, among)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from rulespec.language.naming import counted, joined
 from rulespec.playtest.figures import Json
 from rulespec.playtest.intervals import Estimate
 
 BRACKETS = "Brackets hold 95% confidence intervals."
+_MOST_NAMED = 6
 
 
 def number(value: float, is_share: bool = False, signed: bool = False) -> str:
@@ -29,6 +31,8 @@ def written(estimate: Estimate | Json | None, is_share: bool = False, signed: bo
         estimate = Estimate(**estimate)
     value = number(estimate.value, is_share, signed)
     interval = _interval(estimate, is_share, signed)
+    if estimate.exact:
+        return f"{value} at best play"
     if estimate.finished_only:
         return f"{value} ({interval}; finished games only)" if interval else f"{value} (finished games only)"
     if estimate.at_least:
@@ -58,6 +62,13 @@ def bots_in_words(bots: tuple[str, ...] | list[str]) -> str:
 
 def ordinal(place: int) -> str:
     return {0: "1st", 1: "2nd", 2: "3rd"}.get(place, f"{place + 1}th")
+
+
+def some_of(names: list[str], noun: str) -> str:
+    """Lists a few, and counts the rest."""
+    if len(names) <= _MOST_NAMED:
+        return joined(names)
+    return joined([*names[: _MOST_NAMED - 1], counted(len(names) - _MOST_NAMED + 1, f"other {noun}")])
 
 
 def games_in_words(games: int, unfinished: int) -> str:

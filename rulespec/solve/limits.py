@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from interpreter.expressions import Op
 from interpreter.graph import Graph, Tone
@@ -14,6 +15,11 @@ from rulespec.language.naming import joined
 MOST_STATES = 20_000_000
 SECONDS = 120
 LARGEST_ERROR = 1e-6
+
+
+class Size(NamedTuple):
+    states: int
+    edges: int
 
 
 class Unsolvable(UsageError):

@@ -13,39 +13,65 @@ from interpreter.search.memory import usual_limit
 from interpreter.search.moves import BY_THE_ODDS, NOBODY, Moves
 from interpreter.search.space import MOST_STATES, Space
 from rulespec.game import Game
-from rulespec.solve.limits import Unsolvable, first_side
+from rulespec.solve.limits import Size, Unsolvable, first_side
 from rulespec.state import State
 
 _SLICE = 0.1
 _TRIAL_STEPS = 30_000
 _SOLVING_BYTES = 150  # for each state, beyond those of listing it
-_PACE_SECONDS, _PACE_STATES = 0.5, 20
+_SOLVING_BYTES_AN_EDGE = 32
+_PACE_SECONDS = 0.5
+_PACE_STATES = 20
 _MARGIN = 2
 _WIDE = 8  # from this fraction of the limit on, a space can be refused for how fast it grows
+_NEVER_WIDE = 100_000  # states
+_FIRST_CHECKPOINT = 10_000  # states
+_CHECKPOINT_SPACING = 8  # each is this fraction beyond the last
+_USUAL_WORDS = 8  # a state of more words counts as several
 
 
-def list_states(game: Game, most_states: int, meanwhile: Callable[[int, float], None]) -> Space:
-    """`meanwhile` hears how many states were found, and the seconds that those in hand will take at the least."""
+def list_states(
+    game: Game, most_states: int, meanwhile: Callable[[int, float], None], quick: Size | None = None
+) -> Space:
+    """`meanwhile` hears how many states were found, and the seconds that those in hand will take at the least.
+
+    Forecasts are made at fixed counts of states, so the same game is refused however the time slices fall.
+    """
     game.start()  # raises a fault in setup
     moves = Moves(game.machine, checking=False)
     if game.players > 2:
         first_side(game, outcomes(moves, _some_endings(moves)))
     space = Space(moves, moves.root, moves.opening, wants_odds=True)
-    pace = _Pace(space)
+    pace, checkpoint = _Pace(space), _FIRST_CHECKPOINT
     while not space.is_complete:
         room = min(usual_limit() // (space.state_bytes + _SOLVING_BYTES), MOST_STATES)
-        most = min(most_states, room)
-        is_wide = _is_soon_past(space, most_states)
-        if is_wide or space.found > most or space.is_full:
+        space.explore(_SLICE, min(most_states + 1, room + 1, checkpoint))
+        for way in space.ways_to_faults().values():
+            replayed(game, way).choices()  # raises the fault, with its words
+        is_wide = False
+        while space.found >= checkpoint:
+            followed = int(space.parents[checkpoint - 1])
+            is_wide |= _is_soon_past(checkpoint, followed, most_states)
+            if quick:
+                edges_ahead = int(space.firsts[followed]) * checkpoint // max(followed, 1)
+                _require_quick(game, space, Size(checkpoint, edges_ahead // _MARGIN), quick)
+            checkpoint += checkpoint // _CHECKPOINT_SPACING
+        if quick:
+            _require_quick(game, space, Size(space.found, space.edge_count), quick)
+        if is_wide or space.found > min(most_states, room) or space.is_full:
             growth = ", and their number still doubles with each step" if is_wide else ""
             has_room = space.found <= room and not space.is_full
             cure = "`--states N` raises the limit." if has_room else "More would not fit in memory."
             raise Unsolvable(game, f"it has too many states: at least {space.found:,}{growth}. {cure}")
-        space.explore(_SLICE, most + 1)
-        for way in space.ways_to_faults().values():
-            replayed(game, way).choices()  # raises the fault, with its words
         meanwhile(space.found, pace.seconds_left())
     return space
+
+
+def _require_quick(game: Game, space: Space, size: Size, quick: Size) -> None:
+    worth_of_a_state = max(space.words / _USUAL_WORDS, 1)
+    most_edges = min(quick.edges, usual_limit() // _SOLVING_BYTES_AN_EDGE)
+    if size.states * worth_of_a_state > quick.states or size.edges > most_edges:
+        raise Unsolvable(game, "it is too large to solve in seconds.")
 
 
 class _Pace:
@@ -61,10 +87,10 @@ class _Pace:
         return np.count_nonzero(space.actors[space.done : space.found] != NOBODY) * seconds / followed / _MARGIN
 
 
-def _is_soon_past(space: Space, most_states: int) -> bool:
+def _is_soon_past(found: int, followed: int, most_states: int) -> bool:
     """Whether the space still doubles with each step, and two more steps at its rate would take it past the limit."""
-    growth = space.found / max(space.done, 1)
-    return growth > 2 and space.found > max(most_states // _WIDE, most_states / growth**2, 100_000)
+    growth = found / max(followed, 1)
+    return growth > 2 and found > max(most_states // _WIDE, most_states / growth**2, _NEVER_WIDE)
 
 
 def replayed(game: Game, way: list[int]) -> State:

@@ -41,8 +41,9 @@ def solve(
     most_states: int = limits.MOST_STATES,
     seconds: float = limits.SECONDS,
     tell: Callable[[str], None] | None = None,
+    quick: limits.Size | None = None,
 ) -> Solution:
-    """Raises `Unsolvable`, with the reason, rather than give a doubtful number."""
+    """Raises `Unsolvable`, with the reason, rather than give a doubtful number or go past the size that is `quick`."""
     require_open_play(game)
     deadline = monotonic() + seconds
 
@@ -52,7 +53,7 @@ def solve(
         if tell:
             tell(doing)
 
-    space = list_states(game, most_states, lambda found, needed: meanwhile(f"{found:,} states found", needed))
+    space = list_states(game, most_states, lambda found, needed: meanwhile(f"{found:,} states found", needed), quick)
     return Solution(game, space, lambda: meanwhile(f"solving {space.found:,} states"))
 
 

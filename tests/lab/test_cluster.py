@@ -1,22 +1,30 @@
-"""Runs on a real Dask scheduler, with two workers on loopback."""
+"""Runs on a real Dask scheduler, with its workers on loopback."""
 
-from contextlib import closing
+import socket
+import socketserver
+import threading
+import time
+from contextlib import closing, contextmanager, suppress
 
 import pytest
 from lab_runs import ask, timeless
 
 import rulespec
+from rulespec.playtest import cluster as clustering
 from rulespec.playtest import runs, scheduling
 from rulespec.playtest.cluster import Cluster
 from rulespec.playtest.plan import Plan
+from rulespec.playtest.sheet import Sheet
 
+dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
 
 
 def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(monkeypatch):
     monkeypatch.setattr(scheduling, "_CLUSTER_SECONDS", 0.02)
     options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with distributed.LocalCluster(**options) as local:
+    impatient = dask.config.set({"distributed.comm.timeouts.connect": "5s"})  # with the worker that is dead
+    with impatient, distributed.LocalCluster(**options) as local:
         address, command = (
             local.scheduler_address,
             ["playtest", "pig", "--bots", "random", "--games", 5000, "--seed", 1],
@@ -40,6 +48,82 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(monkeypatch):
     assert {name: vars(one) for name, one in there.ratios.items()} == {
         name: vars(one) for name, one in here.ratios.items()
     }
+
+
+@pytest.fixture
+def small_cluster():
+    options = {"processes": False, "protocol": "tcp://", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **options) as local:
+        yield local
+
+
+@contextmanager
+def far_away(address, seconds):
+    """Gives another address for a scheduler, from which every answer comes so much later, and a way to cut it off."""
+    host, port = address.removeprefix("tcp://").split(":")
+    links = []
+
+    def relay(source, sink, delay):
+        with suppress(OSError):
+            while data := source.recv(1 << 20):
+                time.sleep(delay)
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_WR)
+
+    class Delaying(socketserver.BaseRequestHandler):
+        def handle(self):
+            with socket.create_connection((host, int(port))) as onward:
+                links.append(self.request)
+                threading.Thread(target=relay, args=(self.request, onward, 0), daemon=True).start()
+                relay(onward, self.request, seconds)
+
+    def cut_off():
+        proxy.shutdown()
+        proxy.socket.close()
+        for link in links:
+            with suppress(OSError):
+                link.shutdown(socket.SHUT_RDWR)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Delaying) as proxy:
+        proxy.daemon_threads = True
+        threading.Thread(target=proxy.serve_forever, args=[0.05], daemon=True).start()
+        try:
+            yield f"tcp://127.0.0.1:{proxy.server_address[1]}", cut_off
+        finally:
+            cut_off()
+
+
+def test_results_that_are_slow_to_download_still_arrive(small_cluster, monkeypatch):
+    monkeypatch.setattr(scheduling, "_GLANCE_SECONDS", 0.01)
+    glances, is_done_soon = iter(range(3000)), scheduling._is_done_soon
+
+    def glance(task):
+        assert next(glances, None) is not None, "the run hangs"
+        return is_done_soon(task)
+
+    monkeypatch.setattr(scheduling, "_is_done_soon", glance)
+    command = "playtest", "pig", "--bots", "random", "--games", 300, "--seed", 1
+    with far_away(small_cluster.scheduler_address, 0.05) as (address, _):
+        assert timeless(ask(*command, "--cluster", address)) == timeless(ask(*command))
+
+
+@pytest.mark.parametrize("words", ["no workers left", "was lost"])
+def test_a_cluster_that_is_gone_is_named_and_its_games_are_reported(small_cluster, monkeypatch, tmp_path, words):
+    monkeypatch.setattr(clustering, "_SECONDS_BETWEEN_COUNTS", 0)
+    add, sheet = Sheet.add, tmp_path / "games.csv"
+    with far_away(small_cluster.scheduler_address, 0) as (address, cut_off):
+
+        def add_and_lose_the_cluster(self, first, outcomes, courses):
+            add(self, first, outcomes, courses)
+            if not first:
+                monkeypatch.setattr(clustering, "_PATIENCE", 0.2)
+                cut_off() if words == "was lost" else small_cluster.scale(0)
+
+        monkeypatch.setattr(Sheet, "add", add_and_lose_the_cluster)
+        options = "--bots", "random", "--games", 10**12, "--csv", sheet
+        report = ask("playtest", "pig", *options, "--cluster", address, status=2)
+    assert words in report["error"] and report["interrupted"]
+    assert report["games"] == len(sheet.read_text().splitlines()) - 1 > 0
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:x:y", "127.0.0.1:x", "nonsense://127.0.0.1:1"])

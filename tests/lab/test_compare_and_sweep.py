@@ -1,4 +1,3 @@
-import json
 import os
 import signal
 import threading
@@ -11,10 +10,9 @@ import rulespec
 from rulespec.playtest import sweeping
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.runs import Runner
-from rulespec.playtest.tables import sweep_summary
 from rulespec.playtest.work import Quota
 
-STORED = Path(__file__).with_name("format_1.sweep.json")
+(STORED,) = Path(__file__).with_name("format_1").glob("*.sweep.json")
 
 
 @pytest.fixture(autouse=True)
@@ -77,12 +75,6 @@ def test_results_of_another_sweep_are_left_alone(rules_file):
         Path("kept.json").write_text(text)
         assert words in sweep(game, "--results", "kept.json", status=2)["error"]
         assert Path("kept.json").read_text() == text
-
-
-def test_results_in_the_first_format_still_open():
-    stored = sweeping.resume(STORED, json.loads(STORED.read_text())["question"], None)
-    report = sweeping.sweep(rulespec.load("pig"), [{"goal": "10"}], stored, Runner(), keep=None)
-    assert sweep_summary(report).tables[0].rows[0][:2] == ["goal=10", "20"]
 
 
 @pytest.mark.parametrize("varied", ["gaol=1..3", "goal", "players=2..9", "players=two", "goal=1..999999"])

@@ -1,6 +1,5 @@
 import json
 import random
-from types import SimpleNamespace
 
 import pytest
 
@@ -200,9 +199,9 @@ def test_memory_is_blamed_only_once_it_is_full(solved, monkeypatch):
 
 
 def test_a_space_that_barely_doubles_is_not_refused_while_it_may_level_off():
-    hex_of_size_four = SimpleNamespace(found=2_600_000, done=1_250_000)  # it ends at 9,386,235
-    assert not listing._is_soon_past(hex_of_size_four, 20_000_000)
-    assert listing._is_soon_past(hex_of_size_four, 10_000_000)
+    hex_of_size_four = 2_600_000, 1_250_000  # found and followed; it ends at 9,386,235
+    assert not listing._is_soon_past(*hex_of_size_four, 20_000_000)
+    assert listing._is_soon_past(*hex_of_size_four, 10_000_000)
 
 
 def test_states_that_cannot_be_followed_in_time_are_refused_without_waiting(monkeypatch):

@@ -1,0 +1,163 @@
+"""Says in sentences who is favoured: at best play, among the bots that played, and as the bots get stronger."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import NamedTuple
+
+from rulespec.game import Game
+from rulespec.language.measures import Target
+from rulespec.language.naming import counted, joined
+from rulespec.playtest import intervals
+from rulespec.playtest.best_play import EVEN, FAIRNESS, BestPlay, deciding_figures, exactly
+from rulespec.playtest.figures import figures, lead, verdict
+from rulespec.playtest.intervals import LOOKS
+from rulespec.playtest.runs import Run
+from rulespec.playtest.study import Study
+from rulespec.playtest.tally import Tally
+from rulespec.playtest.wording import bots_in_words, number, ordinal, written
+
+_SURE_RESULTS = {0.0: " The other side can always win.", 1.0: " That side can always win."}
+_MANY_SHARED_WINS = 0.02
+
+
+class Player(NamedTuple):
+    by: str  # "turn order" or "seat"
+    place: int
+
+    def name(self, game: Game) -> str:
+        return game.seats[self.place] if self.by == "seat" else f"whoever moves {ordinal(self.place)}"
+
+
+def best_play_in_words(game: Game, best: BestPlay) -> Iterator[str]:
+    if not best.by_turn_order or not best.by_seat:
+        return
+    first, how = exactly(best.by_turn_order[0]).value, "(solved exactly; a draw or endless play counts as half)"
+    if best.is_cooperative:
+        scorer = "the player scores" if game.players == 1 else "the team scores"
+        yield f"With best play, {scorer} {number(first, True)} {how}."
+        return
+    meaning = _SURE_RESULTS.get(first, "")
+    yield f"With best play, the first mover scores {number(first, True)} {how}.{meaning}"
+    by_seat = [exactly(value).value for value in best.by_seat]
+    if best.by_seat != best.by_turn_order and max(by_seat) > EVEN:
+        seat = by_seat.index(max(by_seat))
+        yield f"With best play, {game.seats[seat]} scores {number(by_seat[seat], True)}."
+
+
+def fairness_in_words(study: Study) -> Iterator[str]:
+    run, tally = study.main, study.main.tally
+    who = f"With {bots_in_words(run.plan.bots)}"
+    if not tally.finished:
+        return
+    if tally.is_cooperative:
+        if tally.wins_by_seat()[0] or not tally.draws():
+            yield f"{who}, {_won(tally, tally.wins_by_seat()[0])} of games are won."
+        return
+    advantages, shifts = list(_advantages(run, who)), list(_shift_in_words(study))
+    yield from advantages or [f"{who}, {_no_advantage_found(study, has_shift=bool(shifts))}"]
+    yield from shifts
+    shared = tally.count(lambda result: result.winners.bit_count() > 1)
+    if shared > _MANY_SHARED_WINS * tally.games:
+        yield f"{who}, {_won(tally, shared)} of games have several winners. Each of them counts as winning."
+    bot = _favoured(tally, "bot") if len(set(run.plan.bots)) > 1 else None
+    if bot is not None:
+        wins = _won(tally, tally.wins_by_bot()[bot])
+        yield f"Of {bots_in_words(run.plan.bots)}, {run.plan.bots[bot]} wins most: {wins}."
+
+
+def judged(study: Study, target: Target, among: int = 1) -> str:
+    """Best play decides the fairness target. Without it, that target is not met while stronger bots say otherwise."""
+    found = deciding_figures(figures(study.main, among), study.best_play.by_turn_order)
+    judgement = verdict(target, found.get(target.name))
+    if target.name != FAIRNESS or judgement != "met" or not study.stronger:
+        return judgement
+    is_missed = verdict(target, figures(study.stronger, LOOKS).get(FAIRNESS)) == "missed"
+    is_shifting = _shift(study.main, study.stronger, Player("turn order", 0), LOOKS) > 0
+    is_met_anyway = verdict(target, figures(study.stronger).get(FAIRNESS)) == "met"
+    return "unclear" if is_missed or (is_shifting and not is_met_anyway) else "met"
+
+
+def _won(tally: Tally, count: float) -> str:
+    return written(tally.share(count), True)
+
+
+def _orders(run: Run) -> list[str]:
+    """The ways to tell players apart, leaving out one that says nothing new."""
+    if not run.game.rules.graph.has_turn_order:
+        return ["seat"]
+    return ["turn order"] if run.tally.wins_by_seat() == run.tally.wins_by_turn_order() else ["turn order", "seat"]
+
+
+def _favoured(tally: Tally, by: str) -> int | None:
+    """The one who wins most, if that is surely more than the one who wins least, even given every unfinished game.
+
+    Wins that they share tell nothing.
+    """
+    wins, pairs = tally.wins(by), tally.players * (tally.players - 1) // 2
+    best, worst = wins.index(max(wins)), wins.index(min(wins))
+    ahead = tally.wins(by, without=worst)[best]
+    behind = tally.wins(by, without=best)[worst] + tally.unfinished
+    is_sure = ahead > behind and intervals.share(ahead, int(ahead + behind), LOOKS * pairs).is_above(EVEN)
+    return best if is_sure else None
+
+
+def _advantages(run: Run, who: str) -> Iterator[str]:
+    tally = run.tally
+    for by in _orders(run):
+        best, wins = _favoured(tally, by), tally.wins(by)
+        if best is not None:
+            worst = wins.index(min(wins))
+            yield (
+                f"{who}, {'the seat' if by == 'seat' else by} matters: "
+                f"{Player(by, best).name(run.game)} wins {_won(tally, wins[best])}, "
+                f"and {Player(by, worst).name(run.game)} {_won(tally, wins[worst])}."
+            )
+
+
+def _no_advantage_found(study: Study, has_shift: bool) -> str:
+    tally, best = study.main.tally, study.best_play
+    if not tally.is_nearly_all_finished:
+        return "too many games are unfinished to tell whether a seat is favoured."
+    wins = tally.wins(_orders(study.main)[0])
+    least, most = _won(tally, min(wins)), _won(tally, max(wins))
+    spread = f"each seat wins {most}" if least == most else f"wins run from {least} to {most}"
+    if best.by_turn_order and best.by_seat:
+        if any(exactly(value).value != EVEN for value in (*best.by_turn_order, *best.by_seat)):
+            return f"{spread}: these games do not show the advantage that best play has."
+    elif has_shift:
+        return f"{spread}."
+    luck = "" if least == most else ", which may be luck"
+    found = f"no seat is clearly favoured in {counted(tally.games, 'game')}: {spread}{luck}."
+    if best.by_turn_order:
+        return found
+    if best.was_tried:
+        return f"{found} The game was not solved, and stronger players may find an advantage."
+    return f"{found} Stronger players may find an advantage; `--full` looks for one."
+
+
+def _shift(one: Run, other: Run, player: Player, among: int) -> float:
+    """How far a player's lead differs between two tables, or 0 if that may be luck."""
+    if not one.tally.games or not other.tally.games:
+        return 0
+    change = intervals.gap(lead(other.tally, *player, among), lead(one.tally, *player, among))
+    return abs(change.value) if change.differs_from(0) else 0
+
+
+def _shift_in_words(study: Study) -> Iterator[str]:
+    tables, game = study.tables_by_strength, study.main.game
+    places = range(game.players) if game.players > 2 else [0]  # of two, each gains what the other loses
+    players = [Player(by, place) for by in _orders(study.main) for place in places]
+    pairs = list(combinations(tables, 2))
+    among = max(LOOKS, len(players) * len(pairs))
+    shifts = {player: max((_shift(*pair, player, among) for pair in pairs), default=0) for player in players}
+    player = max(players, key=lambda one: shifts[one])
+    if shifts[player]:
+        shares = [
+            f"{_won(run.tally, run.tally.wins(player.by)[player.place])} among {run.plan.bots[0]}" for run in tables
+        ]
+        yield (
+            f"The balance shifts with stronger bots: {player.name(game)} wins {joined(shares)} bots. "
+            "Stronger players may shift it further."
+        )
