@@ -35,7 +35,7 @@ def window(browser):
     pages, errors = [], []
 
     def open_window(link, width=1280):
-        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}))
+        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}, has_touch=True))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(link)
         page.wait_for_selector(".area")
@@ -103,6 +103,56 @@ def test_by_keyboard_at_a_phones_width(tmp_path, window):
         press(page, "Return to the match")
         press(page, "Undo")
         expect(page.locator("#story")).not_to_contain_text("b2")
+
+
+COUNTING = """
+players: 1
+state: {count: 0..99}
+rules: {turn: {actions: {add: count += 1, wait: count += 0}}}
+end: {enough: {when: count is 99, winner: active}}
+"""
+# Presses again as soon as the next decision is drawn, so that the test does not hang on the machine's speed.
+FREEZE_TIME = "performance.now = () => 0; window.setTimeout = () => 0"
+
+
+def test_a_press_that_is_doubled_or_held_answers_one_decision(tmp_path, window):
+    def click(count):
+        page.mouse.move(*spot)
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+
+    def enter():
+        page.keyboard.down("Enter")
+
+    gestures = {
+        "double click": (lambda: click(1), lambda: click(2)),
+        "two clicks": (lambda: click(1), lambda: click(1)),
+        "double tap": (lambda: page.touchscreen.tap(*spot), lambda: page.touchscreen.tap(spot[0] + 5, spot[1] + 5)),
+        "held key": (enter, enter),
+        "two keystrokes": (lambda: page.keyboard.press("Enter"), lambda: page.keyboard.press("Enter")),
+    }
+    (tmp_path / "counting.yaml").write_text(COUNTING)
+    with Server(tmp_path, "counting.yaml") as server:
+        for count, (name, (first, second)) in enumerate(gestures.items(), 1):
+            page = window(server.host)
+            if name not in ("double click", "held key"):  # the browser itself marks these, however slow they are
+                page.evaluate(FREEZE_TIME)
+            add = page.get_by_role("button", name="add")
+            box = add.bounding_box()
+            spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            add.focus()
+            first()
+            expect(page.locator(".figure")).to_have_text(str(count))
+            if name in ("double click", "held key"):
+                expect(add).to_be_enabled()
+            second()
+            press(page, "Why not…?")  # its answer comes after that of any move
+            expect(page.locator("#advice")).to_contain_text("Every action")
+            assert page.locator(".figure").text_content() == str(count), name
+        page = window(server.host)
+        for _ in range(2):
+            press(page, "add")
+        expect(page.locator(".figure")).to_have_text(str(count + 2))
 
 
 def test_the_host_sets_up_a_match_and_text_stays_text(tmp_path, window):

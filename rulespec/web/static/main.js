@@ -4,6 +4,7 @@ import { connect } from "./connection.js";
 import { offer, steer } from "./decision.js";
 import { showLinks, showRules, showSetup } from "./dialogs.js";
 import { button, byId, html, put, withCode } from "./dom.js";
+import { holdBack } from "./presses.js";
 import { drawTable } from "./table.js";
 
 let page = null; // the last table that the server sent
@@ -23,10 +24,14 @@ const advise = (...parts) => put(byId("advice"), parts);
 function receive(message) {
   if (message.type === "table") {
     const isSameDecision = page?.moment === message.moment && menu && message.menu;
-    if (!isSameDecision) [menu, trail] = [message.menu, []];
+    if (!isSameDecision) {
+      menu = message.menu;
+      trail = [];
+    }
     if (page?.moment !== message.moment || !page) advise();
-    [page, isLost] = [message, false];
-    draw();
+    page = message;
+    isLost = false;
+    draw(!isSameDecision);
   } else if (
     message.type === "menu" &&
     message.moment === page.moment &&
@@ -60,7 +65,8 @@ const drawRefusal = ({ heading, about, reasons }) => [
 const act = {
   take: (option, position) => ask(option.is_final ? "choose" : "pick", { path: [...menu.path, position] }),
   back(step) {
-    [menu, trail] = [trail[step].from, trail.slice(0, step)];
+    menu = trail[step].from;
+    trail = trail.slice(0, step);
     draw();
   },
   // Where a piece was picked first, another that could have been starts afresh. Anything else is a question.
@@ -92,7 +98,7 @@ function stepper() {
         ["Previous", step - 1],
         ["Next", step + 1],
         ["End", last],
-      ].map(([words, to]) => button(words, () => go(to))),
+      ].map(([words, to]) => button(words, () => go(to), { "data-repeats": true })),
     ),
     html(
       "div",
@@ -150,7 +156,7 @@ function drawFrame() {
 
 let wasInUse = false; // whether the keyboard was in the decision when it was last drawn
 
-function draw() {
+function draw(isNewDecision = false) {
   const focused = document.activeElement;
   if (focused !== document.body)
     wasInUse = focused.matches(":focus-visible") && Boolean(focused.closest("#table, #decision"));
@@ -159,7 +165,11 @@ function draw() {
   put(byId("status"), page.status).classList.toggle("yours", Boolean(menu));
   put(byId("choices"), page.steps ? stepper() : menu && offer(menu, trail, act));
   drawStory();
-  if (focused.isConnected && focused !== byId("status")) return;
+  if (!focused.isConnected || focused === byId("status")) restoreFocus(focused);
+  holdBack(isNewDecision);
+}
+
+function restoreFocus(focused) {
   const same = [...document.querySelectorAll("[data-focus]")].find(
     (one) => one.dataset.focus === focused.dataset.focus,
   );
