@@ -12,9 +12,10 @@ from pathlib import Path
 from interpreter.limits import TooLarge
 from interpreter.spot import Spot
 from rulespec.errors import UsageError
+from rulespec.language.decoding import decoded
 from rulespec.language.document import Mapping, Scalar
-from rulespec.language.outline import read_outline
 from rulespec.language.overlay import overlay
+from rulespec.language.recovery import read_outline
 from rulespec.language.report import Problem, Report, did_you_mean, past_limit
 from rulespec.language.shape import check_shape
 
@@ -22,6 +23,7 @@ LONGEST_FILE = 200_000
 SAVE_MARK = "rulespec_save"  # the first key of a saved game
 LONGEST_CHAIN = 10
 MOST_VARIANTS = 100
+_MOST_BYTES = 10 * LONGEST_FILE  # more than the longest file takes in any encoding
 _SUFFIXES = (".yaml", ".yml")
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the games inside the package; a checkout has them beside it.
@@ -69,15 +71,18 @@ def locate(name: str | os.PathLike[str]) -> Path:
 def read_source(path: Path, report: Report) -> Source:
     def read(file: str) -> str:
         try:
-            with open(file, encoding="utf-8-sig") as stream:
-                text = stream.read(LONGEST_FILE + 1)
-        except UnicodeDecodeError:
-            raise Problem("encoding", Spot(file, 0, 0)) from None
+            with open(file, "rb") as stream:
+                data = stream.read(_MOST_BYTES)
         except OSError as error:
             raise UsageError(f"`{file}` cannot be read: {error.strerror}.") from None
+        text = decoded(data)
+        if text is None and len(data) == _MOST_BYTES:  # cut in the middle of a character
+            raise past_limit(_too_long(), Spot(file, 0, 0))
+        if text is None or "\0" in text:
+            raise Problem("encoding", Spot(file, 0, 0))
         if re.match(rf'\s*+\{{\s*+"{SAVE_MARK}"', text):
             raise UsageError(f"`{file}` is a saved game, not a rules file. `rulespec play {file}` opens it.")
-        return text
+        return re.sub(r"\r\n?", "\n", text)
 
     def find(extends: Scalar, beside: str) -> str:
         wanted = extends.words.replace("\\", "/")
@@ -130,12 +135,16 @@ def _read_chain(file: str, read: Callable[[str], str], find: Callable[[Scalar, s
     return Source(report.texts, document, report.errors > 0)
 
 
+def _too_long() -> TooLarge:
+    return TooLarge("characters in one file", LONGEST_FILE, None)
+
+
 def _read_one(file: str, read: Callable[[str], str], report: Report) -> Mapping | None:
     typed = read(file)
     report.texts[file] = unicodedata.normalize("NFC", typed).replace("\u200b", "")
     try:
         if len(typed) > LONGEST_FILE:
-            raise TooLarge("characters in one file", LONGEST_FILE, None)
+            raise _too_long()
         document = read_outline(file, report)
     except TooLarge as error:
         raise past_limit(error, Spot(file, 0, 0)) from None

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 
 import yaml
 
 from interpreter.limits import TooLarge
 from interpreter.spot import Spot
 from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, Sequence, is_blank
-from rulespec.language.report import Problem, Report
-from rulespec.language.slips import KEY_WITHOUT_SPACE, LOADER, faulty_outline, faulty_value, no_space
+from rulespec.language.parser import parse_statements
+from rulespec.language.report import Problem
+from rulespec.language.yaml_errors import KEY_WITHOUT_SPACE, LOADER, faulty_outline, faulty_value, no_space
 
 DEEPEST_OUTLINE = 20
 MOST_VALUES = 20_000
-_MOST_REPAIRS = 12
+_MOST_MASKED = 12
 
-_ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
-_UNPRINTABLE = re.compile(
+UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
 _BULLETS = re.compile("^( *+)[–—−•](?= )", re.MULTILINE)
@@ -32,53 +32,52 @@ _PROSE = frozenset({"about", "ask", "credit", "label", "name", "say"})
 _NAMED_IN_WORDS = frozenset({"examples", "invariants", "measures", "targets"})
 
 
-def read_outline(file: str, report: Report) -> Mapping | None:
-    """The document, with stand-ins for what was reported; None if too little can be made of it."""
-    text = _ODD_SPACES.sub(" ", report.texts[file])
-    if text.startswith("{\\rtf"):
-        report.add(Problem("rich-text", Spot(file, 0, 0)))
-        return None
-    if found := _UNPRINTABLE.search(text):
-        report.add(Problem("unprintable", Spot(file, *found.span()), number=ord(found[0])))
-        return None
-    tabs = list(re.finditer(r"^( *+)\t[ \t]*+(?=[^\s#])", text, re.MULTILINE))
-    if tabs:
-        report.add(Problem("tab", Spot(file, tabs[0].end(1), tabs[0].end()), lines=len(tabs)))
-        return None
-    reader = _Reader(file, text.replace("\t", " "), report)
-    top = reader.read()
-    if top is None or isinstance(top, Mapping):
-        return top
-    report.add(Problem("not-a-game", Spot(file, top.at.start, top.at.start)))
-    return None
+@dataclass
+class Outline:
+    """`top` is None if too little can be made of the text. `fatal` is then the problem between lines, if it was one."""
+
+    top: Item | None = None
+    fatal: Problem | None = None
+    problems: list[Problem] = field(default_factory=list)
+    doubtful_blocks: int = 0  # of statements, which do not line up as their indentation was guessed
+
+
+def read_yaml(file: str, text: str, is_guessed: Callable[[Spot], bool]) -> Outline:
+    """`is_guessed` tells whether some lines there were not indented so by the designer."""
+    reader = _Reader(file, text, is_guessed)
+    reader.outline.top = reader.read()
+    return reader.outline
 
 
 class _Reader:
-    def __init__(self, file: str, text: str, report: Report) -> None:
-        self.file, self.text, self.report = file, text, report
+    def __init__(self, file: str, text: str, is_guessed: Callable[[Spot], bool]) -> None:
+        self.file, self.text, self.is_guessed = file, text, is_guessed
+        self.outline = Outline()
+        self.problems = self.outline.problems
         self.events: Iterator[yaml.Event] = iter(())
         self.masked: set[int] = set()  # where the values start that YAML refused
 
     def read(self) -> Item | None:
-        """A line that YAML refuses is reported and then masked, so that the rest of the file is still read."""
+        """A value that YAML refuses is reported and then masked, so that the rest of the file is still read."""
         masked = _BULLETS.sub(r"\1-", self.text)
-        for _ in range(_MOST_REPAIRS):
+        for _ in range(_MOST_MASKED):
             try:
                 events = self._scan(masked)
             except yaml.MarkedYAMLError as error:
                 problem = faulty_value(error, self.file, masked)
-                self.report.add(problem or faulty_outline(error, self.file, masked))
                 if problem is None:
+                    self.outline.fatal = faulty_outline(error, self.file, masked)
                     return None
+                self.problems.append(problem)
                 _, start, end = problem.at
                 self.masked.add(start)
                 masked = masked[:start] + "x" * (end - start) + masked[end:]
                 continue
             documents = [event for event in events if isinstance(event, yaml.DocumentStartEvent)]
             if len(documents) > 1:
-                self.report.add(Problem("two-documents", self._spot(documents[1])))
+                self.problems.append(Problem("two-documents", self._spot(documents[1])))
                 return None
-            self.events = iter(events[2:])
+            self.events = iter(events[2:])  # past the starts of the stream and the document
             return self._item(next(self.events)) if documents else Broken(Spot(self.file, 0, 0))
         return None
 
@@ -111,7 +110,7 @@ class _Reader:
             item = self._sequence(parts, at, event) if is_list else self._mapping(parts, at, event, key)
         if getattr(event, "anchor", None) or getattr(event, "tag", None):
             sign = self.text[at.start]
-            self.report.add(
+            self.problems.append(
                 Problem("exclamation" if sign == "!" else "alias", Spot(self.file, at.start, at.start + 1), sign=sign)
             )
             return Broken(at)
@@ -124,23 +123,27 @@ class _Reader:
     def _scalar(self, event: yaml.ScalarEvent, at: Spot, key: str) -> Item:
         if event.style in ("|", ">"):
             body = self.text.find("\n", at.start, at.end) + 1 or at.end
-            return self._as_typed(Spot(self.file, body, body + len(self.text[body : at.end].rstrip())))
+            block = self._as_typed(Spot(self.file, body, body + len(self.text[body : at.end].rstrip())))
+            if event.style == "|" and key not in _PROSE and self.is_guessed(block.at) and not _lines_up(block):
+                self.outline.doubtful_blocks += 1
+                return Broken(at)
+            return block
         if event.style:
             return self._quoted(event.value, at)
         typed = self._as_typed(at)
         comment = re.compile(r" +(#.?)").match(self.text, at.end)
         if comment and _is_cut_by(comment[1], typed.text, key):
-            self.report.add(Problem("hash", Spot(self.file, comment.start(1), comment.start(1) + 1)))
+            self.problems.append(Problem("hash", Spot(self.file, comment.start(1), comment.start(1) + 1)))
             return Broken(at)
         starts_a_line = self.text[at.start - typed.margin : at.start].isspace()
         if key and key not in _PROSE and starts_a_line and (found := KEY_WITHOUT_SPACE.match(typed.text)):
-            self.report.add(no_space(found, at))
+            self.problems.append(no_space(found, at))
             return Broken(at)
         return typed
 
     def _quoted(self, value: str, at: Spot) -> Item:
-        if found := _UNPRINTABLE.search(value):
-            self.report.add(Problem("unprintable", at, number=ord(found[0])))
+        if found := UNPRINTABLE.search(value):
+            self.problems.append(Problem("unprintable", at, number=ord(found[0])))
             return Broken(at)
         positions, cursor = [], at.start + 1
         for _ in value:
@@ -170,7 +173,7 @@ class _Reader:
         bare = {key for key, _ in pairs if in_brackets and not re.compile(r"\s*:").match(self.text, key.at.end)}
         for key, _ in pairs:
             if key in bare and isinstance(key, Scalar) and (tight := KEY_WITHOUT_SPACE.match(key.text)):
-                self.report.add(no_space(tight, key.at))
+                self.problems.append(no_space(tight, key.at))
                 return Broken(at)
         if in_brackets and len(bare) == len(pairs):
             entries = [Entry(key, value) for key, value in pairs if isinstance(key, Scalar)]
@@ -182,19 +185,24 @@ class _Reader:
                 found[last.name] = replace(last, value=self._as_typed(last.value.at.through(key.at)))
             elif key in bare:
                 comma = max(self.text.rfind(",", at.start, key.at.start), at.start)
-                self.report.add(Problem("comma", Spot(self.file, comma, key.at.end)))
+                self.problems.append(Problem("comma", Spot(self.file, comma, key.at.end)))
                 if found:
                     name, cut = found.popitem()
                     found[name] = Entry(cut.key, Broken(cut.value.at))
             elif not isinstance(key, Scalar) or is_blank(key):
                 if not isinstance(key, Broken):
-                    self.report.add(Problem("odd-key", key.at))
+                    self.problems.append(Problem("odd-key", key.at))
             elif (entry := Entry(key, value, under in _NAMED_IN_WORDS)).name in found:
                 first = self.text.count("\n", 0, found[entry.name].key.at.start) + 1
-                self.report.add(Problem("repeated-key", key.at, key=entry.name, line=first))
+                self.problems.append(Problem("repeated-key", key.at, key=entry.name, line=first))
             else:
                 found[entry.name] = entry
         return Mapping(tuple(found.values()), at)
+
+
+def _lines_up(statements: Scalar) -> bool:
+    _, problems = parse_statements(statements)
+    return not any(problem.code in ("indentation", "empty-block") for problem in problems)
 
 
 def _is_cut_by(comment: str, value: str, key: str) -> bool:

@@ -13,7 +13,7 @@ from jsonschema import Draft7Validator, ValidationError
 
 from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, Sequence, implied, is_blank, is_removal
 from rulespec.language.report import Problem, Report, did_you_mean, nearest
-from rulespec.language.slips import in_quotes
+from rulespec.language.yaml_errors import in_quotes
 
 SCHEMA = Path(__file__).with_name("schema.json")
 
@@ -47,6 +47,24 @@ def check_shape(document: Mapping, report: Report) -> Mapping:
         mended = _mended(document, mends)
         assert isinstance(mended, Mapping)
         document = mended
+
+
+def fit(item: Item | None, schema: Any = None) -> int:
+    """How much of an outline reads as keys with values. Those in the schema count double; statements count against."""
+    schema = _validator().schema if schema is None else schema
+    if isinstance(item, Sequence):
+        return sum(fit(one, {}) for one in item.items)
+    if not isinstance(item, Mapping) or not isinstance(schema, dict):
+        return 0
+    total, named = 0, schema.get("properties", {})
+    for entry in item:
+        key = entry.key.words
+        if _STATEMENT.match(key):
+            total -= 1
+        elif not is_blank(entry.value):
+            total += 2 if key in named else 1
+        total += fit(entry.value, named.get(key, schema.get("additionalProperties", {})))
+    return total
 
 
 def _plain(item: Item) -> Any:

@@ -84,8 +84,8 @@ AT_THE_END = {
     "past-limit": "about: " + "[" * 21 + "]" * 21,
 }
 WHOLE_FILES = {
-    "encoding": "name: Café".encode("cp1252"),
-    "encoding, UTF-16": "name: Race".encode("utf-16"),
+    "encoding": b"\x89PNG\x81",
+    "encoding, UTF-16 without its mark": "name: Race".encode("utf-16-le"),
     "rich-text": "{\\rtf1\\ansi players: 2}",
     "not-a-game": "Dear diary",
     "not-a-game, empty": "",

@@ -8,6 +8,7 @@ from reading_samples import GAME, labels, reported, saved, with_action
 
 import rulespec
 from rulespec.language import outline
+from rulespec.language.decoding import decoded
 from rulespec.language.files import bundled_games
 
 
@@ -59,6 +60,10 @@ SAVINGS = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),
     "a byte-order mark": lambda text: "\ufeff" + text,
+    "UTF-16 from PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16, big end first": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
+    "Windows-1252": lambda text: text.encode("cp1252"),
     "no final newline": str.rstrip,
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
     "non-breaking spaces": lambda text: text.replace(" ", "\u00a0"),
@@ -77,6 +82,13 @@ def test_a_file_saved_another_way_gives_the_same_game_and_the_same_errors(tmp_pa
     wrong = text.replace("rescuer.höhe", "rescuer.höh")
     one, two = (reported(saved(tmp_path, content)) for content in (wrong, SAVINGS[saving](wrong)))
     assert [(d.line, d.column, d.message) for d in two] == [(d.line, d.column, d.message) for d in one] != []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Zoë", "Café – first", "€", "£5", "Señor Größe", "Ægir’s ½", "# coding: latin-1 é"])
+def test_a_short_western_text_is_never_taken_for_another_encoding(tmp_path, name, encoding):
+    assert decoded(name.encode(encoding)) == name
+    assert rulespec.load(saved(tmp_path, f"name: '{name}'\n{GAME}".encode(encoding))).name == name
 
 
 @pytest.mark.parametrize("name", ["puntuación", "счёт", "得点", "अंक", "نقاط", "คะแนน"])

@@ -6,7 +6,10 @@ MESSAGES = {
         "This game has {what}, which is past a limit of rulespec.",
         "The language reference lists the limits.",
     ),
-    "encoding": ("This file is not saved as UTF-8 text.", "In your editor, choose Save As, with the encoding UTF-8."),
+    "encoding": (
+        "This file is not plain text in UTF-8, UTF-16 or Windows-1252.",
+        "In your editor, choose Save As, with plain text and the encoding UTF-8.",
+    ),
     "rich-text": ("This file is saved as rich text.", "Save it as plain text. In TextEdit: Format, Make Plain Text."),
     "unprintable": (
         "There is an invisible control character here (U+{number:04X}).",

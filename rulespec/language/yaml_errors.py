@@ -1,4 +1,4 @@
-"""Works out which slip of the fingers made YAML refuse a file. YAML's own errors name neither cause nor cure."""
+"""Works out which typing mistake made YAML refuse a file. YAML's own errors name neither cause nor cure."""
 
 from __future__ import annotations
 
