@@ -34,13 +34,13 @@ class Report:
 
 def report(game: Game, games: int | None = None, bots: str | None = None, seed: int = 0) -> Report:
     """Plays bot games as `rulespec playtest` does. `bots` is written as for `--bots`."""
+    from rulespec.playtest import experiments
     from rulespec.playtest import report as reporting
-    from rulespec.playtest import study
     from rulespec.playtest.runs import Runner
 
     require_game(game)
     if games is not None and games < 1:
         raise UsageError("`games` must be 1 or more.")
-    plan = study.plan_for([game], bots, seed, None, watched=bots is None)
+    plan = experiments.plan_for([game], bots, seed, None, is_measured=bots is None)
     runner = Runner(warn=lambda words: warnings.warn(words, RuntimeWarning, stacklevel=1))
-    return Report(reporting.report(study.conduct(game, plan, games, bots is None, runner, None)))
+    return Report(reporting.report(experiments.run_playtest(game, plan, games, bots is None, runner, None)))

@@ -31,8 +31,8 @@ def compare(files: tuple[str, ...], wanted: options.BotGames, asked: Settings, s
     """
     sides = _sides(files, asked)
     from rulespec.playtest import comparison
-    from rulespec.playtest.figures import needs_watching
-    from rulespec.playtest.study import plan_for
+    from rulespec.playtest.experiments import plan_for
+    from rulespec.playtest.figures import needs_metrics
     from rulespec.playtest.tables import comparison_summary
 
     if wanted.games and wanted.games > comparison.MOST_GAMES:
@@ -40,7 +40,7 @@ def compare(files: tuple[str, ...], wanted: options.BotGames, asked: Settings, s
     every = list(sides.values())
     with progress.playing(wanted.jobs, wanted.cluster) as runner:
         plan = plan_for(
-            every, wanted.bots, options.seed_or_fresh(seed), wanted.max_turns, any(map(needs_watching, every))
+            every, wanted.bots, options.seed_or_fresh(seed), wanted.max_turns, any(map(needs_metrics, every))
         )
         report = comparison.compare(sides, plan, wanted.games, runner)
     return present(report, comparison_summary(report), as_json, wanted.html, runner.failure)

@@ -53,18 +53,18 @@ def playtest(
     if replay and wanted.games and replay > wanted.games:
         raise UsageError(f"A run of {wanted.games:,} games has no game {replay:,}.")
     game = load_game(file, asked)
-    from rulespec.playtest import study
+    from rulespec.playtest import experiments
+    from rulespec.playtest.csv_rows import CsvRows
     from rulespec.playtest.report import report
-    from rulespec.playtest.sheet import Sheet
     from rulespec.playtest.tables import summary
 
     is_full = full or wanted.bots is None
     with closing(Spool(csv)) if csv else nullcontext() as rows:
         with progress.playing(wanted.jobs, wanted.cluster) as runner:
-            plan = study.plan_for([game], wanted.bots, options.seed_or_fresh(seed), wanted.max_turns, is_full)
+            plan = experiments.plan_for([game], wanted.bots, options.seed_or_fresh(seed), wanted.max_turns, is_full)
             if not replay:
-                listener = Sheet(rows.write, game, plan).add if rows else None
-                found = report(study.conduct(game, plan, wanted.games, is_full, runner, listener))
+                listener = CsvRows(rows.write, game, plan).add if rows else None
+                found = report(experiments.run_playtest(game, plan, wanted.games, is_full, runner, listener))
         if replay:
             return _save(game, plan, replay, Path(file).stem, as_json)
         return present(found, summary(found), as_json, wanted.html, runner.failure, rows)

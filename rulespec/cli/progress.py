@@ -62,6 +62,6 @@ def playing(jobs: int | None, cluster: str | None) -> Iterator[Runner]:
             runner.cluster = stack.enter_context(closing(Cluster(cluster)))
         show = stack.enter_context(bar(1))
         show(0, "Getting ready")
-        runner.tell = lambda doing, part: show(min(part, 0.999), doing)
+        runner.show_progress = lambda doing, part: show(min(part, 0.999), doing)
         runner.warn = lambda words: output.console(stderr=True).print(words, soft_wrap=True)
         yield runner

@@ -44,7 +44,7 @@ def sweep(
     Example: rulespec sweep we_must_succeed --vary squares=4..9 --vary players=2..4 --html sweep.html
     """
     game = load_game(file, asked)
-    from rulespec.playtest import sweeping
+    from rulespec.playtest import sweep as sweeping
     from rulespec.playtest.sweep_results import Question, SweepResults
     from rulespec.playtest.tables import sweep_summary
 

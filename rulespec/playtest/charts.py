@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import textwrap
 import warnings
 from collections import defaultdict
@@ -28,6 +29,9 @@ _STYLE: Any = {
     "axes.spines.right": False,
     "axes.edgecolor": _GREY,
 }
+_INCHES = 9, 2.6
+_INCHES_FOR_AXES = 0.9
+_INCHES_A_BAR = 0.3
 _MOST_LINES = 10
 _MOST_TICKS = 12
 _LONGEST_LABEL = 34
@@ -42,7 +46,8 @@ def chart(name: str, report: Json) -> str:
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         # The browser draws the text, in whatever font has its letters.
         warnings.simplefilter("ignore")
-        figure, svg = Figure(figsize=(9, 2.6), layout="constrained"), io.StringIO()
+        figure = Figure(figsize=_INCHES, layout="constrained")
+        svg = io.StringIO()
         _DRAWERS[name](figure, report)
         figure.savefig(svg, format="svg", metadata={"Date": None})
     return svg.getvalue()
@@ -76,8 +81,8 @@ def _bars(axes: Any, title: str, bars: Sequence[tuple[str, Json | None]], is_sha
 
 
 def _panels(figure: Figure, count: int, bars: int, across: int = 3) -> list[Any]:
-    rows = -(-count // across)
-    figure.set_figheight(rows * (0.9 + 0.3 * bars))
+    rows = math.ceil(count / across)
+    figure.set_figheight(rows * (_INCHES_FOR_AXES + _INCHES_A_BAR * bars))
     return [figure.add_subplot(rows, min(count, across), place + 1) for place in range(count)]
 
 
@@ -147,8 +152,10 @@ def _sides(figure: Figure, report: Json) -> None:
 
 def _sweep(figure: Figure, report: Json) -> None:
     """The option with the most values runs along the bottom, and each setting of the others is a line."""
-    along, names = max(report["varied"], key=lambda name: len(report["varied"][name])), shown_figures(report)
-    values, lines = report["varied"][along], defaultdict(list)
+    along = max(report["varied"], key=lambda name: len(report["varied"][name]))
+    names = shown_figures(report)
+    values = report["varied"][along]
+    lines = defaultdict(list)
     for row in report["settings"]:
         lines[" ".join(f"{name}={value}" for name, value in row["setting"].items() if name != along)].append(row)
     for axes, name in zip(_panels(figure, len(names), 7, 2), names, strict=True):

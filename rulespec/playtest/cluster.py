@@ -13,8 +13,8 @@ from typing import Any
 from rulespec.errors import UsageError
 from rulespec.game import Game, unpickled
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.players import Played, player
 from rulespec.playtest.scheduling import Submit, WorkersLost
+from rulespec.playtest.workers import PlayedGames, worker
 
 _PATIENCE = 10  # seconds, for the scheduler, for a first worker, and for one to come back
 _SECONDS_BETWEEN_COUNTS = 1
@@ -52,9 +52,9 @@ class Cluster:
         # Its futures download their results in the background. Dask's own drop a download whenever a wait times out.
         executor = self._client.get_executor(pure=False)
 
-        def submit(numbers: range) -> Future[Played]:
+        def submit(numbers: range) -> Future[PlayedGames]:
             self._require_scheduler()
-            task: Future[Played] = executor.submit(_play, pickled, plan, numbers)
+            task: Future[PlayedGames] = executor.submit(_play, pickled, plan, numbers)
             return task
 
         self._had_workers_at = monotonic()
@@ -90,7 +90,7 @@ class Cluster:
             raise ConnectionError
 
 
-def _play(pickled: bytes, plan: Plan, numbers: range) -> Played:
+def _play(pickled: bytes, plan: Plan, numbers: range) -> PlayedGames:
     with _loading:
-        ready = player(unpickled(pickled), plan)
+        ready = worker(unpickled(pickled), plan)
     return ready.play(numbers)

@@ -14,6 +14,7 @@ from rulespec.game import Game
 from rulespec.language.naming import counted, joined
 from rulespec.playtest import intervals
 from rulespec.playtest.best_play import BestPlay, deciding_figures
+from rulespec.playtest.experiments import quota, solved
 from rulespec.playtest.figures import (
     Json,
     Known,
@@ -26,16 +27,15 @@ from rulespec.playtest.figures import (
     verdict,
 )
 from rulespec.playtest.findings import SOLVER_OVERDUE, unfinished_findings
-from rulespec.playtest.intervals import LOOKS, Estimate
+from rulespec.playtest.intervals import COMPARISONS, Estimate
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.runs import Run, Runner
-from rulespec.playtest.study import quota, solved
 from rulespec.playtest.tally import Tally
 from rulespec.playtest.wording import bots_in_words, number, plainly, points, written
 from rulespec.playtest.work import Quota
 
 if TYPE_CHECKING:
-    from rulespec.playtest.course import Course
+    from rulespec.playtest.metrics import Metrics
 
 MOST_GAMES = 1_000_000
 _WORK = 700_000_000
@@ -47,22 +47,25 @@ class _Side:
     """One of the games compared, with each figure game by game."""
 
     def __init__(self, name: str, game: Game, plan: Plan) -> None:
-        self.name, self.game, self.shares = name, game, shares(game)
+        self.name = name
+        self.game = game
+        self.shares = shares(game)
         self.run = Run(game, plan, Tally(game.players))
         self.best_play = BestPlay()
         self._parts: dict[str, list[Totals]] = {}
 
-    def add(self, first: int, outcomes: Outcomes, courses: list[Course]) -> None:
-        finished, winners = outcomes["ending"] >= 0, outcomes["winners"]
-        tops = {
+    def add(self, first: int, outcomes: Outcomes, metrics: list[Metrics]) -> None:
+        finished = outcomes["ending"] >= 0
+        winners = outcomes["winners"]
+        numerators = {
             "mean turns": outcomes["turns"],
             "first mover wins": finished & (winners >> np.maximum(outcomes["first"], 0) & 1),
             "draws": finished & (winners == 0) & (outcomes["drawn"] != 0),
             "unfinished": ~finished,
         }
-        found = {name: np.column_stack([top, np.ones(len(outcomes))]) for name, top in tops.items()}
-        for name in self.shares.keys() - {*found, "median turns"} if courses else ():
-            found[name] = np.array([course.get(ratio_key(name), (0, 0)) for course in courses])
+        found = {name: np.column_stack([numerator, np.ones(len(outcomes))]) for name, numerator in numerators.items()}
+        for name in self.shares.keys() - {*found, "median turns"} if metrics else ():
+            found[name] = np.array([measured.get(ratio_key(name), (0, 0)) for measured in metrics])
         for name, totals in found.items():
             self._parts.setdefault(name, []).append(totals.astype(np.float64))
 
@@ -76,29 +79,32 @@ class _Side:
         return totals
 
 
-def paired_change(before: Totals, after: Totals, is_share: bool, among: int = 1) -> Estimate | None:
+def paired_change(before: Totals, after: Totals, is_share: bool, comparisons: int = 1) -> Estimate | None:
     games = min(len(before), len(after))
     ratios, pulls = [], []
-    for top, bottom in (before[:games].T, after[:games].T):
-        if not bottom.any():
+    for numerator, denominator in (before[:games].T, after[:games].T):
+        if not denominator.any():
             return None
-        ratios.append(float(top.sum() / bottom.sum()))
-        pulls.append((top - ratios[-1] * bottom) / bottom.mean())
+        ratios.append(float(numerator.sum() / denominator.sum()))
+        pulls.append((numerator - ratios[-1] * denominator) / denominator.mean())
     # For a share, as if one more game had changed each way, so that a streak does not seem sure.
     squares = float(((pulls[1] - pulls[0]) ** 2).sum()) + 2 * is_share
-    return intervals.around(ratios[1] - ratios[0], squares, games, among)
+    return intervals.around(ratios[1] - ratios[0], squares, games, comparisons)
 
 
-def _change(base: _Side, side: _Side, name: str, among: int = 1) -> Estimate | None:
+def _change(base: _Side, side: _Side, name: str, comparisons: int = 1) -> Estimate | None:
     """The interval holds however the unfinished games would have gone on. None if they leave the change open."""
     before, after = base.run.tally, side.run.tally
-    is_share, known = side.shares[name], known_if_unfinished(side.game, name)
-    change = paired_change(base.totals(name), side.totals(name), is_share, among)
+    is_share = side.shares[name]
+    known = known_if_unfinished(side.game, name)
+    change = paired_change(base.totals(name), side.totals(name), is_share, comparisons)
     if known is Known.FULLY or not (before.unfinished or after.unfinished):
         return change
     if name == "median turns":
         # Where the mean is unknown, the median often is not.
-        return _unless_open(intervals.gap(length_quantile(side.run, 0.5, among), length_quantile(base.run, 0.5, among)))
+        return _unless_open(
+            intervals.gap(length_quantile(side.run, 0.5, comparisons), length_quantile(base.run, 0.5, comparisons))
+        )
     if not change:
         return None
     if known is Known.AT_LEAST:
@@ -109,7 +115,7 @@ def _change(base: _Side, side: _Side, name: str, among: int = 1) -> Estimate | N
     if not is_share:
         return replace(change, finished_only=True) if is_nearly_all_finished else None
     least, shown, most = (
-        paired_change(base.supposing(name, held), side.supposing(name, holds), True, among)
+        paired_change(base.supposing(name, held), side.supposing(name, holds), True, comparisons)
         for held, holds in ((True, False), (False, False), (False, True))
     )
     assert least and shown and most
@@ -124,7 +130,8 @@ def _unless_open(change: Estimate) -> Estimate | None:
 def compare(games: dict[str, Game], plan: Plan, count: int | None, runner: Runner) -> Json:
     """The first game is the one that the others are compared with."""
     sides = [_Side(name, game, plan) for name, game in games.items()]
-    base, wanted = sides[0], quota(plan, count, _WORK // len(sides))
+    base = sides[0]
+    wanted = quota(plan, count, _WORK // len(sides))
     for side in sides:
         side.run = runner.run(side.game, plan, wanted, f"Playing {side.name}", side.add)
         if side is base and not count and base.run.tally.games:
@@ -190,14 +197,17 @@ def _best_play_in_words(sides: list[_Side]) -> Iterator[str]:
 
 
 def _changes_in_words(base: _Side, side: _Side, rivals: int) -> Iterator[str]:
-    names, before, after = _common_figures(base, side), figures(base.run), figures(side.run)
-    among = max(LOOKS, rivals * len(names))
+    names = _common_figures(base, side)
+    before = figures(base.run)
+    after = figures(side.run)
+    comparisons = max(COMPARISONS, rivals * len(names))
     is_nearly_all_finished = base.run.tally.is_nearly_all_finished and side.run.tally.is_nearly_all_finished
     has_unfinished = base.run.tally.unfinished or side.run.tally.unfinished
     bots = bots_in_words(side.run.plan.bots)
     steady, hidden = [], []
     for name in names:
-        change, is_share = _change(base, side, name, among), side.shares[name]
+        change = _change(base, side, name, comparisons)
+        is_share = side.shares[name]
         is_well_known = is_nearly_all_finished or known_if_unfinished(side.game, name) is Known.FULLY
         if change and change.differs_from(0):
             old, new = (plainly(found[name], is_share) for found in (before, after))

@@ -11,10 +11,10 @@ from rulespec.language.measures import Target
 from rulespec.language.naming import counted, joined
 from rulespec.playtest import intervals
 from rulespec.playtest.best_play import EVEN, FAIRNESS, BestPlay, deciding_figures, exactly
+from rulespec.playtest.experiments import Playtest
 from rulespec.playtest.figures import figures, lead, verdict
-from rulespec.playtest.intervals import LOOKS
+from rulespec.playtest.intervals import COMPARISONS
 from rulespec.playtest.runs import Run
-from rulespec.playtest.study import Study
 from rulespec.playtest.tally import Tally
 from rulespec.playtest.wording import bots_in_words, number, ordinal, written
 
@@ -33,7 +33,8 @@ class Player(NamedTuple):
 def best_play_in_words(game: Game, best: BestPlay) -> Iterator[str]:
     if not best.by_turn_order or not best.by_seat:
         return
-    first, how = exactly(best.by_turn_order[0]).value, "(solved exactly; a draw or endless play counts as half)"
+    first = exactly(best.by_turn_order[0]).value
+    how = "(solved exactly; a draw or endless play counts as half)"
     if best.is_cooperative:
         scorer = "the player scores" if game.players == 1 else "the team scores"
         yield f"With best play, {scorer} {number(first, True)} {how}."
@@ -46,8 +47,8 @@ def best_play_in_words(game: Game, best: BestPlay) -> Iterator[str]:
         yield f"With best play, {game.seats[seat]} scores {number(by_seat[seat], True)}."
 
 
-def fairness_in_words(study: Study) -> Iterator[str]:
-    run, tally = study.main, study.main.tally
+def fairness_in_words(playtest: Playtest) -> Iterator[str]:
+    run, tally = playtest.main, playtest.main.tally
     who = f"With {bots_in_words(run.plan.bots)}"
     if not tally.finished:
         return
@@ -55,8 +56,9 @@ def fairness_in_words(study: Study) -> Iterator[str]:
         if tally.wins_by_seat()[0] or not tally.draws():
             yield f"{who}, {_won(tally, tally.wins_by_seat()[0])} of games are won."
         return
-    advantages, shifts = list(_advantages(run, who)), list(_shift_in_words(study))
-    yield from advantages or [f"{who}, {_no_advantage_found(study, has_shift=bool(shifts))}"]
+    advantages = list(_advantages(run, who))
+    shifts = list(_shift_in_words(playtest))
+    yield from advantages or [f"{who}, {_no_advantage_found(playtest, has_shift=bool(shifts))}"]
     yield from shifts
     shared = tally.count(lambda result: result.winners.bit_count() > 1)
     if shared > _MANY_SHARED_WINS * tally.games:
@@ -67,15 +69,15 @@ def fairness_in_words(study: Study) -> Iterator[str]:
         yield f"Of {bots_in_words(run.plan.bots)}, {run.plan.bots[bot]} wins most: {wins}."
 
 
-def judged(study: Study, target: Target, among: int = 1) -> str:
+def judged(playtest: Playtest, target: Target, comparisons: int = 1) -> str:
     """Best play decides the fairness target. Without it, that target is not met while stronger bots say otherwise."""
-    found = deciding_figures(figures(study.main, among), study.best_play.by_turn_order)
+    found = deciding_figures(figures(playtest.main, comparisons), playtest.best_play.by_turn_order)
     judgement = verdict(target, found.get(target.name))
-    if target.name != FAIRNESS or judgement != "met" or not study.stronger:
+    if target.name != FAIRNESS or judgement != "met" or not playtest.stronger:
         return judgement
-    is_missed = verdict(target, figures(study.stronger, LOOKS).get(FAIRNESS)) == "missed"
-    is_shifting = _shift(study.main, study.stronger, Player("turn order", 0), LOOKS) > 0
-    is_met_anyway = verdict(target, figures(study.stronger).get(FAIRNESS)) == "met"
+    is_missed = verdict(target, figures(playtest.stronger, COMPARISONS).get(FAIRNESS)) == "missed"
+    is_shifting = _shift(playtest.main, playtest.stronger, Player("turn order", 0), COMPARISONS) > 0
+    is_met_anyway = verdict(target, figures(playtest.stronger).get(FAIRNESS)) == "met"
     return "unclear" if is_missed or (is_shifting and not is_met_anyway) else "met"
 
 
@@ -95,18 +97,21 @@ def _favoured(tally: Tally, by: str) -> int | None:
 
     Wins that they share tell nothing.
     """
-    wins, pairs = tally.wins(by), tally.players * (tally.players - 1) // 2
-    best, worst = wins.index(max(wins)), wins.index(min(wins))
+    wins = tally.wins(by)
+    pairs = tally.players * (tally.players - 1) // 2
+    best = wins.index(max(wins))
+    worst = wins.index(min(wins))
     ahead = tally.wins(by, without=worst)[best]
     behind = tally.wins(by, without=best)[worst] + tally.unfinished
-    is_sure = ahead > behind and intervals.share(ahead, int(ahead + behind), LOOKS * pairs).is_above(EVEN)
+    is_sure = ahead > behind and intervals.share(ahead, int(ahead + behind), COMPARISONS * pairs).is_above(EVEN)
     return best if is_sure else None
 
 
 def _advantages(run: Run, who: str) -> Iterator[str]:
     tally = run.tally
     for by in _orders(run):
-        best, wins = _favoured(tally, by), tally.wins(by)
+        best = _favoured(tally, by)
+        wins = tally.wins(by)
         if best is not None:
             worst = wins.index(min(wins))
             yield (
@@ -116,12 +121,13 @@ def _advantages(run: Run, who: str) -> Iterator[str]:
             )
 
 
-def _no_advantage_found(study: Study, has_shift: bool) -> str:
-    tally, best = study.main.tally, study.best_play
+def _no_advantage_found(playtest: Playtest, has_shift: bool) -> str:
+    tally, best = playtest.main.tally, playtest.best_play
     if not tally.is_nearly_all_finished:
         return "too many games are unfinished to tell whether a seat is favoured."
-    wins = tally.wins(_orders(study.main)[0])
-    least, most = _won(tally, min(wins)), _won(tally, max(wins))
+    wins = tally.wins(_orders(playtest.main)[0])
+    least = _won(tally, min(wins))
+    most = _won(tally, max(wins))
     spread = f"each seat wins {most}" if least == most else f"wins run from {least} to {most}"
     if best.by_turn_order and best.by_seat:
         if any(exactly(value).value != EVEN for value in (*best.by_turn_order, *best.by_seat)):
@@ -137,21 +143,21 @@ def _no_advantage_found(study: Study, has_shift: bool) -> str:
     return f"{found} Stronger players may find an advantage; `--full` looks for one."
 
 
-def _shift(one: Run, other: Run, player: Player, among: int) -> float:
+def _shift(one: Run, other: Run, player: Player, comparisons: int) -> float:
     """How far a player's lead differs between two tables, or 0 if that may be luck."""
     if not one.tally.games or not other.tally.games:
         return 0
-    change = intervals.gap(lead(other.tally, *player, among), lead(one.tally, *player, among))
+    change = intervals.gap(lead(other.tally, *player, comparisons), lead(one.tally, *player, comparisons))
     return abs(change.value) if change.differs_from(0) else 0
 
 
-def _shift_in_words(study: Study) -> Iterator[str]:
-    tables, game = study.tables_by_strength, study.main.game
+def _shift_in_words(playtest: Playtest) -> Iterator[str]:
+    tables, game = playtest.tables_by_strength, playtest.main.game
     places = range(game.players) if game.players > 2 else [0]  # of two, each gains what the other loses
-    players = [Player(by, place) for by in _orders(study.main) for place in places]
+    players = [Player(by, place) for by in _orders(playtest.main) for place in places]
     pairs = list(combinations(tables, 2))
-    among = max(LOOKS, len(players) * len(pairs))
-    shifts = {player: max((_shift(*pair, player, among) for pair in pairs), default=0) for player in players}
+    comparisons = max(COMPARISONS, len(players) * len(pairs))
+    shifts = {player: max((_shift(*pair, player, comparisons) for pair in pairs), default=0) for player in players}
     player = max(players, key=lambda one: shifts[one])
     if shifts[player]:
         shares = [

@@ -41,7 +41,7 @@ def shares(game: Game) -> dict[str, bool]:
     return FIGURES | {measure.name: measure.value.type == TRUTH for measure in game.rules.measures.declared}
 
 
-def needs_watching(game: Game) -> bool:
+def needs_metrics(game: Game) -> bool:
     measures = game.rules.measures
     return bool(measures.declared) or any(target.name not in _OF_OUTCOMES for target in measures.targets)
 
@@ -57,14 +57,14 @@ def known_if_unfinished(game: Game, name: str) -> Known:
     return Known.AT_LEAST if name in ("median turns", "mean turns", "lead changes") else Known.NOT_AT_ALL
 
 
-def of_ratio(ratio: Ratio, is_share: bool, among: int = 1) -> Estimate | None:
+def of_ratio(ratio: Ratio, is_share: bool, comparisons: int = 1) -> Estimate | None:
     """Nothing that is counted can be negative, and a share that never varied is no surer than its games allow."""
-    estimate = ratio.estimate(among)
+    estimate = ratio.estimate(comparisons)
     if not estimate or not is_share:
         return estimate
-    if ratio.bottom == ratio.games or estimate.low == estimate.high:
-        samples = int(min(ratio.games, ratio.bottom))
-        return intervals.share(estimate.value * samples, samples, among)
+    if ratio.denominator == ratio.games or estimate.low == estimate.high:
+        samples = int(min(ratio.games, ratio.denominator))
+        return intervals.share(estimate.value * samples, samples, comparisons)
     return Estimate(estimate.value, max(estimate.low or 0, 0), min(estimate.high or 0, 1))
 
 
@@ -77,64 +77,66 @@ def of_finished_games(estimate: Estimate | None, games: int, unfinished: int) ->
     return Estimate(estimate.value, None, None, finished_only=True)
 
 
-def watched_figure(run: Run, key: str, known: Known, is_share: bool, among: int = 1) -> Estimate | None:
+def metric_figure(run: Run, key: str, known: Known, is_share: bool, comparisons: int = 1) -> Estimate | None:
     """One of the run's ratios, with its unfinished games allowed for."""
     ratio, unfinished = run.ratios[key], run.tally.unfinished
-    estimate = of_ratio(ratio, is_share, among)
+    estimate = of_ratio(ratio, is_share, comparisons)
     if not estimate or not unfinished or known is Known.FULLY:
         return estimate
     if known is Known.AT_LEAST:
         return estimate.open_above()
     if is_share:
-        return intervals.share_at_least(ratio.top, int(ratio.bottom) + unfinished, unfinished, among)
+        return intervals.share_at_least(ratio.numerator, int(ratio.denominator) + unfinished, unfinished, comparisons)
     return of_finished_games(estimate, run.tally.games, unfinished)
 
 
-def length_quantile(run: Run, part: float, among: int = 1) -> Estimate:
-    return intervals.quantile(run.tally.lengths, part, among, run.tally.unfinished, run.plan.max_turns)
+def length_quantile(run: Run, part: float, comparisons: int = 1) -> Estimate:
+    return intervals.quantile(run.tally.lengths, part, comparisons, run.tally.unfinished, run.plan.max_turns)
 
 
-def _mean_length(run: Run, among: int) -> Estimate:
+def _mean_length(run: Run, comparisons: int) -> Estimate:
     stopped = Counter({run.plan.max_turns: run.tally.unfinished})
-    mean = intervals.mean(run.tally.lengths + stopped, among)
+    mean = intervals.mean(run.tally.lengths + stopped, comparisons)
     return mean.open_above() if run.tally.unfinished else mean
 
 
-def figures(run: Run, among: int = 1) -> dict[str, Estimate]:
+def figures(run: Run, comparisons: int = 1) -> dict[str, Estimate]:
     tally = run.tally
     if not tally.games:
         return {}
     found: dict[str, Estimate | None] = {
-        "median turns": length_quantile(run, 0.5, among),
-        "mean turns": _mean_length(run, among),
-        "first mover wins": tally.share(tally.wins_by_turn_order()[0], among),
-        "draws": tally.share(tally.draws(), among),
-        "unfinished": intervals.share(tally.unfinished, tally.games, among),
+        "median turns": length_quantile(run, 0.5, comparisons),
+        "mean turns": _mean_length(run, comparisons),
+        "first mover wins": tally.share(tally.wins_by_turn_order()[0], comparisons),
+        "draws": tally.share(tally.draws(), comparisons),
+        "unfinished": intervals.share(tally.unfinished, tally.games, comparisons),
     }
     for name, is_share in shares(run.game).items():
         if ratio_key(name) in run.ratios:
-            found[name] = watched_figure(run, ratio_key(name), known_if_unfinished(run.game, name), is_share, among)
+            found[name] = metric_figure(
+                run, ratio_key(name), known_if_unfinished(run.game, name), is_share, comparisons
+            )
     return {name: estimate for name, estimate in found.items() if estimate}
 
 
-def lead(tally: Tally, by: str, place: int, among: int = 1) -> Estimate:
+def lead(tally: Tally, by: str, place: int, comparisons: int = 1) -> Estimate:
     """How much more a player scores than the average at the table. In an unfinished game, it could be any amount."""
     players, leads = tally.players, Counter[int]()
     for result, count in tally.results.items():
         half_points = [2 * (result.winners >> seat & 1) + (result.drawn >> seat & 1) for seat in range(players)]
         own = half_points[tally.seat_of(result, by, place)]
         leads[players * own - sum(half_points)] += count
-    reach = 2 * (players - 1)
+    largest = 2 * (players - 1)
 
     def if_unfinished_were(worth: int) -> Estimate:
-        return intervals.mean_gap(leads + Counter({worth: tally.unfinished}), reach, among)
+        return intervals.mean_gap(leads + Counter({worth: tally.unfinished}), largest, comparisons)
 
-    found = Estimate(if_unfinished_were(0).value, if_unfinished_were(-reach).low, if_unfinished_were(reach).high)
+    found = Estimate(if_unfinished_were(0).value, if_unfinished_were(-largest).low, if_unfinished_were(largest).high)
     return found.times((players - 1) / players)
 
 
-def lead_of_first_bot(run: Run, among: int = 1) -> Estimate:
-    return lead(run.tally, "bot", 0, among)
+def lead_of_first_bot(run: Run, comparisons: int = 1) -> Estimate:
+    return lead(run.tally, "bot", 0, comparisons)
 
 
 def verdict(target: Target, estimate: Estimate | None) -> str:

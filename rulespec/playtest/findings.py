@@ -1,4 +1,4 @@
-"""Says in sentences what a study shows. A difference is named only if it is well beyond the noise."""
+"""Says in sentences what a playtest shows. A difference is named only if it is well beyond the noise."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from rulespec.language.naming import counted
 from rulespec.playtest import intervals
 from rulespec.playtest.best_play import deciding_figures
+from rulespec.playtest.experiments import Playtest, action_names
 from rulespec.playtest.fairness import best_play_in_words, fairness_in_words, judged
-from rulespec.playtest.figures import Known, figures, lead_of_first_bot, of_ratio, shares, watched_figure
-from rulespec.playtest.intervals import LOOKS, Estimate
+from rulespec.playtest.figures import Known, figures, lead_of_first_bot, metric_figure, of_ratio, shares
+from rulespec.playtest.intervals import COMPARISONS, Estimate
 from rulespec.playtest.plan import PHASES
 from rulespec.playtest.runs import Run
-from rulespec.playtest.study import Study, action_names
 from rulespec.playtest.wording import bots_in_words, number, points, written
 
 _WHEN = dict(zip(PHASES, ("in the opening", "in mid-game", "late in the game"), strict=True))
@@ -21,19 +21,20 @@ _MANY_DRAWS = 0.1
 _RUNAWAY = 0.8
 _WORTH_SAYING = 1.2
 _MANY_GUESSES = 0.01
+_MOST_COSTS = 3
 SOLVER_OVERDUE = "The clock stopped the search for best play. `rulespec solve` allows it more time."
 
 
-def findings(study: Study) -> Iterator[str]:
-    run, tally = study.main, study.main.tally
+def findings(playtest: Playtest) -> Iterator[str]:
+    run, tally = playtest.main, playtest.main.tally
     who = f"With {bots_in_words(run.plan.bots)}"
-    if study.is_interrupted:
+    if playtest.is_interrupted:
         yield f"Interrupted: this covers the {counted(tally.games, 'game')} played so far."
-    yield from best_play_in_words(run.game, study.best_play)
-    yield from unfinished_findings(run, who, study.is_interrupted)
-    if tally.games and any(one.is_overdue for one in study.runs):
+    yield from best_play_in_words(run.game, playtest.best_play)
+    yield from unfinished_findings(run, who, playtest.is_interrupted)
+    if tally.games and any(one.is_overdue for one in playtest.runs):
         yield "The clock cut this report short, so its seed may not repeat it exactly. With `--games`, it would."
-    if study.best_play.is_overdue:
+    if playtest.best_play.is_overdue:
         yield SOLVER_OVERDUE
     if run.plan.is_default and run.plan.is_random:
         yield (
@@ -42,18 +43,18 @@ def findings(study: Study) -> Iterator[str]:
         )
     if not tally.games:
         return
-    yield from fairness_in_words(study)
+    yield from fairness_in_words(playtest)
     found = figures(run)
     yield f"{who}, the median game takes {written(found['median turns'])} turns."
     if "final progress" in found and tally.is_cooperative and tally.is_nearly_all_finished:
         yield f"{who}, `progress` ends at {written(found['final progress'])} on average."
-    if figures(run, LOOKS)["draws"].is_above(_MANY_DRAWS):
+    if figures(run, COMPARISONS)["draws"].is_above(_MANY_DRAWS):
         yield f"{who}, {written(found['draws'], True)} of games are drawn."
-    yield from _skill(study)
-    if run.plan.watched:
-        yield from _actions(study, who)
+    yield from _skill(playtest)
+    if run.plan.is_measured:
+        yield from _actions(playtest, who)
         yield from _shape(run, who)
-    yield from _missed_targets(study, who)
+    yield from _missed_targets(playtest, who)
     guesses = run.ratios["guesses"].estimate()
     if guesses and guesses.value > _MANY_GUESSES:
         yield (
@@ -82,11 +83,11 @@ def unfinished_findings(run: Run, opening: str, is_interrupted: bool) -> Iterato
         )
 
 
-def _missed_targets(study: Study, who: str) -> Iterator[str]:
-    game = study.main.game
-    found = deciding_figures(figures(study.main), study.best_play.by_turn_order)
+def _missed_targets(playtest: Playtest, who: str) -> Iterator[str]:
+    game = playtest.main.game
+    found = deciding_figures(figures(playtest.main), playtest.best_play.by_turn_order)
     for target in game.rules.measures.targets:
-        if judged(study, target, LOOKS) == "missed":
+        if judged(playtest, target, COMPARISONS) == "missed":
             figure = found[target.name]
             claim = f"`{target.name}` is {written(figure, shares(game)[target.name])}"
             opening = claim if figure.exact else f"{who}, {claim}"
@@ -95,66 +96,77 @@ def _missed_targets(study: Study, who: str) -> Iterator[str]:
 
 def _record(trial: Run) -> str:
     tally = trial.tally
-    wins, draws = tally.wins_by_bot()[0], tally.draws() / tally.games
+    wins = tally.wins_by_bot()[0]
+    draws = tally.draws() / tally.games
     drawn = f", drawing {number(draws, True)}" if draws > _MANY_DRAWS else ""
     return f"{written(tally.share(wins), True)} against {trial.plan.bots[1]}{drawn}"
 
 
-def _skill(study: Study) -> Iterator[str]:
-    if not (trials := [trial for trial in study.skill if trial.tally.games]):
+def _skill(playtest: Playtest) -> Iterator[str]:
+    if not (trials := [trial for trial in playtest.skill if trial.tally.games]):
         return
-    bot, games = trials[0].plan.bots[0], counted(trials[0].tally.games, "game")
-    if beaten := [trial for trial in trials if lead_of_first_bot(trial, LOOKS).is_above(0)]:
+    bot = trials[0].plan.bots[0]
+    games = counted(trials[0].tally.games, "game")
+    if beaten := [trial for trial in trials if lead_of_first_bot(trial, COMPARISONS).is_above(0)]:
         yield f"Skill matters: one {bot} bot wins {'; '.join(map(_record, beaten))}."
-    elif not study.main.tally.is_cooperative:
+    elif not playtest.main.tally.is_cooperative:
         yield f"After {games}, it is not sure that skill matters: one {bot} bot wins {_record(trials[0])}."
     for trial in trials if bot.startswith("mcts") else ():
-        if trial.plan.bots[1] == "greedy" and lead_of_first_bot(trial, LOOKS).is_below(0):
+        if trial.plan.bots[1] == "greedy" and lead_of_first_bot(trial, COMPARISONS).is_below(0):
             yield f"{bot} loses to greedy, so it plays this game badly. Try `--full` with more simulations."
 
 
-def loss(study: Study, action: int, among: int = 1) -> Estimate | None:
+def loss(playtest: Playtest, action: int, comparisons: int = 1) -> Estimate | None:
     """The score that a bot gives up by doing without an action."""
-    trial, main = study.forbidding.get(action), study.main
+    trial = playtest.forbidding.get(action)
+    main = playtest.main
     if not trial or not trial.tally.games:
         return None
     if main.tally.is_cooperative and trial.tally.is_cooperative:
-        free, bound = (run.tally.share(run.tally.wins_by_bot(draw=0.5)[0], among) for run in (main, trial))
+        free, bound = (run.tally.share(run.tally.wins_by_bot(draw=0.5)[0], comparisons) for run in (main, trial))
         return intervals.gap(free, bound)
-    return lead_of_first_bot(trial, among).times(-1)
+    return lead_of_first_bot(trial, comparisons).times(-1)
 
 
-def _actions(study: Study, who: str) -> Iterator[str]:
-    ratios, names, bot = study.main.ratios, action_names(study.main.game), study.main.plan.bots[0]
-    among, costs, never, always = max(LOOKS, 2 * len(names)), [], [], []
+def _actions(playtest: Playtest, who: str) -> Iterator[str]:
+    ratios = playtest.main.ratios
+    names = action_names(playtest.main.game)
+    bot = playtest.main.plan.bots[0]
+    comparisons = max(COMPARISONS, 2 * len(names))
+    costs = []
+    never = []
+    always = []
     for action, name in names.items():
-        taken, lost = of_ratio(ratios[f"taken/{action}"], True, among), loss(study, action, among)
+        taken = of_ratio(ratios[f"taken/{action}"], True, comparisons)
+        lost = loss(playtest, action, comparisons)
         usual = f"`{name}`, {written(of_ratio(ratios[f'taken/{action}'], True), True)}"
         if taken and taken.is_below(_RARE):
             never.append(usual)
         elif taken and taken.is_above(1 - _RARE) and not name.startswith(("agree to ", "refuse to ")):
             always.append(usual)
         if lost and lost.is_above(0):
-            costs.append((lost.value, f"{points(loss(study, action))} without `{name}`"))
+            costs.append((lost.value, f"{points(loss(playtest, action))} without `{name}`"))
         elif lost and lost.is_below(0):
             yield f"`{name}` misleads {bot} bots: one that does without it does better."
     for how, listed in (("never", never), ("always", always)):
         if listed:
             yield f"{who}, almost {how} taken when on offer: {'; '.join(listed)}."
     if costs:
-        yield f"Among its like, one {bot} bot loses {'; '.join(text for _, text in sorted(costs)[::-1][:3])}."
-    if study.untested:
-        yield f"There was no time to try doing without {counted(len(study.untested), 'action')}. `--games` tries each."
+        largest = [text for _, text in sorted(costs, reverse=True)[:_MOST_COSTS]]
+        yield f"Among its like, one {bot} bot loses {'; '.join(largest)}."
+    if playtest.untested:
+        untested = counted(len(playtest.untested), "action")
+        yield f"There was no time to try doing without {untested}. `--games` tries each."
 
 
 def _shape(run: Run, who: str) -> Iterator[str]:
-    stakes = {phase: found for phase in PHASES if (found := run.ratios[f"{phase}/stakes"].estimate(LOOKS))}
+    stakes = {phase: found for phase in PHASES if (found := run.ratios[f"{phase}/stakes"].estimate(COMPARISONS))}
     if stakes and run.tally.is_nearly_all_finished:
         least, most = (end(stakes, key=lambda phase: stakes[phase].value) for end in (min, max))
         if (ceiling := stakes[least].high) is not None and stakes[most].is_above(ceiling * _WORTH_SAYING):
             low, high = (points(run.ratios[f"{phase}/stakes"].estimate()) for phase in (least, most))
             yield f"{who}, a decision is worth {high} {_WHEN[most]}, and {low} {_WHEN[least]}."
-    runaway = watched_figure(run, "early leader wins", Known.NOT_AT_ALL, True, LOOKS)
+    runaway = metric_figure(run, "early leader wins", Known.NOT_AT_ALL, True, COMPARISONS)
     if runaway and runaway.is_above(_RUNAWAY):
-        usual = written(watched_figure(run, "early leader wins", Known.NOT_AT_ALL, True), True)
+        usual = written(metric_figure(run, "early leader wins", Known.NOT_AT_ALL, True), True)
         yield f"{who}, the leader runs away: whoever leads after a third of the game wins {usual}."

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from statistics import NormalDist
 
 CONFIDENCE = 0.95
-# A report looks at about so many things, so a finding must be so much surer than one interval is.
-LOOKS = 20
+# A report makes about so many comparisons, so a finding must be so much surer than one interval is.
+COMPARISONS = 20
 
 
 @dataclass(frozen=True)
@@ -46,17 +46,18 @@ class Estimate:
         return self.is_above(level) or self.is_below(level)
 
 
-def _normal(among: int) -> float:
-    """The reach of an interval in standard errors. `among` so many, all hold together at the stated confidence."""
-    return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / max(among, 1))
+def _normal(comparisons: int) -> float:
+    """Half an interval's width in standard errors, with Bonferroni's correction for so many `comparisons`."""
+    return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / max(comparisons, 1))
 
 
-def _student(freedom: int, among: int) -> float:
+def _student(freedom: int, comparisons: int) -> float:
     """Student's t: exact for one or two degrees of freedom, and otherwise by its expansion about the normal.
 
     Loading SciPy for it would make a short playtest take about a sixth longer.
     """
-    z, inside = _normal(among), 1 - (1 - CONFIDENCE) / max(among, 1)
+    z = _normal(comparisons)
+    inside = 1 - (1 - CONFIDENCE) / max(comparisons, 1)
     if freedom <= 2:
         return math.tan(math.pi * inside / 2) if freedom == 1 else inside * math.sqrt(2 / (1 - inside**2))
     terms = (
@@ -68,24 +69,27 @@ def _student(freedom: int, among: int) -> float:
     return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
-def share(count: float, games: int, among: int = 1) -> Estimate:
+def share(count: float, games: int, comparisons: int = 1) -> Estimate:
     """Wilson's interval, which stays honest near 0 and 1. It errs on the wide side if draws count as halves."""
-    z, part = _normal(among), count / games
+    z, part = _normal(comparisons), count / games
     centre = (count + z * z / 2) / (games + z * z)
-    reach = z * math.sqrt(games * part * (1 - part) + z * z / 4) / (games + z * z)
-    return Estimate(part, max(0.0, min(part, centre - reach)), min(1.0, max(part, centre + reach)))
+    margin = z * math.sqrt(games * part * (1 - part) + z * z / 4) / (games + z * z)
+    return Estimate(part, max(0.0, min(part, centre - margin)), min(1.0, max(part, centre + margin)))
 
 
-def share_at_least(count: float, games: int, unfinished: int, among: int = 1) -> Estimate:
+def share_at_least(count: float, games: int, unfinished: int, comparisons: int = 1) -> Estimate:
     """Of all games. The interval runs from none of the `unfinished` ones counting, to all of them."""
-    least, most = share(count, games, among), share(count + unfinished, games, among)
+    least = share(count, games, comparisons)
+    most = share(count + unfinished, games, comparisons)
     return replace(least, high=most.high, at_least=unfinished > 0)
 
 
 def gap(one: Estimate, other: Estimate) -> Estimate:
     """The first less the second, by Newcombe's method. Doubt about unfinished games is no noise, and adds in full."""
     combine = operator.add if one.at_least or other.at_least else math.hypot
-    difference, low, high = one.value - other.value, None, None
+    difference = one.value - other.value
+    low = None
+    high = None
     if one.low is not None and other.high is not None:
         low = difference - combine(one.value - one.low, other.high - other.value)
     if one.high is not None and other.low is not None:
@@ -93,35 +97,41 @@ def gap(one: Estimate, other: Estimate) -> Estimate:
     return Estimate(difference, low, high)
 
 
-def around(value: float, squares: float, games: int, among: int) -> Estimate:
+def around(value: float, squares: float, games: int, comparisons: int) -> Estimate:
     """For a mean, from the sum of the squared deviations."""
     if games < 2:
         return Estimate(value, None, None)
-    reach = _student(games - 1, among) * math.sqrt(max(squares, 0) / (games - 1) / games)
-    return Estimate(value, value - reach, value + reach)
+    margin = _student(games - 1, comparisons) * math.sqrt(max(squares, 0) / (games - 1) / games)
+    return Estimate(value, value - margin, value + margin)
 
 
-def mean(counts: Mapping[int, int], among: int = 1) -> Estimate:
+def mean(counts: Mapping[int, int], comparisons: int = 1) -> Estimate:
     """Of values with how often each came up."""
-    games, total = sum(counts.values()), sum(value * count for value, count in counts.items())
+    games = sum(counts.values())
+    total = sum(value * count for value, count in counts.items())
     squares = sum(value * value * count for value, count in counts.items())
-    return around(total / games, (squares * games - total * total) / games, games, among)
+    return around(total / games, (squares * games - total * total) / games, games, comparisons)
 
 
-def mean_gap(counts: Mapping[int, int], reach: int, among: int = 1) -> Estimate:
-    """Of differences from -reach to reach, as a part of it. One more at each end keeps a streak from seeming sure."""
-    padded = mean(Counter(counts) + Counter([-reach, reach]), among)
+def mean_gap(counts: Mapping[int, int], largest: int, comparisons: int = 1) -> Estimate:
+    """Of differences of either sign, as a part of the `largest`. One more at each end keeps a streak unsure."""
+    padded = mean(Counter(counts) + Counter([-largest, largest]), comparisons)
     assert padded.low is not None and padded.high is not None
     value = mean(counts).value
-    return Estimate(value, max(min(padded.low, value), -reach), min(max(padded.high, value), reach)).times(1 / reach)
+    return Estimate(value, max(min(padded.low, value), -largest), min(max(padded.high, value), largest)).times(
+        1 / largest
+    )
 
 
-def quantile(counts: Mapping[int, int], part: float, among: int = 1, unfinished: int = 0, cap: int = 0) -> Estimate:
+def quantile(
+    counts: Mapping[int, int], part: float, comparisons: int = 1, unfinished: int = 0, cap: int = 0
+) -> Estimate:
     """The value that this part of the games does not exceed, between the order statistics that bracket it.
 
     Besides those in `counts`, so many `unfinished` games have some value beyond the `cap`.
     """
-    ordered, finished = sorted(counts.items()), sum(counts.values())
+    ordered = sorted(counts.items())
+    finished = sum(counts.values())
     games = finished + unfinished
 
     def ranked(rank: int) -> int:
@@ -132,10 +142,10 @@ def quantile(counts: Mapping[int, int], part: float, among: int = 1, unfinished:
         return cap
 
     middle = games * part
-    reach = _normal(among) * math.sqrt(middle * (1 - part))
+    margin = _normal(comparisons) * math.sqrt(middle * (1 - part))
     rank = max(1, math.ceil(middle))
-    low_rank = math.floor(middle - reach + 0.5)
-    high_rank = math.ceil(middle + reach + 0.5)
+    low_rank = math.floor(middle - margin + 0.5)
+    high_rank = math.ceil(middle + margin + 0.5)
     low = ranked(low_rank) if low_rank >= 1 else None
     high = ranked(high_rank) if high_rank <= finished else None
     return Estimate(ranked(rank), low, high, at_least=rank > finished)
@@ -146,19 +156,19 @@ class Ratio:
 
     def __init__(self) -> None:
         self.games = 0
-        self.top = self.bottom = self._tops = self._bottoms = self._products = 0.0
+        self.numerator = self.denominator = self._numerator_squares = self._denominator_squares = self._products = 0.0
 
-    def add(self, top: float, bottom: float = 1) -> None:
+    def add(self, numerator: float, denominator: float = 1) -> None:
         self.games += 1
-        self.top += top
-        self.bottom += bottom
-        self._tops += top * top
-        self._bottoms += bottom * bottom
-        self._products += top * bottom
+        self.numerator += numerator
+        self.denominator += denominator
+        self._numerator_squares += numerator * numerator
+        self._denominator_squares += denominator * denominator
+        self._products += numerator * denominator
 
-    def estimate(self, among: int = 1) -> Estimate | None:
-        if not self.bottom:
+    def estimate(self, comparisons: int = 1) -> Estimate | None:
+        if not self.denominator:
             return None
-        ratio = self.top / self.bottom
-        residues = self._tops - 2 * ratio * self._products + ratio * ratio * self._bottoms
-        return around(ratio, residues / (self.bottom / self.games) ** 2, self.games, among)
+        ratio = self.numerator / self.denominator
+        residues = self._numerator_squares - 2 * ratio * self._products + ratio * ratio * self._denominator_squares
+        return around(ratio, residues / (self.denominator / self.games) ** 2, self.games, comparisons)

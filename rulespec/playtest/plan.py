@@ -11,7 +11,7 @@ from rulespec.language.naming import counted
 
 # Random play can wander for a very long time, and costs little. Bots that think this long have reached a stalemate.
 RANDOM_MAX_TURNS = 10_000_000
-THINKING_MAX_TURNS = 5_000
+SEARCH_MAX_TURNS = 5_000
 PERFECT_MAX_TURNS = 100_000
 MOST_TURNS = 2_000_000_000
 PHASES = ("opening", "middle", "end")  # the thirds of each game, by its turns
@@ -24,7 +24,7 @@ class Plan:
     bots: tuple[str, ...]
     seed: int
     max_turns: int
-    watched: bool = False  # whether each game's course is measured, and not just its outcome
+    is_measured: bool = False  # whether each game's metrics are read, and not just its outcome
     forbidden: int | None = None  # an action that the first bot takes only when it has no other
     is_default: bool = False  # whether the bots were chosen for their speed, and not by the user
     has_default_cap: bool = False  # whether `max_turns` was left to us
@@ -34,9 +34,9 @@ class Plan:
         return set(self.bots) == {"random"}
 
     @property
-    def is_plain(self) -> bool:
+    def is_random_playout(self) -> bool:
         """Whether the games need no game loop: all is random, and only outcomes are noted."""
-        return self.is_random and not self.watched
+        return self.is_random and not self.is_measured
 
     def seating(self, number: int) -> list[int]:
         """For each seat, the bot that has it."""
@@ -58,4 +58,4 @@ def line_up(names: str, game: Game) -> tuple[str, ...]:
 def default_max_turns(bots: tuple[str, ...]) -> int:
     if set(bots) == {"random"}:
         return RANDOM_MAX_TURNS
-    return PERFECT_MAX_TURNS if set(bots) <= {"perfect", "random"} else THINKING_MAX_TURNS
+    return PERFECT_MAX_TURNS if set(bots) <= {"perfect", "random"} else SEARCH_MAX_TURNS

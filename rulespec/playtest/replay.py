@@ -17,8 +17,8 @@ from interpreter.native.playouts import CAPPED, ENDLESS_TURN
 from rulespec.errors import Diagnostic, RulesError
 from rulespec.game import Game
 from rulespec.language.report import Problem, diagnose
-from rulespec.playtest.plan import THINKING_MAX_TURNS, Plan
-from rulespec.playtest.players import chooser, player
+from rulespec.playtest.plan import SEARCH_MAX_TURNS, Plan
+from rulespec.playtest.workers import chooser, worker
 from rulespec.state import Choice
 
 _LONG_TURN = 2_000  # steps, after which native code is asked whether the turn ever ends
@@ -40,11 +40,11 @@ def raise_any_hole(game: Game, plan: Plan, first: int, outcomes: Outcomes) -> No
 
 def shortened_if_endless(game: Game, plan: Plan, number: int) -> Plan | None:
     """A plan for just the start of a game that would run to a very high cap, which the user did not choose."""
-    if not plan.has_default_cap or plan.max_turns <= THINKING_MAX_TURNS:
+    if not plan.has_default_cap or plan.max_turns <= SEARCH_MAX_TURNS:
         return None
     game.start()  # raises a fault in setup
-    (outcome,) = player(game, plan).play(range(number, number + 1)).outcomes
-    return replace(plan, max_turns=THINKING_MAX_TURNS) if outcome["ending"] == CAPPED else None
+    (outcome,) = worker(game, plan).play(range(number, number + 1)).outcomes
+    return replace(plan, max_turns=SEARCH_MAX_TURNS) if outcome["ending"] == CAPPED else None
 
 
 def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
@@ -55,7 +55,7 @@ def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
     @cache
     def endless_turns() -> dict[int, Node | None]:
         """The turn that never ends, if there is one, and where it goes round."""
-        outcomes = player(game, plan).play(range(number, number + 1)).outcomes
+        outcomes = worker(game, plan).play(range(number, number + 1)).outcomes
         stuck = outcomes[outcomes["ending"] == ENDLESS_TURN]
         return {int(one["turns"]): game.machine.program.pauses[one["winners"]] for one in stuck}
 
@@ -68,7 +68,8 @@ def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
                 break
             ticket = choose(record[ACTOR], game.machine.tickets(record)[0])
             yield ticket
-            turn, record = record[TURNS], game.machine.after(record, ticket)
+            turn = record[TURNS]
+            record = game.machine.after(record, ticket)
             steps = steps + 1 if record[TURNS] == turn else 0
         else:
             return

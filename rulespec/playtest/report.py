@@ -1,10 +1,11 @@
-"""Turns a study into the report: plain data, from which the summary and the page are made."""
+"""Turns a playtest into the report: plain data, from which the summary and the page are made."""
 
 from __future__ import annotations
 
 from collections import Counter
 
 from rulespec.playtest import findings, intervals
+from rulespec.playtest.experiments import Playtest, action_names
 from rulespec.playtest.fairness import judged
 from rulespec.playtest.figures import (
     Json,
@@ -13,22 +14,24 @@ from rulespec.playtest.figures import (
     figures,
     lead_of_first_bot,
     length_quantile,
+    metric_figure,
     of_ratio,
     shares,
-    watched_figure,
 )
 from rulespec.playtest.plan import PHASES
 from rulespec.playtest.runs import Run
-from rulespec.playtest.study import Study, action_names
 
+_PERCENTILES = 10, 50, 90
 _BARS = 30
 _CHARTED = 0.995  # of the games, so that one freak does not squash the bars
 _SHAPE = {"decisions": False, "choices": False, "stakes": False, "lead_changes": False, "out_of_turn": True}
 
 
-def report(study: Study) -> Json:
-    run, game, tally = study.main, study.main.game, study.main.tally
-    found, is_share, ordered = figures(run), shares(game), game.rules.graph.has_turn_order
+def report(playtest: Playtest) -> Json:
+    run, game, tally = playtest.main, playtest.main.game, playtest.main.tally
+    found = figures(run)
+    is_share = shares(game)
+    ordered = game.rules.graph.has_turn_order
     wins = {key: getattr(tally, key)() for key in ("wins_by_seat", "wins_by_turn_order", "wins_by_bot")}
     estimates = {key: list(map(tally.share, counts)) if tally.finished else None for key, counts in wins.items()}
     return {
@@ -42,11 +45,11 @@ def report(study: Study) -> Json:
         "max_turns": run.plan.max_turns,
         "games": tally.games,
         "unfinished": tally.unfinished,
-        "interrupted": study.is_interrupted,
+        "interrupted": playtest.is_interrupted,
         "seconds": run.seconds,
         "mean_turns": found["mean turns"].value if tally.finished else None,
         **{key: listed and [one.value for one in listed] for key, listed in estimates.items()},
-        "findings": list(findings.findings(study)),
+        "findings": list(findings.findings(playtest)),
         "confidence": intervals.CONFIDENCE,
         "has_turn_order": ordered,
         "intervals": {key: listed and list(map(as_json, listed)) for key, listed in estimates.items()},
@@ -54,14 +57,18 @@ def report(study: Study) -> Json:
         "shares": [name for name in found if is_share[name]],
         "endings": _endings(run),
         "lengths": _lengths(run),
-        "best_play": study.best_play.by_turn_order,
-        "balance": [_balance(table) for table in study.tables_by_strength] if study.weaker or study.stronger else [],
-        "skill": [_skill(trial) for trial in study.skill if trial.tally.games],
-        "actions": _actions(study) if run.plan.watched else [],
-        "shape": _shape(run, ordered) if run.plan.watched and tally.finished and tally.is_nearly_all_finished else None,
-        "early_leader_wins": as_json(watched_figure(run, "early leader wins", Known.NOT_AT_ALL, True)),
+        "best_play": playtest.best_play.by_turn_order,
+        "balance": [_balance(table) for table in playtest.tables_by_strength]
+        if playtest.weaker or playtest.stronger
+        else [],
+        "skill": [_skill(trial) for trial in playtest.skill if trial.tally.games],
+        "actions": _actions(playtest) if run.plan.is_measured else [],
+        "shape": _shape(run, ordered)
+        if run.plan.is_measured and tally.finished and tally.is_nearly_all_finished
+        else None,
+        "early_leader_wins": as_json(metric_figure(run, "early leader wins", Known.NOT_AT_ALL, True)),
         "targets": [
-            {"name": target.name, "target": target.text, "verdict": judged(study, target)}
+            {"name": target.name, "target": target.text, "verdict": judged(playtest, target)}
             for target in game.rules.measures.targets
         ],
     }
@@ -83,7 +90,7 @@ def _lengths(run: Run) -> Json | None:
     return {
         "shortest": min(lengths, default=None),
         "longest": None if run.tally.unfinished else max(lengths),
-        "percentiles": {str(part): as_json(length_quantile(run, part / 100)) for part in (10, 50, 90)},
+        "percentiles": {str(part): as_json(length_quantile(run, part / 100)) for part in _PERCENTILES},
         "histogram": _histogram(lengths) if lengths else None,
     }
 
@@ -122,18 +129,18 @@ def _skill(trial: Run) -> Json:
     }
 
 
-def _actions(study: Study) -> list[Json]:
-    ratios, listed = study.main.ratios, []
-    for number, name in action_names(study.main.game).items():
-        if not ratios[f"offered/{number}"].top:
+def _actions(playtest: Playtest) -> list[Json]:
+    ratios, listed = playtest.main.ratios, []
+    for number, name in action_names(playtest.main.game).items():
+        if not ratios[f"offered/{number}"].numerator:
             continue
-        trial = study.forbidding.get(number)
+        trial = playtest.forbidding.get(number)
         listed.append(
             {
                 "name": name,
-                "offered_a_game": as_json(watched_figure(study.main, f"offered/{number}", Known.AT_LEAST, False)),
+                "offered_a_game": as_json(metric_figure(playtest.main, f"offered/{number}", Known.AT_LEAST, False)),
                 "taken": as_json(of_ratio(ratios[f"taken/{number}"], True)),
-                "loss_if_forbidden": as_json(findings.loss(study, number)),
+                "loss_if_forbidden": as_json(findings.loss(playtest, number)),
                 "games_forbidden": trial.tally.games if trial else 0,
                 "unfinished_forbidden": trial.tally.unfinished if trial else 0,
             }

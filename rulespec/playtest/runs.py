@@ -18,18 +18,18 @@ from interpreter.native.engine import Outcomes
 from rulespec.game import Game
 from rulespec.playtest.intervals import Ratio
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.players import Played
 from rulespec.playtest.replay import raise_any_hole
 from rulespec.playtest.scheduling import WorkersLost, batches
 from rulespec.playtest.stalls import Stalls
 from rulespec.playtest.tally import Tally
 from rulespec.playtest.work import Quota, step_weight
+from rulespec.playtest.workers import PlayedGames
 
 if TYPE_CHECKING:
     from rulespec.playtest.cluster import Cluster
-    from rulespec.playtest.course import Course
+    from rulespec.playtest.metrics import Metrics
 
-Listener = Callable[[int, Outcomes, "list[Course]"], None]  # gets the first game's number too
+Listener = Callable[[int, Outcomes, "list[Metrics]"], None]  # gets the first game's number too
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Runner:
 
     jobs: int = field(default_factory=usable_cores)
     cluster: Cluster | None = None
-    tell: Callable[[str, float], None] = lambda doing, part: None
+    show_progress: Callable[[str, float], None] = lambda doing, part: None
     warn: Callable[[str], None] = lambda words: None
     is_interrupted: bool = False
     failure: str = ""  # of the cluster
@@ -63,7 +63,7 @@ class Runner:
             return run
         began = perf_counter()
         try:
-            self.tell(doing, 0)
+            self.show_progress(doing, 0)
             with closing(batches(game, plan, quota.games, self.jobs, self.cluster)) as played:
                 next(played)
                 weight = step_weight(game) if quota.work else 1
@@ -71,7 +71,7 @@ class Runner:
                 began, used = perf_counter(), process_time()
                 for batch in played:
                     is_done = batch is not None and _add_what_is_wanted(run, batch, quota, weight, stalls, listener)
-                    self.tell(doing, max(run.tally.games / quota.games, run.work / (quota.work or np.inf)))
+                    self.show_progress(doing, max(run.tally.games / quota.games, run.work / (quota.work or np.inf)))
                     if is_done or run.tally.games == quota.games:
                         break
                     if not self._has_warned and (warning := stalls.warning(perf_counter() - began)):
@@ -85,14 +85,15 @@ class Runner:
         except WorkersLost as lost:
             if not self._has_played and not run.tally.games:
                 raise
-            self.is_interrupted, self.failure = True, str(lost)
+            self.is_interrupted = True
+            self.failure = str(lost)
         self._has_played = True
         run.seconds = perf_counter() - began
         return run
 
 
 def _add_what_is_wanted(
-    run: Run, batch: Played, quota: Quota, weight: float, stalls: Stalls, listener: Listener | None
+    run: Run, batch: PlayedGames, quota: Quota, weight: float, stalls: Stalls, listener: Listener | None
 ) -> bool:
     """Says whether the run ends with this batch. If so, every bot has had every seat equally often."""
     is_hopeless = stalls.add(batch)
@@ -113,20 +114,20 @@ def _add_what_is_wanted(
     return len(stops) > 0
 
 
-def _add(run: Run, batch: Played, listener: Listener | None) -> None:
+def _add(run: Run, batch: PlayedGames, listener: Listener | None) -> None:
     first = run.tally.games
     raise_any_hole(run.game, run.plan, first, batch.outcomes)
-    with _undisturbed():
+    with _deferring_ctrl_c():
         run.tally.add(batch.outcomes)
-        for course in batch.courses:
-            for name, (top, bottom) in course.items():
-                run.ratios[name].add(top, bottom)
+        for measured in batch.metrics:
+            for name, (numerator, denominator) in measured.items():
+                run.ratios[name].add(numerator, denominator)
         if listener:
-            listener(first, batch.outcomes, batch.courses)
+            listener(first, batch.outcomes, batch.metrics)
 
 
 @contextmanager
-def _undisturbed() -> Iterator[None]:
+def _deferring_ctrl_c() -> Iterator[None]:
     """Holds Ctrl-C back, so that no game is half counted."""
     if threading.current_thread() is not threading.main_thread():
         yield

@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING
 from rulespec.errors import UsageError
 from rulespec.game import Game
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.players import Played, Player, player
+from rulespec.playtest.workers import PlayedGames, Worker, worker
 
 if TYPE_CHECKING:
     from rulespec.playtest.cluster import Cluster
 
-Submit = Callable[[range], Future[Played]]
+Submit = Callable[[range], Future[PlayedGames]]
 
 # How long a task should take, and the most games in one
 _LOCAL_SECONDS = 0.03
@@ -30,8 +30,8 @@ _MOST_ON_A_CLUSTER = 1 << 20
 
 _TASKS_A_WORKER = 4
 _FASTEST_GROWTH = 8  # from one task's size to the next
-_GLANCE_SECONDS = 0.1
-_PARTING_SECONDS = 2
+_POLL_SECONDS = 0.1
+_SHUTDOWN_SECONDS = 2
 _SHORTEST_TIMING = 1e-9
 
 
@@ -39,7 +39,9 @@ class WorkersLost(UsageError):
     """A cluster can play no more games."""
 
 
-def batches(game: Game, plan: Plan, games: int, jobs: int, cluster: Cluster | None = None) -> Generator[Played | None]:
+def batches(
+    game: Game, plan: Plan, games: int, jobs: int, cluster: Cluster | None = None
+) -> Generator[PlayedGames | None]:
     """Yields None once everything is compiled, and then whenever it is kept waiting. Closing it stops the games."""
     game.start()  # raises a fault in setup
     if cluster:
@@ -57,11 +59,11 @@ def batches(game: Game, plan: Plan, games: int, jobs: int, cluster: Cluster | No
 
 @contextmanager
 def _threads(game: Game, plan: Plan, jobs: int) -> Iterator[Submit]:
-    players = [player(game, plan) for _ in range(jobs)]
-    tasks = SimpleQueue[tuple[range, Future[Played]] | None]()
+    workers = [worker(game, plan) for _ in range(jobs)]
+    tasks = SimpleQueue[tuple[range, Future[PlayedGames]] | None]()
     is_over = threading.Event()
 
-    def work(own: Player) -> None:
+    def work(own: Worker) -> None:
         while (task := tasks.get()) and not is_over.is_set():
             numbers, future = task
             try:
@@ -69,29 +71,29 @@ def _threads(game: Game, plan: Plan, jobs: int) -> Iterator[Submit]:
             except Exception as error:
                 future.set_exception(error)
 
-    def submit(numbers: range) -> Future[Played]:
-        tasks.put((numbers, future := Future[Played]()))
+    def submit(numbers: range) -> Future[PlayedGames]:
+        tasks.put((numbers, future := Future[PlayedGames]()))
         return future
 
     # An executor would wait for ever, even after Ctrl-C, for a user's bot that never returns.
-    threads = [threading.Thread(target=work, args=[one], daemon=True) for one in players]
+    threads = [threading.Thread(target=work, args=[one], daemon=True) for one in workers]
     try:
         for thread in threads:
             thread.start()
         yield submit
     finally:
         is_over.set()
-        for one in players:
+        for one in workers:
             one.halt()
             tasks.put(None)
-        deadline = perf_counter() + _PARTING_SECONDS
+        deadline = perf_counter() + _SHUTDOWN_SECONDS
         for thread in filter(threading.Thread.is_alive, threads):
             thread.join(max(deadline - perf_counter(), 0))
 
 
-def _in_order(submit: Submit, numbers: range, width: int, seconds: float, most: int) -> Iterator[Played | None]:
+def _in_order(submit: Submit, numbers: range, width: int, seconds: float, most: int) -> Iterator[PlayedGames | None]:
     """Hands out tasks that take about so many seconds. One long game does not leave the other workers idle."""
-    running, size = deque[Future[Played]](), 1
+    running, size = deque[Future[PlayedGames]](), 1
     while running or numbers:
         while numbers and len(running) < _TASKS_A_WORKER * width:
             count = min(size, math.ceil(len(numbers) / width))
@@ -107,6 +109,6 @@ def _in_order(submit: Submit, numbers: range, width: int, seconds: float, most: 
         yield played
 
 
-def _is_done_soon(task: Future[Played]) -> bool:
+def _is_done_soon(task: Future[PlayedGames]) -> bool:
     """Unlike `result`, this does not confuse a wait with a task that failed by a timeout of its own."""
-    return task.done() or bool(wait([task], _GLANCE_SECONDS).done)
+    return task.done() or bool(wait([task], _POLL_SECONDS).done)

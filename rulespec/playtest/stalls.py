@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from interpreter.native.playouts import CAPPED
 from rulespec.game import Game
 from rulespec.language.naming import counted
-from rulespec.playtest.plan import THINKING_MAX_TURNS, Plan
-from rulespec.playtest.players import Played, player
+from rulespec.playtest.plan import SEARCH_MAX_TURNS, Plan
 from rulespec.playtest.work import step_weight
+from rulespec.playtest.workers import PlayedGames, worker
 
 # A run is hopeless once all three hold. They are in typical steps, so that a seed gives the same run again.
 _ENOUGH_WASTE = 300_000_000  # a few seconds on unfinished games
@@ -28,9 +28,10 @@ class Stalls:
         self._games = self._unfinished = 0
         self._steps = self._wasted_steps = 0
 
-    def add(self, batch: Played) -> NDArray[np.bool_]:
+    def add(self, batch: PlayedGames) -> NDArray[np.bool_]:
         """For each of the next games, whether the run is hopeless after it. It never is under the user's own cap."""
-        steps, is_unfinished = batch.steps, batch.outcomes["ending"] == CAPPED
+        steps = batch.steps
+        is_unfinished = batch.outcomes["ending"] == CAPPED
         unfinished = int(np.count_nonzero(is_unfinished))
         is_hopeless = np.zeros(len(steps), bool)
         if self._unfinished or unfinished:
@@ -63,8 +64,8 @@ class Stalls:
 
     def _trial_of_random_games(self) -> str:
         """Tells slow bots from rules that do not end, in a moment."""
-        plan = Plan(("random",), self._plan.seed, min(self._plan.max_turns, THINKING_MAX_TURNS))
-        endings = player(self._game, plan).play(range(_TRIAL_GAMES)).outcomes["ending"]
+        plan = Plan(("random",), self._plan.seed, min(self._plan.max_turns, SEARCH_MAX_TURNS))
+        endings = worker(self._game, plan).play(range(_TRIAL_GAMES)).outcomes["ending"]
         if unfinished := np.count_nonzero(endings == CAPPED):
             return f"Of {_TRIAL_GAMES} random games, {unfinished} did not end within {counted(plan.max_turns, 'turn')}."
         return "Random games do end, so the bots may only be slow."

@@ -164,7 +164,8 @@ def figures_of_all_games(row: Json, cap: int) -> dict[str, Estimate]:
     for name in ("first mover wins", "draws"):
         count = round(stored.get(name, nothing).value * (games - unfinished))
         found[name] = intervals.share_at_least(count, games, unfinished)
-    mean, median = stored.get("mean turns", nothing), stored.get("median turns", nothing)
+    mean = stored.get("mean turns", nothing)
+    median = stored.get("median turns", nothing)
     found["mean turns"] = Estimate(
         stopped.value * cap + (1 - stopped.value) * mean.value,
         surely_stopped * cap + (1 - surely_stopped) * max(mean.low or 0, 0),

@@ -56,7 +56,8 @@ def _tables(report: Json) -> Iterator[Table]:
     if report["balance"]:
         yield _balance(report)
     yield _lengths(report)
-    figures, bots = report["figures"], bots_in_words(report["bots"])
+    figures = report["figures"]
+    bots = bots_in_words(report["bots"])
     rows = [[spaced(name), written(share, True)] for name, share in report["endings"].items()]
     rows += [[f"({name})", written(figures[name], True)] for name in ("draws", "unfinished")]
     yield Table("Endings", ["", "games"], rows)
@@ -87,7 +88,8 @@ def judged_figures(found: Json) -> Json:
 
 def _balance(report: Json) -> Table:
     if report["has_turn_order"]:
-        key, players = "wins_by_turn_order", [f"{ordinal(place)} to move" for place in range(report["players"])]
+        key = "wins_by_turn_order"
+        players = [f"{ordinal(place)} to move" for place in range(report["players"])]
     else:
         key, players = "wins_by_seat", report["seats"]
     tables = report["balance"]
@@ -110,7 +112,7 @@ def _lengths(report: Json) -> Table:
 
 def _loss(action: Json) -> str:
     unfinished = action["unfinished_forbidden"]
-    stalled = f", {unfinished:,} of {action['games_forbidden']:,} unfinished" * bool(unfinished)
+    stalled = f", {unfinished:,} of {action['games_forbidden']:,} unfinished" if unfinished else ""
     return points(action["loss_if_forbidden"]).replace(" points", "") + stalled
 
 
@@ -187,7 +189,7 @@ def comparison_summary(report: Json) -> Summary:
             [f"target: {name}", sides[0]["targets"].get(name, ""), met, ""] for name, met in side["targets"].items()
         ]
         headers = ["", sides[0]["name"], side["name"], "change"]
-        tables.append(Table(side["name"].capitalize(), headers, rows, chart="sides" * (side is sides[1])))
+        tables.append(Table(side["name"].capitalize(), headers, rows, chart="sides" if side is sides[1] else ""))
     counts = {side["games"] for side in sides}
     games = ("Up to " if len(counts) > 1 else "") + counted(max(counts), "bot game")
     subtitle = (

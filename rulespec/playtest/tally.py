@@ -20,16 +20,32 @@ _SLOTS = 4 * _AT_ONCE
 _WIDTH = OUTCOME.itemsize // 4
 _OFFSETS = {name: field[1] // 4 for name, field in OUTCOME.fields.items()} if OUTCOME.fields else {}
 _TURNS, _ENDING, _WINNERS, _FIRST = (_OFFSETS[name] for name in ("turns", "ending", "winners", "first"))
+# A result, as a key: the winners, the drawn, the rotation, the first mover, and the ending plus 1.
+_DRAWN_AT, _ROTATION_AT, _FIRST_AT, _ENDING_AT = 16, 32, 36, 40
+_WINNERS_AND_DRAWN = (1 << _ROTATION_AT) - 1
+_SET_OF_SEATS = (1 << _DRAWN_AT) - 1
+_SEAT = (1 << _FIRST_AT - _ROTATION_AT) - 1
+_HASH_SHIFT = 40  # the upper bits of a product are the best mixed
 
 
 class Result(NamedTuple):
-    """`winners` and `drawn` are sets of seats. The first bot sat in seat `shift`."""
+    """`winners` and `drawn` are sets of seats. The first bot sat in seat `rotation`."""
 
     ending: int
     winners: int
     drawn: int
     first: int
-    shift: int
+    rotation: int
+
+
+def _result_of(key: int) -> Result:
+    return Result(
+        ending=(key >> _ENDING_AT) - 1,
+        winners=key & _SET_OF_SEATS,
+        drawn=key >> _DRAWN_AT & _SET_OF_SEATS,
+        first=key >> _FIRST_AT & _SEAT,
+        rotation=key >> _ROTATION_AT & _SEAT,
+    )
 
 
 class _Counts(Shared):
@@ -42,27 +58,32 @@ class _Counts(Shared):
 
 @kernel
 def _note(counts: _Counts, key: int) -> int:
-    table, slot = counts.table, key * GOLDEN >> 40 & _SLOTS - 1
+    table = counts.table
+    slot = (key * GOLDEN >> _HASH_SHIFT) & (_SLOTS - 1)
     while table[2 * slot] != key:
         if table[2 * slot]:
-            slot = slot + 1 & _SLOTS - 1
+            slot = (slot + 1) & (_SLOTS - 1)
         else:
-            table[2 * slot], counts.used[counts.length] = key, slot
+            table[2 * slot] = key
+            counts.used[counts.length] = slot
             counts.length += 1
     table[2 * slot + 1] += 1
     return 0
 
 
 @kernel
-def _count(counts: _Counts, outcomes: Indices, games: int, shift: int, players: int) -> int:
+def _count(counts: _Counts, outcomes: Indices, games: int, rotation: int, players: int) -> int:
     """Counts each finished game's result under a positive key, and its length under a negative one."""
     for number in range(games):
         outcome = outcomes[number * _WIDTH :]
         if outcome[_ENDING] >= 0:
-            seats = max(outcome[_FIRST], 0) << 4 | shift
-            _note(counts, outcome[_ENDING] + 1 << 40 | seats << 32 | outcome[_WINNERS] & 0xFFFFFFFF)
+            key = outcome[_WINNERS] & _WINNERS_AND_DRAWN
+            key |= rotation << _ROTATION_AT
+            key |= max(outcome[_FIRST], 0) << _FIRST_AT
+            key |= (outcome[_ENDING] + 1) << _ENDING_AT
+            _note(counts, key)
             _note(counts, -1 - outcome[_TURNS])
-        shift = 0 if shift + 1 == players else shift + 1
+        rotation = 0 if rotation + 1 == players else rotation + 1
     return 0
 
 
@@ -80,7 +101,8 @@ class Tally:
         self.lengths = Counter[int]()
         self.results = Counter[Result]()
         self._counts = _Counts()
-        self._counts.table, self._counts.used = np.zeros(2 * _SLOTS, np.int64), np.zeros(2 * _AT_ONCE, np.int64)
+        self._counts.table = np.zeros(2 * _SLOTS, np.int64)
+        self._counts.used = np.zeros(2 * _AT_ONCE, np.int64)
         compiled(_count)
 
     @property
@@ -97,24 +119,26 @@ class Tally:
         everyone = (1 << self.players) - 1
         return all(result.winners in (0, everyone) and result.drawn in (0, everyone) for result in self.results)
 
-    def share(self, count: float, among: int = 1) -> Estimate:
+    def share(self, count: float, comparisons: int = 1) -> Estimate:
         """Of all the games, where the unfinished ones might have counted too."""
-        return share_at_least(count, self.games, self.unfinished, among)
+        return share_at_least(count, self.games, self.unfinished, comparisons)
 
     def add(self, outcomes: Outcomes) -> None:
         """The next games in order. Each reached an ending or the cap on turns."""
-        counts, table = self._counts, self._counts.table.reshape(-1, 2)
+        counts = self._counts
+        table = self._counts.table.reshape(-1, 2)
         for start in range(0, len(outcomes), _AT_ONCE):
-            some, counts.length = outcomes[start : start + _AT_ONCE], 0
+            some = outcomes[start : start + _AT_ONCE]
+            counts.length = 0
             _count(counts, some.view(np.int32), len(some), self.games % self.players, self.players)
-            used, finished = counts.used[: counts.length], 0
+            used = counts.used[: counts.length]
+            finished = 0
             for key, count in table[used].tolist():
                 if key < 0:
                     self.lengths[-1 - key] += count
                     finished += count
                 else:
-                    ending, first, shift = (key >> 40) - 1, key >> 36 & 15, key >> 32 & 15
-                    self.results[Result(ending, key & 0xFFFF, key >> 16 & 0xFFFF, first, shift)] += count
+                    self.results[_result_of(key)] += count
             table[used] = 0
             self.games += len(some)
             self.unfinished += len(some) - finished
@@ -124,7 +148,7 @@ class Tally:
 
     def seat_of(self, result: Result, by: str, place: int) -> int:
         """Where the player sat who has this place by `seat`, `turn order` or `bot`."""
-        start = {"seat": 0, "turn order": result.first, "bot": result.shift}[by]
+        start = {"seat": 0, "turn order": result.first, "bot": result.rotation}[by]
         return (start + place) % self.players
 
     def wins(self, by: str, draw: float = 0, without: int | None = None) -> list[float]:

@@ -14,7 +14,13 @@ def number(value: float, is_share: bool = False, signed: bool = False) -> str:
     sign = "+" if signed else ""
     if is_share:
         return f"{100 * value:{sign}z.1f}%"
-    return f"{value:{sign}z,.{0 if abs(value) >= 1000 or value == int(value) else 1 if abs(value) >= 10 else 2}f}"
+    return f"{value:{sign}z,.{_decimals(value)}f}"
+
+
+def _decimals(value: float) -> int:
+    if abs(value) >= 1000 or value == int(value):
+        return 0
+    return 1 if abs(value) >= 10 else 2
 
 
 def plainly(estimate: Estimate, is_share: bool) -> str:
@@ -72,7 +78,7 @@ def some_of(names: list[str], noun: str) -> str:
 
 
 def games_in_words(games: int, unfinished: int) -> str:
-    return f"{games:,}" + f" ({unfinished:,} unfinished)" * bool(unfinished)
+    return f"{games:,} ({unfinished:,} unfinished)" if unfinished else f"{games:,}"
 
 
 def setting_in_words(setting: dict[str, str]) -> str:

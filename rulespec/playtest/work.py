@@ -12,6 +12,8 @@ _SECONDS_A_STEP = 17e-9  # of a typical game, on one core
 _TYPICAL_OPERATIONS = 180
 _GROWTH = 0.8  # the optimiser makes more of a long step than of a short one
 _PATIENCE = 3
+_USUAL_CORES = 2
+_GRACE_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,10 @@ class Quota:
 
     def is_overdue(self, seconds: float, processor_seconds: float) -> bool:
         """The last resort, for a single game that goes on and on."""
-        return bool(self.work and min(2 * seconds, processor_seconds) > 1 + _PATIENCE * self.work * _SECONDS_A_STEP)
+        if not self.work:
+            return False
+        spent = min(_USUAL_CORES * seconds, processor_seconds)
+        return spent > _GRACE_SECONDS + _PATIENCE * self.work * _SECONDS_A_STEP
 
 
 @once_per_game

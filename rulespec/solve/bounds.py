@@ -1,11 +1,11 @@
 """Proves a lower and an upper bound on the value of every state.
 
-First come good strategies, from a game in which each step costs a sliver of the value, so that a side that is ahead
-makes progress. Then HIGH's strategy is fixed, and what LOW can do against it is a lower bound:
+First come good strategies, from a game in which each step discounts the value a little, so that a side that is ahead
+makes progress. Then MAX's strategy is fixed, and what MIN can do against it is a lower bound:
 
-1. Every region where LOW can stall for ever becomes one state, from which LOW takes an exit or the draw.
+1. Every region where MIN can stall for ever becomes one state, from which MIN takes an exit or the draw.
    Now every play ends.
-2. The values are worked out with a tiny toll on each step.
+2. The values are worked out with a tiny cost on each step.
 3. Each value is tested to be below what its successors give, by more than rounding can explain.
    Where every play ends, values that pass are below the true ones.
 
@@ -20,13 +20,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from interpreter.native.kernels import Indices, Reals
-from rulespec.solve.arena import CHANCE, END, HIGH, LOW, Arena
+from rulespec.solve.game_graph import CHANCE, END, LOSS, MAX, MIN, GameGraph
 from rulespec.solve.values import Values
 
 _CLOSE = 1e-7
-_SLIVERS = (1e-9, 1e-12, 1e-6)  # too large a sliver changes the best choices, and too small a one drowns in rounding
-_TOLLS = (1e-14, 1e-12, 1e-10)
+# Too large a rate changes the best choices, and too small a one drowns in rounding.
+_DISCOUNT_RATES = (1e-9, 1e-12, 1e-6)
+_STEP_COSTS = (1e-14, 1e-12, 1e-10)
 _ROUNDING = 2.0**-53
+_ROUNDINGS_A_STEP = 4  # besides one for each outcome of chance
 
 
 @dataclass(frozen=True)
@@ -38,21 +40,22 @@ class Bounds:
     choices: Indices
 
 
-def bound(game: Arena, meanwhile: Callable[[], None]) -> Bounds:
-    """`meanwhile` is called often, and may raise to give up."""
+def bound(game: GameGraph, poll: Callable[[], None]) -> Bounds:
+    """`poll` is called often, and may raise to give up."""
     game = _with_a_draw(game)
-    order, circles = game.circles(np.ones(game.size, bool), meanwhile)
-    arena, numbers = game.renumbered(order)
-    starts = np.append(np.flatnonzero(circles[order] == np.arange(game.size)), game.size).astype(np.int32)
+    order, components = game.components(np.ones(game.size, bool), poll)
+    graph, numbers = game.renumbered(order)
+    own, draw = numbers[:-1], numbers[-1]
+    starts = np.append(np.flatnonzero(components[order] == np.arange(game.size)), game.size).astype(np.int32)
     guess, tries = np.zeros(game.size), []
-    for sliver in _SLIVERS:
-        estimate = Values(arena, starts, guess, 1 - sliver, 0)
-        estimate.settle(meanwhile)
-        guess, chosen = estimate.values, estimate.best_edges()
-        lower = _assured(arena, starts, chosen, guess, numbers[-1], meanwhile)
-        upper = -_assured(arena.mirrored(), starts, chosen, -guess, numbers[-1], meanwhile)
-        own = numbers[:-1]
-        tries.append(Bounds(lower[own], upper[own], chosen[own] - arena.firsts[own]))
+    for rate in _DISCOUNT_RATES:
+        estimate = Values(graph, starts, guess, 1 - rate, 0)
+        estimate.settle(poll)
+        guess = estimate.values
+        chosen = estimate.best_edges()
+        lower = _guaranteed(graph, starts, chosen, guess, draw, poll)
+        upper = -_guaranteed(graph.mirrored(), starts, chosen, -guess, draw, poll)
+        tries.append(Bounds(lower[own], upper[own], chosen[own] - graph.firsts[own]))
         if _gap(tries[-1]) <= _CLOSE:
             break
     return min(tries, key=_gap)
@@ -62,48 +65,55 @@ def _gap(bounds: Bounds) -> float:
     return float((bounds.upper - bounds.lower).max())
 
 
-def _with_a_draw(game: Arena) -> Arena:
+def _with_a_draw(game: GameGraph) -> GameGraph:
     """Adds a last state, which stands for endless play."""
-    pickers, firsts = np.append(game.pickers, np.int8(END)), np.append(game.firsts, game.firsts[-1])
-    return Arena(pickers, np.append(game.payoffs, 0), np.append(game.odds, 0), firsts, game.edges)
+    owners = np.append(game.owners, np.int8(END))
+    firsts = np.append(game.firsts, game.firsts[-1])
+    return GameGraph(owners, np.append(game.payoffs, 0), np.append(game.odds, 0), firsts, game.edges)
 
 
-def _assured(
-    arena: Arena, starts: Indices, chosen: Indices, guess: Reals, draw: int, meanwhile: Callable[[], None]
+def _guaranteed(
+    graph: GameGraph, starts: Indices, chosen: Indices, guess: Reals, draw: int, poll: Callable[[], None]
 ) -> Reals:
-    """What HIGH surely gets with the chosen edges, whatever LOW does."""
-    sources = arena.sources
-    is_kept = (arena.pickers[sources] != HIGH) | (chosen[sources] == np.arange(len(sources), dtype=np.int32))
-    arena = _without_stalling(arena.with_edges(sources[is_kept], arena.edges[is_kept]), draw, meanwhile)
-    rounding = _ROUNDING * (4 + int(arena.degrees[arena.pickers == CHANCE].max(initial=0)))
-    for toll in _TOLLS:
-        estimate = Values(arena, starts, guess, 1, toll + 2 * rounding)
-        estimate.settle(meanwhile)
+    """What MAX surely gets with the chosen edges, whatever MIN does."""
+    sources = graph.sources
+    is_kept = (graph.owners[sources] != MAX) | (chosen[sources] == np.arange(len(sources), dtype=np.int32))
+    graph = _without_end_components(graph.with_edges(sources[is_kept], graph.edges[is_kept]), draw, poll)
+    most_outcomes = int(graph.degrees[graph.owners == CHANCE].max(initial=0))
+    rounding = _ROUNDING * (_ROUNDINGS_A_STEP + most_outcomes)
+    for step_cost in _STEP_COSTS:
+        estimate = Values(graph, starts, guess, 1, step_cost + 2 * rounding)
+        estimate.settle(poll)
         guess = estimate.values
-        if np.all((estimate.stepped() - guess >= rounding) | (arena.pickers == END)) and np.abs(guess).max() <= 1:
-            return np.maximum(guess, -0.5)
-    return np.where(arena.pickers == END, arena.payoffs, -0.5)
+        is_below_successors = (estimate.stepped() - guess >= rounding) | (graph.owners == END)
+        if is_below_successors.all() and np.abs(guess).max() <= 1:
+            return np.maximum(guess, LOSS)
+    return np.where(graph.owners == END, graph.payoffs, LOSS)
 
 
-def _without_stalling(arena: Arena, draw: int, meanwhile: Callable[[], None]) -> Arena:
-    """Collapses each maximal end component into its first state. HIGH has one edge everywhere."""
-    among, sources, targets = arena.pickers != END, arena.sources, arena.edges
+def _without_end_components(graph: GameGraph, draw: int, poll: Callable[[], None]) -> GameGraph:
+    """Collapses each maximal end component into its first state. MAX has one edge everywhere."""
+    among = graph.owners != END
+    sources = graph.sources
+    targets = graph.edges
     while True:
-        order, circles = arena.circles(among, meanwhile)
-        stays = circles[sources] == circles[targets]
-        can_stay, can_leave = np.zeros((2, arena.size), bool)
-        can_stay[sources[stays]], can_leave[sources[~stays]] = True, True
-        remaining = among & can_stay & ~(can_leave & (arena.pickers == CHANCE))
+        order, components = graph.components(among, poll)
+        stays = components[sources] == components[targets]
+        can_stay, can_leave = np.zeros((2, graph.size), bool)
+        can_stay[sources[stays]] = True
+        can_leave[sources[~stays]] = True
+        remaining = among & can_stay & ~(can_leave & (graph.owners == CHANCE))
         if np.array_equal(remaining, among) or not remaining.any():
             break
         among, is_relevant = remaining, remaining[sources]
         sources, targets = sources[is_relevant], targets[is_relevant]
     if not remaining.any():
-        return arena
-    members, head = np.flatnonzero(among), np.arange(arena.size)
-    head[members] = order[circles[members]]
-    sources = arena.sources
-    is_kept = ~among[sources] | (head[sources] != head[arena.edges])
+        return graph
+    members = np.flatnonzero(among)
+    head = np.arange(graph.size)
+    head[members] = order[components[members]]
+    sources = graph.sources
+    is_kept = ~among[sources] | (head[sources] != head[graph.edges])
     onward = np.where(head[members] == members, draw, head[members])
-    collapsed = replace(arena, pickers=np.where(among, np.int8(LOW), arena.pickers))
-    return collapsed.with_edges(np.append(head[sources[is_kept]], members), np.append(arena.edges[is_kept], onward))
+    collapsed = replace(graph, owners=np.where(among, np.int8(MIN), graph.owners))
+    return collapsed.with_edges(np.append(head[sources[is_kept]], members), np.append(graph.edges[is_kept], onward))

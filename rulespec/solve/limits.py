@@ -35,7 +35,7 @@ def require_open_play(game: Game) -> None:
     if secrets := [f"`{store.title}`" for store in hidden if not _can_be_worked_out(store, hidden, graph)]:
         cure = " If nobody sees a card, draw it only when it is turned up: the odds are the same."
         is_curable = all(isinstance(store, Holder) and _is_seen_by_nobody(store) for store in hidden)
-        raise Unsolvable(game, f"it has hidden information, in {joined(secrets)}.{cure * is_curable}")
+        raise Unsolvable(game, f"it has hidden information, in {joined(secrets)}.{cure if is_curable else ''}")
 
 
 def _is_seen_by_nobody(store: Store) -> bool:
@@ -54,21 +54,21 @@ def _can_be_worked_out(store: Store, hidden: list[Variable | Holder], graph: Gra
 def first_side(game: Game, outcomes: Iterable[tuple[int, int, int]]) -> int:
     """The set of seats that always fare as seat 1 does, from the ending, winners and drawn of each way to end."""
     outcomes = sorted(outcomes)
-    fortunes = [
+    results = [
         tuple(2 * (winners >> seat & 1) + (drawn >> seat & 1) for _, winners, drawn in outcomes)
         for seat in range(game.players)
     ]
-    sides = set(fortunes)
+    sides = set(results)
     if len(sides) > 2:
         raise Unsolvable(game, "with three or more sides, there is no one best way to play.")
-    for (number, _, _), *shares in zip(outcomes, *sides, strict=True):
-        if len(sides) == 2 and sum(shares) != 2:
+    for (number, _, _), *half_points in zip(outcomes, *sides, strict=True):
+        if len(sides) == 2 and sum(half_points) != 2:
             ending = game.rules.graph.endings[number]
             line = game.source.texts[ending.at.file].count("\n", 0, ending.at.start) + 1
-            how = {0: "both sides lose", 4: "both sides win"}.get(sum(shares), "only one side draws")
+            how = {0: "both sides lose", 4: "both sides win"}.get(sum(half_points), "only one side draws")
             raise Unsolvable(
                 game,
                 "one side's gain is not always the other's loss, so there is no one best way to play. At the ending "
                 f"`{ending.name}` ({ending.at.file}:{line}), it can be that {how}. Make that a `draw` for everyone.",
             )
-    return sum(1 << seat for seat, fortune in enumerate(fortunes) if fortune == fortunes[0])
+    return sum(1 << seat for seat, result in enumerate(results) if result == results[0])

@@ -15,10 +15,10 @@ from interpreter.search.space import Space
 from interpreter.things import NONE
 from rulespec.game import Game
 from rulespec.solve import limits
-from rulespec.solve.arena import CHANCE, END, HIGH, LOW, Arena
 from rulespec.solve.bounds import bound
+from rulespec.solve.enumeration import list_states, outcomes, replayed
+from rulespec.solve.game_graph import CHANCE, END, MAX, MIN, GameGraph
 from rulespec.solve.limits import Unsolvable, first_side, require_open_play
-from rulespec.solve.listing import list_states, outcomes, replayed
 from rulespec.state import Choice, State
 
 _DIGITS = 12
@@ -47,14 +47,14 @@ def solve(
     require_open_play(game)
     deadline = monotonic() + seconds
 
-    def meanwhile(doing: str, still_needed: float = 0) -> None:
+    def poll(doing: str, still_needed: float = 0) -> None:
         if monotonic() + still_needed > deadline:
             raise Unsolvable(game, f"it takes more than {seconds:g} seconds. `--time SECONDS` allows more.")
         if tell:
             tell(doing)
 
-    space = list_states(game, most_states, lambda found, needed: meanwhile(f"{found:,} states found", needed), quick)
-    return Solution(game, space, lambda: meanwhile(f"solving {space.found:,} states"))
+    space = list_states(game, most_states, lambda found, needed: poll(f"{found:,} states found", needed), quick)
+    return Solution(game, space, lambda: poll(f"solving {space.found:,} states"))
 
 
 class Solution:
@@ -63,31 +63,32 @@ class Solution:
     `bounds` are for the seats in `side`, and for the states of `space`, of which 0 is the start.
     """
 
-    def __init__(self, game: Game, space: Space, meanwhile: Callable[[], None]) -> None:
+    def __init__(self, game: Game, space: Space, poll: Callable[[], None]) -> None:
         self.game, self.states, self.space = game, space.found, space
         self.side = first_side(game, outcomes(space.moves, space.rows[space.actors[: space.found] == NOBODY]))
         self.is_cooperative = self.side.bit_count() == game.players
-        self._arena = self._as_arena()
-        self.bounds = bound(self._arena, meanwhile)
+        self._graph = self._as_graph()
+        self.bounds = bound(self._graph, poll)
         self.error_bound = 0.0
-        self.value_by_turn_order = [self._figure(*ends) for ends in self._by_turn_order(meanwhile)]
+        self.value_by_turn_order = [self._figure(*ends) for ends in self._by_turn_order(poll)]
         self.value_by_seat = [self._figure(*self._span(0, seat)) for seat in range(game.players)]
         self.openings = self._openings()
         if not self.error_bound <= limits.LARGEST_ERROR:
             raise Unsolvable(game, f"the bounds on its value stay {2 * self.error_bound:.2g} apart.")
 
-    def _as_arena(self) -> Arena:
+    def _as_graph(self) -> GameGraph:
         space, size, program = self.space, self.states, self.game.machine.program
-        sides = [HIGH if self.side >> seat & 1 else LOW for seat in range(self.game.players)]
+        sides = [MAX if self.side >> seat & 1 else MIN for seat in range(self.game.players)]
         winners, drawn = (space.moves.layout.column(space.rows, part) & 1 for part in (program.winners, program.drawn))
-        pickers = np.array([END, CHANCE, *sides], np.int8)[space.actors[:size]]
-        odds = np.where(pickers == CHANCE, space.odds[:size], 0)
-        return Arena(
-            pickers, winners + drawn / 2 - 0.5, odds, space.firsts[: size + 1], space.edges[: space.edge_count]
+        owners = np.array([END, CHANCE, *sides], np.int8)[space.actors[:size]]
+        odds = np.where(owners == CHANCE, space.odds[:size], 0)
+        return GameGraph(
+            owners, winners + drawn / 2 - 0.5, odds, space.firsts[: size + 1], space.edges[: space.edge_count]
         )
 
     def _span(self, state: int, seat: int) -> tuple[float, float]:
-        lower, upper = float(self.bounds.lower[state]), float(self.bounds.upper[state])
+        lower = float(self.bounds.lower[state])
+        upper = float(self.bounds.upper[state])
         return (lower, upper) if self.side >> seat & 1 else (-upper, -lower)
 
     def _figure(self, lower: float, upper: float) -> float:
@@ -95,44 +96,46 @@ class Solution:
         self.error_bound = max(self.error_bound, (upper - lower) / 2 + 10.0**-_DIGITS)
         return round((lower + upper) / 2 + 0.5, _DIGITS)
 
-    def _by_turn_order(self, meanwhile: Callable[[], None]) -> list[tuple[float, float]]:
-        arena, space, players = self._arena, self.space, self.game.players
+    def _by_turn_order(self, poll: Callable[[], None]) -> list[tuple[float, float]]:
+        graph, space, players = self._graph, self.space, self.game.players
         firsts = space.moves.layout.column(space.rows, self.game.machine.program.first)
-        in_setup = (firsts == NONE) & (arena.pickers != END)
+        in_setup = (firsts == NONE) & (graph.owners != END)
         firsts = np.maximum(firsts, 0)
         starters = np.unique(firsts[~in_setup])
         if len(starters) <= 1 or self.is_cooperative:
             return [self._span(0, (int(starters.sum()) + later) % players) for later in range(players)]
         # Setup decides who goes first. It is a small game of its own, played by every choice that may be best.
-        lower, upper, sources = self.bounds.lower, self.bounds.upper, arena.sources
-        sources, targets = sources[in_setup[sources]], arena.edges[in_setup[sources]]
-        may_be_best = (arena.pickers[sources] == CHANCE) | (
+        lower, upper, sources = self.bounds.lower, self.bounds.upper, graph.sources
+        sources, targets = sources[in_setup[sources]], graph.edges[in_setup[sources]]
+        may_be_best = (graph.owners[sources] == CHANCE) | (
             (upper[targets] >= lower[sources]) & (lower[targets] <= upper[sources])
         )
         states = np.union1d(sources, targets)
-        setup, _ = arena.with_edges(sources[may_be_best], targets[may_be_best]).renumbered(states)
+        setup, _ = graph.with_edges(sources[may_be_best], targets[may_be_best]).renumbered(states)
 
         def at_least(payoffs: Reals) -> float:
-            pickers = np.where(in_setup[states], np.where(setup.pickers == CHANCE, CHANCE, LOW), END).astype(np.int8)
-            return float(bound(replace(setup, pickers=pickers, payoffs=payoffs), meanwhile).lower[0])
+            owners = np.where(in_setup[states], np.where(setup.owners == CHANCE, CHANCE, MIN), END).astype(np.int8)
+            return float(bound(replace(setup, owners=owners, payoffs=payoffs), poll).lower[0])
 
         spans = []
         for later in range(players):
-            is_high = self.side >> (firsts[states] + later) % players & 1
-            worst = np.where(is_high, lower[states], -upper[states])
-            best = np.where(is_high, upper[states], -lower[states])
+            is_max = self.side >> (firsts[states] + later) % players & 1
+            worst = np.where(is_max, lower[states], -upper[states])
+            best = np.where(is_max, upper[states], -lower[states])
             spans.append((at_least(worst), -at_least(-best)))
         return spans
 
     def _openings(self) -> list[Opening]:
         """The first decisions, if chance leads to only a few."""
-        space, reached = self.space, defaultdict[int, float](float)
+        space = self.space
+        reached = defaultdict[int, float](float)
         waiting: dict[int, float] = {0: 1.0}
         for _ in range(_OPENING_STEPS):
             if not waiting:
                 break
             state = next(iter(waiting))
-            probability, following = waiting.pop(state), space.successors(state)
+            probability = waiting.pop(state)
+            following = space.successors(state)
             if space.actors[state] != LUCK:
                 reached[state] += probability
                 continue

@@ -11,88 +11,97 @@ from collections.abc import Callable
 import numpy as np
 
 from interpreter.native.kernels import Flags, Indices, Reals, Shared, kernel
-from rulespec.solve.arena import CHANCE, END, HIGH, LOW, Arena
+from rulespec.solve.game_graph import CHANCE, END, MAX, MIN, GameGraph
 
 _SETTLED = 1e-15
 _SWEEPS = 300
 _SWEPT_STATES = 300_000  # a small component gets more sweeps, up to this much work
 _MOST_EQUATIONS = 200_000  # factorising more could take minutes
 _MOST_IMPROVEMENTS = 2000
-_SLICE = 0.1
+_REFINEMENTS = 3  # of a solution to the equations, by solving for what is left over
+_SLICE = 0.1  # seconds
+_CLEAR_GAIN, _ANY_GAIN = 0, 1  # for which a side changes its choice
 
 
 class Values(Shared):
-    """Each step keeps the share `kept` of what follows it, less `toll`. Components are in order, successors first."""
+    """A state is worth `discount` times what follows it, less `step_cost`. Components come successors first."""
 
-    pickers: Flags
+    owners: Flags
     odds: Reals
     firsts: Indices
     edges: Indices
-    kept: float
-    toll: float
+    discount: float
+    step_cost: float
     values: Reals
     starts: Indices  # of each component, and then the end of the last
     components: int
     component: int
     sweeps: int
 
-    def __init__(self, arena: Arena, starts: Indices, guess: Reals, kept: float, toll: float) -> None:
+    def __init__(self, graph: GameGraph, starts: Indices, guess: Reals, discount: float, step_cost: float) -> None:
         super().__init__()
-        self.pickers, self.odds, self.firsts, self.edges = arena.pickers, arena.odds, arena.firsts, arena.edges
-        self.starts, self.components, self.kept, self.toll = starts, len(starts) - 1, kept, toll
-        self.values = np.where(arena.pickers == END, arena.payoffs, guess)
+        self.owners, self.odds, self.firsts, self.edges = graph.owners, graph.odds, graph.firsts, graph.edges
+        self.starts = starts
+        self.components = len(starts) - 1
+        self.discount = discount
+        self.step_cost = step_cost
+        self.values = np.where(graph.owners == END, graph.payoffs, guess)
 
-    def settle(self, meanwhile: Callable[[], None]) -> None:
+    def settle(self, poll: Callable[[], None]) -> None:
         while self.component < self.components:
             with self.halting_after(_SLICE):
                 while _sweep(self):
                     start, stop = self.starts[self.component : self.component + 2].tolist()
-                    if np.count_nonzero(self.pickers[start:stop] == CHANCE) <= _MOST_EQUATIONS:
-                        self._improve_strategies(start, stop, meanwhile)
+                    if np.count_nonzero(self.owners[start:stop] == CHANCE) <= _MOST_EQUATIONS:
+                        self._improve_strategies(start, stop, poll)
                         self.component += 1
                     self.sweeps = 0
-            meanwhile()
+            poll()
 
     def best_edges(self) -> Indices:
         """For each state where a side picks, its best edge."""
         chosen = self.firsts[:-1].copy()
-        for side in (HIGH, LOW):
-            _switch(self, 0, len(chosen), chosen, side, 1)
+        for side in (MAX, MIN):
+            _switch(self, 0, len(chosen), chosen, side, _ANY_GAIN)
         return chosen
 
     def stepped(self) -> Reals:
-        """What each state is worth by the values of its successors, with no toll."""
+        """What each state is worth by the values of its successors, with no cost."""
         result = self.values.copy()
         _step_all(self, result, len(result))
         return result
 
-    def _improve_strategies(self, start: int, stop: int, meanwhile: Callable[[], None]) -> None:
-        """Hoffman and Karp's method: HIGH improves only once LOW has found its best answer."""
-        chosen, tried = self.firsts[start:stop].copy(), set[int]()
-        for side in (HIGH, LOW):
-            _switch(self, start, stop, chosen, side, 1)
+    def _improve_strategies(self, start: int, stop: int, poll: Callable[[], None]) -> None:
+        """Hoffman and Karp's method: MAX improves only once MIN has found its best answer."""
+        chosen = self.firsts[start:stop].copy()
+        tried = set[int]()
+        for side in (MAX, MIN):
+            _switch(self, start, stop, chosen, side, _ANY_GAIN)
         # Only rounding can bring a pair of strategies round again.
         while len(tried) < _MOST_IMPROVEMENTS and (strategies := hash(chosen.tobytes())) not in tried:
             tried.add(strategies)
             self._evaluate(start, stop, chosen)
-            meanwhile()
-            if not _switch(self, start, stop, chosen, LOW, 0):
-                _switch(self, start, stop, chosen, HIGH, 0)
+            poll()
+            if not _switch(self, start, stop, chosen, MIN, _CLEAR_GAIN):
+                _switch(self, start, stop, chosen, MAX, _CLEAR_GAIN)
 
     def _evaluate(self, start: int, stop: int, chosen: Indices) -> None:
         """Sets the values of a component to what they are when both sides take the chosen edges."""
         from scipy.sparse import csc_matrix, identity
         from scipy.sparse.linalg import splu
 
-        size, chance = stop - start, np.flatnonzero(self.pickers[start:stop] == CHANCE)
+        size = stop - start
+        chance = np.flatnonzero(self.owners[start:stop] == CHANCE)
         # A state is worth `offset` plus `factor` times the value of its anchor: the next chance state, if any.
         # The sums are kept in long doubles where the processor has them, so that the result is good to the last bit.
         target = self.edges[chosen]
         is_inside = (start <= target) & (target < stop)
         anchor = np.where(is_inside, target - start, np.arange(size))
-        factor = np.where(is_inside, self.kept, 0).astype(np.longdouble)
-        offset = (np.where(is_inside, 0, self.kept * self.values[target]) - self.toll).astype(np.longdouble)
-        anchor[chance], factor[chance], offset[chance] = chance, 1, 0
+        factor = np.where(is_inside, self.discount, 0).astype(np.longdouble)
+        offset = (np.where(is_inside, 0, self.discount * self.values[target]) - self.step_cost).astype(np.longdouble)
+        anchor[chance] = chance
+        factor[chance] = 1
+        offset[chance] = 0
         unknown = np.full(size, len(chance))
         unknown[chance] = np.arange(len(chance))
         moving = np.flatnonzero(unknown == len(chance))
@@ -100,27 +109,30 @@ class Values(Shared):
             moving = moving[(unknown[anchor[moving]] == len(chance)) & (factor[moving] != 0)]
             onward = anchor[moving]
             offset[moving] += factor[moving] * offset[onward]
-            factor[moving], anchor[moving] = factor[moving] * factor[onward], anchor[onward]
-        solved = np.zeros(len(chance) + 1, np.longdouble)  # the last is for no anchor: an exit, or a circle of choices
+            factor[moving] = factor[moving] * factor[onward]
+            anchor[moving] = anchor[onward]
+        solved = np.zeros(len(chance) + 1, np.longdouble)  # the last is for no anchor: an exit, or a cycle of choices
         if len(chance):
             firsts = self.firsts[start + chance]
             degrees = self.firsts[start + chance + 1] - firsts
-            rows, offsets = np.repeat(np.arange(len(chance)), degrees), np.cumsum(degrees) - degrees
+            rows = np.repeat(np.arange(len(chance)), degrees)
+            offsets = np.cumsum(degrees) - degrees
             outcome = np.arange(len(rows)) - offsets[rows]
             odds = self.odds[start + chance][rows].astype(np.longdouble)
-            weights = self.kept * np.where(
+            weights = self.discount * np.where(
                 odds > 0, np.where(outcome, 1 - odds, odds), np.longdouble(1) / degrees[rows]
             )
             target = self.edges[firsts[rows] + outcome]
             inner = np.clip(target - start, 0, size - 1)
             is_inside = inner == target - start
             known = np.add.reduceat(weights * np.where(is_inside, offset[inner], self.values[target]), offsets)
-            weights, columns = weights * factor[inner] * is_inside, unknown[anchor[inner]]
+            weights = weights * factor[inner] * is_inside
+            columns = unknown[anchor[inner]]
             steps = csc_matrix((weights.astype(float), (rows, columns)), shape=(len(chance), len(chance) + 1))
             steps.eliminate_zeros()
             factors = splu(identity(len(chance), format="csc") - steps[:, :-1])
-            for _ in range(3):
-                left_over = known - self.toll + np.add.reduceat(weights * solved[columns], offsets) - solved[:-1]
+            for _ in range(_REFINEMENTS):
+                left_over = known - self.step_cost + np.add.reduceat(weights * solved[columns], offsets) - solved[:-1]
                 solved[:-1] += factors.solve(left_over.astype(float))
         self.values[start:stop] = offset + factor * solved[unknown[anchor]]
 
@@ -128,12 +140,15 @@ class Values(Shared):
 @kernel
 def _step(game: Values, state: int, result: Reals) -> int:
     """Puts into `result[0]` what a state that is no end is worth by its successors."""
-    edges, values, first, last = game.edges, game.values, game.firsts[state], game.firsts[state + 1]
+    edges = game.edges
+    values = game.values
+    first = game.firsts[state]
+    last = game.firsts[state + 1]
     worth = values[edges[first]]
-    if game.pickers[state] == HIGH:
+    if game.owners[state] == MAX:
         for edge in range(first + 1, last):
             worth = max(worth, values[edges[edge]])
-    elif game.pickers[state] == LOW:
+    elif game.owners[state] == MIN:
         for edge in range(first + 1, last):
             worth = min(worth, values[edges[edge]])
     elif game.odds[state] > 0:
@@ -149,7 +164,7 @@ def _step(game: Values, state: int, result: Reals) -> int:
 @kernel
 def _step_all(game: Values, result: Reals, size: int) -> int:
     for state in range(size):
-        if game.pickers[state] != END:
+        if game.owners[state] != END:
             _step(game, state, result[state:])
     return 0
 
@@ -157,32 +172,38 @@ def _step_all(game: Values, result: Reals, size: int) -> int:
 @kernel
 def _sweep(game: Values) -> int:
     """Gives 1 if the component in hand will not settle."""
-    values, kept, toll = game.values, game.kept, game.toll
+    values, discount, step_cost = game.values, game.discount, game.step_cost
     while game.component < game.components and not game.halt:
-        start, stop, change = game.starts[game.component], game.starts[game.component + 1], 0.0
+        start = game.starts[game.component]
+        stop = game.starts[game.component + 1]
+        change = 0.0
         for state in range(start, stop):
-            if game.pickers[state] != END:
+            if game.owners[state] != END:
                 old = values[state]
                 _step(game, state, values[state:])
-                values[state] = kept * values[state] - toll
+                values[state] = discount * values[state] - step_cost
                 change = max(change, abs(values[state] - old))
         game.sweeps += 1
         if change <= _SETTLED:
-            game.component, game.sweeps = game.component + 1, 0
+            game.component = game.component + 1
+            game.sweeps = 0
         elif game.sweeps > _SWEEPS + _SWEPT_STATES // (stop - start):
             return 1
     return 0
 
 
 @kernel
-def _switch(game: Values, start: int, stop: int, chosen: Indices, side: int, for_any_gain: int) -> int:
+def _switch(game: Values, start: int, stop: int, chosen: Indices, side: int, gain: int) -> int:
     """Changes one side's chosen edges for better ones, and gives how many changed."""
-    sign, least, switched = (1.0 if side == HIGH else -1.0), (0.0 if for_any_gain else _SETTLED), 0
+    sign = 1.0 if side == MAX else -1.0
+    least = 0.0 if gain == _ANY_GAIN else _SETTLED
+    switched = 0
     for state in range(start, stop):
-        if game.pickers[state] == side:
+        if game.owners[state] == side:
             to_beat = sign * game.values[game.edges[chosen[state - start]]] + least
             for edge in range(game.firsts[state], game.firsts[state + 1]):
                 if sign * game.values[game.edges[edge]] > to_beat:
-                    to_beat, chosen[state - start] = sign * game.values[game.edges[edge]], edge
+                    to_beat = sign * game.values[game.edges[edge]]
+                    chosen[state - start] = edge
                     switched += 1
     return switched

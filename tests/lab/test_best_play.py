@@ -7,7 +7,7 @@ from lab_runs import ask, timeless
 
 import rulespec
 from rulespec.playtest import best_play
-from rulespec.solve import listing
+from rulespec.solve import enumeration
 from rulespec.solve.limits import Size, Unsolvable
 from rulespec.solve.solution import solve
 
@@ -90,7 +90,7 @@ def test_a_sweep_judges_by_best_play_and_says_where_it_cannot(rules_file, monkey
 
 @pytest.mark.parametrize("seconds", [1e-5, 10])
 def test_what_is_solved_at_once_depends_on_its_size_and_not_on_the_clock(rules_file, monkeypatch, seconds):
-    monkeypatch.setattr(listing, "_SLICE", seconds)
+    monkeypatch.setattr(enumeration, "_SLICE", seconds)
     game = rulespec.load(rules_file(NIM), options={"piles": 5})
     whole = solve(game)
     states, edges = whole.states, whole.space.edge_count

@@ -13,8 +13,8 @@ import rulespec
 from rulespec.playtest import cluster as clustering
 from rulespec.playtest import runs, scheduling
 from rulespec.playtest.cluster import Cluster
+from rulespec.playtest.csv_rows import CsvRows
 from rulespec.playtest.plan import Plan
-from rulespec.playtest.sheet import Sheet
 
 dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")
@@ -31,10 +31,10 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(monkeypatch):
         )
         assert timeless(ask(*command, "--cluster", address)) == timeless(ask(*command))
 
-        game, plan = rulespec.load("goofspiel"), Plan(("mcts:50", "greedy"), 1, 100, watched=True)
+        game, plan = rulespec.load("goofspiel"), Plan(("mcts:50", "greedy"), 1, 100, is_measured=True)
         doomed, numbers, ended = local.workers[0].process.process._process, [], []
 
-        def end_a_worker(first, outcomes, courses):
+        def end_a_worker(first, outcomes, metrics):
             numbers.extend(range(first, first + len(outcomes)))
             if first > 100 and not ended:
                 ended.append(first)
@@ -94,7 +94,7 @@ def far_away(address, seconds):
 
 
 def test_results_that_are_slow_to_download_still_arrive(small_cluster, monkeypatch):
-    monkeypatch.setattr(scheduling, "_GLANCE_SECONDS", 0.01)
+    monkeypatch.setattr(scheduling, "_POLL_SECONDS", 0.01)
     glances, is_done_soon = iter(range(3000)), scheduling._is_done_soon
 
     def glance(task):
@@ -110,16 +110,16 @@ def test_results_that_are_slow_to_download_still_arrive(small_cluster, monkeypat
 @pytest.mark.parametrize("words", ["no workers left", "was lost"])
 def test_a_cluster_that_is_gone_is_named_and_its_games_are_reported(small_cluster, monkeypatch, tmp_path, words):
     monkeypatch.setattr(clustering, "_SECONDS_BETWEEN_COUNTS", 0)
-    add, sheet = Sheet.add, tmp_path / "games.csv"
+    add, sheet = CsvRows.add, tmp_path / "games.csv"
     with far_away(small_cluster.scheduler_address, 0) as (address, cut_off):
 
-        def add_and_lose_the_cluster(self, first, outcomes, courses):
-            add(self, first, outcomes, courses)
+        def add_and_lose_the_cluster(self, first, outcomes, metrics):
+            add(self, first, outcomes, metrics)
             if not first:
                 monkeypatch.setattr(clustering, "_PATIENCE", 0.2)
                 cut_off() if words == "was lost" else small_cluster.scale(0)
 
-        monkeypatch.setattr(Sheet, "add", add_and_lose_the_cluster)
+        monkeypatch.setattr(CsvRows, "add", add_and_lose_the_cluster)
         options = "--bots", "random", "--games", 10**12, "--csv", sheet
         report = ask("playtest", "pig", *options, "--cluster", address, status=2)
     assert words in report["error"] and report["interrupted"]

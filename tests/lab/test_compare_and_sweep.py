@@ -7,7 +7,7 @@ import pytest
 from lab_runs import RACE, ask
 
 import rulespec
-from rulespec.playtest import sweeping
+from rulespec.playtest import sweep as sweeping
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.runs import Runner
 from rulespec.playtest.work import Quota
@@ -87,7 +87,7 @@ def test_a_bad_sweep_is_refused_before_any_game(rules_file, varied):
 def test_ctrl_c_keeps_the_games_finished_so_far(bot):
     game, plan, pressed = rulespec.load("pig"), Plan((bot, bot), 1, 1000), []
 
-    def press_soon(first, outcomes, courses):
+    def press_soon(first, outcomes, metrics):
         if first and not pressed:
             pressed.append(threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)))
             pressed[0].start()

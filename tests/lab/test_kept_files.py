@@ -12,7 +12,7 @@ import pytest
 from lab_runs import RACE, ask
 
 import rulespec
-from rulespec.playtest import sweeping
+from rulespec.playtest import sweep as sweeping
 from rulespec.playtest.sweep_results import Question, SweepResults
 
 FORMAT_1 = Path(__file__).with_name("format_1")

@@ -7,7 +7,7 @@ from lab_runs import RACE, ask, timeless
 
 import rulespec
 from interpreter.metering import operations_a_step
-from rulespec.playtest import casting, runs, study, work
+from rulespec.playtest import default_bots, experiments, runs, work
 from rulespec.playtest.findings import findings
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.tally import Result, Tally
@@ -38,7 +38,12 @@ def test_a_slow_step_counts_for_more(rules_file):
 
 
 def test_a_default_report_on_a_slow_game_repeats_whatever_the_jobs(rules_file, monkeypatch):
-    for module, name in ((study, "MAIN_WORK"), (study, "_SKILL_WORK"), (study, "_ACTION_WORK"), (casting, "MAIN_WORK")):
+    for module, name in (
+        (experiments, "MAIN_WORK"),
+        (experiments, "_SKILL_WORK"),
+        (experiments, "_ACTION_WORK"),
+        (default_bots, "MAIN_WORK"),
+    ):
         monkeypatch.setattr(module, name, getattr(module, name) // 20)
     monkeypatch.setattr(work, "_PATIENCE", 1000)
     one, three = (ask("playtest", rules_file(SLIDING), "--seed", 1, "--jobs", jobs) for jobs in (1, 3))
@@ -46,18 +51,18 @@ def test_a_default_report_on_a_slow_game_repeats_whatever_the_jobs(rules_file, m
 
 
 def test_a_game_too_slow_to_think_about_gets_random_bots_and_a_warning(monkeypatch):
-    monkeypatch.setattr(casting, "MAIN_WORK", 1000)
+    monkeypatch.setattr(default_bots, "MAIN_WORK", 1000)
     for name in ("MAIN_WORK", "_SKILL_WORK", "_ACTION_WORK"):
-        monkeypatch.setattr(study, name, 10_000_000)
+        monkeypatch.setattr(experiments, name, 10_000_000)
     report = ask("playtest", "hex", "--seed", 1)
     assert [(one["bot"], one["against"]) for one in report["skill"]] == [("mcts:20", "random")]
     assert report["bots"] == ["random", "random"] and "random play can mislead" in report["findings"][0]
 
 
 def test_experiments_that_could_show_nothing_are_left_out(rules_file, monkeypatch):
-    monkeypatch.setattr(study, "MAIN_WORK", 1_000_000)
-    monkeypatch.setattr(study, "_SKILL_WORK", 1000)
-    monkeypatch.setattr(study, "_ACTION_WORK", 1000)
+    monkeypatch.setattr(experiments, "MAIN_WORK", 1_000_000)
+    monkeypatch.setattr(experiments, "_SKILL_WORK", 1000)
+    monkeypatch.setattr(experiments, "_ACTION_WORK", 1000)
     report = ask("playtest", rules_file(RACE), "--bots", "mcts:20", "--full", "--seed", 1)
     assert [action["games_forbidden"] for action in report["actions"]] == [0, 0]
     assert any("no time to try doing without 2 actions" in finding for finding in report["findings"])
@@ -71,5 +76,5 @@ def test_losing_to_greedy_is_a_finding_only_beyond_the_noise(wins, losses, is_fo
         tally.results = Counter({Result(0, 1, 0, 0, 0): wins, Result(0, 2, 0, 0, 0): losses})
         return runs.Run(rulespec.load("pig"), Plan(("mcts:50", rival), 1, 100), tally)
 
-    found = study.Study(run("mcts:50", 50, 50), skill=[run("random", 99, 1), run("greedy", wins, losses)])
+    found = experiments.Playtest(run("mcts:50", 50, 50), skill=[run("random", 99, 1), run("greedy", wins, losses)])
     assert any("greedy" in finding for finding in findings(found)) == is_found

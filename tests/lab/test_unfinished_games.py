@@ -191,7 +191,7 @@ def test_python_programs_are_warned(rules_file, impatient):
 
 
 def test_only_the_start_of_a_game_that_does_not_end_is_saved(rules_file, monkeypatch, capsys):
-    monkeypatch.setattr("rulespec.playtest.replay.THINKING_MAX_TURNS", 50)
+    monkeypatch.setattr("rulespec.playtest.replay.SEARCH_MAX_TURNS", 50)
     endless = rules_file(DRIFTING.replace("active.purse += 1", "active.purse -= 1"))
     assert 50 <= len(ask("playtest", endless, "--bots", "random", "--seed", 1, "--replay", 1)["choices"]) <= 100
     assert "Its first 50 are saved" in capsys.readouterr().err

@@ -5,7 +5,7 @@ import pytest
 
 import rulespec
 from rulespec.cli.main import run
-from rulespec.solve import listing
+from rulespec.solve import enumeration
 from rulespec.solve.solution import solve
 
 COIN_RACE = """
@@ -192,20 +192,20 @@ def test_a_game_that_breaks_its_own_invariant_gets_no_value(solved, rules_file):
 
 
 def test_memory_is_blamed_only_once_it_is_full(solved, monkeypatch):
-    monkeypatch.setattr(listing, "usual_limit", lambda: 250_000_000)
+    monkeypatch.setattr(enumeration, "usual_limit", lambda: 250_000_000)
     assert "still doubles with each step. `--states N`" in solved("hex", "--states", 2_000_000, status=2)["error"]
-    monkeypatch.setattr(listing, "usual_limit", lambda: 10_000_000)
+    monkeypatch.setattr(enumeration, "usual_limit", lambda: 10_000_000)
     assert "would not fit in memory" in solved("hex", status=2)["error"]
 
 
 def test_a_space_that_barely_doubles_is_not_refused_while_it_may_level_off():
     hex_of_size_four = 2_600_000, 1_250_000  # found and followed; it ends at 9,386,235
-    assert not listing._is_soon_past(*hex_of_size_four, 20_000_000)
-    assert listing._is_soon_past(*hex_of_size_four, 10_000_000)
+    assert not enumeration._is_soon_past(*hex_of_size_four, 20_000_000)
+    assert enumeration._is_soon_past(*hex_of_size_four, 10_000_000)
 
 
 def test_states_that_cannot_be_followed_in_time_are_refused_without_waiting(monkeypatch):
     clock = iter(range(0, 10**9, 1000))
-    monkeypatch.setattr(listing, "process_time", lambda: next(clock))
+    monkeypatch.setattr(enumeration, "process_time", lambda: next(clock))
     with pytest.raises(rulespec.UsageError, match="more than 120 seconds"):
         solve(rulespec.load("connect_four"))

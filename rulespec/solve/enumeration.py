@@ -16,7 +16,8 @@ from rulespec.game import Game
 from rulespec.solve.limits import Size, Unsolvable, first_side
 from rulespec.state import State
 
-_SLICE = 0.1
+_SLICE = 0.1  # seconds
+_SEAT_BITS = 16  # of a set of seats
 _TRIAL_STEPS = 30_000
 _SOLVING_BYTES = 150  # for each state, beyond those of listing it
 _SOLVING_BYTES_AN_EDGE = 32
@@ -30,10 +31,8 @@ _CHECKPOINT_SPACING = 8  # each is this fraction beyond the last
 _USUAL_WORDS = 8  # a state of more words counts as several
 
 
-def list_states(
-    game: Game, most_states: int, meanwhile: Callable[[int, float], None], quick: Size | None = None
-) -> Space:
-    """`meanwhile` hears how many states were found, and the seconds that those in hand will take at the least.
+def list_states(game: Game, most_states: int, poll: Callable[[int, float], None], quick: Size | None = None) -> Space:
+    """`poll` hears how many states were found, and the seconds that those in hand will take at the least.
 
     Forecasts are made at fixed counts of states, so the same game is refused however the time slices fall.
     """
@@ -42,7 +41,8 @@ def list_states(
     if game.players > 2:
         first_side(game, outcomes(moves, _some_endings(moves)))
     space = Space(moves, moves.root, moves.opening, wants_odds=True)
-    pace, checkpoint = _Pace(space), _FIRST_CHECKPOINT
+    pace = _Pace(space)
+    checkpoint = _FIRST_CHECKPOINT
     while not space.is_complete:
         room = min(usual_limit() // (space.state_bytes + _SOLVING_BYTES), MOST_STATES)
         space.explore(_SLICE, min(most_states + 1, room + 1, checkpoint))
@@ -63,7 +63,7 @@ def list_states(
             has_room = space.found <= room and not space.is_full
             cure = "`--states N` raises the limit." if has_room else "More would not fit in memory."
             raise Unsolvable(game, f"it has too many states: at least {space.found:,}{growth}. {cure}")
-        meanwhile(space.found, pace.seconds_left())
+        poll(space.found, pace.seconds_left())
     return space
 
 
@@ -76,14 +76,19 @@ def _require_quick(game: Game, space: Space, size: Size, quick: Size) -> None:
 
 class _Pace:
     def __init__(self, space: Space) -> None:
-        self._space, self._done, self._since = space, 0, process_time()
+        self._space = space
+        self._done = 0
+        self._since = process_time()
 
     def seconds_left(self) -> float:
         """For the states that are found but not yet followed, going by the last half second, with a wide margin."""
-        space, seconds = self._space, process_time() - self._since
+        space = self._space
+        seconds = process_time() - self._since
         if seconds < _PACE_SECONDS or space.done - self._done < _PACE_STATES:
             return 0
-        followed, self._done, self._since = space.done - self._done, space.done, process_time()
+        followed = space.done - self._done
+        self._done = space.done
+        self._since = process_time()
         return np.count_nonzero(space.actors[space.done : space.found] != NOBODY) * seconds / followed / _MARGIN
 
 
@@ -106,15 +111,19 @@ def outcomes(moves: Moves, ends: Words) -> set[tuple[int, int, int]]:
     ending, winners, drawn = (
         moves.layout.column(ends, one) for one in (program.ending, program.winners, program.drawn)
     )
-    different = np.unique(ending << 32 | winners << 16 | drawn).tolist()
-    return {(one >> 32, one >> 16 & 0xFFFF, one & 0xFFFF) for one in different}
+    different = np.unique(ending << 2 * _SEAT_BITS | winners << _SEAT_BITS | drawn).tolist()
+    seats = (1 << _SEAT_BITS) - 1
+    return {(one >> 2 * _SEAT_BITS, one >> _SEAT_BITS & seats, one & seats) for one in different}
 
 
 def _some_endings(moves: Moves) -> Words:
     """Random play reaches endings long before a breadth-first search does."""
-    dice, report, ends = random.Random(0), moves.new_report(), []
+    dice = random.Random(0)
+    report = moves.new_report()
+    ends = []
     key, actor = moves.root, moves.opening
     for _ in range(_TRIAL_STEPS):
         key, actor = moves.after(key if actor > NOBODY else moves.root, BY_THE_ODDS + dice.getrandbits(32), report)
-        ends += [key] * (actor == NOBODY)
+        if actor == NOBODY:
+            ends.append(key)
     return np.array(ends, np.int64).reshape(-1, moves.layout.words)

@@ -17,62 +17,64 @@ from rulespec.game import Game
 from rulespec.playtest.plan import Plan
 
 if TYPE_CHECKING:
-    from rulespec.playtest.course import Course
+    from rulespec.playtest.metrics import Metrics
 
 Chooser = Callable[[int, int], int]  # of (actor, count of tickets): a ticket
 
 
 @dataclass
-class Played:
+class PlayedGames:
     """Some games in order. Those after one that hit a hole in the rules may be missing."""
 
     outcomes: Outcomes
     seconds: float = 0
     work: list[int] = field(default_factory=list)
-    courses: list[Course] = field(default_factory=list)
+    metrics: list[Metrics] = field(default_factory=list)
 
     @property
     def steps(self) -> NDArray[np.int64]:
         """The work of each game. Plain random games are not metered, and their turns stand for it."""
         return np.array(self.work, np.int64) if self.work else np.add(self.outcomes["turns"], 1, dtype=np.int64)
 
-    def first(self, count: int) -> Played:
-        return Played(self.outcomes[:count], self.seconds, self.work[:count], self.courses[:count])
+    def first(self, count: int) -> PlayedGames:
+        return PlayedGames(self.outcomes[:count], self.seconds, self.work[:count], self.metrics[:count])
 
 
-class Player(Protocol):
-    def play(self, numbers: range) -> Played: ...
+class Worker(Protocol):
+    def play(self, numbers: range) -> PlayedGames: ...
 
     def halt(self) -> None:
         """From another thread. What is being played is then of no use."""
 
 
-class _RandomPlayer:
+class _RandomWorker:
     def __init__(self, game: Game, plan: Plan) -> None:
-        self._games, self._plan, self._patience = game.engine.random_games, plan, usual_patience()
+        self._games = game.engine.random_games
+        self._plan = plan
+        self._patience = usual_patience()
 
-    def play(self, numbers: range) -> Played:
+    def play(self, numbers: range) -> PlayedGames:
         began = perf_counter()
         outcomes = self._games.play(self._plan.seed, numbers, self._plan.max_turns, self._patience)
-        return Played(outcomes, perf_counter() - began)
+        return PlayedGames(outcomes, perf_counter() - began)
 
     def halt(self) -> None:
         self._patience[0] = 0
 
 
-def player(game: Game, plan: Plan) -> Player:
-    if plan.is_plain:
-        return _RandomPlayer(game, plan)
-    from rulespec.playtest.thinking import ThinkingPlayer
+def worker(game: Game, plan: Plan) -> Worker:
+    if plan.is_random_playout:
+        return _RandomWorker(game, plan)
+    from rulespec.playtest.bot_worker import BotWorker
 
-    return ThinkingPlayer(game, plan)
+    return BotWorker(game, plan)
 
 
 def chooser(game: Game, plan: Plan, number: int) -> Chooser:
     """Makes the choices of one game again, step by step."""
-    if plan.is_plain:
+    if plan.is_random_playout:
         streams = {actor: Stream(plan.seed, number, actor) for actor in range(CHANCE, game.players)}
         return lambda actor, tickets: streams[actor].below(tickets)
-    from rulespec.playtest import thinking
+    from rulespec.playtest import bot_worker
 
-    return thinking.chooser(game, plan, number)
+    return bot_worker.chooser(game, plan, number)

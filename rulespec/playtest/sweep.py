@@ -13,11 +13,11 @@ from rulespec.game import Game, load_texts
 from rulespec.language.measures import Target
 from rulespec.language.naming import counted, joined
 from rulespec.playtest.best_play import EVEN, FAIRNESS, BestPlay, deciding_figures
-from rulespec.playtest.figures import Json, as_json, figures, needs_watching, shares, verdict
+from rulespec.playtest.experiments import quota, solved
+from rulespec.playtest.figures import Json, as_json, figures, needs_metrics, shares, verdict
 from rulespec.playtest.intervals import Estimate
 from rulespec.playtest.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Runner
-from rulespec.playtest.study import quota, solved
 from rulespec.playtest.sweep_results import SweepResults, figures_of_all_games, rank
 from rulespec.playtest.tally import is_nearly_all_finished
 from rulespec.playtest.wording import setting_in_words, some_of
@@ -94,7 +94,7 @@ def _plan(game: Game, results: SweepResults) -> Plan:
     question = results.question
     bots = line_up(question.bots, game)
     max_turns = question.max_turns or default_max_turns(bots)
-    return Plan(bots, results.seed, max_turns, needs_watching(game), has_default_cap=not question.max_turns)
+    return Plan(bots, results.seed, max_turns, needs_metrics(game), has_default_cap=not question.max_turns)
 
 
 def _best_play(game: Game, results: SweepResults, runner: Runner) -> BestPlay:
@@ -127,7 +127,8 @@ def _judged_anew(row: Json, game: Game, results: SweepResults, runner: Runner) -
 
 
 def _judged(game: Game, found: dict[str, Estimate], best: BestPlay, fair_share: float) -> Json:
-    targets, deciding = game.rules.measures.targets, deciding_figures(found, best.by_turn_order)
+    targets = game.rules.measures.targets
+    deciding = deciding_figures(found, best.by_turn_order)
     if best.by_turn_order:
         fair_share = deciding[FAIRNESS].value if best.is_cooperative else EVEN
     aims = targets or [Target(FAIRNESS, "", fair_share, fair_share)]

@@ -6,7 +6,7 @@ import math
 
 from rulespec.game import Game
 from rulespec.playtest.best_play import quick_best_play
-from rulespec.playtest.plan import THINKING_MAX_TURNS
+from rulespec.playtest.plan import SEARCH_MAX_TURNS
 from rulespec.playtest.work import MAIN_WORK, step_weight
 
 _USUAL_BUDGET = 50
@@ -17,6 +17,7 @@ _PILOT_GAMES = 2
 _LONGEST_TURN = 10_000  # steps
 _FEWEST_GAMES = 15
 _FEWEST_TURNS = 200
+_ROUND_NUMBER = 100  # of turns
 
 
 def _has_luck(game: Game) -> bool:
@@ -32,16 +33,18 @@ def default_bot(games: list[Game]) -> tuple[str, int | None]:
         if bot == "greedy" and not all(game.rules.graph.progress for game in games):
             continue
         pilots = [pilot(game, [bot] * game.players, MAIN_WORK / enough) for game in games]
-        a_game, a_turn = map(max, zip(*pilots, strict=True))
+        a_game = max(work for work, _ in pilots)
+        a_turn = max(work for _, work in pilots)
         if a_game * enough > MAIN_WORK:
             continue
         for budget in _LARGER_BUDGETS if bot == f"mcts:{_USUAL_BUDGET}" else ():
             if a_game * budget / _USUAL_BUDGET * _PLENTY_OF_GAMES <= MAIN_WORK:
-                bot, a_turn = f"mcts:{budget}", a_turn * budget / _USUAL_BUDGET
+                bot = f"mcts:{budget}"
+                a_turn = a_turn * budget / _USUAL_BUDGET
                 break
-        cap = int(MAIN_WORK / _FEWEST_GAMES / a_turn) // 100 * 100
-        return bot, min(max(cap, _FEWEST_TURNS), THINKING_MAX_TURNS)
-    return "random", THINKING_MAX_TURNS
+        cap = int(MAIN_WORK / _FEWEST_GAMES / a_turn) // _ROUND_NUMBER * _ROUND_NUMBER
+        return bot, min(max(cap, _FEWEST_TURNS), SEARCH_MAX_TURNS)
+    return "random", SEARCH_MAX_TURNS
 
 
 def pilot(game: Game, bots: list[str], most: float) -> tuple[float, float]:
@@ -49,7 +52,8 @@ def pilot(game: Game, bots: list[str], most: float) -> tuple[float, float]:
     from rulespec.bots.game_loop import ADVISED
     from rulespec.bots.runner import GameRunner
 
-    runner, weight = GameRunner(game, bots, 0, _FEWEST_TURNS), step_weight(game)
+    runner = GameRunner(game, bots, 0, _FEWEST_TURNS)
+    weight = step_weight(game)
     found, turns = (math.inf, math.inf), 1
     for number in range(_PILOT_GAMES):
         runner.begin(number, range(game.players))
@@ -57,6 +61,7 @@ def pilot(game: Game, bots: list[str], most: float) -> tuple[float, float]:
             if runner.context.work * weight > most * (number + 1) or runner.loop.steps > _LONGEST_TURN:
                 return found
             runner.follow([runner.loop.ticket])
-        work, turns = max(runner.context.work, 1) * weight, turns + runner.loop.turn
+        work = max(runner.context.work, 1) * weight
+        turns = turns + runner.loop.turn
         found = work / (number + 1), work / turns
     return found

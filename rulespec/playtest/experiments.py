@@ -9,7 +9,7 @@ from rulespec.bots.names import MOST_SIMULATIONS, read_name
 from rulespec.game import Game
 from rulespec.language.naming import spaced
 from rulespec.playtest.best_play import BestPlay, best_play_for
-from rulespec.playtest.casting import default_bot, pilot
+from rulespec.playtest.default_bots import default_bot, pilot
 from rulespec.playtest.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Listener, Run, Runner
 from rulespec.playtest.work import MAIN_WORK, Quota
@@ -22,7 +22,7 @@ _SPARE_WORK = 80_000_000  # for the main run, and again for the stronger table, 
 _STRENGTH_RATIO = 4  # of simulations, from one bot to the next stronger
 _FEWEST_SIMULATIONS = 10
 _MODEST_SEARCH = "mcts:50"
-_LONE_THINKER = "mcts:20"
+_LONE_SEARCHER = "mcts:20"
 _MOST_GAMES = 10_000
 _MOST_RANDOM_GAMES = 100_000
 _MOST_IN_AN_EXPERIMENT = 2_000
@@ -30,7 +30,7 @@ _FEWEST_IN_AN_EXPERIMENT = 10  # fewer could show nothing
 
 
 @dataclass
-class Study:
+class Playtest:
     main: Run
     best_play: BestPlay = field(default_factory=BestPlay)
     weaker: list[Run] = field(default_factory=list)  # whole tables of weaker bots, the weakest first
@@ -50,19 +50,19 @@ class Study:
 
 
 def quota(plan: Plan, games: int | None, work: int = MAIN_WORK) -> Quota:
-    most = _MOST_RANDOM_GAMES if plan.is_plain else _MOST_GAMES
+    most = _MOST_RANDOM_GAMES if plan.is_random_playout else _MOST_GAMES
     return Quota(games) if games else Quota(most - most % len(plan.bots), work)
 
 
-def plan_for(games: list[Game], bots: str | None, seed: int, max_turns: int | None, watched: bool) -> Plan:
-    """Games between bots that think are always watched, as that costs them little."""
+def plan_for(games: list[Game], bots: str | None, seed: int, max_turns: int | None, is_measured: bool) -> Plan:
+    """Games between bots that think are always measured, as that costs them little."""
     name, cap = (bots, None) if bots is not None else default_bot(games)
     names = line_up(name, games[0])
     return Plan(
         names,
         seed,
         max_turns or cap or default_max_turns(names),
-        watched=watched or set(names) != {"random"},
+        is_measured=is_measured or set(names) != {"random"},
         is_default=bots is None,
         has_default_cap=max_turns is None,
     )
@@ -70,7 +70,8 @@ def plan_for(games: list[Game], bots: str | None, seed: int, max_turns: int | No
 
 def action_names(game: Game) -> dict[int, str]:
     """By number, the actions that a player can be offered beside others."""
-    numbers, names = game.rules.graph.action_numbers(), {}
+    numbers = game.rules.graph.action_numbers()
+    names = {}
     for offer in game.rules.graph.offers():
         for action in offer.actions if offer.actor and len(offer.actions) > 1 else ():
             names[numbers[action.at, action.name]] = _action_name(offer, action), offer.name
@@ -90,7 +91,7 @@ def _action_name(offer: Offer, action: Action) -> str:
 
 def _weaker(game: Game, bot: str) -> list[str]:
     name = read_name(bot)
-    rivals = ["random", *["greedy"] * bool(game.rules.graph.progress)]
+    rivals = ["random", "greedy"] if game.rules.graph.progress else ["random"]
     if name.kind == "perfect":
         rivals.append(_MODEST_SEARCH)
     elif name.simulations >= _STRENGTH_RATIO * _FEWEST_SIMULATIONS:
@@ -101,41 +102,41 @@ def _weaker(game: Game, bot: str) -> list[str]:
 def solved(game: Game, plan: Plan, is_wanted: bool, runner: Runner) -> BestPlay:
     if not runner.is_interrupted:
         try:
-            runner.tell("Looking for best play", 0)
+            runner.show_progress("Looking for best play", 0)
             return best_play_for(game, plan, is_wanted)
         except KeyboardInterrupt:
             runner.is_interrupted = True
     return BestPlay()
 
 
-def conduct(
+def run_playtest(
     game: Game, plan: Plan, games: int | None, is_full: bool, runner: Runner, listener: Listener | None
-) -> Study:
+) -> Playtest:
     has_time_to_spare = is_full and not plan.is_random and not action_names(game)
     spare_work = _SPARE_WORK if has_time_to_spare else 0
     main = runner.run(game, plan, quota(plan, games, MAIN_WORK + spare_work), f"Playing {plan.bots[0]}", listener)
-    study = Study(main, solved(game, plan, is_full, runner))
+    playtest = Playtest(main, solved(game, plan, is_full, runner))
     # Where most games do not end, no experiment could show anything.
     if is_full and main.tally.finished > main.tally.unfinished and not runner.is_interrupted:
-        experiments = _Experiments(study, games, runner)
+        experiments = _Experiments(playtest, games, runner)
         try:
             experiments.on_skill()
             experiments.on_balance(_STRONGER_TABLE_WORK + spare_work)
             experiments.on_actions()
         except KeyboardInterrupt:
             runner.is_interrupted = True
-    study.is_interrupted = runner.is_interrupted
-    return study
+    playtest.is_interrupted = runner.is_interrupted
+    return playtest
 
 
 class _Experiments:
-    """Each adds its runs to the study. With a number of `games`, that is how many each run has."""
+    """Each adds its runs to the playtest. With a number of `games`, that is how many each run has."""
 
-    def __init__(self, study: Study, games: int | None, runner: Runner) -> None:
-        self._study, self._games, self._runner = study, games, runner
-        self._main, self._game = study.main, study.main.game
-        self._bot = study.main.plan.bots[0]
-        self._is_one_built_in_bot = read_name(self._bot).kind != "own" and len(set(study.main.plan.bots)) == 1
+    def __init__(self, playtest: Playtest, games: int | None, runner: Runner) -> None:
+        self._playtest, self._games, self._runner = playtest, games, runner
+        self._main, self._game = playtest.main, playtest.main.game
+        self._bot = playtest.main.plan.bots[0]
+        self._is_one_built_in_bot = read_name(self._bot).kind != "own" and len(set(playtest.main.plan.bots)) == 1
 
     def on_skill(self) -> None:
         """One bot among weaker ones."""
@@ -145,21 +146,21 @@ class _Experiments:
         if bot != "random":
             rivals = _weaker(game, bot)
             for rival in rivals:
-                self._study.skill.append(self._run(bot, rival, _SKILL_WORK // len(rivals), f"Against {rival}"))
+                self._playtest.skill.append(self._run(bot, rival, _SKILL_WORK // len(rivals), f"Against {rival}"))
         elif self._main.plan.is_default and not self._games:
             # A table of bots that think was too slow, but one of them among random bots may not be.
             work = _SKILL_WORK + _ACTION_WORK
-            if self._affordable_games(_LONE_THINKER, bot, work) >= _FEWEST_IN_AN_EXPERIMENT:
-                self._study.skill.append(self._run(_LONE_THINKER, bot, work, "Against random"))
+            if self._affordable_games(_LONE_SEARCHER, bot, work) >= _FEWEST_IN_AN_EXPERIMENT:
+                self._playtest.skill.append(self._run(_LONE_SEARCHER, bot, work, "Against random"))
 
     def on_balance(self, work: int) -> None:
         """Whole tables of weaker and of stronger bots. A solved game needs none."""
-        study, bot = self._study, self._bot
-        if study.best_play.by_turn_order or self._main.tally.is_cooperative or not self._is_one_built_in_bot:
+        playtest, bot = self._playtest, self._bot
+        if playtest.best_play.by_turn_order or self._main.tally.is_cooperative or not self._is_one_built_in_bot:
             return
         for weaker in _weaker(self._game, bot):
             if weaker != "greedy":  # it may well be the stronger
-                study.weaker.append(self._run(weaker, weaker, _WEAKER_TABLE_WORK, f"Playing {weaker}"))
+                playtest.weaker.append(self._run(weaker, weaker, _WEAKER_TABLE_WORK, f"Playing {weaker}"))
         simulations = read_name(bot).simulations
         if simulations:
             stronger = f"mcts:{min(_STRENGTH_RATIO * simulations, MOST_SIMULATIONS)}"
@@ -169,30 +170,35 @@ class _Experiments:
             games = min(self._affordable_games(stronger, stronger, work), self._games or _MOST_IN_AN_EXPERIMENT)
         if games >= _FEWEST_IN_AN_EXPERIMENT:
             wanted = Quota(games) if self._games else Quota(min(games, _MOST_IN_AN_EXPERIMENT), work)
-            study.stronger = self._runner.run(self._game, self._plan(stronger, stronger), wanted, f"Playing {stronger}")
+            playtest.stronger = self._runner.run(
+                self._game, self._plan(stronger, stronger), wanted, f"Playing {stronger}"
+            )
 
     def on_actions(self) -> None:
         """One bot does without an action, for as many actions as there is time for, the most taken first."""
-        main, bot, names = self._main, self._bot, action_names(self._game)
+        main = self._main
+        bot = self._bot
+        names = action_names(self._game)
         if bot == "random" or not self._is_one_built_in_bot:
             return
-        uses = {number: main.ratios[f"taken/{number}"].top for number in names}
+        uses = {number: main.ratios[f"taken/{number}"].numerator for number in names}
         by_use = sorted((number for number in names if uses[number]), key=lambda number: -uses[number])
         affordable = len(by_use)
         if not self._games:
             affordable = _ACTION_WORK * main.tally.games // main.work // _FEWEST_IN_AN_EXPERIMENT
         tested = sorted(by_use[:affordable])
-        self._study.untested = by_use[affordable:]
+        self._playtest.untested = by_use[affordable:]
         for number in tested:
             doing = f"Without `{names[number]}`"
-            self._study.forbidding[number] = self._run(bot, bot, _ACTION_WORK // len(tested), doing, number)
+            self._playtest.forbidding[number] = self._run(bot, bot, _ACTION_WORK // len(tested), doing, number)
 
     def _plan(self, first: str, others: str, forbidden: int | None = None) -> Plan:
-        plan, bots = self._main.plan, (first, *[others] * (self._game.players - 1))
+        plan = self._main.plan
+        bots = (first, *[others] * (self._game.players - 1))
         max_turns = plan.max_turns
         if plan.has_default_cap and max_turns == default_max_turns(plan.bots):
             max_turns = min(default_max_turns(bots), max_turns)
-        return replace(plan, bots=bots, watched=False, forbidden=forbidden, max_turns=max_turns)
+        return replace(plan, bots=bots, is_measured=False, forbidden=forbidden, max_turns=max_turns)
 
     def _run(self, first: str, others: str, work: int, doing: str, forbidden: int | None = None) -> Run:
         most = _MOST_IN_AN_EXPERIMENT - _MOST_IN_AN_EXPERIMENT % self._game.players

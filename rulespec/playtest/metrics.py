@@ -1,4 +1,4 @@
-"""Sums up the course of one watched game. Each figure is a total over a total, to be added up across games."""
+"""Reads the metrics of one game. Each figure is a total over a total, to be added up across games."""
 
 from __future__ import annotations
 
@@ -18,62 +18,64 @@ from rulespec.errors import RulesError
 from rulespec.game import Game
 from rulespec.playtest.plan import PHASES
 
-Course = dict[str, tuple[float, float]]
+Metrics = dict[str, tuple[float, float]]
 
 _COLUMNS = list(inspect.get_annotations(TurnRecord))
 
 
-class Watcher:
+class MetricsReader:
     def __init__(self, game: Game) -> None:
         self.game, measures = game, game.rules.measures.declared
         self._each_turn = [measure.name for measure in measures if measure.each_turn]
-        at_end, graph = [measure for measure in measures if not measure.each_turn], game.rules.graph
+        at_end = [measure for measure in measures if not measure.each_turn]
+        graph = game.rules.graph
         self._at_end = [measure.name for measure in at_end]
         seats = [const(seat, thing(graph.players)) for seat in range(game.players)]
         standings = [graph.progress.of(seat) for seat in seats] if graph.progress else []
         self._query = game.machine.query([*(measure.value for measure in at_end), *standings])
 
-    def course(self, runner: GameRunner, record: Record, is_finished: bool) -> Course:
+    def read(self, runner: GameRunner, record: Record, is_finished: bool) -> Metrics:
         """A game that is unfinished has no end to read, and no thirds."""
         loop = runner.loop
         rows = loop.turns[1 : record[TURNS] + 1]
-        course = self._counts(loop)
+        measured = self._counts(loop)
         if is_finished:
-            course |= self._end(record, loop.number)
+            measured |= self._end(record, loop.number)
         if not len(rows):
-            return course
-        course["choices a turn"] = float(rows[:, _COLUMNS.index("choices")].sum()), len(rows)
+            return measured
+        measured["choices a turn"] = float(rows[:, _COLUMNS.index("choices")].sum()), len(rows)
         cuts = [(len(rows) * third + 1) // len(PHASES) for third in range(len(PHASES) + 1)]
         if is_finished:
-            course |= _phases(rows, cuts)
+            measured |= _phases(rows, cuts)
         if self.game.rules.graph.progress and self.game.players > 1:
             leaders = rows[:, _COLUMNS.index("leaders")]
             changes = self._lead_changes(leaders)
-            course["lead changes"] = len(changes), 1
+            measured["lead changes"] = len(changes), 1
             if is_finished:
-                course |= _changes_by_phase(changes, cuts)
-                course |= self._fate_of_leaders(leaders, cuts, record[WINNERS])
-        return course
+                measured |= _changes_by_phase(changes, cuts)
+                measured |= self._fate_of_leaders(leaders, cuts, record[WINNERS])
+        return measured
 
-    def _counts(self, loop: GameLoop) -> Course:
-        course, taken = Course(), loop.taken.tolist()
+    def _counts(self, loop: GameLoop) -> Metrics:
+        measured = Metrics()
+        taken = loop.taken.tolist()
         for action, offered in enumerate(loop.offered.tolist()):
-            course[f"offered/{action}"] = offered, 1
-            course[f"taken/{action}"] = taken[action], offered
+            measured[f"offered/{action}"] = offered, 1
+            measured[f"taken/{action}"] = taken[action], offered
         for name, total in zip(self._each_turn, loop.measures.tolist(), strict=False):
-            course[f"measure/{name}"] = total, loop.measured_turns
-        return course
+            measured[f"measure/{name}"] = total, loop.measured_turns
+        return measured
 
-    def _end(self, record: Record, number: int) -> Course:
+    def _end(self, record: Record, number: int) -> Metrics:
         try:
             values = self._query(record)
         except Fault as fault:
             where = f"This happened at the end of game {number + 1:,}."
             raise RulesError([self.game.diagnostic(fault).with_hint(where)]) from None
-        course: Course = {f"measure/{name}": (value, 1) for name, value in zip(self._at_end, values, strict=False)}
+        measured: Metrics = {f"measure/{name}": (value, 1) for name, value in zip(self._at_end, values, strict=False)}
         if standings := values[len(self._at_end) :]:
-            course["final progress"] = sum(standings), len(standings)
-        return course
+            measured["final progress"] = sum(standings), len(standings)
+        return measured
 
     def _lead_changes(self, leaders: Reals) -> list[int]:
         """The turns at which the lead changed. It is read once a round, so that having moved last is not a lead."""
@@ -85,29 +87,29 @@ class Watcher:
         turns: list[int] = (rounds[1:][is_change] * players).tolist()
         return turns
 
-    def _fate_of_leaders(self, leaders: Reals, cuts: list[int], winners: int) -> Course:
+    def _fate_of_leaders(self, leaders: Reals, cuts: list[int], winners: int) -> Metrics:
         players, everyone = self.game.players, self.game.rules.graph.players.everything
         early, halfway = (int(leaders[turn - turn % players]) for turn in (cuts[1], len(leaders) // 2))
-        course = Course()
+        measured = Metrics()
         if winners and early not in (0, everyone):
-            course["early leader wins"] = bool(early & winners), 1
+            measured["early leader wins"] = bool(early & winners), 1
         if winners and halfway not in (0, everyone):
-            course["comebacks"] = not halfway & winners, 1
-        return course
+            measured["comebacks"] = not halfway & winners, 1
+        return measured
 
 
-def _phases(rows: Reals, cuts: list[int]) -> Course:
-    course = Course()
+def _phases(rows: Reals, cuts: list[int]) -> Metrics:
+    measured = Metrics()
     for phase, (start, stop) in zip(PHASES, pairwise(cuts), strict=True):
         sums = dict(zip(_COLUMNS, rows[start:stop].sum(axis=0).tolist(), strict=True))
-        course[f"{phase}/decisions"] = sums["decisions"], stop - start
-        course[f"{phase}/choices"] = sums["choices"], stop - start
-        course[f"{phase}/out_of_turn"] = sums["out_of_turn"], sums["decisions"]
-        course[f"{phase}/stakes"] = sums["stakes"], sums["weighed"]
-    return course
+        measured[f"{phase}/decisions"] = sums["decisions"], stop - start
+        measured[f"{phase}/choices"] = sums["choices"], stop - start
+        measured[f"{phase}/out_of_turn"] = sums["out_of_turn"], sums["decisions"]
+        measured[f"{phase}/stakes"] = sums["stakes"], sums["weighed"]
+    return measured
 
 
-def _changes_by_phase(changes: list[int], cuts: list[int]) -> Course:
+def _changes_by_phase(changes: list[int], cuts: list[int]) -> Metrics:
     return {
         f"{phase}/lead_changes": (sum(start <= turn < stop for turn in changes), 1)
         for phase, (start, stop) in zip(PHASES, pairwise(cuts), strict=True)

@@ -14,20 +14,21 @@ from numpy.typing import NDArray
 
 from interpreter.native.kernels import Flags, Indices, Reals, Shared, kernel
 
-END, CHANCE, HIGH, LOW = range(4)  # who picks the edge: HIGH wants the highest value
+END, CHANCE, MAX, MIN = range(4)  # who picks the edge: MAX wants the highest value
+LOSS = -0.5
 Mask = NDArray[np.bool_]
 
 _PLACED = (1 << 31) - 1
 
 
 @dataclass(frozen=True)
-class Arena:
+class GameGraph:
     """The edges of state s run from `firsts[s]` up to `firsts[s + 1]`.
 
     At a chance state the outcomes are equally likely, unless `odds` gives the chance of the first of two.
     """
 
-    pickers: Flags
+    owners: Flags
     payoffs: Reals  # at the ends
     odds: Reals
     firsts: Indices
@@ -35,7 +36,7 @@ class Arena:
 
     @property
     def size(self) -> int:
-        return len(self.pickers)
+        return len(self.owners)
 
     @property
     def degrees(self) -> Indices:
@@ -45,16 +46,16 @@ class Arena:
     def sources(self) -> Indices:
         return np.repeat(np.arange(self.size, dtype=np.int32), self.degrees)
 
-    def mirrored(self) -> Arena:
+    def mirrored(self) -> GameGraph:
         """The same game, as the other side sees it."""
-        return replace(self, pickers=np.array([END, CHANCE, LOW, HIGH], np.int8)[self.pickers], payoffs=-self.payoffs)
+        return replace(self, owners=np.array([END, CHANCE, MIN, MAX], np.int8)[self.owners], payoffs=-self.payoffs)
 
-    def with_edges(self, sources: NDArray[Any], targets: NDArray[Any]) -> Arena:
+    def with_edges(self, sources: NDArray[Any], targets: NDArray[Any]) -> GameGraph:
         """The edges of one state keep their order."""
         firsts = _running_total(np.bincount(sources, minlength=self.size))
         return replace(self, firsts=firsts, edges=targets[np.argsort(sources, kind="stable")].astype(np.int32))
 
-    def renumbered(self, order: NDArray[Any]) -> tuple[Arena, Indices]:
+    def renumbered(self, order: NDArray[Any]) -> tuple[GameGraph, Indices]:
         """The states in `order`, which holds every successor of its members, and the new number of each old state."""
         numbers = np.zeros(self.size, np.int32)
         numbers[order] = np.arange(len(order))
@@ -62,19 +63,19 @@ class Arena:
         firsts = _running_total(degrees)
         old_edges = np.repeat(self.firsts[order] - firsts[:-1], degrees) + np.arange(firsts[-1], dtype=np.int32)
         edges = numbers[self.edges[old_edges]]
-        return Arena(self.pickers[order], self.payoffs[order], self.odds[order], firsts, edges), numbers
+        return GameGraph(self.owners[order], self.payoffs[order], self.odds[order], firsts, edges), numbers
 
-    def circles(self, among: Mask, meanwhile: Callable[[], None]) -> tuple[Indices, Indices]:
+    def components(self, among: Mask, poll: Callable[[], None]) -> tuple[Indices, Indices]:
         """The strongly connected components among some states: those states with successors first, and for each
         state the position in that order where its component starts, or -1."""
         search = _Search()
         search.size, search.firsts, search.edges = self.size, self.firsts, self.edges
-        search.lows, search.circles = np.where(among, 0, _PLACED).astype(np.int32), np.full(self.size, -1, np.int32)
-        search.order, search.finished, search.path, search.cursors, search.arrivals, search.bases = np.empty(
-            (6, self.size + 1), np.int32
-        )
-        meanwhile()
-        return search.order[: _find_circles(search)], search.circles
+        search.lows = np.where(among, 0, _PLACED).astype(np.int32)
+        search.components = np.full(self.size, -1, np.int32)
+        search.order, search.finished = np.empty((2, self.size + 1), np.int32)
+        search.path, search.cursors, search.arrivals, search.bases = np.empty((4, self.size + 1), np.int32)
+        poll()
+        return search.order[: _find_components(search)], search.components
 
 
 def _running_total(counts: NDArray[Any]) -> Indices:
@@ -86,7 +87,7 @@ class _Search(Shared):
     firsts: Indices
     edges: Indices
     lows: Indices  # the earliest arrival that each state is known to reach; 0 before its own
-    circles: Indices
+    components: Indices
     order: Indices
     finished: Indices  # states whose component is not yet complete
     # For each state on the path from the root
@@ -97,17 +98,20 @@ class _Search(Shared):
 
 
 @kernel
-def _find_circles(search: _Search) -> int:
+def _find_components(search: _Search) -> int:
     """Tarjan's algorithm. Unlike SciPy's, it gives states in the order in which they finish, which sweeps need."""
     lows, placed, finished, arrivals = search.lows, 0, 0, 0
     for root in range(search.size):
-        depth, search.path[0] = int(lows[root] == 0) - 1, root
+        search.path[0] = root
+        depth = -1 if lows[root] else 0
         while depth >= 0:
             state = search.path[depth]
             if not lows[state]:
                 arrivals += 1
-                lows[state], search.arrivals[depth] = arrivals, arrivals
-                search.cursors[depth], search.bases[depth] = search.firsts[state], finished
+                lows[state] = arrivals
+                search.arrivals[depth] = arrivals
+                search.cursors[depth] = search.firsts[state]
+                search.bases[depth] = finished
             if search.cursors[depth] < search.firsts[state + 1]:
                 following = search.edges[search.cursors[depth]]
                 if lows[following]:
@@ -123,7 +127,9 @@ def _find_circles(search: _Search) -> int:
                 start = placed
                 for position in range(search.bases[depth], finished):
                     member = search.finished[position]
-                    search.order[placed], search.circles[member], lows[member] = member, start, _PLACED
+                    search.order[placed] = member
+                    search.components[member] = start
+                    lows[member] = _PLACED
                     placed += 1
                 finished = search.bases[depth]
             depth -= 1
