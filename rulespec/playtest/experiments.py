@@ -61,7 +61,7 @@ def plan_for(games: list[Game], bots: str | None, seed: int, max_turns: int | No
     return Plan(
         names,
         seed,
-        max_turns or cap or default_max_turns(names),
+        max_turns or cap or default_max_turns(names, is_measured),
         is_measured=is_measured or set(names) != {"random"},
         is_default=bots is None,
         has_default_cap=max_turns is None,
@@ -196,7 +196,7 @@ class _Experiments:
         plan = self._main.plan
         bots = (first, *[others] * (self._game.players - 1))
         max_turns = plan.max_turns
-        if plan.has_default_cap and max_turns == default_max_turns(plan.bots):
+        if plan.has_default_cap:
             max_turns = min(default_max_turns(bots), max_turns)
         return replace(plan, bots=bots, is_measured=False, forbidden=forbidden, max_turns=max_turns)
 

@@ -11,6 +11,7 @@ from rulespec.language.naming import counted
 
 # Random play can wander for a very long time, and costs little. Bots that think this long have reached a stalemate.
 RANDOM_MAX_TURNS = 10_000_000
+MEASURED_RANDOM_MAX_TURNS = 1_000_000  # each turn of a measured game takes memory
 SEARCH_MAX_TURNS = 5_000
 PERFECT_MAX_TURNS = 100_000
 MOST_TURNS = 2_000_000_000
@@ -55,7 +56,7 @@ def line_up(names: str, game: Game) -> tuple[str, ...]:
     return bots * game.players if len(bots) == 1 else bots
 
 
-def default_max_turns(bots: tuple[str, ...]) -> int:
+def default_max_turns(bots: tuple[str, ...], is_measured: bool = False) -> int:
     if set(bots) == {"random"}:
-        return RANDOM_MAX_TURNS
+        return MEASURED_RANDOM_MAX_TURNS if is_measured else RANDOM_MAX_TURNS
     return PERFECT_MAX_TURNS if set(bots) <= {"perfect", "random"} else SEARCH_MAX_TURNS

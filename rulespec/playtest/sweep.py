@@ -18,7 +18,7 @@ from rulespec.playtest.figures import Json, as_json, figures, needs_metrics, sha
 from rulespec.playtest.intervals import Estimate
 from rulespec.playtest.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Runner
-from rulespec.playtest.sweep_results import SweepResults, figures_of_all_games, rank
+from rulespec.playtest.sweep_results import Question, SweepResults, figures_of_all_games, rank
 from rulespec.playtest.tally import is_nearly_all_finished
 from rulespec.playtest.wording import setting_in_words, some_of
 
@@ -83,7 +83,7 @@ def sweep(game: Game, settings: list[Setting], results: SweepResults, runner: Ru
         "bots": question.bots,
         "seed": results.seed,
         "interrupted": runner.is_interrupted,
-        "findings": list(_findings(rows, len(settings), question.bots)),
+        "findings": list(_findings(rows, len(settings), question)),
         "varied": {name: list(dict.fromkeys(setting[name] for setting in settings)) for name in settings[0]},
         "shares": [name for name, is_share in shares(game).items() if is_share],
         "settings": rows,
@@ -93,7 +93,7 @@ def sweep(game: Game, settings: list[Setting], results: SweepResults, runner: Ru
 def _plan(game: Game, results: SweepResults) -> Plan:
     question = results.question
     bots = line_up(question.bots, game)
-    max_turns = question.max_turns or default_max_turns(bots)
+    max_turns = question.max_turns or default_max_turns(bots, needs_metrics(game))
     return Plan(bots, results.seed, max_turns, needs_metrics(game), has_default_cap=not question.max_turns)
 
 
@@ -158,7 +158,8 @@ def _named(rows: list[Json]) -> list[str]:
     return [setting_in_words(row["setting"]) for row in rows]
 
 
-def _findings(rows: list[Json], wanted: int, bots: str) -> Iterator[str]:
+def _findings(rows: list[Json], wanted: int, question: Question) -> Iterator[str]:
+    bots = question.bots
     if len(rows) < wanted:
         yield f"Interrupted after {len(rows)} of {counted(wanted, 'setting')}. The same command goes on from there."
     if not rows:
@@ -170,7 +171,12 @@ def _findings(rows: list[Json], wanted: int, bots: str) -> Iterator[str]:
     if stalled := _named([row for row in rows if not is_nearly_all_finished(row["games"], row["unfinished"])]):
         yield (
             f"Games were stopped unfinished with {some_of(stalled, 'setting')}. Each counts as at least that long, "
-            "and as open to any result. `--max-turns` moves the limit, and has every game played."
+            "and as open to any result. `--max-turns` moves that limit."
+        )
+    if cut_short := _named([row for row in rows if row["games"] < (question.games or 0)]):
+        yield (
+            f"The run was ended early with {some_of(cut_short, 'setting')}, as nearly all its time went on games that "
+            "do not end. Name a `--max-turns` to have every game played."
         )
     if unplayed := _named([row for row in rows if not row["games"]]):
         yield f"No game ended in time with {some_of(unplayed, 'setting')}. Name a number of `--games` to wait for them."

@@ -170,7 +170,7 @@ def test_compare_and_sweep_stop_early_only_where_games_do_not_end(rules_file, im
     assert [side["games"] == 2000 for side in sides["sides"]] == [False, True] and "ended early" in sides["findings"][1]
     swept = ask("sweep", rules_file(DRIFTING), "--vary", "debt=0,8", *options)
     assert [row["games"] == 2000 for row in swept["settings"]] == [True, False]
-    assert any("unfinished with debt=8" in finding for finding in swept["findings"])
+    assert any("ended early with debt=8" in finding for finding in swept["findings"])
 
 
 def test_a_first_game_that_goes_on_and_on_is_told_from_slow_bots(rules_file):
