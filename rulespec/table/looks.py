@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
+from itertools import cycle, pairwise
 
 from interpreter.stores import Store
 from interpreter.things import NONE, Form, Kind, Role
@@ -15,6 +19,8 @@ _COLOURS = (*_SEAT_COLOURS, "black", "white")
 _DISCS = "●○◆◇▲△■□★☆▼▽◀◁▶▷"
 _RED_SUITS = set("♥♦")
 _LONGEST_MARK = 3
+_REGION_COLOURS = ("green", "purple", "orange", "cyan", "pink", "brown", "yellow", "grey")
+RESERVED_MARKS = frozenset("·#?,")  # an empty cell, a back, a secret, and what parts two marks
 
 
 class Looks:
@@ -35,21 +41,27 @@ class Looks:
         if kind is self._players:
             return self._tokens()
         rows = [self._attributes(kind, thing) for thing in range(kind.size)]
-        looks = [self.of(name, *row, kind.name) for name, row in zip(kind.names, rows, strict=True)]
-        marks = _distinct(kind.names, [self._marks(kind, thing) for thing in range(kind.size)])
+        names = _full_names(kind, rows)
+        marks = _distinct(names, self._ways_to_mark(kind, rows, names))
         on_board = any(holder.owner and holder.owner.board for holder in kind.holders)
         is_card = "card" in kind.name or any(holder.seen_by for holder in kind.holders)
-        is_wide = any(len(word) > _LONGEST_MARK for name in kind.names for word in name.split())
+        is_wide = any(len(word) > _LONGEST_MARK for name in names for word in name.split())
         pieces = []
-        for thing, (name, look) in enumerate(zip(kind.names, looks, strict=True)):
-            owner = self._owner(kind, thing)
-            named = next((word for word in (name, *rows[thing]) if word.lower() in _COLOURS), "").lower()
-            colour = look.colour or (owner.colour if owner else named or "red" * bool(_RED_SUITS & set(name)))
-            shape = look.shape or ("card" if is_card else "disc" if on_board or owner else "square")
-            mark, size = marks[thing], _size(kind, thing)
-            initial = owner.owner if owner else ""
-            pieces.append(Piece(name, mark, shape, colour, size, initial, thing_id(kind, thing), is_wide))
-        return pieces
+        for thing, (name, row) in enumerate(zip(kind.names, rows, strict=True)):
+            look, owner = self.of(name, *row, kind.name), self._owner(kind, thing)
+            pieces.append(
+                Piece(
+                    names[thing],
+                    marks[thing],
+                    shape=look.shape or ("card" if is_card else "disc" if on_board or owner else "square"),
+                    colour=look.colour or _usual_colour(name, row, owner),
+                    size=_size(kind, thing),
+                    owner=owner.owner if owner else "",
+                    id=thing_id(kind, thing),
+                    is_wide=is_wide,
+                )
+            )
+        return told_apart(pieces)
 
     def _attributes(self, kind: Kind, thing: int) -> list[str]:
         known = (
@@ -61,23 +73,33 @@ class Looks:
         seats = (one.values[thing] for one in kind.attributes.values() if one.type.kind is self._players)
         return next((self.pieces(self._players)[seat] for seat in seats if seat != NONE), None)
 
-    def _marks(self, kind: Kind, thing: int) -> list[str]:
-        """Ever longer ways to write a thing."""
-        name, owner = kind.names[thing], self._owner(kind, thing)
-        words = [word for word in self._attributes(kind, thing) if not owner or word != owner.name]
-        symbol, prefix = self.of(name, *words, kind.name).symbol, owner.owner if owner else ""
-        short = ["".join(word if len(word) <= 2 else word[:n] for word in words or [name]) for n in (1, 2)]
-        preferred = [name] if len(name) <= _LONGEST_MARK else [prefix + one for one in short]
-        return [*([symbol, prefix + symbol] if symbol else preferred[:1] * 2), preferred[0], preferred[-1]]
+    def _ways_to_mark(self, kind: Kind, rows: list[list[str]], names: list[str]) -> list[list[str]]:
+        """For each thing, ever longer ways to write it."""
+        all_words = sorted({word for name, row in zip(kind.names, rows, strict=True) for word in (name, *row)})
+        starts = dict(zip(all_words, abbreviations(all_words), strict=True))
+        ways = []
+        for thing, (name, row) in enumerate(zip(kind.names, rows, strict=True)):
+            owner = self._owner(kind, thing)
+            prefix = owner.owner if owner else ""
+            words = [word for word in row if not owner or word != owner.name]
+            symbol = self.of(name, *words, kind.name).symbol
+            shortenings = [
+                [word if len(word) <= 2 else word[:1] for word in words or [name]],
+                [word[:2] for word in words or [name]],
+                [part[0] for word in words or [name] for part in word.split()],
+                [starts[word] for word in words or [name]],
+            ]
+            short = [prefix + "".join(parts) for parts in shortenings]
+            if len(names[thing]) <= _LONGEST_MARK:
+                short = [names[thing]] * len(short)
+            ways.append([symbol or short[0], prefix + symbol if symbol else short[0], *short])
+        return ways
 
     def _tokens(self) -> list[Piece]:
         kind = self._players
         looks = [self.of(name, kind.name) for name in kind.names]
-        named = [
-            look.colour or name.lower() * (name.lower() in _COLOURS)
-            for name, look in zip(kind.names, looks, strict=True)
-        ]
-        spare = [colour for colour in _SEAT_COLOURS if colour not in named] or ["grey"]
+        wished = [look.colour or _colour_called(name) for name, look in zip(kind.names, looks, strict=True)]
+        spare = cycle([colour for colour in _SEAT_COLOURS if colour not in wished] or ["grey"])
         initials = _distinct(kind.names, [[name[:1], str(seat + 1)] for seat, name in enumerate(kind.names)])
         # A digit would be taken for the number of a square.
         ways = [
@@ -85,26 +107,87 @@ class Looks:
             for look, initial, disc in zip(looks, initials, _DISCS, strict=False)
         ]
         marks = _distinct(kind.names, ways)
-        colours = [colour or spare[named[:seat].count("") % len(spare)] for seat, colour in enumerate(named)]
-        return [
+        # In the browser, the piece itself is the disc.
+        captions = _distinct(
+            kind.names,
+            [[initial if mark in _DISCS else mark, initial] for mark, initial in zip(marks, initials, strict=True)],
+        )
+        tokens = [
             Piece(
-                name, marks[seat], looks[seat].shape or "disc", colours[seat], 1, initials[seat], thing_id(kind, seat)
+                name,
+                marks[seat],
+                shape=looks[seat].shape or "disc",
+                colour=wished[seat] or next(spare),
+                owner=initials[seat],
+                id=thing_id(kind, seat),
+                caption=captions[seat],
             )
             for seat, name in enumerate(kind.names)
         ]
+        return told_apart(tokens)
 
     def marker(self, store: Store) -> Piece:
         """For a yes on a cell, or for the cell that an entry names."""
         look, name = self.of_store(store), spaced(store.name)
         return Piece(name, look.symbol or name[:2], look.shape or "square", look.colour)
 
+    def region(self, store: Store, number: int) -> Piece:
+        """For a fixed set of cells, of which `number` came before."""
+        marker = self.marker(store)
+        return replace(marker, colour=marker.colour or _REGION_COLOURS[number % len(_REGION_COLOURS)])
 
-def _distinct(names: tuple[str, ...], ways: list[list[str]]) -> list[str]:
+
+def told_apart(pieces: list[Piece]) -> list[Piece]:
+    """If their shapes would make different pieces look alike in the browser, all bear their marks."""
+    if len({piece.figure for piece in pieces}) == len({piece.name for piece in pieces}):
+        return pieces
+    return [replace(piece, needs_caption=True) for piece in pieces]
+
+
+def abbreviations(words: Sequence[str], shortest: int = 1) -> list[str]:
+    """Of each word, the shortest start that no other has."""
+    shared = dict.fromkeys(words, 0)
+    for one, other in pairwise(sorted(shared)):
+        length = next(n for n in range(len(one), -1, -1) if other.startswith(one[:n]))
+        shared[one] = max(shared[one], length)
+        shared[other] = length
+    return [word[: max(shared[word] + 1, shortest)].strip() for word in words]
+
+
+def _full_names(kind: Kind, rows: list[list[str]]) -> list[str]:
+    """Things that have one name and are not copies also give the attributes in which they differ."""
+    sorts: defaultdict[str, list[list[str]]] = defaultdict(list)
+    for name, row in zip(kind.names, rows, strict=True):
+        sorts[name].append(row)
+    in_common = {name: set.intersection(*(set(enumerate(row)) for row in sort)) for name, sort in sorts.items()}
+    names = []
+    for name, row in zip(kind.names, rows, strict=True):
+        own = [word for position, word in enumerate(row) if (position, word) not in in_common[name]]
+        names.append(f"{name} ({', '.join(own)})" if own else name)
+    return names
+
+
+def _distinct(names: Sequence[str], ways: list[list[str]]) -> list[str]:
     """The first way of writing them all under which different names stay different."""
     for marks in zip(*ways, strict=True):
-        if len(set(marks)) >= len(set(names)):
+        names_by_mark = set(zip(marks, names, strict=True))
+        if len(names_by_mark) == len(set(marks)) and RESERVED_MARKS.isdisjoint(marks):
             return list(marks)
     return list(names)
+
+
+def _colour_called(word: str) -> str:
+    return word.lower() if word.lower() in _COLOURS else ""
+
+
+def _usual_colour(name: str, attributes: list[str], owner: Piece | None) -> str:
+    """A colour of its own comes before its owner's, whose initial it bears."""
+    words = (word for word in (name, *attributes) if not owner or word != owner.name)
+    if named := next(filter(None, map(_colour_called, words)), ""):
+        return named
+    if owner:
+        return owner.colour
+    return "red" if _RED_SUITS & set(name) else ""
 
 
 def _size(kind: Kind, thing: int) -> float:

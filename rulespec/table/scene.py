@@ -6,6 +6,11 @@ from dataclasses import dataclass, field
 
 from interpreter.things import Kind
 
+_SHAPES = ("disc", "pawn", "square", "pyramid", "card", "coin", "die")
+_MOST_WORDS_ON_A_CARD = 4
+_MOST_LETTERS_ON_A_SQUARE = 8
+_MOST_PIPS = 3  # on a pyramid
+
 
 def thing_id(kind: Kind, thing: int) -> str:
     return f"{kind.name}:{thing}"
@@ -32,6 +37,32 @@ class Piece:
     owner: str = ""  # the initial or seat number of the player that it belongs to
     id: str = ""
     is_wide: bool = False  # some name of its kind has a long word
+    caption: str = ""  # its mark in the browser, if that is another
+    needs_caption: bool = False  # as its shape would otherwise not tell it from another piece
+    face: str = ""  # what a die shows, where the die has a name of its own
+
+    @property
+    def label(self) -> str:
+        """What the browser writes on it."""
+        match "" if self.needs_caption else self.shape:
+            case "pyramid":
+                return self.owner
+            case "coin" | "die":
+                return self.name
+            case "card" if len(self.name.split()) <= _MOST_WORDS_ON_A_CARD:
+                return self.name
+            case "square" if len(self.name) <= _MOST_LETTERS_ON_A_SQUARE:
+                return self.name
+        return self.caption or self.mark
+
+    @property
+    def pips(self) -> int:
+        return max(1, round(self.size * _MOST_PIPS)) if self.shape == "pyramid" else 0
+
+    @property
+    def figure(self) -> tuple[str, str, int]:
+        """All that tells it from other pieces in the browser, without colour."""
+        return self.shape if self.shape in _SHAPES else "disc", self.label, self.pips
 
 
 @dataclass
@@ -48,6 +79,8 @@ class Heap:
     changed: bool = False
     parts: list[Heap] = field(default_factory=list)  # for an entry with a value for each thing of some kind
     id: str = ""  # of the thing that a part is about
+    tag: str = ""  # on a cell, tells its value and its backs from those of other entries
+    is_ground: bool = False  # on a cell, it lies beneath whatever else comes
 
     @property
     def is_empty(self) -> bool:
@@ -76,6 +109,7 @@ class Board:
     cells: list[Cell]
     shape: str = ""
     has_components: bool = False
+    has_long_marks: bool = False  # so that two short ones side by side could be taken for one
     title: str = ""
     is_mapped: bool = False  # a graph whose cells have places
     numbers_columns: bool = False  # because the choices do

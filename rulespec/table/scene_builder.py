@@ -7,13 +7,16 @@ from dataclasses import replace
 
 from interpreter.expressions import Op
 from interpreter.graph import blanks
-from interpreter.stores import Fact, Holder, Store, Variable
-from interpreter.things import NONE, Form, Kind, Role, Type, members
+from interpreter.stores import Holder, Store, Variable
+from interpreter.things import NONE, Form, Kind, Type, members
+from interpreter.things import thing as thing_type
 from rulespec.game import Game
 from rulespec.language.naming import name_value, spaced
 from rulespec.narration import Listener, view_for
 from rulespec.state import State
 from rulespec.table import layouts
+from rulespec.table.board_plan import BoardPlan, halves, is_pairs, leads_on, stands_on_cells
+from rulespec.table.cell_layers import Layer
 from rulespec.table.looks import Looks
 from rulespec.table.scene import Area, Board, Cell, Heap, Piece, Scene, number_id, piece_id, thing_id
 from rulespec.views import Held, Seen, View, type_of
@@ -26,7 +29,9 @@ _MOST_PARTS = 20
 
 class SceneBuilder:
     def __init__(self, game: Game) -> None:
-        self.game, self.graph, self.looks = game, game.rules.graph, Looks(game.rules)
+        self.game = game
+        self.graph = game.rules.graph
+        self.looks = Looks(game.rules)
         self.tokens = self.looks.pieces(self.graph.players)
         labels = (action.label.text for offer in self.graph.offers() for action in offer.actions)
         quoted = (game.quote(blank.at) for label in labels for blank in blanks(label) if blank.at.file)
@@ -37,6 +42,7 @@ class SceneBuilder:
             for store in self.graph.stores
             if store.at != self.graph.active.at and self.looks.of_store(store).shape != "hidden"
         ]
+        self._plan = BoardPlan(self.graph, self.looks, self._stores)
 
     def scene(self, view: View, earlier: View | None = None) -> Scene:
         """What differs from the earlier view is marked as changed."""
@@ -61,6 +67,7 @@ class SceneBuilder:
         }
         for kind, board in boards.items():
             board.shape = self.looks.of(kind.name).shape
+            board.has_long_marks = self._plan.has_long_marks[kind]
             board.numbers_columns = next(iter(kind.attributes), None) in self._fields_in_labels
         players = [Area(token.name, [], token, seat == view.seat) for seat, token in enumerate(self.tokens)]
         shared: dict[Kind | None, Area] = {None: Area("Table")}
@@ -71,8 +78,8 @@ class SceneBuilder:
                 tracks.append(self._track_board(store, numbers, seen))
                 if all(value in numbers for value in seen):
                     continue
-            if owner and _is_pairs(owner) and (own := self._own_boards(store, owner, seen)) is not None:
-                tracks += own
+            if owner and self._plan.has_own_boards(store):
+                tracks += self._own_boards(store, owner, seen)
                 continue
             if self._tint_regions(store, seen, boards) or self._stand_on_cells(store, seen, boards):
                 continue
@@ -85,14 +92,18 @@ class SceneBuilder:
             elif owner in boards:
                 boards[owner].has_components |= isinstance(store, Holder)
                 for cell, heap, value in zip(boards[owner].cells, heaps, seen, strict=True):
-                    cell.heaps += [] if _is_blank(store, value) else [self._on_a_cell(store, heap, value)]
+                    if not _is_blank(store, value):
+                        cell.heaps.append(self._on_a_cell(store, self._plan.layers[store][0], heap, value))
             elif not self._by_pairs(store, owner, heaps, seen, boards, players) and not self._is_face_value(store):
                 shown = [
                     n
                     for n, value in enumerate(seen)
                     if owner.size <= _MOST_PARTS or (value is not None and not _is_blank(store, value))
                 ]
-                parts = [replace(heaps[n], title=owner.names[n], id=thing_id(owner, n), about="") for n in shown]
+                parts = [
+                    replace(heaps[n], title=self._name(thing_type(owner), n), id=thing_id(owner, n), about="")
+                    for n in shown
+                ]
                 area = shared.setdefault(owner, Area(spaced(owner.plural).capitalize()))
                 area.heaps.append(Heap(spaced(store.name), about=store.about, parts=parts))
         shared[None].heaps += self._named_values(view)
@@ -108,14 +119,15 @@ class SceneBuilder:
         players: list[Area],
     ) -> bool:
         """An entry such as `player.stock(resource)` lies with its player, or on its cell."""
-        if not _is_pairs(pairs):
+        if not is_pairs(pairs):
             return False
-        first, second = pairs.attributes.values()
+        first, second = halves(pairs)
         if first.type.kind is self.graph.players:
             for area in players:
                 area.heaps.append(Heap(spaced(store.name), about=store.about))
         elif first.type.kind not in boards:
             return False
+        seconds = list(dict.fromkeys(second.values))
         for heap, value, one, other in zip(heaps, seen, first.values, second.values, strict=True):
             heap.title, heap.about = name_value(second.type, other), ""
             if first.type.kind is self.graph.players:
@@ -123,23 +135,23 @@ class SceneBuilder:
                 players[one].heaps[-1].parts.append(heap)
             elif not _is_blank(store, value):
                 boards[first.type.of].has_components = True
-                boards[first.type.of].cells[one].heaps.append(heap)
+                layer = self._plan.layers[store][seconds.index(other)]
+                heap.title = layer.title
+                boards[first.type.of].cells[one].heaps.append(self._on_a_cell(store, layer, heap, value))
         return True
 
-    def _own_boards(self, store: Store, pairs: Kind, seen: tuple[Seen, ...]) -> list[Board] | None:
-        """For an entry such as `player.hull(ship): set of cells`, a board for each player. It is blank where hidden."""
-        first, second = pairs.attributes.values()
-        if isinstance(store, Holder) or first.type.kind is not self.graph.players or not second.type.kind:
-            return None
-        if not (type := type_of(store)).kind or not type.kind.board:
-            return None
-        boards = [layouts.empty_board(type.kind, self.looks.of(type.kind.name).layout) for _ in self.tokens]
+    def _own_boards(self, store: Store, pairs: Kind, seen: tuple[Seen, ...]) -> list[Board]:
+        """A board for each player. It is blank where hidden."""
+        first, second = halves(pairs)
+        type, (layer,) = type_of(store), self._plan.layers[store]
+        boards = [layouts.empty_board(type.of, self.looks.of(type.of.name).layout) for _ in self.tokens]
         for value, seat, thing in zip(seen, first.values, second.values, strict=True):
             if isinstance(value, int):
                 boards[seat].title = f"{self.tokens[seat].name}'s {spaced(store.name)}"
-                piece = replace(self.looks.pieces(second.type.kind)[thing], colour=self.tokens[seat].colour, id="")
-                for cell in members(value) if type.is_set else [value] * (value != NONE):
-                    self._stand(boards[seat].cells[cell], store, piece, "square")
+                boards[seat].has_long_marks = layer.has_long_marks
+                piece = replace(layer.pieces[thing], colour=self.tokens[seat].colour)
+                for cell in _cells_in(type, value):
+                    _stand(boards[seat].cells[cell], layer, piece)
         return [board for board in boards if board.title]
 
     def _is_face_value(self, store: Store) -> bool:
@@ -155,9 +167,19 @@ class SceneBuilder:
             return piece
         value = view.seen(store)[component]
         shown = HIDDEN if value is None else str(value)
-        if "die" in (kind.name, piece.shape, self.looks.of_store(store).shape):
+        mark = f"{piece.mark}={shown}"
+        if "die" not in (kind.name, piece.shape, self.looks.of_store(store).shape):
+            needs_caption = piece.needs_caption or piece.shape == "pyramid"
+            return replace(piece, name=f"{piece.name} ({shown})", mark=mark, needs_caption=needs_caption)
+        if kind.size == 1:
             return replace(piece, name=shown, mark=shown, shape="die")
-        return replace(piece, name=f"{piece.name} ({shown})", mark=piece.mark + shown)
+        name = f"{shown} ({piece.name})"
+        return replace(piece, name=name, mark=mark, shape="die", face=shown, caption=piece.mark, needs_caption=True)
+
+    def _name(self, type: Type, value: int) -> str:
+        if type.form is Form.THING and type.of.has_copies:
+            return self.looks.pieces(type.of)[value].name
+        return name_value(type, value)
 
     def _named_values(self, view: View) -> Iterator[Heap]:
         """The numbers that the rule in hand is working with, such as the size of the climb being attempted."""
@@ -192,7 +214,7 @@ class SceneBuilder:
             values = type.members(seen, self.game.machine.program.floor)
             heap.shape, heap.pieces = "set", [self._member(type, value, seat) for value in values]
         elif not (type.form is Form.THING and seen == NONE):
-            heap.value = name_value(type, seen)
+            heap.value = self._name(type, seen)
             names = (store.name, store.owner.name) if store.owner else (store.name,)
             if (shape := self.looks.of(*names).shape or "die" * ("die" in names)) in ("die", "coin"):
                 heap.pieces, heap.value = [Piece(heap.value, heap.value, shape)], ""
@@ -203,67 +225,42 @@ class SceneBuilder:
             return self.looks.pieces(type.kind)[value]
         return Piece(str(value), str(value), "square", id=number_id(value, seat))
 
-    def _on_a_cell(self, store: Store, heap: Heap, seen: Seen) -> Heap:
+    def _on_a_cell(self, store: Store, layer: Layer, heap: Heap, seen: Seen) -> Heap:
         """On a cell, a player, a value or a yes is a piece. Clicking it means the cell."""
-        if isinstance(seen, int) and (type := type_of(store)).form in (Form.THING, Form.TRUTH):
-            if heap.value.lstrip("-").isdigit():
-                return heap
-            piece = self.looks.pieces(type.kind)[seen] if type.kind else self.looks.marker(store)
-            heap.pieces, heap.value = [replace(piece, shape=self.looks.of_store(store).shape or piece.shape)], ""
+        is_number = heap.value.lstrip("-").isdigit()
+        if isinstance(seen, int) and not is_number and type_of(store).form in (Form.THING, Form.TRUTH):
+            heap.pieces = [layer.pieces[0 if layer.is_marker else seen]]
+            heap.value = ""
         if not isinstance(store, Holder):
             heap.pieces = [replace(piece, id="") for piece in heap.pieces]
-        return heap
+        return layer.finish(heap)
 
     def _tint_regions(self, store: Store, seen: tuple[Seen, ...], boards: dict[Kind, Board]) -> bool:
-        """A shown set of cells that never changes, such as a player's home row, is part of the board itself."""
-        if not isinstance(store, Fact) or store.value.body.reads_state or store.owner not in (None, self.graph.players):
-            return False
-        if (type := type_of(store)).form is not Form.SET or type.kind not in boards:
+        if store not in self._plan.regions:
             return False
         for seat, cells in enumerate(seen):
-            region = self.looks.marker(store)
+            region = self.looks.region(store, self._plan.regions.index(store))
             if store.owner:
-                region = replace(
-                    region, name=f"{self.tokens[seat].name}'s {region.name}", colour=self.tokens[seat].colour
-                )
+                token = self.tokens[seat]
+                region = replace(region, name=f"{token.name}'s {region.name}", colour=token.colour)
             for cell in members(cells) if isinstance(cells, int) else ():
-                boards[type.of].cells[cell].regions.append(replace(region, colour=region.colour or "green"))
+                boards[type_of(store).of].cells[cell].regions.append(region)
         return True
 
     def _stand_on_cells(self, store: Store, seen: tuple[Seen, ...], boards: dict[Kind, Board]) -> bool:
         """Draws an entry whose value is a cell, or a set of them, on the board. True if that says it all."""
-        if isinstance(store, Holder) or (type := type_of(store)).kind not in boards or type.form is Form.PLACE:
+        if not stands_on_cells(store) and not leads_on(store):
             return False
-        board, owner = boards[type.of], store.owner
-        if owner and owner.board and owner is not type.kind:
-            return False
-        for thing, value in enumerate(seen):
-            if not isinstance(value, int) or (value == NONE and not type.is_set):
-                continue
-            for cell in members(value) if type.is_set else [value]:
-                if owner is type.kind:
-                    board.arrows += [(thing, cell)] * (thing != cell)
-                    continue
-                piece = self.looks.pieces(owner)[thing] if owner else self.looks.marker(store)
-                if owner and sum(self._stands_on(other) == (owner, type.kind) for other in self._stores) > 1:
-                    # One player's hits and misses must not look alike.
-                    marker = self.looks.marker(store)
-                    mark, name = (piece.owner or piece.mark) + marker.mark, f"{piece.name}'s {marker.name}"
-                    piece = replace(piece, mark=mark, name=name)
-                usual = "pawn" if owner is self.graph.players and not type.is_set else piece.shape
-                self._stand(board.cells[cell], store, piece, usual)
-        return owner is type.kind or (type.is_set and None not in seen)
-
-    def _stands_on(self, store: Store) -> tuple[Kind | None, Kind | None]:
-        return store.owner, None if isinstance(store, Holder) else type_of(store).kind
-
-    def _stand(self, cell: Cell, store: Store, piece: Piece, usual: str) -> None:
-        shape, title = self.looks.of_store(store).shape, spaced(store.name)
-        if not cell.heaps or cell.heaps[-1].title != title:
-            cell.heaps.append(Heap(title, shape="set"))
-        keeps_id = store.owner is not None and store.owner.role is not Role.PLAYER
-        shape = usual if shape in ("", "mountain") else shape
-        cell.heaps[-1].pieces.append(replace(piece, shape=shape, id=piece.id * keeps_id))
+        type = type_of(store)
+        board = boards[type.of]
+        places = [(thing, cell) for thing, value in enumerate(seen) for cell in _cells_in(type, value)]
+        if leads_on(store):
+            board.arrows += [(start, end) for start, end in places if start != end]
+            return store not in self._plan.layers
+        (layer,) = self._plan.layers[store]
+        for thing, cell in places:
+            _stand(board.cells[cell], layer, layer.pieces[thing])
+        return type.is_set and None not in seen
 
     def _track(self, store: Store) -> range | None:
         """The squares of a player's number that the file draws as a track, or that is all there is to a race."""
@@ -282,14 +279,29 @@ class SceneBuilder:
             Cell(f"{store.title}={number}", str(number), *spot)
             for number, spot in zip(numbers, layouts.track(numbers), strict=True)
         ]
+        shape = self.looks.of_store(store).shape
+        layer = Layer(spaced(store.name), self.tokens)
         for token, value in zip(self.tokens, seen, strict=True):
             if isinstance(value, int) and value in numbers:
-                self._stand(cells[value - numbers[0]], store, token, "pawn")
-        return Board(spaced(store.name), "track", cells, self.looks.of_store(store).shape)
+                pawn = replace(token, shape="pawn" if shape in ("", "mountain") else shape, id="")
+                _stand(cells[value - numbers[0]], layer, pawn)
+        return Board(layer.title, "track", cells, shape, has_long_marks=layer.has_long_marks)
 
 
-def _is_pairs(kind: Kind) -> bool:
-    return kind.role is Role.VALUE and len(kind.attributes) == 2
+def _stand(cell: Cell, layer: Layer, piece: Piece) -> None:
+    heap = layer.finish(Heap(layer.title, [piece], shape="set"))
+    if cell.heaps and (cell.heaps[-1].title, cell.heaps[-1].tag) == (heap.title, heap.tag):
+        cell.heaps[-1].pieces += heap.pieces
+    else:
+        cell.heaps.append(heap)
+
+
+def _cells_in(type: Type, seen: Seen) -> list[int]:
+    if not isinstance(seen, int):
+        return []
+    if type.is_set:
+        return list(members(seen))
+    return [] if seen == NONE else [seen]
 
 
 def _is_blank(store: Store, seen: Seen) -> bool:

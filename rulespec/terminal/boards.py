@@ -46,13 +46,15 @@ def _centred(text: Text, width: int) -> Text:
     return Text.assemble(" " * (spare // 2), text, " " * (spare - spare // 2))
 
 
-def _marks(cell: Cell) -> Text:
+def _marks(board: Board, cell: Cell) -> Text:
     """Top first."""
     marks = []
     for heap in reversed(cell.heaps):
         marks += [styled(piece, piece.mark) for piece in reversed(heap.pieces)]
-        marks += [Text(word) for word in ("#" * bool(heap.face_down), heap.value) if word]
-    return Text("" if all(mark.cell_len == 1 for mark in marks) else ",").join(marks)
+        backs = {0: "", 1: "#"}.get(heap.face_down, f"#{heap.face_down}")
+        marks += [Text(f"{heap.tag}:{word}" if heap.tag else word) for word in (backs, heap.value) if word]
+    is_short = not board.has_long_marks and all(mark.cell_len == 1 for mark in marks)
+    return Text("" if is_short else ",").join(marks)
 
 
 def _ground(cell: Cell | None, words: str, usual: str = "dim") -> Text:
@@ -64,13 +66,15 @@ def _names(cell: Cell) -> list[Text]:
     """One line for each piece, with what lies on top highest."""
     lines = []
     for heap in reversed(cell.heaps):
-        is_ground = heap is cell.heaps[0] and heap.shape == "slot"
         for piece in reversed(heap.pieces):
-            symbol = "" if heap.shape == "set" else ("△ " if is_ground else "▲ ") if piece.shape == "pyramid" else ""
+            is_pyramid = piece.shape == "pyramid" and heap.shape != "set"
+            symbol = ("△ " if heap.is_ground else "▲ ") if is_pyramid else ""
             lines.append(styled(piece, symbol + piece.name))
-            if not is_ground:
+            if not heap.is_ground:
                 lines[-1].stylize("bold")
-        lines += [contents(replace(heap, pieces=[], value=""))] * bool(heap.face_down)
+        if heap.face_down:
+            backs = replace(heap, pieces=[], value="")
+            lines.append(entry(backs) if heap.tag else contents(backs))
         lines += [Text(f"{heap.title} {heap.value}")] * bool(heap.value)
     return lines
 
@@ -80,7 +84,7 @@ def _boxes(board: Board, columns: int, room: int) -> list[Text]:
     is_spelt = board.has_components and all(line.cell_len <= room for one in board.cells for line in _names(one))
     filled: dict[tuple[float, float], tuple[str, list[Text]]] = {}
     for position, cell in enumerate(board.cells):
-        lines = _names(cell) if is_spelt else [_marks(cell)]
+        lines = _names(cell) if is_spelt else [_marks(board, cell)]
         if position in leads:
             arrow = "↑" if dict(board.arrows)[position] > position else "↓"
             lines = [Text(" ").join([*filter(None, lines), Text.assemble((arrow + leads[position], "dim"))])]
@@ -123,7 +127,7 @@ def _joint(up_left: bool, up_right: bool, down_left: bool, down_right: bool) -> 
 
 
 def _grid(board: Board, width: int) -> list[Text]:
-    marks = [_marks(cell) for cell in board.cells]
+    marks = [_marks(board, cell) for cell in board.cells]
     slant, placed = 0.5 * (board.layout == "hex"), {}
     for cell, mark in zip(board.cells, marks, strict=True):
         row = int(cell.name.lstrip(ascii_lowercase)) - 1
@@ -158,7 +162,9 @@ def _grid(board: Board, width: int) -> list[Text]:
 def _map(board: Board, width: int) -> list[Text]:
     """A graph whose cells have places. Links that run straight are drawn, and any others are listed."""
     names = [Text.assemble((cell.name, "dim"), "*" * cell.changed) for cell in board.cells]
-    labels = [Text(" ").join(filter(None, (name, _marks(cell)))) for name, cell in zip(names, board.cells, strict=True)]
+    labels = [
+        Text(" ").join(filter(None, (name, _marks(board, cell)))) for name, cell in zip(names, board.cells, strict=True)
+    ]
     pitch = max(8, max(label.cell_len for label in labels) + 2)
     spots = [(int(cell.x) * pitch, int(cell.y) * 2) for cell in board.cells]
     if max(x for x, _ in spots) + pitch > width:
@@ -189,10 +195,14 @@ def _list(board: Board) -> list[Text]:
     longest = max(cell_len(cell.name) for cell in board.cells)
     for position, cell in enumerate(board.cells):
         near = [board.cells[sum(link) - position].name for link in board.links if position in link]
-        if cell.heaps or board.layout == "graph":
+        ends = [board.cells[end].name for start, end in board.arrows if start == position]
+        if cell.heaps or ends or board.layout == "graph":
             line = Text.assemble(
                 (cell.name, "bold"), "*" if cell.changed else " ", " " * (longest - cell_len(cell.name))
             )
-            parts = [*map(entry, cell.heaps), *([Text.assemble((f"— {', '.join(near)}", "dim"))] if near else [])]
+            parts = list(map(entry, cell.heaps))
+            for sign, names in (("→", ends), ("—", near)):
+                if names:
+                    parts.append(Text.assemble((f"{sign} {', '.join(names)}", "dim")))
             lines.append(line + " " + Text("  ").join(parts))
     return lines

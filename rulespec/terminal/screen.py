@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from rich.text import Text
@@ -88,14 +89,21 @@ def _title(area: Area, with_mark: bool) -> Text:
 def _legend(scene: Scene, board: Board, width: int) -> list[Text]:
     """Says what the marks on a board stand for, unless they are spelt out or are those of the players."""
     drawn = "\n".join(line.plain for line in draw_board(board, width))
-    pieces = {piece.mark: piece for cell in board.cells for heap in cell.heaps for piece in heap.pieces}
+    heaps = [heap for cell in board.cells for heap in cell.heaps]
+    pieces = {piece.mark: piece for heap in heaps for piece in heap.pieces}
+    tags = {heap.tag: heap.title for heap in heaps if heap.tag and (heap.value or heap.face_down)}
     players = {area.title for area in scene.players}
     items = [
         styled(piece, mark) + Text.assemble((f" {piece.name}", "dim"))
         for mark, piece in sorted(pieces.items())
         if piece.name not in players and piece.name not in drawn
     ]
-    items += map(styled, dict.fromkeys(region for cell in board.cells for region in cell.regions))
+    items += [Text.assemble(tag, (f" {title}", "dim")) for tag, title in sorted(tags.items()) if title not in drawn]
+    regions = dict.fromkeys(region for cell in board.cells for region in cell.regions)
+    colours = Counter(region.colour for region in regions)
+    for region in regions:
+        cells = ", ".join(cell.name for cell in board.cells if region in cell.regions)
+        items.append(styled(region) + (f": {cells}" if colours[region.colour] > 1 else ""))
     return _flowed(Text(), items, width) if items else []
 
 

@@ -12,7 +12,7 @@ from rulespec.narration import Line, Listener, view_for
 from rulespec.table.match import Match
 from rulespec.table.menu import Menu, Option
 from rulespec.table.saves import label_of
-from rulespec.table.scene import Scene
+from rulespec.table.scene import Piece, Scene
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.wording import outcome, rules_in_words, title
 
@@ -22,8 +22,12 @@ _MOST_BUTTONS = 12
 _MOST_LINES = 500
 
 
+def _fields(part: object) -> Message:
+    return {**vars(part), "label": part.label, "pips": part.pips} if isinstance(part, Piece) else vars(part)
+
+
 def as_text(message: Message) -> str:
-    return json.dumps(message, default=vars, separators=(",", ":"))
+    return json.dumps(message, default=_fields, separators=(",", ":"))
 
 
 def table_page(scenes: SceneBuilder, match: Match, seat: int | None, listener: int | Listener | None) -> Message:

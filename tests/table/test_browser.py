@@ -1,8 +1,13 @@
 import re
 import shutil
 
+import look_alikes
 import pytest
 from served import Server
+
+import rulespec
+from rulespec.table.scene_builder import SceneBuilder
+from rulespec.web.pages import as_text
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="the browser tests need `chromium` on the PATH")
@@ -153,6 +158,27 @@ def test_a_press_that_is_doubled_or_held_answers_one_decision(tmp_path, window):
         for _ in range(2):
             press(page, "add")
         expect(page.locator(".figure")).to_have_text(str(count + 2))
+
+
+# What can be seen of some scenes' boards, without colour and without hovering.
+DRAW_BOARDS = """async (text) => {
+  const { drawBoard } = await import("./boards.js");
+  return JSON.parse(text).scenes.map((scene) => scene.boards.map((board) => {
+    const drawing = drawBoard(board);
+    for (const title of drawing.querySelectorAll("title")) title.remove();
+    return drawing.outerHTML.replace(/(aria-label|data-id)="[^"]*"|colour-\\w+/g, "");
+  }).join());
+}"""
+
+
+def test_things_that_differ_are_drawn_differently(tmp_path, window, rules_file):
+    with Server(tmp_path, "tic_tac_toe", "--seats", "human") as server:
+        page = window(server.host)
+        for source in ("cascades", *(look_alikes.rules(seed) for seed in range(8))):
+            game = rulespec.load(rules_file(source) if "\n" in source else source)
+            views, builder = look_alikes.views(game, pairs=10), SceneBuilder(game)
+            drawings = page.evaluate(DRAW_BOARDS, as_text({"scenes": list(map(builder.scene, views))}))
+            assert not look_alikes.confused(drawings, views.values())
 
 
 def test_the_host_sets_up_a_match_and_text_stays_text(tmp_path, window):

@@ -4,6 +4,9 @@ import { svg } from "./dom.js";
 import { layOut } from "./layouts.js";
 import { drawBack, drawPiece } from "./pieces.js";
 
+const LINE = 18; // the height of a line of values on a cell
+const ROOMY = 110; // the width of a cell with room for a piece to stand before its ground
+
 export function drawBoard(board) {
   const layout = layOut(board);
   const { spots, width, height } = layout;
@@ -100,6 +103,13 @@ function describe(cell) {
   return `${cell.name}${regions}: ${things.join(", ") || "empty"}${cell.changed ? ", just changed" : ""}`;
 }
 
+// Regions of one colour differ in their dashes.
+function dashesOf({ name, colour }, board) {
+  const alike = board.cells.flatMap((cell) => cell.regions).filter((region) => region.colour === colour);
+  const number = [...new Set(alike.map((region) => region.name))].indexOf(name);
+  return number ? `${24 / number} 8` : null;
+}
+
 function drawCell(board, cell, [x, y], { outline, width, height, isClimb }) {
   const name = isClimb ? [0, 37] : ({ hex: [0, 0], graph: [0, 60] }[board.layout] ?? [22 - width / 2, 16 - height / 2]);
   const classes = [
@@ -109,7 +119,7 @@ function drawCell(board, cell, [x, y], { outline, width, height, isClimb }) {
   ];
   const values = cell.heaps
     .filter((heap) => heap.value)
-    .map((heap) => (cell.heaps.length > 1 ? `${heap.title} ` : "") + heap.value);
+    .map((heap) => (cell.heaps.length > 1 || heap.tag ? `${heap.title} ` : "") + heap.value);
   const hasPieces = cell.heaps.some((heap) => heap.pieces.length || heap.face_down);
   const valueAt = !hasPieces ? 0 : board.layout === "graph" ? 82 : 36;
   return svg(
@@ -122,24 +132,40 @@ function drawCell(board, cell, [x, y], { outline, width, height, isClimb }) {
       "aria-label": describe(cell),
     },
     svg("path", { class: "ground", d: outline }),
-    cell.regions.map(({ colour }, n) =>
-      svg("path", { class: `region colour-${colour}`, d: outline, transform: `scale(${0.86 - 0.14 * n})` }),
+    cell.regions.map((region, n) =>
+      svg("path", {
+        class: `region colour-${region.colour}`,
+        d: outline,
+        transform: `scale(${0.86 - 0.14 * n})`,
+        "stroke-dasharray": dashesOf(region, board),
+      }),
     ),
     cell.changed && svg("path", { class: "trace", d: outline, transform: isClimb ? null : "scale(0.9)" }),
     svg("text", { class: "name", x: name[0], y: name[1] }, cell.name),
-    standing(cell, board.layout === "graph" ? 100 : width, isClimb ? -22 : 0),
+    svg(
+      "g",
+      { transform: board.layout === "graph" ? null : aboveValues(values.length) },
+      standing(cell, board.layout === "graph" ? 100 : width, isClimb ? -22 : 0),
+    ),
     values.map((words, n) =>
       svg(
         "text",
         {
           class: "value",
-          y: valueAt + 18 * n * (valueAt > 50 ? 1 : -1),
-          "font-size": Math.min(hasPieces ? 22 : 40, 160 / words.length),
+          y: valueAt + LINE * n * (valueAt > 50 ? 1 : -1),
+          "font-size": Math.min(hasPieces || values.length > 1 ? 22 : 40, 160 / words.length),
         },
         words,
       ),
     ),
   );
+}
+
+// Several lines of values would cover the pieces, so these shrink into the room that is left.
+function aboveValues(lines) {
+  if (lines < 2) return null;
+  const room = Math.max(100 - LINE * lines, 36);
+  return `translate(0 ${room / 2 - 50}) scale(${room / 100})`;
 }
 
 // Heaps stand side by side. A pile rises from its lowest piece, and anything else spreads out.
@@ -155,10 +181,9 @@ function standing(cell, width, lift) {
     column.map(({ heap, piece, isBack }, level) => {
       const rise = level * Math.min(26, 50 / column.length);
       const place = `translate(${(across - (columns.length - 1) / 2) * pitch} ${lift + (1 - scale) * 24 - rise}) scale(${scale})`;
-      if (isBack) return drawBack(heap.back, heap.face_down, place);
+      if (isBack) return drawBack(heap.back, heap.tag ? `${heap.tag}:${heap.face_down}` : heap.face_down, place);
       const drawn = drawPiece(piece, place);
-      // The single piece that a cell lists first, beneath whatever else comes, is its ground.
-      drawn.classList.toggle("terrain", heap === cell.heaps[0] && heap.shape === "slot" && width > 110);
+      drawn.classList.toggle("terrain", heap.is_ground && (width > ROOMY || piece.shape === "pyramid"));
       return drawn;
     }),
   );

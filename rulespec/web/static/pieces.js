@@ -2,7 +2,6 @@
 
 import { svg } from "./dom.js";
 
-const PLAIN_DISCS = "●○◆◇▲△■□★☆▼▽◀◁▶▷";
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
 function lettering(words, largest, y = 0, room = 76) {
@@ -11,44 +10,42 @@ function lettering(words, largest, y = 0, room = 76) {
   return svg("text", { class: "mark", y, "font-size": size }, words.replace(/[♠-♧♔-♟]/g, "$&\ufe0e"));
 }
 
-const markOf = (piece) => (piece.owner && PLAIN_DISCS.includes(piece.mark) ? piece.owner : piece.mark);
-
 const cardOutline = (width = 70) => svg("rect", { class: "body", x: -width / 2, y: -48, width, height: 96, rx: 8 });
 
 // Cards with long words on them lie on their sides.
 export const cardWidth = (piece) => (piece.is_wide ? 136 : 70);
 
 const SHAPES = {
-  disc: (piece) => [svg("circle", { class: "body", r: 28 + 12 * piece.size }), lettering(markOf(piece), 42, 0, 60)],
+  disc: (piece) => [svg("circle", { class: "body", r: 28 + 12 * piece.size }), lettering(piece.label, 42, 0, 60)],
   coin: (piece) => [
     svg("circle", { class: "body", r: 44 }),
     svg("circle", { class: "rim", r: 37 }),
-    lettering(piece.name, 30, 0, 62),
+    lettering(piece.label, 30, 0, 62),
   ],
   square: (piece) => [
     svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 12 }),
-    lettering(piece.name.length <= 8 ? piece.name : piece.mark, 42),
+    lettering(piece.label, 42),
   ],
   pawn: (piece) => [
     svg("path", { class: "body", d: "M-32 46Q-32 8-13-10A21 21 0 1 1 13-10Q32 8 32 46Z" }),
-    lettering(markOf(piece), 38, 22, 44),
+    lettering(piece.label, 38, 22, 44),
   ],
   pyramid(piece) {
     const [half, top] = [20 + 26 * piece.size, 14 - 60 * piece.size];
-    const pips = Math.max(1, Math.round(piece.size * 3));
+    const { pips, label } = piece;
     return [
       svg("path", { class: "body", d: `M${-half} 46H${half}L0 ${top}Z` }),
       svg("path", { class: "shade", d: `M${half * 0.55} 46H${half}L0 ${top}Z` }),
       Array.from({ length: pips }, (_, n) =>
         svg("circle", { class: "pip", cx: (n - (pips - 1) / 2) * 12, cy: 39, r: 3.6 }),
       ),
-      piece.owner && lettering(piece.owner, 20 + 6 * piece.size, 26 - 10 * piece.size),
+      label && lettering(label, 20 + 6 * piece.size, 26 - 10 * piece.size, 1.2 * half),
     ];
   },
   card(piece) {
-    const [, rank, suit] = piece.name.match(/^(.{1,2})([♠-♧])$/) ?? [];
-    const [words, width] = [piece.name.split(" "), cardWidth(piece)];
-    const lines = words.length > 4 ? [piece.mark] : words;
+    const [, rank, suit] = piece.label.match(/^(.{1,2})([♠-♧])$/) ?? [];
+    const lines = piece.label.split(" ");
+    const width = cardWidth(piece);
     const face = suit
       ? [lettering(rank, 36, -20), lettering(suit, 44, 20)]
       : lines.map((word, n) =>
@@ -56,14 +53,18 @@ const SHAPES = {
         );
     return [cardOutline(width), face];
   },
-  die: (piece) => [
-    svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 16 }),
-    Object.hasOwn(PIPS, piece.name)
-      ? PIPS[piece.name].map((at) =>
-          svg("circle", { class: "pip", cx: ((at % 3) - 1) * 22, cy: (Math.floor(at / 3) - 1) * 22, r: 8 }),
-        )
-      : lettering(piece.name, 44),
-  ],
+  die(piece) {
+    const shown = piece.face || piece.label;
+    return [
+      svg("rect", { class: "body", x: -42, y: -42, width: 84, height: 84, rx: 16 }),
+      Object.hasOwn(PIPS, shown)
+        ? PIPS[shown].map((at) =>
+            svg("circle", { class: "pip", cx: ((at % 3) - 1) * 22, cy: (Math.floor(at / 3) - 1) * 22, r: 8 }),
+          )
+        : lettering(shown, 44),
+      piece.face && lettering(piece.label, 20, 29, 30),
+    ];
+  },
 };
 
 export function drawPiece(piece, transform = "") {

@@ -84,7 +84,7 @@ function drawPlayer(area, seat, page) {
 }
 
 function drawRoll({ face, text }) {
-  const piece = { name: face, mark: face, shape: /^-?\d+$/.test(face) ? "die" : "coin", size: 1 };
+  const piece = { name: face, label: face, shape: /^-?\d+$/.test(face) ? "die" : "coin", size: 1 };
   return html(
     "div",
     { class: "heap", title: text },
