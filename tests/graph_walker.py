@@ -1,16 +1,20 @@
-"""A slow, literal reading of the typed action graph, which shares nothing with lowering.
+"""A slow, literal reading of the typed tree, which shares nothing with the builder or with lowering.
 
-Both back ends run the same lowered code, so only something like this can notice a mistake in lowering.
+Both back ends run the same lowered graph, so only something like this can notice a mistake on the way to it.
 """
 
 import operator
+from contextlib import suppress
 from copy import copy
 from itertools import combinations
 
-from interpreter import graph, limits
+from interpreter import limits
 from interpreter.expressions import Op
+from interpreter.graph import blanks
+from interpreter.lowered import CHANCE
 from interpreter.stores import Holder, Variable
 from interpreter.things import NONE, Form, members
+from rulespec.language import tree
 
 
 class Broke(Exception):
@@ -47,12 +51,15 @@ OPERATORS = {
 }
 
 
-class Walker:
-    """Sets are frozensets. A place is a pair of lists: what is shuffled, and what lies in order above it."""
+class Position:
+    """The state, and the value of an expression in it.
 
-    def __init__(self, game_graph, floor):
+    Sets are frozensets. A place is a pair of lists: what is shuffled, and what lies in order above it.
+    """
+
+    def __init__(self, stores, floor):
         self.floor, self.locals, self.values, self.places = floor, {}, {}, {}
-        for store in game_graph.stores:
+        for store in stores:
             for owner, start in enumerate(getattr(store, "starts", ())):
                 if isinstance(store, Variable):
                     self.values[store, owner] = unpacked(store.type, start, store.lowest)
@@ -61,7 +68,6 @@ class Walker:
                     self.places[store.kind, store.first_place + owner] = (
                         ([], held) if store.shape == "pile" else (held, [])
                     )
-        self.run(game_graph.starts[0])
 
     def find(self, kind, component):
         require(component != NONE)
@@ -76,7 +82,8 @@ class Walker:
         return frozenset(range(lowest, highest + 1))
 
     def each(self, expr):
-        outer, found = copy(self.locals), {}
+        outer, found = self.locals, {}
+        self.locals = copy(outer)
         for member in sorted(self.value(expr.args[0])):
             self.locals[expr.data] = member
             found[member] = self.value(expr.args[1])
@@ -183,67 +190,61 @@ class Walker:
         self.places[kind, place] = (loose, ordered) if holder.shape == "pile" else (loose + ordered, [])
         require(len(loose + ordered) <= holder.limit)
 
-    def move(self, move):
-        kind, what, place = move.place.type.kind, self.value(move.what), self.value(move.place)
-        waiting = set(what) if move.what.type.is_set else {what} - {NONE}
+    def move(self, kind, components, place, underneath=False):
+        waiting = set(components) - {NONE}
         while waiting:
             stacked = [one for one in self.places[kind, self.find(kind, min(waiting))][1] if one in waiting]
-            component = stacked[-1 if move.underneath else 0] if stacked else min(waiting)
+            component = stacked[-1 if underneath else 0] if stacked else min(waiting)
             waiting.remove(component)
             source = self.find(kind, component)
             self.places[kind, source] = tuple(
                 [one for one in part if one != component] for part in self.places[kind, source]
             )
             loose, ordered = self.places[kind, place]
-            require(not (move.underneath and loose))
-            self.put(kind, place, loose, [component, *ordered] if move.underneath else [*ordered, component])
+            require(not (underneath and loose))
+            self.put(kind, place, loose, [component, *ordered] if underneath else [*ordered, component])
 
-    def effect(self, effect):
-        match effect:
-            case graph.Assign(local, value):
-                self.locals[local] = self.value(value)
-            case graph.Write(variable, owner, value):
-                for one in self.value(owner) if owner and owner.type.is_set else [self.owner(owner)]:
-                    self.values[variable, one] = stored = self.value(value)
-                    require(
-                        all(
-                            variable.lowest <= n <= variable.highest
-                            for n in (stored if variable.type.is_set else [stored])
-                        )
-                    )
-            case graph.Move():
-                self.move(effect)
-            case graph.Swap(one, other):
-                kind, one, other = one.type.kind, self.value(one), self.value(other)
+    def cell_of(self, target):
+        """Where an assignment puts its value."""
+        return target.data if target.op is Op.LOCAL else (target.data, self.owner(*target.args or [None]))
+
+    def store(self, cell, value):
+        if not isinstance(cell, tuple):
+            self.locals[cell] = value
+            return
+        variable, self.values[cell] = cell[0], value
+        require(all(variable.lowest <= n <= variable.highest for n in (value if variable.type.is_set else [value])))
+
+    def tell(self, text):
+        for blank in blanks(text):
+            self.value(blank)
+
+    def change(self, statement):
+        value = self.value
+        match statement:
+            case tree.Let(local, expr):
+                self.locals[local] = value(expr)
+            case tree.Assignment(target, expr):
+                self.store(self.cell_of(target), value(expr))
+            case tree.SwapValues(targets, stand_ins, values):
+                cells = [self.cell_of(target) for target in targets]
+                self.locals.update(zip(stand_ins, [value(target) for target in targets], strict=True))
+                for cell, expr in zip(cells, values, strict=True):
+                    self.store(cell, value(expr))
+            case tree.Move(what, place, _, underneath):
+                self.move(place.type.kind, value(what) if what.type.is_set else [value(what)], value(place), underneath)
+            case tree.SwapPlaces(one, other):
+                kind, one, other = one.type.kind, value(one), value(other)
                 first, second = self.places[kind, one], self.places[kind, other]
                 self.put(kind, one, *second)
                 self.put(kind, other, *first)
-            case graph.Shuffle(place):
-                loose, ordered = self.places[place.type.kind, self.value(place)]
-                self.places[place.type.kind, self.value(place)] = loose + ordered, []
-            case graph.Tell():
-                for blank in graph.blanks(effect.text):
-                    self.value(blank)
-
-    def run(self, node):
-        while True:
-            for effect in node.effects:
-                self.effect(effect)
-            match stop := node.exit:
-                case graph.Jump(to):
-                    node = to
-                case graph.Branch(condition, then, otherwise):
-                    node = then if self.value(condition) else otherwise
-                case graph.Fail():
-                    raise Broke
-                case graph.End():
-                    self.stop, self.actor, self.winners = stop, None, self.value(stop.winners)
-                    return
-                case graph.Offer(actor=actor):
-                    if destination := stop.actions[0].label.subject:
-                        self.value(destination)
-                    self.stop, self.actor = stop, self.owner(actor) if actor else -1
-                    return
+            case tree.Shuffle(place):
+                loose, ordered = self.places[place.type.kind, value(place)]
+                self.places[place.type.kind, value(place)] = loose + ordered, []
+            case tree.Say(text) | tree.Show(text):
+                self.tell(text)
+            case _:
+                raise NotImplementedError(statement)
 
     def ways(self, picks):
         if not picks:
@@ -258,15 +259,188 @@ class Walker:
             if pick.condition is None or self.value(pick.condition):
                 yield from ((one, *rest) for rest in self.ways(picks[1:]))
 
+
+class Stopped(Exception):
+    pass
+
+
+class TurnEnded(Exception):
+    pass
+
+
+class GameEnded(Exception):
+    pass
+
+
+class Walker(Position):
+    """Plays a game that has no `together`. A choice is (the name of its action, the values of its picks).
+
+    Whatever can pause is a generator. It yields who is to choose and a function that lists the choices.
+    """
+
+    def __init__(self, game, floor):
+        super().__init__(game.stores, floor)
+        self.game, self.next_up, self.leader = game, None, 0
+        self._play = self.play()
+        self.take(None)
+
+    def take(self, choice):
+        try:
+            self.actor, self._choices = self._play.send(choice)
+        except GameEnded:
+            self.actor = None
+
     def choices(self):
-        """Each as (action, the values of its picks)."""
-        found = []
-        for action in self.stop.actions:
-            if not (action.last_resort and found) and all(map(self.value, action.conditions)):
-                found += [(action, picked) for picked in self.ways(action.picks)]
+        found = self._choices()
         require(found)
         return found
 
-    def take(self, action, picked):
+    @property
+    def active(self):
+        return self.values[self.game.active, 0]
+
+    def activate(self, player):
+        self.store((self.game.active, 0), player)
+        self.leader = player
+
+    def play(self):
+        game = self.game
+        if game.setup:
+            yield from self.call(game.setup)
+        first = self.leader
+        while game.round:
+            self.leader = first
+            yield from self.call(game.round)
+            self.test_endings()
+        while True:
+            yield from self.turn(game.turn)
+            following = (self.active + game.mentions_active) % game.players.size
+            self.activate(following if self.next_up is None else self.next_up)
+            self.next_up = None
+
+    def turn(self, call):
+        with suppress(TurnEnded):
+            yield from self.call(call)
+        self.test_endings()
+
+    def test_endings(self):
+        for rule in self.game.endings:
+            if self.value(rule.when):
+                self.tell(rule.story.text if rule.story else ())
+                self.winners = self.value(rule.winners)
+                raise GameEnded
+
+    def call(self, call):
+        outer = self.locals
+        self.locals = dict(zip(call.procedure.parameters, [self.value(one) for one in call.arguments], strict=True))
+        try:
+            with suppress(Stopped):
+                yield from self.block(call.procedure.body)
+        finally:
+            self.locals = outer
+
+    def block(self, block):
+        for statement in block:
+            yield from self.statement(statement)
+
+    def deferred(self, deferred):
+        yield from self.block(deferred.pauses)
+        return self.value(deferred.value)
+
+    def statement(self, statement):
+        value = self.value
+        match statement:
+            case tree.Pause():
+                self.locals[statement.result] = yield from self.pause(statement)
+            case tree.Draw():
+                yield from self.draw(statement)
+            case tree.Chooses(actor, picks, label):
+                yield from self.decide(actor, [tree.Action("choose", statement.at, picks=picks, label=label)])
+            case tree.Decision(actor=actor, actions=actions):
+                yield from self.decide(actor, actions)
+            case tree.If(arms):
+                for arm in arms:
+                    if arm.condition is None or (yield from self.deferred(arm.condition)):
+                        yield from self.block(arm.body)
+                        break
+            case tree.For():
+                yield from self.go_through(statement)
+            case tree.RepeatTimes(body, _, times):
+                for _ in self.so_many(times):
+                    yield from self.block(body)
+            case tree.RepeatUntil(body, _, condition):
+                while not (yield from self.deferred(condition)):
+                    yield from self.block(body)
+            case tree.Call():
+                yield from self.call(statement)
+            case tree.TakesTurn(player, turn):
+                self.activate(value(player))
+                yield from self.turn(turn)
+            case tree.GoesNext(player, at_once=True):
+                self.activate(value(player))
+            case tree.GoesNext(player):
+                self.next_up = self.owner(player)
+            case tree.CheckEndings():
+                self.test_endings()
+            case tree.Stop():
+                raise Stopped
+            case tree.EndTurn():
+                raise TurnEnded
+            case _:
+                self.change(statement)
+
+    def so_many(self, times):
+        require(self.value(times) >= 0)
+        return range(self.value(times))
+
+    def go_through(self, loop):
+        leader, among = self.leader, loop.among
+        is_a_range = among.op is Op.RANGE  # which may be of numbers too large for a set
+        waiting = range(self.value(among.args[0]), self.value(among.args[1]) + 1) if is_a_range else self.value(among)
+        start = min(waiting, default=0)
+        if loop.start:
+            start = self.owner(loop.start)
+        elif loop.member.type.kind is self.game.players:
+            start = leader if loop.is_between_turns else self.active
+        for member in sorted(waiting, key=lambda one: (one < start, one)):
+            self.locals[loop.member] = member
+            yield from self.block(loop.body)
+        if loop.is_between_turns:
+            self.leader = leader
+
+    def pause(self, pause):
+        match pause:
+            case tree.Roll(among=among):
+                return (yield from self.roll("chance", self.value(among)))
+            case tree.Either(condition=condition, then=then, otherwise=otherwise):
+                return (yield from self.deferred(then if self.value(condition) else otherwise))
+        actor = self.owner(pause.actor) if isinstance(pause, tree.Agreement) else CHANCE
+        answer, _ = yield actor, lambda: [("yes", ()), ("no", ())]
+        return answer == "yes"
+
+    def roll(self, name, among):
+        require(among)
+        _, (member,) = yield CHANCE, lambda: [(name, (one,)) for one in among]
+        return member
+
+    def draw(self, draw):
+        kind, source, target = draw.source.type.kind, None, None
+        for _ in self.so_many(draw.times):
+            if source is None:
+                source, target = self.value(draw.source), self.value(draw.target)
+            loose, ordered = self.places[kind, source]
+            self.move(kind, [ordered[-1] if ordered else (yield from self.roll("draw", loose))], target)
+
+    def decide(self, actor, actions):
+        def choices():
+            found = []
+            for action in actions:
+                if not (action.last_resort and found) and all(map(self.value, action.conditions)):
+                    found += [(action.name, picked) for picked in self.ways(action.picks)]
+            return found
+
+        name, picked = yield self.owner(actor), choices
+        action = next(action for action in actions if action.name == name)
         self.locals.update(zip((pick.local for pick in action.picks), picked, strict=True))
-        self.run(action.then)
+        self.tell(action.label + (action.story.text if action.story else ()))
+        yield from self.block(action.body)

@@ -142,6 +142,18 @@ STATEMENTS = [
         "flag = <truth> and chance(2 in 5)",
     ),
     *("flag = <player> agrees to it", 'say "{ <number> } { <cells> } { <numbers> }"', "if <truth>: stop"),
+    *("if <truth>: end turn", "active.next chooses <x=cell>", "active chooses <x=card> where <truth>"),
+    "active chooses <x=number>, <x=player>",
+]
+# Loops that the builder has a shortcut for, or nearly has. `EACH` is the member.
+LOOPS = [
+    ("cell", "EACH.lit = <truth>"),
+    ("cell", "EACH.level = <number> mod 3"),
+    ("cell", "EACH.height = active.spot.height mod 40 + 1"),
+    ("cell", "EACH.owner = <player>"),
+    ("player", "EACH.score = abs(<number>)"),
+    ("direction", "zone = zone + step(<cells>, EACH)"),
+    ("direction", "n = (n * 3 + position(EACH)) mod 41"),
 ]
 BLOCKS = [
     "if <truth>:",
@@ -149,6 +161,8 @@ BLOCKS = [
     "for <x=player>:",
     "for <x=number>:",
     "for <x=card>:",
+    "for <x=direction>:",
+    "for <x=player> from active.next:",
     "repeat <number> mod 3 times:",
 ]
 
@@ -156,6 +170,7 @@ BLOCKS = [
 class RulesWriter:
     def __init__(self, random):
         self.random, self.serial = random, 0
+        self.callable = []  # each rule written so far, with the types of its parameters
         board = random.choice(BOARDS)
         heap, heap_shape = random.choice(
             [("cell.heap", "pile"), ("heap", "pile"), ("heap", "bag"), ("cell.heap", "bag")]
@@ -174,6 +189,8 @@ class RulesWriter:
 
     def make(self, type, names, depth):
         choose = self.random.choice
+        if type == "fuel":
+            return choose("0123")
         if type in ("place", "pile"):
             return self.fill(
                 self.heap if type == "pile" else choose([self.heap, "deck", "<player>.hand"]), names, depth
@@ -215,7 +232,13 @@ class RulesWriter:
                 inner = list(names)
                 lines.append(indent + self.fill(self.random.choice(BLOCKS), inner, 1))
                 lines += self.block(inner, indent + "  ", levels - 1)
-            elif roll < 0.35:
+            elif roll < 0.27:
+                type, line = self.random.choice(LOOPS)
+                name, among = f"e{self.serial}", self.make(type + "s", names, 0)
+                lines.append(f"{indent}for {name} in {among}: {self.fill(line, list(names), 1).replace('EACH', name)}")
+            elif roll < 0.45 and self.callable:
+                lines.append(indent + self.call(*self.random.choice(self.callable), names))
+            elif roll < 0.57:
                 name, type = f"v{self.serial}", self.random.choice(list(LEAVES))
                 lines.append(f"{indent}let {name} = {self.make(type, names, 2)}")
                 names.append((name, type))
@@ -225,6 +248,20 @@ class RulesWriter:
                 lines.append(
                     indent + self.fill(self.random.choice(self.forms(STATEMENTS)), names, self.random.randint(0, 2))
                 )
+        return lines
+
+    def call(self, name, types, names):
+        return f"{name}({', '.join(self.make(type, names, 1) for type in types)})"
+
+    def rule(self, name):
+        """It can call the rules before it, and itself for as long as its `fuel` lasts."""
+        types = [self.random.choice(list(LEAVES)) for _ in range(self.random.randint(0, 2))]
+        names = [(f"{name}_{position}", type) for position, type in enumerate(types)]
+        lines = [f"  {name}({', '.join([*(one for one, _ in names), 'fuel'])}): |", *self.block(names, "    ", 1)]
+        if self.random.random() < 0.5:
+            arguments = [self.make(type, names, 1) for type in types]
+            lines.append(f"    if fuel > 0: {name}({', '.join([*arguments, 'fuel - 1'])})")
+        self.callable.append((name, [*types, "fuel"]))
         return lines
 
     def action(self, number):
@@ -259,9 +296,19 @@ class RulesWriter:
         return [*lines, "        do: |", *self.block(names, " " * 10, 2)]
 
     def text(self):
+        called = [line for number in range(self.random.randint(0, 3)) for line in self.rule(f"rule{number}")]
         actions = [line for number in range(self.random.randint(1, 3)) for line in self.action(number)]
         ending = f"  over: {{when: 'n > 30 and {self.make('truth', [], 2)}', winner: '{self.make('players', [], 1)}'}}"
-        rules = ["rules:", "  turn:", "    actions:", *actions, "      rest: {when: otherwise}", "end:", ending]
+        rules = [
+            "rules:",
+            *called,
+            "  turn:",
+            "    actions:",
+            *actions,
+            "      rest: {when: otherwise}",
+            "end:",
+            ending,
+        ]
         return self.world + "\n".join(rules) + "\n"
 
 

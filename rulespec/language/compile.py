@@ -13,13 +13,15 @@ from interpreter.machine import Machine
 from interpreter.spot import Spot
 from interpreter.together import make_simultaneous
 from rulespec.errors import RulesError, UsageError
+from rulespec.language.builder.game import build_graph
 from rulespec.language.checker.game import check_game
 from rulespec.language.document import Entry, Mapping
 from rulespec.language.files import Source, locate, read_source, source_from_texts
-from rulespec.language.model import Rules, Settings
+from rulespec.language.model import CheckedRules, Rules, Settings
 from rulespec.language.naming import counted
 from rulespec.language.overlay import overlay
 from rulespec.language.report import Problem, Report, did_you_mean, past_limit
+from rulespec.language.resolver.sections import resolve_names
 
 
 def compile_game(
@@ -44,12 +46,20 @@ def machine_for(source: Source, rules: Rules, report: Report) -> Machine | None:
 def check_rules(source: Source, settings: Settings, report: Report, examples: list[Entry]) -> Rules | None:
     """The first half of compiling, which finds every error but a game too large to lower."""
     errors = report.errors
+    checked = analyse(source, settings, report, examples)
+    with report.catching(), within_limits(source.top):
+        if checked and report.errors == errors and not source.has_errors:
+            return Rules(**vars(checked), graph=build_graph(checked.tree))
+    return None
+
+
+def analyse(source: Source, settings: Settings, report: Report, examples: list[Entry]) -> CheckedRules | None:
+    """Resolves names and checks types. Mistakes go in the report, and the result has all that they leave standing."""
     with report.catching(), within_limits(source.top):
         document = with_variants(source, settings.variants, report)
         seats = _seats(player_counts(document, source.top), settings.players)
-        rules = check_game(document, seats, settings, examples, source.top, report)
-        if report.errors == errors and not source.has_errors:
-            return rules
+        index = resolve_names(document, examples)
+        return check_game(document, index, seats, settings, examples, source.top, report)
     return None
 
 

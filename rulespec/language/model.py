@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from interpreter.expressions import Expr
 from interpreter.graph import Graph
 from interpreter.spot import Spot
+from rulespec.language.index import Index
 from rulespec.language.measures import Measures
+from rulespec.language.tree import Game
 
 OptionValue = int | bool | str
 
@@ -79,11 +81,14 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Rules:
+class CheckedRules:
+    """What the resolver and the checker make of a game, even of one with mistakes."""
+
     name: str
     credit: str
     about: str
-    graph: Graph
+    tree: Game
+    index: Index
     options: list[Option]
     passages: list[Passage]
     looks: dict[str, Look]
@@ -91,3 +96,8 @@ class Rules:
     unused: dict[Spot, tuple[str, str]]  # by the spot of its key: (what it is, its name)
     used: set[Spot]
     measures: Measures
+
+
+@dataclass(frozen=True)
+class Rules(CheckedRules):
+    graph: Graph

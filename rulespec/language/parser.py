@@ -17,7 +17,7 @@ from interpreter.limits import TooLarge
 from interpreter.spot import Spot
 from rulespec.language.document import Scalar
 from rulespec.language.report import Problem, did_you_mean
-from rulespec.language.syntax import Phrase, Statement
+from rulespec.language.syntax import Phrase, Statement, Syntax, broken_line
 from rulespec.language.tokens import OPENERS, RESERVED, classify, raw_tokens
 
 DEEPEST_PHRASE = 60
@@ -85,6 +85,7 @@ def parse_expression(code: Scalar) -> Phrase:
     return _parse(code, raw_tokens(code), "expr")
 
 
+@lru_cache(maxsize=4096)
 def parse_blank(code: Scalar) -> Phrase:
     """What stands between the braces in a text."""
     return _parse(code, raw_tokens(code), "blank")
@@ -98,7 +99,7 @@ def parse_statements(code: Scalar) -> tuple[list[Statement], list[Problem]]:
     awaiting: Statement | None = None  # the line above, if lines may be indented under it
 
     def close_header() -> None:
-        if awaiting and awaiting.line.form != "broken" and not awaiting.body:
+        if awaiting and awaiting.line.form is not Syntax.BROKEN and not awaiting.body:
             problems.append(Problem("empty-block", awaiting.line.at))
 
     for indent, found in _lines(code):
@@ -120,12 +121,12 @@ def parse_statements(code: Scalar) -> tuple[list[Statement], list[Problem]]:
         except Problem as problem:
             problems.append(problem)
             # The names that the line may have introduced must not be reported as unknown.
-            line = Phrase("broken", tuple(Phrase("name", (), at, match[0]) for match in found), at)
+            line = broken_line([code.part(*match.span()) for match in found], at)
         statement = Statement(line)
-        if line.form == "opening":
+        if line.form is Syntax.OPENING:
             statement = Statement(line.parts[0], [Statement(inline) for inline in line.parts[1:]])
         open_blocks[-1][1].append(statement)
-        awaiting = statement if line.form in ("opening", "broken") and not statement.body else None
+        awaiting = statement if line.form in (Syntax.OPENING, Syntax.BROKEN) and not statement.body else None
     close_header()
     return top, problems
 
@@ -220,7 +221,7 @@ def _phrase(code: Scalar, tree: Tree[Token], depth: int) -> Phrase:
         else:
             parts.append(_phrase(code, child, depth + 1))
             spots.append(parts[-1].at)
-    return Phrase(str(tree.data), tuple(parts), spots[0].through(spots[-1]), word, quoted)
+    return Phrase(Syntax[tree.data.upper()], tuple(parts), spots[0].through(spots[-1]), word, quoted)
 
 
 def _plain_english(tokens: list[Token], stumble: Token, is_statement: bool) -> str:

@@ -86,6 +86,7 @@ MISTAKES = [
     ("unknown-field", "card.rank.worth", "card.worth"),
     ("unknown-field", "let gain = card.rank.worth", "let gain = active.hand.rank"),
     ("unknown-field", "move card to deck", "move deck.top to deck"),
+    ("no-such-field", "  claim(who):", "  burn(p): p.scoer = 0\n  claim(who):"),
     ("unknown-owner", "player.score:", "plaeyr.score:"),
     ("unknown-owner", "temper(mood)", "temper(mod)"),
     ("unknown-function", "card.rank.worth", "len(deck)"),

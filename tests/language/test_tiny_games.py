@@ -4,12 +4,15 @@ A file's `examples` must pass and its `invariants` must hold. A line that ends i
 in that way, and no other line may.
 """
 
+import random
 import re
 
 import pytest
 from both_back_ends import Stepping, attempt, play_in_lockstep, same
 from tiny_games import TINY_GAMES
+from walking_beside import walk_beside
 
+import rulespec
 from interpreter.faults import Fault
 from interpreter.machine import ACTOR, OVER, TURNS
 from rulespec.language.model import Settings
@@ -18,6 +21,7 @@ from rulespec.verify.examples import run_examples
 from rulespec.verify.survey import survey
 
 MOST_STEPS = 1500
+UNWALKABLE = "seen_by|privately|together|# fault|extends"
 
 
 def on_both(game, engine, method, *arguments):
@@ -73,3 +77,9 @@ def test_a_tiny_game_does_what_it_says(name, rules_file):
         faults = [*faults_near_the_start(game, engine), *(stop for stop in stops if isinstance(stop, Fault))]
         met |= {(one.line, one.code) for one in map(game.diagnostic, faults)}
     assert met == wanted
+
+
+@pytest.mark.parametrize("name", [name for name, text in TINY_GAMES.items() if not re.search(UNWALKABLE, text)])
+def test_a_tiny_game_means_what_its_typed_tree_says(name, rules_file):
+    game = rulespec.load(rules_file(TINY_GAMES[name]))
+    assert sum(walk_beside(game, random.Random(seed), 25) for seed in range(2)) > 0

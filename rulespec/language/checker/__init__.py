@@ -1,1 +1,1 @@
-"""The type checker: turns a document and its syntax trees into the typed action graph."""
+"""The second pass: gives every expression its type, and makes the typed tree. It finds the mistakes in a game."""

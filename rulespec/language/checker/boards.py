@@ -15,6 +15,7 @@ from rulespec.language.document import Broken, Entry, Mapping, Scalar, expanded,
 from rulespec.language.naming import column_letters, plural_of
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
+from rulespec.language.syntax import Syntax
 from rulespec.language.tokens import is_name
 
 
@@ -87,7 +88,8 @@ def _grid(context: Context, entry: Entry, sides: Mapping, shape: str, where: Sca
 def _passing(context: Context, whole: Kind, where: Scalar) -> list[int]:
     """For each cell of the whole grid, whether it is part of the board."""
     cell = Local(whole.name, thing(whole))
-    scope = Scope({name: attribute(use(cell), name, where.at) for name in whole.attributes}).with_local(cell)
+    sides = {name: attribute(use(cell), name, where.at) for name in whole.attributes}
+    scope = Scope({**sides, cell.name: use(cell)})
     context.kinds.append(whole)
     try:
         return context.fixed_for_each(context.expressions.read(where, scope, TRUTH), cell, where.at)
@@ -97,7 +99,7 @@ def _passing(context: Context, whole: Kind, where: Scalar) -> list[int]:
 
 def _track(context: Context, entry: Entry, code: Scalar, goes_round: bool) -> Kind:
     phrase = parse_expression(code)
-    numbers = number_range(context, phrase) if phrase.form == "between" else range(1, _length(context, code) + 1)
+    numbers = number_range(context, phrase) if phrase.form is Syntax.BETWEEN else range(1, _length(context, code) + 1)
     kind = add_numbered_kind(context, entry, Role.CELL, numbers, code.at)
     kind.board = _regular("track", len(numbers), 1, [(column, 0) for column in range(len(numbers))], goes_round)
     return kind

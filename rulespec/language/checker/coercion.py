@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import Expr, Op, as_set, const, contents, use
+from interpreter.expressions import Expr, Op, as_set, combine, const, contents, use
 from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, NUMBERS, Form, Role, Type, set_of, thing, things
 from rulespec.language.checker.numerals import as_number, as_numeral, is_numeral, unless_none
@@ -95,6 +95,17 @@ def unify(one: Expr, other: Expr, one_at: Spot, other_at: Spot) -> tuple[Expr, E
     one, other = settled(one), settled(other)
     type = common_type(one.type, other.type)
     return coerce(one, type, one_at), coerce(other, type, other_at)
+
+
+def add_or_subtract(sign: str, left: Expr, right: Expr, left_at: Spot, right_at: Spot) -> Expr:
+    """Of numbers or of sets."""
+    left, right, at = settled(left), settled(right), left_at.through(right_at)
+    if not left.type.is_set and not right.type.is_set:
+        numbers = coerce(left, NUMBER, left_at), coerce(right, NUMBER, right_at)
+        return combine(Op.ADD if sign == "+" else Op.SUBTRACT, *numbers, at)
+    if left.type.form is Form.NUMBER and right.type.form is Form.SET:
+        raise mismatch(right.type, NUMBER, right_at)
+    return combine(Op.UNION if sign == "+" else Op.WITHOUT, *unify(left, right, left_at, right_at), at)
 
 
 def _linking_field(one: Type, other: Type) -> str:

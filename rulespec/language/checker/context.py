@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from interpreter import limits
 from interpreter.expressions import Expr, Local, Op
 from interpreter.faults import Fault
-from interpreter.graph import Together
 from interpreter.lowering.values import fixed_query
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Store, Variable
 from interpreter.things import Kind
-from rulespec.language.checker.flow import Flow
-from rulespec.language.checker.scope import Names
+from rulespec.language.checker.names import Names, Rule
+from rulespec.language.checker.operands import Operands
+from rulespec.language.checker.scope import Undetermined
 from rulespec.language.document import Mapping
 from rulespec.language.faults import fault_problem
+from rulespec.language.index import Index
 from rulespec.language.report import Problem, Report
-
-if TYPE_CHECKING:
-    from rulespec.language.checker.expressions import Expressions
-    from rulespec.language.checker.rules import Rulebook
 
 MOST_PHRASES = 60_000
 
@@ -29,30 +27,37 @@ class Context:
     players: Kind
     directions: Kind
     active: Variable
-    expressions: Expressions
-    rulebook: Rulebook
+    expressions: Operands
 
-    def __init__(self, document: Mapping, report: Report) -> None:
-        self.document, self.report = document, report
-        self.names = Names()
-        self.flow = Flow()
+    def __init__(self, document: Mapping, index: Index, variants: tuple[str, ...], report: Report) -> None:
+        self.document, self.index, self.report = document, index, report
+        self.variants = variants  # those that the document has been changed by
+        self.names = Names(index)
         self.kinds: list[Kind] = []
         self.stores: list[Store] = []
         self.pairs: dict[tuple[Kind, Kind], Kind] = {}  # the owners of entries such as `player.stock(resource)`
         self.boxes: list[Holder] = []  # where components wait that start in no place
-        self.togethers: list[Together] = []
+        self.asked: set[Rule] = set()  # by a `can` that is being checked
         self.mentions_active = False
         self.is_declaring = True  # until the state is known, and the rules can be read
-        entries = [entry.value for entry in document.mapping("state")]
-        self.hides_state = any(isinstance(keys, Mapping) and "seen_by" in keys for keys in entries)
+        self.has_whole_world = True  # no kind, state or field may be missing because of a mistake
+        self.with_audience = {
+            entry.key.at
+            for entry in document.mapping("state")
+            if isinstance(entry.value, Mapping) and "seen_by" in entry.value
+        }
         self._phrases = 0
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Goes on after a part of a rule that has a problem, or that cannot be typed without a call."""
+        with self.report.catching(), suppress(Undetermined):
+            yield
 
     def spend(self, at: Spot) -> None:
         self._phrases += 1
         if self._phrases > MOST_PHRASES:
-            raise limits.TooLarge(
-                "words, once every rule and definition is written out where it is used", MOST_PHRASES, at
-            )
+            raise limits.TooLarge("words, once every definition is written out where it is used", MOST_PHRASES, at)
 
     def active_player(self, at: Spot) -> Expr:
         return self.active.of(None, at)

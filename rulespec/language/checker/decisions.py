@@ -1,109 +1,128 @@
-"""Checks decisions: rules with actions, and `chooses`."""
+"""Checks what is offered in a decision: a rule with actions, `chooses`, and `can`."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
 
 from interpreter.expressions import NO, YES, Expr, Local, Op, test, use
-from interpreter.graph import Action, Offer, Pick, Tell, Text, Tone, can_be_made
+from interpreter.graph import Pick, Text, can_be_made
 from interpreter.things import NUMBER, TRUTH, thing
+from rulespec.language import tree
+from rulespec.language.checker import texts
+from rulespec.language.checker.arguments import arguments_for
 from rulespec.language.checker.coercion import is_open
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.expressions import bound_name
 from rulespec.language.checker.prose import about, yes_or_no
-from rulespec.language.checker.scope import UNNAMED, Scope
-from rulespec.language.document import Entry, Mapping, expanded
+from rulespec.language.checker.rules import rule_named
+from rulespec.language.checker.scope import Scope
+from rulespec.language.document import Entry, Mapping, Scalar, expanded
 from rulespec.language.naming import joined, spaced
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
-from rulespec.language.syntax import Phrase
+from rulespec.language.syntax import Phrase, Syntax, bound_name
 
 
 def is_decision(rule: Mapping) -> bool:
     return any(key in rule for key in ("actions", "pick", "by", "when", "label", "ask", "secret", "say"))
 
 
-@dataclass
-class Terms:
-    """When an action is on offer, and what is picked for it."""
+def decision(
+    context: Context, rule: Entry, scope: Scope, check_body: Callable[[Scalar | None, Scope], tree.Block]
+) -> tree.Decision:
+    keys, at, report = expanded(rule, "do"), rule.key.at, context.report
+    found = tree.Decision(at, context.active_player(at), about(context, keys))
+    with context.catching():
+        by = keys.scalar("by")
+        context.mentions_active |= by is None
+        found.actor = context.expressions.read(by, scope, thing(context.players)) if by else found.actor
+    with context.catching():
+        ask = keys.scalar("ask")
+        found.prompt = texts.text(context, ask, scope) if ask else ()
+        secret = keys.scalar("secret")
+        found.secret = yes_or_no(secret) if secret else None
+    errors, actions = report.errors, _offered(context, rule, scope)
+    if not actions and report.errors == errors:
+        report.add(Problem("no-actions", at, name=rule.name))
+    for action, action_keys in actions:
+        _word(context, action, action_keys, scope, is_the_rule=action.at == at)
+        with context.catching():
+            action.body = check_body(action_keys.scalar("do"), scope)
+        found.actions.append(action)
+    return found
 
-    entry: Entry
-    keys: Mapping
-    scope: Scope
-    conditions: list[Expr] = field(default_factory=list)
-    picks: list[Pick] = field(default_factory=list)
-    last_resort: bool = False
+
+def _word(context: Context, action: tree.Action, keys: Mapping, scope: Scope, is_the_rule: bool) -> None:
+    name, picked = spaced(action.name), _listing(action.picks)
+    action.label = (picked if is_the_rule else (name + " ", *picked)) if picked else (name,)
+    with context.catching():
+        if label := keys.scalar("label"):
+            action.label = texts.text(context, label, scope)
+    with context.catching():
+        if story := keys.scalar("say"):
+            action.story = tree.Say(texts.text(context, story, scope), story.at)
+    action.about = about(context, keys)
 
 
-def _terms(context: Context, rule: Entry, scope: Scope) -> list[Terms]:
+def _offered(context: Context, rule: Entry, scope: Scope) -> list[tuple[tree.Action, Mapping]]:
+    """Each action with its keys, checked only as far as when it is on offer and what is picked for it."""
     keys = expanded(rule, "do")
     if "actions" not in keys:
-        return [_terms_of(context, Terms(rule, keys, scope))]
+        return [_terms(context, rule, scope.still)]
     for key in ("when", "pick", "label", "say", "do"):
         if beside := keys.entry(key):
             context.report.add(Problem("beside-actions", beside.key.at, key=key))
     found = []
     for entry in keys.mapping("actions"):
-        with context.report.catching():
-            found.append(_terms_of(context, Terms(entry, expanded(entry, "do"), scope)))
+        with context.catching():
+            found.append(_terms(context, entry, scope.still))
     return found
 
 
-def _terms_of(context: Context, terms: Terms) -> Terms:
-    report, outer, picked = context.report, terms.scope.still, []
-    for code in terms.keys.scalars("pick"):
-        # Until the pick is known to be sound, its name is one whose problem has been reported.
-        picked.append(code.words.partition(" ")[0] if " in " in code.words else UNNAMED)
-        before, terms.scope = terms.scope, terms.scope.without(picked[-1:])
-        with report.catching():
-            terms.picks.append(pick(context, parse_expression(code), before.still))
-            terms.scope = before.with_local(terms.picks[-1].local)
-    with report.catching():
-        when = terms.keys.scalar("when")
-        terms.last_resort = when is not None and when.words == "otherwise"
-        for part in _conjuncts(parse_expression(when)) if when and not terms.last_resort else ():
-            early = [
-                one for one in part.walk() if one.is_name(*picked) and one.word not in context.names.visible(outer)
-            ]
-            if early and not any(
-                bound_name(one) == early[0].word for one in part.walk() if one.form in ("where", "comprehension")
-            ):
-                try:
-                    context.expressions.expect(part, outer, TRUTH)
-                except Problem as problem:
-                    raise (
-                        Problem("when-before-pick", early[0].at, name=early[0].word)
-                        if problem.at == early[0].at
-                        else problem
-                    ) from None
-            # The wrapper keeps the condition's own words at hand, for `why`.
-            terms.conditions.append(Expr(Op.CAST, TRUTH, context.expressions.expect(part, outer, TRUTH), at=part.at))
-    return terms
+def _terms(context: Context, entry: Entry, scope: Scope) -> tuple[tree.Action, Mapping]:
+    keys, action = expanded(entry, "do"), tree.Action(entry.name, entry.key.at)
+    for code in keys.scalars("pick"):
+        with context.catching():
+            action.picks.append(_pick(context, parse_expression(code), scope))
+    picked = [code.words.partition(" ")[0] for code in keys.scalars("pick") if " in " in code.words]
+    with context.catching():
+        when = keys.scalar("when")
+        action.last_resort = when is not None and when.words == "otherwise"
+        for part in _conjuncts(parse_expression(when)) if when and not action.last_resort else ():
+            action.conditions.append(_condition(context, part, picked, scope))
+    return action, keys
+
+
+def _condition(context: Context, phrase: Phrase, picked: list[str], scope: Scope) -> Expr:
+    try:
+        condition = context.expressions.expect(phrase, scope, TRUTH)
+    except Problem as problem:
+        early = next((part for part in phrase.walk() if part.at == problem.at and part.is_name(*picked)), None)
+        if early and early.word not in context.names.visible(early):
+            raise Problem("when-before-pick", early.at, name=early.word) from None
+        raise
+    # The wrapper keeps the condition's own words at hand, for `why`.
+    return Expr(Op.CAST, TRUTH, condition, at=phrase.at)
 
 
 def _conjuncts(phrase: Phrase) -> list[Phrase]:
-    return [*_conjuncts(phrase.parts[0]), phrase.parts[1]] if phrase.form == "and" else [phrase]
+    return [*_conjuncts(phrase.parts[0]), phrase.parts[1]] if phrase.form is Syntax.AND else [phrase]
 
 
-def pick(context: Context, phrase: Phrase, scope: Scope) -> Pick:
-    expressions, circle = context.expressions, scope.frame.circle if scope.frame else None
-    head = phrase.parts[0] if phrase.form == "where" else phrase
+def _pick(context: Context, phrase: Phrase, scope: Scope) -> Pick:
+    expressions = context.expressions
+    head = phrase.parts[0] if phrase.form is Syntax.WHERE else phrase
     name = bound_name(head)
-    if name is None or head.form != "in" or head.parts[1].form != "of":
+    if name is None or head.form is not Syntax.IN or head.parts[1].form is not Syntax.OF:
         binder = expressions.binder(phrase, scope)
-        binder.local.circle = circle
         return Pick(binder.local, binder.among, phrase.at)
     size, source = head.parts[1].parts
     among = expressions.set(source, scope)
     if is_open(among.type):
         raise Problem("unknown-kind", source.at)
-    least, most = (
-        expressions.expect(end, scope, NUMBER) for end in (size.parts if size.form == "between" else (size, size))
-    )
-    local = Local(name, among.type, circle=circle)
-    condition = (
-        expressions.expect(phrase.parts[1], scope.with_local(local).still, TRUTH) if phrase is not head else None
-    )
+    ends = size.parts if size.form is Syntax.BETWEEN else (size, size)
+    least, most = (expressions.expect(end, scope, NUMBER) for end in ends)
+    local = expressions.introduce(name, among.type, scope)
+    condition = None if phrase is head else expressions.expect(phrase.parts[1], scope.still, TRUTH)
     return Pick(local, among, phrase.at, (least, most), condition)
 
 
@@ -111,62 +130,30 @@ def _listing(picks: list[Pick]) -> Text:
     return tuple(part for one in picks for part in (", ", use(one.local)))[1:]
 
 
-def decision(context: Context, rule: Entry, scope: Scope) -> None:
-    expressions, flow, report = context.expressions, context.flow, context.report
-    keys, at, circle = expanded(rule, "do"), rule.key.at, scope.flow.circle
-    offer = Offer(rule.name, at, context.active_player(at), [], circle=circle, about=about(context, keys))
-    with report.catching():
-        by = keys.scalar("by")
-        context.mentions_active |= by is None
-        offer.actor = expressions.read(by, scope, thing(context.players)) if by else offer.actor
-    with report.catching():
-        ask = keys.scalar("ask")
-        offer.prompt = expressions.text(ask, scope) if ask else ()
-        offer.secret = yes_or_no(secret := keys.scalar("secret"))
-        offer.announced = secret is not None and not offer.secret
-    errors, every_terms = report.errors, _terms(context, rule, scope)
-    if not every_terms and report.errors == errors:
-        report.add(Problem("no-actions", at, name=rule.name))
-    flow.leave(offer)
-    for terms in every_terms:
-        flow.here = then = flow.node()
-        name, at = spaced(terms.entry.name), terms.entry.key.at
-        words: Text = (
-            (name,)
-            if not terms.picks
-            else _listing(terms.picks)
-            if terms.entry is rule
-            else (name + " ", *_listing(terms.picks))
-        )
-        with report.catching():
-            label = terms.keys.scalar("label")
-            words = expressions.text(label, terms.scope) if label else words
-        with report.catching():
-            if story := terms.keys.scalar("say"):
-                flow.add(Tell(Tone.STORY, expressions.text(story, terms.scope), story.at, circle, offer.actor))
-        tell = Tell(Tone.CHOICE, words, at, circle, offer.actor)
-        offer.actions.append(
-            Action(
-                terms.entry.name,
-                at,
-                tell,
-                then,
-                terms.conditions,
-                terms.picks,
-                terms.last_resort,
-                about(context, terms.keys),
-            )
-        )
-        context.rulebook.run(terms.keys, terms.scope)
+def can(context: Context, phrase: Phrase, scope: Scope) -> Expr:
+    if phrase.form is not Syntax.CALL:
+        raise Problem("can", phrase.at)
+    rule = rule_named(context, phrase.parts[0])
+    if not is_decision(expanded(rule.entry, "do")):
+        raise Problem("can", phrase.at)
+    if rule in context.asked:
+        raise Problem("circular", phrase.at, name=rule.entry.name)
+    arguments = arguments_for(rule.parameters, phrase)
+    inner = Scope({name: context.expressions.check(argument, scope) for name, argument in arguments.items()})
+    context.asked.add(rule)
+    try:
+        return _has_choices(context, rule.entry, inner, phrase)
+    finally:
+        context.asked.remove(rule)
 
 
-def has_choices(context: Context, rule: Entry, scope: Scope, phrase: Phrase) -> Expr:
+def _has_choices(context: Context, rule: Entry, scope: Scope, phrase: Phrase) -> Expr:
     found, errors = NO, context.report.errors
-    for terms in _terms(context, rule, scope)[::-1]:
-        possible = can_be_made(terms.picks)
+    for action, _ in _offered(context, rule, scope)[::-1]:
+        possible = can_be_made(action.picks)
         if possible is None:
             raise Problem("can-subsets", phrase.at)
-        for condition in terms.conditions[::-1]:
+        for condition in action.conditions[::-1]:
             possible = condition if possible is YES else test(Op.AND, condition, possible)
         found = possible if found is NO else test(Op.OR, possible, found)
     if context.report.errors > errors:
@@ -174,26 +161,18 @@ def has_choices(context: Context, rule: Entry, scope: Scope, phrase: Phrase) -> 
     return found
 
 
-def chooses(context: Context, line: Phrase, scope: Scope) -> Scope:
+def chooses(context: Context, line: Phrase, scope: Scope) -> tree.Chooses:
     """`p chooses x in SET`, in the middle of a rule."""
     who, *phrases = line.parts
-    label = phrases.pop().quoted if phrases[-1].form == "string" else None
-    actor, circle = context.expressions.expect(who, scope, thing(context.players)), scope.flow.circle
+    label = phrases.pop().quoted if phrases[-1].form is Syntax.STRING else None
+    actor = context.expressions.expect(who, scope, thing(context.players))
     picks: list[Pick] = []
     for phrase in phrases:
-        picks.append(pick(context, phrase, scope.still if picks else scope))
-        picks[-1].local.circle = circle
-        scope = scope.with_local(picks[-1].local)
-    words = context.expressions.text(label, scope) if label else _listing(picks)
+        picks.append(_pick(context, phrase, scope.still if picks else scope))
+    words = texts.text(context, label, scope) if label else _listing(picks)
     nouns = [_noun(one.local) for one in picks]
-    action = Action(
-        "choose", line.at, Tell(Tone.CHOICE, words, line.at, circle, actor), context.flow.node(), picks=picks
-    )
-    rule = scope.flow.callers[-1][0] if scope.flow.callers else "choose"
     prompt = (f"Choose the {joined(nouns)}.",) if len(set(nouns)) == len(nouns) else ()
-    offer = Offer(rule, line.at, actor, [action], prompt, secret=line.word != "chooses", circle=circle)
-    context.flow.leave(offer, action.then)
-    return scope
+    return tree.Chooses(actor, picks, words, prompt, secretly=line.word != "chooses", at=line.at)
 
 
 def _noun(picked: Local) -> str:

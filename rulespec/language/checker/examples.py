@@ -1,27 +1,27 @@
-"""Checks the section `examples`. Each becomes another start of the graph, with what must follow."""
+"""Checks the section `examples`. Each may have its own start, and says what must follow."""
 
 from __future__ import annotations
 
 from interpreter.expressions import Expr, const
-from interpreter.graph import Node
 from interpreter.lowered import CHANCE
 from interpreter.spot import Spot
 from interpreter.things import TRUTH, Type, thing, things
+from rulespec.language import tree
+from rulespec.language.checker.blocks import Blocks
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.scope import Scope
+from rulespec.language.checker.scope import Phase, Scope, Situation
 from rulespec.language.document import Entry, expanded
 from rulespec.language.model import Example, Quoted
 from rulespec.language.report import Problem, did_you_mean
 
 
-def check_example(context: Context, entry: Entry, starts: list[Node]) -> Example:
-    keys, rulebook, start = expanded(entry, "given"), context.rulebook, 0
+def check_example(context: Context, entry: Entry, blocks: Blocks, game: tree.Game) -> Example:
+    keys, start = expanded(entry, "given"), 0
     if not any(key in keys for key in ("expect", "decides", "offers", "ending", "winner")):
         raise Problem("example-expects-nothing", entry.key.at)
     if "given" in keys:
-        start = len(starts)
-        starts.append(rulebook.turns.new_start())
-        rulebook.run_code(keys.scalar("given"), Scope(frame=rulebook.turns.setup_frame))
+        game.givens.append(blocks.code(keys.scalar("given"), Scope(situation=Situation(Phase.SETUP))))
+        start = len(game.givens)
 
     def read(key: str, type: Type) -> list[tuple[Expr, Spot]]:
         found = []
@@ -32,7 +32,7 @@ def check_example(context: Context, entry: Entry, starts: list[Node]) -> Example
         return found
 
     ending, offers = keys.scalar("ending"), keys.entry("offers")
-    endings = [one.name for one in rulebook.turns.endings]
+    endings = [one.name for one in context.document.mapping("end")]
     if ending and ending.words not in endings:
         raise Problem("unknown-name", ending.at, did_you_mean(ending.words, endings, True), name=ending.words)
     return Example(

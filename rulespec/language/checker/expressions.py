@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial, reduce
 
 from interpreter import limits
-from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, choose, combine, const, contents, test, use
-from interpreter.graph import Text
+from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, choose, combine, const, test, use
 from interpreter.spot import Spot
-from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Type, thing, things
-from rulespec.language.checker import arguments, asking, comparisons, fields, functions, texts
+from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Kind, Type, thing, things
+from rulespec.language.checker import comparisons, decisions, definitions, fields, functions, pauses
 from rulespec.language.checker.coercion import (
-    as_members,
+    add_or_subtract,
     coerce,
     common_type,
-    copies_named,
     is_open,
     mismatch,
     settled,
@@ -24,165 +21,121 @@ from rulespec.language.checker.coercion import (
 )
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.numerals import as_number, is_numeral
-from rulespec.language.checker.scope import UNNAMED, Scope
+from rulespec.language.checker.operands import Operands
+from rulespec.language.checker.pauses import Side
+from rulespec.language.checker.scope import Scope, Undetermined
 from rulespec.language.checker.unknown_names import cure_for_unknown
-from rulespec.language.document import Scalar
 from rulespec.language.naming import name_type
-from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean, listed
-from rulespec.language.syntax import Phrase
+from rulespec.language.syntax import Phrase, Syntax
 
-_ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE, "mod": Op.REMAINDER}
-
-
-@dataclass(frozen=True)
-class Binder:
-    """`name in SET where ...`: a local, and the set that it ranges over."""
-
-    local: Local
-    among: Expr
-    scope: Scope
+_PRODUCTS = {"*": Op.MULTIPLY, "/": Op.DIVIDE, "mod": Op.REMAINDER}
 
 
-def bound_name(phrase: Phrase) -> str | None:
-    """The name that a phrase of the form `name in SET ...` introduces."""
-    while phrase.form in ("where", "otherwise", "conditional_value"):
-        phrase = phrase.parts[0]
-    return phrase.parts[0].word if phrase.form == "in" and phrase.parts[0].form == "name" else None
-
-
-class Expressions:
+class Expressions(Operands):
     def __init__(self, context: Context) -> None:
-        self.context, self.names = context, context.names
-
-    # Ways in
-
-    def read(self, code: Scalar, scope: Scope, want: Type | None = None) -> Expr:
-        phrase = parse_expression(code)
-        return self.expect(phrase, scope, want) if want else self.value(phrase, scope)
-
-    def expect(self, phrase: Phrase, scope: Scope, want: Type) -> Expr:
-        return coerce(self.check(phrase, scope, want), want, phrase.at)
-
-    def value(self, phrase: Phrase, scope: Scope, hint: Type | None = None) -> Expr:
-        return settled(self.check(phrase, scope, hint))
-
-    def set(self, phrase: Phrase, scope: Scope, hint: Type | None = None) -> Expr:
-        """A set of any kind. A single thing counts as a set of one, but a number does not."""
-        value = self.check(phrase, scope, hint)
-        value = contents(value) if value.type.form is Form.PLACE else value
-        if value.type.form in (Form.NUMBER, Form.TRUTH):
-            raise mismatch(value.type, things(None), phrase.at)
-        return copies_named(value) or as_members(value)
-
-    def text(self, text: Scalar, scope: Scope) -> Text:
-        return texts.text(self.context, text, scope)
-
-    def binder(self, phrase: Phrase, scope: Scope) -> Binder:
-        name = bound_name(phrase)
-        if name is None:
-            raise Problem("wants-binder", phrase.at)
-        among = self._range_of(phrase, scope)
-        if is_open(among.type):
-            raise Problem("unknown-kind", phrase.at)
-        local = Local(name, among.type.member)
-        return Binder(local, among, scope.with_local(local))
-
-    def _range_of(self, phrase: Phrase, scope: Scope) -> Expr:
-        if phrase.form == "in":
-            return self.set(phrase.parts[1], scope)
-        if phrase.form == "where":
-            return self._where(phrase, scope, None)
-        first = partial(self._range_of, phrase.parts[0], scope)
-        return (self._otherwise if phrase.form == "otherwise" else self._conditional_value)(phrase, scope, None, first)
+        super().__init__(context.names)
+        self.context = context
+        self._forms: dict[Syntax, Callable[[Phrase, Scope, Type | None], Expr]] = {
+            Syntax.NAME: self._name,
+            Syntax.STRING: self._string,
+            Syntax.NUMBER: self._number,
+            Syntax.SIGN: self._sign,
+            Syntax.BRACKETS: self._brackets,
+            Syntax.FIELD: self._field,
+            Syntax.FIELD_CALL: self._field_call,
+            Syntax.CALL: self._call,
+            Syntax.AGREES: self._agrees,
+            Syntax.CAN: self._can,
+            Syntax.AND: self._and,
+            Syntax.OR: self._or,
+            Syntax.NOT: self._not,
+            Syntax.CONDITIONAL_VALUE: self._conditional_value,
+            Syntax.COMPARE: self._compare,
+            Syntax.IN: self._in,
+            Syntax.NOT_IN: self._not_in,
+            Syntax.ARITHMETIC: self._arithmetic,
+            Syntax.WITHIN: self._within,
+            Syntax.BETWEEN: self._between,
+            Syntax.BRACES: self._braces,
+            Syntax.WHERE: self._where,
+            Syntax.OTHERWISE: self._otherwise,
+        }
 
     def check(self, phrase: Phrase, scope: Scope, hint: Type | None = None) -> Expr:
-        """The expression as it stands, which may be a place. `hint` only helps to tell what a word or number means."""
         self.context.spend(phrase.at)
-        method: Callable[[Phrase, Scope, Type | None], Expr] | None = getattr(self, f"_{phrase.form}", None)
+        method = self._forms.get(phrase.form)
         if method is None:
             raise Problem("misplaced", phrase.at, what=_MISPLACED[phrase.form])
         return method(phrase, scope, hint)
 
-    def pair(self, left: Phrase, right: Phrase, scope: Scope, hint: Type | None = None) -> tuple[Expr, Expr]:
-        """Two values that are meant to be alike. The less doubtful one says what the other means."""
-        if self.is_doubtful(left, scope) and not self.is_doubtful(right, scope):
-            second = self.check(right, scope, hint)
-            return self.check(left, scope, second.type), second
-        first = self.check(left, scope, hint)
-        return first, self.check(right, scope, hint if is_open(first.type) else first.type)
-
-    def is_doubtful(self, phrase: Phrase, scope: Scope) -> bool:
-        if phrase.form == "name":
-            return phrase.word not in scope.names and phrase.word not in self.names.globals
-        if phrase.form in ("braces", "sign", "brackets"):
-            return all(self.is_doubtful(part, scope) for part in phrase.parts)
-        return phrase.form in ("number", "string")
+    def range_of(self, binder: Phrase, scope: Scope) -> Expr:
+        first = partial(self.range_of, binder.parts[0])
+        match binder.form:
+            case Syntax.IN:
+                return self.set(binder.parts[1], scope)
+            case Syntax.WHERE:
+                return self._where(binder, scope, None)
+            case Syntax.OTHERWISE:
+                return self._otherwise(binder, scope, None, first)
+        return self._conditional_value(binder, scope, None, first)
 
     # Names and literals
 
     def _name(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        name, names = phrase.word, self.names
-        if name in scope.names:
-            value = scope.names[name]
-            if value is None:
-                raise AlreadyReported
-            return use(value.data, phrase.at) if value.op is Op.LOCAL else value
-        of_hinted_kind = self._symbol_of(name, hint, phrase.at)
+        name, names, at = phrase.word, self.names, phrase.at
+        if symbol := self.index.local_at(at):
+            value = scope.value_of(symbol)
+            return use(value.data, at) if value.op is Op.LOCAL else value
+        hinted = _kind_having(name, hint)
         declared = names.globals.get(name)
-        if declared and not (of_hinted_kind and declared.is_unsettled):
+        if declared and not (hinted and declared.is_unsettled):
             # Where a name is both the file's own and a value, it means whichever is of the kind that is needed.
-            value = fields.meaning(self.context, declared, None, phrase.at)
-            return of_hinted_kind if of_hinted_kind and value.type.kind is not of_hinted_kind.type.kind else value
-        if of_hinted_kind:
-            return of_hinted_kind
-        if name in names.symbols:
-            return self._symbol(name, phrase.at)
-        if name in names.standard:
+            value = definitions.meaning(self.context, declared, None, at)
+            if hinted is None or value.type.kind is hinted:
+                return value
+        if hinted:
+            return self._value_of(hinted, name, at)
+        if name in names.standard and name not in names.values:
             self.context.mentions_active |= name in ("active", "others")
             standard = names.standard[name]
-            return Expr(standard.op, standard.type, *standard.args, data=standard.data, at=phrase.at)
-        if name in names.labels:
-            return self._symbol(name, phrase.at)
-        if name in names.broken or UNNAMED in scope.names:
-            raise AlreadyReported
-        raise Problem("unknown-name", phrase.at, cure_for_unknown(self.context, name, scope), name=name)
+            return Expr(standard.op, standard.type, *standard.args, data=standard.data, at=at)
+        if name in names.values or name in names.labels:
+            return self._sole_value(name, at)
+        if name in names.broken or self.index.environments[at].excuses(name):
+            raise Undetermined if scope.is_partial else AlreadyReported
+        raise Problem("unknown-name", at, cure_for_unknown(self.context, phrase), name=name)
 
-    def _symbol_of(self, name: str, hint: Type | None, at: Spot) -> Expr | None:
-        kind = hint.kind if hint and not is_numeral(hint) else None
-        return const(kind.names.index(name), thing(kind), at) if kind and name in kind.names else None
+    def _value_of(self, kind: Kind, name: str, at: Spot) -> Expr:
+        self.index.link_value(at, kind.name, name)
+        return const(kind.names.index(name), thing(kind), at)
 
-    def _symbol(self, name: str, at: Spot) -> Expr:
-        first, *others = self.names.symbols.get(name) or self.names.labels[name]
-        if others:
-            raise Problem(
-                "ambiguous",
-                at,
-                name=name,
-                kinds=listed(one.type.of.name for one in (first, *others)),
-                kind=first.type.of.name,
-            )
-        return const(first.data, first.type, at)
+    def _sole_value(self, name: str, at: Spot) -> Expr:
+        kinds = [value.type.of for value in self.names.values.get(name) or self.names.labels[name]]
+        if kinds[1:]:
+            raise Problem("ambiguous", at, name=name, kinds=listed(kind.name for kind in kinds), kind=kinds[0].name)
+        return self._value_of(kinds[0], name, at)
 
     def _string(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         name = phrase.quoted.words if phrase.quoted else ""
-        if found := self._symbol_of(name, hint, phrase.at):
-            return found
-        if name in self.names.symbols or name in self.names.labels:
-            return self._symbol(name, phrase.at)
-        known = hint.kind.names if hint and hint.kind else [*self.names.symbols, *self.names.labels]
+        if hinted := _kind_having(name, hint):
+            return self._value_of(hinted, name, phrase.at)
+        if name in self.names.values or name in self.names.labels:
+            return self._sole_value(name, phrase.at)
+        known = hint.kind.names if hint and hint.kind else [*self.names.values, *self.names.labels]
         raise Problem("unknown-value", phrase.at, did_you_mean(name, known), name=name)
 
     def _number(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         digits = phrase.word.lstrip("0") or "0"
         if len(digits) > len(str(limits.LARGEST_NUMBER)) or int(digits) > limits.LARGEST_NUMBER:
             raise Problem("number-too-large", phrase.at, largest=limits.LARGEST_NUMBER)
-        return self._symbol_of(digits, hint, phrase.at) or const(int(digits), at=phrase.at)
+        hinted = _kind_having(digits, hint)
+        return self._value_of(hinted, digits, phrase.at) if hinted else const(int(digits), at=phrase.at)
 
     def _sign(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         (inner,) = phrase.parts
-        if inner.form == "number" and (named := self._symbol_of(phrase.word + inner.word, hint, phrase.at)):
-            return named
+        if inner.form is Syntax.NUMBER and (hinted := _kind_having(phrase.word + inner.word, hint)):
+            return self._value_of(hinted, phrase.word + inner.word, phrase.at)
         value = self.value(inner, scope)
         if value.type.kind is self.context.directions:
             raise Problem("type", inner.at, "The other way is `.opposite`.", have="a direction", want="a number")
@@ -202,42 +155,42 @@ class Expressions:
         subject, name = phrase.parts
         # In `thief.place`, the field says that the card is meant, and not the value that the card is named after.
         word = subject.quoted.words if subject.quoted else subject.word
-        named = [*self.names.symbols.get(word, ()), *self.names.labels.get(word, ())]
+        named = [*self.names.values.get(word, ()), *self.names.labels.get(word, ())]
         fitting = (one.type for one in named if name.word in fields.field_names(self.context, one.type.of))
-        hint = next(fitting, None) if self.is_doubtful(subject, scope) else None
+        hint = next(fitting, None) if self.is_doubtful(subject) else None
         return fields.field(self.context, self.check(subject, scope, hint), phrase)
 
     def _field_call(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        return arguments.field_call(self.context, phrase, scope)
+        return fields.field_call(self.context, phrase, scope)
 
     def _call(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return functions.call(self.context, phrase, scope, hint)
 
     def _agrees(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        return asking.agreement(self.context, phrase, scope)
+        return pauses.agreement(self.context, phrase, scope)
 
     def _can(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         if self.context.is_declaring:
             raise Problem("misplaced", phrase.at, what="`can` cannot be used to declare things or state.")
-        return self.context.rulebook.can(phrase.parts[0], scope)
+        return decisions.can(self.context, phrase.parts[0], scope)
 
     # Conditions
 
-    def _either(
-        self, condition: Expr, then: Callable[[], Expr], otherwise: Callable[[], Expr], phrase: Phrase, scope: Scope
-    ) -> Expr:
-        if scope.frame and asking.asks(phrase):
-            return asking.branching(self.context.flow, condition, then, otherwise, phrase.at)
-        return choose(condition, *unify(then(), otherwise(), phrase.parts[0].at, phrase.parts[-1].at), phrase.at)
+    def _either(self, condition: Expr, then: Side, otherwise: Side, phrase: Phrase, scope: Scope) -> Expr:
+        if pauses.may_pause(phrase, scope):
+            return pauses.either(condition, then, otherwise, scope, phrase.at)
+        sides = unify(then(scope), otherwise(scope), phrase.parts[0].at, phrase.parts[-1].at)
+        return choose(condition, *sides, phrase.at)
 
     def _logic(self, op: Op, left: Expr, phrase: Phrase, scope: Scope) -> Expr:
-        def right() -> Expr:
+        def right(scope: Scope) -> Expr:
             return self.expect(phrase.parts[1], scope, TRUTH)
 
-        if scope.frame and asking.asks(phrase.parts[1]):
-            sides: list[Callable[[], Expr]] = [right, lambda: NO] if op is Op.AND else [lambda: YES, right]
-            return asking.branching(self.context.flow, left, sides[0], sides[1], phrase.at)
-        return test(op, left, right(), at=phrase.at)
+        if not pauses.may_pause(phrase.parts[1], scope):
+            return test(op, left, right(scope), at=phrase.at)
+        if op is Op.AND:
+            return pauses.either(left, right, lambda _: NO, scope, phrase.at)
+        return pauses.either(left, lambda _: YES, right, scope, phrase.at)
 
     def _and(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         left = self.value(phrase.parts[0], scope)
@@ -249,9 +202,9 @@ class Expressions:
     def _or(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         left, right = phrase.parts
         if (
-            left.form == "compare"
-            and right.form in ("name", "number")
-            and self.is_doubtful(right, scope)
+            left.form is Syntax.COMPARE
+            and right.form in (Syntax.NAME, Syntax.NUMBER)
+            and self.is_doubtful(right)
             and right.word not in ("yes", "no", "true", "false")
         ):
             raise Problem("or-value", right.at)
@@ -260,21 +213,19 @@ class Expressions:
     def _not(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return test(Op.NOT, self.expect(phrase.parts[0], scope, TRUTH), at=phrase.at)
 
-    def _conditional_value(
-        self, phrase: Phrase, scope: Scope, hint: Type | None, first: Callable[[], Expr] | None = None
-    ) -> Expr:
+    def _conditional_value(self, phrase: Phrase, scope: Scope, hint: Type | None, first: Side | None = None) -> Expr:
         condition, seen = self.expect(phrase.parts[1], scope, TRUTH), [hint]
 
         def fitted(value: Expr, at: Spot) -> Expr:
             """In `bid = 3 if keen else none`, only the entry says what a number and none have in common."""
             return coerce(value, hint, at) if hint and is_numeral(hint) and _can_be_none(phrase) else value
 
-        def then() -> Expr:
-            value = fitted(first() if first else self.value(phrase.parts[0], scope, hint), phrase.parts[0].at)
+        def then(scope: Scope) -> Expr:
+            value = fitted(first(scope) if first else self.value(phrase.parts[0], scope, hint), phrase.parts[0].at)
             seen.append(hint if is_open(value.type) else value.type)
             return value
 
-        def otherwise() -> Expr:
+        def otherwise(scope: Scope) -> Expr:
             return fitted(self.value(phrase.parts[2], scope, seen[-1]), phrase.parts[2].at)
 
         return self._either(condition, then, otherwise, phrase, scope)
@@ -293,18 +244,10 @@ class Expressions:
     def _arithmetic(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         left, right = phrase.parts
         if phrase.word in "+-":
-            return self.add(phrase.word, *self.pair(left, right, scope, hint), left.at, right.at)
+            return add_or_subtract(phrase.word, *self.pair(left, right, scope, hint), left.at, right.at)
         return combine(
-            _ARITHMETIC[phrase.word], self.expect(left, scope, NUMBER), self.expect(right, scope, NUMBER), phrase.at
+            _PRODUCTS[phrase.word], self.expect(left, scope, NUMBER), self.expect(right, scope, NUMBER), phrase.at
         )
-
-    def add(self, sign: str, left: Expr, right: Expr, left_at: Spot, right_at: Spot) -> Expr:
-        left, right, at = settled(left), settled(right), left_at.through(right_at)
-        if not left.type.is_set and not right.type.is_set:
-            return combine(_ARITHMETIC[sign], coerce(left, NUMBER, left_at), coerce(right, NUMBER, right_at), at)
-        if left.type.form is Form.NUMBER and right.type.form is Form.SET:
-            raise mismatch(right.type, NUMBER, right_at)
-        return combine(Op.UNION if sign == "+" else Op.WITHOUT, *unify(left, right, left_at, right_at), at)
 
     def _within(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         left = self.set(phrase.parts[0], scope, hint)
@@ -312,13 +255,13 @@ class Expressions:
         return combine(Op.WITHIN, *unify(left, right, phrase.parts[0].at, phrase.parts[1].at), phrase.at)
 
     def _between(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        if any(end.form == "within" for end in phrase.parts):
+        if any(end.form is Syntax.WITHIN for end in phrase.parts):
             raise Problem("range-brackets", phrase.at)
         lowest, highest = (
             as_number(settled(end), end.at) for end in self.pair(phrase.parts[0], phrase.parts[1], scope, hint)
         )
         if any(
-            side.type.is_set and end.form == "arithmetic"
+            side.type.is_set and end.form is Syntax.ARITHMETIC
             for side, end in zip((lowest, highest), phrase.parts, strict=True)
         ):
             raise Problem("range-brackets", phrase.at)
@@ -339,7 +282,7 @@ class Expressions:
     def _braces(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         if not phrase.parts:
             return const(0, things(None), phrase.at)
-        if phrase.parts[0].form == "comprehension":
+        if phrase.parts[0].form is Syntax.COMPREHENSION:
             return functions.gathered(self.context, phrase.parts[0], scope)
         values = []
         for part in phrase.parts:
@@ -354,30 +297,33 @@ class Expressions:
 
     def _where(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         binder = self.binder(phrase.parts[0], scope)
-        condition = self.expect(phrase.parts[1], binder.scope.still, TRUTH)
+        condition = self.expect(phrase.parts[1], scope.still, TRUTH)
         return Expr(Op.FILTER, binder.among.type, binder.among, condition, data=binder.local, at=phrase.at)
 
-    def _otherwise(
-        self, phrase: Phrase, scope: Scope, hint: Type | None, first: Callable[[], Expr] | None = None
-    ) -> Expr:
-        wanted = first() if first else self.value(phrase.parts[0], scope, hint)
+    def _otherwise(self, phrase: Phrase, scope: Scope, hint: Type | None, first: Side | None = None) -> Expr:
+        wanted = first(scope) if first else self.value(phrase.parts[0], scope, hint)
         if wanted.type.form in (Form.NUMBER, Form.TRUTH):
             raise mismatch(wanted.type, things(None), phrase.parts[0].at)
         exists = test(Op.ANY, as_set(wanted))
         return self._either(
-            exists, lambda: wanted, lambda: self.value(phrase.parts[1], scope, wanted.type), phrase, scope
+            exists, lambda _: wanted, lambda inner: self.value(phrase.parts[1], inner, wanted.type), phrase, scope
         )
 
 
 _MISPLACED = {
-    "of": "`3 of hand` picks several things. It belongs in a `pick` or after `chooses`, as `name in 3 of hand`.",
-    "named": "To compare two things, write `is`. `name = value` in brackets is for calling a rule.",
-    "comprehension": "`... for ... in ...` belongs in braces, or in a function such as `all`, `sum` or `max`.",
+    Syntax.OF: "`3 of hand` picks several things. It belongs in a `pick` or after `chooses`, as `name in 3 of hand`.",
+    Syntax.NAMED: "To compare two things, write `is`. `name = value` in brackets is for calling a rule.",
+    Syntax.COMPREHENSION: "`... for ... in ...` belongs in braces, or in a function such as `all`, `sum` or `max`.",
 }
 
 
+def _kind_having(name: str, hint: Type | None) -> Kind | None:
+    """The kind that is hinted at, if it has a value of this name."""
+    return hint.kind if hint and hint.kind and not is_numeral(hint) and name in hint.kind.names else None
+
+
 def _can_be_none(phrase: Phrase) -> bool:
-    if phrase.form in ("conditional_value", "brackets"):
+    if phrase.form in (Syntax.CONDITIONAL_VALUE, Syntax.BRACKETS):
         return any(map(_can_be_none, phrase.parts[::2]))
     return phrase.is_name("none")
 

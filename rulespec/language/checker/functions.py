@@ -6,25 +6,23 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from interpreter.expressions import Expr, Local, Op, as_set, choose, combine, const, test, use
 from interpreter.faults import FaultSite, Trouble
 from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, TRUTH, Form, Kind, Type, thing, things
-from rulespec.language.checker import asking, fields, geometry
+from rulespec.language.checker import definitions, fields, geometry, pauses
 from rulespec.language.checker.arguments import arguments_for
 from rulespec.language.checker.coercion import BY_ATTRIBUTES, as_members, coerce, is_open, mismatch, unify
 from rulespec.language.checker.comparisons import position
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.names import Definition
 from rulespec.language.checker.numerals import as_number, is_numeral
-from rulespec.language.checker.scope import Definition, Scope
+from rulespec.language.checker.operands import Binder
+from rulespec.language.checker.scope import Scope
 from rulespec.language.naming import name_type
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
-from rulespec.language.syntax import Phrase
-
-if TYPE_CHECKING:
-    from rulespec.language.checker.expressions import Binder
+from rulespec.language.syntax import Phrase, Syntax
 
 _FOREIGN = {"len": "count", "size": "count", "roll": "random", "one": "first", "neighbors": "neighbours"}
 
@@ -60,7 +58,7 @@ class Call:
 
     @property
     def is_comprehension(self) -> bool:
-        return self.args[0].form == "comprehension"
+        return self.args[0].form is Syntax.COMPREHENSION
 
     def comprehension(self) -> tuple[list[Binder], Expr]:
         if not self.is_comprehension:
@@ -93,10 +91,10 @@ def call(context: Context, phrase: Phrase, scope: Scope, hint: Type | None) -> E
     if declared and isinstance(definition := declared.meaning, Definition) and (definition.parameters or not args):
         names.used.add(declared.key.at)
         if not definition.parameters:
-            return fields.meaning(context, declared, None, phrase.at)
+            return definitions.meaning(context, declared, None, phrase.at)
         ordered = arguments_for(definition.parameters, phrase)
         values = {name: context.expressions.check(arg, scope) for name, arg in ordered.items()}
-        return fields.apply(context, definition, values, phrase.at)
+        return definitions.apply(context, definition, values, phrase.at)
     if this.name in FUNCTIONS:
         function = FUNCTIONS[this.name]
         if len(args) not in function.arguments:
@@ -142,7 +140,7 @@ def _comprehension(context: Context, phrase: Phrase, scope: Scope) -> tuple[list
     binders = []
     for clause in phrase.parts[1:]:
         binders.append(context.expressions.binder(clause, scope))
-        scope = binders[-1].scope.still
+        scope = scope.still
     return binders, context.expressions.value(phrase.parts[0], scope)
 
 
@@ -169,9 +167,9 @@ def _members(call: Call) -> Expr:
     """The set in `any(...)` or `count(...)`, which may also be written `x in SET`."""
     (arg,) = call.args
     if (
-        arg.form == "in"
-        and arg.parts[0].form == "name"
-        and arg.parts[0].word not in call.context.names.visible(call.scope)
+        arg.form is Syntax.IN
+        and arg.parts[0].form is Syntax.NAME
+        and arg.parts[0].word not in call.context.names.visible(arg.parts[0])
     ):
         return call.context.expressions.binder(arg, call.scope).among
     return call.context.expressions.set(arg, call.scope)
@@ -369,15 +367,15 @@ def _distance(call: Call) -> Expr:
 
 @_function("random(SET)")
 def _random(call: Call) -> Expr:
-    return asking.random_member(call.context, call.set(0), call.scope, call.at)
+    return pauses.random_member(call.set(0), call.scope, call.at)
 
 
 @_function("chance(1 in 6)")
 def _chance(call: Call) -> Expr:
-    if call.args[0].form != "in":
+    if call.args[0].form is not Syntax.IN:
         raise Problem("arguments", call.at, name=call.name, usage=FUNCTIONS[call.name].usage)
     odds = replace(call, args=call.args[0].parts)
-    return asking.odds(call.context, odds.expect(0, NUMBER), odds.expect(1, NUMBER), call.scope, call.at)
+    return pauses.odds(odds.expect(0, NUMBER), odds.expect(1, NUMBER), call.scope, call.at)
 
 
 @_function("before(VALUE)")

@@ -8,49 +8,58 @@ from pathlib import PurePath
 
 from interpreter import limits
 from interpreter.expressions import BINDERS, Expr, Formula, Local, Op
-from interpreter.graph import Graph, Invariant, Node
+from interpreter.graph import Invariant
 from interpreter.spot import Spot
 from interpreter.stores import Fact
 from interpreter.things import NUMBER, TRUTH, Kind, thing
+from rulespec.language import tree
+from rulespec.language.call_graph import CallGraph
 from rulespec.language.checker import boards, kinds, state
+from rulespec.language.checker.blocks import Blocks
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.decks import hide_decks
+from rulespec.language.checker.endings import check_endings
 from rulespec.language.checker.examples import check_example
 from rulespec.language.checker.expressions import Expressions
 from rulespec.language.checker.looks import check_looks
 from rulespec.language.checker.measures import check_measures
+from rulespec.language.checker.names import Declared, Definition
 from rulespec.language.checker.options import declare_options
 from rulespec.language.checker.prose import about
-from rulespec.language.checker.rules import Rulebook
-from rulespec.language.checker.scope import Declared, Frame, Scope
-from rulespec.language.document import Entry, Mapping, Scalar, Sequence, scalar
-from rulespec.language.model import Passage, Rules, Settings
+from rulespec.language.checker.rules import Procedures, declare_rules
+from rulespec.language.checker.scope import Phase, Scope, Situation
+from rulespec.language.checker.uncalled import check_uncalled
+from rulespec.language.document import Broken, Entry, Mapping, Scalar, Sequence, scalar
+from rulespec.language.index import Index, Sort
+from rulespec.language.measures import Measures
+from rulespec.language.model import CheckedRules, Example, Passage, Settings
 from rulespec.language.naming import plural_of
-from rulespec.language.report import Insertion, Problem, Report
+from rulespec.language.report import Insertion, Problem, Report, did_you_mean
 
 _DESCRIBED = ("options", "board", "components", "define", "state", "rules", "end")
 _SPECIAL_RULES = ("setup", "round", "turn")
 
 
 def check_game(
-    document: Mapping, seats: int, settings: Settings, examples: list[Entry], top: Spot, report: Report
-) -> Rules:
-    """The result is sound only if no error was added to the report."""
-    context = Context(document, report)
+    document: Mapping, index: Index, seats: int, settings: Settings, examples: list[Entry], top: Spot, report: Report
+) -> CheckedRules:
+    """The result is whole only if no error was added to the report."""
+    context = Context(document, index, settings.variants, report)
     context.expressions = Expressions(context)
     kinds.declare_standard_names(context, seats, top)
     options = declare_options(context, settings.options)
     definitions = _declare_world(context)
-    context.rulebook = rulebook = Rulebook(context)
+    sections = (document.get(section) for section in ("kinds", "board", "components", "define", "state"))
+    context.has_whole_world = not context.names.broken and not any(isinstance(one, Broken) for one in sections)
+    declare_rules(context)
     context.is_declaring = False
-    starts, checked = [rulebook.turns.lay_out()], []
-    rulebook.finish()
-    rulebook.turns.finish()
+    blocks = Blocks(context, Procedures(context))
+    game, checked = _course_of_play(context, blocks), []
     for entry in examples:
         with report.catching():
-            checked.append(check_example(context, entry, starts))
-    rulebook.finish()
-    invariants, progress, passages = list(_invariants(context)), _progress(context), list(_passages(context, settings))
+            checked.append(check_example(context, entry, blocks, game))
+    blocks.check_called_rules()
+    game.invariants, game.progress = list(_invariants(context)), _progress(context)
+    passages = list(_passages(context, settings))
     words = {passage.name: passage.about for passage in passages if passage.section == "options"}
     options = [replace(option, about=words[option.name]) for option in options]
     name, credit, prose = (about(context, document, key) for key in ("name", "credit", "about"))
@@ -59,35 +68,67 @@ def check_game(
         with report.catching():
             state.check_definition(context, declared, owner)
     used = set(context.names.used)
-    _check_uncalled_rules(context)
+    defined = [(one.meaning, owner) for one, owner in definitions if isinstance(one.meaning, Definition)]
+    check_uncalled(context, blocks, defined)
+    game.procedures = list(blocks.procedures.made.values())
+    for call in CallGraph(game.procedures).nesting_calls() if not report.errors else ():
+        report.add(Problem("recursion", call.at, name=call.procedure.name))
     _refuse_misspelt_special_rules(context, used)
-    graph = Graph(
-        context.players,
-        context.kinds,
-        context.stores,
-        context.active,
-        starts,
-        rulebook.turns.cycle,
-        rulebook.turns.endings,
-        invariants,
-        progress,
-        context.togethers,
-    )
-    hide_decks(context, graph)
-    shown = [store.value for store in graph.stores if isinstance(store, Fact)]
-    formulas = filter(None, [progress, *shown, *(store.seen_by for store in graph.stores)])
-    expected = (condition for example in checked for condition, _ in example.expect)
-    for value in (*(one.body for one in formulas), *(one.value for one in measures.declared), *expected):
+    for value in _asked_for_later(game, measures, checked):
         _limit_nesting(value)
-    tables = [context.names.globals, *context.names.fields.values(), rulebook.declarations]
-    unused = {
-        declared.key.at: (declared.what, name)
-        for table in tables
+    name, unused = name or PurePath(top.file).stem, _unused(context, used)
+    return CheckedRules(name, credit, prose, game, index, options, passages, looks, checked, unused, used, measures)
+
+
+def _course_of_play(context: Context, blocks: Blocks) -> tree.Game:
+    """The endings, the rules that the language itself runs, and all that those call."""
+    rules, section, call = context.names.rules, context.document.entry("rules"), blocks.procedures.call_by_name
+    at = section.key.at if section else context.active.at
+    game = tree.Game(
+        at, context.players, context.kinds, context.stores, context.active, context.boxes, context.with_audience
+    )
+    game.endings = check_endings(context)
+    if "turn" not in rules:
+        near = did_you_mean("turn", rules).replace("Did you mean", "Should it be the rule")
+        context.report.add(Problem("no-turn", at, near))
+    if "round" in rules:
+        game.round = call("round", Situation(Phase.ROUND))
+    else:
+        game.turn = call("turn", Situation(Phase.TURN))
+    game.setup = call("setup", Situation(Phase.SETUP))
+    blocks.check_called_rules()
+    game.mentions_active = context.mentions_active
+    return game
+
+
+def _refuse_misspelt_special_rules(context: Context, used: set[Spot]) -> None:
+    """Nothing calls such a rule, so it would be skipped without a word."""
+    for rule in filter(None, context.names.rules.values()):
+        name, at = rule.entry.name, rule.entry.key.at
+        meant = name.casefold().replace("_", "").removesuffix("s")
+        if meant in _SPECIAL_RULES and name != meant and at not in used:
+            context.report.add(Problem("special-name", at, name=name, meant=meant))
+            context.report.upgrades.add(Insertion(at.file, at.start, "unused_"))
+
+
+def _unused(context: Context, used: set[Spot]) -> dict[Spot, tuple[str, str]]:
+    names = context.names
+    rules = {name: Declared(Sort.RULE, rule.entry.key) for name, rule in names.rules.items() if rule}
+    return {
+        declared.key.at: (declared.sort.value, name)
+        for table in (names.globals, *names.fields.values(), rules)
         for name, declared in table.items()
-        if declared.what != "kind" and declared.key.at not in used
+        if declared.sort is not Sort.KIND and declared.key.at not in used
     }
-    name = name or PurePath(top.file).stem
-    return Rules(name, credit, prose, graph, options, passages, looks, checked, unused, used, measures)
+
+
+def _asked_for_later(game: tree.Game, measures: Measures, examples: list[Example]) -> Iterator[Expr]:
+    """The expressions that are lowered only when somebody asks for their value, which is too late to refuse them."""
+    shown = [store.value for store in game.stores if isinstance(store, Fact)]
+    formulas = filter(None, [game.progress, *shown, *(store.seen_by for store in game.stores)])
+    yield from (formula.body for formula in formulas)
+    yield from (measure.value for measure in measures.declared)
+    yield from (condition for example in examples for condition, _ in example.expect)
 
 
 def _declare_world(context: Context) -> list[tuple[Declared, Kind | None]]:
@@ -98,7 +139,7 @@ def _declare_world(context: Context) -> list[tuple[Declared, Kind | None]]:
         for entry in context.document.mapping("define"):
             if ("." in entry.name) == about_kinds:
                 with report.catching():
-                    definitions.append(state.declare(context, entry, "definition"))
+                    definitions.append(state.declare(context, entry, Sort.DEFINITION))
 
     define(about_kinds=False)
     declarers: dict[str, Callable[[Context, Entry], Kind]] = {
@@ -126,26 +167,7 @@ def _words_in(entry: Entry) -> Iterator[str]:
         yield from (item.words for item in entry.value.items if isinstance(item, Scalar))
 
 
-def _check_uncalled_rules(context: Context) -> None:
-    rulebook = context.rulebook
-    for name, rule in rulebook.rules.items():
-        if rule and not rule.parameters and rule.entry.key.at not in context.names.used:
-            context.flow.here = Node()
-            rulebook.call_by_name(name, rule.entry.key.at, Frame(Node(), turn_end=Node()), Node())
-            rulebook.finish()
-
-
-def _refuse_misspelt_special_rules(context: Context, used: set[Spot]) -> None:
-    """Nothing calls such a rule, so it would be skipped without a word."""
-    for name, declared in context.rulebook.declarations.items():
-        meant, at = name.casefold().replace("_", "").removesuffix("s"), declared.key.at
-        if meant in _SPECIAL_RULES and name != meant and at not in used:
-            context.report.add(Problem("special-name", at, name=name, meant=meant))
-            context.report.upgrades.add(Insertion(at.file, at.start, "unused_"))
-
-
 def _limit_nesting(value: Expr, searches: int = 0, conditions: int = 0) -> None:
-    """For expressions that are lowered only when somebody asks for their value, which is too late to refuse them."""
     if searches > limits.NESTED_LOOPS:
         raise limits.TooLarge("searches inside one another in one expression", limits.NESTED_LOOPS, value.at)
     if conditions > limits.NESTED_CONDITIONS:
@@ -166,7 +188,7 @@ def _progress(context: Context) -> Formula | None:
     with context.report.catching():
         if code := context.document.scalar("progress"):
             player = Local("player", thing(context.players))
-            return Formula(player, context.expressions.read(code, Scope().with_local(player), NUMBER))
+            return Formula(player, context.expressions.read(code, Scope.about(player), NUMBER))
     return None
 
 

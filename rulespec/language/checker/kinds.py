@@ -8,15 +8,16 @@ from itertools import product
 from math import prod
 
 from interpreter import limits
-from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, combine, const, use
+from interpreter.expressions import NO, YES, Local, Op, as_set, combine, const, use
 from interpreter.spot import Spot
 from interpreter.stores import Variable
 from interpreter.things import DIRECTIONS, NONE, NUMBER, Attribute, Kind, Role, Type, members, thing, things
 from rulespec.language.checker import fields
 from rulespec.language.checker.coercion import coerce
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.prose import parameters_of
-from rulespec.language.checker.scope import Declared, Scope
+from rulespec.language.checker.names import Declared
+from rulespec.language.checker.scope import Scope
+from rulespec.language.checker.tables import code_or_table
 from rulespec.language.document import (
     Entry,
     Mapping,
@@ -28,10 +29,12 @@ from rulespec.language.document import (
     scalar,
     whole_number,
 )
+from rulespec.language.fragments import parameters_of
+from rulespec.language.index import Sort
 from rulespec.language.naming import name_type, plural_of, spaced
 from rulespec.language.parser import parse_expression, split_text
 from rulespec.language.report import Problem, did_you_mean
-from rulespec.language.syntax import Phrase
+from rulespec.language.syntax import Phrase, Syntax
 from rulespec.language.tokens import is_name
 
 Column = tuple[Type, list[tuple[int, str]]]  # the type of an attribute, and each value with its name
@@ -39,7 +42,7 @@ Column = tuple[Type, list[tuple[int, str]]]  # the type of an attribute, and eac
 
 def number_range(context: Context, phrase: Phrase) -> range:
     """`1..6`, with ends that are known before the game starts."""
-    if phrase.form != "between":
+    if phrase.form is not Syntax.BETWEEN:
         raise Problem("wants-range", phrase.at)
     lowest, highest = (context.fixed(context.expressions.expect(end, Scope(), NUMBER), end.at) for end in phrase.parts)
     if highest < lowest:
@@ -119,7 +122,7 @@ def add_kind(context: Context, entry: Entry, role: Role, names: list[str]) -> Ki
     if not names:
         raise Problem("no-things", entry.key.at, name=entry.name)
     kind = Kind(entry.name, plural, role, tuple(names))
-    context.names.declare(plural, Declared("kind", entry.key, const(kind.everything, things(kind))))
+    context.names.declare(plural, Declared(Sort.KIND, entry.key, const(kind.everything, things(kind))))
     context.names.add_kind(kind, named_things=role is not Role.COMPONENT)
     context.kinds.append(kind)
     return kind
@@ -158,11 +161,11 @@ def _column(context: Context, entry: Entry, component: str) -> Column:
             kind = declare_kind(context, entry)
         return thing(kind), [(kind.names.index(word), word) for word in words]
     phrase = parse_expression(scalar(entry.value))
-    if phrase.form == "between":
+    if phrase.form is Syntax.BETWEEN:
         values = number_range(context, phrase)
         within_limit(len(values), phrase.at)
         return NUMBER, [(number, str(number)) for number in values]
-    optional = phrase.form == "or" and phrase.parts[1].is_name("none")
+    optional = phrase.form is Syntax.OR and phrase.parts[1].is_name("none")
     among = context.expressions.set(phrase.parts[0] if optional else phrase, Scope())
     if among.type.kind is None:
         raise Problem("type", phrase.at, have=name_type(among.type), want="a list, a range or a kind")
@@ -222,7 +225,7 @@ def _copies(
         return [1] * len(rows)
     design = Kind("design", "designs", Role.VALUE, ("",) * len(rows), _attributes(columns, rows))
     local = Local("", thing(design))
-    attributes: dict[str, Expr | None] = {name: fields.attribute(use(local), name, item.at) for name in columns}
+    attributes = {name: fields.attribute(use(local), name, item.at) for name in columns}
     subject = None
     if isinstance(item, Mapping) and not is_code(item):
         # A table is about the attribute whose values its keys are.
@@ -231,7 +234,7 @@ def _copies(
             (name for name, (_, values) in columns.items() if key in (word or "none" for _, word in values)), None
         )
         subject = attributes[about] if about else next(iter(attributes.values()), None)
-    copies = coerce(fields.code_or_table(context, item, Scope(attributes), subject, "copies"), NUMBER, item.at)
+    copies = coerce(code_or_table(context, item, Scope(attributes), subject, "copies"), NUMBER, item.at)
     return [max(count, 0) for count in context.fixed_for_each(copies, local, item.at)]
 
 

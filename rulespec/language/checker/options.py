@@ -10,9 +10,10 @@ from interpreter.things import NUMBER, TRUTH, Kind, Role, thing
 from rulespec.errors import UsageError
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.kinds import number_range
+from rulespec.language.checker.names import Declared
 from rulespec.language.checker.prose import TRUTHS
-from rulespec.language.checker.scope import Declared
 from rulespec.language.document import Entry, expanded, whole_number
+from rulespec.language.index import Sort
 from rulespec.language.model import Option, OptionValue
 from rulespec.language.naming import plural_of
 from rulespec.language.parser import parse_expression
@@ -29,7 +30,7 @@ def declare_options(context: Context, given: Values[str, OptionValue]) -> list[O
             raise UsageError(f"There is no option `{name}`. {hint}")
     for entry in entries:
         with context.report.catching():
-            declared = context.names.declare(entry.name, Declared("option", entry.key, broken=True))
+            declared = context.names.declare(entry.name, Declared(Sort.OPTION, entry.key, broken=True))
             option = _option(context, entry, given.get(entry.name))
             options.append(option)
             if isinstance(option.value, str) and option.allowed:

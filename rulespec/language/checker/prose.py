@@ -1,18 +1,17 @@
-"""Reads the parts of a file that are not code: keys with parameters, yes and no, and `about`."""
+"""Reads the parts of a file that are not code: yes and no, and `about`."""
 
 from __future__ import annotations
-
-import re
 
 from interpreter.expressions import Expr
 from interpreter.graph import blanks
 from interpreter.things import Form
+from rulespec.language.checker import texts
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import Scope
-from rulespec.language.document import Entry, Mapping, Scalar
+from rulespec.language.document import Mapping, Scalar
+from rulespec.language.fragments import paragraphs
 from rulespec.language.naming import name_value
 from rulespec.language.report import Problem
-from rulespec.language.tokens import is_name
 from rulespec.language.wording import worded
 
 TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
@@ -24,25 +23,16 @@ def yes_or_no(value: Scalar | None) -> bool:
     return value is not None and TRUTHS[value.words.lower()]
 
 
-def parameters_of(entry: Entry) -> list[str]:
-    """The names in the brackets of a key."""
-    rest = entry.key.words[len(entry.name) :].strip()
-    names = [name.strip() for name in rest[1:-1].split(",")] if rest[1:-1].strip() else []
-    if rest and (not rest.endswith(")") or not all(map(is_name, names)) or len(set(names)) < len(names)):
-        raise Problem("parameters", entry.key.at, name=entry.name)
-    return names
-
-
 def about(context: Context, keys: Mapping, key: str = "about") -> str:
     """Prose, with what stands in braces filled in. A blank line starts a new paragraph."""
-    paragraphs = []
+    filled = []
     with context.report.catching():
         text = keys.scalar(key)
-        for found in re.finditer(r"\S(?:[^\n]++|\n(?![ ]*+\n))*+", text.text) if text else ():
+        for paragraph in paragraphs(text) if text else ():
             assert text
-            parts = context.expressions.text(text.part(found.start(), found.start() + len(found[0].rstrip())), Scope())
-            paragraphs.append(worded(parts, [_filled(context, blank, text) for blank in blanks(parts)]).strip())
-    return "\n\n".join(paragraphs)
+            parts = texts.text(context, paragraph, Scope())
+            filled.append(worded(parts, [_filled(context, blank, text) for blank in blanks(parts)]).strip())
+    return "\n\n".join(filled)
 
 
 def _filled(context: Context, blank: Expr, text: Scalar) -> str:

@@ -1,203 +1,133 @@
-"""Checks the section `rules`. A rule is written out afresh wherever it is called, so the graph needs no stack."""
+"""Checks the keys of `rules`, and calls. A rule is typed once for each set of argument types and each situation."""
 
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from functools import cache
 
 from interpreter.expressions import Expr, Local, use
-from interpreter.graph import Node
 from interpreter.spot import Spot
-from interpreter.things import Form
-from rulespec.language.checker import decisions
+from interpreter.things import Form, Type
+from rulespec.language import tree
 from rulespec.language.checker.arguments import arguments_for
-from rulespec.language.checker.blocks import Blocks
 from rulespec.language.checker.coercion import coerce, settled
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.functions import FUNCTIONS
-from rulespec.language.checker.prose import parameters_of
-from rulespec.language.checker.scope import Declared, Frame, Scope
-from rulespec.language.checker.turns import Turns
-from rulespec.language.document import Entry, Mapping, Scalar, expanded
+from rulespec.language.checker.names import Rule
+from rulespec.language.checker.scope import Scope, Situation
+from rulespec.language.document import expanded
+from rulespec.language.fragments import parameters_of
 from rulespec.language.parser import parse_statements
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
-from rulespec.language.syntax import Phrase, Statement
+from rulespec.language.syntax import Phrase, Statement, Syntax
 from rulespec.language.tokens import is_name
 
 # For each statement, which of its parts are places.
-_PLACE_PARTS = {"move": [1], "move_under": [1], "draw": [1, 2], "swap": [0, 1], "shuffle": [0]}
+_PLACE_PARTS = {Syntax.MOVE: [1], Syntax.MOVE_UNDER: [1], Syntax.DRAW: [1, 2], Syntax.SWAP: [0, 1], Syntax.SHUFFLE: [0]}
 
 
-@dataclass(eq=False)
-class Rule:
-    entry: Entry
-    parameters: list[str]
+def declare_rules(context: Context) -> None:
+    for entry in context.document.mapping("rules"):
+        context.names.rules[entry.name] = None
+        with context.report.catching():
+            if not is_name(entry.name):
+                raise Problem("bad-name", entry.key.at, name=entry.name)
+            context.names.rules[entry.name] = Rule(entry, parameters_of(entry))
 
 
-@dataclass(eq=False)
-class Instance:
-    """A rule, written out for one thing that follows it."""
+def rule_named(context: Context, callee: Phrase) -> Rule:
+    name, names = callee.word, context.names
+    if name not in names.rules:
+        hint = did_you_mean(name, names.rules)
+        if name in FUNCTIONS or name in names.globals:
+            hint = f"`{name}` gives a value. Use it in a statement, such as `let x = ...`."
+        raise Problem("unknown-rule", callee.at, hint, name=name)
+    rule = names.rules[name]
+    if rule is None:
+        raise AlreadyReported
+    names.used.add(rule.entry.key.at)
+    return rule
 
-    start: Node
-    parameters: list[Local]
 
+class Procedures:
+    """Each is made at its first call, and its body waits to be checked."""
 
-class Rulebook:
     def __init__(self, context: Context) -> None:
-        self.context, self.flow, self.report = context, context.flow, context.report
-        self.rules: dict[str, Rule | None] = {}
-        self.blocks = Blocks(context)
-        self.turns = Turns(context)
-        self._instances: dict[tuple[object, ...], Instance] = {}
-        self._waiting: deque[tuple[Rule, Node, Scope]] = deque()
-        self._asked: set[Rule] = set()  # by a `can` that is being checked
-        self._places = cache(self._place_parameters)
+        self.context = context
+        self.made: dict[tuple[Rule, Situation, tuple[Type, ...]], tree.Procedure] = {}
+        self.place_parameters = cache(self._place_parameters)
+        self._waiting: deque[tuple[Rule, tree.Procedure, Scope]] = deque()
+        self._situations: dict[tree.Procedure, Situation] = {}
         self._tracing: set[Rule] = set()
-        for entry in context.document.mapping("rules"):
-            self.rules[entry.name] = None
-            with self.report.catching():
-                if not is_name(entry.name):
-                    raise Problem("bad-name", entry.key.at, name=entry.name)
-                self.rules[entry.name] = Rule(entry, parameters_of(entry))
 
-    @property
-    def declarations(self) -> dict[str, Declared]:
-        return {name: Declared("rule", rule.entry.key) for name, rule in self.rules.items() if rule}
-
-    def _rule(self, callee: Phrase) -> Rule:
-        name = callee.word
-        if name not in self.rules:
-            is_value = name in FUNCTIONS or name in self.context.names.globals
-            hint = (
-                f"`{name}` gives a value. Use it in a statement, such as `let x = ...`."
-                if is_value
-                else did_you_mean(name, self.rules)
-            )
-            raise Problem("unknown-rule", callee.at, hint, name=name)
-        rule = self.rules[name]
-        if rule is None:
-            raise AlreadyReported
-        self.context.names.used.add(rule.entry.key.at)
-        return rule
-
-    def cure_for_bare_name(self, name: str) -> str:
-        if name in ("pass", "nothing") and name not in self.rules:
-            return "To do nothing, leave this out: an action needs no statements. `stop` leaves the rule."
-        return (
-            f"To run the rule, write `{name}()`."
-            if name in self.rules
-            else did_you_mean(f"{name}()", [f"{rule}()" for rule in self.rules])
-        )
-
-    def call_by_name(self, name: str, at: Spot, frame: Frame, then: Node) -> None:
-        with self.report.catching():
-            rule = self.rules[name]
-            at = rule.entry.key.at if rule else at
-            self.call(Phrase("call", (Phrase("name", (), at, name),), at), Scope(frame=frame), then)
-
-    def call(self, phrase: Phrase, scope: Scope, then: Node) -> None:
-        rule, frame, flow = self._rule(phrase.parts[0]), scope.flow, self.flow
-        name, arguments = rule.entry.name, arguments_for(rule.parameters, phrase)
-        running = [follows for caller, follows in frame.callers if caller == name]
-        key = (rule, then, frame.circle, frame.turn_end, frame.in_setup, frame.part)
-        if running and (running[0] is not then or key not in self._instances):
-            raise Problem("recursion", phrase.at, name=name)
-        instance = self._instances.get(key) if running else None
-        values = []
-        for position, (parameter, argument) in enumerate(arguments.items()):
-            value = self.context.expressions.check(
-                argument, scope, instance.parameters[position].type if instance else None
-            )
-            values.append(
-                value if value.type.form is Form.PLACE and parameter in self._places(rule) else settled(value)
-            )
-        if instance:
-            instance.start.loop = phrase.at
-            values = [self._fitted(*pair) for pair in zip(instance.parameters, values, arguments.values(), strict=True)]
-            values = [
-                flow.keep(value) if value.free & set(instance.parameters[:n]) else value
-                for n, value in enumerate(values)
-            ]
-        else:
-            instance = self._instances.get(key)
-            if instance is None or [local.type for local in instance.parameters] != [value.type for value in values]:
-                locals_ = [
-                    Local(name, value.type, circle=frame.circle) for name, value in zip(arguments, values, strict=True)
-                ]
-                instance = self._instances[key] = Instance(flow.node(), locals_)
-                inner = replace(frame, finish=then, callers=(*frame.callers, (name, then)))
-                self._waiting.append(
-                    (rule, instance.start, Scope({local.name: use(local) for local in locals_}, frame=inner))
-                )
-            else:
-                instance.start.loop = phrase.at
-        for local, value in zip(instance.parameters, values, strict=True):
-            flow.keep(value, local)
-        flow.jump(instance.start)
-
-    @staticmethod
-    def _fitted(parameter: Local, value: Expr, phrase: Phrase) -> Expr:
-        if parameter.type.kind is None and value.type.form is parameter.type.form:
-            parameter.type = value.type
-        return coerce(value, parameter.type, phrase.at)
-
-    def finish(self) -> None:
-        """Writes out every rule that has been called."""
+    def unchecked(self) -> Iterator[tuple[Rule, tree.Procedure, Scope]]:
+        """Also those that are made along the way."""
         while self._waiting:
-            rule, self.flow.here, scope = self._waiting.popleft()
-            with self.report.catching():
-                keys = expanded(rule.entry, "do")
-                if decisions.is_decision(keys):
-                    decisions.decision(self.context, rule.entry, scope)
-                else:
-                    self.run(keys, scope)
+            yield self._waiting.popleft()
 
-    def run(self, keys: Mapping, scope: Scope) -> None:
-        with self.report.catching():
-            self.run_code(keys.scalar("do"), scope)
+    def call_by_name(self, name: str, situation: Situation) -> tree.Call | None:
+        """Of a rule that the language itself runs, such as `turn`."""
+        with self.context.report.catching():
+            if rule := self.context.names.rules.get(name):
+                at = rule.entry.key.at
+                return self.call(
+                    Phrase(Syntax.CALL, (Phrase(Syntax.NAME, (), at, name),), at), Scope(situation=situation)
+                )
+        return None
 
-    def run_code(self, code: Scalar | None, scope: Scope) -> None:
-        statements, problems = parse_statements(code) if code else ([], [])
-        for problem in problems:
-            self.report.add(problem)
-        self.blocks.block(statements, scope, scope.flow.finish)
+    def call(self, phrase: Phrase, scope: Scope) -> tree.Call:
+        rule = rule_named(self.context, phrase.parts[0])
+        running = next((caller for caller in scope.callers if caller.name == rule.entry.name), None)
+        arguments = []
+        for position, (name, argument) in enumerate(arguments_for(rule.parameters, phrase).items()):
+            parameter = running.parameters[position] if running else None
+            value = self.context.expressions.check(argument, scope, parameter.type if parameter else None)
+            if value.type.form is not Form.PLACE or name not in self.place_parameters(rule):
+                value = settled(value)
+            arguments.append(_fitted(parameter, value, argument.at) if parameter else value)
+        types = tuple(one.type for one in running.parameters) if running else tuple(one.type for one in arguments)
+        key = rule, scope.situation, types
+        if running and self._situations[running] == scope.situation:
+            return tree.Call(running, arguments, phrase.at)
+        if key not in self.made:
+            self.made[key] = self._procedure(rule, types, scope)
+        return tree.Call(self.made[key], arguments, phrase.at)
 
-    def can(self, phrase: Phrase, scope: Scope) -> Expr:
-        if phrase.form != "call":
-            raise Problem("can", phrase.at)
-        rule = self._rule(phrase.parts[0])
-        if not decisions.is_decision(expanded(rule.entry, "do")):
-            raise Problem("can", phrase.at)
-        if rule in self._asked:
-            raise Problem("circular", phrase.at, name=rule.entry.name)
-        arguments = arguments_for(rule.parameters, phrase)
-        inner = Scope({name: self.context.expressions.check(argument, scope) for name, argument in arguments.items()})
-        self._asked.add(rule)
-        try:
-            return decisions.has_choices(self.context, rule.entry, inner, phrase)
-        finally:
-            self._asked.remove(rule)
+    def _procedure(self, rule: Rule, types: tuple[Type, ...], caller: Scope) -> tree.Procedure:
+        parameters = [Local(name, type) for name, type in zip(rule.parameters, types, strict=True)]
+        procedure = tree.Procedure(rule.entry.name, rule.entry.key.at, parameters)
+        given = {local.name: use(local) for local in parameters}
+        scope = Scope(given, situation=caller.situation, callers=(procedure, *caller.callers))
+        self._situations[procedure] = caller.situation
+        self._waiting.append((rule, procedure, scope))
+        return procedure
 
     def _place_parameters(self, rule: Rule) -> set[str]:
         """The parameters that things move to or from. These stand for a place; any other, for what lay there."""
         if rule in self._tracing:
             return set()
         self._tracing.add(rule)
-        places: list[Phrase] = []
-        for line in (inner.line for statement in _statements_of(rule) for inner in statement.walk()):
-            places += [line.parts[position] for position in _PLACE_PARTS.get(line.form, ())]
-            places += [part.parts[0] for part in line.walk() if part.form == "field" and part.parts[1].word == "top"]
-            call = line.parts[0] if line.form == "bare" else line
-            callee = self.rules.get(call.parts[0].word) if call.form == "call" else None
-            if callee and len(call.parts) == len(callee.parameters) + 1:
-                places += [
-                    phrase
-                    for name, phrase in arguments_for(callee.parameters, call).items()
-                    if name in self._places(callee)
-                ]
+        lines = [inner.line for statement in _statements_of(rule) for inner in statement.walk()]
+        places = [place for line in lines for place in self._places_in(line)]
         self._tracing.remove(rule)
         return {phrase.word for phrase in places if phrase.is_name(*rule.parameters)}
+
+    def _places_in(self, line: Phrase) -> Iterator[Phrase]:
+        yield from (line.parts[position] for position in _PLACE_PARTS.get(line.form, ()))
+        yield from (part.parts[0] for part in line.walk() if part.form is Syntax.FIELD and part.parts[1].word == "top")
+        call = line.parts[0] if line.form is Syntax.BARE else line
+        callee = self.context.names.rules.get(call.parts[0].word) if call.form is Syntax.CALL else None
+        if callee and len(call.parts) == len(callee.parameters) + 1:
+            arguments = arguments_for(callee.parameters, call)
+            yield from (argument for name, argument in arguments.items() if name in self.place_parameters(callee))
+
+
+def _fitted(parameter: Local, value: Expr, at: Spot) -> Expr:
+    """For a rule that calls itself. If it was first given `none` or `{}`, this says of what kind."""
+    if parameter.type.kind is None and value.type.form is parameter.type.form:
+        parameter.type = value.type
+    return coerce(value, parameter.type, at)
 
 
 def _statements_of(rule: Rule) -> list[Statement]:

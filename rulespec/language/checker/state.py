@@ -12,23 +12,26 @@ from interpreter.things import NONE, NUMBER, NUMBERS, TRUTH, Attribute, Form, Ki
 from rulespec.language.checker import fields
 from rulespec.language.checker.coercion import settled
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.definitions import formula_of
 from rulespec.language.checker.kinds import number_range, within_limit
-from rulespec.language.checker.prose import about, parameters_of
-from rulespec.language.checker.scope import OTHER, Declared, Definition, Scope
+from rulespec.language.checker.names import Declared, Definition
+from rulespec.language.checker.prose import about
+from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded
+from rulespec.language.fragments import holds_and_start, long_form, owner_and_name, parameters_of
+from rulespec.language.index import OTHER, Sort
 from rulespec.language.naming import Numerals, name_value, plural_of, store_name
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
-from rulespec.language.syntax import Phrase
-from rulespec.language.tokens import raw_tokens
+from rulespec.language.syntax import Phrase, Syntax
 
 
-def declare(context: Context, entry: Entry, what: str) -> tuple[Declared, Kind | None]:
+def declare(context: Context, entry: Entry, sort: Sort) -> tuple[Declared, Kind | None]:
     """Enters `name` or `kind.name` among the file's names."""
-    owner, _, name = (part.strip() for part in entry.name.rpartition("."))
+    owner, name = owner_and_name(entry)
     kind = _owner(context, entry, owner) if owner else None
-    declared = context.names.declare(name, Declared(what, entry.key), kind)
-    if what == "definition":
+    declared = context.names.declare(name, Declared(sort, entry.key), kind)
+    if sort is Sort.DEFINITION:
         declared.broken = True
         declared.meaning = Definition(entry, parameters_of(entry))
     elif entry.name != entry.key.words:
@@ -60,7 +63,7 @@ def _pairs(context: Context, entry: Entry, first: Kind | None) -> Kind:
 def _owner(context: Context, entry: Entry, name: str) -> Kind:
     if name in context.names.kinds:
         return context.names.kinds[name]
-    context.names.broken.add(entry.name.rpartition(".")[2].strip())
+    context.names.broken.add(owner_and_name(entry)[1])
     if name in context.names.broken:
         raise AlreadyReported
     known = [kind.name for kind in context.kinds]
@@ -73,14 +76,14 @@ def _subject(context: Context, owner: Kind | None) -> tuple[Local | None, Scope]
     subject = Local(owner.name, thing(owner))
     if owner in context.pairs.values():
         return subject, Scope({name: fields.attribute(use(subject), name, NOWHERE) for name in owner.attributes})
-    return subject, Scope().with_local(subject)
+    return subject, Scope.about(subject)
 
 
 def declare_state(context: Context) -> None:
     report, declarations, stores = context.report, [], []
     for entry in context.document.mapping("state"):
         with report.catching():
-            declarations.append((entry, *declare(context, entry, "state")))
+            declarations.append((entry, *declare(context, entry, Sort.STATE)))
     for entry, declared, owner in declarations:
         with report.catching():
             try:
@@ -116,10 +119,10 @@ def _store(context: Context, entry: Entry, owner: Kind | None) -> Variable | Hol
     holds, starts = keys.scalar("holds"), keys.scalar("starts")
     if holds is None:
         raise Problem("holds", entry.key.at)
-    if equals := next((token for token in raw_tokens(holds) if token[0] == "="), None):
-        holds, starts = holds.part(0, equals.start()), holds.part(equals.end(), len(holds.text))
-    phrase, name = parse_expression(holds), entry.name.rpartition(".")[2].strip()
-    if phrase.form == "of" and phrase.parts[0].is_name("bag", "pile", "slot"):
+    holds, start_after_equals = holds_and_start(holds)
+    starts = start_after_equals or starts
+    phrase, name = parse_expression(holds), owner_and_name(entry)[1]
+    if phrase.form is Syntax.OF and phrase.parts[0].is_name("bag", "pile", "slot"):
         return _holder(context, phrase, keys, starts, Store(name=name, owner=owner, at=entry.key.at))
     for key in ("limit", "count_seen_by"):
         if misplaced := keys.entry(key):
@@ -138,7 +141,7 @@ def _store(context: Context, entry: Entry, owner: Kind | None) -> Variable | Hol
 
 
 def _kind(context: Context, phrase: Phrase) -> Kind:
-    if phrase.form != "name":
+    if phrase.form is not Syntax.NAME:
         raise Problem("holds", phrase.at)
     if phrase.word in context.names.kinds:
         return context.names.kinds[phrase.word]
@@ -156,15 +159,15 @@ def _numerals(context: Context, phrase: Phrase, title: str) -> Kind:
 
 def _type(context: Context, phrase: Phrase, title: str) -> tuple[Type, range]:
     left, right = phrase.parts if len(phrase.parts) == 2 else (phrase, phrase)
-    if phrase.form == "between":
+    if phrase.form is Syntax.BETWEEN:
         return NUMBER, number_range(context, phrase)
-    if phrase.form == "or" and {left.word, right.word} in ({"yes", "no"}, {"true", "false"}):
+    if phrase.form is Syntax.OR and {left.word, right.word} in ({"yes", "no"}, {"true", "false"}):
         return TRUTH, range(2)
-    if phrase.form == "or" and right.is_name("none", "nobody"):
-        kind = _numerals(context, left, title) if left.form == "between" else _kind(context, left)
+    if phrase.form is Syntax.OR and right.is_name("none", "nobody"):
+        kind = _numerals(context, left, title) if left.form is Syntax.BETWEEN else _kind(context, left)
         return thing(kind), range(NONE, kind.size)
-    if phrase.form == "of" and left.is_name("set"):
-        if right.form != "between":
+    if phrase.form is Syntax.OF and left.is_name("set"):
+        if right.form is not Syntax.BETWEEN:
             kind = _kind(context, right)
             return things(kind), range(kind.size)
         values = number_range(context, right)
@@ -260,11 +263,7 @@ def check_definition(context: Context, declared: Declared, owner: Kind | None) -
     definition, at = declared.meaning, declared.key.at
     if not isinstance(definition, Definition):
         return
-    keys = (
-        definition.entry.value
-        if isinstance(definition.entry.value, Mapping) and "value" in definition.entry.value
-        else None
-    )
+    keys = long_form(definition.entry)
     for entry in keys or ():
         if entry.name not in ("about", "value", "seen_by"):
             raise Problem(
@@ -275,7 +274,7 @@ def check_definition(context: Context, declared: Declared, owner: Kind | None) -
         if seen_by:
             raise Problem("misplaced", seen_by.at, what="A definition with parameters cannot be shown.")
         return
-    formula = fields.formula_of(context, definition, owner, at)
+    formula = formula_of(context, definition, owner, at)
     if keys and seen_by:
         context.names.used.add(at)
         fact = Fact(

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from interpreter.expressions import YES, Expr, Local, Op, as_set, choose, combine, const, test, use
 from interpreter.graph import Text, blanks
 from interpreter.limits import TooLarge
@@ -12,9 +10,10 @@ from interpreter.things import NUMBER, TRUTH, Form, members
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Scalar
-from rulespec.language.parser import parse_blank, split_text
+from rulespec.language.fragments import text_parts
+from rulespec.language.parser import parse_blank
 from rulespec.language.report import Problem
-from rulespec.language.syntax import Phrase
+from rulespec.language.syntax import Phrase, Syntax, has_wording
 from rulespec.language.wording import END, ITEM, LIST
 
 LONGEST_LIST = 64
@@ -22,34 +21,24 @@ MOST_BLANKS = 500
 
 
 def text(context: Context, words: Scalar, scope: Scope) -> Text:
-    if re.fullmatch(r"\s*+[“„‘][^“”]*[”’“]\s*+", words.text):
-        words = words.part(len(words.text) - len(words.text.lstrip()) + 1, len(words.text.rstrip()) - 1)
     parts: list[str | Expr] = []
-    for part in filter(None, split_text(words)):
-        parts += (
-            [re.sub(r"\s+", " ", part)] if isinstance(part, str) else _blank(context, parse_blank(part), scope.still)
-        )
+    for part in text_parts(words):
+        parts += [part] if isinstance(part, str) else _blank(context, parse_blank(part), scope.still)
     return tuple(parts)
-
-
-def _has_wording(phrase: Phrase) -> bool:
-    if phrase.form in ("brackets", "conditional_value", "otherwise"):
-        return _has_wording(phrase.parts[0]) or (phrase.form != "brackets" and _has_wording(phrase.parts[-1]))
-    return phrase.form == "string"
 
 
 def _blank(context: Context, phrase: Phrase, scope: Scope) -> Text:
     expressions = context.expressions
-    if phrase.form == "comprehension":
+    if phrase.form is Syntax.COMPREHENSION:
         return _list(context, phrase, scope)
-    if not _has_wording(phrase):
+    if not has_wording(phrase):
         return (expressions.value(phrase, scope),)
     if phrase.quoted:
         return text(context, phrase.quoted, scope)
     first = _blank(context, phrase.parts[0], scope)
-    if phrase.form == "brackets":
+    if phrase.form is Syntax.BRACKETS:
         return first
-    if phrase.form == "otherwise":
+    if phrase.form is Syntax.OTHERWISE:
         holds = test(Op.ANY, as_set(expressions.set(phrase.parts[0], scope)))
     else:
         holds = expressions.expect(phrase.parts[1], scope, TRUTH)
@@ -62,7 +51,7 @@ def _list(context: Context, phrase: Phrase, scope: Scope) -> Text:
     among = binder.among
     if phrase.parts[2:] or among.type.form is not Form.SET:
         raise Problem("list-in-text", phrase.at)
-    item = _blank(context, phrase.parts[0], binder.scope)
+    item = _blank(context, phrase.parts[0], scope)
     size = context.fixed(among, phrase.at).bit_count() if among.is_fixed else among.type.of.size
     if size > LONGEST_LIST:
         raise TooLarge("things that a list in a text may have to name", LONGEST_LIST, phrase.at)

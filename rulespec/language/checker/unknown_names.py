@@ -6,8 +6,8 @@ import re
 
 from interpreter.things import Role
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.scope import Scope
 from rulespec.language.report import did_you_mean
+from rulespec.language.syntax import Phrase
 
 _OTHER_WORDS = {
     **dict.fromkeys(["player", "me", "you"], "`active` is the player whose turn it is, as in `active.score`."),
@@ -15,8 +15,9 @@ _OTHER_WORDS = {
 }
 
 
-def cure_for_unknown(context: Context, name: str, scope: Scope) -> str:
-    if name in ("owner", "self") and "player" in scope.names:
+def cure_for_unknown(context: Context, word: Phrase) -> str:
+    name = word.word
+    if name in ("owner", "self") and "player" in context.index.environments[word.at].names:
         return "Here, `player` means the owner."
     if name in _OTHER_WORDS:
         return _OTHER_WORDS[name]
@@ -30,4 +31,4 @@ def cure_for_unknown(context: Context, name: str, scope: Scope) -> str:
         return f"`{context.names.kinds[name].plural}` is the set of them all."
     if name in context.document.mapping("rules"):
         return f"`{name}` is a rule. Run it on a line of its own, as `{name}()`."
-    return did_you_mean(name, context.names.visible(scope))
+    return did_you_mean(name, context.names.visible(word))

@@ -22,6 +22,7 @@ MESSAGES = {
     "unknown-name": ("Nothing here is called `{name}`.", ""),
     "unknown-value": ('No kind has a value "{name}".', "Quotes in code name a value that has spaces or signs in it."),
     "unknown-field": ("{owner} has no `{name}`.", ""),
+    "no-such-field": ("Nothing in this game has a `.{name}`.", ""),
     "unknown-owner": ("There is no kind called `{name}`.", ""),
     "unknown-function": ("There is no function or definition called `{name}`.", ""),
     "unknown-rule": ("There is no rule called `{name}`.", ""),

@@ -8,7 +8,7 @@ from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import Node
 from interpreter.spot import Spot
 from interpreter.things import NUMBER
-from rulespec.language.checker.flow import Flow
+from rulespec.language.builder.flow import Flow
 
 
 def count_down(flow: Flow, times: Expr, times_at: Spot, after: Node, at: Spot) -> Node:

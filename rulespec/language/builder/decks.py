@@ -4,28 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from interpreter.expressions import Expr, Formula, Op
+from interpreter.expressions import Expr, Formula, Op, const
 from interpreter.graph import Graph, Move
 from interpreter.origins import Origins
 from interpreter.secrecy import can_hide
 from interpreter.stores import Holder
-from rulespec.language.checker.context import Context
-from rulespec.language.document import Mapping
+from interpreter.things import things
+from rulespec.language import tree
 
 
-def hide_decks(context: Context, graph: Graph) -> None:
+def hide_decks(game: tree.Game, graph: Graph) -> None:
     """A place that is dealt from at random into a hidden one is hidden too, unless the file says who sees it.
 
     So is the box of any kind that can be hidden.
     """
-    if not context.hides_state:
+    if not game.with_audience:
         return
-    nobody = Formula(None, context.names.standard["nobody"])
-    for box in context.boxes:
+    nobody = Formula(None, const(0, things(game.players)))
+    for box in game.boxes:
         box.seen_by = nobody if can_hide(box.kind) else None
-    entries = context.document.mapping("state")
-    declared = {entry.key.at for entry in entries if isinstance(entry.value, Mapping) and "seen_by" in entry.value}
-    deals = [(deck, hand) for deck, hand in _deals(graph) if deck.at not in declared]
+    deals = [(deck, hand) for deck, hand in _deals(graph) if deck.at not in game.with_audience]
     while decks := [deck for deck, hand in deals if hand.seen_by and not deck.seen_by]:
         for deck in decks:
             deck.seen_by = nobody

@@ -1,0 +1,88 @@
+"""Builds the statements that change something or say something."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from interpreter.expressions import Expr, Local, Op, const, contents, test, use
+from interpreter.faults import FaultSite, Trouble
+from interpreter.graph import Assign, Draw, Move, Node, Pick, Shuffle, Swap, Tell, Tone, Write
+from interpreter.spot import Spot
+from interpreter.things import NONE, thing
+from rulespec.language import tree
+from rulespec.language.builder import loops, offers
+from rulespec.language.builder.flow import Flow
+from rulespec.language.builder.frame import Frame
+
+
+def add(flow: Flow, statement: tree.Statement, frame: Frame) -> None:
+    renamed = frame.renamed
+    match statement:
+        case tree.Let(local, value):
+            flow.keep(renamed(value), renamed.fresh(local, frame.circle if local.name else None))
+        case tree.Assignment(target, value, at):
+            _store(flow, renamed(target), renamed(value), at)
+        case tree.SwapValues():
+            _swap(flow, statement, frame)
+        case tree.SwapPlaces(one, other, at):
+            flow.add(Swap(renamed(one), renamed(other), at))
+        case tree.Move(what, place, at, underneath):
+            flow.add(Move(renamed(what), renamed(place), at, underneath))
+        case tree.Draw():
+            _draw(flow, statement, frame)
+        case tree.Shuffle(place):
+            flow.add(Shuffle(renamed(place)))
+        case tree.Say(text, at):
+            flow.add(Tell(Tone.SAY, renamed.text(text), at, frame.circle))
+        case tree.Show(text, to, at):
+            flow.add(Tell(Tone.SHOW, renamed.text(text), at, renamed(to)))
+        case _:
+            raise TypeError(f"cannot build {statement}")
+
+
+def _store(flow: Flow, target: Expr, value: Expr, at: Spot) -> None:
+    if target.op is Op.READ:
+        flow.add(Write(target.data, target.args[0] if target.args else None, value, at))
+    else:
+        flow.add(Assign(target.data, value))
+
+
+def _swap(flow: Flow, swap: tree.SwapValues, frame: Frame) -> None:
+    renamed = frame.renamed
+    targets = [target.with_args(*map(flow.keep, target.args)) for target in map(renamed, swap.targets)]
+    for target, stand_in in zip(targets, swap.stand_ins, strict=True):
+        flow.keep(target, renamed.fresh(stand_in))
+    for target, value in zip(targets, swap.values, strict=True):
+        _store(flow, target, renamed(value), swap.at)
+
+
+def _draw(flow: Flow, draw: tree.Draw, frame: Frame) -> None:
+    times = frame.renamed(draw.times)
+    source, target = (_steady(flow, frame.renamed(place)) for place in (draw.source, draw.target))
+    with flow.drawing(Draw(target, draw.at, sure=times.op is Op.CONST and times.data > 0)):
+        after, is_single = flow.node(), times.op is Op.CONST and times.data == 1
+        again = after if is_single else loops.count_down(flow, times, draw.times_at, after, draw.at)
+        _draw_one(flow, source, target, draw.at, frame.circle, again)
+        flow.here = after
+
+
+def _draw_one(flow: Flow, source: Expr, target: Expr, at: Spot, circle: Expr | None, then: Node) -> None:
+    kind = source.type.of
+    flow.require(test(Op.ANY, contents(source)), FaultSite(Trouble.DRAW_FROM_NOTHING, at, kind=kind), source)
+    drawn = Local("", thing(kind))
+    told = Tell(Tone.DRAW, (use(drawn),), at, circle, target)
+    if any(holder.shape == "pile" for holder in ([source.data] if source.op is Op.PLACE else kind.holders)):
+        top, shuffled = Expr(Op.TOP, drawn.type, source), flow.node()
+        flow.only_if(test(Op.NOT, test(Op.EQUAL, top, const(NONE, drawn.type))), shuffled)
+        flow.keep(top, drawn)
+        flow.here.effects += [replace(told), Move(use(drawn), target, at)]
+        flow.jump(then)
+        flow.here = shuffled
+    offers.roll(flow, Pick(drawn, contents(source), at), told)
+    flow.add(Move(use(drawn), target, at))
+    flow.jump(then)
+
+
+def _steady(flow: Flow, place: Expr) -> Expr:
+    """The same place throughout a draw, even if it was found by where components lie."""
+    return flow.keep(place) if place.reads_places else place

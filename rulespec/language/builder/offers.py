@@ -1,0 +1,100 @@
+"""Builds the places where the game pauses: decisions, questions and rolls."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import nullcontext
+
+from interpreter.expressions import NO, YES, Expr, Local, Op, test, use
+from interpreter.faults import FaultSite, Trouble
+from interpreter.graph import Action, Assign, Branch, Draw, Jump, Node, Offer, Pick, Tell, Text, Tone
+from rulespec.language import tree
+from rulespec.language.builder.flow import Flow
+from rulespec.language.builder.frame import Frame
+
+
+def deferred(flow: Flow, value: tree.Deferred, frame: Frame) -> Expr:
+    for one in value.pauses:
+        assert isinstance(one, tree.Pause)
+        pause(flow, one, frame)
+    return frame.renamed(value.value)
+
+
+def pause(flow: Flow, step: tree.Pause, frame: Frame) -> None:
+    renamed, at, circle = frame.renamed, step.at, frame.circle
+    result = renamed.fresh(step.result)
+    match step:
+        case tree.Roll():
+            among = renamed(step.among)
+            with flow.drawing(Draw(None, at)) if among.type.is_component and among.reads_places else nullcontext():
+                flow.require(test(Op.ANY, among), FaultSite(Trouble.EMPTY_SET, at))
+                roll(flow, Pick(result, among, at), Tell(Tone.CHANCE, (use(result),), at, circle))
+        case tree.Chance():
+            chances, total = renamed(step.chances), renamed(step.total)
+            offer = Offer("chance", at, None, [], odds=(chances, total), circle=circle)
+            words = ("The ", chances, " in ", total, " chance ")
+            _yes_or_no(flow, offer, result, ((*words, "comes up."), (*words, "does not come up.")))
+        case tree.Agreement():
+            actor, deed = renamed(step.actor), renamed.text(step.deed)
+            offer = Offer("agree", at, actor, [], ("Do you agree to ", *deed, "?"), circle=circle)
+            _yes_or_no(flow, offer, result, ((actor, " agrees to ", *deed, "."), (actor, " declines to ", *deed, ".")))
+        case tree.Either():
+            _either(flow, step, result, frame)
+
+
+def _either(flow: Flow, either: tree.Either, result: Local, frame: Frame) -> None:
+    starts, after = (flow.node(), flow.node()), flow.node()
+    witness = flow.witness()
+    flow.leave(Branch(flow.influenced(witness, frame.renamed(either.condition)), *starts))
+    for start, side in zip(starts, (either.then, either.otherwise), strict=True):
+        flow.here = start
+        flow.keep(deferred(flow, side, frame), result)
+        flow.jump(after)
+    flow.here = after
+    flow.influenced(result, use(witness))
+
+
+def _yes_or_no(flow: Flow, offer: Offer, answer: Local, stories: tuple[Text, Text]) -> None:
+    offer.answer = answer
+    after, tone = flow.node(), Tone.CHOICE if offer.actor else Tone.CHANCE
+    for word, value, words in zip(("yes", "no"), (YES, NO), stories, strict=True):
+        story = Tell(Tone.STORY, words, offer.at, offer.circle, offer.actor)
+        then = Node([story, Assign(answer, value)], Jump(after))
+        offer.actions.append(Action(word, offer.at, Tell(tone, (word,), offer.at, offer.circle, offer.actor), then))
+    flow.leave(offer, after)
+
+
+def roll(flow: Flow, pick: Pick, label: Tell) -> None:
+    then = flow.node()
+    action = Action(label.tone.value, pick.at, label, then, picks=[pick])
+    flow.leave(Offer(label.tone.value, pick.at, None, [action], circle=label.to), then)
+
+
+def chooses(flow: Flow, line: tree.Chooses, frame: Frame) -> None:
+    renamed, circle = frame.renamed, frame.circle
+    actor = renamed(line.actor)
+    picks = [renamed.pick(pick, circle) for pick in line.picks]
+    label = Tell(Tone.CHOICE, renamed.text(line.label), line.at, circle, actor)
+    action = Action("choose", line.at, label, flow.node(), picks=picks)
+    offer = Offer(frame.rule_name, line.at, actor, [action], line.prompt, secret=line.secretly, circle=circle)
+    flow.leave(offer, action.then)
+
+
+def decision(flow: Flow, rule: tree.Decision, frame: Frame) -> Iterator[tree.Block]:
+    """Gives the body of each action, at the moment when it is to be built."""
+    renamed, circle = frame.renamed, frame.circle
+    actor = renamed(rule.actor)
+    offer = Offer(frame.rule_name, rule.at, actor, [], renamed.text(rule.prompt), circle=circle, about=rule.about)
+    offer.secret, offer.announced = rule.secret is True, rule.secret is False
+    flow.leave(offer)
+    for action in rule.actions:
+        flow.here = flow.node()
+        conditions = [renamed(condition) for condition in action.conditions]
+        picks = [renamed.pick(pick) for pick in action.picks]
+        label = Tell(Tone.CHOICE, renamed.text(action.label), action.at, circle, actor)
+        offer.actions.append(
+            Action(action.name, action.at, label, flow.here, conditions, picks, action.last_resort, action.about)
+        )
+        if action.story:
+            flow.add(Tell(Tone.STORY, renamed.text(action.story.text), action.story.at, circle, actor))
+        yield action.body

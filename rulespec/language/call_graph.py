@@ -1,0 +1,39 @@
+"""Which procedures call which, and which of those calls can come round again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+from interpreter.walking import reachable
+from rulespec.language import tree
+
+
+def calls_in(block: tree.Block) -> Iterator[tree.Call]:
+    for statement in tree.walk(block):
+        if isinstance(statement, tree.Call):
+            yield statement
+        elif isinstance(statement, tree.TakesTurn) and statement.turn:
+            yield statement.turn
+
+
+class CallGraph:
+    def __init__(self, procedures: list[tree.Procedure]) -> None:
+        self.calls = {procedure: list(calls_in(procedure.body)) for procedure in procedures}
+        self.run_by = cache(self._run_by)
+
+    def callees(self, procedure: tree.Procedure) -> list[tree.Procedure]:
+        return [call.procedure for call in self.calls[procedure]]
+
+    def _run_by(self, procedure: tree.Procedure) -> set[tree.Procedure]:
+        """It, and all that it can call, directly or through others."""
+        return set(reachable([procedure], self.callees))
+
+    def nesting_calls(self) -> list[tree.Call]:
+        """Those through which a rule can be called again while it still has more to do."""
+        return [
+            call
+            for caller, calls in self.calls.items()
+            for call in calls
+            if not call.is_last and caller in self.run_by(call.procedure)
+        ]

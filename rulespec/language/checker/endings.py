@@ -1,0 +1,83 @@
+"""Checks the section `end`."""
+
+from __future__ import annotations
+
+from interpreter.expressions import NO, Expr, Op, as_set, choose, combine, const, test
+from interpreter.faults import FaultSite, Trouble
+from interpreter.graph import Ending
+from interpreter.things import NONE, TRUTH, Type, things
+from rulespec.language import tree
+from rulespec.language.checker import texts
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.prose import about
+from rulespec.language.checker.scope import Scope
+from rulespec.language.document import Entry, Mapping, expanded
+from rulespec.language.parser import parse_expression
+from rulespec.language.report import Problem
+
+
+def check_endings(context: Context) -> list[tree.EndingRule]:
+    entries, endings = context.document.mapping("end").entries, []
+    for entry in entries:
+        with context.report.catching():
+            endings.append(_ending(context, entry))
+    if not entries:
+        example = "end:\n  won: {when: ..., winner: active}"
+        context.report.add(Problem("missing-section", context.active.at, key="end", example=example))
+    return endings
+
+
+def _ending(context: Context, entry: Entry) -> tree.EndingRule:
+    keys, players = expanded(entry, "when"), things(context.players)
+    ending = Ending(entry.name, entry.key.at, about(context, keys))
+    if not keys.get("when") or not (keys.get("winner") or keys.get("draw")):
+        raise Problem("ending", entry.key.at, name=entry.name)
+    when = _part(context, keys, "when", TRUTH)
+    results = {key: _part(context, keys, key, players) for key in ("winner", "draw")}
+    winners, drawn = as_set(results["winner"]), results["draw"]
+    everyone = context.names.standard["everyone"]
+    if context.players.size > 1 and (tied := _all_tie(winners, everyone)):
+        winners, drawn = choose(tied, const(0, players), winners), choose(tied, everyone, drawn)
+    has_no_result = test(Op.NOT, test(Op.ANY, combine(Op.UNION, winners, drawn)))
+    for key, result in results.items():
+        if (is_none := _comes_to_none(result)) and (code := keys.scalar(key)):
+            fault = Expr(Op.FAIL, players, data=FaultSite(Trouble.NONE_WINS, parse_expression(code).at))
+            winners = choose(test(Op.AND, is_none, has_no_result), fault, winners)
+    story = keys.scalar("say")
+    said = tree.Say(texts.text(context, story, Scope()), story.at) if story else None
+    return tree.EndingRule(ending, when, winners, drawn, said)
+
+
+def _part(context: Context, keys: Mapping, key: str, type: Type) -> Expr:
+    """No, or nobody, where the key is absent or has a mistake."""
+    with context.report.catching():
+        code = keys.scalar(key)
+        if code and key == "draw" and code.words in ("yes", "true"):
+            return context.names.standard["everyone"]
+        if code:
+            return context.expressions.read(code, Scope(), type)
+    return const(0, type)
+
+
+def _comes_to_none(players: Expr) -> Expr | None:
+    """Whether what should be one player has turned out to be none. None if it cannot, or only by saying so."""
+    if players.op is Op.SINGLE:
+        return _comes_to_none(players.args[0])
+    if players.op is Op.IF:
+        then, otherwise = map(_comes_to_none, players.args[1:])
+        return choose(players.args[0], then or NO, otherwise or NO) if then or otherwise else None
+    if players.type.is_set or players.op is Op.CONST:
+        return None
+    return test(Op.EQUAL, players, const(NONE, players.type))
+
+
+def _all_tie(winners: Expr, everyone: Expr) -> Expr | None:
+    """Whether a ranking leaves nobody behind, which is a draw. None if the winners are not found by ranking."""
+    if winners.op is Op.MOST:
+        return test(Op.EQUAL, winners, everyone)
+    if winners.op is Op.CAST:
+        return _all_tie(winners.args[0], everyone)
+    if winners.op is Op.IF:
+        then, otherwise = (_all_tie(side, everyone) for side in winners.args[1:])
+        return choose(winners.args[0], then or NO, otherwise or NO) if then or otherwise else None
+    return None

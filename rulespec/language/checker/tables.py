@@ -1,0 +1,77 @@
+"""Checks a value that may be written as a table, with a row for each case."""
+
+from __future__ import annotations
+
+from interpreter.expressions import Expr, Op, choose, const, test
+from interpreter.faults import FaultSite, Trouble
+from interpreter.spot import Spot
+from interpreter.things import Form, Type, thing
+from rulespec.language.checker.coercion import coerce, common_type, is_open, settled
+from rulespec.language.checker.comparisons import matches
+from rulespec.language.checker.context import Context
+from rulespec.language.checker.scope import Scope
+from rulespec.language.document import Item, Mapping, Scalar, is_code, scalar
+from rulespec.language.fragments import row_keys
+from rulespec.language.parser import parse_expression
+from rulespec.language.report import AlreadyReported, Problem
+from rulespec.language.tokens import is_name
+
+
+def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | None, name: str) -> Expr:
+    expressions = context.expressions
+    if is_code(item) or not isinstance(item, Mapping):
+        return expressions.check(parse_expression(scalar(item)), scope)
+    if subject is None:
+        raise Problem("table-subject", item.at, name=name)
+    rows: list[tuple[Expr | None, Expr, Spot]] = []
+    subject, errors = settled(subject), context.report.errors
+    for entry in item:
+        with context.report.catching():
+            code = scalar(entry.value)
+            hint = next((value.type for _, value, _ in rows if not is_open(value.type)), None)
+            if subject.type.kind and subject.type.kind.board and not hint:
+                hint = subject.type if any(scalar(e.value).words in scope.given for e in item) else None
+            value = expressions.value(parse_expression(code), scope, hint)
+            for key in row_keys(entry.key):
+                case = None if key.words == "otherwise" else _case(context, key, scope, subject.type)
+                rows.append((case and matches(subject, case, key.at), value, code.at))
+    if context.report.errors > errors:
+        raise AlreadyReported
+    type = rows[0][1].type
+    for _, value, _ in rows:
+        type = common_type(type, value.type)
+    sought = subject.type.kind if subject.type.form is Form.THING else None
+    default = Expr(Op.FAIL, type, *[subject] * bool(sought), data=FaultSite(Trouble.NO_ENTRY, item.at, name, sought))
+    cases = []
+    for wanted, value, at in rows:
+        if wanted is None:
+            default = coerce(value, type, at)
+        else:
+            cases.append((wanted, coerce(value, type, at)))
+    return _first_that_holds(cases, default)
+
+
+def _case(context: Context, key: Scalar, scope: Scope, type: Type) -> Expr:
+    """A value with spaces or signs needs no quotes here, where YAML would take them off anyway."""
+    if type.kind and not is_name(key.words) and key.words in type.kind.names:
+        return const(type.kind.names.index(key.words), thing(type.kind), key.at)
+    return context.expressions.value(parse_expression(key), scope, type)
+
+
+def _first_that_holds(cases: list[tuple[Expr, Expr]], default: Expr) -> Expr:
+    """Halves long tables, so that they do not nest deeply."""
+    if len(cases) > 16:
+        first, second = cases[: len(cases) // 2], cases[len(cases) // 2 :]
+        return choose(
+            _any_of([holds for holds, _ in first]),
+            _first_that_holds(first[:-1], first[-1][1]),
+            _first_that_holds(second, default),
+        )
+    for holds, value in reversed(cases):
+        default = choose(holds, value, default)
+    return default
+
+
+def _any_of(conditions: list[Expr]) -> Expr:
+    half = len(conditions) // 2
+    return test(Op.OR, _any_of(conditions[:half]), _any_of(conditions[half:])) if half else conditions[0]

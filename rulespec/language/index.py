@@ -1,0 +1,101 @@
+"""What a rules file declares, and which declaration each use of a name means."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from enum import Enum
+
+from interpreter.spot import Spot
+from rulespec.language.syntax import Phrase
+
+OTHER = "other"  # names the second of a pair whose things are of one kind
+
+
+class Sort(Enum):
+    """Each value is the designer's word for it."""
+
+    OPTION = "option"
+    KIND = "kind"
+    VALUE = "value"
+    ATTRIBUTE = "attribute"
+    STATE = "state"
+    DEFINITION = "definition"
+    RULE = "rule"
+    PARAMETER = "parameter"
+    SUBJECT = "subject"  # what an entry is about, such as `player` in `player.score`
+    LET = "name"
+    MEMBER = "member"  # picked from a set, or going through one
+
+    @property
+    def is_local(self) -> bool:
+        return self in (Sort.PARAMETER, Sort.SUBJECT, Sort.LET, Sort.MEMBER)
+
+
+@dataclass(frozen=True, eq=False)
+class Symbol:
+    """A declaration. `owner` is the kind of a field or a value, or the rule or definition of a parameter."""
+
+    sort: Sort
+    name: str
+    at: Spot
+    owner: str = ""
+
+
+@dataclass(frozen=True)
+class Environment:
+    """The local names at one point of the code, and what faulty lines before it may have meant to add."""
+
+    names: dict[str, Symbol] = field(default_factory=dict)
+    faulty_words: frozenset[str] = frozenset()
+    lacks_a_name: bool = False
+
+    def adding(self, *symbols: Symbol) -> Environment:
+        return replace(self, names=self.names | {symbol.name: symbol for symbol in symbols})
+
+    def excuses(self, word: str) -> bool:
+        """Whether a word may mean nothing only because of a fault that has been reported."""
+        return self.lacks_a_name or word in self.faulty_words
+
+
+class Index:
+    """The resolver fills this in from the text alone.
+
+    Which field or value a word means can depend on types, so the checker settles those. A declaration is also a use
+    of itself. The language's own names have no declaration.
+    """
+
+    def __init__(self) -> None:
+        self.uses: dict[Spot, Symbol] = {}
+        self.environments: dict[Spot, Environment] = {}  # at each bare word
+        self.globals: dict[str, Symbol] = {}  # options, state, definitions, and kinds by their plural
+        self.kinds: dict[str, Symbol] = {}  # by singular and plural
+        self.rules: dict[str, Symbol] = {}
+        self.parameters: dict[Symbol, list[Symbol]] = {}
+        self.expressions: dict[Spot, list[Phrase]] = {}  # by the key of a rule or definition: each before its parts
+        self.fields: dict[str, dict[str, Symbol]] = defaultdict(dict)  # by name, then by kind
+        self.values: dict[str, dict[str, Symbol]] = defaultdict(dict)  # the same
+
+    def local_at(self, at: Spot) -> Symbol | None:
+        symbol = self.uses.get(at)
+        return symbol if symbol and symbol.sort.is_local else None
+
+    def link(self, at: Spot, symbol: Symbol | None) -> None:
+        if symbol:
+            self.uses[at] = symbol
+        else:
+            self.uses.pop(at, None)
+
+    def link_field(self, at: Spot, kind: str, name: str) -> None:
+        self.link(at, self.fields[name].get(kind))
+
+    def link_value(self, at: Spot, kind: str, name: str) -> None:
+        """A value that is written nowhere, such as the cell `a1`, is declared by its kind."""
+        self.link(at, self.values[name].get(kind) or self.kinds.get(kind))
+
+    def symbol_at(self, file: str, position: int) -> Symbol | None:
+        around = [at for at in self.uses if at.file == file and at.start <= position < at.end]
+        return self.uses[min(around, key=lambda at: at.end - at.start)] if around else None
+
+    def uses_of(self, symbol: Symbol) -> list[Spot]:
+        return sorted(at for at, meant in self.uses.items() if meant is symbol and at != symbol.at)

@@ -1,0 +1,40 @@
+"""Reads the entries of a file whose shape may be wrong. What cannot be read is left out, for the checker to report."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, expanded, is_code, scalar
+from rulespec.language.report import AlreadyReported
+from rulespec.language.tokens import raw_tokens
+
+GRIDS = ("grid", "hex")
+
+
+def keys_of(entry: Entry, short_for: str) -> Mapping:
+    with suppress(AlreadyReported):
+        return expanded(entry, short_for)
+    return Mapping((), entry.key.at)
+
+
+def scalars_in(item: Item | None) -> list[Scalar]:
+    """A list, or a single value."""
+    items = item.items if isinstance(item, Sequence) else [item] if item else []
+    return [scalar(one) for one in items if is_code(one)]
+
+
+def words_of_key(entry: Entry) -> tuple[list[Scalar], list[Scalar]]:
+    """The names before the brackets, and those inside: `player` and `stock`, then `resource`."""
+    key = entry.key
+    bracket = key.text.find("(") if "(" in key.text else len(key.text)
+    names = [token for token in raw_tokens(key) if token.lastgroup == "NAME"]
+    before = [key.part(*token.span()) for token in names if token.start() < bracket]
+    return before, [key.part(*token.span()) for token in names[len(before) :]]
+
+
+def attributes_of(component: Entry) -> list[Entry]:
+    return [one for one in keys_of(component, "copies") if one.name not in ("about", "copies", "label")]
+
+
+def sides_of(board: Entry) -> list[Entry]:
+    return [side for shape in GRIDS for side in keys_of(board, "shape").mapping(shape)]

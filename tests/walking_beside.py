@@ -1,0 +1,69 @@
+"""Plays a game on the Python interpreter beside the literal walker, and requires that they agree."""
+
+from both_back_ends import attempt
+from graph_walker import Broke, Walker, unpacked
+
+from interpreter.faults import Fault
+from interpreter.machine import ACTOR, OVER, WINNERS
+from interpreter.stores import Holder, Variable
+from interpreter.things import Form, members
+
+
+def walked(function, *arguments):
+    try:
+        return function(*arguments)
+    except Broke as broke:
+        return broke
+
+
+def assert_same_position(game, record, walker):
+    view = game.viewer.view(record, 0)
+    assert walker.actor == (None if record[ACTOR] == OVER else record[ACTOR])
+    assert walker.actor is not None or walker.winners == set(members(record[WINNERS]))
+    for store in game.rules.tree.stores:
+        for owner, seen in enumerate(view.seen(store)):
+            if isinstance(store, Holder):
+                loose, ordered = (
+                    [store.kind.first_copies[one] for one in part]
+                    for part in walker.places[store.kind, store.first_place + owner]
+                )
+                assert list(seen.components) == sorted(loose) + ordered, store.name
+            elif isinstance(store, Variable):
+                floor = game.machine.program.floor if store.type.form is Form.NUMBERS else 0
+                assert unpacked(store.type, seen, floor) == walker.values[store, owner], store.name
+
+
+def chosen(game, record, ticket):
+    machine = game.machine
+    told = machine.label(record, ticket)
+    action = machine.offer(record).action_of(told.tell)
+    picks = zip(action.picks, told.picks, strict=True)
+    floor = machine.program.floor
+    return action.name, tuple(unpacked(pick.local.type, value, pick.local.type.lowest(floor)) for pick, value in picks)
+
+
+def walk_beside(game, dice, steps):
+    """Gives the number of steps before the game ended or broke."""
+    machine, walker = game.machine, Walker(game.rules.tree, game.machine.program.floor)
+    record = machine.start()
+    for step in range(steps):
+        assert_same_position(game, record, walker)
+        if walker.actor is None:
+            return step
+        counted, expected = attempt(machine.tickets, record), walked(walker.choices)
+        assert isinstance(counted, Fault) == isinstance(expected, Broke), counted
+        if isinstance(counted, Fault):
+            return step
+        if not machine.offer(record).odds:
+            tickets = dice.sample(range(counted[0]), min(counted[0], 40))
+            offered = {chosen(game, record, ticket) for ticket in tickets}
+            assert counted[0] == len(expected)
+            assert len(offered) == len(tickets)
+            assert offered <= set(expected)
+        ticket = dice.randrange(counted[0])
+        after, broke = attempt(machine.after, record, ticket), walked(walker.take, chosen(game, record, ticket))
+        assert isinstance(after, Fault) == isinstance(broke, Broke), after
+        if isinstance(after, Fault):
+            return step
+        record = after
+    return steps
