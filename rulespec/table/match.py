@@ -9,22 +9,27 @@ from contextlib import suppress
 from dataclasses import replace
 
 from interpreter.graph import Tone
-from interpreter.spot import Spot
 from interpreter.streams import Stream
 from rulespec import bots
 from rulespec.errors import Diagnostic, Error, RulesError, UsageError
 from rulespec.game import Game
-from rulespec.narration import Line, Listener, Step, opening, step, story
+from rulespec.narration import Line, Listener, opening, step, story
 from rulespec.state import CHANCE, Choice, State
 from rulespec.table.faults import without_values
 from rulespec.table.reveals import Reveals
 from rulespec.table.saves import NOT_SERVED, Move, Saved, portable_texts
 from rulespec.table.seats import HUMAN, bot_for, may_be_code, seating
+from rulespec.table.simultaneous import Preview, part_at, preview, stays_unseen
 from rulespec.views import among
 
 MOST_CHANCE_IN_A_ROW = 100_000
 MOST_UNATTENDED = 10_000  # moves in a row that no person makes
 UNATTENDED = f"The game is unfinished after {MOST_UNATTENDED:,} moves by bots and chance alone."
+# One answer for every cause, as the cause may itself be a secret.
+_REVEALED = (
+    "That cannot be taken back: since then, chance has acted or something hidden may have come to light. "
+    "A match started with --testing allows it."
+)
 
 
 class DamagedSave(UsageError):
@@ -51,6 +56,7 @@ class Match:
         self._streams = [Stream(self.seed, 0, CHANCE)]
         self._heard: dict[int | Listener, tuple[int, list[Line]]] = {}
         self._bots: dict[tuple[str, int], bots.Bot] = {}
+        self._previews: dict[int, Preview] = {}  # of the present position
         self._reveals = Reveals(game)
         self._inspect()
 
@@ -128,6 +134,8 @@ class Match:
             stream.below(self.game.machine.tickets(state.record)[0])
         move = Move.of(choice) if label is None else Move(state.actor, label, choice.ticket)
         following = step(state, choice)
+        if self.early and not stays_unseen(state, following):
+            self.early = []
         self.steps.append(following)
         self._streams.append(stream)
         self.choices.append(choice)
@@ -145,6 +153,7 @@ class Match:
         return made
 
     def _inspect(self) -> None:
+        self._previews = {}
         fault = self.steps[-1].fault
         self.problems = [self.game.diagnostic(fault)] if fault else []
         try:
@@ -160,13 +169,20 @@ class Match:
                 tickets, _ = self.game.machine.tickets(state.record)
                 ticket = copy.copy(self._streams[-1]).below(tickets)
                 self.play(state.choices().holding(ticket))
-            elif actor is not None and (move := next((move for move in self.early if move.by == actor), None)):
+            elif move := self._early_move_due():
                 self.early.remove(move)
-                self.follow([move])
+                if not self.follow([move]):
+                    self.early = [other for other in self.early if other.by != move.by]
             else:
                 return
         message = f"This game has more than {MOST_CHANCE_IN_A_ROW:,} chance events in a row, with no decision."
         self.problems = [Diagnostic("error", "past-limit", message, self.game.source.file, 1, 1)]
+
+    def _early_move_due(self) -> Move | None:
+        part = part_at(self.state) if self.early else None
+        if part is None or part.seat != self.actor:
+            return None
+        return next((move for move in self.early if move.by == part.seat), None)
 
     def bot(self, name: str, seat: int) -> bots.Bot:
         if (name, seat) not in self._bots:
@@ -185,56 +201,33 @@ class Match:
                 if name != HUMAN:
                     self.bot(name, seat).prepare()
 
-    def _together(self, state: State) -> Spot | None:
-        offer = self.game.machine.offer(state.record)
-        return offer.together if offer else None
-
-    def _stays_together(self, before: State, taken: Step) -> bool:
-        """Whether a step is one of some simultaneous choices, and leaves them all unseen."""
-        together, after = self._together(before), taken.state
-        if together is None or after is None or self._together(after) != together:
-            return False
-        is_same_round = (after.actor or 0) >= (before.actor or 0)
-        return is_same_round and all(told.tell.tone is Tone.CHOICE for told in taken.told)
-
     @property
     def waiting_since(self) -> int:
         """The moves from this one on are simultaneous choices that wait for the rest."""
         first = len(self.moves)
-        while first and self._stays_together(self.state_before(first - 1), self.steps[first]):
+        while first and stays_unseen(self.state_before(first - 1), self.steps[first]):
             first -= 1
         return first
 
-    def lead_up(self, seat: int) -> tuple[list[Choice], State] | None:
-        """The position at which a seat can decide now, and the choices that lead to it from the present one.
-
-        The rules ask for simultaneous choices seat by seat, but none can depend on another. So any choice can stand in
-        for those that an earlier seat has yet to make.
-        """
-        state, made = self.state, (move for move in self.early if move.by == seat)
-        together, passed = self._together(state), set()
-        stand_ins: list[Choice] = []
-        while self.actor is not None and state.actor is not None:
-            move = next(made, None) if state.actor == seat else None
-            if state.actor == seat and move is None:
-                return stand_ins, state
-            if together is None or (node := self.game.machine.node(state.record)) in passed:
-                break
-            try:
-                choice = move.find(state) if move else state.choices()[0]
-            except RulesError:
-                break
-            taken = choice and step(state, choice)
-            if not choice or not taken or not taken.state or not self._stays_together(state, taken):
-                break
-            passed.add(node)
-            stand_ins.append(choice)
-            state = taken.state
-        return None
+    def preview(self, seat: int) -> Preview:
+        """Empty unless the seat's part of a `together` is still to come."""
+        if seat not in self._previews:
+            part = part_at(self.state)
+            if self.actor is None or part is None or seat <= part.seat:
+                return Preview()
+            moves = [move for move in self.early if move.by == seat]
+            self._previews[seat] = preview(self.state_before(self.waiting_since), seat, moves)
+        return self._previews[seat]
 
     def decision(self, seat: int) -> State | None:
-        found = self.lead_up(seat)
-        return found[1] if found else None
+        """The position at which a seat can decide now."""
+        return self.state if seat == self.actor else self.preview(seat).decision
+
+    def history_for(self, seat: int) -> list[Choice]:
+        """The choices that lead from the start of the game to that position."""
+        if seat == self.actor:
+            return list(self.choices)
+        return [*self.choices[: self.waiting_since], *self.preview(seat).choices]
 
     def decide(self, choice: Choice) -> None:
         """Takes a choice of the position that `decision` gave."""
@@ -242,6 +235,7 @@ class Match:
             self.play(choice)
         else:
             self.early.append(Move.of(choice))
+            self._previews = {}
 
     def last_decision(self, seats: Sequence[int]) -> int | None:
         return next((n for n in reversed(range(len(self.moves))) if self.moves[n].by in seats), None)
@@ -249,26 +243,39 @@ class Match:
     def without_last(self, seats: Sequence[int]) -> Match:
         """The match before the last decision of these seats, unless someone would then know too much."""
         if mine := [move for move in self.early if move.by in seats]:
-            match = self.until(len(self.moves))
-            match.early.remove(mine[-1])
-            return match
+            return self._without_early(mine[-1])
         last = self.last_decision(seats)
         if last is None:
             raise UsageError("There is no move of yours to take back.")
-        since = range(last, len(self.moves))
-        is_together = self.early and self._together(self.state_before(last)) == self._together(self.state)
+        is_waiting = last >= self.waiting_since
         if not self.testing:
-            # One answer for every cause, as the cause may itself be a secret.
+            since = range(last, len(self.moves))
+            if is_waiting and self._is_handed_on(last):
+                raise UsageError("That cannot be taken back: another player may have moved since.")
             if any(self._reveals.at(self.state_before(n), self.choices[n], self.steps[n + 1]) for n in since):
-                raise UsageError(
-                    "That cannot be taken back: since then, chance has acted or something hidden may have come to "
-                    "light. A match started with --testing allows it."
-                )
-            if last != self.last_decision(self.humans) or (self.early and not is_together):
+                raise UsageError(_REVEALED)
+            if last != self.last_decision(self.humans) or (self.early and not is_waiting):
                 raise UsageError("That cannot be taken back: another player has moved since.")
         match = self.until(last)
-        match.early = list(self.early) if is_together else []
+        match.early = list(self.early) if is_waiting else []
         return match
+
+    def _without_early(self, move: Move) -> Match:
+        assert move.by is not None
+        last = self.preview(move.by).last
+        if last and not self.testing and self._reveals.at(last.choice.state, last.choice, last.step):
+            raise UsageError(_REVEALED)
+        match = self.until(len(self.moves))
+        position = max(n for n, other in enumerate(match.early) if other == move)
+        del match.early[position]
+        return match
+
+    def _is_handed_on(self, move: int) -> bool:
+        """Whether it ended a part of a `together` in which not even the number of the next seat's moves is told."""
+        part, following = part_at(self.state_before(move)), part_at(self.state)
+        return following is not part and any(
+            tell.part and part and tell.part.together is part.together for tell in self.game.machine.program.tells
+        )
 
     def story(self, listener: int | Listener | None) -> list[Line]:
         """All that a seat has heard or, for None, a spectator."""
@@ -284,6 +291,10 @@ class Match:
         self._heard[listener] = len(self.steps), lines
         return lines
 
+    def early_story(self, seat: int) -> list[Line]:
+        """What a seat has heard of its own part of a `together`, ahead of the rules."""
+        return story(self.game, self.preview(seat).steps, seat, self.state.turn)
+
     def before_last_move(self, seat: int | Listener | None) -> State | None:
         """The position before the last decision that a seat knows of."""
         known = (n for n in reversed(range(len(self.moves))) if self._knows_of(n, seat))
@@ -294,7 +305,9 @@ class Match:
             return self.moves[move].by != CHANCE
         seat = listener if isinstance(listener, int) else None
         everyone = self.game.rules.graph.players.everything
-        return any(one.tell.tone is Tone.CHOICE and among(one.to, seat, everyone) for one in self.steps[move + 1].told)
+        choices = (told for told in self.steps[move + 1].told if told.tell.tone is Tone.CHOICE)
+        heard = (told for told in choices if not told.tell.part or seat in (told.tell.part.seat, told.subject))
+        return any(among(told.to, seat, everyone) for told in heard)
 
     def replay_stops(self, listener: int | Listener | None) -> list[int]:
         """Where a replay pauses, in moves: before each decision that the listener knows of, and at the end."""

@@ -14,6 +14,7 @@ from rulespec.game import Game
 from rulespec.narration import Step
 from rulespec.state import CHANCE, Choice, State
 from rulespec.table.evaluator import Evaluator
+from rulespec.table.simultaneous import stays_unseen
 from rulespec.views import Held, View, hiddenness
 
 
@@ -43,14 +44,13 @@ class Reveals:
         machine = self.game.machine
         offer, following = machine.offer(before.record), machine.offer(step.state.record)
         assert offer
-        is_still_together = offer.together and following and following.together == offer.together
-        if is_still_together and all(told.tell.tone is Tone.CHOICE for told in step.told):
-            return False
         action = offer.action_of(machine.label(before.record, choice.ticket).tell)
+        if stays_unseen(before, step):
+            return self._tests_a_secret(action, is_unseen=True)
         # That a choice was open to someone can tell what they hold.
         terms = [*action.conditions, *(expr for pick in action.picks for expr in pick.inputs())]
         next_up = [following.actor] if following and following.actor else []
-        return bool(offer.circle) or self._any_secret(terms + next_up) or self._tests_a_secret(action)
+        return bool(offer.circle) or self._any_secret(terms + next_up) or self._tests_a_secret(action, is_unseen=False)
 
     def _views_gain(self, before: State, after: State) -> bool:
         views = [(before.view(seat), after.view(seat)) for seat in range(self.game.players)]
@@ -93,9 +93,9 @@ class Reveals:
     def _any_secret(self, exprs: list[Expr]) -> bool:
         return any(map(self._secrecy.audience, exprs))
 
-    def _walk(self, action: Action) -> bool:
+    def _walk(self, action: Action, is_unseen: bool) -> bool:
         """Whether anything that can run between an action and the next pause reads a secret."""
-        nodes = reachable([action.then], Node.within_a_step)
+        nodes = [node for node in reachable([action.then], Node.within_a_step) if node.part or not is_unseen]
         steps = [step for node in nodes for step in (*node.effects, node.exit)]
         read = [expr for step in steps if not isinstance(step, Tell | Assign | Offer) for expr in inputs(step)]
         swapped = [step.one.type.of for step in steps if isinstance(step, Swap)]

@@ -41,9 +41,9 @@ class BotProcess:
             if bot != HUMAN:
                 self._workers().submit(_prepare, pickle.dumps(match.game), bot, seat, match.seed)
 
-    async def ticket(self, match: Match, bot: str, stand_ins: Sequence[Choice] = ()) -> int:
-        """What a bot would choose after the match so far, and then the stand-ins."""
-        tickets = [choice.ticket for choice in (*match.choices, *stand_ins)]
+    async def ticket(self, match: Match, bot: str, history: Sequence[Choice]) -> int:
+        """What a bot would choose after these choices from the start of the game."""
+        tickets = [choice.ticket for choice in history]
         pool = self._workers()
         self.pending += 1
         try:

@@ -32,10 +32,12 @@ def as_text(message: Message) -> str:
 
 def table_page(scenes: SceneBuilder, match: Match, seat: int | None, listener: int | Listener | None) -> Message:
     game, state = match.game, match.state
-    view, earlier = view_for(state, listener), match.before_last_move(listener)
-    story, scene = match.story(listener), scenes.scene_of(state, earlier, listener)
-    is_known = view.actor is not None and match.actor is not None
-    deciders = [other for other in range(game.players) if is_known and match.decision(other)]
+    story = match.story(listener)
+    deciders = _deciders(match, view_for(state, listener).actor)
+    if seat is not None and seat != match.actor:
+        story = [*story, *match.early_story(seat)]
+        state = match.decision(seat) or state
+    scene = scenes.scene_of(state, match.before_last_move(listener), listener)
     return {
         "type": "table",
         "title": title(game),
@@ -50,6 +52,12 @@ def table_page(scenes: SceneBuilder, match: Match, seat: int | None, listener: i
         "status": _status(match, seat, deciders),
         "is_over": match.actor is None,
     }
+
+
+def _deciders(match: Match, known_actor: int | None) -> list[int]:
+    if known_actor is None or match.actor is None:
+        return []
+    return [seat for seat in range(match.game.players) if seat == known_actor or match.preview(seat).decision]
 
 
 def problem_texts(match: Match, diagnostics: list[Diagnostic], is_for_host: bool) -> list[str]:
@@ -68,9 +76,9 @@ def _status(match: Match, seat: int | None, deciders: list[int]) -> str:
         return "The rules have broken, so the match cannot go on."
     if match.actor is None:
         return outcome(match.state)
-    if seat in deciders:
+    if seat is not None and match.decision(seat):
         return "Your decision"
-    names = [match.game.seats[other] for other in deciders]
+    names = [match.game.seats[other] for other in deciders if other != seat]
     return f"Waiting for {joined(names)}" if names else "Waiting for something to be decided"
 
 

@@ -114,13 +114,13 @@ def _hint(room: Room, client: Client, request: Message) -> None:
     menu, seat = _menu(room, client, request), _seat(room, client, request)
     if client.is_waiting_for_hint:
         raise UsageError("A hint is on its way.")
-    match, lead_up = room.match, room.match.lead_up(seat)
-    assert lead_up
+    match = room.match
+    history = match.history_for(seat)
 
     async def think() -> None:
         try:
             bot_process = room.hint_process if room.bot_process.pending else room.bot_process
-            ticket = await bot_process.ticket(match, bots.DEFAULT, lead_up[0])
+            ticket = await bot_process.ticket(match, bots.DEFAULT, history)
             text = f"A bot would choose: {label_of(menu.state.choices()[ticket])}"
             client.send({"type": "hint", "moment": request["moment"], "text": text})
         except Error as error:

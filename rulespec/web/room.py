@@ -268,7 +268,7 @@ class Room:
 
     async def _bot_ticket(self, match: Match, bot: str) -> int | None:
         """After an undo or a new match, a long search is dropped, or the next one would have to wait for it."""
-        search = asyncio.create_task(self.bot_process.ticket(match, bot))
+        search = asyncio.create_task(self.bot_process.ticket(match, bot, match.choices))
         try:
             while not (await asyncio.wait([search], timeout=_SECONDS_TO_FINISH))[0]:
                 if not self._is_at(match):

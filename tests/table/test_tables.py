@@ -107,7 +107,7 @@ def test_a_move_that_cannot_be_saved_is_not_made():
 
 
 def test_a_bot_moves_once_its_move_can_be_saved(monkeypatch):
-    async def first_choice(match, bot):
+    async def first_choice(match, bot, history):
         return 0
 
     async def until(holds):
