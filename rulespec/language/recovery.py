@@ -21,6 +21,7 @@ _FEW_TABS = 3
 _MOST_CHARACTERS_TRIED = 1_500_000  # in all the guesses together, which keeps a large file quick
 
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
+_FENCED = re.compile(r"```\w* *(\n.*\n)```\s*", re.DOTALL)
 _LEADING_TAB = re.compile(r"^( *+)\t[ \t]*+(?=[^\s#])", re.MULTILINE)
 
 
@@ -35,6 +36,8 @@ class _Score(NamedTuple):
 def read_outline(file: str, report: Report) -> Mapping | None:
     """The document, with stand-ins for what was reported; None if too little can be made of it."""
     text = _ODD_SPACES.sub(" ", report.texts[file])
+    if fenced := _FENCED.fullmatch(text):  # as copied from a chat or a web page
+        text = " " * fenced.start(1) + fenced[1] + " " * (len(text) - fenced.end(1))
     if text.startswith("{\\rtf"):
         report.add(Problem("rich-text", Spot(file, 0, 0)))
         return None

@@ -64,6 +64,7 @@ SAVINGS = {
     "UTF-16, big end first": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "UTF-32": lambda text: text.encode("utf-32"),
     "Windows-1252": lambda text: text.encode("cp1252"),
+    "in a Markdown fence": lambda text: f"```yaml\n{text.partition(chr(10))[2]}```\n",
     "no final newline": str.rstrip,
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
     "non-breaking spaces": lambda text: text.replace(" ", "\u00a0"),
