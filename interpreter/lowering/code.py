@@ -31,6 +31,8 @@ Operand = Value | int
 # These rely on the condition that guards them, so they may not be computed ahead of it.
 _GUARDED = frozenset({"known", "lowest", "nth", "choose"})
 _CHEAPER_THAN_A_BRANCH = 40
+_WORD_BITS = 64
+_MOST_UNROLLED_BITS = 64 * _WORD_BITS
 _OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "le", "le": "lt"}
 
 
@@ -153,6 +155,14 @@ class Code:
             number = self.known(number, 0, count - 1)
             self.put(counter, self.add(number, 1))
             yield number
+
+    def indices(self, array: Register) -> Iterator[Value]:
+        """Each index of a small array. For a large one, which LLVM would take long over, the counter of a loop."""
+        if array.size * max(array.hi.bit_length(), _WORD_BITS) <= _MOST_UNROLLED_BITS:
+            yield from map(lift, range(array.size))
+        else:
+            with self.counting(array.size) as index:
+                yield index
 
     def either(self, condition: Value, then: Callable[[], Operand], otherwise: Callable[[], Operand]) -> Value:
         """One of two values. Only the wanted one can fault."""

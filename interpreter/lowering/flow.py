@@ -134,8 +134,8 @@ class Lowering:
                 )
             code.body += sights
             for twin in self.storage.twins.values():
-                for index, start in enumerate(twin.starts):
-                    code.put(twin, start, index)
+                for index in code.indices(twin):
+                    code.put(twin, code.table(twin.starts, index), index)
         self.program.blocks[block].append(Pause(None))
         return block
 
@@ -162,7 +162,7 @@ class Lowering:
         if remember and self.storage.twins:
             with self.code.only(Extra.INVARIANTS):
                 for register, twin in self.storage.twins.items():
-                    for index in range(register.size):
+                    for index in self.code.indices(register):
                         self.code.put(twin, self.code.load(register, index), index)
 
     def _enter(self, node: Node, depth: int) -> None:
