@@ -39,14 +39,14 @@ class Spool:
     def __init__(self, path: Path) -> None:
         self._path, self._failure = path, ""
         try:
-            self._held = tempfile.TemporaryFile("w+", encoding="utf-8", newline="")  # noqa: SIM115
+            self._held = tempfile.TemporaryFile("w+b")  # noqa: SIM115
         except OSError as error:
             raise unwritable(path, error.strerror) from None
 
     def write(self, text: str) -> None:
         if not self._failure:
             try:
-                self._held.write(text)
+                self._held.write(text.encode())
                 self._held.flush()
             except OSError as error:
                 self._failure = f"{error.strerror}, in the temporary folder `{tempfile.gettempdir()}`"
@@ -63,4 +63,4 @@ class Spool:
 
     def _copy_to(self, file: TextIO) -> None:
         self._held.seek(0)
-        shutil.copyfileobj(self._held, file)
+        shutil.copyfileobj(self._held, file.buffer)

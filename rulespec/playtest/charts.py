@@ -169,7 +169,7 @@ def _sweep(figure: Figure, report: Json) -> None:
             axes.errorbar(sorted(found), [one["value"] for one in estimates], _errors(estimates), fmt="o-", label=label)
             for place, estimate in found.items():
                 if estimate.get("at_least"):
-                    axes.annotate("≥", (place, estimate["value"]), (-13, -3), textcoords="offset points")
+                    axes.annotate("≥", (place, estimate["value"]), (-4, -14), textcoords="offset points")
         stride = len(values) // _MOST_TICKS + 1
         axes.set_xticks(range(0, len(values), stride), values[::stride])
         caveats = {_caveat(judged_figures(row).get(name, {})) for row in report["settings"]}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import asyncio
+import logging
 import pickle
 import threading
 from collections.abc import Iterator
@@ -9,6 +11,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from time import monotonic
 from typing import Any
+from weakref import WeakSet
 
 from rulespec.errors import UsageError
 from rulespec.game import Game, unpickled
@@ -29,6 +32,8 @@ class Cluster:
         except ImportError:
             raise UsageError("`--cluster` needs Dask. Install it with `pip install 'rulespec[cluster]'`.") from None
         self.address, self._dask = address, distributed
+        for logger in ("distributed.client", "distributed.batched"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)  # they print tracebacks for a link that is lost
         try:
             # A client that failed on a malformed address would hold up the exit.
             distributed.comm.addressing.get_address_host_port(address)
@@ -49,13 +54,13 @@ class Cluster:
     def playing(self, game: Game, plan: Plan) -> Iterator[tuple[Submit, int]]:
         """Gives a way to submit a range of games, and how many can run at once."""
         pickled = pickle.dumps(game)
-        # Its futures download their results in the background. Dask's own drop a download whenever a wait times out.
-        executor = self._client.get_executor(pure=False)
+        tasks = WeakSet[Any]()
 
         def submit(numbers: range) -> Future[PlayedGames]:
             self._require_scheduler()
-            task: Future[PlayedGames] = executor.submit(_play, pickled, plan, numbers)
-            return task
+            task = self._client.submit(_play, pickled, plan, numbers, pure=False)
+            tasks.add(task)
+            return asyncio.run_coroutine_threadsafe(_result_of(task), self._client.loop.asyncio_loop)
 
         self._had_workers_at = monotonic()
         try:
@@ -68,7 +73,7 @@ class Cluster:
             ) from None
         finally:
             if self._client.status == "running":
-                executor.shutdown(wait=False)
+                self._client.cancel(list(tasks))
 
     def require_workers(self) -> None:
         """The scheduler would hold the tasks for ever."""
@@ -88,6 +93,12 @@ class Cluster:
     def _require_scheduler(self) -> None:
         if self._client.status != "running":
             raise ConnectionError
+
+
+async def _result_of(task: Any) -> PlayedGames:
+    """Downloads in the background. Dask's `result` starts the download again whenever a wait for it times out."""
+    played: PlayedGames = await task
+    return played
 
 
 def _play(pickled: bytes, plan: Plan, numbers: range) -> PlayedGames:

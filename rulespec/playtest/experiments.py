@@ -15,9 +15,9 @@ from rulespec.playtest.runs import Listener, Run, Runner
 from rulespec.playtest.work import MAIN_WORK, Quota
 
 _SKILL_WORK = 90_000_000
-_ACTION_WORK = 160_000_000
-_WEAKER_TABLE_WORK = 8_000_000
-_STRONGER_TABLE_WORK = 40_000_000
+_ACTION_WORK = 150_000_000
+_WEAKER_TABLE_WORK = 6_000_000
+_STRONGER_TABLE_WORK = 35_000_000
 _SPARE_WORK = 80_000_000  # for the main run, and again for the stronger table, where no action needs an experiment
 _STRENGTH_RATIO = 4  # of simulations, from one bot to the next stronger
 _FEWEST_SIMULATIONS = 10

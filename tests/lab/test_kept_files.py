@@ -128,7 +128,7 @@ def test_the_report_is_given_even_if_nothing_can_be_written(monkeypatch, capsys,
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_a_full_disk_during_the_run_costs_only_the_sheet(monkeypatch, capsys):
-    monkeypatch.setattr(tempfile, "TemporaryFile", lambda mode, **how: open("/dev/full", mode, **how))  # noqa: SIM115
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda mode: open("/dev/full", mode))  # noqa: SIM115
     assert ask("playtest", "pig", *FEW, "--csv", "games.csv", status=2)["games"] == 20
     assert "No space left" in capsys.readouterr().err and not Path("games.csv").exists()
 
