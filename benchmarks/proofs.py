@@ -10,7 +10,7 @@ import sys
 import time
 
 import rulespec
-from interpreter.search.moves import Moves
+from interpreter.search.moves import MoveGenerator
 from interpreter.search.space import Space
 
 SOLVED = ["tic_tac_toe", "pig", "we_must_succeed", "connect_four --set columns=5 --set rows=4"]
@@ -26,7 +26,7 @@ def command(line):
 def states_a_second():
     game = rulespec.load("we_must_succeed", players=4)
     began = time.perf_counter()
-    moves = Moves(game.machine, checking=True)
+    moves = MoveGenerator(game.machine, checking=True)
     space = Space(moves, moves.root, moves.opening)
     while not space.is_complete:
         space.explore(1)

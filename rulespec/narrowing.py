@@ -52,19 +52,19 @@ class _Catalogue:
         return span[bisect_left(span, value, key=key) : bisect_right(span, value, key=key)]
 
 
-def runs_of(state: State, among: Sequence[Choice] | None = None) -> list[Run]:
+def runs_of(state: State, among: Sequence[Choice] | None = None) -> list[ChoiceRange]:
     """One for each action that has any of these choices, or any at all."""
     offer, runs = state.game.machine.offer(state.record), []
     assert offer
     state.choices()  # raises a fault in the decision, with its words
     for action, span in zip(offer.actions, state.game.machine.spans(state.record), strict=True):
         if tickets := span if among is None else sorted(choice.ticket for choice in among if choice.ticket in span):
-            runs.append(Run(_Catalogue(state, action, tickets, among is None), range(len(tickets))))
+            runs.append(ChoiceRange(_Catalogue(state, action, tickets, among is None), range(len(tickets))))
     return runs
 
 
 @dataclass(frozen=True)
-class Run:
+class ChoiceRange:
     """The choices of one action that agree in their first `made` picks. `held` is a subset picked in part."""
 
     _catalogue: _Catalogue
@@ -89,17 +89,17 @@ class Run:
         every = self._catalogue.state.choices()
         return [every[self._catalogue[index].ticket] for index in self.span]
 
-    def each(self) -> list[Run]:
+    def each(self) -> list[ChoiceRange]:
         """A complete run for each choice."""
         self._catalogue.sort(self.span)
-        return [Run(self._catalogue, range(index, index + 1), len(self.action.picks)) for index in self.span]
+        return [ChoiceRange(self._catalogue, range(index, index + 1), len(self.action.picks)) for index in self.span]
 
-    def closed(self) -> Run | None:
+    def closed(self) -> ChoiceRange | None:
         """With the subset as it is held, if that can be picked."""
         if self.pick is None or not self.pick.sizes:
             return None
         span = self._catalogue.having(self.span, self.made, (self.held.bit_count(), self.held))
-        return Run(self._catalogue, span, self.made + 1) if span else None
+        return ChoiceRange(self._catalogue, span, self.made + 1) if span else None
 
     def values(self, is_exact: bool = True) -> list[int]:
         """What can be picked next, or added to the subset. Unless `is_exact`, some of many may lead nowhere."""
@@ -119,15 +119,15 @@ class Run:
             return values
         return pick.among.type.members(bits, self._floor)
 
-    def picking(self, value: int, is_exact: bool = True) -> Run | None:
+    def picking(self, value: int, is_exact: bool = True) -> ChoiceRange | None:
         """With one of the `values`. A subset is closed once it can take no more."""
         assert self.pick
         if not self.pick.sizes and self.made + 1 == len(self.action.picks) and self._is_free:
             earlier = (self._among & self._bit(value) - 1).bit_count()
-            return Run(self._catalogue, self.span[earlier : earlier + 1], self.made + 1)
+            return ChoiceRange(self._catalogue, self.span[earlier : earlier + 1], self.made + 1)
         if not self.pick.sizes:
             self._put_in_order()
-            return Run(self._catalogue, self._catalogue.having(self.span, self.made, value), self.made + 1)
+            return ChoiceRange(self._catalogue, self._catalogue.having(self.span, self.made, value), self.made + 1)
         grown = replace(self, held=self.held | self._bit(value))
         return grown if grown.values(is_exact) else grown.closed()
 

@@ -4,13 +4,13 @@ import numpy as np
 
 from interpreter.faults import Fault
 from interpreter.machine import ACTOR, DRAWN, ENDING, FIRST, OVER, TURNS, WINNERS
-from interpreter.native.engine import Engine, usual_patience
+from interpreter.native.engine import Engine, usual_step_limit
 from interpreter.native.playouts import CAPPED, FAULTED
 from interpreter.native.writer import Writer
 from interpreter.streams import Stream
 
 
-class Step(Writer):
+class StepEntry(Writer):
     """`step(source, target, ticket, report)` writes the next record, and returns 0 or FAULTED - n.
 
     With a negative ticket it only counts, and `report` gets (tickets, split). After a fault, it gets the value.
@@ -46,7 +46,7 @@ class Stepping(Engine):
 
     def __init__(self, machine):
         super().__init__(machine, invariants=True)
-        self._code = Step(machine.program).compile()
+        self._code = StepEntry(machine.program).compile()
 
     def _step(self, record, ticket):
         words, report = self.to_words(record), np.zeros(2, np.int64)
@@ -96,7 +96,7 @@ def assert_back_ends_agree(game, games=5, seed=1, max_turns=300):
     """Step for step, and then as whole native playouts from the same seed. Gives how each game stopped."""
     machine = game.machine
     engine = Stepping(machine)
-    outcomes = engine.random_games.play(seed, range(games), max_turns, usual_patience())
+    outcomes = engine.random_games.play(seed, range(games), max_turns, usual_step_limit())
     stops = [play_in_lockstep(machine, engine, seed, number, max_turns) for number in range(games)]
     for last, outcome in zip(stops, outcomes, strict=True):
         if outcome["ending"] == CAPPED:

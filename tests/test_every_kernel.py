@@ -7,9 +7,9 @@ from pathlib import Path
 from kernels_in_python import Comparison
 
 import rulespec
-from interpreter.native.engine import usual_patience
+from interpreter.native.engine import usual_step_limit
 from interpreter.native.kernels import Kernel
-from interpreter.search.moves import Moves
+from interpreter.search.moves import MoveGenerator
 from interpreter.search.shrinking import shrunk
 from interpreter.search.space import Space
 from interpreter.search.walks import Sampler
@@ -21,7 +21,7 @@ ROOT = Path(__file__).parents[1]
 OVERFLOWING = """
     rulespec: 1
     players: 2
-    state: {height: 0..14, player.falls: 0..3}
+    state: {height: 0..14, player.falls: 0..9999}
     rules:
       turn:
         actions:
@@ -63,7 +63,7 @@ def kernels_of_the_project():
 
 
 def search_states(game):
-    moves = Moves(game.machine, checking=True)
+    moves = MoveGenerator(game.machine, checking=True)
     space = Space(moves, moves.root, moves.opening)
     space.explore(600)
     space.first_trap()
@@ -85,7 +85,7 @@ def test_every_kernel_does_what_it_does_in_python(rules_file, monkeypatch):
     pig = rulespec.load("pig", options={"goal": 10})
 
     search_states(rulespec.load(rules_file(OVERFLOWING)))
-    Tally(2).add(pig.engine.random_games.play(1, range(20), 100, usual_patience()))
+    Tally(2).add(pig.engine.random_games.play(1, range(20), 100, usual_step_limit()))
     play(pig, ["perfect", "mcts:20"], forbidden=0)
     play(rulespec.load("tic_tac_toe"), ["mcts:60", "greedy"])
     play(rulespec.load(rules_file(TOTALS)), ["mcts:4", "random"])

@@ -21,17 +21,17 @@ from interpreter.secrecy import Secrecy, can_hide
 from interpreter.stores import Holder, Store
 from interpreter.things import NONE, NUMBER, Form, Type, thing
 
-NOBODY = -1  # as the listener: nothing is noted
+NO_LISTENER = -1  # as the listener: nothing is noted
 HEADING = 0x5EA7  # the top 16 bits of a word that is a hash, and not a set
 
 
 class Channel(IntEnum):
     WORD = 0  # is added to the list
     GLIMPSE = 1  # is mixed into the digest of the view
-    CLUE = 2  # components that were named to the seat
+    REVEALED = 2  # components that were named to the seat
     ACTION = 3  # the truth about the choice, whoever listens: its action, and its picks
     PICKED = 4
-    VEILED = 5  # whether any of that was kept from the seat
+    WAS_HIDDEN = 5  # whether any of that was kept from the seat
 
 
 def _heading(*parts: object) -> int:
@@ -68,7 +68,7 @@ class Hearing:
                 elif isinstance(statement, Only) and statement.extra is Extra.NARRATION:
                     *workings, emitted = statement.body
                     assert isinstance(emitted, Emit)
-                    with self.code.when(self.code.le(0, self._listener(NOBODY))):
+                    with self.code.when(self.code.le(0, self._listener(NO_LISTENER))):
                         self.code.body += workings
                         self._hear(self.lowering.program.tells[emitted.tell], emitted.values)
                 else:
@@ -132,7 +132,7 @@ class Hearing:
         if action:
             for pick, value in zip(action.picks, rest[2 * len(tell.audiences) :], strict=True):
                 self._note(pick.local.type, value, Channel.PICKED)
-            self._emit(Channel.VEILED, code.union_of(map(code.negate, [notices, hears, *known])))
+            self._emit(Channel.WAS_HIDDEN, code.union_of(map(code.negate, [notices, hears, *known])))
         if tell.tone is Tone.MOVE:
             # A move is heard of only where it unveils what a text names. Otherwise the view tells what came of it.
             if not any(self.secrecy.comes_into_sight(key, shown[0]) for key in self._keys):
@@ -147,7 +147,7 @@ class Hearing:
                     self._note(tell.subject.type, subject, Channel.WORD)
                 for blank, value, is_known in zip(shown, emitted, known, strict=False):
                     with code.when(is_known):
-                        self._note(blank.type, value, Channel.WORD, *[Channel.CLUE] * blank.type.is_component)
+                        self._note(blank.type, value, Channel.WORD, *[Channel.REVEALED] * blank.type.is_component)
                     if self.secrecy.shows_its_size(blank):
                         self._emit(Channel.WORD, code.add(code.count(value), _heading("size")))
 

@@ -11,15 +11,16 @@ from interpreter.native.playouts import CAPPED, FAULTED
 from interpreter.native.writer import Writer, width
 
 MOST_WORDS = 1 << 12  # of one step; any more overwrite the first
-PLENTY = 1 << 60
+UNLIMITED = 1 << 60
+_DIGEST_MULTIPLIER = 9
 
 
-class Run(Shared):
+class AdvanceCall(Shared):
     """The arguments and results of an entry point."""
 
     ticket: int  # of the first choice; if negative, that one is random too
     steps: int  # stop after so many; on return, how many are left
-    most: int  # after the first choice, stop at a decision that has more tickets than this
+    max_tickets: int  # after the first choice, stop at a decision that has more tickets than this
     max_turns: int
     listener: int
     stream: Words
@@ -30,21 +31,21 @@ class Run(Shared):
     turns: int
     winners: int
     drawn: int
-    luck: int  # not 0 if chance had a say on the way
+    had_chance: int  # not 0 if chance had a say on the way
     # What the listener noted. The caller clears these.
     words: Words
     length: int
     digest: int
-    clue: int
+    revealed: int
     action: int
     picked: int
-    veiled: int
+    was_hidden: int
 
 
-_FIELDS = list(inspect.get_annotations(Run))
+_FIELDS = list(inspect.get_annotations(AdvanceCall))
 
 
-class _Noting(Writer):
+class _Observing(Writer):
     parameters = "ptr %source, ptr %target, ptr noalias %run"
 
     def get(self, field: str, type: str = "i64") -> str:
@@ -57,7 +58,9 @@ class _Noting(Writer):
         return self.get("listener")
 
     def emit(self, emitted: Emit) -> None:
-        let, (value,), channel = self.let, emitted.values, Channel(emitted.tell)
+        let = self.let
+        (value,) = emitted.values
+        channel = Channel(emitted.tell)
         bits = width(value)
         whole = self.operand(value, bits)
         for shift in range(0, bits, 64):
@@ -69,7 +72,7 @@ class _Noting(Writer):
                 self.set("length", let(f"add i64 {length}, 1"))
             elif channel is Channel.GLIMPSE:
                 hashed = let(f"call i64 @mixed(i64 {let(f'add i64 {word}, 1')})")
-                so_far = let(f"mul i64 {self.get('digest')}, 9")
+                so_far = let(f"mul i64 {self.get('digest')}, {_DIGEST_MULTIPLIER}")
                 self.set("digest", let(f"add i64 {so_far}, {hashed}"))
             else:
                 field = channel.name.lower()
@@ -79,7 +82,7 @@ class _Noting(Writer):
         self.end(f"ret i64 {FAULTED - fault}")
 
 
-class Advance(_Noting):
+class Advance(_Observing):
     """`advance(source, target, run)` plays at random until `run` says to stop, and writes the record there.
 
     It returns 0 at a pause or the end, CAPPED in the middle of a step, or FAULTED - n.
@@ -87,43 +90,45 @@ class Advance(_Noting):
 
     def __init__(self, program: Program) -> None:
         super().__init__(program, False)
-        kept = ("ticket", "steps", "most", "stream", "luck", "tickets", "split", "status")
-        self._kept = {name: self.allocate("i64") for name in kept}
+        kept = ("ticket", "steps", "max_tickets", "stream", "had_chance", "tickets", "split", "status")
+        self._locals = {name: self.allocate("i64") for name in kept}
         stream = self.get("stream", "ptr")
-        self._keep(ticket=self.get("ticket"), steps=self.get("steps"), stream=self.let(f"load i64, ptr {stream}"))
-        self._keep(most=PLENTY, luck=0, tickets=0, split=0, status=0)
+        self._store(ticket=self.get("ticket"), steps=self.get("steps"), stream=self.let(f"load i64, ptr {stream}"))
+        self._store(max_tickets=UNLIMITED, had_chance=0, tickets=0, split=0, status=0)
         self.copy_record("%source", inward=True)
         self.resume(otherwise="stopped")
         self.write_blocks()
         self.lines.append("capped:")
-        self._keep(status=CAPPED)
+        self._store(status=CAPPED)
         self.lines += ["br label %stopped", "stopped:"]
         self.copy_record("%target", inward=False)
         for name in ("actor", "turns", "winners", "drawn"):
             self.set(name, self.read(getattr(program, name)))
-        for name in ("steps", "luck", "tickets", "split"):
-            self.set(name, self._recall(name))
-        self.lines.append(f"store i64 {self._recall('stream')}, ptr {stream}")
-        self.lines.append(f"ret i64 {self._recall('status')}")
+        for name in ("steps", "had_chance", "tickets", "split"):
+            self.set(name, self._load(name))
+        self.lines.append(f"store i64 {self._load('stream')}, ptr {stream}")
+        self.lines.append(f"ret i64 {self._load('status')}")
 
-    def _keep(self, **values: str | int) -> None:
-        self.lines += [f"store i64 {value}, ptr {self._kept[name]}" for name, value in values.items()]
+    def _store(self, **values: str | int) -> None:
+        self.lines += [f"store i64 {value}, ptr {self._locals[name]}" for name, value in values.items()]
 
-    def _recall(self, name: str) -> str:
-        return self.let(f"load i64, ptr {self._kept[name]}")
+    def _load(self, name: str) -> str:
+        return self.let(f"load i64, ptr {self._locals[name]}")
 
     def choose(self, actor: Value, tickets: Value, split: Value) -> str:
-        let, count, steps, given = self.let, self.operand(tickets), self._recall("steps"), self._recall("ticket")
-        self._keep(tickets=count, split=self.operand(split))
+        let = self.let
+        count = self.operand(tickets)
+        steps, given = self._load("steps"), self._load("ticket")
+        self._store(tickets=count, split=self.operand(split))
         stops = let(f"icmp eq i64 {steps}, 0")
         if actor.hi != CHANCE:
-            has_too_many = let(f"icmp sgt i64 {count}, {self._recall('most')}")
+            has_too_many = let(f"icmp sgt i64 {count}, {self._load('max_tickets')}")
             stops = let(f"or i1 {stops}, {has_too_many}")
         self.leave_if(stops, "stopped")
         if actor.hi == CHANCE:
-            self._keep(luck=let(f"or i64 {self._recall('luck')}, {let(f'sub i64 {count}, 1')}"))
-        self._keep(steps=let(f"sub i64 {steps}, 1"), ticket=-1, most=self.get("most"))
-        drawn = let(f"call i64 @below(ptr {self._kept['stream']}, i64 {count})")
+            self._store(had_chance=let(f"or i64 {self._load('had_chance')}, {let(f'sub i64 {count}, 1')}"))
+        self._store(steps=let(f"sub i64 {steps}, 1"), ticket=-1, max_tickets=self.get("max_tickets"))
+        drawn = let(f"call i64 @below(ptr {self._locals['stream']}, i64 {count})")
         return let(f"select i1 {let(f'icmp slt i64 {given}, 0')}, i64 {drawn}, i64 {given}")
 
     def pause(self, pause: int | None) -> None:
@@ -133,7 +138,7 @@ class Advance(_Noting):
         self.leave_if(self.let(f"icmp sge i64 {self.read(self.program.turns)}, {self.get('max_turns')}"), "capped")
 
 
-class Question(_Noting):
+class Question(_Observing):
     """`question(record, record, run)` runs code that only reads the record. It returns 0 or FAULTED - n."""
 
     def __init__(self, program: Program, body: list[Statement]) -> None:

@@ -39,14 +39,14 @@ class RandomGames:
         self._start = engine.to_words(start)
         self._actors = range(CHANCE, engine.machine.graph.players.size)
 
-    def play(self, seed: int, games: range, max_turns: int, patience: Words) -> Outcomes:
-        """`patience[0]` is the most steps in a turn. Another thread can set it to 0, which stops the games at once."""
+    def play(self, seed: int, games: range, max_turns: int, step_limit: Words) -> Outcomes:
+        """`step_limit[0]` is the most steps in a turn. Another thread can set it to 0 to stop the games at once."""
         keys = np.array([streams.key(seed, actor) for actor in self._actors], np.uint64)
         outcomes = np.empty(len(games), OUTCOME)
-        start, key, patient, outcome = (array.ctypes.data for array in (self._start, keys, patience, outcomes))
-        self._code.call(start, key, games.start, len(games), max_turns, patient, outcome)
+        start, key, limit, outcome = (array.ctypes.data for array in (self._start, keys, step_limit, outcomes))
+        self._code.call(start, key, games.start, len(games), max_turns, limit, outcome)
         return outcomes
 
 
-def usual_patience() -> Words:
+def usual_step_limit() -> Words:
     return np.array([limits.STEPS_IN_A_TURN])

@@ -15,13 +15,13 @@ OUTCOME_FIELDS = [("turns", 32), ("ending", 32), ("winners", 16), ("drawn", 16),
 
 
 class Playouts(Writer):
-    """`playouts(source, keys, first_game, games, max_turns, patience, outcomes)` plays random games from a record.
+    """`playouts(source, keys, first_game, games, max_turns, step_limit, outcomes)` plays random games from a record.
 
-    A turn is given up after `*patience` steps. That is read at every step, so setting it to 0 interrupts the run.
+    A turn is given up after `*step_limit` steps. That is read at every step, so setting it to 0 interrupts the run.
     """
 
     parameters = (
-        "ptr noalias %source, ptr noalias %keys, i64 %first, i64 %games, i64 %max_turns, ptr %patience,"
+        "ptr noalias %source, ptr noalias %keys, i64 %first, i64 %games, i64 %max_turns, ptr %step_limit,"
         " ptr noalias %outcomes"
     )
 
@@ -60,7 +60,7 @@ class Playouts(Writer):
     def choose(self, actor: Value, tickets: Value, split: Value) -> str:
         let = self.let
         steps = let(f"load i64, ptr {self.steps}")
-        self.leave_if(let(f"icmp sge i64 {steps}, {let('load volatile i64, ptr %patience')}"), "endless")
+        self.leave_if(let(f"icmp sge i64 {steps}, {let('load volatile i64, ptr %step_limit')}"), "endless")
         self.lines.append(f"store i64 {let(f'add i64 {steps}, 1')}, ptr {self.steps}")
         stream = self.chance if actor.hi == CHANCE else self.word(self.streams, self.operand(actor))
         return let(f"call i64 @below(ptr {stream}, i64 {self.operand(tickets)})")

@@ -26,6 +26,7 @@ from interpreter.native.compiler import Compiled, can_deposit_bits
 
 _ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "and": "and", "or": "or", "xor": "xor"}
 _COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle"}
+_UNLIKELY = ', !prof !{!"branch_weights", i32 1, i32 9999}'
 _REGISTER_BYTES = 64  # anything so small is left to the processor's registers
 _MOST_STACK_BYTES = 32_768
 
@@ -36,6 +37,11 @@ def words(bits: int) -> int:
 
 def width(holder: Value | Register) -> int:
     return 64 * words(holder.hi.bit_length()) if holder.lo >= 0 else 64
+
+
+def _fits_signed(value: Value, bits: int) -> bool:
+    bound = 1 << (bits - 1)
+    return -bound <= value.lo and value.hi < bound
 
 
 def offsets(program: Program) -> tuple[dict[Register, int], int]:
@@ -215,9 +221,7 @@ class Writer:
                     self.lines.append(f"store i{bits} {self.operand(value, bits)}, ptr {pointer}, align 8")
                 case If(condition, then, otherwise):
                     yes, no, joined = self.fresh("then"), self.fresh("else"), self.fresh("join")
-                    weights = (
-                        ', !prof !{!"branch_weights", i32 1, i32 9999}' if then and isinstance(then[-1], Raise) else ""
-                    )
+                    weights = _UNLIKELY if then and isinstance(then[-1], Raise) else ""
                     self.lines.append(f"br i1 {self._truth(condition)}, label %{yes}, label %{no}{weights}")
                     for label, branch in ((yes, then), (no, otherwise)):
                         self.lines.append(f"{label}:")
@@ -276,7 +280,8 @@ class Writer:
         bits = max(map(width, (value, *args)))
         if op == "shr":
             bits = max(bits, 64 * words(args[1].hi + 1))
-        type, (a, *rest) = f"i{bits}", [self.operand(arg, bits) for arg in args]
+        type = f"i{bits}"
+        a, *rest = [self.operand(arg, bits) for arg in args]
         if op in _COMPARISONS:
             return let(f"zext i1 {let(f'icmp {_COMPARISONS[op]} {type} {a}, {rest[0]}')} to i64")
         match op:
@@ -315,7 +320,7 @@ class Writer:
         if len(entries) == 2:
             is_first = let(f"icmp eq i64 {self.operand(index)}, {index.lo}")
             return let(f"select i1 {is_first}, i{bits} {entries[0]}, i{bits} {entries[1]}")
-        stored = next((n for n in (8, 16, 32) if -(1 << n - 1) <= value.lo and value.hi < 1 << n - 1), bits)
+        stored = next((size for size in (8, 16, 32) if _fits_signed(value, size)), bits)
         name, _ = self._tables.setdefault(entries, (self.fresh("@table"), stored))
         position = let(f"sub i64 {self.operand(index)}, {index.lo}")
         entry = let(f"load i{stored}, ptr {let(f'getelementptr inbounds i{stored}, ptr {name}, i64 {position}')}")

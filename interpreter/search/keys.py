@@ -12,6 +12,7 @@ from interpreter.native.kernels import Words
 from interpreter.native.writer import width, words
 
 _LONGEST_PACKED = 8  # a longer array is copied by a loop, which compiles faster
+_RECENT_WORDS = 8  # those in which a gap is looked for
 
 
 class Field(NamedTuple):
@@ -53,10 +54,13 @@ class Layout:
                 self.fields[register] = [Field(register, n, start + n * bits, bits) for n in range(register.size)]
                 used += [64] * words(register.size * bits)
                 continue
-            self.fields[register], bits = [], _bits(register)
+            self.fields[register] = []
+            bits = _bits(register)
             for item in range(register.size):
-                word = next((n for n in range(len(used))[-8:] if used[n] + max(bits, 1) <= 64), len(used))
-                used += [0] * (word == len(used))
+                recent = range(len(used))[-_RECENT_WORDS:]
+                word = next((word for word in recent if used[word] + max(bits, 1) <= 64), len(used))
+                if word == len(used):
+                    used.append(0)
                 self.fields[register].append(Field(register, item, 64 * word + used[word], bits))
                 used[word] += bits
         self.words = len(used)
@@ -71,4 +75,6 @@ class Layout:
     def column(self, keys: Words, register: Register) -> Words:
         """The value of a narrow register in each of some keys, given one to a row."""
         field = self.fields[register][0]
-        return (keys[:, field.start // 64] >> field.start % 64 & (1 << field.bits) - 1) + floor(register)
+        word, shift = divmod(field.start, 64)
+        mask = (1 << field.bits) - 1
+        return ((keys[:, word] >> shift) & mask) + floor(register)

@@ -16,51 +16,53 @@ from interpreter.search.keys import Field, Layout, cell_bits, floor, is_copied_w
 from interpreter.things import NONE
 
 # A move gives who is to act next or, for fault n, -1 - n.
-NOBODY, LUCK, FIRST_SEAT = range(3)
+GAME_OVER, CHANCE_ACTS, FIRST_SEAT_ACTS = range(3)
 
-# The words of a report. CHOICES is 0 after a fault that came before the choice. ROUTE sums up the marks that were
-# passed, and from MARKS on there is a word for each mark, which is set to 1 when it is passed.
-CHOICES, TICKETS, SPLIT, CHOSEN, ROUTE, MARKS = range(6)
+# The words of a report. CHOICES is 0 after a fault that came before the choice. PATH_HASH sums up the marks that
+# were passed, and from MARKS on there is a word for each mark, which is set to 1 when it is passed.
+CHOICES, TICKETS, SPLIT, CHOSEN, PATH_HASH, MARKS = range(6)
 
-# A wish is the number of a choice, or one of these plus a 32-bit fraction that says how far down the list to pick.
-BY_THE_ODDS = -1 << 32
-EVENLY = -2 << 32
-FRACTION = (1 << 32) - 1
+# A selector is the number of a choice, or BY_THE_ODDS or EVENLY plus a fraction of the way down the list.
+FRACTION_BITS = 32
+FRACTION = (1 << FRACTION_BITS) - 1
+BY_THE_ODDS = -1 << FRACTION_BITS
+EVENLY = -2 << FRACTION_BITS
 
 
-class Moves:
+class MoveGenerator:
     """`root` is the start of the game, unless `opening` is a fault.
 
-    Moves test the invariants. For `checking` they also note marks, and otherwise a key also tells who moved first.
+    Each move tests the invariants. For `checking` it also notes marks; otherwise a key also tells who moved first.
     """
 
     def __init__(self, machine: Machine, checking: bool, seconds_to_compile: float | None = None) -> None:
         program = machine.program
         kept = program.state if checking else [*program.state, program.first]
-        self.program, self.layout = program, Layout(program, kept)
-        self.code = _Move(self.layout, checking).compile(seconds_to_compile)
+        self.program = program
+        self.layout = Layout(program, kept)
+        self.code = _MoveEntry(self.layout, checking).compile(seconds_to_compile)
         self.opening_report = self.new_report()
         self.root, self.opening = self.after(self.layout.key(machine.blank), 0, self.opening_report)
 
     def new_report(self) -> Words:
         return np.zeros(MARKS + len(self.program.marks), np.int64)
 
-    def after(self, key: Words, wish: int, report: Words) -> tuple[Words, int]:
+    def after(self, key: Words, selector: int, report: Words) -> tuple[Words, int]:
         target = np.empty_like(key)
-        return target, self.code.call(key.ctypes.data, target.ctypes.data, wish, report.ctypes.data)
+        return target, self.code.call(key.ctypes.data, target.ctypes.data, selector, report.ctypes.data)
 
 
-class _Move(Writer):
-    """`move(source, target, wish, report)`. From the blank record, it sets the game up."""
+class _MoveEntry(Writer):
+    """`move(source, target, selector, report)`. From the blank record, it sets the game up."""
 
-    parameters = "ptr %source, ptr %target, i64 %wish, ptr noalias %report"
+    parameters = "ptr %source, ptr %target, i64 %selector, ptr noalias %report"
 
     def __init__(self, layout: Layout, checking: bool) -> None:
         program = layout.program
         super().__init__(program, invariants=True)
         self.extras |= {Extra.COVERAGE} if checking else set()
         self._note(CHOICES, "0")
-        self._note(ROUTE, "0")
+        self._note(PATH_HASH, "0")
         self._write(program.first, "0", str(NONE))
         for register, fields in layout.fields.items():
             self._unpack(register, fields)
@@ -126,28 +128,31 @@ class _Move(Writer):
             self.lines.append(f"store i64 {value}, ptr {self.word('%target', word)}")
 
     def choose(self, actor: Value, tickets: Value, split: Value) -> str:
-        let, count, cut = self.let, self.operand(tickets), self.operand(split)
+        """With a split there are two outcomes, or only one if it has all the tickets. Without, each ticket is one."""
+        let = self.let
+        count, cut = self.operand(tickets), self.operand(split)
 
-        def pick(test: str, then: str | int, otherwise: str | int) -> str:
+        def select(test: str, then: str | int, otherwise: str | int) -> str:
             return let(f"select i1 {let(f'icmp {test}')}, i64 {then}, i64 {otherwise}")
 
         def share(whole: str) -> str:
-            fraction = let(f"and i64 %wish, {FRACTION}")
-            return let(f"lshr i64 {let(f'mul i64 {fraction}, {whole}')}, 32")
+            fraction = let(f"and i64 %selector, {FRACTION}")
+            return let(f"lshr i64 {let(f'mul i64 {fraction}, {whole}')}, {FRACTION_BITS}")
 
-        choices = pick(f"eq i64 {cut}, 0", count, pick(f"slt i64 {cut}, {count}", 2, 1))
-        weighted = pick(f"eq i64 {cut}, 0", share(count), pick(f"slt i64 {share(count)}, {cut}", 0, 1))
-        drawn = pick(f"slt i64 %wish, {BY_THE_ODDS}", share(choices), weighted)
-        named = pick(f"slt i64 %wish, {choices}", "%wish", let(f"sub i64 {choices}, 1"))
-        chosen = pick("slt i64 %wish, 0", drawn, named)
+        has_no_split = f"eq i64 {cut}, 0"
+        choices = select(has_no_split, count, select(f"slt i64 {cut}, {count}", 2, 1))
+        by_the_odds = select(has_no_split, share(count), select(f"slt i64 {share(count)}, {cut}", 0, 1))
+        drawn = select(f"slt i64 %selector, {BY_THE_ODDS}", share(choices), by_the_odds)
+        named = select(f"slt i64 %selector, {choices}", "%selector", let(f"sub i64 {choices}, 1"))
+        chosen = select("slt i64 %selector, 0", drawn, named)
         for position, value in ((CHOICES, choices), (TICKETS, count), (SPLIT, cut), (CHOSEN, chosen)):
             self._note(position, value)
-        return pick(f"eq i64 {cut}, 0", chosen, let(f"mul i64 {chosen}, {cut}"))
+        return select(has_no_split, chosen, let(f"mul i64 {chosen}, {cut}"))
 
     def mark(self, number: int) -> None:
         self._note(MARKS + number, "1")
-        route = self.let(f"load i64, ptr {self.word('%report', ROUTE)}")
-        self._note(ROUTE, self.let(f"add i64 {route}, {hash((number,))}"))
+        path_hash = self.let(f"load i64, ptr {self.word('%report', PATH_HASH)}")
+        self._note(PATH_HASH, self.let(f"add i64 {path_hash}, {hash((number,))}"))
 
     def pause(self, pause: int | None) -> None:
         self.end("br label %paused")

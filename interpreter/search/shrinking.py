@@ -8,19 +8,23 @@ import numpy as np
 
 from interpreter.native.intrinsics import below, copy
 from interpreter.native.kernels import Entry, Flags, Shared, Words, kernel
-from interpreter.search.moves import CHOICES, CHOSEN, NOBODY, Moves
+from interpreter.search.moves import CHOICES, CHOSEN, GAME_OVER, MoveGenerator
 
-_PATIENCE = 400  # tries without a gain, for each step of the way
+_TRIES_A_STEP = 400  # without a gain, for each step of the way
+_ODDS_AGAINST = 3  # one try in so many cuts nothing, and one cut in so many also changes a choice
+# Lengths and choices are drawn below a random power of two, so that small ones are likelier.
+_SHORTEST_CUT_BOUND, _CUT_SCALES = 4, 6
+_CHOICE_SCALES = 6
 
 
-def keys_along(moves: Moves, way: list[int]) -> list[Words]:
+def keys_along(moves: MoveGenerator, way: list[int]) -> list[Words]:
     keys, report = [moves.root], moves.new_report()
     for choice in way:
         keys.append(moves.after(keys[-1], choice, report)[0])
     return keys
 
 
-def without_circles(moves: Moves, way: list[int]) -> list[int]:
+def without_cycles(moves: MoveGenerator, way: list[int]) -> list[int]:
     """The way, less every stretch that comes back to where it began. It must not end in a fault."""
     keys = [key.tobytes() for key in keys_along(moves, way)]
     last_visit = {key: step for step, key in enumerate(keys)}
@@ -43,17 +47,26 @@ class _Shrinker(Shared):
     trial: Words
     trial_keys: Words
 
+    def __init__(self, moves: MoveGenerator, way: list[int], faults: Iterable[int]) -> None:
+        super().__init__()
+        self.move = moves.code
+        self.report = moves.new_report()
+        self.words = moves.layout.words
+        self.random = np.zeros(1, np.int64)
+        self.is_wanted = np.zeros(len(moves.program.faults), np.int8)
+        self.is_wanted[list(faults)] = 1
+        self.way = np.array([*way, 0])  # a fault can come one step after the last choice
+        self.length = len(way)
+        self.keys = np.tile(moves.root, len(way) + 2)
+        self.trial = self.way.copy()
+        self.trial_keys = self.keys.copy()
 
-def shrunk(moves: Moves, way: list[int], faults: Iterable[int], seconds: float) -> tuple[list[int], int]:
+
+def shrunk(moves: MoveGenerator, way: list[int], faults: Iterable[int], seconds: float) -> tuple[list[int], int]:
     """A way to one of the faults that is no longer than this one, and which fault that is."""
     if way:
-        way = [*without_circles(moves, way[:-1]), way[-1]]
-    shrinker, words = _Shrinker(), moves.layout.words
-    shrinker.move, shrinker.report, shrinker.words = moves.code, moves.new_report(), words
-    shrinker.random, shrinker.is_wanted = np.zeros(1, np.int64), np.zeros(len(moves.program.faults), np.int8)
-    shrinker.is_wanted[list(faults)] = 1
-    shrinker.way, shrinker.trial, shrinker.length = np.array([*way, 0]), np.array([*way, 0]), len(way)
-    shrinker.keys, shrinker.trial_keys = (np.tile(moves.root, len(way) + 2) for _ in range(2))
+        way = [*without_cycles(moves, way[:-1]), way[-1]]
+    shrinker = _Shrinker(moves, way, faults)
     with shrinker.halting_after(seconds):
         fault = _shrink(shrinker)
     return shrinker.way[: shrinker.length].tolist(), fault
@@ -67,10 +80,10 @@ def _try(shrinker: _Shrinker, start: int) -> int:
     for step in range(start, shrinker.length + 1):
         actor = shrinker.move(keys[step * words :], keys[(step + 1) * words :], trial[step], shrinker.report)
         trial[step] = shrinker.report[CHOSEN]
-        if actor > NOBODY:
+        if actor > GAME_OVER:
             continue
         length = step + (shrinker.report[CHOICES] > 0)
-        if actor == NOBODY or not shrinker.is_wanted[-1 - actor] or length > shrinker.length:
+        if actor == GAME_OVER or not shrinker.is_wanted[-1 - actor] or length > shrinker.length:
             break
         copy(shrinker.way[start:], trial[start:], length - start)
         copy(shrinker.keys[start * words :], keys[start * words :], (step + 1 - start) * words)
@@ -80,17 +93,31 @@ def _try(shrinker: _Shrinker, start: int) -> int:
 
 
 @kernel
+def _mutate(shrinker: _Shrinker, start: int) -> int:
+    """Makes the trial from the way: cuts out a stretch, changes a choice, or both."""
+    length, random = shrinker.length, shrinker.random
+    cut = 0
+    if below(random, _ODDS_AGAINST):
+        longest = min(length - start, _SHORTEST_CUT_BOUND << below(random, _CUT_SCALES))
+        cut = 1 + below(random, longest)
+    for step in range(start, length + 1):
+        shrinker.trial[step] = shrinker.way[min(step + cut, length)]
+    if not cut or not below(random, _ODDS_AGAINST):
+        shrinker.trial[start] = below(random, 2 << below(random, _CHOICE_SCALES))
+    return 0
+
+
+@kernel
 def _shrink(shrinker: _Shrinker) -> int:
-    """Cuts out a stretch or changes a choice, at random, and keeps whatever is no worse."""
-    fault, in_vain = _try(shrinker, 0), 0
-    while in_vain < _PATIENCE * shrinker.length and not shrinker.halt:
-        length, start, cut = shrinker.length, below(shrinker.random, shrinker.length), 0
-        if below(shrinker.random, 3):
-            cut = 1 + below(shrinker.random, min(length - start, 4 << below(shrinker.random, 12) // 2))
-        for step in range(start, length + 1):
-            shrinker.trial[step] = shrinker.way[min(step + cut, length)]
-        if not cut or not below(shrinker.random, 3):
-            shrinker.trial[start] = below(shrinker.random, 2 << below(shrinker.random, 6))
+    """Keeps each random change that is no worse."""
+    fault = _try(shrinker, 0)
+    failures = 0
+    while failures < _TRIES_A_STEP * shrinker.length and not shrinker.halt:
+        length = shrinker.length
+        start = below(shrinker.random, length)
+        _mutate(shrinker, start)
         found = _try(shrinker, start)
-        fault, in_vain = (fault if found < 0 else found), (in_vain + 1 if shrinker.length == length else 0)
+        if found >= 0:
+            fault = found
+        failures = failures + 1 if shrinker.length == length else 0
     return fault

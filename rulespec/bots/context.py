@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from interpreter.lowered import OVER
-from interpreter.lowering.hearing import NOBODY
-from interpreter.native.advance import PLENTY, Run
+from interpreter.lowering.hearing import NO_LISTENER
+from interpreter.native.advance import UNLIMITED, AdvanceCall
 from interpreter.native.intrinsics import below
 from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
 from interpreter.native.playouts import CAPPED
@@ -21,7 +21,7 @@ class SearchContext(Shared):
     advance: Entry
     view: Entry
     progress: Entry
-    run: Run
+    run: AdvanceCall
     size: int  # of a record, in words
     players: int
     has_secrets: int
@@ -65,7 +65,7 @@ def play(
 ) -> int:
     """Makes a choice, and plays on at random."""
     run = context.run
-    run.ticket, run.steps, run.most, run.max_turns, run.listener = ticket, steps, most, max_turns, NOBODY
+    run.ticket, run.steps, run.max_tickets, run.max_turns, run.listener = ticket, steps, most, max_turns, NO_LISTENER
     status = context.advance(source, target, run)
     context.work += steps - run.steps + _CALL_WORK
     return int(status)
@@ -75,8 +75,8 @@ def play(
 def listen(context: SearchContext, source: Words, target: Words, ticket: int, seat: int) -> int:
     """Makes one choice, and notes what a seat hears of it."""
     run = context.run
-    run.ticket, run.steps, run.most, run.max_turns, run.listener = ticket, 1, PLENTY, PLENTY, seat
-    run.length, run.clue, run.picked, run.veiled = 0, 0, 0, 0
+    run.ticket, run.steps, run.max_tickets, run.max_turns, run.listener = ticket, 1, UNLIMITED, UNLIMITED, seat
+    run.length, run.revealed, run.picked, run.was_hidden = 0, 0, 0, 0
     context.work += 2 * _CALL_WORK
     return int(context.advance(source, target, run))
 
@@ -143,7 +143,7 @@ def score(context: SearchContext, record: Words, status: int) -> int:
     if status < CAPPED or (is_over and not context.is_cooperative) or not read_progress(context, record):
         return 0
     for seat in range(context.players):
-        best, total = -PLENTY, 0
+        best, total = -UNLIMITED, 0
         for rival in range(context.players):
             if rival != seat:
                 best, total = max(best, run.words[rival]), total + run.words[rival]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from interpreter.limits import STEPS_IN_A_TURN
 from interpreter.lowered import OVER
-from interpreter.native.advance import MOST_WORDS, PLENTY
+from interpreter.native.advance import MOST_WORDS, UNLIMITED
 from interpreter.native.intrinsics import below, by_address, copy, mixed, rows_of
 from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
 from interpreter.native.playouts import ENDLESS_TURN
@@ -104,7 +104,7 @@ def _watch_turn(loop: GameLoop, context: SearchContext) -> int:
     for measure in range(1, run.length):
         loop.measures[measure - 1] += run.words[measure]
     if read_progress(context, loop.record):
-        best, leaders = -PLENTY, 0
+        best, leaders = -UNLIMITED, 0
         for seat in range(context.players):
             if run.words[seat] > best:
                 best, leaders = run.words[seat], 0
@@ -137,7 +137,7 @@ def _move(loop: GameLoop, context: SearchContext, source: Words, steps: int) -> 
         follow(loop.solved, loop.ticket, loop.split)
     elif loop.is_solved:
         loop.solved.state = 0
-    status = play(context, source, loop.record, loop.ticket, steps, PLENTY, loop.max_turns)
+    status = play(context, source, loop.record, loop.ticket, steps, UNLIMITED, loop.max_turns)
     run = context.run
     loop.steps = loop.steps + 1 if run.turns == loop.turn else 0
     loop.actor, loop.tickets, loop.split, loop.turn = run.actor, run.tickets, run.split, run.turns
@@ -190,7 +190,7 @@ def _think(loop: GameLoop, tree: Tree, bot: BotState) -> int:
         return ticket
     if not bot.root_count:
         return below(bot.stream, loop.tickets)
-    play(context, bot.roots, context.scratch, -1, 0, PLENTY, PLENTY)
+    play(context, bot.roots, context.scratch, -1, 0, UNLIMITED, UNLIMITED)
     tree.turn = context.run.turns
     if context.is_cooperative and read_progress(context, bot.roots):
         context.baseline = context.run.words[bot.seat]

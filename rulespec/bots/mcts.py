@@ -10,7 +10,7 @@ from __future__ import annotations
 from math import sqrt
 
 from interpreter.lowered import OVER
-from interpreter.native.advance import PLENTY
+from interpreter.native.advance import UNLIMITED
 from interpreter.native.intrinsics import below, copy, mixed, rows_of
 from interpreter.native.kernels import Shared, Words, kernel
 from rulespec.bots.context import BotState, SearchContext, first_ticket, look, play, score, score_result, stride_through
@@ -197,13 +197,13 @@ def _simulate(tree: Tree, bot: BotState, world: int, chosen: int) -> int:
             return _back_up(tree, depth, outcome)
         is_leaf = (edge.visits == 0) | (depth == DEEPEST)
         # Every playout is cut off at the same point of a round, so that none flatters whoever moved last.
-        cut_off = PLENTY
+        cut_off = UNLIMITED
         if is_leaf and context.horizon:
             cut_off = turn + context.horizon - (turn - tree.turn) % context.players
         status = play(
-            context, source, context.record, edge.ticket, context.playout_steps, PLENTY if is_leaf else 1, cut_off
+            context, source, context.record, edge.ticket, context.playout_steps, UNLIMITED if is_leaf else 1, cut_off
         )
-        is_sure = (context.has_secrets | context.is_cooperative | run.luck) == 0
+        is_sure = (context.has_secrets | context.is_cooperative | run.had_chance) == 0
         if is_leaf:
             is_sure &= run.steps == context.playout_steps - 1
         tree.path[3 * depth - 1], source, turn, number = is_sure, context.record, run.turns, edge.child
@@ -216,11 +216,11 @@ def _simulate(tree: Tree, bot: BotState, world: int, chosen: int) -> int:
             number = _find(tree, bot)
             edge.child = number * is_sure
         if not number:
-            cut_off = turn + context.horizon if context.horizon else PLENTY
+            cut_off = turn + context.horizon if context.horizon else UNLIMITED
             score(
                 context,
                 context.record,
-                play(context, source, context.record, -1, context.playout_steps, PLENTY, cut_off),
+                play(context, source, context.record, -1, context.playout_steps, UNLIMITED, cut_off),
             )
             return _back_up(tree, depth, 0)
         outcome = _node(tree.nodes, number).outcome
@@ -292,12 +292,12 @@ def greedy(tree: Tree, bot: BotState, tickets: int) -> int:
     best, chosen = -1.0, 0
     while root.tried < root.width and not context.halt:
         ticket, total, trials = _edge(tree.edges, _try_another(tree, root)).ticket, 0.0, 0
-        while trials == 0 or (trials < TRIALS and (run.luck or context.has_secrets)):
+        while trials == 0 or (trials < TRIALS and (run.had_chance or context.has_secrets)):
             copy(context.record, bot.roots[trials % bot.root_count * context.size :], context.size)
             score(
                 context,
                 context.record,
-                play(context, context.record, context.record, ticket, context.playout_steps, 1, PLENTY),
+                play(context, context.record, context.record, ticket, context.playout_steps, 1, UNLIMITED),
             )
             total, trials = total + context.scores[bot.seat], trials + 1
         if total / trials > best + 1e-9:

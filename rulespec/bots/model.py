@@ -7,8 +7,8 @@ from statistics import fmean
 import numpy as np
 
 from interpreter.lowered import OVER
-from interpreter.lowering.hearing import NOBODY, Hearing
-from interpreter.native.advance import MOST_WORDS, PLENTY, Advance, Question, Run
+from interpreter.lowering.hearing import NO_LISTENER, Hearing
+from interpreter.native.advance import MOST_WORDS, UNLIMITED, Advance, AdvanceCall, Question
 from interpreter.native.compiler import Compiled
 from interpreter.native.kernels import Words
 from rulespec.bots.context import SearchContext
@@ -61,7 +61,7 @@ class Model:
         context.playout_steps = _LONGEST_PLAYOUT
         context.spread = self._spread
         context.is_cooperative = self._is_cooperative
-        context.run = Run()
+        context.run = AdvanceCall()
         context.run.words = np.zeros(MOST_WORDS, np.int64)
         context.run.stream = np.zeros(1, np.int64)
         context.record, context.scratch = np.zeros((2, context.size), np.int64)
@@ -71,7 +71,7 @@ class Model:
     def _calibrate(self, progress: Compiled) -> None:
         """Plays a few random games, always the same ones, for their length and the size of a typical lead."""
         run, players = self.context().run, self.graph.players.size
-        run.ticket, run.most, run.max_turns, run.listener = -1, PLENTY, PLENTY, NOBODY
+        run.ticket, run.max_tickets, run.max_turns, run.listener = -1, UNLIMITED, UNLIMITED, NO_LISTENER
 
         def call(entry: Compiled, record: Words) -> int:
             return int(entry.call(record.ctypes.data, record.ctypes.data, run.address))

@@ -93,7 +93,7 @@ def observe(context: SearchContext, bot: BotState, record: Words, actor: int, ti
     _finish_words(context, context.scratch, bot.seat, bot.digest)
     if run.length or actor == bot.seat:
         observation = observation_at(bot.observations[bot.length :], 0)
-        observation.length, observation.clue, observation.action = run.length, run.clue, -1
+        observation.length, observation.clue, observation.action = run.length, run.revealed, -1
         observation.own_ticket = ticket if actor == bot.seat else -1
         copy(bot.observations[bot.length + OBSERVATION_SIZE :], run.words, run.length)
         bot.length, bot.digest = bot.length + OBSERVATION_SIZE + run.length, run.digest
@@ -209,8 +209,10 @@ def extend(context: SearchContext, bot: BotState, world: World, remembered: int)
         ticket = _fit(context, bot, world)
         if ticket < 0:
             return 0
-        step.ticket, step.action, step.picked, step.clue = ticket, run.action, run.picked, run.clue
-        step.is_hidden = run.veiled & ((run.picked == 0) | (run.picked & (run.clue ^ -1) != 0)) & (step.tickets > 1)
+        step.ticket, step.action, step.picked, step.clue = ticket, run.action, run.picked, run.revealed
+        step.is_hidden = (
+            run.was_hidden & ((run.picked == 0) | (run.picked & (run.revealed ^ -1) != 0)) & (step.tickets > 1)
+        )
         world.length += 1
         after = step_at(world.steps, world.length)
         after.observation, after.digest = step.observation, run.digest

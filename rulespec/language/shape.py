@@ -1,4 +1,4 @@
-"""Checks a document against the JSON Schema, and mends it so that the rest of the file can still be checked."""
+"""Checks a document against the JSON Schema, and repairs it so that the rest of the file can still be checked."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from rulespec.language.yaml_errors import in_quotes
 
 SCHEMA = Path(__file__).with_name("schema.json")
 
+_DEPTH_OF_AN_ENTRY = 3  # the document, a section, and the entry
 _STATEMENT = re.compile(r"(if|for|repeat|together|privately|depending|say|show) |else$")
 
 
@@ -39,14 +40,14 @@ def _validator() -> Draft7Validator:
 def check_shape(document: Mapping, report: Report) -> Mapping:
     # A misspelt key is renamed, so what stands under it is only checked on the next pass.
     while True:
-        mends: dict[Item, Item] = {}
+        replacements: dict[Item, Item] = {}
         for error in _validator().iter_errors(_plain(document)):
-            _explain(error, document, mends, report)
-        if not mends:
+            _explain(error, document, replacements, report)
+        if not replacements:
             return document
-        mended = _mended(document, mends)
-        assert isinstance(mended, Mapping)
-        document = mended
+        replaced = _replaced(document, replacements)
+        assert isinstance(replaced, Mapping)
+        document = replaced
 
 
 def fit(item: Item | None, schema: Any = None) -> int:
@@ -78,28 +79,29 @@ def _plain(item: Item) -> Any:
     return None
 
 
-def _explain(error: ValidationError, document: Mapping, mends: dict[Item, Item], report: Report) -> None:
-    trail: list[tuple[Scalar | None, Item]] = [(None, document)]
+def _explain(error: ValidationError, document: Mapping, replacements: dict[Item, Item], report: Report) -> None:
+    path: list[tuple[Scalar | None, Item]] = [(None, document)]
     for step in error.absolute_path:
-        key, parent = trail[-1]
+        key, parent = path[-1]
         if isinstance(parent, Sequence):
-            trail.append((key, parent.items[int(step)]))
+            path.append((key, parent.items[int(step)]))
         elif isinstance(parent, Mapping):
-            trail.append(next((entry.key, entry.value) for entry in parent if entry.key.words == step))
+            path.append(next((entry.key, entry.value) for entry in parent if entry.key.words == step))
     if error.validator_value == "null":
-        trail.pop()  # the keys inside what should have been text
-    key, item = trail[-1]
-    if isinstance(item, Broken) or item in mends or (len(trail) == 3 and is_removal(item)):
+        path.pop()  # the keys inside what should have been text
+    key, item = path[-1]
+    is_removed_entry = len(path) == _DEPTH_OF_AN_ENTRY and is_removal(item)
+    if isinstance(item, Broken) or item in replacements or is_removed_entry:
         return
     name, at = (key.words, key.at) if key else ("", item.at)
-    mends[item] = Broken(item.at)
+    replacements[item] = Broken(item.at)
     schema: Any = error.schema
     if isinstance(item, Mapping) and key and any(_STATEMENT.match(entry.key.words) for entry in item):
         report.add(Problem("needs-bar", at, key=name))
     elif isinstance(item, Sequence) and (name in ("do", "given") or "do" in schema.get("properties", ())):
         report.add(Problem("needs-bar", at, f"Write `{name}: |`, and the lines beneath it without dashes.", key=name))
     elif error.validator == "additionalProperties" and isinstance(item, Mapping):
-        mends[item] = _without_unknown_keys(item, list(schema["properties"]), report)
+        replacements[item] = _without_unknown_keys(item, list(schema["properties"]), report)
     elif name == "rulespec":
         report.add(Problem("version", item.at))
     elif error.validator == "enum":
@@ -107,9 +109,9 @@ def _explain(error: ValidationError, document: Mapping, mends: dict[Item, Item],
         report.add(Problem("not-allowed", item.at, did_you_mean(str(error.instance), allowed, True), key=name))
     elif error.validator_value == "null":
         quoted = report.texts[item.at.file][item.at.start : item.at.end].strip()
-        in_list = len(trail) > 1 and isinstance(trail[-2][1], Sequence)
+        in_list = len(path) > 1 and isinstance(path[-2][1], Sequence)
         code = "colon-in-text" if in_list and "\n" not in quoted else "wants-text"
-        report.add(Problem(code, item.at if in_list else at, key=name, cure=f"- {in_quotes(quoted)}"))
+        report.add(Problem(code, item.at if in_list else at, key=name, fix=f"- {in_quotes(quoted)}"))
     else:
         report.add(Problem("wants-text" if "string" in schema["type"] else "wants-keys", at, key=name))
 
@@ -130,10 +132,10 @@ def _without_unknown_keys(mapping: Mapping, known: list[str], report: Report) ->
     return mapping.with_entries(entries)
 
 
-def _mended(item: Item, mends: dict[Item, Item]) -> Item:
-    item = mends.get(item, item)
+def _replaced(item: Item, replacements: dict[Item, Item]) -> Item:
+    item = replacements.get(item, item)
     if isinstance(item, Sequence):
-        return Sequence(tuple(_mended(one, mends) for one in item.items), item.at)
+        return Sequence(tuple(_replaced(one, replacements) for one in item.items), item.at)
     if isinstance(item, Mapping):
-        return item.with_entries([replace(entry, value=_mended(entry.value, mends)) for entry in item])
+        return item.with_entries([replace(entry, value=_replaced(entry.value, replacements)) for entry in item])
     return item

@@ -1,4 +1,4 @@
-"""Works out which typing mistake made YAML refuse a file. YAML's own errors name neither cause nor cure."""
+"""Works out which typing mistake made YAML refuse a file. YAML's own errors name neither the cause nor the fix."""
 
 from __future__ import annotations
 
@@ -39,12 +39,12 @@ def _explain_value(key: str, value: str, at: Spot) -> Problem:
     if sign in "|>" and value[1:2] == " " and key.startswith(("do", "given", "about")):
         return Problem("text-after-bar", at, sign=sign)
     if sign == value[-1] == "'":
-        return Problem("apostrophe", at, cure=key + in_quotes(inside))
+        return Problem("apostrophe", at, fix=key + in_quotes(inside))
     is_quoted = sign + value[-1] in ('""', "“”") and not set(inside) & set('"“”')
     if is_quoted and sign == '"' and "\\" in inside:
-        return Problem("backslash", at, cure=key + in_quotes(inside))
+        return Problem("backslash", at, fix=key + in_quotes(inside))
     code = "special-start" if sign in "{[\"'*&!@`%|>,]}" or value[:2] in ("- ", "? ", "-", "?") else "colon-in-text"
-    return Problem(code, at, sign=sign, cure=key + in_quotes(inside if is_quoted else value))
+    return Problem(code, at, sign=sign, fix=key + in_quotes(inside if is_quoted else value))
 
 
 def in_quotes(value: str) -> str:

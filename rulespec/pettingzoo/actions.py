@@ -11,7 +11,7 @@ from interpreter.graph import Action
 from interpreter.things import Kind
 from rulespec.game import Game
 from rulespec.language.naming import spaced
-from rulespec.narrowing import Run, runs_of
+from rulespec.narrowing import ChoiceRange, runs_of
 from rulespec.state import Choice, State
 
 Spelling = tuple[int, ...]
@@ -65,10 +65,12 @@ class Decision:
 
     def __init__(self, vocabulary: Vocabulary, state: State) -> None:
         self._vocabulary = vocabulary
-        self._run: Run | None = None
+        self._run: ChoiceRange | None = None
         self.said: list[int] = []
         # What is left to say of the action or pick in hand: for a run that is known, or for a value to pick.
-        self._ways: dict[Spelling, Run | int] = {(vocabulary.actions[run.action],): run for run in runs_of(state)}
+        self._ways: dict[Spelling, ChoiceRange | int] = {
+            (vocabulary.actions[run.action],): run for run in runs_of(state)
+        }
         self.allowed = {spelling[0] for spelling in self._ways}
         if len(state.choices()) > 1 and len(self.allowed) == 1:
             self.say(*self.allowed)
@@ -79,7 +81,7 @@ class Decision:
         self._ways = {spelling[1:]: way for spelling, way in self._ways.items() if spelling[0] == word}
         if () in self._ways:
             way = self._ways[()]
-            run = self._run = way if isinstance(way, Run) else self._run and self._run.picking(way)
+            run = self._run = way if isinstance(way, ChoiceRange) else self._run and self._run.picking(way)
             assert run
             if len(run.span) == 1:
                 return run.choices()[0]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from interpreter.lowered import CHANCE
-from interpreter.native.engine import Outcomes, usual_patience
+from interpreter.native.engine import Outcomes, usual_step_limit
 from interpreter.streams import Stream
 from rulespec.game import Game
 from rulespec.playtest.plan import Plan
@@ -51,7 +51,7 @@ class _RandomWorker:
     def __init__(self, game: Game, plan: Plan) -> None:
         self._games = game.engine.random_games
         self._plan = plan
-        self._patience = usual_patience()
+        self._patience = usual_step_limit()
 
     def play(self, numbers: range) -> PlayedGames:
         began = perf_counter()

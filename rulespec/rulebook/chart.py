@@ -38,7 +38,7 @@ class Way:
 
 
 @dataclass(frozen=True)
-class Step:
+class ChartNode:
     sort: Sort
     title: str
     detail: str
@@ -53,7 +53,7 @@ class _Stop(NamedTuple):
 _Ways = dict[str, list[_Stop]]
 
 
-def chart(game: Game) -> list[Step]:
+def chart(game: Game) -> list[ChartNode]:
     """The steps, with the start first, and each before those that it leads to unless play loops back."""
     start, ways = _Stop("start", game.rules.graph.starts[0]), dict[_Stop, _Ways]()
     waiting = [start]
@@ -70,7 +70,7 @@ def chart(game: Game) -> list[Step]:
     order = sorted(_in_order_of_play(start, ways), key=lambda stop: stop.sort == "end")
     positions, entries = {stop: position for position, stop in enumerate(order)}, Entries(game)
     return [
-        Step(
+        ChartNode(
             stop.sort,
             *_words(game, entries, stop),
             tuple(Way(label, tuple(sorted(positions[one] for one in to))) for label, to in ways[stop].items()),

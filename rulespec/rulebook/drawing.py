@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from html import escape
 from itertools import count
 
-from rulespec.rulebook.chart import Step
+from rulespec.rulebook.chart import ChartNode
 
 _WIDTH, _LINE, _ROW, _GAP, _LANE, _MARGIN = 400, 15, 19, 16, 14, 4
 _LETTERS = 56  # that fit across a step
@@ -24,7 +24,7 @@ _INK, _FAINT = "#26303b", "#5b6673"
 class _Box:
     """`rows` has the height at which the lines of each way leave."""
 
-    step: Step
+    step: ChartNode
     top: int
     details: list[str]
     rows: list[int]
@@ -39,7 +39,7 @@ class _Box:
         return any(way.label for way in self.step.ways)
 
 
-def as_svg(steps: list[Step]) -> str:
+def as_svg(steps: list[ChartNode]) -> str:
     boxes = _stack(steps)
     onward, back, shapes = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list), []
     for origin, box in enumerate(boxes):
@@ -60,7 +60,7 @@ def as_svg(steps: list[Step]) -> str:
     )
 
 
-def _stack(steps: list[Step]) -> list[_Box]:
+def _stack(steps: list[ChartNode]) -> list[_Box]:
     boxes, top = [], _MARGIN
     for step in steps:
         details = textwrap.wrap(step.detail, _LETTERS, max_lines=2, placeholder=" …")

@@ -7,13 +7,13 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
-from rulespec.rulebook.chart import Step
+from rulespec.rulebook.chart import ChartNode
 
 _MERMAID_BRACKETS = {"decision": ("[", "]"), "chance": ("{{", "}}"), "test": ("{", "}"), "end": ("[[", "]]")}
 _DOT_SHAPES = {"decision": "box", "chance": "hexagon", "test": "diamond", "end": "box, peripheries=2"}
 
 
-def as_mermaid(steps: list[Step]) -> str:
+def as_mermaid(steps: list[ChartNode]) -> str:
     def quoted(lines: list[str]) -> str:
         return '"' + "<br>".join(re.sub(r"[^\w ,.?()+-]", lambda sign: f"#{ord(sign[0])};", one) for one in lines) + '"'
 
@@ -26,7 +26,7 @@ def as_mermaid(steps: list[Step]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_dot(steps: list[Step]) -> str:
+def as_dot(steps: list[ChartNode]) -> str:
     def quoted(lines: list[str]) -> str:
         return '"' + "\\n".join(re.sub(r'[\\"]', r"\\\g<0>", one).replace("&", "&amp;") for one in lines) + '"'
 
@@ -38,11 +38,11 @@ def as_dot(steps: list[Step]) -> str:
     return "\n".join([*lines, "}"]) + "\n"
 
 
-def _caption(step: Step) -> list[str]:
+def _caption(step: ChartNode) -> list[str]:
     return [step.title, *textwrap.wrap(step.detail, 32, max_lines=3, placeholder=" …")]
 
 
-def _arrows(steps: list[Step]) -> Iterator[tuple[int, int, list[str]]]:
+def _arrows(steps: list[ChartNode]) -> Iterator[tuple[int, int, list[str]]]:
     """One arrow for each pair of steps, with the names of all the ways between them."""
     for origin, step in enumerate(steps):
         labels = defaultdict[int, list[str]](list)

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from rulespec.errors import UsageError
 from rulespec.game import Game
 from rulespec.rulebook.book import rulebook
-from rulespec.rulebook.chart import Step, chart
+from rulespec.rulebook.chart import ChartNode, chart
 from rulespec.rulebook.drawing import as_svg
 from rulespec.rulebook.markup import fenced
 from rulespec.rulebook.notations import as_mermaid
@@ -39,7 +39,7 @@ svg { display: block; margin: 1em auto; max-width: 100%; height: auto; }
 """
 
 
-def _steps(game: Game) -> list[Step]:
+def _steps(game: Game) -> list[ChartNode]:
     """The rules are still worth having where the chart would be too large."""
     try:
         return chart(game)

@@ -10,7 +10,7 @@ import numpy as np
 
 from interpreter.native.kernels import Words
 from interpreter.search.memory import usual_limit
-from interpreter.search.moves import BY_THE_ODDS, NOBODY, Moves
+from interpreter.search.moves import BY_THE_ODDS, GAME_OVER, MoveGenerator
 from interpreter.search.space import MOST_STATES, Space
 from rulespec.game import Game
 from rulespec.solve.limits import Size, Unsolvable, first_side
@@ -37,7 +37,7 @@ def list_states(game: Game, most_states: int, poll: Callable[[int, float], None]
     Forecasts are made at fixed counts of states, so the same game is refused however the time slices fall.
     """
     game.start()  # raises a fault in setup
-    moves = Moves(game.machine, checking=False)
+    moves = MoveGenerator(game.machine, checking=False)
     if game.players > 2:
         first_side(game, outcomes(moves, _some_endings(moves)))
     space = Space(moves, moves.root, moves.opening, wants_odds=True)
@@ -89,7 +89,7 @@ class _Pace:
         followed = space.done - self._done
         self._done = space.done
         self._since = process_time()
-        return np.count_nonzero(space.actors[space.done : space.found] != NOBODY) * seconds / followed / _MARGIN
+        return np.count_nonzero(space.actors[space.done : space.found] != GAME_OVER) * seconds / followed / _MARGIN
 
 
 def _is_soon_past(found: int, followed: int, most_states: int) -> bool:
@@ -105,7 +105,7 @@ def replayed(game: Game, way: list[int]) -> State:
     return state
 
 
-def outcomes(moves: Moves, ends: Words) -> set[tuple[int, int, int]]:
+def outcomes(moves: MoveGenerator, ends: Words) -> set[tuple[int, int, int]]:
     """Each different ending, winners and drawn players, among some keys."""
     program = moves.program
     ending, winners, drawn = (
@@ -116,14 +116,14 @@ def outcomes(moves: Moves, ends: Words) -> set[tuple[int, int, int]]:
     return {(one >> 2 * _SEAT_BITS, one >> _SEAT_BITS & seats, one & seats) for one in different}
 
 
-def _some_endings(moves: Moves) -> Words:
+def _some_endings(moves: MoveGenerator) -> Words:
     """Random play reaches endings long before a breadth-first search does."""
     dice = random.Random(0)
     report = moves.new_report()
     ends = []
     key, actor = moves.root, moves.opening
     for _ in range(_TRIAL_STEPS):
-        key, actor = moves.after(key if actor > NOBODY else moves.root, BY_THE_ODDS + dice.getrandbits(32), report)
-        if actor == NOBODY:
+        key, actor = moves.after(key if actor > GAME_OVER else moves.root, BY_THE_ODDS + dice.getrandbits(32), report)
+        if actor == GAME_OVER:
             ends.append(key)
     return np.array(ends, np.int64).reshape(-1, moves.layout.words)

@@ -10,7 +10,7 @@ from time import monotonic
 import numpy as np
 
 from interpreter.native.kernels import Reals
-from interpreter.search.moves import LUCK, NOBODY
+from interpreter.search.moves import CHANCE_ACTS, GAME_OVER
 from interpreter.search.space import Space
 from interpreter.things import NONE
 from rulespec.game import Game
@@ -65,7 +65,7 @@ class Solution:
 
     def __init__(self, game: Game, space: Space, poll: Callable[[], None]) -> None:
         self.game, self.states, self.space = game, space.found, space
-        self.side = first_side(game, outcomes(space.moves, space.rows[space.actors[: space.found] == NOBODY]))
+        self.side = first_side(game, outcomes(space.moves, space.rows[space.actors[: space.found] == GAME_OVER]))
         self.is_cooperative = self.side.bit_count() == game.players
         self._graph = self._as_graph()
         self.bounds = bound(self._graph, poll)
@@ -136,7 +136,7 @@ class Solution:
             state = next(iter(waiting))
             probability = waiting.pop(state)
             following = space.successors(state)
-            if space.actors[state] != LUCK:
+            if space.actors[state] != CHANCE_ACTS:
                 reached[state] += probability
                 continue
             odds = float(space.odds[state])

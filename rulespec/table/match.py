@@ -17,7 +17,7 @@ from rulespec.narration import Line, Listener, opening, step, story
 from rulespec.state import CHANCE, Choice, State
 from rulespec.table.faults import without_values
 from rulespec.table.reveals import Reveals
-from rulespec.table.saves import NOT_SERVED, Move, Saved, portable_texts
+from rulespec.table.saves import NOT_SERVED, Saved, SavedMove, portable_texts
 from rulespec.table.seats import HUMAN, bot_for, may_be_code, seating
 from rulespec.table.simultaneous import Preview, part_at, preview, stays_unseen
 from rulespec.views import among
@@ -50,8 +50,8 @@ class Match:
         if fault := self.steps[0].fault:
             raise game.error(fault)
         self.choices: list[Choice] = []
-        self.moves: list[Move] = []
-        self.early: list[Move] = []
+        self.moves: list[SavedMove] = []
+        self.early: list[SavedMove] = []
         self.problems: list[Diagnostic] = []
         self._streams = [Stream(self.seed, 0, CHANCE)]
         self._heard: dict[int | Listener, tuple[int, list[Line]]] = {}
@@ -132,7 +132,7 @@ class Match:
             # An outcome from a saved game uses up its roll too, so a resumed match goes on as it would have.
             stream = copy.copy(stream)
             stream.below(self.game.machine.tickets(state.record)[0])
-        move = Move.of(choice) if label is None else Move(state.actor, label, choice.ticket)
+        move = SavedMove.of(choice) if label is None else SavedMove(state.actor, label, choice.ticket)
         following = step(state, choice)
         if self.early and not stays_unseen(state, following):
             self.early = []
@@ -142,7 +142,7 @@ class Match:
         self.moves.append(move)  # last, so that an interruption saves whole moves only
         self._inspect()
 
-    def follow(self, moves: Iterable[Move]) -> int:
+    def follow(self, moves: Iterable[SavedMove]) -> int:
         """Makes the moves for as long as they are legal, and tells how many that was."""
         made = 0
         for move in moves:
@@ -178,7 +178,7 @@ class Match:
         message = f"This game has more than {MOST_CHANCE_IN_A_ROW:,} chance events in a row, with no decision."
         self.problems = [Diagnostic("error", "past-limit", message, self.game.source.file, 1, 1)]
 
-    def _early_move_due(self) -> Move | None:
+    def _early_move_due(self) -> SavedMove | None:
         part = part_at(self.state) if self.early else None
         if part is None or part.seat != self.actor:
             return None
@@ -234,7 +234,7 @@ class Match:
         if choice.state.actor == self.actor:
             self.play(choice)
         else:
-            self.early.append(Move.of(choice))
+            self.early.append(SavedMove.of(choice))
             self._previews = {}
 
     def last_decision(self, seats: Sequence[int]) -> int | None:
@@ -260,7 +260,7 @@ class Match:
         match.early = list(self.early) if is_waiting else []
         return match
 
-    def _without_early(self, move: Move) -> Match:
+    def _without_early(self, move: SavedMove) -> Match:
         assert move.by is not None
         last = self.preview(move.by).last
         if last and not self.testing and self._reveals.at(last.choice.state, last.choice, last.step):

@@ -11,7 +11,7 @@ from interpreter.graph import Action, Pick
 from interpreter.things import NONE, thing
 from rulespec.labels import numbered
 from rulespec.language.naming import place_name, spaced
-from rulespec.narrowing import Run, runs_of
+from rulespec.narrowing import ChoiceRange, runs_of
 from rulespec.state import Choice, State
 from rulespec.table.evaluator import Evaluator
 from rulespec.table.saves import label_of
@@ -29,7 +29,7 @@ class Option(NamedTuple):
 
 
 class Menu:
-    def __init__(self, evaluator: Evaluator, runs: list[Run], picked: tuple[str, ...] = ()) -> None:
+    def __init__(self, evaluator: Evaluator, runs: list[ChoiceRange], picked: tuple[str, ...] = ()) -> None:
         self._evaluator, self._runs, self.picked, self.state = evaluator, runs, picked, evaluator.state
 
     @classmethod
@@ -67,7 +67,7 @@ class Menu:
         """All that are left, for a menu that is small and not midway through a subset."""
         return [choice for run in self._runs for choice in run.choices()]
 
-    def _narrowed(self, runs: list[Run], text: str) -> Menu:
+    def _narrowed(self, runs: list[ChoiceRange], text: str) -> Menu:
         return Menu(self._evaluator, runs, (*self.picked, text) if text else self.picked)
 
     @cached_property
@@ -124,7 +124,7 @@ class Menu:
     def things(self) -> list[Option]:
         """What can be picked next, whatever the action. Copies that lie together count as one."""
         evaluator = self._evaluator
-        groups: dict[Any, tuple[str, tuple[str, ...], dict[Action, Run]]] = {}
+        groups: dict[Any, tuple[str, tuple[str, ...], dict[Action, ChoiceRange]]] = {}
         for run in self._runs:
             for value in run.values(is_exact=False):
                 if not (following := run.picking(value, is_exact=False)):
@@ -149,7 +149,7 @@ class Menu:
         wanted = dict.fromkeys(self._wanted_by(run) for run in self._runs if run.pick)
         return " or ".join(wanted) if len(wanted) <= _MOST_ALTERNATIVES else ""
 
-    def _wanted_by(self, run: Run) -> str:
+    def _wanted_by(self, run: ChoiceRange) -> str:
         assert run.pick
         kind = run.pick.local.type.kind
         noun, name = spaced(kind.name) if kind else "number", spaced(run.pick.local.name)

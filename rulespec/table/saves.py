@@ -20,7 +20,7 @@ LARGEST_FILE = 50_000_000
 _MOST_NUMBERED = 300
 
 
-class Move(NamedTuple):
+class SavedMove(NamedTuple):
     """A choice or a chance outcome. The label says which it was; `near` only says where to look first."""
 
     by: int | None
@@ -28,8 +28,8 @@ class Move(NamedTuple):
     near: int = 0
 
     @staticmethod
-    def of(choice: Choice) -> Move:
-        return Move(choice.state.actor, label_of(choice), choice.ticket)
+    def of(choice: Choice) -> SavedMove:
+        return SavedMove(choice.state.actor, label_of(choice), choice.ticket)
 
     def find(self, state: State) -> Choice | None:
         """None if this move cannot be made here."""
@@ -62,14 +62,14 @@ class Saved:
 
     texts: dict[str, str]
     settings: Settings
-    moves: tuple[Move, ...]
+    moves: tuple[SavedMove, ...]
     seats: tuple[str, ...] = ()
     seed: int = 0
     testing: bool = False
     note: str = ""
     keys: tuple[str, ...] = ()  # of the links to a served table: the host's, the spectators', then each seat's
     served: Served = NOT_SERVED
-    early: tuple[Move, ...] = ()  # simultaneous choices that wait for those of earlier seats
+    early: tuple[SavedMove, ...] = ()  # simultaneous choices that wait for those of earlier seats
 
     def game(self) -> Game:
         return load_texts(self.texts, self.settings)
@@ -89,14 +89,14 @@ def portable_texts(game: Game) -> dict[str, str]:
 
 def record(game: Game, choices: Iterable[Choice], note: str = "", seed: int = 0) -> Saved:
     """A game from its start, chance included. The last choice may be one that breaks the rules."""
-    return Saved(portable_texts(game), game.settings, tuple(map(Move.of, choices)), seed=seed, note=note)
+    return Saved(portable_texts(game), game.settings, tuple(map(SavedMove.of, choices)), seed=seed, note=note)
 
 
 def encode(saved: Saved) -> bytes:
     """One line for each key and for each move, so that a person can read it."""
     dumps = json.JSONEncoder(ensure_ascii=False).encode
 
-    def listing(moves: tuple[Move, ...]) -> str:
+    def listing(moves: tuple[SavedMove, ...]) -> str:
         rows = (
             f'    {{"by": {dumps("chance" if by == CHANCE else by if by is None else by + 1)}, '
             f'"label": {dumps(label)}, "near": {near}}}'
@@ -139,12 +139,12 @@ def _entry(holder: Any, key: str, kind: type[Any], default: Any = _REQUIRED, of:
     return value
 
 
-def _move(entry: dict[str, Any]) -> Move:
+def _move(entry: dict[str, Any]) -> SavedMove:
     by = entry.get("by")
     if by not in (None, "chance") and (type(by) is not int or by < 1):
         raise UsageError('`by` should be a seat, counted from 1, or "chance".')
     seat = CHANCE if by == "chance" else by and by - 1
-    return Move(seat, _entry(entry, "label", str), max(_entry(entry, "near", int, 0), 0))
+    return SavedMove(seat, _entry(entry, "label", str), max(_entry(entry, "near", int, 0), 0))
 
 
 def decode(data: bytes) -> Saved:

@@ -16,7 +16,7 @@ from interpreter.walking import reachable
 from rulespec.errors import RulesError
 from rulespec.narration import Step, step
 from rulespec.state import Choice, State
-from rulespec.table.saves import Move
+from rulespec.table.saves import SavedMove
 
 _MOST_STAND_INS_TRIED = 1_000
 
@@ -49,7 +49,7 @@ def stays_unseen(before: State, taken: Step) -> bool:
     return all(told.tell.part or told.tell.tone is Tone.CHOICE for told in taken.told)
 
 
-def preview(start: State, seat: int, moves: Iterable[Move]) -> Preview:
+def preview(start: State, seat: int, moves: Iterable[SavedMove]) -> Preview:
     """`start` is the first pause of the block, which is in the part of an earlier seat."""
     way = _way_to_part(start, seat)
     if not way:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from interpreter.faults import Trouble
 from interpreter.graph import Ending
 from interpreter.native.kernels import Words
-from interpreter.search.moves import MARKS, NOBODY, Moves
-from interpreter.search.shrinking import keys_along, shrunk, without_circles
+from interpreter.search.moves import CHANCE_ACTS, MARKS, MoveGenerator
+from interpreter.search.shrinking import keys_along, shrunk, without_cycles
 from interpreter.search.space import Space
 from interpreter.search.walks import Sampler
 from interpreter.spot import Spot
@@ -36,16 +37,21 @@ _MOST_HOLES = 5
 Site = tuple[Trouble, Spot, str]  # a rule is written out wherever it is called, so many faults can share a site
 
 
+class _WayToFault(NamedTuple):
+    fault: int
+    way: list[int]
+
+
 class Case:
     def __init__(self, game: Game, budget: Budget, seconds_to_compile: float | None = None) -> None:
         self.game = game
-        self.moves = Moves(game.machine, checking=True, seconds_to_compile=seconds_to_compile)
+        self.moves = MoveGenerator(game.machine, checking=True, seconds_to_compile=seconds_to_compile)
         self.space: Space | None = None
         self.is_complete = self.has_ended = False
         self.effort = Effort(seed=budget.seed)
         self._shrinking_seconds = _SHRINKING_SHARE * budget.seconds
         self._reached = self.moves.opening_report[MARKS:].copy()
-        self._ways: dict[Site, tuple[int, list[int]]] = {}  # the fault, and the shortest known way to it
+        self._ways: dict[Site, _WayToFault] = {}  # the shortest known
         self._trap: list[int] | None = None
         self._is_trap_nearest = False
         self._sampler: Sampler | None = None
@@ -59,9 +65,8 @@ class Case:
     def broken(self) -> set[str]:
         """The properties that are known to be broken so far."""
         faults = self.moves.program.faults
-        return {property_at(faults[fault]) for fault, _ in self._ways.values()} | {
-            *[CAN_END] * (self._trap is not None)
-        }
+        broken = {property_at(faults[fault]) for fault, _ in self._ways.values()}
+        return broken if self._trap is None else broken | {CAN_END}
 
     @property
     def has_only_shortest_ways(self) -> bool:
@@ -82,7 +87,8 @@ class Case:
         space, self.space = self.space, None
         if space is None:
             return
-        self.is_complete, self.has_ended = space.is_complete, self.has_ended or space.endings > 0
+        self.is_complete = space.is_complete
+        self.has_ended |= space.endings > 0
         self.effort = replace(self.effort, limit=limit)
         self._reached |= space.report[MARKS:]
         if (trap := space.first_trap()) is not None:
@@ -96,18 +102,18 @@ class Case:
         for fault in sampler.sample(seconds):
             if fault is not None:
                 self._note_fault(fault, sampler.way())
-            elif may_probe and self._is_trap(sampler.key):
-                self._trap, may_probe = self._into_the_trap(sampler.way()), False
-            else:
-                may_probe = False
+            elif may_probe:
+                may_probe = False  # once in a slice
+                if self._is_trap(sampler.key):
+                    self._trap = self._into_the_trap(sampler.way())
         self.effort = replace(self.effort, games=sampler.games, steps=sampler.steps)
         self._reached |= sampler.report[MARKS:]
         self.has_ended |= sampler.endings > 0
 
     def _note_fault(self, fault: int, way: list[int]) -> None:
         site = self._site(fault)
-        if site not in self._ways or len(way) < len(self._ways[site][1]):
-            self._ways[site] = fault, way
+        if site not in self._ways or len(way) < len(self._ways[site].way):
+            self._ways[site] = _WayToFault(fault, way)
 
     def _site(self, fault: int) -> Site:
         site = self.moves.program.faults[fault]
@@ -115,12 +121,12 @@ class Case:
 
     def _is_trap(self, key: Words) -> bool:
         """True only if every state that can follow was seen, and none is an ending or a fault."""
-        onward = Space(self.moves, key, NOBODY + 1)
+        onward = Space(self.moves, key, CHANCE_ACTS)  # any actor will do, while the game is not over
         onward.explore(_PROBE_SECONDS, _PROBE_STATES)
         return onward.is_complete and not onward.endings and not (onward.fault_states >= 0).any()
 
     def _into_the_trap(self, way: list[int]) -> list[int]:
-        way = without_circles(self.moves, way)
+        way = without_cycles(self.moves, way)
         keys = keys_along(self.moves, way)
         return way[: bisect_left(keys, True, hi=len(way), key=self._is_trap)]
 
@@ -131,7 +137,8 @@ class Case:
 
     def conclude(self) -> Findings:
         self.stop_exploring(Limit.TIME)
-        self._sampler, program = None, self.moves.program
+        self._sampler = None
+        program = self.moves.program
         holes = [self._hole(site) for site in self._sites_to_show()]
         if not holes and not any(isinstance(mark, Ending) for mark in program.marks):
             self._trap, self._is_trap_nearest = [], True  # the ranges of the values rule out every ending
@@ -150,12 +157,14 @@ class Case:
 
     def _sites_to_show(self) -> list[Site]:
         """The nearest few, and the nearest of each other property: one that is known to break is never `not found`."""
-        sites, faults = sorted(self._ways, key=lambda site: len(self._ways[site][1])), self.moves.program.faults
-        nearest = {property_at(faults[self._ways[site][0]]): site for site in reversed(sites)}
+        faults = self.moves.program.faults
+        sites = sorted(self._ways, key=lambda site: len(self._ways[site].way))
+        nearest = {property_at(faults[self._ways[site].fault]): site for site in reversed(sites)}
         return [site for place, site in enumerate(sites) if place < _MOST_HOLES or site in nearest.values()]
 
     def _hole(self, site: Site) -> Hole:
-        (fault, way), faults = self._ways[site], self.moves.program.faults
+        fault, way = self._ways[site]
+        faults = self.moves.program.faults
         if not self._is_shortest(fault, way):
             alike = (other for other in range(len(faults)) if self._site(other) == site)
             way, fault = shrunk(self.moves, way, alike, self._shrinking_seconds)

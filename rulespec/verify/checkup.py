@@ -22,7 +22,7 @@ from rulespec.verify.verdicts import Budget, Findings, Hole
 if TYPE_CHECKING:
     from rulespec.verify.search import Listener
 
-_TELLING_STEPS = 100_000  # fewer sampled steps without an ending say nothing about a game
+_SIGNIFICANT_STEPS = 100_000  # fewer sampled steps without an ending say nothing about a game
 _LEAST_SEARCH_SECONDS = 1.0  # however long the file took to read
 
 
@@ -90,7 +90,7 @@ def _report_holes(checkup: Checkup, report: Report) -> None:
                 reported.add((hole.problem.code, hole.problem.at))
                 report.add(hole.problem)
                 checkup.stories[diagnose(hole.problem, report.texts, report.circumstances)] = hole
-        if effort.steps >= _TELLING_STEPS and not findings.holes and not findings.has_ended:
+        if effort.steps >= _SIGNIFICANT_STEPS and not findings.holes and not findings.has_ended:
             report.add(Problem("none-ended", game.rules.graph.endings[0].at, steps=effort.steps))
     report.circumstances = ""
 

@@ -11,7 +11,7 @@ from interpreter.graph import Action, Branch, End, Ending, Jump, Node, Offer
 from interpreter.spot import Spot
 from rulespec.verify.verdicts import Findings
 
-_TELLING_STEPS = 20_000  # what fewer sampled steps have not met says nothing about a game
+_SIGNIFICANT_STEPS = 20_000  # what fewer sampled steps have not met says nothing about a game
 
 
 class Unreached(NamedTuple):
@@ -37,7 +37,7 @@ def _named(mark: Action | Ending | tuple[Branch, bool]) -> Unreached:
 
 def unreached(every_findings: Sequence[Findings]) -> list[Unreached]:
     """Leaves out what an option switches off, and whatever lies inside something else that is listed."""
-    searched = [one for one in every_findings if one.effort.limit is None or one.effort.steps >= _TELLING_STEPS]
+    searched = [one for one in every_findings if one.effort.limit is None or one.effort.steps >= _SIGNIFICANT_STEPS]
     reached = {_named(one.game.machine.program.marks[mark]) for one in every_findings for mark in one.reached}
     return sorted({part for one in searched for part in _outermost(one, reached)}, key=lambda part: part.at)
 

@@ -92,10 +92,9 @@ def _failures(example: Example, state: State) -> Iterator[tuple[Spot, str]]:
             yield at, f"the win goes to {name_value(wanted.type, state.record[WINNERS])}"
     if example.offers:
         labels, at = example.offers
-        missing, extra = (
-            [one for one in labels if one not in _labels(state)],
-            [one for one in _labels(state) if one not in labels],
-        )
+        offered = _labels(state)
+        missing = [label for label in labels if label not in offered]
+        extra = [label for label in offered if label not in labels]
         if missing:
             yield at, f"{listed(missing[:_MOST_LISTED], 'or')} is not on offer"
         elif extra:

@@ -15,7 +15,7 @@ from rulespec.game import Game
 from rulespec.language.report import Problem
 from rulespec.narration import story
 from rulespec.state import State
-from rulespec.verify.twins import Move, random_play, twin
+from rulespec.verify.twins import Ply, random_play, twin
 
 _EFFORT = 1500  # moves that are played or compared, for one game
 _SECONDS = 1.0  # of processor time, which only games with very costly moves reach
@@ -89,12 +89,12 @@ class _Search:
     def may_go_on(self) -> bool:
         return self.effort < self._most_effort and process_time() < self._deadline
 
-    def seat_given_away(self, moves: list[Move]) -> int | None:
+    def seat_given_away(self, moves: list[Ply]) -> int | None:
         state = moves[-1].after
         seat = state.actor
         assert seat is not None
 
-        def appearance(move: Move) -> Hashable:
+        def appearance(move: Ply) -> Hashable:
             self.effort += 1
             return tuple(story(self.game, [move.step], seat)), move.after.view(seat)
 

@@ -16,19 +16,19 @@ _GUESSES = 6
 
 
 @dataclass(frozen=True)
-class Move:
+class Ply:
     before: State
     choice: Choice
     step: Step
     after: State
 
 
-Appearance = Callable[[Move], Hashable]
+Appearance = Callable[[Ply], Hashable]
 
 
-def _made(state: State, choice: Choice) -> Move | None:
+def _made(state: State, choice: Choice) -> Ply | None:
     done = step(state, choice)
-    return Move(state, choice, done, done.state) if done.state else None
+    return Ply(state, choice, done, done.state) if done.state else None
 
 
 def _choices(state: State) -> range:
@@ -38,9 +38,9 @@ def _choices(state: State) -> range:
         return range(0)
 
 
-def random_play(game: Game, dice: random.Random, most_moves: int) -> list[Move]:
+def random_play(game: Game, dice: random.Random, most_moves: int) -> list[Ply]:
     """It stops short of any fault."""
-    moves: list[Move] = []
+    moves: list[Ply] = []
     state = opening(game).state
     while state and len(moves) < most_moves and (numbers := _choices(state)):
         move = _made(state, state.choices()[dice.choice(numbers)])
@@ -49,7 +49,7 @@ def random_play(game: Game, dice: random.Random, most_moves: int) -> list[Move]:
     return moves
 
 
-def twin(moves: list[Move], fork: int, seat: int, appearance: Appearance, dice: random.Random) -> Iterator[Move]:
+def twin(moves: list[Ply], fork: int, seat: int, appearance: Appearance, dice: random.Random) -> Iterator[Ply]:
     """Makes another choice at `fork`, and follows the later moves while they can be made to appear the same."""
     state, displaced = moves[fork].before, list[str]()
     for number, move in enumerate(moves[fork:]):

@@ -101,7 +101,8 @@ class Hole:
             unchecked = Game(
                 self.game.source, self.game.settings, replace(self.game.rules, graph=graph), Machine(graph)
             )
-            return _replay(unchecked, self.way)[2][-1]
+            _, _, states = _replay(unchecked, self.way)
+            return states[-1]
         return self.states[-1] if self.states else None
 
     @cached_property

@@ -15,7 +15,7 @@ from rulespec.language.model import OptionValue, Settings, as_typed
 from rulespec.language.naming import counted, joined, spaced
 from rulespec.language.report import Report
 from rulespec.table.match import Match
-from rulespec.table.saves import Move
+from rulespec.table.saves import SavedMove
 from rulespec.table.seats import HUMAN
 
 
@@ -101,7 +101,7 @@ def carry_over(old: Match, game: Game) -> CarriedOver:
     return CarriedOver(match, is_whole, " ".join(["The rules file has changed.", *changes, *sentences]))
 
 
-def _make_again(match: Match, waiting: list[Move]) -> set[int | None]:
+def _make_again(match: Match, waiting: list[SavedMove]) -> set[int | None]:
     """Makes simultaneous choices again, and gives the seats of those that cannot be."""
     failed: set[int | None] = set()
     for move in waiting:

@@ -8,7 +8,7 @@ from random_rules import RulesWriter
 
 import rulespec
 from interpreter.machine import TURNS
-from interpreter.search.moves import BY_THE_ODDS, EVENLY, NOBODY, Moves
+from interpreter.search.moves import BY_THE_ODDS, EVENLY, GAME_OVER, MoveGenerator
 from interpreter.search.space import Space
 from interpreter.search.walks import Sampler
 from rulespec.game import load_texts
@@ -39,7 +39,7 @@ def depths_in_python(game):
 )
 def test_the_same_states_in_the_same_order_by_shortest_ways(name, options):
     game = rulespec.load(name, options=options)
-    moves, depths = Moves(game.machine, checking=True), depths_in_python(game)
+    moves, depths = MoveGenerator(game.machine, checking=True), depths_in_python(game)
     space = Space(moves, moves.root, moves.opening)
     while not space.is_complete:
         space.explore(60, space.found + 500)  # stops and goes on many times
@@ -50,7 +50,7 @@ def test_the_same_states_in_the_same_order_by_shortest_ways(name, options):
 
 
 def assert_keys_lose_nothing(game, steps):
-    moves, state, dice = Moves(game.machine, checking=True), game.start(), random.Random(1)
+    moves, state, dice = MoveGenerator(game.machine, checking=True), game.start(), random.Random(1)
     key, report = moves.root, moves.new_report()
     for _ in range(steps):
         packed, values = int.from_bytes(key.tobytes(), "little"), []
@@ -62,7 +62,7 @@ def assert_keys_lose_nothing(game, steps):
             break
         number = dice.randrange(len(state.choices()))
         following, actor = moves.after(key, number, report)
-        if actor >= NOBODY:  # a choice that faults is passed over
+        if actor >= GAME_OVER:  # a choice that faults is passed over
             state, key = state.after(state.choices()[number]), following
 
 
@@ -86,13 +86,13 @@ def test_weighted_chance_is_drawn_by_its_odds_or_evenly(rules_file, how, hits):
         rules: {turn: hit = chance(1 in 10)}
         end: {done: {when: hit, winner: active}}
     """)
-    moves = Moves(rulespec.load(path).machine, checking=True)
+    moves = MoveGenerator(rulespec.load(path).machine, checking=True)
     fractions = [int((n + 0.5) / 100 * 2**32) for n in range(100)]
-    assert sum(moves.after(moves.root, how + one, moves.new_report())[1] == NOBODY for one in fractions) == hits
+    assert sum(moves.after(moves.root, how + one, moves.new_report())[1] == GAME_OVER for one in fractions) == hits
 
 
 def test_sampling_depends_on_the_seed_and_not_on_the_clock():
-    moves = Moves(rulespec.load("as_written/we_must_succeed").machine, checking=True)
+    moves = MoveGenerator(rulespec.load("as_written/we_must_succeed").machine, checking=True)
 
     def first_way(seed, seconds):
         sampler = Sampler(moves, seed)

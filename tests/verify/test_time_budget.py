@@ -6,7 +6,7 @@ import pytest
 
 import rulespec
 from interpreter.native import compiler
-from interpreter.search.moves import Moves
+from interpreter.search.moves import MoveGenerator
 from rulespec.language.model import Settings
 from rulespec.verify import case, deadline, search, survey
 from rulespec.verify.checkup import check_file
@@ -76,4 +76,4 @@ def test_a_large_game_is_compiled_in_another_process(share, rules_file, clock, m
 def test_compiling_is_given_up_at_the_deadline(monkeypatch):
     monkeypatch.setattr(compiler, "_LIGHT", 0)
     with pytest.raises(compiler.OutOfTime):
-        Moves(rulespec.load("pig").machine, checking=True, seconds_to_compile=0.001)
+        MoveGenerator(rulespec.load("pig").machine, checking=True, seconds_to_compile=0.001)

@@ -29,11 +29,11 @@ MESSAGES = {
     ),
     "colon-in-text": (
         "A colon with a space after it starts a new key, even in the middle of a line.",
-        "Put the whole value in single quotes: {cure}",
+        "Put the whole value in single quotes: {fix}",
     ),
     "special-start": (
         "A value that starts with `{sign}` means something else to YAML.",
-        "Put the whole value in single quotes: {cure}",
+        "Put the whole value in single quotes: {fix}",
     ),
     "stray-colon": (
         "A value is needed here, but the colon after this makes it a key.",
@@ -44,8 +44,8 @@ MESSAGES = {
         "Write each entry on a line of its own, without the outer brackets.",
     ),
     "text-after-bar": ("Nothing may follow `{sign}` on its line.", "Start on the next line, indented."),
-    "apostrophe": ("An apostrophe ends a value that is in single quotes.", "Type it twice: {cure}"),
-    "backslash": ("Inside double quotes, YAML takes a backslash for a special sign.", "Use single quotes: {cure}"),
+    "apostrophe": ("An apostrophe ends a value that is in single quotes.", "Type it twice: {fix}"),
+    "backslash": ("Inside double quotes, YAML takes a backslash for a special sign.", "Use single quotes: {fix}"),
     "no-space": ("A key is followed by a plain colon and a space.", "Write `{key}: `, with the space."),
     "not-indented": (
         "This line belongs to the `|` or `>` above it, but is not indented.",
