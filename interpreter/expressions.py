@@ -77,6 +77,7 @@ class Local:
     type: Type
     bounds: tuple[int, int] | None = None  # promised by whoever made it; otherwise worked out
     circle: Expr | None = None  # the only players who may see it
+    is_public: bool = False  # it only ever holds what the public state has held
 
 
 class Expr:

@@ -21,6 +21,11 @@ def blanks(text: Text) -> list[Expr]:
     return [part for part in text if isinstance(part, Expr)]
 
 
+def wording(text: Text) -> tuple[str | None, ...]:
+    """What is left of a text for one who may know none of its blanks."""
+    return tuple(part if isinstance(part, str) else None for part in text)
+
+
 class Tone(Enum):
     """What a telling is about, and what its `subject` is."""
 
@@ -63,6 +68,16 @@ class Tell:
 class Assign:
     local: Local
     value: Expr
+
+
+@dataclass(eq=False)
+class Influence(Assign):
+    """Changes no value: from now on, only those who know `value` know the local. `guarding.py` takes it out again.
+
+    With `afresh`, earlier influences are forgotten.
+    """
+
+    afresh: bool = False
 
 
 @dataclass(eq=False)
@@ -163,6 +178,15 @@ def can_be_made(picks: list[Pick]) -> Expr | None:
 
 
 @dataclass(eq=False)
+class Clues:
+    """What shows a secret action, or one of its picks, to anyone who notices it in the same step."""
+
+    stores: list[Store]  # that no other action can change
+    tellings: set[Spot]  # whose words no other action can say
+    picks: dict[Local, list[Store]]  # for each pick, the stores from whose change it can be read
+
+
+@dataclass(eq=False)
 class Action:
     """Gives one choice for each way to make its picks, if all its conditions hold."""
 
@@ -174,6 +198,7 @@ class Action:
     picks: list[Pick] = field(default_factory=list)
     last_resort: bool = False  # on offer only when no earlier action is
     about: str = ""
+    clues: Clues | None = None
 
     @property
     def story(self) -> Tell | None:
@@ -198,11 +223,22 @@ class Offer:
     circle: Expr | None = None  # the only players who learn that anything is being decided
     together: Spot | None = None  # the simultaneous choice that this is one player's part of
     announced: bool = False  # the choice is public even if it flows into hidden state
+    is_a_rule: bool = False  # an entry of `rules`, and not a statement or an expression inside one
     answer: Local | None = None  # of a yes-or-no question or chance, whose two actions only set this
     about: str = ""
 
     def action_of(self, label: Tell) -> Action:
         return next(action for action in self.actions if action.label is label)
+
+
+@dataclass(eq=False)
+class Giveaway:
+    """A public effect that shows what would otherwise be secret: an outcome of an offer, or else its action."""
+
+    at: Spot
+    offer: Offer
+    outcome: Local | None = None
+    is_suspected: bool = False  # the effect is worked out from the outcome, but may show only a little of it
 
 
 @dataclass(eq=False)
@@ -320,6 +356,7 @@ class Graph:
     invariants: list[Invariant]
     progress: Formula | None = None
     togethers: list[Together] = field(default_factory=list)
+    giveaways: list[Giveaway] = field(default_factory=list)
     audiences: dict[Local, Local] = field(default_factory=dict)  # for each secret local, who knows it
 
     @property

@@ -6,23 +6,31 @@ so that labels, narration and views can all keep the secret.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-from interpreter.expressions import Expr, Local, Op, as_set, use
-from interpreter.graph import Assign, Effect, Graph, Move, Offer, Pick, Tell, Tone, Write, blanks
-from interpreter.secrecy import Audience, Secrecy, applied, can_hide, join, meet
+from interpreter.expressions import YES, Expr, Local, Op, as_set, use
+from interpreter.graph import (
+    Action,
+    Assign,
+    Branch,
+    Effect,
+    Graph,
+    Influence,
+    Move,
+    Node,
+    Offer,
+    Pick,
+    Tell,
+    Tone,
+    Write,
+    blanks,
+    wording,
+)
+from interpreter.public_effects import Arm
+from interpreter.secrecy import Audience, Secrecy, applied, can_hide, join, meet, seen_by
 from interpreter.secret_choices import SecretChoices
-
-
-@dataclass(eq=False)
-class Influence(Assign):
-    """Changes no value: from now on, only those who know `value` know the local. This pass takes it out of the graph.
-
-    With `afresh`, earlier influences are forgotten.
-    """
-
-    afresh: bool = False
+from interpreter.things import TRUTH
 
 
 def caption(value: Expr) -> Expr:
@@ -47,26 +55,53 @@ class _Guard(Secrecy):
         super().__init__(graph)
         self.nodes = self.origins.nodes
         self.offers = [node.exit for node in self.nodes if isinstance(node.exit, Offer)]
-        self.secret = SecretChoices(self.origins)
+        self.secret = SecretChoices(graph, self.origins)
+        self._witnesses: dict[Tell, Local] = {}  # for a text whose blanks would tell the arms of a secret fork apart
 
     def run(self) -> None:
+        for fork, arms in self.secret.forks.items():
+            self._influence(fork, arms)
         while secret := [local for local, who in self._sources() if who and local not in self.graph.audiences]:
             self.graph.audiences.update({local: Local("", self.everyone.type) for local in secret})
         for node in self.nodes:
             node.effects = [added for effect in node.effects for added in self._guarded(effect)]
         for offer in self.offers:
             for action in offer.actions:
-                known = {pick.local: self._of_pick(offer, pick) or self.everyone for pick in action.picks}
-                secret = [local for local in known if local in self.graph.audiences]
-                self._address(action.label)
-                for tell in (action.label, *action.then.effects[:1]):
-                    if isinstance(tell, Tell) and tell.tone in (Tone.CHOICE, Tone.CHANCE, Tone.STORY):
-                        tell.heard_by = self._insiders(offer) if action in self.secret.actions else None
-                action.label.audiences = tuple(self._inlined(who, known, secret) for who in action.label.audiences)
-                action.then.effects[:0] = [
-                    Assign(self.graph.audiences[local], self._inlined(known[local], known, secret) or self.everyone)
-                    for local in secret
-                ]
+                self._guard_action(offer, action)
+
+    def _influence(self, fork: Node, arms: list[Arm]) -> None:
+        """Makes what the arms hand on, or say in the same words, as secret as which of them is taken."""
+        witness, wordings = Local("", TRUTH), Counter(what for arm in arms for what in arm.possible)
+        visits = Counter(node for arm in arms for node in arm.nodes)
+        for arm in arms:
+            merging = self.secret.flows.merging(arm.nodes)
+            for node in (node for node in arm.nodes if visits[node] == 1):
+                tells = (one for one in node.effects if isinstance(one, Tell) and one.tone is Tone.SAY)
+                self._witnesses |= {tell: witness for tell in tells if wordings[wording(tell.text)] > 1}
+                for assign in [one for one in merging if one in node.effects]:
+                    node.effects.insert(node.effects.index(assign) + 1, Influence(assign.local, use(witness)))
+        if isinstance(fork.exit, Branch) and arms:
+            fork.effects.append(Influence(witness, fork.exit.condition, afresh=True))
+        elif isinstance(offer := fork.exit, Offer) and arms:
+            for action in offer.actions:
+                who = self._insiders(offer) if action in self.secret.actions else self.everyone
+                action.then.effects.insert(bool(action.story), Influence(witness, seen_by(YES, who), afresh=True))
+
+    def _guard_action(self, offer: Offer, action: Action) -> None:
+        """A label keeps the picks that are secret in themselves. Whether it is heard at all keeps the others."""
+        known = {pick.local: self._of_pick(offer, pick) or self.everyone for pick in action.picks}
+        secret = [local for local in known if local in self.graph.audiences]
+        self._address(action.label)
+        action.label.audiences = tuple(self._inlined(who, known, secret) for who in action.label.audiences)
+        insiders = self._insiders(offer) if action in self.secret.actions else None
+        for tell in filter(None, (action.label, action.story)):
+            tell.heard_by = tell.heard_by if tell.tone is Tone.DRAW else insiders
+        action.then.effects[:0] = [
+            Assign(
+                self.graph.audiences[local], meet(self._inlined(known[local], known, secret), insiders) or self.everyone
+            )
+            for local in secret
+        ]
 
     def _inlined(self, who: Audience, known: dict[Local, Expr], picked: list[Local]) -> Audience:
         """A label is told before the audiences of its picks are assigned."""
@@ -92,7 +127,9 @@ class _Guard(Secrecy):
                 if isinstance(effect, Assign):
                     yield effect.local, self._of_assignment(effect)
         for offer in self.offers:
-            yield from ((pick.local, self._of_pick(offer, pick)) for action in offer.actions for pick in action.picks)
+            for action in offer.actions:
+                insiders = self._insiders(offer) if action in self.secret.actions else None
+                yield from ((pick.local, meet(self._of_pick(offer, pick), insiders)) for pick in action.picks)
 
     def _of_assignment(self, assign: Assign) -> Audience:
         return meet(self.audience(assign.value), assign.local.circle)
@@ -111,12 +148,17 @@ class _Guard(Secrecy):
         elif isinstance(effect, Move) and can_hide(effect.place.type.kind):
             yield from self._watched(effect)
             return
-        elif isinstance(effect, Write) and effect.value.op is Op.LOCAL:
-            seers = effect.variable.seen_by
-            shifts = seers and any(part.data is effect.variable for part in seers.body.walk())
-            if not shifts and not (effect.owner and effect.owner.type.is_set):
-                yield from self._learnt(effect.value, applied(seers, effect.owner))
+        elif isinstance(effect, Write):
+            yield from self._stored(effect)
         yield effect
+
+    def _stored(self, write: Write) -> Iterator[Effect]:
+        """Those who see a variable learn what is put there, and a roll that goes nowhere else."""
+        seers = write.variable.seen_by
+        shifts = seers and any(part.data is write.variable for part in seers.body.walk())
+        if not shifts and not (write.owner and write.owner.type.is_set):
+            for value in [write.value, *map(use, self.secret.rolls_seen.get(write, ()))]:
+                yield from self._learnt(value, applied(seers, write.owner))
 
     def _watched(self, move: Move) -> Iterator[Effect]:
         """The move, and who sees it arrive. Where that depends on what lies there, it is worked out afterwards."""
@@ -141,7 +183,8 @@ class _Guard(Secrecy):
         if tell.tone is Tone.DRAW and tell.subject:
             tell.heard_by = self.onlookers(tell.subject, counting=True)
         kept = [blank if tell.tone is not Tone.SHOW or _is_caption(blank) else None for blank in blanks(tell.text)]
-        tell.audiences = tuple(blank and self.audience(blank) for blank in kept)
+        witnesses = self.audience(use(self._witnesses[tell])) if tell in self._witnesses else None
+        tell.audiences = tuple(blank and meet(self.audience(blank), witnesses) for blank in kept)
         tell.keys = tuple(blank and self._key(blank) for blank in kept)
 
     def _key(self, blank: Expr) -> Expr | None:

@@ -1,16 +1,23 @@
-"""Traces values back through the locals that carry them, and branches forward to where their arms meet again."""
+"""Traces values back through the locals that carry them, and components back to the places that they come from."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable
-from functools import cached_property, reduce
-from operator import and_
 
 from interpreter.expressions import BINDERS, Expr, Local, Op
-from interpreter.graph import Assign, End, Node, predecessors
+from interpreter.graph import Assign, Influence, Node, Offer, Pick
 from interpreter.stores import Holder
+from interpreter.things import NONE
 from interpreter.walking import reachable
+
+# For each operation that gives components, the arguments among which those components are found.
+_CARRIERS = {
+    **dict.fromkeys([Op.CAST, Op.SINGLE, Op.FIRST, Op.LAST, Op.FILTER, Op.MOST, Op.WITHOUT, Op.WITHIN], (0,)),
+    **dict.fromkeys([Op.FROM, Op.GATHER], (1,)),
+    Op.UNION: (0, 1),
+    Op.IF: (1, 2),
+}
 
 
 def shape(expr: Expr, bound: tuple[Local, ...] = ()) -> Hashable:
@@ -21,13 +28,31 @@ def shape(expr: Expr, bound: tuple[Local, ...] = ()) -> Hashable:
     return expr.op, data, *(shape(arg, bound) for arg in expr.args)
 
 
+def carriers(components: Expr) -> list[Expr]:
+    """The arguments that the components come from. The others only say which of those are meant."""
+    if components.op is Op.WITHIN and not components.args[0].reads_places:
+        return [components.args[1]]
+    return [components.args[position] for position in _CARRIERS.get(components.op, ())]
+
+
 class Origins:
     def __init__(self, nodes: list[Node]) -> None:
         self.nodes = nodes
         self.assigned: dict[Local, list[Expr]] = defaultdict(list)
-        for effect in (effect for node in nodes for effect in node.effects):
-            if isinstance(effect, Assign):
-                self.assigned[effect.local].append(effect.value)
+        self.set_at: dict[Local, list[Node]] = defaultdict(list)
+        self.picks: dict[Local, Pick] = {}
+        self._answered_at: dict[Local, Node] = {}
+        for node in nodes:
+            if isinstance(node.exit, Offer) and node.exit.answer:
+                (self._answered_at[node.exit.answer],) = node.exit.actions[0].then.successors()
+            for effect in node.effects:
+                if isinstance(effect, Assign) and not isinstance(effect, Influence):
+                    self.assigned[effect.local].append(effect.value)
+                    self.set_at[effect.local].append(node)
+            for action in node.exit.actions if isinstance(node.exit, Offer) else ():
+                for pick in action.picks:
+                    self.picks[pick.local] = pick
+                    self.set_at[pick.local].append(action.then)
 
     def behind(self, *values: Expr) -> list[Expr]:
         """The values, and all that was assigned to the locals in them, and so on."""
@@ -40,6 +65,20 @@ class Origins:
         """The value and, if it is a local, all that was assigned to it, and so on."""
         return reachable([value], lambda one: self.assigned.get(one.data, ()) if one.op is Op.LOCAL else ())
 
+    def original(self, local: Local) -> Local:
+        """The local of which this one is only a copy, as a parameter often is; or else itself."""
+
+        def copied(one: Local) -> list[Local]:
+            values = self.assigned.get(one, [])
+            return [values[0].data] if len(self.set_at[one]) == len(values) == 1 and values[0].op is Op.LOCAL else []
+
+        return reachable([local], copied)[-1]
+
+    def known_from(self, local: Local) -> Node | None:
+        """The node from which a local has its value, if there is just one."""
+        nodes = self.set_at[local]
+        return nodes[0] if len(nodes) == 1 else self._answered_at.get(local)
+
     def holders(self, place: Expr) -> list[Holder]:
         """Those that a place may be one of."""
         found = self.aliases(place)
@@ -47,30 +86,21 @@ class Origins:
             return place.type.of.holders
         return [one.data for one in found if one.op is Op.PLACE]
 
-    def decided_by(self, fork: Node) -> list[Node]:
-        """The nodes that may or may not be reached, depending on which way out of this one is taken."""
-        certain = reduce(and_, (self._always_after.get(arm, -1) for arm in fork.successors()), -1)
+    def sources(self, components: Expr) -> list[Expr] | None:
+        """The places that some components were found in. None if they may lie anywhere."""
 
-        def in_doubt(node: Node) -> list[Node]:
-            return [one for one in node.successors() if not certain & self._bits[one]]
+        def following(one: Expr) -> list[Expr]:
+            if one.op is not Op.LOCAL:
+                return carriers(one)
+            pick = self.picks.get(one.data)
+            return [*self.assigned.get(one.data, ()), *([pick.among] if pick else [])]
 
-        return reachable(in_doubt(fork), in_doubt)
+        ends = [one for one in reachable([components], following) if not following(one)]
+        ends = [one for one in ends if one.op is not Op.CONST or one.data != (0 if one.type.is_set else NONE)]
+        return [one.args[0] for one in ends] if all(one.op in (Op.CONTENTS, Op.TOP) for one in ends) else None
 
-    @cached_property
-    def _bits(self) -> dict[Node, int]:
-        return {node: 1 << number for number, node in enumerate(self.nodes)}
-
-    @cached_property
-    def _always_after(self) -> dict[Node, int]:
-        """The post-dominators: for each node, those on every path from it to an end. Faults are no ends."""
-        before = predecessors(self.nodes)
-        after: dict[Node, int] = {}
-        waiting = dict.fromkeys(node for node in self.nodes if isinstance(node.exit, End))
-        while waiting:
-            node = next(iter(waiting))
-            del waiting[node]
-            shared = reduce(and_, (after.get(one, -1) for one in node.successors()), -1 if node.successors() else 0)
-            if after.get(node) != shared | self._bits[node]:
-                after[node] = shared | self._bits[node]
-                waiting.update(dict.fromkeys(before[node]))
-        return after
+    def source_holders(self, components: Expr) -> list[Holder]:
+        places = self.sources(components)
+        if places is None:
+            return components.type.of.holders
+        return [holder for place in places for holder in self.holders(place)]

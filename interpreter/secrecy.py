@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from functools import cached_property, reduce
 
+from interpreter.control import Control
 from interpreter.expressions import (
     BINDERS,
     Expr,
@@ -94,6 +95,10 @@ class Secrecy:
     def origins(self) -> Origins:
         return Origins(self.graph.nodes())
 
+    @cached_property
+    def control(self) -> Control:
+        return Control(self.graph)
+
     def shows_its_size(self, picked: Expr) -> bool:
         """Whether everyone knows how many things this holds, as they do of cards openly laid face down."""
         return picked.op is Op.LOCAL and picked.data in self._sized
@@ -142,20 +147,18 @@ class Secrecy:
     def _telltale_spots(self) -> set[Spot]:
         return {node.exit.at for node in self._after_secret_forks if isinstance(node.exit, Offer)}
 
+    def is_secret_fork(self, node: Node) -> bool:
+        if isinstance(node.exit, Branch) and not any(isinstance(arm.exit, End) for arm in node.successors()):
+            return self.audience(node.exit.condition) is not None
+        return (
+            isinstance(node.exit, Offer) and len(node.exit.actions) > 1 and bool(node.exit.secret or node.exit.circle)
+        )
+
     @cached_property
     def _after_secret_forks(self) -> set[Node]:
         """The nodes that are reached or not because of a secret. Being at one would give it away."""
-
-        def is_secret(node: Node) -> bool:
-            if isinstance(node.exit, Branch) and not any(isinstance(arm.exit, End) for arm in node.successors()):
-                return self.audience(node.exit.condition) is not None
-            return (
-                isinstance(node.exit, Offer)
-                and len(node.exit.actions) > 1
-                and bool(node.exit.secret or node.exit.circle)
-            )
-
-        return {one for node in self.origins.nodes if is_secret(node) for one in self.origins.decided_by(node)}
+        forks = filter(self.is_secret_fork, self.origins.nodes)
+        return {node for fork in forks for node in self.control.decided_by(fork)}
 
     @cached_property
     def _telltales(self) -> set[Local]:

@@ -1,155 +1,140 @@
-"""Finds the choices and rolls that would give hidden state away if they were announced."""
+"""Decides which picks, answers, rolls and actions are secret.
+
+There is one rule: whatever flows into hidden state is secret, as far as public effects do not show it.
+"""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
-from functools import partial
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
-from interpreter.expressions import Expr, Local, Op
-from interpreter.graph import Action, Assign, Branch, Effect, Move, Node, Offer, Swap, Tell, Tone, Write, inputs
-from interpreter.origins import Origins, shape
-from interpreter.things import Form
-from interpreter.walking import reachable
+from interpreter.expressions import Local
+from interpreter.graph import Action, Branch, Clues, Effect, Giveaway, Graph, Move, Node, Offer, Write, inputs
+from interpreter.hidden_flows import HiddenFlows
+from interpreter.origins import Origins
+from interpreter.public_effects import Arm, PublicEffects
+from interpreter.stores import Store
 
 
 class SecretChoices:
-    """A pick, an answer or a roll is secret if it is stored in hidden state, or if hidden state is all that it changes.
+    """Marks each offer that has a secret part, and notes in the graph what can give that away."""
 
-    An action that sets a secret is itself secret only if onlookers could mistake it for another; then both are.
-    Every offer with any secret part is marked as `secret`.
-    """
-
-    def __init__(self, origins: Origins) -> None:
-        self.origins = origins
+    def __init__(self, graph: Graph, origins: Origins) -> None:
+        self._graph, self._origins = graph, origins
+        self._public = PublicEffects(graph, origins)
+        self.flows = HiddenFlows(origins, self._public)
         self.actions: set[Action] = set()  # of which the others learn only that something was chosen
-        self.picks: set[Local] = set()
-        self._stored = origins.locals_behind(*(value for node in origins.nodes for value in _stored_in(node)))
-        self._users: dict[Local, list[Effect | Node]] = defaultdict(list)  # a node stands for its branch
-        for node in origins.nodes:
-            for effect in node.effects:
-                for local in {local for value in inputs(effect) for local in value.free}:
-                    self._users[local].append(effect)
-            for local in node.exit.condition.free if isinstance(node.exit, Branch) else ():
-                self._users[local].append(node)
-        for node in origins.nodes:
-            if isinstance(node.exit, Offer) and not _is_a_draw(node.exit):
-                self._mark(node, node.exit)
+        self.picks: set[Local] = set()  # that are secret even if their action is known
+        self.forks: dict[
+            Node, list[Arm]
+        ] = {}  # at which a secret choice is made or tested, with the arms that it hides
+        self.rolls_seen: dict[Write, list[Local]] = defaultdict(list)  # by whoever sees all that they go into
+        self._offers = {node: node.exit for node in origins.nodes if isinstance(node.exit, Offer) and _is_open(node)}
+        self._wholly_secret = {offer for offer in self._offers.values() if offer.secret}  # whatever its effects show
+        self._choosers = {local: offer for offer in self._offers.values() for local in _outcomes(offer)}
+        for node, offer in self._offers.items():
+            self._mark(node, offer)
+        self._mark_branches()
+        self._mark_follow_ups()
+        for node, offer in self._offers.items():
+            offer.secret = any(action in self.actions or self._secret_picks(action) for action in offer.actions)
+            if offer.secret and offer not in self._wholly_secret and not self._public.is_simultaneous(node):
+                self._note_clues(node, offer)
+        self._note_shown_values()
+
+    def _secret_picks(self, action: Action) -> list[Local]:
+        return [pick.local for pick in action.picks if pick.local in self.picks]
 
     def _mark(self, node: Node, offer: Offer) -> None:
-        picks = {pick.local for action in offer.actions for pick in action.picks}
-        hidden = {local for local in picks if self._is_secret(local, offer)}
-        if offer.secret or (hidden == picks and len(offer.actions) == 1 and picks and not offer.announced):
-            actions = set(offer.actions)
-        elif offer.answer:
-            actions = set(offer.actions if self._is_secret(offer.answer, offer) else ())
-        else:
-            actions = set(() if offer.announced else self._look_alikes(node, offer, hidden))
-        self.actions |= actions
-        self.picks |= hidden | {pick.local for action in actions for pick in action.picks}
-        offer.secret = bool(actions or hidden)
-
-    def _is_secret(self, outcome: Local, offer: Offer) -> bool:
-        return outcome in self._stored or self._changes_only_secrets(
-            self._users[outcome], not offer.actor, partial(self._sorts_own_things, outcome, offer)
-        )
-
-    def _sorts_own_things(self, pick: Local, offer: Offer, move: Move) -> bool:
-        """Whether a pick, such as a suit, only says which of its chooser's hidden components move to a hidden place."""
-        behind = self.origins.behind
-        sources = [part for value in behind(move.what) for part in value.walk() if part.op is Op.PLACE]
-        selects = pick in self.origins.locals_behind(move.what) - self.origins.locals_behind(move.place)
-        if not selects or not sources or pick.type.is_component or not offer.actor:
-            return False
-        owners = {shape(owner) for place in (*sources, move.place) for owner in place.args}
-        return owners <= {shape(offer.actor)} and all(map(self._is_hidden, (*sources, move.place)))
-
-    def _changes_only_secrets(
-        self, steps: list[Effect | Node], by_chance: bool, is_unseen: Callable[[Move], bool] = lambda _: False
-    ) -> bool:
-        waiting, seen, hides_something = list(steps), set[Effect | Node](), False
-        while waiting:
-            step = waiting.pop()
-            if step in seen:
-                continue
-            seen.add(step)
-            match step:
-                case Node():
-                    waiting += [effect for one in self.origins.decided_by(step) for effect in one.effects]
-                case Assign():
-                    waiting += self._users[step.local]
-                case Write() if step.variable.seen_by:
-                    hides_something |= _sets_a_secret(step) or by_chance or not _pays(step)
-                case Move() if is_unseen(step):
-                    hides_something = True
-                case Move() | Swap() if by_chance and all(map(self._is_hidden, _targets(step))):
-                    hides_something = True
-                case Write() | Move() | Swap() | Tell(tone=Tone.SAY, to=None):
-                    return False
-        return hides_something
-
-    def _is_hidden(self, place: Expr) -> bool:
-        return all(holder.seen_by for holder in self.origins.holders(place))
-
-    def _look_alikes(self, node: Node, offer: Offer, hidden: set[Local]) -> Iterator[Action]:
-        if len(offer.actions) < 2:
-            return
-        region = set(self.origins.decided_by(node))
-        certain = {action: _effects(action.then, region, through_forks=False) for action in offer.actions}
-        possible = {action: _effects(action.then, region, through_forks=True) for action in offer.actions}
-        must, may = ({one: set(self._marks(found[one])) for one in found} for found in (certain, possible))
+        picks = [pick.local for action in offer.actions for pick in action.picks]
+        hidden = picks if offer.secret else list(filter(self.flows.flows, picks))
+        self.picks.update(hidden)
+        if offer.secret or (len(offer.actions) == 1 and picks and hidden == picks):
+            self.actions.update(offer.actions)
+        if len(offer.actions) > 1:
+            arms, sign = self.flows.verdict(node, is_declared=offer.secret)
+            starts = {arm.start for arm in arms}
+            self.actions.update(action for action in offer.actions if action.then in starts)
+            self.forks[node] = arms
+            if sign and not offer.circle:
+                self._graph.giveaways.append(Giveaway(sign.at, offer))
         for action in offer.actions:
-            if (
-                any(pick.local in hidden for pick in action.picks)
-                or any(isinstance(one, Write) and _sets_a_secret(one) for one in certain[action])
-                or self._changes_only_secrets([*possible[action]], by_chance=False)
-            ):
-                alike = [one for one in offer.actions if must[one] <= may[action] and must[action] <= may[one]]
-                yield from alike if len(alike) > 1 else ()
+            for local in self._secret_picks(action):
+                self._note_uses(offer, action, local)
 
-    def _marks(self, effects: list[Effect]) -> Iterator[Hashable]:
-        """What onlookers can notice of some effects."""
-        for effect in effects:
-            match effect:
-                case Write() if not effect.variable.seen_by:
-                    yield effect.variable
-                case Move() | Swap():
-                    holders = [holder for place in _targets(effect) for holder in self.origins.holders(place)]
-                    yield from (holder for holder in holders if not holder.count_seen_by)
-                case Tell(tone=Tone.SAY | Tone.SHOW) if effect.to is None or effect.to.op is Op.CONST:
-                    yield tuple(part for part in effect.text if isinstance(part, str))
+    def _mark_branches(self) -> None:
+        """Those that test a choice. A rule that tests hidden state and then says something means to say it."""
+        for node in self._origins.nodes:
+            if not isinstance(node.exit, Branch):
+                continue
+            tested = self._origins.locals_behind(node.exit.condition)
+            choices = [local for local in self._choosers if local in tested] if tested else []
+            if choices := [local for local in choices if not self._public.showing(local)]:
+                self.forks[node], sign = self.flows.verdict(node)
+                if sign and not (offer := self._choosers[choices[0]]).circle:
+                    self._graph.giveaways.append(Giveaway(sign.at, offer, choices[0]))
+
+    def _mark_follow_ups(self) -> None:
+        """A further choice or roll would show which arm of a secret fork it belongs to."""
+        unannounced = set(self._offers.values())
+        for arm in (arm for arms in self.forks.values() for arm in arms):
+            for offer in filter(unannounced.__contains__, self._public.follow_ups(arm.nodes)):
+                self.actions.update(offer.actions)
+                self._wholly_secret.add(offer)
+
+    def _note_uses(self, offer: Offer, action: Action, local: Local) -> None:
+        for node in self._public.stretch(action.then):
+            for effect in filter(self._is_a_public_change, node.effects):
+                used = [effect.what] if isinstance(effect, Move) else inputs(effect)
+                if (
+                    local in self._origins.locals_behind(*used)
+                    and isinstance(effect, Write | Move)
+                    and not offer.circle
+                ):
+                    self._graph.giveaways.append(Giveaway(effect.at, offer, local, is_suspected=True))
+        sinks = list(self.flows.sinks[local])
+        if not offer.actor and len(sinks) == 1 and isinstance(write := sinks[0], Write):
+            copies = [one for value in inputs(write) for one in value.free if self._origins.original(one) is local]
+            self.rolls_seen[write] += copies if self._public.runs_once_after(write, action.then) else []
+
+    def _is_a_public_change(self, effect: Effect) -> bool:
+        """A write in the open, or a move out of the open and into hiding."""
+        if isinstance(effect, Move):
+            leaves_sight = all(holder.seen_by for holder in self._origins.holders(effect.place))
+            return leaves_sight and not all(holder.seen_by for holder in self._origins.source_holders(effect.what))
+        return isinstance(effect, Write) and not effect.variable.seen_by
+
+    def _note_shown_values(self) -> None:
+        """A component that is played face up, or a value in a `show`, is plainly meant to be known."""
+        for shown, effect in self.flows.shown.items():
+            behind = self._origins.locals_behind(*self._origins.assigned.get(shown, ())) | {shown}
+            choices = [local for local in self._choosers if local in behind and not local.type.is_component]
+            if choices and isinstance(effect, Write):
+                self._graph.giveaways.append(Giveaway(effect.at, self._choosers[choices[0]], choices[0]))
+
+    def _note_clues(self, node: Node, offer: Offer) -> None:
+        arms = [self._public.arm(node, action.then) for action in offer.actions]
+        makers = Counter(what for arm in arms for what in arm.possible)
+        for action, arm in zip(offer.actions, arms, strict=True):
+            own = [sign for sign in arm.signs if makers[sign.what] == 1]
+            action.clues = Clues(
+                stores=[sign.what for sign in own if isinstance(sign.what, Store)],
+                tellings={sign.at for sign in own},
+                picks={pick.local: list(self._stores_showing(pick.local, action.then)) for pick in action.picks},
+            )
+
+    def _stores_showing(self, pick: Local, start: Node) -> Iterator[Store]:
+        effects = (effect for node in self._public.stretch(start) for effect in node.effects)
+        for change in (effect for effect in effects if isinstance(effect, Write | Move)):
+            stores = self._public.stores_pinning_down(change, pick)
+            yield from stores if stores and self._public.stands_alone(change, start) else ()
 
 
-def _effects(start: Node, region: set[Node], through_forks: bool) -> list[Effect]:
-    def following(node: Node) -> Iterator[Node]:
-        goes_on = through_forks or len(node.successors()) == 1
-        return (one for one in node.successors() if goes_on and one in region)
-
-    return [effect for node in reachable({start} & region, following) for effect in node.effects]
+def _is_open(node: Node) -> bool:
+    """Whether it is open to question. A drawn card is as secret as its places, and `secret: no` settles the matter."""
+    assert isinstance(node.exit, Offer)
+    return not node.exit.announced and not (node.draw and node.draw.target)
 
 
-def _is_a_draw(offer: Offer) -> bool:
-    """A component taken at random from a place is as secret as that place already."""
-    return not offer.actor and any(pick.among.op is Op.CONTENTS for pick in offer.actions[0].picks)
-
-
-def _stored_in(node: Node) -> Iterator[Expr]:
-    """The values that go into hidden state, but for those that go into public state in the same breath."""
-    writes = [effect for effect in node.effects if isinstance(effect, Write)]
-    published = {write.value.data for write in writes if not write.variable.seen_by and write.value.op is Op.LOCAL}
-    for value in (value for write in writes if _sets_a_secret(write) for value in inputs(write)):
-        yield from (part for part in value.walk() if part.op is Op.LOCAL and part.data not in published)
-
-
-def _sets_a_secret(write: Write) -> bool:
-    """A plain assignment to hidden state. A payment from a hidden purse, `coins -= price`, is not one."""
-    adjusts = any(part.op is Op.READ and part.data is write.variable for part in write.value.walk())
-    return write.variable.seen_by is not None and (not adjusts or write.variable.type.form is not Form.NUMBER)
-
-
-def _pays(write: Write) -> bool:
-    return write.value.op is Op.SUBTRACT
-
-
-def _targets(effect: Move | Swap) -> list[Expr]:
-    return [effect.place] if isinstance(effect, Move) else [effect.one, effect.other]
+def _outcomes(offer: Offer) -> list[Local]:
+    return [offer.answer] if offer.answer else [pick.local for action in offer.actions for pick in action.picks]

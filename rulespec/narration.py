@@ -14,6 +14,7 @@ from interpreter.graph import Text, Tone, blanks
 from interpreter.machine import Told
 from interpreter.stores import Holder
 from interpreter.things import NONE, NUMBER, Role, things
+from rulespec.deduction import NOTHING_EVIDENT, deduce
 from rulespec.game import Game
 from rulespec.language.naming import joined, name_value, place_name, spaced, veiled
 from rulespec.language.wording import worded
@@ -46,6 +47,7 @@ class Step:
     told: tuple[Told, ...]
     state: State | None
     fault: Fault | None = None
+    before: State | None = None
 
 
 def opening(game: Game, start: int = 0) -> Step:
@@ -63,7 +65,7 @@ def step(state: State, choice: Choice) -> Step:
         after = State(state.game, state.game.machine.narrated(state.record, choice.ticket, told))
     except Fault as fault:
         return Step(tuple(told), None, fault)
-    return Step(tuple(told), after)
+    return Step(tuple(told), after, before=state)
 
 
 def view_for(state: State, listener: int | Listener | None) -> View:
@@ -104,7 +106,7 @@ def _heard(
     for one in steps:
         is_turned_up = any(told.tell.tone is Tone.RELEASE for told in one.told)
         known = [told for told in one.told if is_turned_up or not _is_withheld(told, listener)]
-        hearing = _Hearing(game, [*withheld, *known] if is_turned_up else known, listener)
+        hearing = _Hearing(game, [*withheld, *known] if is_turned_up else known, listener, one)
         for told in one.told:
             if _is_withheld(told, listener):
                 withheld.append(told)
@@ -149,9 +151,21 @@ def _run_of(told: Told) -> object:
 class _Hearing:
     """One listener's knowledge of one step."""
 
-    def __init__(self, game: Game, tellings: list[Told], listener: int | Listener) -> None:
+    def __init__(self, game: Game, tellings: list[Told], listener: int | Listener, step: Step) -> None:
         self.game, self.listener = game, listener
         self.seen_moving = [told for told in tellings if told.tell.tone is Tone.MOVE and self.knows(told.heard_by)]
+
+        self.evident = NOTHING_EVIDENT
+        if step.before and step.state and listener is not Listener.DESIGNER:
+            heard = [told for told in tellings if self.knows(told.to)]
+            seat = None if isinstance(listener, Listener) else listener
+            self.evident = deduce(step.before, step.state, heard, seat, self._names_something_in_sight)
+
+    def _names_something_in_sight(self, label: Told) -> bool:
+        return any(self._comes_into_sight(label, blank) for blank in range(len(label.values)))
+
+    def hears_words(self, told: Told) -> bool:
+        return self.knows(told.heard_by) or told.tell in self.evident.tellings
 
     def knows(self, audience: int) -> bool:
         if self.listener is Listener.DESIGNER:
@@ -162,16 +176,19 @@ class _Hearing:
     def hears(self, told: Told) -> bool:
         """Of a secret choice, others learn that it was made. Of a secret roll or draw, they learn nothing."""
         tone = told.tell.tone
-        return tone is not Tone.MOVE and self.knows(told.to) and (tone is Tone.CHOICE or self.knows(told.heard_by))
+        return tone is not Tone.MOVE and self.knows(told.to) and (tone is Tone.CHOICE or self.hears_words(told))
 
     def hears_afterwards(self, told: Told) -> bool:
         """Of what was withheld, not even the number of secret choices is told."""
         return self.hears(told) and self.knows(told.heard_by)
 
     def may_know(self, told: Told, blank: int) -> bool:
-        if self.knows(told.audiences[blank]):
+        if self.knows(told.audiences[blank]) or self._comes_into_sight(told, blank):
             return True
-        key, in_sight = told.tell.keys[blank], 0
+        return bool(self.evident.picks) and self.evident.covers(blanks(told.tell.text)[blank], self.game.viewer.secrecy)
+
+    def _comes_into_sight(self, told: Told, blank: int) -> bool:
+        key, in_sight = told.tell.keys and told.tell.keys[blank], 0
         for move in self.seen_moving if key else ():
             if self.game.viewer.comes_into_sight(key, move.tell.text[0]):
                 in_sight |= move.values[0]
@@ -191,17 +208,18 @@ class _Hearing:
         tone = told.tell.tone
         seat = told.subject if told.subject != NONE else None
         name = "" if seat is None else self.game.seats[seat]
+        is_secret = told.tell.heard_by is not None and told.tell not in self.evident.tellings
         match tone:
             case Tone.TURN:
                 text = f"Turn {turn}: {name}" if name else f"Turn {turn}"
-            case Tone.CHOICE if not self.knows(told.heard_by):
+            case Tone.CHOICE if not self.hears_words(told):
                 text = f"{name} chooses in secret."
             case Tone.CHOICE if _is_withheld(told, self.listener):
                 text = f"{name} reveals: {self.words(told)}"
             case Tone.CHOICE if _only_names_picks(told.tell.text):
-                text = f"{name} {'' if told.tell.heard_by is None else 'secretly '}chooses {self.words(told)}."
+                text = f"{name} {'secretly ' if is_secret else ''}chooses {self.words(told)}."
             case Tone.CHOICE:
-                text = f"{name}{'' if told.tell.heard_by is None else ', in secret'}: {self.words(told)}"
+                text = f"{name}{', in secret' if is_secret else ''}: {self.words(told)}"
             case Tone.REVEAL:
                 text = f"{name} reveals: {self.words(told)}"
             case _:

@@ -12,7 +12,7 @@ from enum import IntEnum
 from hashlib import blake2b
 
 from interpreter.expressions import Expr, Local, Op, contents, use
-from interpreter.graph import Graph, Node, Offer, Tell, Text, Tone, blanks
+from interpreter.graph import Graph, Node, Offer, Tell, Tone, blanks, wording
 from interpreter.lowered import Emit, Extra, If, Only, Program, Statement, Value
 from interpreter.lowering.code import Operand, lift
 from interpreter.lowering.flow import lower
@@ -36,10 +36,6 @@ class Channel(IntEnum):
 
 def _heading(*parts: object) -> int:
     return HEADING << 48 | int.from_bytes(blake2b(repr(parts).encode(), digest_size=6).digest(), "little")
-
-
-def _wording(text: Text) -> list[str | None]:
-    return [part if isinstance(part, str) else None for part in text]
 
 
 class Hearing:
@@ -142,7 +138,7 @@ class Hearing:
             with code.when(code.negate(hears) if tell.tone is Tone.CHOICE else lift(0)):
                 self._emit(Channel.WORD, _heading("in secret"))
             with code.when(lift(0) if action and action.story else hears):
-                self._emit(Channel.WORD, _heading(tell.tone.value, _wording(tell.text)))
+                self._emit(Channel.WORD, _heading(tell.tone.value, wording(tell.text)))
                 if tell.subject:
                     self._note(tell.subject.type, subject, Channel.WORD)
                 for blank, value, is_known in zip(shown, emitted, known, strict=False):
@@ -234,7 +230,7 @@ class Hearing:
             if not secrecy.is_telltale(offer):
                 self._emit(Channel.GLIMPSE, _heading(offer.at[1:]))
             with code.when(decides):
-                self._emit(Channel.GLIMPSE, _heading([action.name for action in offer.actions], _wording(offer.prompt)))
+                self._emit(Channel.GLIMPSE, _heading([action.name for action in offer.actions], wording(offer.prompt)))
             for blank in blanks(offer.prompt):
                 glimpse("", blank, decides)
             shown = secrecy.locals_shown(node, self.lowering.liveness.live[node])

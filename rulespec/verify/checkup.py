@@ -11,9 +11,11 @@ from rulespec.errors import Diagnostic, RulesError
 from rulespec.game import Game
 from rulespec.language.model import Settings
 from rulespec.language.report import Problem, Report, diagnose
+from rulespec.verify.asking import askings_that_give_secrets_away
 from rulespec.verify.coverage import Unreached, unreached
 from rulespec.verify.deadline import Deadline
 from rulespec.verify.examples import run_examples
+from rulespec.verify.giveaways import effects_that_give_secrets_away
 from rulespec.verify.secrets import choices_that_give_secrets_away
 from rulespec.verify.survey import circumstances, survey
 from rulespec.verify.unread import sayings_that_nobody_can_read
@@ -60,7 +62,13 @@ def check_file(
             run_examples(game, report)
         for game in {game.variants: game for game in reversed(found.games)}.values():  # each with its fewest players
             giveaways = choices_that_give_secrets_away(game, briefly=budget is None)
-            for problem in (*giveaways, *sayings_that_nobody_can_read(game)):
+            askings = askings_that_give_secrets_away(game, briefly=budget is None)
+            for problem in (
+                *giveaways,
+                *askings,
+                *effects_that_give_secrets_away(game),
+                *sayings_that_nobody_can_read(game),
+            ):
                 report.add(problem)
             if deadline and deadline.is_too_late_to_begin:
                 break

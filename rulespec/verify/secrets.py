@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import random
 from collections.abc import Hashable, Iterator
-from time import process_time
+from contextlib import suppress
 
 from interpreter.expressions import Expr, Local, Op
 from interpreter.graph import Offer
@@ -15,12 +14,8 @@ from rulespec.game import Game
 from rulespec.language.report import Problem
 from rulespec.narration import story
 from rulespec.state import State
-from rulespec.verify.twins import Ply, random_play, twin
+from rulespec.verify.twins import Ply, TwinSearch
 
-_EFFORT = 1500  # moves that are played or compared, for one game
-_SECONDS = 1.0  # of processor time, which only games with very costly moves reach
-_LONGEST_PLAY = 150
-_FORKS = 12
 _MOST_COMPARED = 300
 
 
@@ -30,18 +25,22 @@ def choices_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterato
     The search is short and seeded, and is made only for decisions that read something hidden from their player.
     """
     suspects = _suspects(game) if game.rules.graph.has_secrets else {}
-    search = _Search(game, _EFFORT // 3 if briefly else _EFFORT)
-    while suspects and search.may_go_on:
-        moves = random_play(game, search.dice, _LONGEST_PLAY)
-        search.effort += len(moves) // 4 + 1
-        reached: dict[Spot, list[int]] = {}
-        for number, move in enumerate(moves):
-            if (offer := game.machine.offer(move.after.record)) and offer.at in suspects:
-                reached.setdefault(offer.at, []).append(number)
-        for at, numbers in reached.items():
-            # Short plays are the cheapest to find a twin for.
-            last = min(search.dice.choices(numbers, k=2))
-            if (seat := search.seat_given_away(moves[: last + 1])) is not None:
+    search = TwinSearch(game, briefly)
+
+    def spot_of(move: Ply) -> Spot | None:
+        offer = game.machine.offer(move.after.record)
+        return offer.at if offer and offer.at in suspects else None
+
+    for at, moves in search.plays_reaching(spot_of, suspects):
+        state = moves[-1].after
+        seat = state.actor
+        assert seat is not None
+
+        def appearance(move: Ply) -> Hashable:
+            return tuple(story(game, [move.step], seat)), move.after.view(seat)
+
+        with suppress(RulesError):  # a fault is for the search for holes to report
+            if any(_on_offer(other.after) != _on_offer(state) for other in search.last_moves(moves, seat, appearance)):
                 yield Problem("depends-on-secret", suspects.pop(at), player=game.seats[seat])
 
 
@@ -78,35 +77,6 @@ def _has_the_actor(audience: Expr, offer: Offer, own: set[Local | None]) -> bool
             each = args[1].args[1].args[1]
             return all(_has_the_actor(side, offer, own) for side in (args[0], each))
     return False
-
-
-class _Search:
-    def __init__(self, game: Game, most_effort: int) -> None:
-        self.game, self.dice, self.effort = game, random.Random(1), 0
-        self._most_effort, self._deadline = most_effort, process_time() + _SECONDS
-
-    @property
-    def may_go_on(self) -> bool:
-        return self.effort < self._most_effort and process_time() < self._deadline
-
-    def seat_given_away(self, moves: list[Ply]) -> int | None:
-        state = moves[-1].after
-        seat = state.actor
-        assert seat is not None
-
-        def appearance(move: Ply) -> Hashable:
-            self.effort += 1
-            return tuple(story(self.game, [move.step], seat)), move.after.view(seat)
-
-        forks = [number for number, move in enumerate(moves) if move.before.actor != seat]
-        try:
-            for fork in self.dice.sample(forks, min(len(forks), _FORKS)):
-                others = list(twin(moves, fork, seat, appearance, self.dice)) if self.may_go_on else []
-                if len(others) == len(moves) - fork and _on_offer(others[-1].after) != _on_offer(state):
-                    return seat
-        except RulesError:
-            pass  # a fault is for the search for holes to report
-        return None
 
 
 def _on_offer(state: State) -> list[tuple[int, list[str]]]:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass
+from time import process_time
 
+from interpreter.spot import Spot
 from rulespec.errors import RulesError
 from rulespec.game import Game
 from rulespec.narration import Step, opening, step
@@ -13,6 +15,10 @@ from rulespec.state import Choice, State
 
 _MOST_SEARCHED = 300
 _GUESSES = 6
+_EFFORT = 1500  # moves that are played or compared, for one game
+_SECONDS = 1.0  # of processor time, which only games with very costly moves reach
+_LONGEST_PLAY = 150
+_FORKS = 12
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,52 @@ def twin(moves: list[Ply], fork: int, seat: int, appearance: Appearance, dice: r
         displaced += [label] * (str(alike.choice) != label)
         state = alike.after
         yield alike
+
+
+class TwinSearch:
+    """A short, seeded search."""
+
+    def __init__(self, game: Game, briefly: bool) -> None:
+        self._game, self._dice = game, random.Random(1)
+        self._effort_left = _EFFORT // 3 if briefly else _EFFORT
+        self._deadline = process_time() + _SECONDS
+
+    @property
+    def _may_go_on(self) -> bool:
+        return self._effort_left > 0 and process_time() < self._deadline
+
+    def plays_reaching(
+        self, spot_of: Callable[[Ply], Spot | None], wanted: Collection[Spot]
+    ) -> Iterator[tuple[Spot, list[Ply]]]:
+        """Plays whose last move is at one of the spots, for as long as any is still wanted."""
+        while wanted and self._may_go_on:
+            moves = random_play(self._game, self._dice, _LONGEST_PLAY)
+            self._effort_left -= len(moves) // 4 + 1
+            reached: dict[Spot, list[int]] = {}
+            for number, move in enumerate(moves):
+                if at := spot_of(move):
+                    reached.setdefault(at, []).append(number)
+            for at, numbers in reached.items():
+                # Short plays are the cheapest to find a twin for.
+                yield at, moves[: min(self._dice.choices(numbers, k=2)) + 1]
+
+    def last_moves(
+        self, moves: list[Ply], seat: int, appearance: Appearance, last_appearance: Appearance | None = None
+    ) -> Iterator[Ply]:
+        """The last move of each of some twins of a play. Less may be asked of how that one appears."""
+        forks = [number for number, move in enumerate(moves) if move.before.actor != seat]
+        for fork in self._dice.sample(forks, min(len(forks), _FORKS)):
+            others: list[Ply] = []
+
+            def counted(move: Ply) -> Hashable:
+                self._effort_left -= 1
+                is_last = fork + len(others) == len(moves) - 1
+                return last_appearance(move) if is_last and last_appearance else appearance(move)
+
+            for other in twin(moves, fork, seat, counted, self._dice) if self._may_go_on else ():
+                others.append(other)
+            if len(others) == len(moves) - fork:
+                yield others[-1]
 
 
 def _guesses(state: State, dice: random.Random) -> list[Choice]:

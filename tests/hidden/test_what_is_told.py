@@ -36,6 +36,25 @@ PLANTING = """actions:
       plant: {pick: n in 1..3, do: active.traps += n}
       raise: pot += 1
 """
+SNEAKING = """actions:
+      west: go(-1)
+      east: go(1)
+      rest: pot += 1
+  go(way): |
+    active.gold += way
+    say "Ann goes {way}."
+"""
+BUILDING = """actions:
+      build: |
+        active.gold -= 1
+        pot = 5
+      work: active.gold += 1
+"""
+DISCARDING = """actions:
+      high: {pick: c in last(active.hand), label: high, do: move c to active.down}
+      low: {pick: c in first(active.hand), label: low, do: move c to active.down}
+      keep:
+"""
 TALLY = 'do: |\n      let k = 0\n      %s\n      say "It is {k}."'
 SECRET_TALLIES = [
     "if active.bluffing: k = 1",
@@ -78,13 +97,55 @@ SECRET_TALLIES = [
         (TALLY % "if active.bluffing: k = 1\n      k = 7", [], ["It is 7."]),
         (TALLY % "for p in players: k += 1", [], ["It is 2."]),
         ("{pick: n in 1..3, do: active.gold += n}", ["2"], ["Ann chooses in secret."]),
-        ("{pick: n in 1..3, do: active.gold -= n}", ["2"], ["Ann chooses 2."]),
+        ("{pick: n in 1..3, do: active.gold -= n}", ["2"], ["Ann chooses in secret."]),
+        ("{pick: n in 1..3, secret: no, do: active.gold -= n}", ["2"], ["Ann chooses 2."]),
+        ("pick: n in 1..3\n    do: |\n      active.gold -= n\n      pot += n", ["2"], ["Ann chooses 2."]),
+        ("pick: n in 1..3\n    do: |\n      active.gold -= n\n      pot += n / 2", ["2"], ["Ann chooses in secret."]),
+        (
+            "pick: n in 1..3\n    do: |\n      active.gold -= n\n      show n to everyone",
+            ["2"],
+            ["Ann chooses 2.", "N: 2"],
+        ),
+        (
+            "pick: n in 1..3\n    do: |\n      active.gold -= n\n      pot += n\n      pot = 1",
+            ["2"],
+            ["Ann chooses in secret."],
+        ),
+        ("{pick: p in players, do: p.gold -= 1}", ["Ann"], ["Ann chooses in secret."]),
+        ("{pick: p in players, do: p.gold -= 1}", ["Bob"], ["Ann chooses Bob."]),
+        ("{pick: p in players, do: move first(active.hand) to p.down}", ["Ann"], ["Ann chooses Ann."]),
+        ("{pick: p in players, do: swap active.hand with p.hand}", ["Ann"], ["Ann chooses in secret."]),
+        (SNEAKING, ["west"], ["Ann chooses in secret.", "Ann goes (secret)."]),
+        (SNEAKING, ["rest"], ["Ann: rest"]),
+        (BUILDING, ["build"], ["Ann: build"]),
+        (BUILDING, ["work"], ["Ann chooses in secret."]),
+        (DISCARDING, ["high"], ["Ann chooses in secret."]),
+        (DISCARDING, ["keep"], ["Ann: keep"]),
+        (
+            'do: |\n      let a = active agrees to lie\n      active.bluffing = a\n      say "{a}!"',
+            ["yes"],
+            ["Ann chooses in secret.", "(secret)!"],
+        ),
+        (
+            'do: |\n      let n = random(1..3)\n      Bob.gold = min(Bob.gold + n, 9)\n      say "Has {n}."',
+            ["2"],
+            ["Has 2."],
+        ),
+        (
+            'do: |\n      let n = random(1..3)\n      Ann.gold = min(Ann.gold + n, 9)\n      say "Has {n}."',
+            ["2"],
+            ["Has (secret)."],
+        ),
         (
             "pick: n in 1..3\n    do: move (c in active.hand where c.pips is n) to active.down",
             ["2"],
             ["Ann chooses in secret."],
         ),
-        ("pick: n in 1..3\n    do: move (c in Bob.hand where c.pips is n) to active.hand", ["2"], ["Ann chooses 2."]),
+        (
+            "pick: n in 1..3\n    do: move (c in Bob.hand where c.pips is n) to active.hand",
+            ["2"],
+            ["Ann chooses in secret."],
+        ),
         ("do: show active.bluffing to Bob", [], ["The bluffing of Ann: no"]),
         ("do: show last(active.hand).pips to Bob", [], ["The pips of a card: 3"]),
         ('do: say "So. {first(active.hand)} it is."', [], ["So. A card it is."]),

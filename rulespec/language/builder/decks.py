@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 
-from interpreter.expressions import Expr, Formula, Op, const
+from interpreter.expressions import Expr, Formula, Op, as_set, const
+from interpreter.faults import Fault
 from interpreter.graph import Graph, Move
-from interpreter.origins import Origins
+from interpreter.lowering.values import fixed_query
+from interpreter.origins import Origins, carriers
 from interpreter.secrecy import can_hide
 from interpreter.stores import Holder
 from interpreter.things import things
@@ -35,14 +38,17 @@ def _deals(graph: Graph) -> Iterator[tuple[Holder, Holder]]:
     rolled = {pick.local: pick for offer in graph.offers() if not offer.actor for pick in offer.actions[0].picks}
     for move in (effect for effect in graph.effects() if isinstance(effect, Move)):
         picks = [rolled[one.data] for one in origins.aliases(move.what) if one.op is Op.LOCAL and one.data in rolled]
-        for deck in (deck for pick in picks for place in _places_in(pick.among) for deck in origins.holders(place)):
+        for deck in (deck for pick in picks for deck in _decks(origins, pick.among)):
             yield from ((deck, hand) for hand in origins.holders(move.place))
 
 
-def _places_in(among: Expr) -> list[Expr]:
-    """The places whose contents make up a set."""
-    if among.op in (Op.FILTER, Op.WITHOUT):
-        return _places_in(among.args[0])
-    if among.op in (Op.UNION, Op.WITHIN):
-        return [place for side in among.args for place in _places_in(side)]
-    return [among.args[0]] if among.op is Op.CONTENTS else []
+def _decks(origins: Origins, among: Expr) -> list[Holder]:
+    """The places that a set names. If it names none, those of the table in which its components start."""
+    if origins.sources(among) is not None:
+        return origins.source_holders(among)
+    while not among.is_fixed and len(carriers(among)) == 1:
+        (among,) = carriers(among)
+    possible = 0
+    with suppress(Fault):  # which the game will report, if it gets there
+        possible = fixed_query(as_set(among))((), 0)[0] if among.is_fixed else 0
+    return [holder for holder in among.type.of.holders if not holder.owner and holder.starts[0] & possible]

@@ -8,8 +8,7 @@ from contextlib import contextmanager
 from interpreter import limits
 from interpreter.expressions import YES, Expr, Local, Op, const, test, use
 from interpreter.faults import FaultSite
-from interpreter.graph import Assign, Branch, Draw, Effect, Exit, Fail, Jump, Node
-from interpreter.guarding import Influence
+from interpreter.graph import Assign, Branch, Draw, Effect, Exit, Fail, Influence, Jump, Node
 from interpreter.spot import Spot
 from interpreter.things import NONE, TRUTH
 

@@ -85,6 +85,7 @@ def decision(flow: Flow, rule: tree.Decision, frame: Frame) -> Iterator[tree.Blo
     renamed, circle = frame.renamed, frame.circle
     actor = renamed(rule.actor)
     offer = Offer(frame.rule_name, rule.at, actor, [], renamed.text(rule.prompt), circle=circle, about=rule.about)
+    offer.is_a_rule = True
     offer.secret, offer.announced = rule.secret is True, rule.secret is False
     flow.leave(offer)
     for action in rule.actions:

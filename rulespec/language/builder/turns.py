@@ -21,7 +21,7 @@ class Turns:
         self.stores = list(game.stores)
         self.first_turn = self.cycle = self.flow.node()  # each round, or else each turn, comes back to `cycle`
         # Where a loop over players starts between the turns of a `round`. Unlike `active`, no loop leaves it moved.
-        self.leader = Local("", thing(game.players))
+        self.leader = Local("", thing(game.players), is_public=True)
         self._ends = {rule: _end(rule) for rule in game.endings}
         self._announcements: list[Tell] = []
         self._handover: Node | None = None

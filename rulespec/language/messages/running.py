@@ -84,10 +84,28 @@ MESSAGES = {
         'In sampled play, no player could see all that a value here is made from, so all read "(secret)" or the like.',
         'To reveal it, write `show "..." to everyone` in place of `say`.',
     ),
+    "gives-secret-away": (
+        "Everyone notices this, and can tell from it {what}, which would otherwise be secret.",
+        "To hide it, make the public effects the same either way, or give them a `seen_by`. {cure}",
+    ),
+    "asking-gives-secret-away": (
+        "A secret decides here who is asked next, or how often, so {player} can work it out.",
+        "Ask the same players either way, or ask under `privately among PLAYERS:`.",
+    ),
     "depends-on-secret": (
         "The choices here depend on something that {player} cannot see, and so give it away.",
         "Offer the same choices either way, or let that player see it with `seen_by`.",
     ),
 }
 
-WARNINGS = frozenset({"depends-on-secret", "never-occurs", "nobody-can-read", "none-ended", "out-of-time"})
+WARNINGS = frozenset(
+    {
+        "asking-gives-secret-away",
+        "gives-secret-away",
+        "depends-on-secret",
+        "never-occurs",
+        "nobody-can-read",
+        "none-ended",
+        "out-of-time",
+    }
+)

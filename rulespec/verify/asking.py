@@ -1,0 +1,103 @@
+"""Finds where a secret decides who is asked next, or how many decisions there are."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+from interpreter.graph import Action, Branch, Effect, Node, Offer, Tell, Tone, Write
+from interpreter.public_effects import is_decision
+from interpreter.spot import Spot
+from interpreter.stores import Store
+from interpreter.walking import reachable
+from rulespec.game import Game
+from rulespec.language.report import Problem
+from rulespec.narration import story
+from rulespec.state import CHANCE
+from rulespec.verify.twins import Ply, TwinSearch
+
+_TONES_OF_A_CHOICE = (Tone.CHOICE, Tone.CHANCE, Tone.STORY, Tone.DRAW, Tone.MOVE)
+
+
+def askings_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterator[Problem]:
+    """Each warning rests on two plays that look the same to a player, until different players are asked."""
+    suspects = dict(_suspects(game)) if game.rules.graph.has_secrets else {}
+    wanted, search, dice = set(suspects.values()), TwinSearch(game, briefly), random.Random(0)
+
+    @cache
+    def spots_after(action: Action) -> list[Spot]:
+        return [suspects[node] for node in reachable([action.then], Node.within_a_step) if node in suspects]
+
+    def spot_of(move: Ply) -> Spot | None:
+        offer = game.machine.offer(move.before.record)
+        assert offer
+        spots = [at for at in spots_after(offer.action_of(move.step.told[0].tell)) if at in wanted]
+        return dice.choice(spots) if spots else None
+
+    for at, moves in search.plays_reaching(spot_of, wanted):
+        seat = dice.randrange(game.players)
+        asked = moves[-1].after.view(seat).actor
+        if asked in (None, CHANCE):
+            continue
+        others = search.last_moves(moves, seat, partial(_appearance, seat), partial(_first_appearance, seat))
+        if any(other.after.view(seat).actor not in (asked, None, CHANCE) for other in others):
+            wanted.remove(at)
+            yield Problem("asking-gives-secret-away", at, player=game.seats[seat])
+
+
+def _appearance(seat: int, move: Ply) -> Hashable:
+    return tuple(story(move.after.game, [move.step], seat)), move.after.view(seat)
+
+
+def _first_appearance(seat: int, move: Ply) -> Hashable:
+    """Of the choice alone. Whoever is not asked may well set off other public effects."""
+    label = replace(move.step, told=tuple(told for told in move.step.told if told.tell.tone in _TONES_OF_A_CHOICE))
+    return tuple(story(move.after.game, [label], seat))
+
+
+def _is_turn_order(game: Game, store: Store) -> bool:
+    """Whose turn it is, or whose is next, which is declared as a copy of that."""
+    return store.at == game.rules.graph.active.at
+
+
+def _suspects(game: Game) -> Iterator[tuple[Node, Spot]]:
+    secrecy = game.viewer.secrecy
+
+    def names_a_player(effect: Effect) -> bool:
+        return isinstance(effect, Write) and _is_turn_order(game, effect.variable)
+
+    def asks(node: Node) -> bool:
+        is_open = is_decision(node) and isinstance(node.exit, Offer) and not node.exit.circle
+        return is_open or any(map(names_a_player, node.effects))
+
+    def tells(effect: Effect) -> bool:
+        if isinstance(effect, Write):
+            return not effect.variable.seen_by and not names_a_player(effect)
+        return isinstance(effect, Tell) and effect.tone in (Tone.SAY, Tone.SHOW) and not effect.part
+
+    def quiet_askings(fork: Node) -> list[Node]:
+        """A rule that first says why it asks means that to be known."""
+        decided = set(secrecy.control.decided_by(fork))
+
+        def quiet(nodes: list[Node]) -> list[Node]:
+            return [node for node in nodes if node in decided and not any(map(tells, node.effects))]
+
+        onward = reachable(quiet(fork.successors()), lambda node: [] if asks(node) else quiet(node.successors()))
+        return list(filter(asks, onward))
+
+    for node in (node for node in secrecy.origins.nodes if not node.part):
+        fork = node.exit
+        for effect in node.effects:
+            if isinstance(effect, Write) and names_a_player(effect) and secrecy.audience(effect.value):
+                yield node, effect.at
+        if isinstance(fork, Offer) and fork.actor and asks(node) and secrecy.audience(fork.actor):
+            yield node, fork.actor.at if fork.actor.at.file else fork.at
+        asking = quiet_askings(node) if secrecy.is_secret_fork(node) else []
+        if asking and isinstance(fork, Offer):
+            yield from ((action.then, fork.at) for action in fork.actions)
+        elif asking and isinstance(fork, Branch):
+            together = asking[0].part and asking[0].part.together.at
+            if (at := fork.at or node.loop or together or fork.condition.at).file:
+                yield node, at
