@@ -26,7 +26,9 @@ def _whereabouts(type: Type) -> tuple[Expr, Local]:
 class Evaluator:
     def __init__(self, state: State) -> None:
         assert state.actor is not None
-        self.state, self.seat, self.machine = state, state.actor, state.game.machine
+        self.state = state
+        self.seat = state.actor
+        self.machine = state.game.machine
         self.view = state.view(self.seat)
 
     def value(self, expr: Expr, bound: Bound = ()) -> int | None:

@@ -10,18 +10,23 @@ from rulespec.table.scene import Board, Cell, thing_id
 
 _LONGEST_STRAIGHT = 12
 _ROW = 10
+_SMALLEST_RING = 4
+HEX_SLANT = 0.5  # cells by which each row lies to the right of the one below
 
 
 def empty_board(kind: Kind, picture: Sequence[tuple[float, float]] = ()) -> Board:
     board = kind.board
     assert board
-    layout, links, is_mapped = board.shape, [], False
-    if board.goes_round and kind.size > 3:
-        layout, spots = "ring", _ring(kind.size)
+    layout = board.shape
+    links = []
+    is_mapped = False
+    if board.goes_round and kind.size >= _SMALLEST_RING:
+        layout = "ring"
+        spots = _ring(kind.size)
     elif layout == "track":
         spots = track(kind.attributes["number"].values)
     else:
-        slant = 0.5 if layout == "hex" else 0
+        slant = HEX_SLANT if layout == "hex" else 0
         spots = [(column + slant * row, board.rows - 1 - row) for column, row in board.spots]
     if layout == "graph":
         links = [(cell, other) for cell, near in enumerate(board.neighbours) for other in members(near) if cell < other]

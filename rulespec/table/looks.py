@@ -25,7 +25,8 @@ RESERVED_MARKS = frozenset("·#?,")  # an empty cell, a back, a secret, and what
 
 class Looks:
     def __init__(self, rules: Rules) -> None:
-        self._given, self._players = rules.looks, rules.graph.players
+        self._given = rules.looks
+        self._players = rules.graph.players
         self.pieces = cache(self._pieces)
 
     def of(self, *names: str) -> Look:
@@ -48,7 +49,8 @@ class Looks:
         is_wide = any(len(word) > _LONGEST_MARK for name in names for word in name.split())
         pieces = []
         for thing, (name, row) in enumerate(zip(kind.names, rows, strict=True)):
-            look, owner = self.of(name, *row, kind.name), self._owner(kind, thing)
+            look = self.of(name, *row, kind.name)
+            owner = self._owner(kind, thing)
             pieces.append(
                 Piece(
                     names[thing],
@@ -128,7 +130,8 @@ class Looks:
 
     def marker(self, store: Store) -> Piece:
         """For a yes on a cell, or for the cell that an entry names."""
-        look, name = self.of_store(store), spaced(store.name)
+        look = self.of_store(store)
+        name = spaced(store.name)
         return Piece(name, look.symbol or name[:2], look.shape or "square", look.colour)
 
     def region(self, store: Store, number: int) -> Piece:

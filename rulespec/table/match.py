@@ -22,6 +22,7 @@ from rulespec.table.seats import HUMAN, bot_for, may_be_code, seating
 from rulespec.table.simultaneous import Preview, part_at, preview, stays_unseen
 from rulespec.views import among
 
+_SEED_BITS = 63
 MOST_CHANCE_IN_A_ROW = 100_000
 MOST_UNATTENDED = 10_000  # moves in a row that no person makes
 UNATTENDED = f"The game is unfinished after {MOST_UNATTENDED:,} moves by bots and chance alone."
@@ -40,9 +41,11 @@ class Match:
     """`steps[0]` is the opening, and `steps[n + 1]` is what `choices[n]` set off."""
 
     def __init__(self, game: Game, seats: Sequence[str] = (), seed: int | None = None, testing: bool = False) -> None:
-        self.game, self.seats, self.testing = game, seating(game, seats), testing
+        self.game = game
+        self.seats = seating(game, seats)
+        self.testing = testing
         # Too many seeds to try them all against the hand that one was dealt.
-        self.seed = secrets.randbits(63) if seed is None else seed
+        self.seed = secrets.randbits(_SEED_BITS) if seed is None else seed
         self.note = ""
         self.served = NOT_SERVED
         self.keys: tuple[str, ...] = ()
@@ -64,7 +67,9 @@ class Match:
     def resume(cls, saved: Saved, seats: Sequence[str] = (), testing: bool = False) -> Match:
         known = [bots.DEFAULT if may_be_code(name) else name for name in saved.seats]
         match = cls(saved.game(), seats or known, saved.seed, saved.testing or testing)
-        match.note, match.keys, match.served = saved.note, saved.keys, saved.served
+        match.note = saved.note
+        match.keys = saved.keys
+        match.served = saved.served
         if (made := match.follow(saved.moves)) < len(saved.moves):
             raise DamagedSave(f"its move {made + 1}, `{saved.moves[made].label}`, cannot be made there.")
         for move in saved.early:
@@ -75,8 +80,10 @@ class Match:
         return match
 
     def saved(self) -> Saved:
-        texts, settings = portable_texts(self.game), self.game.settings
-        moves, early = tuple(self.moves), tuple(self.early)
+        texts = portable_texts(self.game)
+        settings = self.game.settings
+        moves = tuple(self.moves)
+        early = tuple(self.early)
         return Saved(
             texts, settings, moves, self.seats, self.seed, self.testing, self.note, self.keys, self.served, early
         )
@@ -84,8 +91,10 @@ class Match:
     def until(self, moves: int) -> Match:
         """A match of its own that has got only so far."""
         match = copy.copy(self)
-        match.steps, match._streams = self.steps[: moves + 1], self._streams[: moves + 1]
-        match.choices, match.moves = self.choices[:moves], self.moves[:moves]
+        match.steps = self.steps[: moves + 1]
+        match._streams = self._streams[: moves + 1]
+        match.choices = self.choices[:moves]
+        match.moves = self.moves[:moves]
         is_whole = moves >= len(self.moves)
         match.early = list(self.early) if is_whole else []
         match._heard = {who: (told, list(lines)) for who, (told, lines) in self._heard.items() if is_whole}
@@ -127,7 +136,8 @@ class Match:
 
     def play(self, choice: Choice, label: str | None = None) -> None:
         """`label` spares working it out again."""
-        state, stream = self.state, self._streams[-1]
+        state = self.state
+        stream = self._streams[-1]
         if state.actor == CHANCE:
             # An outcome from a saved game uses up its roll too, so a resumed match goes on as it would have.
             stream = copy.copy(stream)
@@ -164,7 +174,8 @@ class Match:
     def settle(self) -> None:
         """Lets chance act, and plays the simultaneous choices that were made early, until someone must decide."""
         for _ in range(MOST_CHANCE_IN_A_ROW):
-            state, actor = self.state, self.actor
+            state = self.state
+            actor = self.actor
             if actor == CHANCE:
                 tickets, _ = self.game.machine.tickets(state.record)
                 ticket = copy.copy(self._streams[-1]).below(tickets)
@@ -272,7 +283,8 @@ class Match:
 
     def _is_handed_on(self, move: int) -> bool:
         """Whether it ended a part of a `together` in which not even the number of the next seat's moves is told."""
-        part, following = part_at(self.state_before(move)), part_at(self.state)
+        part = part_at(self.state_before(move))
+        following = part_at(self.state)
         return following is not part and any(
             tell.part and part and tell.part.together is part.together for tell in self.game.machine.program.tells
         )

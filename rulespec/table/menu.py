@@ -30,7 +30,10 @@ class Option(NamedTuple):
 
 class Menu:
     def __init__(self, evaluator: Evaluator, runs: list[ChoiceRange], picked: tuple[str, ...] = ()) -> None:
-        self._evaluator, self._runs, self.picked, self.state = evaluator, runs, picked, evaluator.state
+        self._evaluator = evaluator
+        self._runs = runs
+        self.picked = picked
+        self.state = evaluator.state
 
     @classmethod
     def of(cls, state: State, among: Sequence[Choice] | None = None, picked: tuple[str, ...] = ()) -> Menu:
@@ -81,7 +84,8 @@ class Menu:
         """As `whole`, but choices that differ only in which of some copies they take count as one."""
         firsts: dict[Hashable, Option] = {}
         for option in self.whole:
-            (run,), (choice,) = option.then._runs, option.then.choices()
+            (run,) = option.then._runs
+            (choice,) = option.then.choices()
             picked = (
                 tuple(sorted(self._identity(pick.local, one) for one in self._members(pick, value)))
                 for pick, value in zip(run.action.picks, choice.picks, strict=True)
@@ -95,7 +99,8 @@ class Menu:
 
     def _identity(self, local: Local, value: int) -> tuple[int, int]:
         """The same for copies that lie together, in no order and with no state of their own."""
-        kind, place = local.type.kind, self._place(local, value)
+        kind = local.type.kind
+        place = self._place(local, value)
         if kind is None or place is None or kind.places[place][0].shape == "pile":
             return value, NONE
         is_plain = not any(store.owner is kind for store in self.state.game.viewer.stores)
@@ -132,7 +137,9 @@ class Menu:
                 assert run.pick
                 local = run.pick.local
                 type = local.type.member if local.type.is_set else local.type
-                text, targets, kind = evaluator.name(type, value), evaluator.targets(local, value), type.kind
+                text = evaluator.name(type, value)
+                targets = evaluator.targets(local, value)
+                kind = type.kind
                 text += evaluator.face_value(type, value)
                 if kind and (place := self._place(local, value)) is not None:
                     owner = kind.places[place][0].owner
@@ -152,7 +159,8 @@ class Menu:
     def _wanted_by(self, run: ChoiceRange) -> str:
         assert run.pick
         kind = run.pick.local.type.kind
-        noun, name = spaced(kind.name) if kind else "number", spaced(run.pick.local.name)
+        noun = spaced(kind.name) if kind else "number"
+        name = spaced(run.pick.local.name)
         if not run.pick.sizes:
             return f"the {name if len(name) > 2 else noun}"
         least, most = (max(size - run.held.bit_count(), 0) for size in run.sizes)

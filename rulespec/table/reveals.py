@@ -42,7 +42,8 @@ class Reveals:
         if self._views_gain(before, step.state) or self._offers_on_a_secret(step.state):
             return True
         machine = self.game.machine
-        offer, following = machine.offer(before.record), machine.offer(step.state.record)
+        offer = machine.offer(before.record)
+        following = machine.offer(step.state.record)
         assert offer
         action = offer.action_of(machine.label(before.record, choice.ticket).tell)
         if stays_unseen(before, step):

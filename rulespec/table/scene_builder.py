@@ -73,7 +73,8 @@ class SceneBuilder:
         shared: dict[Kind | None, Area] = {None: Area("Table")}
         tracks = []
         for store in self._stores:
-            seen, owner = view.seen(store), store.owner
+            seen = view.seen(store)
+            owner = store.owner
             if numbers := self._track(store):
                 tracks.append(self._track_board(store, numbers, seen))
                 if all(value in numbers for value in seen):
@@ -129,7 +130,8 @@ class SceneBuilder:
             return False
         seconds = list(dict.fromkeys(second.values))
         for heap, value, one, other in zip(heaps, seen, first.values, second.values, strict=True):
-            heap.title, heap.about = name_value(second.type, other), ""
+            heap.title = name_value(second.type, other)
+            heap.about = ""
             if first.type.kind is self.graph.players:
                 heap.id = thing_id(second.type.kind, other) if second.type.kind and players[one].is_mine else ""
                 players[one].heaps[-1].parts.append(heap)
@@ -143,7 +145,8 @@ class SceneBuilder:
     def _own_boards(self, store: Store, pairs: Kind, seen: tuple[Seen, ...]) -> list[Board]:
         """A board for each player. It is blank where hidden."""
         first, second = halves(pairs)
-        type, (layer,) = type_of(store), self._plan.layers[store]
+        type = type_of(store)
+        (layer,) = self._plan.layers[store]
         boards = [layouts.empty_board(type.of, self.looks.of(type.of.name).layout) for _ in self.tokens]
         for value, seat, thing in zip(seen, first.values, second.values, strict=True):
             if isinstance(value, int):
@@ -192,32 +195,39 @@ class SceneBuilder:
         side = self.looks.of_store(store).side
         if not side or not boards:
             return area.heaps
-        board, heap.title = next(iter(boards.values())), f"{area.title}'s {heap.title}"
+        board = next(iter(boards.values()))
+        heap.title = f"{area.title}'s {heap.title}"
         return board.below if (side == "near") == (seat % 2 == 0) else board.above
 
     def _heap(self, store: Store, owner: int, seen: Seen, view: View) -> Heap:
         heap = Heap(spaced(store.name), shape="value", about=store.about)
         if isinstance(store, Holder) and isinstance(seen, Held):
-            pieces, place = self.looks.pieces(store.kind), store.first_place + owner
-            heap.shape, heap.back = store.shape, pieces[0].shape if pieces else "card"
+            pieces = self.looks.pieces(store.kind)
+            place = store.first_place + owner
+            heap.shape = store.shape
+            heap.back = pieces[0].shape if pieces else "card"
             for one in seen.components or ():
                 piece = replace(pieces[one], id=piece_id(store.kind, one, place))
                 heap.pieces.append(self._with_face_value(piece, store.kind, one, view))
             heap.face_down = (seen.count or 0) - len(heap.pieces)
             heap.value = HIDDEN if seen.count is None else f"{seen.shuffled} shuffled" if seen.shuffled > 1 else ""
             if seen.shuffled == len(heap.pieces) > 1:
-                heap.shape, heap.value = "bag", ""
+                heap.shape = "bag"
+                heap.value = ""
         elif not isinstance(seen, int):
             heap.value = HIDDEN
         elif (type := type_of(store)).is_set:
             seat = owner if store.owner is self.graph.players else None
             values = type.members(seen, self.game.machine.program.floor)
-            heap.shape, heap.pieces = "set", [self._member(type, value, seat) for value in values]
+            heap.shape = "set"
+            heap.pieces = [self._member(type, value, seat) for value in values]
         elif not (type.form is Form.THING and seen == NONE):
             heap.value = self._name(type, seen)
             names = (store.name, store.owner.name) if store.owner else (store.name,)
-            if (shape := self.looks.of(*names).shape or "die" * ("die" in names)) in ("die", "coin"):
-                heap.pieces, heap.value = [Piece(heap.value, heap.value, shape)], ""
+            shape = self.looks.of(*names).shape or ("die" if "die" in names else "")
+            if shape in ("die", "coin"):
+                heap.pieces = [Piece(heap.value, heap.value, shape)]
+                heap.value = ""
         return heap
 
     def _member(self, type: Type, value: int, seat: int | None) -> Piece:

@@ -18,7 +18,9 @@ BUILT_IN = ("random", "greedy", "mcts")
 def seating(game: Game, wanted: Sequence[str] = ()) -> tuple[str, ...]:
     """One name fills every seat. With none, a person takes the first seat and bots take the rest."""
     names = [HUMAN if name.strip().lower() == HUMAN else name.strip() for name in wanted]
-    seats = names * game.players if len(names) == 1 else names or [HUMAN, *[bots.DEFAULT] * (game.players - 1)]
+    if not names:
+        names = [HUMAN, *[bots.DEFAULT] * (game.players - 1)]
+    seats = names * game.players if len(names) == 1 else names
     if len(seats) != game.players:
         raise UsageError(
             f"{counted(len(seats), 'seat')} named, but this game is for {counted(game.players, 'player')}. "

@@ -43,7 +43,8 @@ def part_at(state: State | None) -> Part | None:
 
 def stays_unseen(before: State, taken: Step) -> bool:
     """Whether a step lies within one run of a `together`, and turns nothing up."""
-    part, following = part_at(before), part_at(taken.state)
+    part = part_at(before)
+    following = part_at(taken.state)
     if part is None or following is None or following.together is not part.together or following.seat < part.seat:
         return False
     return all(told.tell.part or told.tell.tone is Tone.CHOICE for told in taken.told)
@@ -55,7 +56,8 @@ def preview(start: State, seat: int, moves: Iterable[SavedMove]) -> Preview:
     if not way:
         return Preview()
     entry = way[-1].step
-    state, part = entry.state, part_at(entry.state)
+    state = entry.state
+    part = part_at(entry.state)
     assert state and part
     after_a_draw = _after_a_draw(part)
     found = Preview([taken.choice for taken in way])

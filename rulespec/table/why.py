@@ -38,7 +38,8 @@ def why_not(menu: Menu, name: str = "") -> list[Refusal]:
     """For every action that is not on offer; or for the action, cell, component or player of this name."""
     offer = menu.state.game.machine.offer(menu.state.record)
     assert offer
-    explainer, wanted = _Explainer(menu), " ".join(spaced(name).casefold().split())
+    explainer = _Explainer(menu)
+    wanted = " ".join(spaced(name).casefold().split())
     if actions := [action for action in offer.actions if wanted in ("", spaced(action.name).casefold())]:
         return [
             Refusal(
@@ -58,7 +59,8 @@ def why_not(menu: Menu, name: str = "") -> list[Refusal]:
 
 def why_not_thing(menu: Menu, kind: Kind, thing: int) -> list[Refusal]:
     """One entry for each action that picks things of this kind."""
-    offer, explainer = menu.state.game.machine.offer(menu.state.record), _Explainer(menu)
+    offer = menu.state.game.machine.offer(menu.state.record)
+    explainer = _Explainer(menu)
     assert offer
     refusals = []
     for action in offer.actions:
@@ -74,7 +76,8 @@ def why_not_thing(menu: Menu, kind: Kind, thing: int) -> list[Refusal]:
 class _Explainer(Evaluator):
     def __init__(self, menu: Menu) -> None:
         super().__init__(menu.state)
-        self.offered, self.quote = menu.offered, menu.state.game.quote
+        self.offered = menu.offered
+        self.quote = menu.state.game.quote
 
     def of_action(self, action: Action) -> tuple[str, ...]:
         if action in self.offered:
@@ -103,7 +106,8 @@ class _Explainer(Evaluator):
 
     def _obstacles(self, picks: list[Pick], position: int, thing: int, bound: Bound) -> Iterator[_Reason | None]:
         """For each way to make the picks before one, what keeps a thing from being that one. None if nothing does."""
-        pick, rest = picks[0], picks[1:]
+        pick = picks[0]
+        rest = picks[1:]
         among = self.known(pick.among, bound)
         if among is None:
             yield _HIDDEN
@@ -126,7 +130,8 @@ class _Explainer(Evaluator):
         if not picks:
             return []
         pick = picks[0]
-        among, noun = self.known(pick.among, bound), _noun(pick.local)
+        among = self.known(pick.among, bound)
+        noun = _noun(pick.local)
         if among is None:
             return [_HIDDEN]
         if pick.sizes:
@@ -160,7 +165,8 @@ class _Explainer(Evaluator):
 
     def _unmet(self, condition: Expr, bound: Bound) -> str:
         """A condition and, for a comparison of numbers, how they stand."""
-        test, at = condition, condition.at
+        test = condition
+        at = condition.at
         while test.op in (Op.CAST, Op.NOT):
             test = test.args[0]
         sides = [

@@ -9,6 +9,7 @@ from rulespec.language.model import Passage, as_typed
 from rulespec.language.naming import joined, spaced
 from rulespec.state import State
 
+_WIN, _DRAW = 1, 0.5
 _SECTIONS = {
     "The pieces": ("board", "components", "state", "define"),
     "Play": ("rules",),
@@ -29,7 +30,7 @@ def outcome(state: State) -> str:
     assert state.result
     winners, drawn = (
         [name for name, score in zip(state.game.seats, state.result, strict=True) if score == wanted]
-        for wanted in (1, 0.5)
+        for wanted in (_WIN, _DRAW)
     )
     said = [f"{joined(winners)} {'wins' if len(winners) == 1 else 'win'}."] if winners else []
     if len(drawn) == state.game.players:

@@ -21,7 +21,8 @@ from rulespec.terminal.session import Session
 
 def run_app(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Match, SaveFile | None]:
     """Gives the match as it was left, and where it is kept."""
-    match, game = opened.match, opened.match.game
+    match = opened.match
+    game = opened.match.game
     heading = Text.assemble((title(game), "bold"), (f" · {game.credit}" if game.credit else "", "dim"))
     keyboard.show([heading, *(Text(words) for words in (game.about, match.note, *opened.notices) if words)])
     if wants_replay or opened.is_record:
@@ -29,7 +30,8 @@ def run_app(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Mat
             return match, opened.file
         if len(taken_up.moves) < len(match.moves) and not opened.is_record:
             opened.file = None
-        match, taken_up.note = taken_up, ""
+        match = taken_up
+        taken_up.note = ""
     elif opened.saved:
         keyboard.say(f"Resuming at turn {match.state.turn}." if match.state.turn else "Resuming.")
     occupants = (

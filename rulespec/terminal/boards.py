@@ -10,18 +10,25 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from rulespec.language.naming import column_letters
+from rulespec.table.layouts import HEX_SLANT
 from rulespec.table.scene import Board, Cell, Heap
 from rulespec.terminal.styling import contents, entry, styled
 
 _WIDEST_BOX = 20
+_USUAL_BOX = 6  # wide, when it holds only marks
+_NARROWEST_FOR_NAMES = 8
 _MOST_IN_BOXES = 40
+_WIDEST_GAP = 3  # between the cells of a grid
+_GRID_INDENT = 4  # for the numbers of the rows
+_MOST_ROWS_LETTERED_ONCE = 8
+_NARROWEST_ON_A_MAP = 8
 
 
 def draw_board(board: Board, width: int) -> list[Text]:
     """A cell that the last move changed is drawn in brackets, or with a star."""
     columns = int(max(cell.x for cell in board.cells)) + 1
     room = (width - 1) // columns - 1
-    is_roomy = board.has_components and len(board.cells) <= _MOST_IN_BOXES and room >= 8
+    is_roomy = board.has_components and len(board.cells) <= _MOST_IN_BOXES and room >= _NARROWEST_FOR_NAMES
     if board.layout == "graph":
         lines = _map(board, width) if board.is_mapped else _list(board)
     elif board.layout in ("track", "ring") or (board.layout == "square" and is_roomy):
@@ -29,12 +36,8 @@ def draw_board(board: Board, width: int) -> list[Text]:
     else:
         lines = _grid(board, width)
     span = min(max(line.cell_len for line in lines), width)
-    return [
-        *[Text(board.title, "bold")] * bool(board.title),
-        *_edge(board.above, span),
-        *lines,
-        *_edge(board.below, span),
-    ]
+    title = [Text(board.title, "bold")] if board.title else []
+    return [*title, *_edge(board.above, span), *lines, *_edge(board.below, span)]
 
 
 def _edge(heaps: list[Heap], span: int) -> list[Text]:
@@ -75,7 +78,8 @@ def _names(cell: Cell) -> list[Text]:
         if heap.face_down:
             backs = replace(heap, pieces=[], value="")
             lines.append(entry(backs) if heap.tag else contents(backs))
-        lines += [Text(f"{heap.title} {heap.value}")] * bool(heap.value)
+        if heap.value:
+            lines.append(Text(f"{heap.title} {heap.value}"))
     return lines
 
 
@@ -88,13 +92,15 @@ def _boxes(board: Board, columns: int, room: int) -> list[Text]:
         if position in leads:
             arrow = "↑" if dict(board.arrows)[position] > position else "↓"
             lines = [Text(" ").join([*filter(None, lines), Text.assemble((arrow + leads[position], "dim"))])]
-        filled[cell.x, cell.y] = cell.name + "*" * (cell.changed and board.layout == "square"), lines
+        star = "*" if cell.changed and board.layout == "square" else ""
+        filled[cell.x, cell.y] = cell.name + star, lines
     widest = max(max([cell_len(name), *(line.cell_len for line in lines)]) for name, lines in filled.values())
-    size = max(min(room, _WIDEST_BOX if is_spelt else 6), min(widest, room))
+    size = max(min(room, _WIDEST_BOX if is_spelt else _USUAL_BOX), min(widest, room))
     if widest > room:
         return _list(board)
     rows = int(max(cell.y for cell in board.cells)) + 1
-    drawn, cells = [], {(cell.x, cell.y): cell for cell in board.cells}
+    drawn = []
+    cells = {(cell.x, cell.y): cell for cell in board.cells}
     for y in range(rows + 1):
         row = [filled.get((x, y)) for x in range(columns)]
         border = Text(style="")
@@ -128,7 +134,8 @@ def _joint(up_left: bool, up_right: bool, down_left: bool, down_right: bool) -> 
 
 def _grid(board: Board, width: int) -> list[Text]:
     marks = [_marks(board, cell) for cell in board.cells]
-    slant, placed = 0.5 * (board.layout == "hex"), {}
+    slant = HEX_SLANT if board.layout == "hex" else 0
+    placed = {}
     for cell, mark in zip(board.cells, marks, strict=True):
         row = int(cell.name.lstrip(ascii_lowercase)) - 1
         placed[int(cell.x - slant * row), row] = cell, mark
@@ -137,35 +144,38 @@ def _grid(board: Board, width: int) -> list[Text]:
     size = max(*(mark.cell_len for mark in marks), *map(len, letters))
     span = columns + slant * (rows - 1)
     # A hex row is shifted by half a cell, so its pitch is even.
-    pitches = [pitch for pitch in range(size + 1, size + 4) if pitch * span + 8 <= width]
+    pitches = [size + gap for gap in range(1, _WIDEST_GAP + 1) if (size + gap) * span + 2 * _GRID_INDENT <= width]
     pitches = [pitch for pitch in pitches if board.layout != "hex" or pitch % 2 == 0]
     if not pitches:
         return _list(board)
     pitch = pitches[-1]
 
     def lettering(shift: float) -> Text:
-        return Text(" " * int(4 + shift * pitch) + "".join(f"{one:^{size}}".ljust(pitch) for one in letters), "dim")
+        indent = " " * int(_GRID_INDENT + shift * pitch)
+        return Text(indent + "".join(f"{one:^{size}}".ljust(pitch) for one in letters), "dim")
 
-    lines = [lettering(slant * (rows - 1))] if rows > 8 else []
+    lines = [lettering(slant * (rows - 1))] if rows > _MOST_ROWS_LETTERED_ONCE else []
     for row in reversed(range(rows)):
-        line, closing = Text.assemble(" " * int(slant * row * pitch), (f"{row + 1:>2} ", "dim")), ""
+        line = Text.assemble(" " * int(slant * row * pitch), (f"{row + 1:>2} ", "dim"))
+        closing = ""
         for column in range(columns):
             found, mark = placed.get((column, row), (None, Text(" ")))
-            gap, changed = closing.ljust(pitch - size) if column else " ", bool(found and found.changed)
+            gap = closing.ljust(pitch - size) if column else " "
+            changed = bool(found and found.changed)
             line.append(gap[:-1] + "[" if changed else gap)
             line.append(_centred(mark or _ground(found, "·"), size))
-            closing = "]" * changed
+            closing = "]" if changed else ""
         lines.append(line + closing)
     return [*lines, lettering(0)]
 
 
 def _map(board: Board, width: int) -> list[Text]:
     """A graph whose cells have places. Links that run straight are drawn, and any others are listed."""
-    names = [Text.assemble((cell.name, "dim"), "*" * cell.changed) for cell in board.cells]
+    names = [Text.assemble((cell.name, "dim"), "*" if cell.changed else "") for cell in board.cells]
     labels = [
         Text(" ").join(filter(None, (name, _marks(board, cell)))) for name, cell in zip(names, board.cells, strict=True)
     ]
-    pitch = max(8, max(label.cell_len for label in labels) + 2)
+    pitch = max(_NARROWEST_ON_A_MAP, max(label.cell_len for label in labels) + 2)
     spots = [(int(cell.x) * pitch, int(cell.y) * 2) for cell in board.cells]
     if max(x for x, _ in spots) + pitch > width:
         return _list(board)
@@ -186,7 +196,9 @@ def _map(board: Board, width: int) -> list[Text]:
             line.append(labels[cell])
         line.append("".join(row[line.cell_len :]).rstrip(), "dim")
         lines.append(line)
-    return lines + [Text(f"Also linked: {', '.join(others)}", "dim")] * bool(others)
+    if others:
+        lines.append(Text(f"Also linked: {', '.join(others)}", "dim"))
+    return lines
 
 
 def _list(board: Board) -> list[Text]:

@@ -19,7 +19,8 @@ _MOST_PIPED_MISTAKES = 200
 
 class Keyboard:
     def __init__(self, console: Console) -> None:
-        self.console, self._mistakes = console, 0
+        self.console = console
+        self._mistakes = 0
         self.is_person = bool(sys.stdin) and sys.stdin.isatty()
 
     @property

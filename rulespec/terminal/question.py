@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -15,6 +16,8 @@ from rulespec.table.menu import MOST_LISTED, Menu, Option
 
 _MOST_WHOLE = 15
 _MOST_SHOWN = 60
+_MOST_IN_ONE_COLUMN = 4
+MOST_DIGITS = 9  # in a number that is typed to pick something
 _SUITS = str.maketrans("♣♦♥♠−", "cdhs-")
 
 
@@ -28,25 +31,27 @@ class Question:
     def __init__(self, menu: Menu) -> None:
         while len(steps := _steps(menu)) == 1 and not steps[0].then.choice:
             menu = steps[0].then
-        self.menu, self.options = menu, _numbered(_shown(menu, steps), [step.text for step in steps])
+        self.menu = menu
+        self.options = _numbered(_shown(menu, steps), [step.text for step in steps])
 
     def lines(self, width: int, in_full: bool = False) -> list[Text]:
-        menu, heading = self.menu, []
+        menu = self.menu
+        heading = []
         if not all(option.then.choice for option in self.options.values()) or menu.is_gathering:
             is_action = len(menu.actions) > 1
             wanted = "an action" if is_action else menu.wanted
             several = ", all at once if you like" if menu.is_gathering and not is_action and not menu.is_midway else ""
             if not _is_whole(menu):
-                heading = [
-                    Text(f"{', '.join(menu.picked) + ': now pick' if menu.picked else 'Pick'} {wanted}{several}.")
-                ]
+                lead = f"{', '.join(menu.picked)}: now pick" if menu.picked else "Pick"
+                heading = [Text(f"{lead} {wanted}{several}.")]
         if len(self.options) > _MOST_SHOWN and not in_full:
             example = list(self.options.values())[len(self.options) // 2].text
             return [*heading, Text(f"There are {len(self.options):,} choices. Type one, such as {example}, or `list`.")]
         digits = max(len(str(key)) for key in self.options)
         items = [Text.assemble((f"{key:>{digits + 2}}) ", "bold cyan"), one.text) for key, one in self.options.items()]
         pitch = max(cell_len(item.plain) for item in items) + 1
-        rows = len(items) if len(items) <= 4 else -(-len(items) // max(width // pitch, 1))
+        columns = max(width // pitch, 1)
+        rows = len(items) if len(items) <= _MOST_IN_ONE_COLUMN else math.ceil(len(items) / columns)
         for item in items:
             item.pad_right(pitch - item.cell_len)
         lines = [Text().join(items[row::rows]) for row in range(rows)]
@@ -56,7 +61,8 @@ class Question:
 
     def exact(self, typed: str) -> Menu | None:
         """For a whole label, which comes before any command of the same name."""
-        menu, wanted = self.menu, words(typed)
+        menu = self.menu
+        wanted = words(typed)
         options = [*self.options.values(), *(menu.whole if menu.size <= MOST_LISTED else ())]
         found = [option for option in options if option.text == typed]
         found = found or [option for option in options if wanted and words(option.text) == wanted]
@@ -73,7 +79,8 @@ class Question:
 
     def answer(self, typed: str) -> Menu | None:
         """What is left of the menu, or None if the answer fits nothing."""
-        menu, wanted = self.menu, words(typed)
+        menu = self.menu
+        wanted = words(typed)
         if not typed and len(self.options) == 1:
             return next(iter(self.options.values())).then
         keys = {str(key): option for key, option in self.options.items()}
@@ -121,7 +128,10 @@ def _shown(menu: Menu, steps: list[Option]) -> list[Option]:
 def _numbered(options: list[Option], steps: list[str]) -> dict[int, Option]:
     """A step with a number of its own, such as `bid 5`, is listed under it: there, 5 must never mean a bid of 6."""
     bare = {position: int(text) for position, text in enumerate(steps) if re.fullmatch(r"-?[0-9]{1,10}", text)}
-    numbers = [[int(word) for word in re.split(r",? ", text) if word.isdecimal() and len(word) < 10] for text in steps]
+    numbers = [
+        [int(word) for word in re.split(r",? ", text) if word.isdecimal() and len(word) <= MOST_DIGITS]
+        for text in steps
+    ]
     own = {position: found[0] for position, found in enumerate(numbers) if len(found) == 1} | bare
     if len(set(own.values())) < len(own):
         own = bare
@@ -134,7 +144,9 @@ def _numbered(options: list[Option], steps: list[str]) -> dict[int, Option]:
 def _walk(menu: Menu, wanted: list[str]) -> Menu | None:
     """Follows words through the steps of a menu, passing over those that every label has."""
     texts = [part for action in menu.offered for part in action.label.text if isinstance(part, str)]
-    filler, steps, total = {"and", *words(" ".join(texts))}, 0, len(wanted)
+    filler = {"and", *words(" ".join(texts))}
+    steps = 0
+    total = len(wanted)
     while wanted:
         options = menu.things + (menu.actions if len(menu.actions) > 1 else []) + menu.finishes
         named = [(words(option.text), option) for option in options]
@@ -142,9 +154,13 @@ def _walk(menu: Menu, wanted: list[str]) -> Menu | None:
         partial = [(1, option) for name, option in named if wanted[0] in name and wanted[0] not in filler]
         # A word too many must not be taken for a part of the label of what has been picked.
         partial = [one for one in partial if not (steps and one[1] in menu.finishes)]
-        if fitting := fitting or partial * (len(partial) == 1):
+        if not fitting and len(partial) == 1:
+            fitting = partial
+        if fitting:
             used, option = max(fitting, key=lambda pair: pair[0])
-            menu, wanted, steps = option.then, wanted[used:], steps + 1
+            menu = option.then
+            wanted = wanted[used:]
+            steps = steps + 1
         elif wanted[0] in filler:
             wanted = wanted[1:]
         else:

@@ -9,6 +9,7 @@ from rulespec.table.match import Match
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.wording import outcome
 from rulespec.terminal.keyboard import Keyboard
+from rulespec.terminal.question import MOST_DIGITS
 from rulespec.terminal.screen import draw_scene, draw_story
 
 _MOST_TOLD = 2_000  # lines, after a jump
@@ -18,20 +19,24 @@ _HELP = "Enter goes on. Or type a step's number, `back`, `end`, `play` to play o
 def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
     """Gives the match so far, if asked to play on. Unless it `is_open`, it keeps its secrets."""
     scenes = SceneBuilder(match.game)
-    listener = Listener.DESIGNER if is_open else match.humans[0] if len(match.humans) == 1 else None
-    stops, at, told = match.replay_stops(listener), 0, 0
+    sole_player = match.humans[0] if len(match.humans) == 1 else None
+    listener = Listener.DESIGNER if is_open else sole_player
+    stops = match.replay_stops(listener)
+    told = 0
     # A record with a note is a trace, and what the note speaks of is at its end.
-    at = len(stops) - 1 if match.note and not match.state.result else at
+    at = len(stops) - 1 if match.note and not match.state.result else 0
     keyboard.say(_HELP, "dim")
     while True:
         now = match.until(stops[at])
-        story, scene = now.story(listener), scenes.scene_of(now.state, now.before_last_move(listener), listener)
+        story = now.story(listener)
+        scene = scenes.scene_of(now.state, now.before_last_move(listener), listener)
         if (skipped := len(story) - told - _MOST_TOLD) > 0:
             keyboard.say(f"... {skipped:,} earlier lines; type a step's number to go there", "dim")
         keyboard.show(
             [*draw_story(scenes, story[told:][-_MOST_TOLD:]), Text(), *draw_scene(scene, keyboard.width), Text()]
         )
-        told, is_last = len(story), at == len(stops) - 1
+        told = len(story)
+        is_last = at == len(stops) - 1
         if now.state.actor is None:
             keyboard.say(outcome(now.state), "bold")
         for problem in now.problems if is_open else now.as_told(now.problems):
@@ -48,7 +53,7 @@ def replay(match: Match, keyboard: Keyboard, is_open: bool) -> Match | None:
                 return None
             if word == "play" and now.actor is not None and (is_open or is_last):
                 return now
-            if word in steps or (word.isdecimal() and len(word) < 10):
+            if word in steps or (word.isdecimal() and len(word) <= MOST_DIGITS):
                 at = max(0, min(steps[word] if word in steps else int(word), len(stops) - 1))
                 break
             is_barred = word == "play" and not is_open

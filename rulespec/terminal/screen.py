@@ -83,7 +83,7 @@ def _title(area: Area, with_mark: bool) -> Text:
     title.stylize("bold")
     if area.token and with_mark and area.token.mark not in area.title:
         title = styled(area.token, area.token.mark + " ") + title
-    return title + " (you)" * area.is_mine
+    return title + " (you)" if area.is_mine else title
 
 
 def _legend(scene: Scene, board: Board, width: int) -> list[Text]:
@@ -113,7 +113,8 @@ def indented(words: str, width: int, style: str = "") -> list[Text]:
 
 def _flowed(head: Text, items: Iterable[Text], width: int) -> list[Text]:
     """Items side by side after a heading. A long one breaks at a space."""
-    indent, lines = head.cell_len, [head]
+    indent = head.cell_len
+    lines = [head]
     for item in items:
         is_first = lines[-1].cell_len == indent
         if not is_first and lines[-1].cell_len + 3 + item.cell_len > width:

@@ -39,6 +39,8 @@ Type the number of a choice, or its words. A few words are enough if only one ch
   save       save the match; also `save FILE`
   quit       save and leave"""
 _MOST_RETOLD = 40
+_LONGEST_ECHO = 60  # of what was typed, in a complaint about it
+_MOST_WORDS_ASKED_ABOUT = 6
 
 
 class Quit(Exception):
@@ -81,7 +83,8 @@ class Session:
         attended = len(self.match.moves)
         while True:
             self.match.settle()
-            match, seat = self.match, self.match.actor
+            match = self.match
+            seat = self.match.actor
             if self.file and (seat is None or seat in match.humans):
                 self._write()
             if seat is None:
@@ -151,7 +154,8 @@ class Session:
                 self._wait("There is nothing for you to decide. Press Enter, and say nothing.")
 
     def _tell(self) -> bool:
-        story, told = self.match.story(self._viewer), self._told.get(self._viewer)
+        story = self.match.story(self._viewer)
+        told = self._told.get(self._viewer)
         news = story[-_MOST_RETOLD:] if told is None else story[told:]
         self._told[self._viewer] = len(story)
         self.keyboard.show(draw_story(self.scenes, news))
@@ -163,7 +167,8 @@ class Session:
 
     def _decide(self, seat: int) -> bool:
         """False if a move was taken back instead."""
-        keyboard, match = self.keyboard, self.match
+        keyboard = self.keyboard
+        match = self.match
         self._tell()
         self._draw()
         question = first = Question(menu_in_full := Menu.of(match.state))
@@ -171,7 +176,8 @@ class Session:
         while self.match is match:
             typed = self._ask()
             word, _, rest = typed.partition(" ")
-            word, commands = word.casefold(), self._commands(menu_in_full, question, rest.strip())
+            word = word.casefold()
+            commands = self._commands(menu_in_full, question, rest.strip())
             if word in commands and (not rest or word in ("why", "save", "look")) and not question.exact(typed):
                 try:
                     commands[word]()
@@ -183,7 +189,7 @@ class Session:
                     keyboard.show([prompt(self.scenes, match.state), *question.lines(keyboard.width)])
             elif (menu := question.answer(typed) or first.afresh(typed)) is None:
                 near = did_you_mean(typed, [*(option.text for option in question.options.values()), *commands])
-                start = f"`{typed[:60]}` is not one of the choices. " if typed else ""
+                start = f"`{typed[:_LONGEST_ECHO]}` is not one of the choices. " if typed else ""
                 keyboard.mistake(start + (near or "Type a number from the list, `why`, or `help`."))
             elif choice := menu.choice:
                 keyboard.understood()
@@ -198,7 +204,8 @@ class Session:
         """While a person reads the first prompt, the bots get ready."""
         if self._are_bots_ready or not self.keyboard.is_person:
             return self.keyboard.ask()
-        self._are_bots_ready, warming = True, threading.Thread(target=self.match.prepare_bots, daemon=True)
+        self._are_bots_ready = True
+        warming = threading.Thread(target=self.match.prepare_bots, daemon=True)
         warming.start()
         typed = self.keyboard.ask()
         warming.join()
@@ -229,8 +236,10 @@ class Session:
 
     def _why(self, menu: Menu, name: str) -> None:
         # Of `why not buy Gold`, the longest ending that names something.
-        endings = [" ".join(name.split()[start:]) for start in range(min(len(name.split()), 6))]
-        asked = [one for one in (*endings, *name.split()[:6]) if one != "not"] or [""]
+        typed = name.split()
+        first_words = typed[:_MOST_WORDS_ASKED_ABOUT]
+        endings = [" ".join(typed[start:]) for start in range(len(first_words))]
+        asked = [one for one in (*endings, *first_words) if one != "not"] or [""]
         refusals = next(filter(None, (why_not(menu, self._spelt(one)) for one in asked)), [])
         for refusal in refusals:
             about = indented(refusal.about, self.keyboard.width, "dim") if refusal.about else []
@@ -238,7 +247,7 @@ class Session:
             self.keyboard.show([Text(refusal.heading, "bold"), *about, *reasons])
         if not refusals:
             self.keyboard.say(
-                f"Nothing called `{name[:60]}` is picked in this decision."
+                f"Nothing called `{name[:_LONGEST_ECHO]}` is picked in this decision."
                 if name
                 else "Every action is on offer. To ask about a cell, card or piece, type `why` and its name."
             )
@@ -264,7 +273,8 @@ class Session:
 
     def _write(self) -> None:
         """The match's own file is tried every time, as that is where the same command looks."""
-        saved, spare = self.match.saved(), self._spare
+        saved = self.match.saved()
+        spare = self._spare
         if self.file is None:
             self.file = save_anywhere(saved)
             return

@@ -23,6 +23,7 @@ _STYLES = {
     "grey": "grey50",
 }
 _MOST_NAMED = 15
+_NAMED_ON_TOP = 3  # of a pile that has more
 
 
 def without_controls(text: Text) -> Text:
@@ -42,9 +43,10 @@ def listing(pieces: Iterable[Piece]) -> Text:
 
 
 def contents(heap: Heap, in_full: bool = False) -> Text:
-    parts, pieces = [], heap.pieces
+    parts = []
+    pieces = heap.pieces
     if heap.shape == "pile" and len(pieces) > 1:
-        shown = pieces[::-1] if in_full or len(pieces) <= _MOST_NAMED else pieces[:-4:-1]
+        shown = pieces[::-1] if in_full or len(pieces) <= _MOST_NAMED else pieces[::-1][:_NAMED_ON_TOP]
         rest = f" and {len(pieces) - len(shown)} more" if len(shown) < len(pieces) else ""
         parts.append(Text(", ").join(map(styled, shown)) + rest + Text.assemble((" (top first)", "dim")))
     elif len(set(pieces)) > _MOST_NAMED and not in_full:

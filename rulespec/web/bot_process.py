@@ -56,7 +56,8 @@ class BotProcess:
             self.pending -= 1
 
     def close(self) -> None:
-        pool, self._pool = self._pool, None
+        pool = self._pool
+        self._pool = None
         for process in self._processes:
             process.terminate()
         if pool:
@@ -84,7 +85,8 @@ def _prepare(pickled: bytes, bot: str, seat: int, seed: int) -> None:
 
 def _think(pickled: bytes, bot: str, seed: int, tickets: list[int]) -> int:
     game = unpickled(pickled)
-    state, history = game.start(), []
+    state = game.start()
+    history = []
     for ticket in tickets:
         history.append(state.choices().holding(ticket))
         state = state.after(history[-1])

@@ -61,7 +61,8 @@ class Command:
 
     def _source(self, table_file: Path) -> object:
         """What is played, in a form that outlasts an upgrade, and a move of the folder with the rules in it."""
-        source, home = Path(os.path.realpath(self.name)), Path(os.path.realpath(table_file))
+        source = Path(os.path.realpath(self.name))
+        home = Path(os.path.realpath(table_file))
         if source == home:
             return str(source)  # the keys in a file from elsewhere are known elsewhere
         if self.rules_file is None:
@@ -78,7 +79,9 @@ class Command:
 
     def has_digest_of(self, saved: Saved) -> bool:
         """A table saved without a port has a digest of its command, with the full path of the rules."""
-        players, variants, options = self.settings.players, self.settings.variants, self.settings.options
+        players = self.settings.players
+        variants = self.settings.variants
+        options = self.settings.options
         settings = f"Settings(players={players!r}, variants={variants!r}, options={options!r})"
         path = os.path.realpath(self.rules_file or self.name)
         command = f"({path!r}, {settings}, {self.seats!r}, {self.seed!r}, {self.testing!r})"
@@ -166,7 +169,8 @@ def _read_tables(stem: str) -> tuple[list[tuple[SaveFile, Saved]], list[str]]:
     """The tables in this folder, in the order of their numbers, and what is wrong with those that cannot be read."""
     pattern = re.compile(rf"{re.escape(stem)}(-[0-9]+)?{re.escape(SUFFIX)}")
     names = sorted(filter(pattern.fullmatch, os.listdir()), key=lambda name: (len(name), name))
-    tables, damage = [], []
+    tables = []
+    damage = []
     for name in names:
         file = SaveFile(Path(name))
         try:

@@ -31,7 +31,8 @@ def as_text(message: Message) -> str:
 
 
 def table_page(scenes: SceneBuilder, match: Match, seat: int | None, listener: int | Listener | None) -> Message:
-    game, state = match.game, match.state
+    game = match.game
+    state = match.state
     story = match.story(listener)
     deciders = _deciders(match, view_for(state, listener).actor)
     if seat is not None and seat != match.actor:
@@ -128,7 +129,9 @@ def follow(menu: Menu, path: object) -> Menu:
         options = [] if is_complete else _options(menu)
         if type(position) is not int or not 0 <= position < len(options):
             raise UsageError("That is not one of the choices.")
-        is_complete, menu = _is_final(menu, *options[position]), options[position][0].then
+        option, role = options[position]
+        is_complete = _is_final(menu, option, role)
+        menu = option.then
     return menu
 
 

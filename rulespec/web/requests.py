@@ -94,7 +94,8 @@ def _choose(room: Room, client: Client, request: Message) -> None:
 
 def _why(room: Room, client: Client, request: Message) -> Message:
     """About the actions or, with `targets`, about the first of those things that the decision could involve."""
-    menu, targets = _menu(room, client, request), request.get("targets", [])
+    menu = _menu(room, client, request)
+    targets = request.get("targets", [])
     if not isinstance(targets, list):
         raise UsageError("The targets of that request are not a list.")
     named = [target.partition("@")[0] for target in targets[:2] if isinstance(target, str)]
@@ -111,7 +112,8 @@ def _why(room: Room, client: Client, request: Message) -> Message:
 
 
 def _hint(room: Room, client: Client, request: Message) -> None:
-    menu, seat = _menu(room, client, request), _seat(room, client, request)
+    menu = _menu(room, client, request)
+    seat = _seat(room, client, request)
     if client.is_waiting_for_hint:
         raise UsageError("A hint is on its way.")
     match = room.match

@@ -24,6 +24,7 @@ from rulespec.web.rules_watcher import RulesWatcher, chosen_settings
 HOST, SPECTATORS, FIRST_SEAT = range(3)  # positions among the keys
 _MOST_UNSENT = 100
 _KEY_BYTES = 16
+_GENERATION_BYTES = 4
 _SECONDS_BETWEEN_LOOKS = 0.25  # at the rules file
 _SECONDS_BETWEEN_TRIES = 2  # to save a bot's move
 _SECONDS_TO_FINISH = 2  # for a search that nobody needs any more
@@ -63,7 +64,7 @@ class Room:
         self.hint_process = BotProcess()  # gives hints while a bot is thinking
         self.clients: set[Client] = set()
         self.stoppage = ""  # why the match stands still, for the host
-        self._generation = secrets.token_hex(4)
+        self._generation = secrets.token_hex(_GENERATION_BYTES)
         self._menus: dict[int, Menu] = {}  # of the people who can decide now
         self._changed = asyncio.Event()
         self._carried_over: tuple[object, CarriedOver] | None = None
@@ -89,7 +90,8 @@ class Room:
 
     def links(self) -> list[tuple[str, str]]:
         """Whom each key is for, but for the host's."""
-        keys, names = self.match.keys, self.match.game.seats
+        keys = self.match.keys
+        names = self.match.game.seats
         return [
             *((names[seat], keys[FIRST_SEAT + seat]) for seat in self.match.humans),
             ("Spectators", keys[SPECTATORS]),
@@ -135,7 +137,7 @@ class Room:
         self._menus = menus
         self.stoppage = ""
         if not goes_on:
-            self._generation = secrets.token_hex(4)
+            self._generation = secrets.token_hex(_GENERATION_BYTES)
         self._changed.set()
         self.show_all()
 
@@ -168,13 +170,16 @@ class Room:
 
     def page(self, client: Client, step: int | None = None) -> Message:
         """The table now or, in a replay, at a step. While play goes on, a replay shows only what the seat saw."""
-        seat, match = self.seat_of(client), self.match
+        seat = self.seat_of(client)
+        match = self.match
         listener = Listener.DESIGNER if self.is_closed else seat
         stops = match.replay_stops(listener) if self.is_closed or step is not None else []
         if step is None:
-            page, menu = table_page(self.scenes, match, seat, seat), self.menu(seat)
+            page = table_page(self.scenes, match, seat, seat)
+            menu = self.menu(seat)
         elif 0 <= step < len(stops):
-            page, menu = table_page(self.scenes, match.until(stops[step]), None, listener), None
+            page = table_page(self.scenes, match.until(stops[step]), None, listener)
+            menu = None
         else:
             raise UsageError("The match has no such step.")
         page |= {"moment": self.moment(seat), "menu": menu and menu_page(menu, []), "is_closed": self.is_closed}
@@ -201,7 +206,8 @@ class Room:
 
     def carried_over(self) -> CarriedOver | None:
         """The match as it would be under the new rules, if there are any."""
-        game, old = self.watcher.offer, self.match
+        game = self.watcher.offer
+        old = self.match
         if game is None:
             return None
         position = game, old.steps[-1], tuple(old.early)
@@ -230,7 +236,8 @@ class Room:
         attended = len(self.match.moves)
         while True:
             self._changed.clear()
-            match, seat = self.match, self.match.actor
+            match = self.match
+            seat = self.match.actor
             if seat is None or self.table.is_record or match.seats[seat] == HUMAN:
                 await self._changed.wait()
                 attended = len(self.match.moves)

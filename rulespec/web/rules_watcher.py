@@ -29,7 +29,9 @@ class RulesWatcher:
     """`file` is None for a saved game, which has only its own copy of the rules."""
 
     def __init__(self, file: str | None, game: Game) -> None:
-        self.file, self.texts, self.settings = file, game.source.texts, chosen_settings(game)
+        self.file = file
+        self.texts = game.source.texts
+        self.settings = chosen_settings(game)
         self.offer: Game | None = None
         self.errors = ""
         self._stamps: Stamps = {}
@@ -48,9 +50,11 @@ class RulesWatcher:
             report.stop_on_errors()
             is_same = list(source.texts.values()) == list(playing.source.texts.values())
             self.offer = None if is_same else nearest_game(source, self.settings)
-            self.texts, self.errors = source.texts, ""
+            self.texts = source.texts
+            self.errors = ""
         except Error as error:
-            self.offer, self.errors = None, str(error)
+            self.offer = None
+            self.errors = str(error)
 
     def form(self, match: Match) -> Message:
         game = self.offer or match.game

@@ -8,6 +8,7 @@ import os
 import socket
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
+from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -66,7 +67,8 @@ def _guarded(application: ASGIApp, names: Collection[str]) -> ASGIApp:
     """Another site can point its own name at this machine, or open a socket from its own page. Both are refused."""
 
     def is_ours(headers: Headers) -> bool:
-        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        host = headers.get("host", "").lower()
+        origin = headers.get("origin")
         try:
             name = urlsplit(f"//{host}").hostname or ""
             if name not in names:
@@ -82,7 +84,7 @@ def _guarded(application: ASGIApp, names: Collection[str]) -> ASGIApp:
             await WebSocket(scope, receive, send).close()
         else:
             words = "This table does not answer to that name or that site. See --name in `rulespec serve --help`."
-            await PlainTextResponse(words, 403)(scope, receive, send)
+            await PlainTextResponse(words, HTTPStatus.FORBIDDEN)(scope, receive, send)
 
     return guard
 
@@ -92,7 +94,7 @@ def _application(room: Room) -> Starlette:
 
     async def page(request: Request) -> Response:
         if (path := files.get(request.path_params.get("name", "index.html"))) is None:
-            return PlainTextResponse("There is no such page.", 404)
+            return PlainTextResponse("There is no such page.", HTTPStatus.NOT_FOUND)
         return Response(path.read_bytes(), media_type=_TYPES[path.suffix], headers=_HEADERS)
 
     async def connect(link: WebSocket) -> None:

@@ -1,6 +1,7 @@
 // One socket to the server, opened again whenever it drops.
 
 const UNKNOWN_LINK = 4403;
+const RETRY_MS = 700;
 
 export function connect(onMessage, onLost) {
   let socket;
@@ -10,7 +11,7 @@ export function connect(onMessage, onLost) {
     socket.onmessage = (event) => onMessage(JSON.parse(event.data));
     socket.onclose = (event) => {
       onLost(event.code === UNKNOWN_LINK);
-      if (event.code !== UNKNOWN_LINK) setTimeout(open, 700);
+      if (event.code !== UNKNOWN_LINK) setTimeout(open, RETRY_MS);
     };
   }
   open();
