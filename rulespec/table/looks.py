@@ -27,9 +27,10 @@ class Looks:
     def __init__(self, rules: Rules) -> None:
         self._given = rules.looks
         self._players = rules.graph.players
+        self.of = cache(self._of)
         self.pieces = cache(self._pieces)
 
-    def of(self, *names: str) -> Look:
+    def _of(self, *names: str) -> Look:
         """Each hint comes from the first of the names that has it."""
         found = [self._given[name] for name in names if name in self._given]
         keys = {key: next(filter(None, (vars(look)[key] for look in found)), None) for key in vars(Look())}

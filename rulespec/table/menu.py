@@ -57,7 +57,7 @@ class Menu:
     def is_midway(self) -> bool:
         return any(run.held for run in self._runs)
 
-    @property
+    @cached_property
     def choice(self) -> Choice | None:
         """The choice, once all its picks have been made and no other is left."""
         return self.choices()[0] if self.size == 1 and self._runs[0].pick is None else None

@@ -66,6 +66,7 @@ class Room:
         self.stoppage = ""  # why the match stands still, for the host
         self._generation = secrets.token_hex(_GENERATION_BYTES)
         self._menus: dict[int, Menu] = {}  # of the people who can decide now
+        self._menu_pages: dict[int, Message] = {}  # the first step of each
         self._changed = asyncio.Event()
         self._carried_over: tuple[object, CarriedOver] | None = None
         self._give_keys(self.match)
@@ -119,8 +120,7 @@ class Room:
         for seat in range(match.game.players):
             match.state.view(seat)
         menus = {seat: Menu.of(state) for seat in match.humans if (state := match.decision(seat))}
-        for menu in menus.values():
-            menu_page(menu, [])
+        menu_pages = {seat: menu_page(menu, []) for seat, menu in menus.items()}
         self._give_keys(match)
         try:
             self.table.save(match)
@@ -135,6 +135,7 @@ class Room:
                 client.key = match.keys.index(self.match.keys[client.key])
         self.match = match
         self._menus = menus
+        self._menu_pages = menu_pages
         self.stoppage = ""
         if not goes_on:
             self._generation = secrets.token_hex(_GENERATION_BYTES)
@@ -176,13 +177,13 @@ class Room:
         stops = match.replay_stops(listener) if self.is_closed or step is not None else []
         if step is None:
             page = table_page(self.scenes, match, seat, seat)
-            menu = self.menu(seat)
+            menu = None if seat is None else self._menu_pages.get(seat)
         elif 0 <= step < len(stops):
             page = table_page(self.scenes, match.until(stops[step]), None, listener)
             menu = None
         else:
             raise UsageError("The match has no such step.")
-        page |= {"moment": self.moment(seat), "menu": menu and menu_page(menu, []), "is_closed": self.is_closed}
+        page |= {"moment": self.moment(seat), "menu": menu, "is_closed": self.is_closed}
         page |= {"step": step, "steps": len(stops)}
         if stops and page["deciders"]:
             page["status"] = f"{match.game.seats[page['deciders'][0]]} is about to decide"
