@@ -27,7 +27,7 @@ def operations_a_step(machine: Machine) -> float:
         values = [*record, *[0] * (size + 1 - len(record))]
         try:
             block = blocks[program.resumes[record[PAUSE]]](values, stream.below(machine.tickets(record)[0]))
-            while block is not None:
+            while block is not None and values[size] < _MOST_OPERATIONS:  # the step may be an endless loop
                 block = blocks[block](values)
             record = start if values[ACTOR] == OVER else tuple(values[: len(record)])
         except Fault:

@@ -7,7 +7,7 @@ import pytest
 from both_back_ends import Stepping, attempt, same
 
 import rulespec
-from interpreter import limits
+from interpreter import limits, metering
 from rulespec import narration
 
 GAME = """\
@@ -152,6 +152,12 @@ def test_python_does_not_run_a_million_rounds_that_never_repeat(before, rules_fi
     assert raised.value.diagnostics == [game.diagnostic(step.fault)]
     assert raised.value.diagnostics[0].quote.strip().startswith("repeat until")
     assert len(step.told) < 20 and blocks.total() < limits.LOOP_ROUNDS / 50
+
+
+def test_metering_gives_up_on_an_endless_step(rules_file, monkeypatch):
+    monkeypatch.setattr(metering, "_MOST_OPERATIONS", 1000)
+    game, _ = game_with(rules_file, "turn: |\n  jam()\n  repeat until ticks is 999999999: ticks += 1")
+    assert 1000 <= metering.operations_a_step(game.machine) < 2000
 
 
 @pytest.mark.parametrize(("until", "line"), [("flag", 19), ("ticks is 900000", None), ("ticks is 0", 19)])
