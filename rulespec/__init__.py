@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from rulespec.display import Displayed
+
 # Each name is loaded when it is first used, so that the command can answer Ctrl-C from its very start.
 _HOMES = {
     "batch": ["Batch", "random_games"],
@@ -13,6 +15,8 @@ _HOMES = {
     "views": ["View"],
 }
 _EXTRAS = ("pettingzoo", "testing")
+
+Displayed.as_html = lambda shown: import_module("rulespec.notebook").as_html(shown)
 
 if TYPE_CHECKING:
     from rulespec.batch import Batch as Batch

@@ -13,6 +13,7 @@ from interpreter import limits
 from interpreter.faults import Fault
 from interpreter.machine import Machine
 from interpreter.spot import Spot
+from rulespec.display import Displayed
 from rulespec.errors import Diagnostic, RulesError, UsageError
 from rulespec.labels import own_labels
 from rulespec.language.compile import compile_or_raise, open_rules, reopen_rules
@@ -79,7 +80,7 @@ def once_per_game(make: Callable[Concatenate[Game, _More], _Made]) -> Callable[C
     return kept
 
 
-class Game:
+class Game(Displayed):
     def __init__(self, source: Source, settings: Settings, rules: Rules, machine: Machine) -> None:
         self.source, self.rules, self.machine = source, rules, machine
         self.name, self.credit, self.about = rules.name, rules.credit, rules.about
@@ -92,11 +93,6 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r} for {self.players}{''.join(f', {variant}' for variant in self.variants)}>"
-
-    def _repr_html_(self) -> str:
-        from rulespec.notebook import game_html
-
-        return game_html(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load_texts, (self.source.texts, self.settings)

@@ -18,11 +18,15 @@ _MOST_LISTED = 30
 _FRAME = '<pre style="font-family: monospace; line-height: 1.15; color: #000; background: #fff">{code}</pre>'
 
 
-def game_html(game: Game) -> str:
+def as_html(shown: Game | State) -> str:
+    return _game_html(shown) if isinstance(shown, Game) else _state_html(shown)
+
+
+def _game_html(game: Game) -> str:
     return f"<details><summary>{escape(repr(game)[1:-1])}</summary>{as_fragment(game)}</details>"
 
 
-def state_html(state: State) -> str:
+def _state_html(state: State) -> str:
     """What a spectator sees. Choices are listed only in a game without secrets, since they could give one away."""
     console = Console(
         file=io.StringIO(), record=True, width=_WIDTH, markup=False, emoji=False, highlight=False, force_jupyter=False

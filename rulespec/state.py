@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, overload
 from interpreter import machine
 from interpreter.faults import Fault
 from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, PAUSE, TURNS, WINNERS, Record, Told
+from rulespec.display import Displayed
 from rulespec.errors import UsageError
 from rulespec.labels import numbered
 from rulespec.language.report import did_you_mean
@@ -22,7 +23,7 @@ _MOST_LISTED = 20
 _blank = object.__new__  # calls to `__init__` would be a tenth of the time of a step
 
 
-class State:
+class State(Displayed):
     """A position. It is immutable and hashable; two are equal if play goes on alike from both, whatever the turn."""
 
     __slots__ = ("_game", "_labels", "_record")
@@ -47,11 +48,6 @@ class State:
         actor = self.actor
         moment = "over" if actor is None else "chance" if actor == CHANCE else f"{self._game.seats[actor]} decides"
         return f"<State of {self._game.name!r}, turn {self.turn}, {moment}>"
-
-    def _repr_html_(self) -> str:
-        from rulespec.notebook import state_html
-
-        return state_html(self)
 
     @property
     def game(self) -> Game:
