@@ -45,6 +45,12 @@ ENDLESS = {
           if not stuck:  # here
             jam()
     """,
+    "turns that end at once": """
+        turn: |
+          if stuck:
+            end turn  # here
+          jam()
+    """,
     "skipped turns in rounds": """
         round: |
           for p in players: p takes a turn

@@ -60,7 +60,7 @@ class PositionCopies:
                     self._clear(shared)
 
     def _copy(self, source: Register, target: Register) -> None:
-        for index in range(source.size):
+        for index in self._code.indices(source):
             self._code.put(target, self._code.load(source, index), index)
 
     def _clear(self, register: Register) -> None:

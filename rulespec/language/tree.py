@@ -311,8 +311,9 @@ class Stop(Statement):
     pass
 
 
+@dataclass(eq=False)
 class EndTurn(Statement):
-    pass
+    at: Spot
 
 
 class RevealChoices(Statement):

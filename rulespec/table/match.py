@@ -12,7 +12,7 @@ from interpreter.graph import Tone
 from interpreter.streams import Stream
 from rulespec import bots
 from rulespec.errors import Diagnostic, Error, RulesError, UsageError
-from rulespec.game import Game
+from rulespec.game import LONG_RUN_OF_CHANCE, Game
 from rulespec.narration import Line, Listener, opening, step, story
 from rulespec.state import CHANCE, Choice, State
 from rulespec.table.faults import without_values
@@ -173,9 +173,12 @@ class Match:
 
     def settle(self) -> None:
         """Lets chance act, and plays the simultaneous choices that were made early, until someone must decide."""
-        for _ in range(MOST_CHANCE_IN_A_ROW):
+        for events in range(MOST_CHANCE_IN_A_ROW):
             state = self.state
             actor = self.actor
+            if actor == CHANCE and events == LONG_RUN_OF_CHANCE and (endless := self.game.endless_chance(state)):
+                self.problems = [endless]
+                return
             if actor == CHANCE:
                 tickets, _ = self.game.machine.tickets(state.record)
                 ticket = copy.copy(self._streams[-1]).below(tickets)

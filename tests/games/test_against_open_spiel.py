@@ -176,7 +176,7 @@ def play_a_deal(state, passing, chooser):
 
 
 def test_hearts():
-    game, chooser, moons = rulespec.load("hearts", options={"deals": 4}), random.Random(1), 0
+    game, chooser, moons = rulespec.load("hearts", options={"deals": 4}), random.Random(3), 0
     for _ in range(15):
         state, totals = game.start(), [0] * 4
         for passing in (LEFT, RIGHT, ACROSS, NO_PASS):

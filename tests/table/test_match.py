@@ -133,6 +133,12 @@ def test_why_tells_no_secret(sample):
     assert answers(1) == answers(3) and "active.paces > 0" in answers(3)[0].reasons[0]
 
 
+def test_endless_chance_is_noticed_early_at_its_line(rules_file):
+    text = "players: 1\nstate: {n: 0..6}\nrules: {turn: n = random(1..6)}\nend: {e: {when: n is 0, winner: active}}"
+    match = after(rules_file(text))
+    assert (match.problems[0].code, match.problems[0].line) == ("endless-chance", 3) and len(match.moves) < 2000
+
+
 def test_a_game_of_endless_chance_stops(rules_file, monkeypatch):
     monkeypatch.setattr("rulespec.table.match.MOST_CHANCE_IN_A_ROW", 50)
     text = "players: 1\nstate: {n: 0..6}\nrules: {turn: n = random(1..6)}\nend: {e: {when: n is 0, winner: active}}"

@@ -60,8 +60,9 @@ class Blocks:
                 assert frame.part
                 frame.part.revealed = flow.node()
                 flow.join(frame.part.revealed)
-            case tree.EndTurn():
+            case tree.EndTurn(at):
                 assert frame.turn_end
+                flow.loop(at)  # the line to blame if turns go round with no decision
                 flow.jump(frame.turn_end)
             case tree.Stop():
                 flow.jump(frame.finish)

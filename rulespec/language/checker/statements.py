@@ -180,7 +180,7 @@ class Statements:
     def _end_turn(self, line: Phrase, scope: Scope) -> tree.EndTurn:
         if scope.situation.phase in (Phase.SETUP, Phase.ROUND):
             raise Problem("misplaced", line.at, what="`end turn` can be used only during a turn.")
-        return tree.EndTurn()
+        return tree.EndTurn(line.at)
 
     def _bare(self, line: Phrase, scope: Scope) -> tree.Call:
         (phrase,), hint = line.parts, ""
