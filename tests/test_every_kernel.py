@@ -73,14 +73,17 @@ def search_states(game):
     shrunk(moves, sampler.way(), [fault], 600)
 
 
-def play(game, specs, forbidden=-1):
+def play(game, specs, forbidden=-1, window=None):
     runner = GameRunner(game, specs, 1, 100, watched=True, forbidden=forbidden)
+    for world in runner._worlds if window else ():
+        world.window = window
     runner.begin(0, range(game.players))
     assert runner.run() == 0
 
 
 def test_every_kernel_does_what_it_does_in_python(rules_file, monkeypatch):
     kernels = kernels_of_the_project()
+    monkeypatch.setattr("rulespec.bots.runner._GREEDY_CHOICES", 20)  # which also sets the effort spent on beliefs
     comparison = Comparison(monkeypatch, kernels)
     pig = rulespec.load("pig", options={"goal": 10})
 
@@ -89,7 +92,8 @@ def test_every_kernel_does_what_it_does_in_python(rules_file, monkeypatch):
     play(pig, ["perfect", "mcts:20"], forbidden=0)
     play(rulespec.load("tic_tac_toe"), ["mcts:60", "greedy"])
     play(rulespec.load(rules_file(TOTALS)), ["mcts:4", "random"])
-    play(rulespec.load("goofspiel", options={"cards": 3}), ["mcts:20", "mcts:20"])
+    play(rulespec.load("goofspiel", options={"cards": 4}), ["greedy", "mcts:20"], window=8)
+    play(rulespec.load(ROOT / "tests/lab/symmetric/draw_then_bid.yaml"), ["mcts:20", "mcts:20"])
 
     missed = sorted(kernel.function.__name__ for kernel in kernels - comparison.compared)
     assert not missed, "Add a run above that reaches these kernels."

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from interpreter.lowered import OVER
 from interpreter.lowering.hearing import NO_LISTENER
 from interpreter.native.advance import UNLIMITED, AdvanceCall
 from interpreter.native.intrinsics import below
 from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
-from interpreter.native.playouts import CAPPED
 
 RANDOM, GREEDY, SEARCH, PERFECT, OWN = range(5)
+ANY_TICKET = -1  # a choice at random
+NO_ACTION = -1
+
+# What a listener learns of a step: all of it, all only once its effects are seen, or less than that.
+OPEN, TURNED_UP, HIDDEN = range(3)
 
 _CALL_WORK = 3  # a call costs about as much as so many steps
-_LARGEST_EDGE = 0.45  # a lead in `progress` is worth at most this much more than a draw
 
 
 class SearchContext(Shared):
@@ -43,42 +45,80 @@ class BotState(Shared):
     kind: int
     seat: int
     budget: int
-    forbidden: int
+    forbidden: int  # an action that it takes only if it must
     stream: Words
     roots: Words
     root_count: int
     decisions: int
     # In a game with secrets
     observations: Words  # one for each step that the seat noticed
-    length: int
+    length: int  # of those, in words
     room: int
-    digest: int
+    digest: int  # of the seat's last view
     updated_at: int  # the length at which the roots were found
-    is_lenient: int
-    worlds: Words
+    is_lenient: int  # a world need not fit the digests, for now
+    worlds: Words  # their addresses, and then that of one more for trials
     world_count: int
+    settled: int  # choices that were observed before this length are not searched again
+    is_simultaneous: int  # the decision in hand is one of several that are made unseen
 
 
 @kernel
 def play(
-    context: SearchContext, source: Words, target: Words, ticket: int, steps: int, most: int, max_turns: int
+    context: SearchContext, source: Words, target: Words, ticket: int, steps: int, max_tickets: int, max_turns: int
 ) -> int:
-    """Makes a choice, and plays on at random."""
+    """Makes a choice, and plays on at random. The arguments are those of `AdvanceCall`."""
     run = context.run
-    run.ticket, run.steps, run.max_tickets, run.max_turns, run.listener = ticket, steps, most, max_turns, NO_LISTENER
+    run.ticket, run.listener = ticket, NO_LISTENER
+    run.steps, run.max_tickets, run.max_turns = steps, max_tickets, max_turns
     status = context.advance(source, target, run)
     context.work += steps - run.steps + _CALL_WORK
     return int(status)
 
 
 @kernel
+def play_to_decision(context: SearchContext, source: Words, ticket: int) -> int:
+    """Makes a choice, and plays on to the next decision that has several. The position is left in `context.record`."""
+    return play(context, source, context.record, ticket, context.playout_steps, 1, UNLIMITED)
+
+
+@kernel
+def pause_at(context: SearchContext, source: Words) -> None:
+    """Copies a position to `context.record`, and has the run say who decides there and when."""
+    play(context, source, context.record, ANY_TICKET, 0, UNLIMITED, UNLIMITED)
+
+
+@kernel
 def listen(context: SearchContext, source: Words, target: Words, ticket: int, seat: int) -> int:
     """Makes one choice, and notes what a seat hears of it."""
     run = context.run
-    run.ticket, run.steps, run.max_tickets, run.max_turns, run.listener = ticket, 1, UNLIMITED, UNLIMITED, seat
-    run.length, run.revealed, run.picked, run.was_hidden = 0, 0, 0, 0
+    run.ticket, run.listener = ticket, seat
+    run.steps, run.max_tickets, run.max_turns = 1, UNLIMITED, UNLIMITED
+    run.length = run.revealed = run.picked = run.was_hidden = 0
     context.work += 2 * _CALL_WORK
     return int(context.advance(source, target, run))
+
+
+@kernel
+def secrecy_heard(run: AdvanceCall) -> int:
+    """Of the step that was last listened to."""
+    if not run.was_hidden:
+        return OPEN
+    all_picks_were_named = run.picked != 0 and run.picked & ~run.revealed == 0
+    return TURNED_UP if all_picks_were_named else HIDDEN
+
+
+@kernel
+def secrecy_of(context: SearchContext, record: Words, ticket: int, seat: int) -> int:
+    """What a seat would learn of a step."""
+    listen(context, record, context.scratch, ticket, seat)
+    return secrecy_heard(context.run)
+
+
+@kernel
+def is_unseen(context: SearchContext, record: Words, ticket: int, actor: int) -> int:
+    """Whether a player's choice is kept from the next player."""
+    return context.has_secrets and secrecy_of(context, record, ticket, (actor + 1) % context.players) == HIDDEN
 
 
 @kernel
@@ -92,11 +132,19 @@ def look(context: SearchContext, record: Words, seat: int) -> int:
 
 
 @kernel
+def read_progress(context: SearchContext, record: Words) -> int:
+    """Lists each seat's `progress` in the run's words, and says whether it could be worked out."""
+    context.run.length = 0
+    context.work += _CALL_WORK
+    return context.has_progress and not context.progress(record, record, context.run)
+
+
+@kernel
 def first_ticket(context: SearchContext, record: Words, tickets: int, action: int) -> int:
     """The first ticket of this action or a later one."""
     low, high = 0, tickets
     while low < high:
-        middle = (low + high) >> 1
+        middle = (low + high) // 2
         listen(context, record, context.scratch, middle, 0)
         if context.run.action < action:
             low = middle + 1
@@ -110,48 +158,8 @@ def stride_through(stream: Words, count: int) -> int:
     """A random stride that visits every number below `count` once, going round."""
     while True:
         stride = 1 + below(stream, count)
-        one, other = stride, count
-        while other:
-            one, other = other, one % other
-        if one == 1:
+        divisor, remainder = stride, count
+        while remainder:
+            divisor, remainder = remainder, divisor % remainder
+        if divisor == 1:
             return stride
-
-
-@kernel
-def read_progress(context: SearchContext, record: Words) -> int:
-    """Lists each seat's `progress` in the run's words, if it can be worked out."""
-    context.run.length = 0
-    context.work += _CALL_WORK
-    if context.has_progress:
-        return int(not context.progress(record, record, context.run))
-    return 0
-
-
-@kernel
-def score_result(context: SearchContext, winners: int, drawn: int) -> int:
-    for seat in range(context.players):
-        context.scores[seat] = (winners >> seat & 1) + 0.5 * (drawn >> seat & 1)
-    return 0
-
-
-@kernel
-def score(context: SearchContext, record: Words, status: int) -> int:
-    """Scores the position at which play stopped. One that hit a hole in the rules counts as a draw."""
-    run = context.run
-    is_over = (status == 0) & (run.actor == OVER)
-    score_result(context, run.winners * is_over, run.drawn if is_over else -1)
-    if status < CAPPED or (is_over and not context.is_cooperative) or not read_progress(context, record):
-        return 0
-    for seat in range(context.players):
-        best, total = -UNLIMITED, 0
-        for rival in range(context.players):
-            if rival != seat:
-                best, total = max(best, run.words[rival]), total + run.words[rival]
-        # Both the leader and the field matter.
-        lead = run.words[seat] - 0.5 * best - 0.5 * total / max(context.players - 1, 1)
-        if context.is_cooperative:
-            lead = 1.0 * (run.words[seat] - context.baseline)
-        standing = 0.5 + _LARGEST_EDGE * lead / (abs(lead) + context.spread)
-        # With nobody to beat, a better score counts even when the result is the same.
-        context.scores[seat] = 0.5 * (context.scores[seat] + standing) if context.is_cooperative else standing
-    return 0

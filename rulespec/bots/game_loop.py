@@ -19,16 +19,21 @@ from rulespec.bots.context import (
     SearchContext,
     first_ticket,
     listen,
+    pause_at,
     play,
     read_progress,
 )
-from rulespec.bots.mcts import Tree, greedy, search
+from rulespec.bots.greedy import greedy
+from rulespec.bots.mcts import search
 from rulespec.bots.perfect import SolvedGraph, follow, perfect
+from rulespec.bots.simultaneous import rewind
+from rulespec.bots.tree import Tree
 from rulespec.bots.worlds import OBSERVATION_SIZE, observe, reset_worlds
 
 # Why the loop returned, besides 0 at the end of the game and the statuses of `playouts.py`.
 ASKING, ADVISED, NEEDS_ROOM, HALTED = range(1, 5)
-BEGIN, OBSERVE, UPDATE = range(3)
+_BEGIN, _OBSERVE, _UPDATE = range(3)
+_FIRST_TURN = 1
 
 
 class TurnRecord:
@@ -47,7 +52,7 @@ class GameLoop(Shared):
     solved: SolvedGraph
     is_solved: int
     track_beliefs: Entry
-    gauges: Entry
+    turn_measures: Entry  # lists the active player, and then the measures
     bots: Words
     keys: Words  # for chance, and then each seat
     streams: Words
@@ -80,86 +85,109 @@ class GameLoop(Shared):
     taken: Words
 
 
-_bot = by_address(BotState)
-_turn = rows_of(TurnRecord, Reals)
+_bot_at = by_address(BotState)
+_turn_at = rows_of(TurnRecord, Reals)
 
 
 @kernel
-def track_beliefs(loop: GameLoop, bot: BotState, task: int) -> int:
+def track_beliefs(loop: GameLoop, bot: BotState, task: int) -> None:
     """An entry point of its own, so that a game without secrets need not compile it."""
     context = loop.tree.context
-    if task == BEGIN:
-        return reset_worlds(context, bot, loop.record, loop.actor, loop.tickets, loop.split)
-    if task == OBSERVE:
-        return observe(context, bot, loop.record, loop.actor, loop.ticket)
-    return update_beliefs(context, bot)
+    if task == _BEGIN:
+        reset_worlds(context, bot, loop.record, loop.actor, loop.tickets, loop.split)
+    elif task == _OBSERVE:
+        observe(context, bot, loop.record, loop.actor, loop.ticket)
+    else:
+        update_beliefs(context, bot)
+        if bot.root_count:
+            rewind(context, bot)
+
+
+@kernel
+def needs_room(bot: BotState) -> int:
+    return bot.world_count and bot.length + OBSERVATION_SIZE + MOST_WORDS > bot.room
+
+
+@kernel
+def _leaders(progress: Words, players: int) -> int:
+    best, leaders = -UNLIMITED, 0
+    for seat in range(players):
+        if progress[seat] > best:
+            best, leaders = progress[seat], 0
+        if progress[seat] == best:
+            leaders |= 1 << seat
+    return leaders
 
 
 @kernel
 def _watch_turn(loop: GameLoop, context: SearchContext) -> int:
     run = context.run
     run.length = 0
-    status = loop.gauges(loop.record, loop.record, run)
-    loop.active, loop.measured_turns = run.words[0], loop.measured_turns + 1
+    status = loop.turn_measures(loop.record, loop.record, run)
+    loop.measured_turns += 1
+    loop.active = run.words[0]
     for measure in range(1, run.length):
         loop.measures[measure - 1] += run.words[measure]
     if read_progress(context, loop.record):
-        best, leaders = -UNLIMITED, 0
-        for seat in range(context.players):
-            if run.words[seat] > best:
-                best, leaders = run.words[seat], 0
-            leaders |= (run.words[seat] == best) << seat
-        _turn(loop.turns, loop.turn).leaders = 1.0 * leaders
+        _turn_at(loop.turns, loop.turn).leaders = _leaders(run.words, context.players)
     return int(status)
 
 
 @kernel
-def _watch_decision(loop: GameLoop, context: SearchContext) -> int:
-    turn = _turn(loop.turns, loop.turn)
+def _watch_decision(loop: GameLoop, context: SearchContext) -> None:
+    turn = _turn_at(loop.turns, loop.turn)
     turn.decisions += 1
     turn.choices += loop.tickets
     turn.out_of_turn += loop.actor != loop.active
-    ticket = 0
-    while ticket < loop.tickets:
-        listen(context, loop.record, context.scratch, ticket, 0)
+    start = 0
+    while start < loop.tickets:
+        listen(context, loop.record, context.scratch, start, 0)
         action = context.run.action
-        following = max(first_ticket(context, loop.record, loop.tickets, action + 1), ticket + 1)
-        if following - ticket < loop.tickets:
+        stop = max(first_ticket(context, loop.record, loop.tickets, action + 1), start + 1)
+        if stop - start < loop.tickets:
             loop.offered[action] += 1
-            loop.taken[action] += (ticket <= loop.ticket) & (loop.ticket < following)
-        ticket = following
-    return 0
+            loop.taken[action] += start <= loop.ticket < stop
+        start = stop
+
+
+@kernel
+def _watch_stakes(loop: GameLoop, stakes: float) -> None:
+    if loop.is_watching:
+        turn = _turn_at(loop.turns, loop.turn)
+        turn.weighed += 1
+        turn.stakes += stakes
 
 
 @kernel
 def _move(loop: GameLoop, context: SearchContext, source: Words, steps: int) -> int:
-    if loop.is_solved and steps:
-        follow(loop.solved, loop.ticket, loop.split)
-    elif loop.is_solved:
-        loop.solved.state = 0
     status = play(context, source, loop.record, loop.ticket, steps, UNLIMITED, loop.max_turns)
     run = context.run
     loop.steps = loop.steps + 1 if run.turns == loop.turn else 0
-    loop.actor, loop.tickets, loop.split, loop.turn = run.actor, run.tickets, run.split, run.turns
+    loop.turn = run.turns
+    loop.actor, loop.tickets, loop.split = run.actor, run.tickets, run.split
     return status
 
 
 @kernel
 def _begin(loop: GameLoop, context: SearchContext) -> int:
-    loop.is_new, loop.turn, loop.searches, loop.guesses, loop.measured_turns = 0, -1, 0, 0, 0
+    loop.is_new = False
+    loop.turn = -1
+    loop.searches = loop.guesses = loop.measured_turns = 0
+    if loop.is_solved:
+        loop.solved.state = 0
     status = _move(loop, context, loop.start, 0)
     for stream in range(context.players + 1):
         loop.streams[stream] = mixed(loop.keys[stream] + loop.number * GOLDEN)
     for seat in range(context.players):
-        bot = _bot(loop.bots[seat])
+        bot = _bot_at(loop.bots[seat])
         bot.decisions = 0
         if bot.world_count and not status:
-            loop.track_beliefs(loop, bot, BEGIN)
+            loop.track_beliefs(loop, bot, _BEGIN)
     return status
 
 
 @kernel
-def _prepare(loop: GameLoop, context: SearchContext, bot: BotState) -> int:
+def _prepare(loop: GameLoop, context: SearchContext, bot: BotState) -> None:
     """Gives a bot its roots, and a stream that depends only on how many real decisions it has made."""
     context.run.stream = bot.stream
     seed = loop.streams[bot.seat + 1] + bot.decisions * GOLDEN
@@ -168,17 +196,8 @@ def _prepare(loop: GameLoop, context: SearchContext, bot: BotState) -> int:
         copy(bot.roots, loop.record, context.size)
     elif bot.world_count and bot.updated_at != bot.length:
         bot.stream[0] = mixed(seed + 1)
-        loop.track_beliefs(loop, bot, UPDATE)
+        loop.track_beliefs(loop, bot, _UPDATE)
     bot.stream[0] = mixed(seed)
-    return 0
-
-
-@kernel
-def _record_stakes(loop: GameLoop, stakes: float) -> int:
-    if loop.is_watching:
-        _turn(loop.turns, loop.turn).weighed += 1
-        _turn(loop.turns, loop.turn).stakes += stakes
-    return 0
 
 
 @kernel
@@ -186,67 +205,83 @@ def _think(loop: GameLoop, tree: Tree, bot: BotState) -> int:
     context = tree.context
     if bot.kind == PERFECT:
         ticket = perfect(loop.solved, context, bot, loop.record, loop.tickets)
-        _record_stakes(loop, loop.solved.stakes)
+        _watch_stakes(loop, loop.solved.stakes)
         return ticket
     if not bot.root_count:
         return below(bot.stream, loop.tickets)
-    play(context, bot.roots, context.scratch, -1, 0, UNLIMITED, UNLIMITED)
+    pause_at(context, bot.roots)
     tree.turn = context.run.turns
+    # Players who choose unseen in turns of their own must all look ahead to the same turn.
+    tree.round_start = min(tree.turn, _FIRST_TURN) if bot.is_simultaneous else tree.turn
     if context.is_cooperative and read_progress(context, bot.roots):
         context.baseline = context.run.words[bot.seat]
     if bot.kind == GREEDY:
         return greedy(tree, bot, loop.tickets)
     ticket = search(tree, bot, loop.tickets, loop.is_watching)
-    _record_stakes(loop, tree.stakes)
+    _watch_stakes(loop, tree.stakes)
     return ticket
+
+
+@kernel
+def _decide(loop: GameLoop, bot: BotState) -> int:
+    """Sets the ticket, unless it gives ASKING."""
+    if loop.actor < 0 or bot.kind == RANDOM:
+        loop.ticket = below(loop.streams[loop.actor + 1 :], loop.tickets)
+    elif loop.tickets <= 1:
+        loop.ticket = 0
+    else:
+        loop.searches += 1
+        loop.guesses += bot.world_count > 0 and bot.root_count == 0
+        if bot.kind == OWN and bot.root_count:
+            return ASKING
+        loop.ticket = _think(loop, loop.tree, bot)
+    return ADVISED if loop.is_advising else 0
+
+
+@kernel
+def _take_step(loop: GameLoop, context: SearchContext, is_real: int) -> int:
+    status = 0
+    if loop.is_watching and loop.turn and not loop.steps:
+        status = _watch_turn(loop, context)
+    if loop.is_watching and is_real:
+        _watch_decision(loop, context)
+    for seat in range(context.players):
+        bot = _bot_at(loop.bots[seat])
+        if bot.world_count:
+            loop.track_beliefs(loop, bot, _OBSERVE)
+    if status:
+        return status
+    if loop.is_solved:
+        follow(loop.solved, loop.ticket, loop.split)
+    return _move(loop, context, loop.record, 1)
 
 
 @kernel
 def run_game(loop: GameLoop) -> int:
     """Plays on until the game ends or something is needed from outside."""
     context = loop.tree.context
-    status = 0
-    if loop.is_new:
-        status = _begin(loop, context)
+    status = _begin(loop, context) if loop.is_new else 0
     while not status and loop.actor != OVER:
         if loop.steps >= STEPS_IN_A_TURN:
             return ENDLESS_TURN
         if loop.is_watching and loop.turn >= loop.turn_room:
             return NEEDS_ROOM
         for seat in range(context.players):
-            bot = _bot(loop.bots[seat])
-            if bot.world_count and bot.length + OBSERVATION_SIZE + MOST_WORDS > bot.room:
+            if needs_room(_bot_at(loop.bots[seat])):
                 return NEEDS_ROOM
-        bot = _bot(loop.bots[max(loop.actor, 0)])
-        is_real = (loop.actor >= 0) & (loop.tickets > 1)
+        bot = _bot_at(loop.bots[max(loop.actor, 0)])
+        is_real = loop.actor >= 0 and loop.tickets > 1
         if is_real and bot.kind != RANDOM:
             _prepare(loop, context, bot)
         if loop.script_position < loop.script_length:
             loop.ticket = loop.script[loop.script_position]
             loop.script_position += 1
         else:
-            if not is_real or bot.kind == RANDOM:
-                loop.ticket = 0
-                if loop.actor < 0 or bot.kind == RANDOM:
-                    loop.ticket = below(loop.streams[loop.actor + 1 :], loop.tickets)
-            else:
-                loop.searches += 1
-                loop.guesses += (bot.root_count == 0) & (bot.world_count > 0)
-                if bot.kind == OWN and bot.root_count:
-                    return ASKING
-                loop.ticket = _think(loop, loop.tree, bot)
-            if loop.is_advising:
-                return ADVISED
+            request = _decide(loop, bot)
+            if request:
+                return request
         if context.halt:
             return HALTED
         bot.decisions += is_real
-        if loop.is_watching and loop.turn and not loop.steps:
-            status = _watch_turn(loop, context)
-        if loop.is_watching and is_real:
-            _watch_decision(loop, context)
-        for seat in range(context.players):
-            if _bot(loop.bots[seat]).world_count:
-                loop.track_beliefs(loop, _bot(loop.bots[seat]), OBSERVE)
-        if not status:
-            status = _move(loop, context, loop.record, 1)
+        status = _take_step(loop, context, is_real)
     return status

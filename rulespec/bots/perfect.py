@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from interpreter.native.kernels import Indices, Reals, Shared, Words, kernel
-from rulespec.bots.context import BotState, SearchContext, first_ticket
+from rulespec.bots.context import NO_ACTION, BotState, SearchContext, first_ticket
 from rulespec.game import Game, once_per_game
 from rulespec.solve.solution import solve
 
@@ -31,24 +31,27 @@ def solved_graph_of(game: Game) -> SolvedGraph:
 
 
 @kernel
-def follow(solved: SolvedGraph, ticket: int, split: int) -> int:
-    solved.state = solved.edges[solved.firsts[solved.state] + (ticket >= split if split else ticket)]
-    return 0
+def follow(solved: SolvedGraph, ticket: int, split: int) -> None:
+    edge = int(ticket >= split) if split else ticket
+    solved.state = solved.edges[solved.firsts[solved.state] + edge]
 
 
 @kernel
 def perfect(solved: SolvedGraph, context: SearchContext, bot: BotState, record: Words, tickets: int) -> int:
     """Gives a best ticket, and notes how much better it is than one taken at random."""
-    following, chosen = solved.edges[solved.firsts[solved.state] :], solved.best[solved.state]
-    sign, start, stop = 2 * (solved.side >> bot.seat & 1) - 1, 0, 0
-    if bot.forbidden >= 0:
-        start = first_ticket(context, record, tickets, bot.forbidden)
-        stop = first_ticket(context, record, tickets, bot.forbidden + 1)
-    must_change, total, best = (start <= chosen) & (chosen < stop), 0.0, -1.0
+    following = solved.edges[solved.firsts[solved.state] :]
+    chosen = solved.best[solved.state]
+    sign = 1 if solved.side >> bot.seat & 1 else -1
+    gap_start = gap_end = 0
+    if bot.forbidden != NO_ACTION:
+        gap_start = first_ticket(context, record, tickets, bot.forbidden)
+        gap_end = first_ticket(context, record, tickets, bot.forbidden + 1)
+    must_change = gap_start <= chosen < gap_end
+    total, best = 0.0, -1.0
     for ticket in range(tickets):
         worth = sign * solved.worths[following[ticket]]
         total += worth
-        if must_change and (ticket < start or ticket >= stop) and worth > best:
+        if must_change and not gap_start <= ticket < gap_end and worth > best:
             best, chosen = worth, ticket
     solved.stakes = max(sign * solved.worths[following[chosen]] - total / tickets, 0.0)
     return int(chosen)

@@ -14,12 +14,23 @@ from interpreter.native.advance import MOST_WORDS
 from interpreter.native.intrinsics import row_size
 from interpreter.native.kernels import Shared, Words, compiled
 from rulespec.bots import own
-from rulespec.bots.context import GREEDY, OWN, PERFECT, RANDOM, SEARCH, BotState
-from rulespec.bots.game_loop import ADVISED, ASKING, NEEDS_ROOM, GameLoop, TurnRecord, run_game, track_beliefs
-from rulespec.bots.mcts import DEEPEST, TRIALS, Edge, Node, Tree
+from rulespec.bots.context import GREEDY, NO_ACTION, OWN, PERFECT, RANDOM, SEARCH, BotState
+from rulespec.bots.game_loop import (
+    ADVISED,
+    ASKING,
+    NEEDS_ROOM,
+    GameLoop,
+    TurnRecord,
+    needs_room,
+    run_game,
+    track_beliefs,
+)
 from rulespec.bots.model import model_of, turn_measures_of
 from rulespec.bots.names import read_name
 from rulespec.bots.perfect import solved_graph_of
+from rulespec.bots.samples import Listener, Sample
+from rulespec.bots.simultaneous import replay
+from rulespec.bots.tree import DEEPEST, ROOT, SLOTS_A_NODE, TRIALS, Edge, Node, PathStep, Tree
 from rulespec.bots.worlds import OBSERVATION_SIZE, STEP_SIZE, World
 from rulespec.game import Game
 from rulespec.state import State
@@ -29,9 +40,13 @@ _GREEDY_CHOICES = 1_000
 _OWN_SAMPLES = 16
 _WORK_IN_PYTHON = 20_000
 _SIMULATIONS_A_WORLD = 32
-_MOST_WORLDS = 128
+_FEWEST_WORLDS, _MOST_WORLDS = 4, 128
+_SHORTEST_WINDOW, _LONGEST_WINDOW = 64, 4096  # steps
 _WORDS_FOR_WORLDS = 1 << 23  # of one bot
+_EDGES_A_SIMULATION = 64
 _MOST_EDGES = 1 << 22
+_FIRST_ROOM = 4 * (MOST_WORDS + OBSERVATION_SIZE)  # for observations; it doubles when it runs out
+_FIRST_TURN_ROOM = 256
 
 
 def _words(count: int) -> Words:
@@ -50,78 +65,106 @@ class GameRunner:
     """Some bots, ready to play one game after another on one thread."""
 
     def __init__(
-        self, game: Game, specs: Sequence[str], seed: int, max_turns: int, watched: bool = False, forbidden: int = -1
+        self,
+        game: Game,
+        specs: Sequence[str],
+        seed: int,
+        max_turns: int,
+        watched: bool = False,
+        forbidden: int = NO_ACTION,
     ) -> None:
         self.game, self.specs, self.seed = game, specs, seed
-        model = model_of(game)
-        self.context, self.loop = model.context(), GameLoop()
+        self.context = model_of(game).context()
         self._worlds: list[World] = []
-        self._bots = [self._bot(spec, model.has_secrets) for spec in specs]
+        self._bots = self._seated = [self._bot(spec) for spec in specs]
         self._bots[0].forbidden = forbidden
-        self._policies: dict[int, own.Policy] = {}
-        self._seated = self._bots
         self._addresses = _addresses(self._bots)
-        loop, actors = self.loop, range(CHANCE, game.players)
-        loop.tree = self._tree(max(bot.budget for bot in self._bots))
-        loop.keys = np.array([streams.key(seed, actor) for actor in actors], np.uint64).view(np.int64)
-        loop.streams, loop.bots = _words(len(actors)), _words(game.players)
-        loop.start, loop.record, loop.max_turns = model.start, model.start.copy(), max_turns
-        loop.is_watching = watched
-        if self._worlds:
-            loop.track_beliefs = compiled(track_beliefs)
+        self._policies: dict[int, own.Policy] = {}
+        self.loop = self._loop(max_turns)
         if watched:
-            loop.gauges, loop.turn_room = turn_measures_of(game), 256
-            loop.turns = np.zeros((loop.turn_room, row_size(TurnRecord)))
-            loop.measures = np.zeros(len(game.rules.measures.declared))
-            loop.offered, loop.taken = (_words(len(game.rules.graph.action_numbers())) for _ in range(2))
-        if "perfect" in specs:
-            loop.solved, loop.is_solved = solved_graph_of(game), 1
+            self._watch()
         compiled(run_game)
 
-    def _bot(self, spec: str, has_secrets: bool) -> BotState:
-        name, bot, size = read_name(spec), BotState(), self.context.size
-        bot.kind, bot.stream, bot.forbidden = _KINDS[name.kind], _words(1), -1
+    def _bot(self, spec: str) -> BotState:
+        name, bot = read_name(spec), BotState()
+        bot.kind = _KINDS[name.kind]
         bot.budget = _GREEDY_CHOICES if bot.kind == GREEDY else name.simulations
-        if has_secrets and bot.kind not in (RANDOM, PERFECT):
-            searching = min(max(name.simulations // _SIMULATIONS_A_WORLD, 4), _MOST_WORLDS)
-            bot.world_count = {GREEDY: TRIALS, SEARCH: searching, OWN: _OWN_SAMPLES}[bot.kind]
-            window = min(max(_WORDS_FOR_WORLDS // (size + STEP_SIZE) // (bot.world_count + 1), 64), 4096)
-            worlds = [World() for _ in range(bot.world_count + 1)]  # the last is for trials
-            for world in worlds:
-                world.window, world.steps, world.records = window, _words(window * STEP_SIZE), _words(window * size)
-            self._worlds += worlds
-            bot.worlds, bot.room = _addresses(worlds), 4 * (MOST_WORDS + OBSERVATION_SIZE)
+        bot.forbidden = NO_ACTION
+        bot.stream = _words(1)
+        if self.context.has_secrets and bot.kind not in (RANDOM, PERFECT):
+            for_search = min(max(name.simulations // _SIMULATIONS_A_WORLD, _FEWEST_WORLDS), _MOST_WORLDS)
+            bot.world_count = {GREEDY: TRIALS, SEARCH: for_search, OWN: _OWN_SAMPLES}[bot.kind]
+            bot.worlds = _addresses(self._new_worlds(bot.world_count + 1))
+            bot.room = _FIRST_ROOM
             bot.observations = _words(bot.room)
-        bot.roots = _words(max(bot.world_count, 1) * size)
+        bot.roots = _words(max(bot.world_count, 1) * self.context.size)
         return bot
 
-    def _tree(self, budget: int) -> Tree:
-        tree, simulations = Tree(), budget + 2 * TRIALS
-        tree.context, tree.edge_room = self.context, min(simulations * 64, _MOST_EDGES)
-        tree.nodes, tree.edges = _words((simulations + 2) * row_size(Node)), _words(tree.edge_room * row_size(Edge))
-        tree.index, tree.path = _words(4 * simulations), _words(3 * DEEPEST)
+    def _new_worlds(self, count: int) -> list[World]:
+        size, worlds = self.context.size, [World() for _ in range(count)]
+        window = min(max(_WORDS_FOR_WORLDS // (size + STEP_SIZE) // count, _SHORTEST_WINDOW), _LONGEST_WINDOW)
+        for world in worlds:
+            world.window = window
+            world.steps, world.records = _words(window * STEP_SIZE), _words(window * size)
+        self._worlds += worlds
+        return worlds
+
+    def _tree(self) -> Tree:
+        tree, simulations = Tree(), max(bot.budget for bot in self._bots) + 2 * TRIALS
+        tree.context = self.context
+        tree.nodes = _words((ROOT + simulations + 1) * row_size(Node))
+        tree.edge_room = min(simulations * _EDGES_A_SIMULATION, _MOST_EDGES)
+        tree.edges = _words(tree.edge_room * row_size(Edge))
+        tree.index = _words(SLOTS_A_NODE * simulations)
+        tree.path = _words(DEEPEST * row_size(PathStep))
+        if any(bot.world_count and bot.kind == SEARCH for bot in self._bots):
+            tree.replay = compiled(replay)
+            tree.before = _words(self.context.size)
         return tree
+
+    def _loop(self, max_turns: int) -> GameLoop:
+        loop, actors = GameLoop(), range(CHANCE, self.game.players)
+        loop.tree = self._tree()
+        loop.keys = np.array([streams.key(self.seed, actor) for actor in actors], np.uint64).view(np.int64)
+        loop.streams = _words(len(actors))
+        loop.bots = _words(self.game.players)
+        loop.start = model_of(self.game).start
+        loop.record = loop.start.copy()
+        loop.max_turns = max_turns
+        if self._worlds:
+            loop.track_beliefs = compiled(track_beliefs)
+        if "perfect" in self.specs:
+            loop.solved, loop.is_solved = solved_graph_of(self.game), True
+        return loop
+
+    def _watch(self) -> None:
+        loop, rules = self.loop, self.game.rules
+        loop.is_watching = True
+        loop.turn_measures = turn_measures_of(self.game)
+        loop.turn_room = _FIRST_TURN_ROOM
+        loop.turns = np.zeros((loop.turn_room, row_size(TurnRecord)))
+        loop.measures = np.zeros(len(rules.measures.declared))
+        loop.offered, loop.taken = np.zeros((2, len(rules.graph.action_numbers())), np.int64)
 
     def begin(self, number: int, seating: Sequence[int]) -> None:
         """Starts a game. `seating` gives the bot in each seat."""
-        loop, self._seated = self.loop, [self._bots[index] for index in seating]
-        loop.number, loop.is_new, loop.script_position, loop.script_length = number, 1, 0, 0
+        loop = self.loop
+        loop.number, loop.is_new = number, True
+        loop.script_position = loop.script_length = 0
         loop.bots[:] = self._addresses[list(seating)]
-        for seat, index in enumerate(seating):
-            self._bots[index].seat, spec = seat, self.specs[index]
-            if self._bots[index].kind == OWN:
-                self._policies[seat] = own.own_policy(spec, self.game, seat, self.seed, number)
+        self._seated = [self._bots[index] for index in seating]
+        for seat, (bot, index) in enumerate(zip(self._seated, seating, strict=True)):
+            bot.seat = seat
+            if bot.kind == OWN:
+                self._policies[seat] = own.own_policy(self.specs[index], self.game, seat, self.seed, number)
         if loop.is_watching:
             for counts in (loop.turns, loop.measures, loop.offered, loop.taken):
                 counts.fill(0)
 
     def follow(self, tickets: Sequence[int]) -> None:
         """Has the next run begin with these tickets."""
-        self.loop.script, self.loop.script_position, self.loop.script_length = (
-            np.array(tickets, np.int64),
-            0,
-            len(tickets),
-        )
+        self.loop.script = np.array(tickets, np.int64)
+        self.loop.script_position, self.loop.script_length = 0, len(tickets)
 
     def samples(self, seat: int) -> list[State]:
         """The positions from which a seat's bot last thought."""
@@ -137,18 +180,26 @@ class GameRunner:
             if status == NEEDS_ROOM:
                 self._grow()
                 continue
-            seat = loop.actor
-            self.context.work += _WORK_IN_PYTHON
-            loop.ticket = self._policies[seat](self.samples(seat), self._seated[seat].decisions)
+            loop.ticket = self._ask(loop.actor)
             if advising:
                 return ADVISED
             self.follow([loop.ticket])
         return status
 
+    def _ask(self, seat: int) -> int:
+        bot, samples = self._seated[seat], self.samples(seat)
+        self.context.work += _WORK_IN_PYTHON
+        if bot.is_simultaneous:
+            listener, seed = Listener(self.context, seat), int(bot.stream[0])
+            samples = [Sample(state, listener, seed + number) for number, state in enumerate(samples)]
+        return self._policies[seat](samples, bot.decisions)
+
     def _grow(self) -> None:
         loop = self.loop
         if loop.is_watching and loop.turn >= loop.turn_room:
-            loop.turns, loop.turn_room = _doubled(loop.turns), 2 * loop.turn_room
+            loop.turns = _doubled(loop.turns)
+            loop.turn_room *= 2
         for bot in self._bots:
-            if bot.world_count and bot.length + OBSERVATION_SIZE + MOST_WORDS > bot.room:
-                bot.observations, bot.room = _doubled(bot.observations), 2 * bot.room
+            if needs_room(bot):
+                bot.observations = _doubled(bot.observations)
+                bot.room *= 2

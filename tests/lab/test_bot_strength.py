@@ -6,6 +6,7 @@ from lab_runs import RACE, ask
 
 import rulespec
 from rulespec import bots
+from rulespec.bots.runner import GameRunner
 
 
 @pytest.mark.parametrize("name", ["we_must_succeed", "cascades"])
@@ -100,3 +101,37 @@ def test_creating_a_bot_loads_nothing_slow():
     code = "import sys, rulespec.bots as b, rulespec; b.create('mcts', rulespec.load('pig'), 0, 1); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numpy", "llvmlite"} & set(loaded)
+
+
+TRAP = """
+    players: 2
+    state: {outcome: 0..3}
+    rules:
+      turn:
+        actions:
+          settle: outcome = 3
+          gamble: |
+            player(2) chooses reply in 1..40
+            outcome = 2 if reply is 17 else 1
+    end:
+      drawn: {when: outcome is 3, draw: everyone}
+      won: {when: outcome > 0, winner: player(outcome)}
+"""
+
+
+def test_one_refutation_outweighs_many_wins(rules_file):
+    game = rulespec.load(rules_file(TRAP))
+    assert {str(bots.create("mcts:70", game, 0, seed).choose([], game.start())) for seed in range(10)} == {"settle"}
+
+
+def test_a_search_stops_once_it_has_proved_its_result():
+    game, work = rulespec.load("tic_tac_toe"), []
+    centre = game.start().choice("b2")
+    losing_reply = game.start().after(centre).choice("b1")
+    for budget in (100_000, 200_000):
+        runner = GameRunner(game, [f"mcts:{budget}", "random"], 1, 100)
+        runner.begin(0, range(2))
+        runner.follow([centre.ticket, losing_reply.ticket])
+        runner.run(advising=True)
+        work.append(runner.context.work)
+    assert work[0] == work[1] < 100_000

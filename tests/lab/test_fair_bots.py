@@ -193,3 +193,71 @@ def test_worlds_have_the_right_odds_behind_three_doors(rules_file):
         state = state.after(history[-1])
     samples = [sample for seed in range(8) for sample in bots.create("mcts:5000", game, 0, seed).samples(history)]
     assert sum(sample.after("1").result[0] for sample in samples) / len(samples) == pytest.approx(1 / 3, abs=0.05)
+
+
+HINTING = """
+    players: 2
+    state:
+      code: {holds: 1..4, seen_by: player(2)}
+      score: 0..1
+    rules:
+      setup: code = random(1..4)
+      turn: |
+        hint()
+        player(1) chooses guess in 1..4
+        score = 1 if guess is code else 0
+      hint: HINT
+    end:
+      over: {when: yes, winner: player(1) if score is 1 else player(2)}
+"""
+
+
+@pytest.mark.parametrize(
+    ("hint", "labels"),
+    [
+        pytest.param('"together for p in {player(2)}:\\n  p chooses n in 0..code"', ["4"], id="revealed"),
+        pytest.param(
+            "{by: player(2), actions: {boast: {when: code is 4, say: A boast.}, sigh: {say: A sigh.}}}",
+            ["boast"],
+            id="told",
+        ),
+        pytest.param('"let roll = random(1..4)\\nif roll is code: score = 1"', ["4"], id="rolled"),
+        pytest.param("player(2) chooses n in 0..code", ["4"], id="chosen"),
+    ],
+)
+def test_a_bot_remembers_what_it_heard_though_no_view_shows_it(rules_file, hint, labels):
+    game = rulespec.load(rules_file(HINTING.replace("HINT", hint)))
+    state, history = game.start(), []
+    for label in ["4", *labels]:
+        history.append(state.choice(label))
+        state = state.after(history[-1])
+    bot = bots.create("mcts:1000", game, 0, 1)
+    assert {sample.view(1)["code"] for sample in bot.samples(history)} == {4}
+    assert str(bot.choose(history, state)) == "4"
+
+
+def test_worlds_are_found_when_a_hand_of_a_known_total_is_shown(rules_file):
+    """No single card can be changed without breaking the total, so the search must pass through worlds that do."""
+    game = rulespec.load(
+        rules_file("""
+        players: 2
+        components: {card: {worth: 1..50}}
+        state:
+          deck: {holds: bag of cards, starts: cards, seen_by: nobody}
+          player.hand: {holds: bag of cards, seen_by: player}
+          table: bag of cards
+          total: 0..20000
+        rules:
+          turn: |
+            draw 8 from deck to player(2).hand
+            total = sum(c.worth * c.worth for c in player(2).hand)
+            player(1) chooses before in 1..2
+            move player(2).hand to table
+            player(1) chooses afterwards in 1..2
+        end:
+          over: {when: yes, draw: everyone}
+        """)
+    )
+    bot, dice = bots.create("mcts:10", game, 0, 1), random.Random(1)
+    histories = [[move.choice for move in random_play(game, dice, 20)[:-1]] for _ in range(20)]
+    assert sum(bool(bot.samples(history)) for history in histories) >= 19

@@ -1,0 +1,51 @@
+"""Says what a position is worth to each seat, from 0 for a loss to 1 for a win."""
+
+from __future__ import annotations
+
+from interpreter.lowered import OVER
+from interpreter.native.advance import UNLIMITED
+from interpreter.native.kernels import Words, kernel
+from interpreter.native.playouts import CAPPED
+from rulespec.bots.context import SearchContext, read_progress
+
+LOSS, DRAW, WIN = 0.0, 0.5, 1.0
+_LARGEST_EDGE = 0.45  # a lead in `progress` is worth at most this much more than a draw
+_NO_SEATS, _ALL_SEATS = 0, -1
+
+
+@kernel
+def score_result(context: SearchContext, winners: int, drawn: int) -> None:
+    for seat in range(context.players):
+        context.scores[seat] = WIN * (winners >> seat & 1) + DRAW * (drawn >> seat & 1)
+
+
+@kernel
+def _lead(context: SearchContext, progress: Words, seat: int) -> float:
+    """Both the leader and the field matter."""
+    if context.is_cooperative:
+        return int(progress[seat] - context.baseline)
+    best, total = -UNLIMITED, 0
+    for rival in range(context.players):
+        if rival != seat:
+            best = max(best, progress[rival])
+            total += progress[rival]
+    return float(progress[seat] - best / 2 - total / 2 / max(context.players - 1, 1))
+
+
+@kernel
+def score(context: SearchContext, status: int) -> None:
+    """Scores `context.record`, where play stopped. A position that hit a hole in the rules counts as a draw."""
+    run = context.run
+    is_over = status == 0 and run.actor == OVER
+    if is_over:
+        score_result(context, run.winners, run.drawn)
+    else:
+        score_result(context, _NO_SEATS, _ALL_SEATS)
+    is_faulty = status < CAPPED
+    if is_faulty or (is_over and not context.is_cooperative) or not read_progress(context, context.record):
+        return
+    for seat in range(context.players):
+        lead = _lead(context, run.words, seat)
+        standing = DRAW + _LARGEST_EDGE * lead / (abs(lead) + context.spread)
+        # With nobody to beat, a better score counts even when the result is the same.
+        context.scores[seat] = (context.scores[seat] + standing) / 2 if context.is_cooperative else standing
