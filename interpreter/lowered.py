@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any
 
 from interpreter.faults import FaultSite
-from interpreter.graph import Action, Branch, Ending, Node, Tell
+from interpreter.graph import Action, Branch, Ending, Node, Pick, Tell
 
 CHANCE = -1  # in the actor register
 OVER = -2
@@ -185,6 +185,8 @@ class Program:
     faults: list[FaultSite] = field(default_factory=list)
     tells: list[Tell] = field(default_factory=list)
     marks: list[Action | Ending | tuple[Branch, bool]] = field(default_factory=list)
+    # Tickets run in the order of the picks, except that one of these and the cell after it are ordered by their offset.
+    numbered_by_offset: set[Pick] = field(default_factory=set)
     floor: int = 0  # the number that bit 0 of a set of numbers stands for
 
     @property

@@ -9,7 +9,6 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from interpreter.expressions import Op
 from interpreter.graph import Action, Pick
 from rulespec.state import Choice, State
 
@@ -162,14 +161,5 @@ class ChoiceRange:
         return [subset for subset in subsets if subset & self.held == self.held]
 
     def _put_in_order(self) -> None:
-        if _is_a_step(self.action.picks[self.made :]):
+        if self.pick in self._catalogue.state.game.machine.program.numbered_by_offset:
             self._catalogue.sort(self.span)
-
-
-def _is_a_step(picks: list[Pick]) -> bool:
-    """Tickets run in the order of the picks, except that a last step from cell to cell is numbered by direction."""
-    if len(picks) != 2 or any(pick.sizes for pick in picks):
-        return False
-    origin, targets = picks[0].local, picks[1].among
-    is_on_a_board = origin.type.kind is targets.type.kind and bool(origin.type.kind and origin.type.kind.board)
-    return is_on_a_board and origin in targets.free and all(part.op is not Op.SLIDE for part in targets.walk())

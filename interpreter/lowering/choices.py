@@ -28,6 +28,7 @@ class Ways:
 class Choices:
     def __init__(self, values: Values, action: Action, allowed: Value) -> None:
         self.values, self.code, self.picks = values, values.code, action.picks
+        self.numbered_by_offset: set[Pick] = set()
         for condition in action.conditions:
             allowed = self._given(allowed, condition, 0)
         self._ways = self._all(self.picks, allowed) if self.picks else Ways(allowed, lambda _: [])
@@ -55,6 +56,8 @@ class Choices:
             return Ways(code.min(code.mul(ways.count, others.count), PLENTY), nth)
         if ways.members and len(rest) == 1 and rest[0].sizes is None:
             moves = moves_by_offset(self.values, first.local, ways.members, rest[0].among)
+            if moves:
+                self.numbered_by_offset.add(first)
             return self._by_offset(moves) if moves else self._by_rows(first, ways.members, rest[0])
         return self._by_search(first, ways, rest)
 

@@ -255,6 +255,7 @@ class Lowering:
                 with self.copies.source_of(node):
                     actions.append(Choices(self.values, action, is_open))
                 ends.append(code.add(ends[-1], actions[-1].count))
+                self.program.numbered_by_offset |= actions[-1].numbered_by_offset
             if offer.actor:
                 code.require(code.lt(0, ends[-1]), FaultSite(Trouble.NO_CHOICE, offer.at, offer.name), actor)
             code.require(code.le(ends[-1], limits.CHOICES), FaultSite(Trouble.TOO_MANY_CHOICES, offer.at, offer.name))
