@@ -75,7 +75,8 @@ class Bot:
 
     def _think(self, history: Sequence[Choice]) -> GameRunner:
         runner, tickets = self._ready(), [choice.ticket for choice in history]
-        followed, self._followed = self._followed, None
+        followed = self._followed
+        self._followed = None  # in case this run is interrupted
         if followed is None or followed != tickets[: len(followed)]:
             followed = []
             runner.begin(0, range(self.game.players))

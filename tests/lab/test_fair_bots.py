@@ -16,7 +16,8 @@ TRAPS = [
     Path(__file__).parents[1] / f"hidden/rules/{name}.yaml"
     for name in ("face_down_on_the_board", "hidden_counts", "secret_branches", "secret_rolls")
 ]
-SECRETIVE = ["cascades", "goofspiel", "hearts", "kuhn_poker", "werewolf", "cheat", *map(str, TRAPS)]
+SIMULTANEOUS = [Path(__file__).parent / f"symmetric/{name}.yaml" for name in ("face_down", "only_the_winner", "blotto")]
+SECRETIVE = ["cascades", "goofspiel", "hearts", "kuhn_poker", "werewolf", "cheat", *map(str, TRAPS + SIMULTANEOUS)]
 load = cache(rulespec.load)
 each_game = pytest.mark.parametrize("name", SECRETIVE, ids=lambda name: Path(name).stem)
 
@@ -118,8 +119,9 @@ def test_a_bot_works_out_what_follows_from_what_it_heard(rules_file):
     assert len(set(map(frozenset, hands))) >= 4
 
 
-def test_a_choice_is_the_same_however_the_history_arrives():
-    game = load("cascades")
+@pytest.mark.parametrize("name", ["cascades", *map(str, SIMULTANEOUS)], ids=lambda name: Path(name).stem)
+def test_a_choice_is_the_same_however_the_history_arrives(name):
+    game = load(name)
     moves, steady = random_play(game, random.Random(5), 120), bots.create("mcts:100", game, 1, 9)
     moments = [n for n, move in enumerate(moves) if decides(move.before, 1)]
 
