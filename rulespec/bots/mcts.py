@@ -13,7 +13,7 @@ from interpreter.native.intrinsics import below, copy, mixed
 from interpreter.native.kernels import Words, kernel
 from rulespec.bots.context import ANY_TICKET, OPEN, BotState, is_unseen, pause_at, play, play_to_decision, secrecy_of
 from rulespec.bots.scoring import LOSS, WIN, score
-from rulespec.bots.simultaneous import ARRIVED, CHOOSING
+from rulespec.bots.simultaneous import ARRIVED, CHOOSING, replay
 from rulespec.bots.tree import (
     DEEPEST,
     NO_NODE,
@@ -81,10 +81,10 @@ def _choose_for_earlier_players(tree: Tree, bot: BotState, world: int) -> int:
     for seat in range(context.players):
         if seat != bot.seat and below(bot.stream, _CARELESS_ONE_IN) == 0:
             tree.off_tree |= 1 << seat
-    status = tree.replay(context, bot, world, ANY_TICKET)
+    status = replay(context, bot, world, ANY_TICKET)
     while status == CHOOSING and tree.depth < DEEPEST // 2:
-        status = tree.replay(context, bot, world, _choose(tree, bot))
-    return int(status == ARRIVED)
+        status = replay(context, bot, world, _choose(tree, bot))
+    return status == ARRIVED
 
 
 @kernel
@@ -107,7 +107,8 @@ def _play_to_later_player(tree: Tree, bot: BotState, world: int, source: Words, 
 
 
 @kernel
-def _simulate_with_secrets(tree: Tree, bot: BotState, world: int, chosen: int) -> None:
+def _descend_with_secrets(tree: Tree, bot: BotState, world: int, chosen: int) -> None:
+    """Goes down from one edge of the root, plays on from there, and leaves the scores in the context."""
     context, run = tree.context, tree.context.run
     source, turn = bot.roots[world * context.size :], tree.turn
     tree.have_chosen = 1 << bot.seat
@@ -140,8 +141,8 @@ def _simulate_with_secrets(tree: Tree, bot: BotState, world: int, chosen: int) -
 
 
 @kernel
-def _simulate_openly(tree: Tree, bot: BotState, chosen: int) -> int:
-    """Gives the outcome, if it came to one that may be proved. Otherwise it leaves scores in the context."""
+def _descend_openly(tree: Tree, bot: BotState, chosen: int) -> int:
+    """The same without secrets. It also gives the outcome, if it came to one that may be proved."""
     context, run = tree.context, tree.context.run
     source, turn, node = bot.roots, tree.turn, ROOT
     while True:
@@ -175,14 +176,16 @@ def _simulate_openly(tree: Tree, bot: BotState, chosen: int) -> int:
 
 
 @kernel
-def _simulate(tree: Tree, bot: BotState, world: int, chosen: int) -> None:
-    """Goes down from one edge of the root. The scores stay in the context."""
-    tree.depth = tree.off_tree = outcome = 0
-    if tree.context.has_secrets:
-        _simulate_with_secrets(tree, bot, world, chosen)
-    else:
-        outcome = _simulate_openly(tree, bot, chosen)
-    back_up(tree, outcome)
+def simulate_openly(tree: Tree, bot: BotState, _world: int, chosen: int) -> None:
+    tree.depth = tree.off_tree = 0
+    back_up(tree, _descend_openly(tree, bot, chosen))
+
+
+@kernel
+def simulate_with_secrets(tree: Tree, bot: BotState, world: int, chosen: int) -> None:
+    tree.depth = tree.off_tree = 0
+    _descend_with_secrets(tree, bot, world, chosen)
+    back_up(tree, 0)
 
 
 @kernel
@@ -214,9 +217,9 @@ def _estimate_stakes(tree: Tree, bot: BotState, root: Node, chosen: int) -> None
         if other >= root.tried:
             other = try_another(tree, root)
         if other != chosen:
-            _simulate(tree, bot, world, chosen)
+            tree.simulate(tree, bot, world, chosen)
             tree.stakes += tree.context.scores[bot.seat] / TRIALS
-            _simulate(tree, bot, world, other)
+            tree.simulate(tree, bot, world, other)
             tree.stakes -= tree.context.scores[bot.seat] / TRIALS
 
 
@@ -229,7 +232,7 @@ def search(tree: Tree, bot: BotState, tickets: int, estimates_stakes: int) -> in
     root = node_at(tree.nodes, ROOT)
     simulations = bot.budget if root.choices > 1 else 1
     while root.visits < simulations and not root.outcome and not tree.context.halt:
-        _simulate(tree, bot, below(bot.stream, bot.root_count), select(tree, root))
+        tree.simulate(tree, bot, below(bot.stream, bot.root_count), select(tree, root))
         if tree.halt:  # time is up: choose from what is known
             break
     chosen = _best(tree, root)

@@ -25,11 +25,11 @@ from rulespec.bots.game_loop import (
     run_game,
     track_beliefs,
 )
+from rulespec.bots.mcts import simulate_openly, simulate_with_secrets
 from rulespec.bots.model import model_of, turn_measures_of
 from rulespec.bots.names import read_name
 from rulespec.bots.perfect import solved_graph_of
 from rulespec.bots.samples import Listener, Sample
-from rulespec.bots.simultaneous import replay
 from rulespec.bots.tree import DEEPEST, ROOT, SLOTS_A_NODE, TRIALS, Edge, Node, PathStep, Tree
 from rulespec.bots.worlds import OBSERVATION_SIZE, STEP_SIZE, World
 from rulespec.game import Game
@@ -117,9 +117,9 @@ class GameRunner:
         tree.edges = _words(tree.edge_room * row_size(Edge))
         tree.index = _words(SLOTS_A_NODE * simulations)
         tree.path = _words(DEEPEST * row_size(PathStep))
-        if any(bot.world_count and bot.kind == SEARCH for bot in self._bots):
-            tree.replay = compiled(replay)
-            tree.before = _words(self.context.size)
+        tree.before = _words(self.context.size)
+        if any(bot.kind == SEARCH for bot in self._bots):
+            tree.simulate = compiled(simulate_with_secrets if self.context.has_secrets else simulate_openly)
         return tree
 
     def _loop(self, max_turns: int) -> GameLoop:

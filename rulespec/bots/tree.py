@@ -68,7 +68,7 @@ class PathStep:
 
 class Tree(Shared):
     context: SearchContext
-    replay: Entry  # `simultaneous.replay`, in a game with secrets
+    simulate: Entry  # one of the two in `mcts.py`, so that the other need not be compiled
     nodes: Words
     node_count: int
     node_room: int

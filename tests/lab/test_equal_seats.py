@@ -12,7 +12,14 @@ from rulespec import bots
 from rulespec.bots.runner import GameRunner
 
 FOLDER = Path(__file__).parent / "symmetric"
-PLAYERS = {"drafting": [2, 4], "lowest_unique": [3, 4], "face_down": [3], "never_shown": [3], "raise_or_hold": [2, 3], "standoff": [4]}
+PLAYERS = {
+    "drafting": [2, 4],
+    "lowest_unique": [3, 4],
+    "face_down": [3],
+    "never_shown": [3],
+    "raise_or_hold": [2, 3],
+    "standoff": [4],
+}
 CASES = [(path.stem, players) for path in sorted(FOLDER.glob("*.yaml")) for players in PLAYERS.get(path.stem, [2])]
 CASES += [("goofspiel", 2), ("goofspiel", 3), ("goofspiel", 4), ("secretly_in_order", 3)]
 ONE_ROUND = ("undercut", "lowest_unique", "raise_or_hold", "draw_then_bid")
