@@ -71,7 +71,10 @@ class _Guard(Secrecy):
 
     def _influence(self, fork: Node, arms: list[Arm]) -> None:
         """Makes what the arms hand on, or say in the same words, as secret as which of them is taken."""
-        witness, wordings = Local("", TRUTH), Counter(what for arm in arms for what in arm.possible)
+        witness, wordings = (
+            Local("", TRUTH),
+            Counter(what for arm in arms for what in {sign.what for sign in arm.signs}),
+        )
         visits = Counter(node for arm in arms for node in arm.nodes)
         for arm in arms:
             merging = self.secret.flows.merging(arm.nodes)
@@ -157,7 +160,8 @@ class _Guard(Secrecy):
         seers = write.variable.seen_by
         shifts = seers and any(part.data is write.variable for part in seers.body.walk())
         if not shifts and not (write.owner and write.owner.type.is_set):
-            for value in [write.value, *map(use, self.secret.rolls_seen.get(write, ()))]:
+            stored = [] if write in self.secret.blurred else [write.value]
+            for value in [*stored, *map(use, self.secret.rolls_seen.get(write, ()))]:
                 yield from self._learnt(value, applied(seers, write.owner))
 
     def _watched(self, move: Move) -> Iterator[Effect]:

@@ -137,10 +137,13 @@ class HiddenFlows:
         for arm, *like_it in alike.values():
             others = [one for one in samples if one is not arm and traces[arm.start].differ_from(traces[one.start])]
             differences = [arm.signs_against(other) + other.signs_against(arm) for other in others]
-            if any(not any(sign.is_sure for sign in signs) for signs in differences):
+            unsure = [signs for signs in differences if not any(sign.is_sure for sign in signs)]
+            if unsure:
                 secret += [arm, *like_it]
-            unmeant = (signs for signs in differences if signs and not any(sign.is_meant for sign in signs))
-            giveaways += next(unmeant, [])
+            # Cards that are seen to move are no surprise, and an arm that has its like keeps what matters.
+            if traces[arm.start].is_unseen and all(unsure):
+                unmeant = (signs for signs in unsure or differences if not any(sign.is_meant for sign in signs))
+                giveaways += [sign for sign in next(unmeant, []) if sign.at.file]
         return Verdict(secret, min(giveaways, key=lambda sign: (not sign.is_sure, sign.at), default=None))
 
     def _traces(self, fork: Node, start: Node) -> _Traces:

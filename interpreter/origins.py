@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable
 
-from interpreter.expressions import BINDERS, Expr, Local, Op
+from interpreter.expressions import BINDERS, Expr, Local, Op, use
 from interpreter.graph import Assign, Influence, Node, Offer, Pick
 from interpreter.stores import Holder
 from interpreter.things import NONE
@@ -73,6 +73,14 @@ class Origins:
             return [values[0].data] if len(self.set_at[one]) == len(values) == 1 and values[0].op is Op.LOCAL else []
 
         return reachable([local], copied)[-1]
+
+    def settled(self, value: Expr) -> Expr:
+        """What a local was made from, if it is only ever set once; or else the value as it is."""
+        if value.op is not Op.LOCAL:
+            return value
+        local = self.original(value.data)
+        values = self.assigned.get(local, [])
+        return values[0] if len(values) == len(self.set_at[local]) == 1 else use(local)
 
     def known_from(self, local: Local) -> Node | None:
         """The node from which a local has its value, if there is just one."""

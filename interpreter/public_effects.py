@@ -31,7 +31,7 @@ from interpreter.graph import (
     wording,
 )
 from interpreter.origins import Origins, shape
-from interpreter.spot import Spot
+from interpreter.spot import NOWHERE, Spot
 from interpreter.stores import Holder, Store, Variable
 from interpreter.things import Form, Kind
 from interpreter.together import nodes_of
@@ -44,7 +44,7 @@ class Sign(NamedTuple):
     """Something that can be noticed: a store that changes, the words of a text, a draw, or `ASKED`."""
 
     what: Hashable
-    at: Spot
+    at: Spot  # NOWHERE if it is too faint to warn of
     is_sure: bool  # it is noticed whenever its line runs
     change: int | None = None  # of a number that goes up or down by a fixed amount
     is_meant: bool = False  # a `show`, which is there to reveal something
@@ -81,21 +81,27 @@ class PublicEffects:
     def __init__(self, graph: Graph, origins: Origins) -> None:
         self._origins, self._control, self._everyone = origins, Control(graph), graph.players.everything
         parts = [part for together in graph.togethers for part in together.parts]
-        self._together = {node: part.together for part in parts for node in nodes_of(part, until=part.revealed)}
+        self._parts = {node: part for part in parts for node in nodes_of(part, until=part.revealed)}
+        self._block_starts, self._players = {together.start for together in graph.togethers}, graph.players
         self.stretch, self.governed, self.arm = cache(self._stretch), cache(self._governed), cache(self._arm)
         self.showing, self._changes = cache(self._showing), cache(self._changes_after)
         self._signs = cache(lambda node: list(self._signs_of(node)))
 
     def is_simultaneous(self, node: Node) -> bool:
-        return node in self._together
+        return node in self._parts
 
     def _onward(self, node: Node) -> list[Node]:
-        return [] if is_decision(node) and not self.is_simultaneous(node) else node.successors()
+        is_on_view = node in self._block_starts or (is_decision(node) and not self.is_simultaneous(node))
+        return [] if is_on_view else node.successors()
 
     def _stretch(self, start: Node) -> list[Node]:
         """The nodes whose effects are noticed all at once with those of `start`."""
-        together = self._together.get(start)
-        return reachable([start, together.start] if together else [start], self._onward)
+        later = reachable([start], self._onward)
+        if start not in self._parts:
+            return later
+        block = reachable(self._parts[start].together.start.successors(), self._onward)
+        before = predecessors([node for node in block if self._onward(node)])
+        return list(dict.fromkeys([*later, *reachable([start], before.__getitem__)]))
 
     def _governed(self, fork: Node, start: Node) -> list[Node]:
         """The nodes of an arm. A decision that leads back to the fork answers for all that follows it."""
@@ -124,17 +130,27 @@ class PublicEffects:
                 possible[sign.what] = sign.change if is_only else None
         signs = []
         for node in nodes:
-            for sign in [*self._signs(node), *self._asking(node, decisions)]:
+            for sign in [*self._signs(node), *self._asking(node, decisions, fork)]:
                 change = possible.setdefault(sign.what, None)
                 is_sure = sign.is_sure and change == sign.change and self._control.always_follows(node, start)
                 signs.append(sign._replace(is_sure=is_sure, change=change))
         return Arm(start, nodes, signs, possible)
 
-    def _asking(self, node: Node, decisions: list[Offer]) -> list[Sign]:
+    def _asking(self, node: Node, decisions: list[Offer], fork: Node) -> list[Sign]:
+        """A further question to the chooser can be kept secret, but another player reads what they are asked."""
         offer = node.exit
         if not isinstance(offer, Offer) or offer not in decisions or offer.circle or self.is_simultaneous(node):
             return []
-        return [Sign(ASKED, offer.at, True)]
+        chooser = fork.exit.actor if isinstance(fork.exit, Offer) else None
+        signs = [Sign(ASKED, offer.at, True)]
+        if (
+            chooser
+            and offer.actor
+            and shape(self._origins.settled(chooser)) != shape(self._origins.settled(offer.actor))
+        ):
+            question = wording(offer.prompt), *(wording(action.label.text) for action in offer.actions)
+            signs.append(Sign((ASKED, question), offer.at, True))
+        return signs
 
     def _repeats(self, node: Node) -> bool:
         return node in reachable(self._onward(node), self._onward)
@@ -147,15 +163,28 @@ class PublicEffects:
         for effect in node.effects:
             match effect:
                 case Write(variable) if not variable.seen_by:
-                    change = _fixed_change(effect)
-                    yield Sign(variable, effect.at, change is not None, change)
+                    yield from self._signs_of_writing(effect, node)
                 case Move():
                     yield from self._signs_of_moving(effect)
                 case Swap(one, other):
                     holders = [*self._origins.holders(one), *self._origins.holders(other)]
-                    yield from (Sign(holder, effect.at, False) for holder in holders if shows_count(holder))
+                    at = NOWHERE if all(holder.seen_by for holder in holders) else effect.at
+                    yield from (Sign(holder, at, False) for holder in holders if shows_count(holder))
                 case Tell(tone=Tone.SAY | Tone.SHOW) if self._reaches_everyone(effect):
                     yield Sign(wording(effect.text), effect.at, True, is_meant=effect.tone is Tone.SHOW)
+
+    def _signs_of_writing(self, write: Write, node: Node) -> Iterator[Sign]:
+        """In a `together`, each player's own entry is a sign of its own, which the others' entries do not blur."""
+        variable, change = write.variable, _fixed_change(write)
+        owner = write.owner and self._origins.settled(write.owner)
+        if variable.owner is not self._players or not self._parts:
+            yield Sign(variable, write.at, change is not None, change)
+        elif owner and owner.op is Op.CONST and not owner.type.is_set and self.is_simultaneous(node):
+            yield Sign((variable, owner.data), write.at, change is not None, change)
+            yield Sign(variable, NOWHERE, False)
+        else:
+            yield Sign(variable, write.at, change is not None, change)
+            yield from (Sign((variable, seat), NOWHERE, False) for seat in range(self._players.size))
 
     def _signs_of_moving(self, move: Move) -> Iterator[Sign]:
         targets, sources = self._origins.holders(move.place), self._origins.source_holders(move.what)
@@ -178,7 +207,8 @@ class PublicEffects:
         if start is None:
             return None
         certain = (node for node in reachable([start], self._onward) if self._control.always_follows(node, start))
-        found = (effect for node in certain for effect in node.effects if self._shows(effect, local))
+        found = [effect for node in certain for effect in node.effects if self._shows(effect, local)]
+        found.sort(key=lambda effect: isinstance(effect, Write))  # what is plainly meant comes first
         return next((one for one in found if not isinstance(one, Write) or self.stands_alone(one, start)), None)
 
     def _shows(self, effect: Effect, local: Local) -> bool:
@@ -213,7 +243,15 @@ class PublicEffects:
     def stands_alone(self, change: Write | Move, start: Node) -> bool:
         """Whether nothing else can blur what it does, in the stretch that it belongs to."""
         rivals = self._changes(start)[changed_by(change)]
-        return all(not self._repeats(node) if one is change else _are_apart(one, change) for node, one in rivals)
+        return all(not self._repeats(node) if one is change else self._are_apart(one, change) for node, one in rivals)
+
+    def is_the_only_change(self, change: Write | Move, start: Node) -> bool:
+        return len(self._changes(start)[changed_by(change)]) == 1 and self.stands_alone(change, start)
+
+    def _are_apart(self, one: Change, other: Change) -> bool:
+        """Whether two writes are plainly for different owners, as those of two players in a `together` are."""
+        owners = [self._origins.settled(w.owner) for w in (one, other) if isinstance(w, Write) and w.owner]
+        return len({owner.data for owner in owners if owner.op is Op.CONST and not owner.type.is_set}) == 2
 
     def runs_once_after(self, write: Write, start: Node) -> bool:
         """Whether it is in the stretch from `start`, and can run again only by way of `start`."""
@@ -231,14 +269,6 @@ class PublicEffects:
                 if isinstance(effect, Change):
                     found[changed_by(effect)].append((node, effect))
         return found
-
-
-def _are_apart(one: Effect, other: Effect) -> bool:
-    """Whether two writes are plainly for different owners, as those of two players in a `together` are."""
-    if not isinstance(one, Write) or not isinstance(other, Write) or not one.owner or not other.owner:
-        return False
-    are_named = one.owner.op is other.owner.op is Op.CONST and not one.owner.type.is_set and not other.owner.type.is_set
-    return are_named and one.owner.data != other.owner.data
 
 
 def _adjustment(write: Write) -> Expr | None:

@@ -140,7 +140,9 @@ class Secrecy:
         asked = {local for expr in inputs(pause.exit) for local in expr.free}
         parts = pause.part.together.parts if pause.part else []
         of_others = {local for part in parts if part is not pause.part for local in part.own_locals}
-        is_public = {local: local not in self._telltales for local in live if local.name and local not in of_others}
+        named = [local for local in live if local.name and local not in of_others]
+        # Which names are still needed depends on where the rules stand.
+        is_public = {local: pause not in self._after_secret_forks and local not in self._telltales for local in named}
         return {local: for_all for local, for_all in is_public.items() if for_all or local in asked}
 
     @cached_property

@@ -29,6 +29,7 @@ class SecretChoices:
             Node, list[Arm]
         ] = {}  # at which a secret choice is made or tested, with the arms that it hides
         self.rolls_seen: dict[Write, list[Local]] = defaultdict(list)  # by whoever sees all that they go into
+        self.blurred: set[Write] = set()  # of a secret pick, which may be overwritten before anyone looks
         self._offers = {node: node.exit for node in origins.nodes if isinstance(node.exit, Offer) and _is_open(node)}
         self._wholly_secret = {offer for offer in self._offers.values() if offer.secret}  # whatever its effects show
         self._choosers = {local: offer for offer in self._offers.values() for local in _outcomes(offer)}
@@ -92,6 +93,9 @@ class SecretChoices:
                     and not offer.circle
                 ):
                     self._graph.giveaways.append(Giveaway(effect.at, offer, local, is_suspected=True))
+            for write in (effect for effect in node.effects if isinstance(effect, Write)):
+                if local in map(self._origins.original, write.value.free):
+                    self.blurred |= set() if self._public.stands_alone(write, action.then) else {write}
         sinks = list(self.flows.sinks[local])
         if not offer.actor and len(sinks) == 1 and isinstance(write := sinks[0], Write):
             copies = [one for value in inputs(write) for one in value.free if self._origins.original(one) is local]
@@ -117,17 +121,21 @@ class SecretChoices:
         makers = Counter(what for arm in arms for what in arm.possible)
         for action, arm in zip(offer.actions, arms, strict=True):
             own = [sign for sign in arm.signs if makers[sign.what] == 1]
+            picks = {pick.local: list(self._stores_showing(pick.local, action.then)) for pick in action.picks}
+            if not offer.actor:
+                # A hidden die that shows the same face again could not be told, so none is.
+                picks = {pick: [one for one in stores if not one.seen_by] for pick, stores in picks.items()}
             action.clues = Clues(
                 stores=[sign.what for sign in own if isinstance(sign.what, Store)],
                 tellings={sign.at for sign in own},
-                picks={pick.local: list(self._stores_showing(pick.local, action.then)) for pick in action.picks},
+                picks=picks,
             )
 
     def _stores_showing(self, pick: Local, start: Node) -> Iterator[Store]:
         effects = (effect for node in self._public.stretch(start) for effect in node.effects)
         for change in (effect for effect in effects if isinstance(effect, Write | Move)):
             stores = self._public.stores_pinning_down(change, pick)
-            yield from stores if stores and self._public.stands_alone(change, start) else ()
+            yield from stores if stores and self._public.is_the_only_change(change, start) else ()
 
 
 def _is_open(node: Node) -> bool:

@@ -33,6 +33,7 @@ _JOINING_PHRASES = {
     ("goes", "next"): "_GOES_NEXT",
     ("takes", "a", "turn"): "_TAKES_A_TURN",
     ("secretly", "chooses"): "CHOOSES",
+    ("openly", "chooses"): "CHOOSES",
     ("chooses",): "CHOOSES",
     ("mod",): "MOD",
 }

@@ -154,7 +154,7 @@ class Chooses(Statement):
     picks: list[Pick]
     label: Text
     prompt: Text
-    secretly: bool
+    secret: bool | None  # None unless it says `secretly` or `openly`
     at: Spot
 
 

@@ -42,6 +42,8 @@ def _secret(game: Game, giveaway: Giveaway) -> str:
 def _cure(offer: Offer) -> str:
     if offer.is_a_rule:
         return f"If it is meant to be known, give `{offer.name}` the key `secret: no`."
+    if offer.actor and not offer.answer:
+        return "If it is meant to be known, write `openly chooses`."
     return "If it is meant to be known, say so with `show ... to everyone`."
 
 

@@ -17,6 +17,7 @@ state:
   doom: {{holds: -999..999, seen_by: nobody}}
   role: {{holds: card or none, seen_by: player(1)}}
   pot: -999..999
+  player.score: 0..999
   player.lamp: yes or no
   player.fuel: 0..9 = 1
   noise: set of 0..9
@@ -37,7 +38,17 @@ HIDDEN = [
     *("if any(deck): role = random(deck)", "doom += random(1..2)", "{who}.gold += {who}.gold mod 2 + {n}"),
 ]
 PUBLIC = [
-    *("pot += 1", "pot -= 2", "pot += {n}", "pot = {n}", "pot += {n} mod 2", "{p}.lamp = yes", "noise += {n}"),
+    *(
+        "pot += 1",
+        "pot -= 2",
+        "pot += {n}",
+        "pot = {n}",
+        "pot += {n} mod 2",
+        "{p}.lamp = yes",
+        "{who}.score += 1",
+        "{p}.score += 2",
+        "noise += {n}",
+    ),
     *("{who}.fuel = max({who}.fuel - 1, 0)", "move first({who}.hand) to table", "{p} goes next"),
     *("if any(deck): draw 1 from deck to {p}.hand", 'say "Line {serial} has {{{n}}} and {{{p}}}."'),
     'say "Line {serial} has {{{who}.gold}}."',
@@ -57,7 +68,7 @@ class SecretRulesWriter:
             own = [name for name, known in names if known == type]
             return self.random.choice(own[-2:] if own and self.random.random() < 0.9 else otherwise)
 
-        n, p = one("number", ["1", "2"]), one("player", ["active", "active.next"])
+        n, p = one("number", ["1", "2"]), one("player", ["active", "active.next", "player(1)", "player(2)"])
         t = one("truth", [f"{n} > 1", f"{n} is 1", f"{p} is player(1)"])
         return form.format(n=n, p=p, t=t, who=names[0][0], serial=self.fresh("s"))
 
@@ -69,6 +80,7 @@ class SecretRulesWriter:
                 (f"{who} chooses {name} in 0..2", "number"),
                 (f"{who} chooses {name} in players", "player"),
                 (f"{who} secretly chooses {name} in 1..2", "number"),
+                (f"{who}.next chooses {name} in 1..2", "number"),
                 (f"let {name} = random(0..2)", "number"),
                 (f"let {name} = chance(1 in 2)", "truth"),
                 (f"let {name} = {who} agrees to it", "truth"),

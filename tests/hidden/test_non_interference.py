@@ -68,7 +68,7 @@ def unseen_steps(game, first, seat):
     """After a choice in a `together`, the steps up to the seat's own decision, made with any choices."""
     steps = [first]
     while (state := steps[-1].state) and (node := game.machine.node(state.record)) and node.part:
-        if node.part.seat >= seat:
+        if node.part.seat >= seat or state.actor == seat:
             return steps if node.part.seat == seat else None
         steps.append(step(state, state.choices()[-1]))
     return None
@@ -89,7 +89,7 @@ def trials(seed):
         seat = dice.choice([seat for seat in range(game.players) if seat != state.actor])
         other = dice.choice([choice for choice in state.choices() if choice != moves[0].choice] or [moves[0].choice])
         steps, twin = [move.step for move in moves], replayed(moves, other)
-        if node.part and node.part.seat < seat:
+        if node.part and node.part.seat < seat and state.view(seat).actor != seat:
             plays = [unseen_steps(game, first, seat) for first in (steps[0], step(state, other))]
             if all(plays):
                 ends = [perceived(game, one[-1:], seat) | {"story": story(game, one, seat)} for one in plays]

@@ -17,6 +17,7 @@ state:
   player.gold: {holds: 0..9, starts: 5, seen_by: player}
   player.down: {holds: slot of cards, seen_by: player}
   pot: 0..9
+  player.score: 0..9
 define:
   player.danger: {value: count(player.traps), seen_by: everyone}
 rules:
@@ -49,6 +50,30 @@ BUILDING = """actions:
         active.gold -= 1
         pot = 5
       work: active.gold += 1
+"""
+ALL_PAY = """do: |
+      Bob chooses b in 1..3
+      Ann chooses a in 1..3
+      Bob.gold -= b
+      Ann.gold -= a
+"""
+CHALLENGING = """actions:
+      tax: |
+        if not Bob agrees to challenge: Ann.gold += 1
+      plot: |
+        Ann chooses n in 1..3
+        Ann.traps += n
+"""
+AT_ONCE = """do: |
+      if active is Ann:
+        together for p in players: act(p)
+  act(p):
+    by: p
+    actions:
+      train: p.gold += 1
+      mine: |
+        p.score += 2
+        say "{p} has {p.score}."
 """
 DISCARDING = """actions:
       high: {pick: c in last(active.hand), label: high, do: move c to active.down}
@@ -117,6 +142,10 @@ SECRET_TALLIES = [
         ("{pick: p in players, do: swap active.hand with p.hand}", ["Ann"], ["Ann chooses in secret."]),
         (SNEAKING, ["west"], ["Ann chooses in secret.", "Ann goes (secret)."]),
         (SNEAKING, ["rest"], ["Ann: rest"]),
+        (ALL_PAY, ["2", "1"], ["Bob secretly chooses 2.", "Ann chooses in secret."]),
+        ("do: |\n      Ann openly chooses n in 1..3\n      Ann.gold -= n", ["2"], ["Ann chooses 2."]),
+        (CHALLENGING, ["tax", "no"], ["Ann: tax", "Bob declines to challenge."]),
+        (AT_ONCE, ["mine", "train"], ["Ann chooses in secret.", "Bob: train", "Ann reveals: mine", "Ann has 2."]),
         (BUILDING, ["build"], ["Ann: build"]),
         (BUILDING, ["work"], ["Ann chooses in secret."]),
         (DISCARDING, ["high"], ["Ann chooses in secret."]),

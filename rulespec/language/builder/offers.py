@@ -76,7 +76,8 @@ def chooses(flow: Flow, line: tree.Chooses, frame: Frame) -> None:
     picks = [renamed.pick(pick, circle) for pick in line.picks]
     label = Tell(Tone.CHOICE, renamed.text(line.label), line.at, circle, actor)
     action = Action("choose", line.at, label, flow.node(), picks=picks)
-    offer = Offer(frame.rule_name, line.at, actor, [action], line.prompt, secret=line.secretly, circle=circle)
+    offer = Offer(frame.rule_name, line.at, actor, [action], line.prompt, circle=circle)
+    offer.secret, offer.announced = line.secret is True, line.secret is False
     flow.leave(offer, action.then)
 
 

@@ -172,7 +172,8 @@ def chooses(context: Context, line: Phrase, scope: Scope) -> tree.Chooses:
     words = texts.text(context, label, scope) if label else _listing(picks)
     nouns = [_noun(one.local) for one in picks]
     prompt = (f"Choose the {joined(nouns)}.",) if len(set(nouns)) == len(nouns) else ()
-    return tree.Chooses(actor, picks, words, prompt, secretly=line.word != "chooses", at=line.at)
+    secret = None if line.word == "chooses" else line.word.startswith("secretly")
+    return tree.Chooses(actor, picks, words, prompt, secret, line.at)
 
 
 def _noun(picked: Local) -> str:
