@@ -84,7 +84,7 @@ class PublicEffects:
         self._parts = {node: part for part in parts for node in nodes_of(part, until=part.revealed)}
         self._block_starts, self._players = {together.start for together in graph.togethers}, graph.players
         self.stretch, self.governed, self.arm = cache(self._stretch), cache(self._governed), cache(self._arm)
-        self.showing, self._changes = cache(self._showing), cache(self._changes_after)
+        self.showing, self._changes = cache(self._showing), cache(self._changes_by_subject)
         self._signs = cache(lambda node: list(self._signs_of(node)))
 
     def is_simultaneous(self, node: Node) -> bool:
@@ -262,7 +262,10 @@ class PublicEffects:
         nodes = [node for node, one in self._changes(start)[write.variable] if one is write]
         return any(node not in reachable(onward(node), onward) for node in nodes)
 
-    def _changes_after(self, start: Node) -> defaultdict[Variable | Kind, list[tuple[Node, Change]]]:
+    def changes_after(self, start: Node) -> list[Write | Move]:
+        return [effect for node in self.stretch(start) for effect in node.effects if isinstance(effect, Write | Move)]
+
+    def _changes_by_subject(self, start: Node) -> defaultdict[Variable | Kind, list[tuple[Node, Change]]]:
         found = defaultdict(list)
         for node in self.stretch(start):
             for effect in node.effects:

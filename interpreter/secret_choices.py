@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from interpreter.expressions import Local
-from interpreter.graph import Action, Branch, Clues, Effect, Giveaway, Graph, Move, Node, Offer, Write, inputs
+from interpreter.graph import Action, Branch, Clues, Giveaway, Graph, Move, Node, Offer, Write, inputs
 from interpreter.hidden_flows import HiddenFlows
 from interpreter.origins import Origins
 from interpreter.public_effects import Arm, PublicEffects
@@ -84,29 +84,25 @@ class SecretChoices:
                 self._wholly_secret.add(offer)
 
     def _note_uses(self, offer: Offer, action: Action, local: Local) -> None:
-        for node in self._public.stretch(action.then):
-            for effect in filter(self._is_a_public_change, node.effects):
-                used = [effect.what] if isinstance(effect, Move) else inputs(effect)
-                if (
-                    local in self._origins.locals_behind(*used)
-                    and isinstance(effect, Write | Move)
-                    and not offer.circle
-                ):
-                    self._graph.giveaways.append(Giveaway(effect.at, offer, local, is_suspected=True))
-            for write in (effect for effect in node.effects if isinstance(effect, Write)):
-                if local in map(self._origins.original, write.value.free):
-                    self.blurred |= set() if self._public.stands_alone(write, action.then) else {write}
+        for change in self._public.changes_after(action.then):
+            used = [change.what] if isinstance(change, Move) else inputs(change)
+            if local not in self._origins.locals_behind(*used):
+                continue
+            if self._is_a_public_change(change) and not offer.circle:
+                self._graph.giveaways.append(Giveaway(change.at, offer, local, is_suspected=True))
+            if isinstance(change, Write) and not self._public.stands_alone(change, action.then):
+                self.blurred.add(change)
         sinks = list(self.flows.sinks[local])
         if not offer.actor and len(sinks) == 1 and isinstance(write := sinks[0], Write):
             copies = [one for value in inputs(write) for one in value.free if self._origins.original(one) is local]
             self.rolls_seen[write] += copies if self._public.runs_once_after(write, action.then) else []
 
-    def _is_a_public_change(self, effect: Effect) -> bool:
+    def _is_a_public_change(self, effect: Write | Move) -> bool:
         """A write in the open, or a move out of the open and into hiding."""
         if isinstance(effect, Move):
             leaves_sight = all(holder.seen_by for holder in self._origins.holders(effect.place))
             return leaves_sight and not all(holder.seen_by for holder in self._origins.source_holders(effect.what))
-        return isinstance(effect, Write) and not effect.variable.seen_by
+        return not effect.variable.seen_by
 
     def _note_shown_values(self) -> None:
         """A component that is played face up, or a value in a `show`, is plainly meant to be known."""
@@ -132,8 +128,7 @@ class SecretChoices:
             )
 
     def _stores_showing(self, pick: Local, start: Node) -> Iterator[Store]:
-        effects = (effect for node in self._public.stretch(start) for effect in node.effects)
-        for change in (effect for effect in effects if isinstance(effect, Write | Move)):
+        for change in self._public.changes_after(start):
             stores = self._public.stores_pinning_down(change, pick)
             yield from stores if stores and self._public.is_the_only_change(change, start) else ()
 
