@@ -13,7 +13,7 @@ import numpy as np
 
 from interpreter import streams
 from interpreter.lowered import CHANCE
-from interpreter.native.intrinsics import below, copy, mixed
+from interpreter.native.intrinsics import below, copy, count_ones, mixed
 from interpreter.native.kernels import Entry, Flags, Indices, Shared, Words, kernel
 from interpreter.search.moves import (
     BY_THE_ODDS,
@@ -205,7 +205,7 @@ def _is_new_extreme(sampler: Sampler, field: int, value: int) -> int:
 def _novelty(sampler: Sampler) -> int:
     paired_value = _field(sampler, sampler.paired_field)
     if _is_wide(sampler, sampler.paired_field):
-        paired_value = paired_value.bit_count()
+        paired_value = count_ones(paired_value)
     pairing = (paired_value * GOLDEN + sampler.paired_field) * GOLDEN
     is_new = _cover(sampler, sampler.report[PATH_HASH], 0)
     is_new_pair = _cover(sampler, sampler.report[PATH_HASH] + pairing, 1)
@@ -220,7 +220,7 @@ def _novelty(sampler: Sampler) -> int:
             if _is_wide(sampler, field):
                 # It may be a number or a set: its extremes and its size stand for it.
                 is_new |= _is_new_extreme(sampler, field, value)
-                value = value.bit_count()
+                value = count_ones(value)
             feature = field << _VALUE_BITS | value
             is_new |= _cover(sampler, feature, 0)
             is_new_pair |= _cover(sampler, feature + pairing, 1)
