@@ -6,15 +6,18 @@ import threading
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from interpreter.expressions import Expr, Local
 from interpreter.faults import Fault, Trouble
-from interpreter.graph import Graph, Node, Offer, Tell, blanks
+from interpreter.graph import Graph, Node, Offer, blanks
 from interpreter.lowered import CHANCE, OVER
 from interpreter.lowering.flow import lower
-from interpreter.lowering.position_copies import is_apart
-from interpreter.python import Blocks, Counters, Mode, Query, Record, compile_query, lay_out
+from interpreter.lowering.observations import ObservationLowering
+from interpreter.lowering.position_copies import owner_of_position
+from interpreter.observations import Section, Telling, unpack
+from interpreter.python import Blocks, Counters, Listing, Mode, Query, Record, compile_query, lay_out
+from interpreter.things import NONE
 
 if TYPE_CHECKING:
     from interpreter.native.lookahead import Lookahead
@@ -28,18 +31,7 @@ _MOST_QUERIES = 4096
 _LONG_STEP = 5_000  # blocks
 _TOLD_OF_AN_ENDLESS_LOOP = 8
 
-
-class Told(NamedTuple):
-    """A telling, with its values. Sets of players are -1 for everyone."""
-
-    tell: Tell
-    values: tuple[int, ...]
-    to: int
-    subject: int
-    heard_by: int
-    audiences: tuple[int, ...]
-    keys: tuple[int, ...]
-    picks: tuple[int, ...] = ()  # for the label of an action
+Told = Telling[int]
 
 
 class Machine:
@@ -61,6 +53,8 @@ class Machine:
         self._spanning = Blocks(program, self._record_slots, Mode.SPANS)
         self._asking = threading.Lock()  # all questions are lowered by one builder, and bots ask from several threads
         self._queries = lru_cache(_MOST_QUERIES)(self.query)
+        self._observer = ObservationLowering(self.lowering)
+        self.observations = self._observer.observations
         self._blanks = [len(blanks(tell.text)) for tell in program.tells]
         self._described: tuple[Record, Any] = ((), None)  # labels are asked for one after another, of one record
 
@@ -136,18 +130,11 @@ class Machine:
         return self._told(*describe(ticket, list(record)))
 
     def _told(self, number: int, emitted: tuple[int, ...]) -> Told:
-        tell, size, values = self.program.tells[number], self._blanks[number], tuple(map(int, emitted))
-        to, subject, heard_by = values[size : size + 3]
-        audiences = keys = (-1,) * size
-        rest = values[size + 3 :]
-        if tell.audiences:
-            audiences, keys, rest = rest[:size], rest[size : 2 * size], rest[2 * size :]
-        return Told(tell, values[:size], to, subject, heard_by, audiences, keys, rest)
+        return unpack(self.program.tells[number], self._blanks[number], tuple(map(int, emitted)), NONE)
 
     def position_for(self, seat: int | None, record: Record) -> Record:
         """While one player of a `together` changes things unseen, the others have the position that it began with."""
-        node = self.node(record)
-        if node is None or node.part is None or node.part.seat == seat or not is_apart(node):
+        if owner_of_position(self.node(record)) in (None, seat):
             return record
         position = list(record)
         for register, copy in self.lowering.copies.start.items():
@@ -166,6 +153,12 @@ class Machine:
         with self._asking:
             body = self.lowering.values.question(exprs, about)
         return compile_query(body, self._record_slots, self.program.faults)
+
+    def listing(self, section: Section) -> Listing:
+        """Gives each observable's number, with an owner, its audience and its value."""
+        with self._asking:
+            body = self._observer.listing(section)
+        return Listing(body, self._record_slots, self.program.faults)
 
     def value(self, expr: Expr, record: Record, bound: Mapping[Local, int] | None = None) -> int:
         """For an expression that is asked about again and again, with values for some locals."""

@@ -123,26 +123,33 @@ def lay_out(program: Program) -> tuple[dict[Register, int], int]:
 
 
 class Query:
-    """Gives the values of some expressions, from a record and arguments. It reads only the record's `slots`."""
+    """Gives the values of some expressions, from a record and arguments."""
 
-    __slots__ = ("_answer", "slots")
+    __slots__ = ("_answer",)
 
-    def __init__(self, answer: Callable[..., Any], slots: list[int]) -> None:
-        self._answer, self.slots = answer, slots
+    def __init__(self, answer: Callable[..., Any]) -> None:
+        self._answer = answer
 
     def __call__(self, record: Record, *arguments: int) -> tuple[int, ...]:
         return tuple(map(int, self._answer(record, arguments)[1]))
 
-    def for_each(self, record: Record, arguments: range) -> list[int]:
-        """The first value, for each of some arguments."""
-        answer = self._answer
-        return [answer(record, (argument,))[1][0] + 0 for argument in arguments]
+
+class Listing:
+    """Gives all that some code emits, from a record. It reads only the record's `slots`."""
+
+    def __init__(self, body: list[Statement], slots: dict[Register, int], faults: Sequence[FaultSite]) -> None:
+        writer = _Writer(slots, faults, Mode.NARRATE)
+        self._run = writer.function(body)
+        self.slots = [slots[one] + item for one in writer.loaded if one in slots for item in range(one.size)]
+
+    def __call__(self, record: Record) -> list[tuple[int, tuple[int, ...]]]:
+        emitted: list[tuple[int, tuple[int, ...]]] = []
+        self._run(record, 0, emitted)
+        return emitted
 
 
 def compile_query(body: list[Statement], slots: dict[Register, int], faults: Sequence[FaultSite]) -> Query:
-    writer = _Writer(slots, faults, Mode.ANSWER)
-    answer = writer.function(body)
-    return Query(answer, [slots[one] + item for one in writer.loaded if one in slots for item in range(one.size)])
+    return Query(_Writer(slots, faults, Mode.ANSWER).function(body))
 
 
 class _Writer:

@@ -105,24 +105,27 @@ def _heard(
 ) -> Iterator[tuple[Told, _Hearing]]:
     for one in steps:
         is_turned_up = any(told.tell.tone is Tone.RELEASE for told in one.told)
-        known = [told for told in one.told if is_turned_up or not _is_withheld(told, listener)]
+        known = [told for told in one.told if is_turned_up or not _is_withheld(game, told, listener)]
         hearing = _Hearing(game, [*withheld, *known] if is_turned_up else known, listener, one)
         for told in one.told:
-            if _is_withheld(told, listener):
+            if _is_withheld(game, told, listener):
                 withheld.append(told)
             elif told.tell.tone is Tone.RELEASE:
                 released = [held for held in withheld if held.tell.part and held.tell.part.seat == told.subject]
                 withheld = [held for held in withheld if held not in released]
-                yield from ((held, hearing) for held in released if hearing.hears_afterwards(held))
+                yield from ((held, hearing) for held in released if hearing.notices(held))
             elif hearing.hears(told):
                 yield told, hearing
 
 
-def _is_withheld(told: Told, listener: int | Listener) -> bool:
-    part, is_a_choice = told.tell.part, told.tell.tone in (Tone.CHOICE, Tone.STORY)
-    if part is None or listener is Listener.DESIGNER:
-        return False
-    return listener != part.seat and not (is_a_choice and listener == told.subject)
+def _is_among(game: Game, audience: int, listener: int | Listener) -> bool:
+    if listener is Listener.DESIGNER:
+        return True
+    return among(audience, None if isinstance(listener, Listener) else listener, game.rules.graph.players.everything)
+
+
+def _is_withheld(game: Game, told: Told, listener: int | Listener) -> bool:
+    return told.at_once != NONE and not _is_among(game, told.at_once, listener)
 
 
 def _withheld_in(game: Game, steps: Sequence[Step], listener: int | Listener) -> list[Told]:
@@ -133,7 +136,7 @@ def _withheld_in(game: Game, steps: Sequence[Step], listener: int | Listener) ->
         if not pause or not pause.part:
             break
         since_release = list(takewhile(lambda told: told.tell.tone is not Tone.RELEASE, reversed(one.told)))
-        found += [told for told in since_release if _is_withheld(told, listener)]
+        found += [told for told in since_release if _is_withheld(game, told, listener)]
         if len(since_release) < len(one.told):
             break
     return found[::-1]
@@ -153,7 +156,7 @@ class _Hearing:
 
     def __init__(self, game: Game, tellings: list[Told], listener: int | Listener, step: Step) -> None:
         self.game, self.listener = game, listener
-        self.seen_moving = [told for told in tellings if told.tell.tone is Tone.MOVE and self.knows(told.heard_by)]
+        self.seen_moving = [told for told in tellings if told.tell.tone is Tone.MOVE and self.knows(told.noticed_by)]
 
         self.evident = NOTHING_EVIDENT
         if step.before and step.state and listener is not Listener.DESIGNER:
@@ -165,22 +168,17 @@ class _Hearing:
         return any(self._comes_into_sight(label, blank) for blank in range(len(label.values)))
 
     def hears_words(self, told: Told) -> bool:
-        return self.knows(told.heard_by) or told.tell in self.evident.tellings
+        return self.knows(told.understood_by) or told.tell in self.evident.tellings
 
     def knows(self, audience: int) -> bool:
-        if self.listener is Listener.DESIGNER:
-            return True
-        seat = None if isinstance(self.listener, Listener) else self.listener
-        return among(audience, seat, self.game.rules.graph.players.everything)
+        return _is_among(self.game, audience, self.listener)
+
+    def notices(self, told: Told) -> bool:
+        """A move has no line of its own."""
+        return told.tell.tone is not Tone.MOVE and self.knows(told.noticed_by)
 
     def hears(self, told: Told) -> bool:
-        """Of a secret choice, others learn that it was made. Of a secret roll or draw, they learn nothing."""
-        tone = told.tell.tone
-        return tone is not Tone.MOVE and self.knows(told.to) and (tone is Tone.CHOICE or self.hears_words(told))
-
-    def hears_afterwards(self, told: Told) -> bool:
-        """Of what was withheld, not even the number of secret choices is told."""
-        return self.hears(told) and self.knows(told.heard_by)
+        return self.notices(told) or (told.tell in self.evident.tellings and self.knows(told.to))
 
     def may_know(self, told: Told, blank: int) -> bool:
         if self.knows(told.audiences[blank]) or self._comes_into_sight(told, blank):
@@ -214,7 +212,7 @@ class _Hearing:
                 text = f"Turn {turn}: {name}" if name else f"Turn {turn}"
             case Tone.CHOICE if not self.hears_words(told):
                 text = f"{name} chooses in secret."
-            case Tone.CHOICE if _is_withheld(told, self.listener):
+            case Tone.CHOICE if _is_withheld(self.game, told, self.listener):
                 text = f"{name} reveals: {self.words(told)}"
             case Tone.CHOICE if _only_names_picks(told.tell.text):
                 text = f"{name} {'secretly ' if is_secret else ''}chooses {self.words(told)}."

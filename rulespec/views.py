@@ -1,20 +1,20 @@
-"""What one seat may see of a position. Every screen is made from this, and from the story told to that seat."""
+"""What one seat observes of a position, in Python. Every screen is made from this, and from that seat's story."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from interpreter.expressions import Expr, Local, Op, contents, use
+from interpreter.expressions import Expr, Local
 from interpreter.graph import Offer, Text, blanks
-from interpreter.machine import ACTOR, CHANCE, DRAWN, ENDING, OVER, PAUSE, WINNERS, Machine, Record
-from interpreter.secrecy import Secrecy
+from interpreter.machine import CHANCE, PAUSE, Machine, Record
+from interpreter.observations import Aspect, Section
 from interpreter.stores import Fact, Holder, Store, Variable
-from interpreter.things import NONE, Form, Kind, Type, members, set_of, thing
+from interpreter.things import NONE, Form, Type, members, set_of
 from rulespec.errors import UsageError
 from rulespec.language.naming import Numerals, name_value, veiled
 from rulespec.language.report import did_you_mean
@@ -122,60 +122,105 @@ class _Pause(NamedTuple):
     prompt: str
 
 
-class _Reading:
-    """What a seat sees of one store. It is worked out again only when a value that it reads has changed."""
+_Decoded = TypeVar("_Decoded")
+_Emitted = list[tuple[int, tuple[int, ...]]]  # an observable's number, with an owner, an audience and a value
 
-    def __init__(self, machine: Machine, secrecy: Secrecy, store: Store) -> None:
-        self._store, self._everyone = store, secrecy.everyone.data
-        about = [Local("", thing(store.owner))] if store.owner else []
-        owner = use(about[0]) if about else None
-        value, self._under = store.of(owner), None
-        if isinstance(store, Holder):
-            audiences = [secrecy.onlookers(value, counting) for counting in (False, True)]
-            self._what = machine.query([contents(value), Expr(Op.TOP, thing(store.kind), value)], *about)
-            if store.shape == "pile":
-                component = Local("", thing(store.kind))
-                self._under = machine.query([Expr(Op.UNDER, component.type, use(component))], component)
-        else:
-            audiences, self._what = [store.seen_by.of(owner) if store.seen_by else None], machine.query([value], *about)
-        self._who = machine.query([one or secrecy.everyone for one in audiences], *about) if any(audiences) else None
-        queries = filter(None, (self._who, self._what, self._under))
-        self._inputs = itemgetter(*{slot for query in queries for slot in query.slots} or [PAUSE])
-        self._last: dict[int | None, tuple[Any, tuple[Seen, ...]]] = {}
 
-    def __call__(self, record: Record, seat: int | None) -> tuple[Seen, ...]:
-        seat = seat if self._who else None
+class _Reading(Generic[_Decoded]):
+    """What a seat sees of one section. It is worked out again only when a value that it reads has changed."""
+
+    def __init__(self, machine: Machine, section: Section) -> None:
+        self._observables, self._everyone = section.observables, machine.graph.players.everything
+        self._is_public = not any(observable.audience for observable in section.observables)
+        self._listing = machine.listing(section)
+        self._inputs = itemgetter(*self._listing.slots or [PAUSE])
+        self._last: dict[int | None, tuple[Any, _Decoded]] = {}
+
+    def read(self, record: Record, seat: int | None) -> _Decoded:
+        seat = None if self._is_public else seat
         inputs, last = self._inputs(record), self._last.get(seat)
         if last is None or last[0] != inputs:
-            last = self._last[seat] = inputs, self._read(record, seat)
+            seen = self._listing(record)
+            if not self._is_public:
+                seen = [entry for entry in seen if among(entry[1][1], seat, self._everyone)]
+            last = self._last[seat] = inputs, self._decode(seen)
         return last[1]
 
-    def _read(self, record: Record, seat: int | None) -> tuple[Seen, ...]:
-        store, owners = self._store, range(self._store.size)
-        if isinstance(store, Holder):
-            return tuple([self._held(store.kind, record, owner, seat) for owner in owners])
-        type = type_of(store)
-        if self._who is None and not (type.kind and type.kind.has_copies):
-            return tuple(self._what.for_each(record, owners))
+    def _decode(self, seen: _Emitted) -> _Decoded:
+        raise NotImplementedError
+
+
+class _ValueReading(_Reading[tuple[Seen, ...]]):
+    def __init__(self, machine: Machine, store: Store) -> None:
+        super().__init__(machine, machine.observations.of_store(store))
+        self._size, self._type = store.size, type_of(store)
+        self._has_copies = bool(self._type.kind and self._type.kind.has_copies)
+
+    def _decode(self, seen: _Emitted) -> tuple[Seen, ...]:
+        values: list[Seen] = [None] * self._size
+        for _, (owner, _, value) in seen:
+            values[owner] = _alike(self._type, value + 0) if self._has_copies else value + 0  # True stands for 1
+        return tuple(values)
+
+
+class _PlaceReading(_Reading[tuple[Seen, ...]]):
+    def __init__(self, machine: Machine, holder: Holder) -> None:
+        super().__init__(machine, machine.observations.of_store(holder))
+        self._size, self._copies, self._is_pile = holder.size, holder.kind.first_copies, holder.shape == "pile"
+
+    def _decode(self, seen: _Emitted) -> tuple[Seen, ...]:
+        counts: dict[int, int] = {}
+        contents: dict[int, int] = {}
+        orders: dict[int, list[int]] = {}
+        for number, (owner, _, value) in seen:
+            aspect = self._observables[number].aspect
+            if aspect is Aspect.CONTENTS:
+                contents[owner] = value
+            elif aspect is Aspect.ORDER:
+                orders.setdefault(owner, []).append(value)
+            else:
+                counts[owner] = value + 0
         return tuple(
-            _alike(type, self._what(record, owner)[0]) if self._sees(record, owner, seat)[0] else None
-            for owner in owners
+            [
+                self._held(contents[owner], orders.get(owner)) if owner in contents else Held(counts.get(owner), None)
+                for owner in range(self._size)
+            ]
         )
 
-    def _sees(self, record: Record, owner: int, seat: int | None) -> list[bool]:
-        """What it holds and, of a place, how much."""
-        return [among(one, seat, self._everyone) for one in self._who(record, owner)] if self._who else [True]
+    def _held(self, contents: int, downwards: list[int] | None) -> Held:
+        copies = self._copies
+        loose = sorted([copies[one] for one in members(contents - set_of(downwards) if downwards else contents)])
+        components = (*loose, *[copies[one] for one in reversed(downwards)]) if downwards else tuple(loose)
+        return Held(len(components), components, len(loose) if self._is_pile else 0)
 
-    def _held(self, kind: Kind, record: Record, owner: int, seat: int | None) -> Held:
-        (held, top), sees, copies = self._what(record, owner), self._sees(record, owner, seat), kind.first_copies
-        if not sees[0]:
-            return Held(held.bit_count() if sees[1] else None, None)
-        ordered: list[int] = []
-        while self._under and top != NONE:
-            ordered.append(copies[top])
-            held, (top,) = held - (1 << top), self._under(record, top)
-        loose = sorted([copies[one] for one in members(held)])
-        return Held(len(loose) + len(ordered), (*loose, *reversed(ordered)), len(loose) if self._under else 0)
+
+class _PauseReading(_Reading[_Pause]):
+    def __init__(self, machine: Machine, pause: int) -> None:
+        super().__init__(machine, machine.observations.of_pause(pause))
+        node, self._floor = machine.program.pauses[pause], machine.program.floor
+        self._prompt = node.exit.prompt if node and isinstance(node.exit, Offer) else ()
+
+    def _decode(self, seen: _Emitted) -> _Pause:
+        actor, moment, named = None, list[Any](), list[tuple[str, str]]()
+        fillings: list[str] | None = None
+        for number, (_, _, value) in seen:
+            observable = self._observables[number]
+            aspect, key = observable.aspect, observable.key
+            if aspect is Aspect.ACTOR:
+                actor = int(value)
+            elif aspect is Aspect.MOMENT:
+                moment += key
+            elif aspect is Aspect.PROMPT:
+                fillings = [veiled(blank.type) for blank in blanks(self._prompt)]
+            elif observable.value and (word := name_value(observable.value.type, int(value), self._floor)):
+                if aspect is Aspect.BLANK and fillings:
+                    fillings[key] = word
+                elif key:
+                    named.append((key, word))
+                else:
+                    moment.append(word)
+        prompt = "" if fillings is None else worded(self._prompt, iter(fillings))
+        return _Pause(actor, tuple(moment), tuple(sorted(named)), prompt)
 
 
 class Viewer:
@@ -183,20 +228,21 @@ class Viewer:
         self.machine, self.graph = machine, machine.graph
         self.stores = self.graph.stores
         self.positions = {store: position for position, store in enumerate(self.stores)}
-        self.secrecy, self._has_secrets = Secrecy(self.graph), self.graph.has_secrets
+        self.secrecy = machine.observations.secrecy
         self.withholds = any(tell.part for tell in machine.program.tells)
-        self._readings = [_Reading(machine, self.secrecy, store) for store in self.stores]
+        self._readers = [
+            (_PlaceReading(machine, store) if isinstance(store, Holder) else _ValueReading(machine, store)).read
+            for store in self.stores
+        ]
         self.comes_into_sight = cache(self.secrecy.comes_into_sight)
         self.audience = cache(self._audience)
-        self._at_pause = cache(self._pause_reader)
+        self._at_pause = cache(partial(_PauseReading, machine))
 
     def view(self, record: Record, seat: int | None) -> View:
         position = self.machine.position_for(seat, record)
-        stores = tuple([reading(position, seat) for reading in self._readings])
-        if record[ACTOR] == OVER:
-            return View(seat, None, ("over", record[ENDING], record[WINNERS], record[DRAWN]), stores, (), "", self)
-        actor, moment, locals_, prompt = self._at_pause(record[PAUSE])(record, seat)
-        return View(seat, actor, moment, stores, locals_, prompt, self)
+        stores = tuple([read(position, seat) for read in self._readers])
+        actor, moment, locals_, prompt = self._at_pause(record[PAUSE]).read(record, seat)
+        return View(seat, actor, moment, stores, locals_, "" if seat is None else prompt, self)
 
     def _audience(self, expr: Expr, *picked: Local) -> Expr | None:
         """Who can work out an expression, where some picks are only supposed, and so are no secret."""
@@ -204,42 +250,6 @@ class Viewer:
         for local in (local for local in picked if local in companions):
             audience = audience and audience.substitute(companions[local], self.secrecy.everyone)
         return audience
-
-    def _pause_reader(self, pause: int) -> Callable[[Record, int | None], _Pause]:
-        node, secrecy, floor = self.machine.program.pauses[pause], self.secrecy, self.machine.program.floor
-        assert node and isinstance(node.exit, Offer)
-        offer, live = node.exit, self.machine.lowering.liveness.live[node]
-        where: tuple[Any, ...] = (pause,)
-        own = dict.fromkeys(live, True)
-        if self._has_secrets:
-            # Which copy of a rule is running, or which rule, can depend on a secret; and so can what it has counted.
-            where, own = () if secrecy.is_telltale(offer) else offer.at[1:], secrecy.locals_shown(node, live)
-        question = tuple((action.name, *(pick.local.name for pick in action.picks)) for action in offer.actions)
-        shown = [*blanks(offer.prompt), *map(use, own)]
-        insiders = node.part.together.circle if node.part else offer.circle
-        query = self.machine.query(
-            [insiders or secrecy.everyone, *shown, *(secrecy.audience(one) or secrecy.everyone for one in shown)]
-        )
-
-        def read(record: Record, seat: int | None) -> _Pause:
-            (circle, *found), decides = query(record), seat == record[ACTOR]
-            if not decides and not among(circle, seat, secrecy.everyone.data):
-                return _Pause(None, ("private",), (), "")
-            if not decides and node.part:
-                return _Pause(node.part.seat, node.part.together.at[1:], (), "")
-            words = iter(
-                name_value(one.type, value, floor) if among(audience, seat, secrecy.everyone.data) else None
-                for one, value, audience in zip(shown, found, found[len(shown) :], strict=False)
-            )
-            prompt = worded(offer.prompt, (next(words) or veiled(blank.type) for blank in blanks(offer.prompt)))
-            known = [
-                (local.name, word) for local, word in zip(own, words, strict=True) if word and (decides or own[local])
-            ]
-            moment = (*(where or (question if decides else ())), *(word for name, word in known if not name))
-            named = tuple(sorted(pair for pair in known if pair[0]))
-            return _Pause(int(record[ACTOR]), moment, named, prompt if decides else "")
-
-        return read
 
     def words(self, text: Text, values: Iterable[int], audiences: Iterable[int], seat: int) -> str:
         """A text as one seat reads it. Chance keeps no secrets."""

@@ -55,6 +55,7 @@ from interpreter.lowering.position_copies import PositionCopies, is_apart
 from interpreter.lowering.ranges import Ranges
 from interpreter.lowering.storage import Planes
 from interpreter.lowering.values import Values
+from interpreter.observations import listeners
 from interpreter.stores import Fact, Holder, Store
 from interpreter.things import NONE, Form, thing
 
@@ -355,7 +356,7 @@ class Lowering:
             self._aside(tell.to)  # the rules say to whom, so that can be at fault too
         with self.code.only(Extra.NARRATION):
             self.program.tells.append(tell)
-            asides = map(self._aside, [*tell.asides(), *map(use, picks)])
+            asides = map(self._aside, [*listeners(tell, self.graph.players), *tell.asides(), *map(use, picks)])
             self.code.emit(Emit(len(self.program.tells) - 1, (*filled, *asides)))
 
     def _aside(self, expr: Expr | None) -> Value:

@@ -21,6 +21,11 @@ def is_apart(node: Node) -> bool:
     return bool(node.part and node.part.together.changed)
 
 
+def owner_of_position(node: Node | None) -> int | None:
+    """The one seat that sees the position here, if there is one. The others see the start of the `together`."""
+    return node.part.seat if node and node.part and is_apart(node) else None
+
+
 class PositionCopies:
     def __init__(self, storage: Storage, togethers: list[Together]) -> None:
         self._code = storage.code

@@ -355,5 +355,5 @@ def fixed_query(expr: Expr, *about: Local) -> Query:
         body = Values([], faults, ranges).question([expr], about)
     answer = body[-1]
     if len(body) == 2 and isinstance(answer, Emit) and answer.values[0].is_const:
-        return Query(lambda record, arguments: (0, (answer.values[0].lo,)), [])
+        return Query(lambda record, arguments: (0, (answer.values[0].lo,)))
     return compile_query(body, {}, faults)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 
 from interpreter.lowered import CHANCE, Emit, Program, Statement, Value
-from interpreter.lowering.hearing import Channel
+from interpreter.lowering.observation_words import HASH_BITS, HEADING, Channel
 from interpreter.native.kernels import Shared, Words
 from interpreter.native.playouts import CAPPED, FAULTED
 from interpreter.native.writer import Writer, width
@@ -40,6 +40,9 @@ class AdvanceCall(Shared):
     action: int
     picked: int
     was_hidden: int
+    withheld_words: Words
+    withheld_length: int
+    unreleased: int  # words withheld since the last release; the caller carries this from step to step
 
 
 _FIELDS = list(inspect.get_annotations(AdvanceCall))
@@ -61,22 +64,39 @@ class _Observing(Writer):
         let = self.let
         (value,) = emitted.values
         channel = Channel(emitted.tell)
+        field = channel.name.lower()
         bits = width(value)
         whole = self.operand(value, bits)
         for shift in range(0, bits, 64):
             word = whole if bits == 64 else let(f"trunc i{bits} {let(f'lshr i{bits} {whole}, {shift}')} to i64")
             if channel is Channel.WORD:
-                length = self.get("length")
-                place = self.word(self.get("words", "ptr"), let(f"and i64 {length}, {MOST_WORDS - 1}"))
-                self.lines.append(f"store i64 {word}, ptr {place}")
-                self.set("length", let(f"add i64 {length}, 1"))
-            elif channel is Channel.GLIMPSE:
+                self._append("words", "length", word)
+            elif channel is Channel.WITHHELD:
+                self._append("withheld_words", "withheld_length", word)
+                self._add("unreleased", 1)
+            elif channel is Channel.RELEASE:
+                self._release()
+            elif channel is Channel.DIGEST:
                 hashed = let(f"call i64 @mixed(i64 {let(f'add i64 {word}, 1')})")
-                so_far = let(f"mul i64 {self.get('digest')}, {_DIGEST_MULTIPLIER}")
-                self.set("digest", let(f"add i64 {so_far}, {hashed}"))
+                so_far = let(f"mul i64 {self.get(field)}, {_DIGEST_MULTIPLIER}")
+                self.set(field, let(f"add i64 {so_far}, {hashed}"))
             else:
-                field = channel.name.lower()
                 self.set(field, word if channel is Channel.ACTION else let(f"or i64 {self.get(field)}, {word}"))
+
+    def _add(self, field: str, amount: str | int) -> None:
+        self.set(field, self.let(f"add i64 {self.get(field)}, {amount}"))
+
+    def _append(self, words: str, length: str, word: str, count: str | int = 1) -> None:
+        place = self.word(self.get(words, "ptr"), self.let(f"and i64 {self.get(length)}, {MOST_WORDS - 1}"))
+        self.lines.append(f"store i64 {word}, ptr {place}")
+        self._add(length, count)
+
+    def _release(self) -> None:
+        let, unreleased = self.let, self.get("unreleased")
+        word = let(f"or i64 {unreleased}, {HEADING << HASH_BITS}")
+        is_any = let(f"icmp ne i64 {unreleased}, 0")
+        self._append("words", "length", word, let(f"zext i1 {is_any} to i64"))
+        self.set("unreleased", 0)
 
     def fail(self, fault: int, value: str) -> None:
         self.end(f"ret i64 {FAULTED - fault}")

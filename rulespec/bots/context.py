@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from interpreter.lowering.hearing import NO_LISTENER
+from interpreter.lowering.observation_words import NO_LISTENER
 from interpreter.native.advance import UNLIMITED, AdvanceCall
 from interpreter.native.intrinsics import below
 from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
@@ -55,6 +55,9 @@ class BotState(Shared):
     length: int  # of those, in words
     room: int
     digest: int  # of the seat's last view
+    withheld_words: Words  # a ring of the latest that a `together` has kept from the seat
+    released: int  # how many of those it has been told since the game began; it reads no others
+    unreleased: int
     updated_at: int  # the length at which the roots were found
     is_lenient: int  # a world need not fit the digests, for now
     worlds: Words  # their addresses, and then that of one more for trials
@@ -94,7 +97,7 @@ def listen(context: SearchContext, source: Words, target: Words, ticket: int, se
     run = context.run
     run.ticket, run.listener = ticket, seat
     run.steps, run.max_tickets, run.max_turns = 1, UNLIMITED, UNLIMITED
-    run.length = run.revealed = run.picked = run.was_hidden = 0
+    run.length = run.withheld_length = run.revealed = run.picked = run.was_hidden = 0
     context.work += 2 * _CALL_WORK
     return int(context.advance(source, target, run))
 

@@ -7,7 +7,9 @@ from statistics import fmean
 import numpy as np
 
 from interpreter.lowered import OVER
-from interpreter.lowering.hearing import NO_LISTENER, Hearing
+from interpreter.lowering.flow import lower
+from interpreter.lowering.gauges import gauges
+from interpreter.lowering.observation_words import NO_LISTENER, ObservationWords
 from interpreter.native.advance import MOST_WORDS, UNLIMITED, Advance, AdvanceCall, Question
 from interpreter.native.compiler import Compiled
 from interpreter.native.kernels import Words
@@ -31,19 +33,21 @@ def turn_measures_of(game: Game) -> Compiled:
     """Lists the active player, and then the measures of a turn."""
     measures = [measure.value for measure in game.rules.measures.declared if measure.each_turn]
     model = model_of(game)
-    return Question(model.program, model.hearing.gauges([model.graph.active.of(None), *measures], None)).compile()
+    return Question(model.program, gauges(model.lowering, [model.graph.active.of(None), *measures], None)).compile()
 
 
 class Model:
     def __init__(self, game: Game) -> None:
         self.graph = game.rules.graph
         self.start = game.engine.to_words(game.start().record)
-        self.hearing = hearing = Hearing(self.graph)
-        self.program, progress = hearing.program(), self.graph.progress
-        self.has_secrets = hearing.has_secrets
+        # A lowering of its own, because views add to the machine's, perhaps on another thread.
+        self.lowering = lower(self.graph)
+        words = ObservationWords(self.lowering)
+        self.program, progress = words.program(), self.graph.progress
+        self.has_secrets = self.graph.has_secrets
         self._advance = Advance(self.program).compile()
-        self._view = Question(self.program, hearing.view()).compile() if self.has_secrets else None
-        self._progress = Question(self.program, hearing.gauges([], progress.of)).compile() if progress else None
+        self._view = Question(self.program, words.view()).compile() if self.has_secrets else None
+        self._progress = Question(self.program, gauges(self.lowering, [], progress.of)).compile() if progress else None
         self._horizon, self._spread, self._is_cooperative = 0, 1.0, False
         if self._progress:
             self._calibrate(self._progress)
@@ -63,6 +67,7 @@ class Model:
         context.is_cooperative = self._is_cooperative
         context.run = AdvanceCall()
         context.run.words = np.zeros(MOST_WORDS, np.int64)
+        context.run.withheld_words = np.zeros(MOST_WORDS, np.int64)
         context.run.stream = np.zeros(1, np.int64)
         context.record, context.scratch = np.zeros((2, context.size), np.int64)
         context.scores = np.zeros(context.players)

@@ -31,7 +31,7 @@ from rulespec.bots.names import read_name
 from rulespec.bots.perfect import solved_graph_of
 from rulespec.bots.samples import Listener, Sample
 from rulespec.bots.tree import DEEPEST, ROOT, SLOTS_A_NODE, TRIALS, Edge, Node, PathStep, Tree
-from rulespec.bots.worlds import OBSERVATION_SIZE, STEP_SIZE, World
+from rulespec.bots.worlds import OBSERVATION_SIZE, STEP_SIZE, WITHHELD_ROOM, World
 from rulespec.game import Game
 from rulespec.state import State
 
@@ -97,6 +97,7 @@ class GameRunner:
             bot.worlds = _addresses(self._new_worlds(bot.world_count + 1))
             bot.room = _FIRST_ROOM
             bot.observations = _words(bot.room)
+            bot.withheld_words = _words(WITHHELD_ROOM)
         bot.roots = _words(max(bot.world_count, 1) * self.context.size)
         return bot
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from interpreter.lowering.hearing import HEADING
+from interpreter.lowering.observation_words import HASH_BITS, HEADING
 from interpreter.native.advance import MOST_WORDS
 from interpreter.native.intrinsics import below, by_address, copy, count_ones, row_size, rows_of
 from interpreter.native.kernels import Shared, Words, kernel
@@ -19,6 +19,7 @@ from rulespec.bots.context import (
 
 FITS = 1 << 62  # as a world's score
 NO_TICKET = -1
+WITHHELD_ROOM = 1 << 16  # words; a world is held to the latest half of them
 
 _PROBES = 256  # tickets that are tried blindly for a step, before a likely one is sought
 _FEW_TICKETS = 8  # so many are tried sooner than one is sought
@@ -26,7 +27,6 @@ _SIGN = -(1 << 63)
 _ALL_BITS = -1
 _WORD_BITS = 64
 _SCORE_A_WORD = 2 * _WORD_BITS  # more than the bits of the next word can add
-_HASH_BITS = 48  # of a word that has a heading
 
 
 class Observation:
@@ -46,6 +46,8 @@ class WorldStep:
 
     observation: int  # where the next that is to be explained begins
     digest: int
+    withheld: int  # words that have been kept from the seat so far
+    unreleased: int  # of those
     actor: int
     tickets: int
     split: int
@@ -78,7 +80,7 @@ world_at = by_address(World)
 @kernel
 def reset_worlds(context: SearchContext, bot: BotState, start: Words, actor: int, tickets: int, split: int) -> None:
     """Begins a game."""
-    bot.length = bot.settled = 0
+    bot.length = bot.settled = bot.released = bot.unreleased = 0
     bot.updated_at = -1
     bot.digest = look(context, start, bot.seat)
     for number in range(bot.world_count):
@@ -86,7 +88,8 @@ def reset_worlds(context: SearchContext, bot: BotState, start: Words, actor: int
         world.length = 0
         copy(world.records, start, context.size)
         step = step_at(world.steps, 0)
-        step.observation, step.digest = 0, bot.digest
+        step.observation = step.withheld = step.unreleased = 0
+        step.digest = bot.digest
         step.actor, step.tickets, step.split = actor, tickets, split
 
 
@@ -100,15 +103,33 @@ def _add_view(context: SearchContext, record: Words, seat: int, old_digest: int)
         return
     digest = run.digest + (run.tickets if run.actor == seat else 0)
     run.length = min(run.length + 1, MOST_WORDS)
-    run.words[run.length - 1] = HEADING << _HASH_BITS | digest & (1 << _HASH_BITS) - 1
+    run.words[run.length - 1] = HEADING << HASH_BITS | digest & (1 << HASH_BITS) - 1
+
+
+@kernel
+def _keep_withheld(context: SearchContext, bot: BotState) -> None:
+    """Once words are released, each world goes back to where it began to guess them."""
+    run, before = context.run, bot.released
+    withheld = bot.released + bot.unreleased
+    for position in range(min(run.withheld_length, MOST_WORDS)):
+        bot.withheld_words[(withheld + position) % WITHHELD_ROOM] = run.withheld_words[position]
+    bot.unreleased = run.unreleased
+    bot.released = withheld + run.withheld_length - run.unreleased
+    if bot.released > before:
+        for number in range(bot.world_count):
+            world = world_at(bot.worlds[number])
+            while world.length and step_at(world.steps, world.length).withheld > before:
+                world.length -= 1
 
 
 @kernel
 def observe(context: SearchContext, bot: BotState, record: Words, actor: int, ticket: int) -> None:
     """Notes what the seat learns of a true step. This is the only way in which the game reaches its bot."""
     run = context.run
+    run.unreleased = bot.unreleased
     if listen(context, record, context.scratch, ticket, bot.seat):
         return
+    _keep_withheld(context, bot)
     _add_view(context, context.scratch, bot.seat, bot.digest)
     if run.length or actor == bot.seat:
         observation = observation_at(bot.observations[bot.length :], 0)
@@ -121,20 +142,41 @@ def observe(context: SearchContext, bot: BotState, record: Words, actor: int, ti
 
 
 @kernel
-def _agrees(context: SearchContext, bot: BotState, world: World, at: int, words: int) -> int:
-    """Whether a step's first words are those observed. If not, the world's score is how near they came."""
-    observed = bot.observations[at + OBSERVATION_SIZE :]
-    length = observation_at(bot.observations[at:], 0).length
+def _explained(bot: BotState, step: WorldStep) -> int:
+    """How many of the words that the seat knows come before a step."""
+    return step.observation + min(step.withheld, bot.released)
+
+
+@kernel
+def _note_mismatch(world: World, explained: int, got: int, wanted: int) -> None:
+    """A world's score is how near it came."""
+    if got >> HASH_BITS == HEADING or wanted >> HASH_BITS == HEADING:
+        got = wanted = _ALL_BITS  # the bits of a hash point to no pick
+    nearness = explained * _SCORE_A_WORD + _WORD_BITS - count_ones(got ^ wanted)
+    if nearness > world.score:
+        world.score = nearness
+        world.got, world.wanted = got & ~wanted, wanted & ~got
+
+
+@kernel
+def _agrees(context: SearchContext, bot: BotState, world: World, step: WorldStep, words: int) -> int:
+    """Whether a step's first words are those observed, and what it withholds is what has since been released."""
+    run, explained = context.run, _explained(bot, step)
+    listed = min(run.withheld_length, MOST_WORDS)
+    for position in range(min(listed, bot.released - step.withheld)):
+        number = step.withheld + position
+        wanted = bot.withheld_words[number % WITHHELD_ROOM]
+        is_kept = bot.released - number < WITHHELD_ROOM // 2
+        if is_kept and run.withheld_words[position] != wanted:
+            _note_mismatch(world, explained, run.withheld_words[position], wanted)
+            return False
+        explained += 1
+    observed = bot.observations[step.observation + OBSERVATION_SIZE :]
+    length = observation_at(bot.observations[step.observation :], 0).length
     for position in range(words):
-        got = context.run.words[position]
-        wanted = observed[position] if position < length else HEADING << _HASH_BITS
-        if got != wanted:
-            if got >> _HASH_BITS == HEADING or wanted >> _HASH_BITS == HEADING:
-                got = wanted = _ALL_BITS  # the bits of a hash point to no pick
-            nearness = (at + position) * _SCORE_A_WORD + _WORD_BITS - count_ones(got ^ wanted)
-            if nearness > world.score:
-                world.score = nearness
-                world.got, world.wanted = got & ~wanted, wanted & ~got
+        wanted = observed[position] if position < length else HEADING << HASH_BITS
+        if run.words[position] != wanted:
+            _note_mismatch(world, explained + position, run.words[position], wanted)
             return False
     return True
 
@@ -145,12 +187,13 @@ def take(context: SearchContext, bot: BotState, world: World, ticket: int) -> in
     run, step = context.run, step_at(world.steps, world.length)
     source = world.records[world.length * context.size :]
     target = source[context.size :]
+    run.unreleased = step.unreleased
     if listen(context, source, target, ticket, bot.seat):
         return False
-    if run.length < MOST_WORDS and not _agrees(context, bot, world, step.observation, run.length):
+    if run.length < MOST_WORDS and not _agrees(context, bot, world, step, run.length):
         return False
     _add_view(context, target, bot.seat, step.digest)
-    return _agrees(context, bot, world, step.observation, run.length - 1 if bot.is_lenient else run.length)
+    return _agrees(context, bot, world, step, run.length - 1 if bot.is_lenient else run.length)
 
 
 @kernel
@@ -234,6 +277,7 @@ def keep_step(context: SearchContext, world: World, ticket: int) -> None:
     after = step_at(world.steps, world.length)
     after.observation = step.observation + (OBSERVATION_SIZE + run.length if run.length else 0)
     after.digest = run.digest
+    after.withheld, after.unreleased = step.withheld + run.withheld_length, run.unreleased
     after.actor, after.tickets, after.split = run.actor, run.tickets, run.split
 
 
@@ -245,7 +289,7 @@ def extend(context: SearchContext, bot: BotState, world: World, remembered: int)
         if step.observation == bot.length:
             world.score = FITS
             return True
-        world.score = step.observation * _SCORE_A_WORD - 1
+        world.score = _explained(bot, step) * _SCORE_A_WORD - 1
         world.got = world.wanted = 0
         if world.length >= remembered:
             step.action = NO_ACTION
