@@ -96,6 +96,7 @@ class ObservationWords:
         notices = self._among(told.noticed_by)
         if tell.tone is Tone.MOVE:
             # A move is listed only where it unveils what a text names. Otherwise the view tells what came of it.
+            # The words give the components whole, where a story gives only what the text says of them.
             if not any(self._secrecy.comes_into_sight(key, blanks(tell.text)[0]) for key in self._keys):
                 return
             notices = code.both(notices, code.any(told.values[0]))
