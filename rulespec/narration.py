@@ -89,33 +89,33 @@ def story(
     lines: list[Line] = []
     for _, group in groupby(heard, lambda pair: _run_of(pair[0])):
         run = list(group)
-        told, hearing = run[0]
+        told, knowledge = run[0]
         turn += told.tell.tone is Tone.TURN
         if told.tell.tone is Tone.STORY:
             lines.pop()  # the designer's words replace the plain ones
         if told.tell.tone is Tone.DRAW:
             lines.append(_drawn(run))
         else:
-            lines.append(_rolled(run) if told.tell.tone is Tone.CHANCE else hearing.line(told, turn))
+            lines.append(_rolled(run) if told.tell.tone is Tone.CHANCE else knowledge.line(told, turn))
     return lines
 
 
 def _heard(
     game: Game, steps: list[Step], listener: int | Listener, withheld: list[Told]
-) -> Iterator[tuple[Told, _Hearing]]:
+) -> Iterator[tuple[Told, _Knowledge]]:
     for one in steps:
         is_turned_up = any(told.tell.tone is Tone.RELEASE for told in one.told)
         known = [told for told in one.told if is_turned_up or not _is_withheld(game, told, listener)]
-        hearing = _Hearing(game, [*withheld, *known] if is_turned_up else known, listener, one)
+        knowledge = _Knowledge(game, [*withheld, *known] if is_turned_up else known, listener, one)
         for told in one.told:
             if _is_withheld(game, told, listener):
                 withheld.append(told)
             elif told.tell.tone is Tone.RELEASE:
                 released = [held for held in withheld if held.tell.part and held.tell.part.seat == told.subject]
                 withheld = [held for held in withheld if held not in released]
-                yield from ((held, hearing) for held in released if hearing.notices(held))
-            elif hearing.hears(told):
-                yield told, hearing
+                yield from ((held, knowledge) for held in released if knowledge.notices(held))
+            elif knowledge.hears(told):
+                yield told, knowledge
 
 
 def _is_among(game: Game, audience: int, listener: int | Listener) -> bool:
@@ -151,7 +151,7 @@ def _run_of(told: Told) -> object:
     return Tone.CHANCE if is_die else object()
 
 
-class _Hearing:
+class _Knowledge:
     """One listener's knowledge of one step."""
 
     def __init__(self, game: Game, tellings: list[Told], listener: int | Listener, step: Step) -> None:
@@ -236,11 +236,11 @@ def _sentence(text: str) -> str:
     return text if text[1:2].isdigit() else text[:1].upper() + text[1:]
 
 
-def _rolled(rolls: list[tuple[Told, _Hearing]]) -> Line:
-    faces, (last, hearing) = [hearing.words(told) for told, hearing in rolls], rolls[-1]
+def _rolled(rolls: list[tuple[Told, _Knowledge]]) -> Line:
+    faces, (last, knowledge) = [knowledge.words(told) for told, knowledge in rolls], rolls[-1]
     outcomes, rolled = joined(faces), last.tell.text[0]
     kind = rolled.type.kind if isinstance(rolled, Expr) else None
-    face = faces[-1] if isinstance(rolled, str) or hearing.may_know(last, 0) else ""
+    face = faces[-1] if isinstance(rolled, str) or knowledge.may_know(last, 0) else ""
     if kind is None:
         return Line(Tone.CHANCE, f"The {'rolls are' if rolls[1:] else 'roll is'} {outcomes}.", face=face)
     if kind.role is Role.VALUE and face:
@@ -248,12 +248,12 @@ def _rolled(rolls: list[tuple[Told, _Hearing]]) -> Line:
     return Line(Tone.CHANCE, f"Chance picks {outcomes}.")
 
 
-def _drawn(draws: list[tuple[Told, _Hearing]]) -> Line:
+def _drawn(draws: list[tuple[Told, _Knowledge]]) -> Line:
     first, game = draws[0][0], draws[0][1].game
     assert first.tell.subject
     kind = first.tell.subject.type.of
     holder, owner = kind.places[first.subject]
-    known = [told.values[0] for told, hearing in draws if hearing.may_know(told, 0)]
+    known = [told.values[0] for told, knowledge in draws if knowledge.may_know(told, 0)]
     names = [kind.names[one] for one in (known if holder.shape == "pile" else sorted(known))]
     unknown = len(draws) - len(known)
     what, place = joined(names + [veiled(things(kind), unknown)] * bool(unknown)), place_name(kind, first.subject)

@@ -321,8 +321,7 @@ class Match:
         seat = listener if isinstance(listener, int) else None
         everyone = self.game.rules.graph.players.everything
         choices = (told for told in self.steps[move + 1].told if told.tell.tone is Tone.CHOICE)
-        heard = (told for told in choices if not told.tell.part or seat in (told.tell.part.seat, told.subject))
-        return any(among(told.to, seat, everyone) for told in heard)
+        return any(among(told.to & told.at_once, seat, everyone) for told in choices)
 
     def replay_stops(self, listener: int | Listener | None) -> list[int]:
         """Where a replay pauses, in moves: before each decision that the listener knows of, and at the end."""

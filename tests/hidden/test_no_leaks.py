@@ -159,7 +159,7 @@ def test_a_file_that_invites_a_leak_keeps_its_secrets(name, rules_file):
 
 
 def test_a_leak_planted_in_narration_is_found(monkeypatch):
-    monkeypatch.setattr(narration._Hearing, "may_know", lambda *_: True)
+    monkeypatch.setattr(narration._Knowledge, "may_know", lambda *_: True)
     assert set(leaks(rulespec.load("hearts"))[0]) == {"narration"}
 
 

@@ -149,7 +149,7 @@ def deaf_to(lost):
         (ObservationWords, "_see_pause", lambda *_: None),
         (ObservationWords, "_emit", deaf_to(Channel.RELEASE)),
         (observation_words, "owner_of_position", lambda _: None),
-        (narration._Hearing, "may_know", lambda *_: True),
+        (narration._Knowledge, "may_know", lambda *_: True),
     ],
 )
 def test_a_fault_planted_in_one_face_is_found(owner, name, fault, monkeypatch, no_deduction):
