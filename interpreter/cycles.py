@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from interpreter.calls import calls_among, run_by
 from interpreter.expressions import Expr, Local, Op
 from interpreter.graph import Assign, BeginTurn, Branch, Graph, Move, Node, Offer, Shuffle, Swap, Write, inputs
 from interpreter.spot import Spot
@@ -20,7 +21,8 @@ Cell = Local | Variable | Kind  # a kind stands for the places of all its compon
 class Cycle:
     """`steering` has all that changes on the way round and can affect the way taken. If it repeats, so does the loop.
 
-    It is None for a loop that counts its own rounds. `culprits` are the lines that let a turn pass without a decision.
+    It is None for a loop that counts its own rounds, or whose way depends on the stack of calls.
+    `culprits` are the lines that let a turn pass without a decision.
     """
 
     at: Spot
@@ -34,23 +36,31 @@ def find_cycles(graph: Graph) -> dict[Node, Cycle]:
     nodes = graph.nodes()
     sources = defaultdict[Node, list[Node]](list)
     for node in nodes:
-        for successor in node.within_a_step():
+        for successor in _onward_within_a_step(node):
             sources[successor].append(node)
     cycles: dict[Node, Cycle] = {}
+    called = set(run_by(calls_among(nodes)))
     depths = defaultdict[Node, int](int)
     for top in nodes:  # an outer loop comes before those inside it
         if not top.loop or not (body := _on_a_cycle(top, sources, avoiding=cycles)):
             continue
-        steering = None if _counts_its_rounds(top) else _steering(top, _on_a_cycle(top, sources, avoiding={}), sources)
+        steering = None
+        if not _counts_its_rounds(top) and top not in called:
+            around = _on_a_cycle(top, sources, avoiding={})
+            steering = None if calls_among(around) else _steering(top, around, sources)
         cycles[top] = Cycle(top.loop, depths[top], steering, _culprits(body, sources))
         for node in body:
             depths[node] += 1
     return cycles
 
 
+def _onward_within_a_step(node: Node) -> list[Node]:
+    return [] if isinstance(node.exit, Offer) else node.onward()
+
+
 def _on_a_cycle(top: Node, sources: dict[Node, list[Node]], avoiding: dict[Node, Cycle]) -> list[Node]:
     def successors(node: Node) -> list[Node]:
-        return [one for one in node.within_a_step() if one not in avoiding]
+        return [one for one in _onward_within_a_step(node) if one not in avoiding]
 
     ahead = dict.fromkeys(reachable(successors(top), successors))
     if top not in ahead:

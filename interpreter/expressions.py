@@ -20,7 +20,12 @@ class Op(Enum):
     READ = auto()  # [owner]; Variable
     BEFORE = auto()  # value, as it was at the previous decision
     LOOKUP = auto()  # thing, or a number in range; (name, a value for each thing)
-    CAST = auto()  # value, as another type, [who is declared to know it]; [(lowest, highest) that it lies within]
+    RETYPE = auto()  # value, which is the same integer in the new type
+    CLAMP = auto()  # number or thing, as a thing; (lowest, highest) that it is known to lie within
+    SEEN_BY = auto()  # value, the players who are declared to know it
+    CAPTION = auto()  # value, as a blank that says what a `show` is about, and is not itself revealed by it
+    QUOTE = auto()  # condition; `at` has its own words, for telling why it fails
+    PAIR = auto()  # thing, thing: the owner of an entry such as `player.stock(resource)`; the entry's name
     FAIL = auto()  # [the value that it failed on]; FaultSite
     ADD = auto()
     SUBTRACT = auto()
@@ -62,11 +67,14 @@ class Op(Enum):
     TOP = auto()  # place
     UNDER = auto()  # component
     ABOVE = auto()  # component
+    CALL = auto()  # arguments; Function
 
 
+# These give the value of their first argument.
+WRAPPERS = frozenset({Op.RETYPE, Op.CLAMP, Op.SEEN_BY, Op.CAPTION, Op.QUOTE})
 BINDERS = frozenset({Op.FILTER, Op.SUM, Op.GATHER, Op.HIGHEST, Op.MOST})
-_LOCATIONS = frozenset({Op.CONTENTS, Op.PLACE_OF, Op.TOP, Op.UNDER, Op.ABOVE})
-_READERS = _LOCATIONS | {Op.READ}
+LOCATIONS = frozenset({Op.CONTENTS, Op.PLACE_OF, Op.TOP, Op.UNDER, Op.ABOVE})
+_READERS = LOCATIONS | {Op.READ}
 
 
 @dataclass(eq=False)
@@ -80,6 +88,21 @@ class Local:
     is_public: bool = False  # it only ever holds what the public state has held
 
 
+class Function:
+    """A definition that calls itself, and so cannot be written out. Its body has no free local but its parameters."""
+
+    body: Expr
+
+    def __init__(self, name: str, parameters: list[Local], result: Type) -> None:
+        self.name, self.parameters, self.result = name, parameters, result
+        # Until it has a body, it may read anything.
+        self.has_body, self.reads_state, self.parts = False, True, 1
+
+    def complete(self, body: Expr) -> None:
+        self.body, self.has_body, self.parts = body, True, body.parts
+        self.reads_state = not body.is_complete or any(part.op in _READERS for part in body.walk())
+
+
 class Expr:
     __slots__ = ("args", "at", "data", "depth", "free", "op", "parts", "reads_state", "type")
 
@@ -87,6 +110,8 @@ class Expr:
         self.op, self.type, self.args, self.data, self.at = op, type, args, data, at
         free: frozenset[Local] = frozenset([data]) if op is Op.LOCAL else frozenset()
         reads_state, parts, depth = op in _READERS, 1, 0
+        if op is Op.CALL:
+            reads_state, parts = data.reads_state, data.parts
         for arg in args:
             free |= arg.free
             reads_state |= arg.reads_state
@@ -109,14 +134,26 @@ class Expr:
     @property
     def reads_places(self) -> bool:
         """Whether moving a component can change the value."""
-        return any(part.op in _LOCATIONS for part in self.walk())
+        return any(part.op in LOCATIONS for part in self.walk())
 
     def walk(self) -> Iterator[Expr]:
-        waiting = [self]
+        """Its parts and, once each, those of the functions that it calls."""
+        waiting, entered = [self], set[Function]()
         while waiting:
             part = waiting.pop()
             yield part
             waiting.extend(part.args)
+            if part.op is Op.CALL and part.data.has_body and part.data not in entered:
+                entered.add(part.data)
+                waiting.append(part.data.body)
+
+    def functions(self) -> list[Function]:
+        """Those that it calls, directly or through others."""
+        return list(dict.fromkeys(part.data for part in self.walk() if part.op is Op.CALL))
+
+    @property
+    def is_complete(self) -> bool:
+        return all(function.has_body for function in self.functions())
 
     def with_args(self, *args: Expr) -> Expr:
         return Expr(self.op, self.type, *args, data=self.data, at=self.at)
@@ -163,6 +200,11 @@ def combine(op: Op, left: Expr, right: Expr, at: Spot = NOWHERE) -> Expr:
 
 def choose(condition: Expr, then: Expr, otherwise: Expr, at: Spot = NOWHERE) -> Expr:
     return Expr(Op.IF, then.type, condition, then, otherwise, at=at)
+
+
+def clamp(value: Expr, type: Type, at: Spot = NOWHERE) -> Expr:
+    """The thing at a position that is known to be in its kind, and so not none."""
+    return Expr(Op.CLAMP, type, value, data=(0, type.of.size - 1), at=at)
 
 
 def as_set(value: Expr) -> Expr:

@@ -26,6 +26,7 @@ class Trouble(Enum):
     NONE_GOES_FIRST = "none-goes-first"
     NONE_WINS = "none-wins"
     ENDLESS_LOOP = "endless-loop"
+    TOO_DEEP = "too-deep"
     TOO_MANY_CHOICES = "too-many-choices"
     NO_CHOICE = "no-choice"
     INVARIANT = "invariant"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -261,7 +261,31 @@ class Fail:
     value: Expr | None = None
 
 
-Exit = Jump | Branch | Offer | End | Fail
+@dataclass(eq=False)
+class Call:
+    """Runs a rule that is built once for all its callers. Their locals are kept on a stack until it returns.
+
+    `entry` sets its parameters and jumps to its `start`. It `resumes` at the first node, or at a second by `end turn`.
+    """
+
+    rule: str
+    at: Spot
+    entry: Node
+    start: Node
+    resumes: list[Node]
+    can_pause: bool
+
+
+@dataclass(eq=False)
+class Return:
+    """Ends the latest of the `calls`. `way` is a position in its `resumes`."""
+
+    way: int
+    can_pause: bool
+    calls: list[Call] = field(default_factory=list)
+
+
+Exit = Jump | Branch | Offer | Call | Return | End | Fail
 
 
 @dataclass(eq=False)
@@ -289,7 +313,23 @@ class Node:
                 return [then, otherwise]
             case Offer(actions=actions):
                 return [action.then for action in actions]
+            case Call(entry=entry):
+                return [entry]
+            case Return(way, _, calls):
+                return list(dict.fromkeys(call.resumes[way] for call in calls))
         return []
+
+    def onward(self) -> list[Node]:
+        """The successors within the rule in hand: a call is stepped over, and a return leads nowhere."""
+        match self.exit:
+            case Call(resumes=resumes):
+                return resumes
+            case Return():
+                return []
+        return self.successors()
+
+    def onward_and_inward(self) -> list[Node]:
+        return [self.exit.entry, *self.exit.resumes] if isinstance(self.exit, Call) else self.onward()
 
     def within_a_step(self) -> list[Node]:
         """The successors that play reaches with no decision and no chance event."""
@@ -329,10 +369,12 @@ class Together:
     changed: list[Variable | Kind] = field(default_factory=list)  # by some player, before their last decision
 
 
-def predecessors(nodes: list[Node]) -> defaultdict[Node, list[Node]]:
+def predecessors(
+    nodes: list[Node], following: Callable[[Node], list[Node]] = Node.successors
+) -> defaultdict[Node, list[Node]]:
     found = defaultdict(list)
     for node in nodes:
-        for successor in node.successors():
+        for successor in following(node):
             found[successor].append(node)
     return found
 
@@ -370,7 +412,7 @@ class Graph:
         return any(isinstance(one, Tell) and one.tone is Tone.TURN and one.subject for one in self.effects())
 
     def nodes(self) -> list[Node]:
-        return reachable(self.starts, Node.successors)
+        return reachable(self.starts, Node.onward_and_inward)
 
     def offers(self) -> Iterator[Offer]:
         return (node.exit for node in self.nodes() if isinstance(node.exit, Offer))

@@ -7,8 +7,9 @@ so that labels, narration and views can all keep the secret.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
+from interpreter.calls import calls_among, run_by
 from interpreter.expressions import YES, Expr, Local, Op, as_set, use
 from interpreter.graph import (
     Action,
@@ -17,6 +18,7 @@ from interpreter.graph import (
     Effect,
     Graph,
     Influence,
+    Jump,
     Move,
     Node,
     Offer,
@@ -33,21 +35,18 @@ from interpreter.secret_choices import SecretChoices
 from interpreter.things import TRUTH
 
 
-def caption(value: Expr) -> Expr:
-    """The same value, as a blank that says what a `show` is about, and is not itself revealed by it."""
-    return Expr(Op.CAST, value.type, value, at=value.at)
-
-
-def _is_caption(blank: Expr) -> bool:
-    return blank.op is Op.CAST and not blank.data and [arg.type for arg in blank.args] == [blank.type]
-
-
 def guard_secrets(graph: Graph) -> None:
     """Adds the audiences of locals to the graph, and fills in those of everything that is told."""
     if graph.has_secrets:
         _Guard(graph).run()
     for node in graph.nodes():
         node.effects = [effect for effect in node.effects if not isinstance(effect, Influence)]
+
+
+def _sayings_alike(node: Node, wordings: Counter[Hashable]) -> list[Tell]:
+    """Those whose words more than one arm of a fork can say."""
+    sayings = (one for one in node.effects if isinstance(one, Tell) and one.tone is Tone.SAY)
+    return [tell for tell in sayings if wordings[wording(tell.text)] > 1]
 
 
 class _Guard(Secrecy):
@@ -57,10 +56,16 @@ class _Guard(Secrecy):
         self.offers = [node.exit for node in self.nodes if isinstance(node.exit, Offer)]
         self.secret = SecretChoices(graph, self.origins)
         self._witnesses: dict[Tell, Local] = {}  # for a text whose blanks would tell the arms of a secret fork apart
+        calls = calls_among(self.nodes)
+        self._called, self._called_rules = set(run_by(calls)), {call.start for call in calls}
+        self._called_sayings: set[Tell] = set()  # that would tell apart the arms of a fork in some caller
+        self._callers_witness = Local("", TRUTH)
 
     def run(self) -> None:
         for fork, arms in self.secret.forks.items():
             self._influence(fork, arms)
+        for call in calls_among(node for node in self.nodes if self._called_sayings and node not in self._called):
+            call.entry.effects.insert(0, Influence(self._callers_witness, YES, afresh=True))
         while secret := [local for local, who in self._sources() if who and local not in self.graph.audiences]:
             self.graph.audiences.update({local: Local("", self.everyone.type) for local in secret})
         for node in self.nodes:
@@ -75,12 +80,12 @@ class _Guard(Secrecy):
             Local("", TRUTH),
             Counter(what for arm in arms for what in {sign.what for sign in arm.signs}),
         )
-        visits = Counter(node for arm in arms for node in arm.nodes)
+        visits = Counter(node for arm in arms for node in arm.own)
         for arm in arms:
-            merging = self.secret.flows.merging(arm.nodes)
-            for node in (node for node in arm.nodes if visits[node] == 1):
-                tells = (one for one in node.effects if isinstance(one, Tell) and one.tone is Tone.SAY)
-                self._witnesses |= {tell: witness for tell in tells if wordings[wording(tell.text)] > 1}
+            merging = self.secret.flows.merging(arm.own)
+            self._hand_on(witness, arm, wordings)
+            for node in (node for node in arm.own if visits[node] == 1):
+                self._witnesses |= dict.fromkeys(_sayings_alike(node, wordings), witness)
                 for assign in [one for one in merging if one in node.effects]:
                     node.effects.insert(node.effects.index(assign) + 1, Influence(assign.local, use(witness)))
         if isinstance(fork.exit, Branch) and arms:
@@ -89,6 +94,15 @@ class _Guard(Secrecy):
             for action in offer.actions:
                 who = self._insiders(offer) if action in self.secret.actions else self.everyone
                 action.then.effects.insert(bool(action.story), Influence(witness, seen_by(YES, who), afresh=True))
+
+    def _hand_on(self, witness: Local, arm: Arm, wordings: Counter[Hashable]) -> None:
+        """A called rule cannot see the witness of its caller's fork, so every call in the arm hands it on."""
+        called = (node for node in arm.nodes if node in self._called)
+        if sayings := [tell for node in called for tell in _sayings_alike(node, wordings)]:
+            self._called_sayings.update(sayings)
+            for node in arm.own:
+                if isinstance(node.exit, Jump) and node.exit.to in self._called_rules:
+                    node.effects.append(Influence(self._callers_witness, use(witness)))
 
     def _guard_action(self, offer: Offer, action: Action) -> None:
         """A label keeps the picks that are secret in themselves. Whether it is heard at all keeps the others."""
@@ -186,8 +200,10 @@ class _Guard(Secrecy):
     def _address(self, tell: Tell) -> None:
         if tell.tone is Tone.DRAW and tell.subject:
             tell.heard_by = self.onlookers(tell.subject, counting=True)
-        kept = [blank if tell.tone is not Tone.SHOW or _is_caption(blank) else None for blank in blanks(tell.text)]
+        kept = [blank if tell.tone is not Tone.SHOW or blank.op is Op.CAPTION else None for blank in blanks(tell.text)]
         witnesses = self.audience(use(self._witnesses[tell])) if tell in self._witnesses else None
+        if tell in self._called_sayings:
+            witnesses = meet(witnesses, self.audience(use(self._callers_witness)))
         tell.audiences = tuple(blank and meet(self.audience(blank), witnesses) for blank in kept)
         tell.keys = tuple(blank and self._key(blank) for blank in kept)
 

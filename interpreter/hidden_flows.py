@@ -157,7 +157,8 @@ class HiddenFlows:
         }
         is_unseen = any(self._is_unseen(effect) for _, effect in effects)
         return _Traces(
-            is_unseen or any(self._uses.get(one.local) for one in self.merging(nodes)), frozenset(selections)
+            is_unseen or any(self._uses.get(one.local) for one in self.merging(self._public.own(fork, start))),
+            frozenset(selections),
         )
 
     def _selection(self, components: Expr) -> Hashable:

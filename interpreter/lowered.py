@@ -178,6 +178,7 @@ class Program:
     turns: Register
     first: Register
     state: list[Register]
+    stack: list[Register] = field(default_factory=list)  # the last part of the state: the calls that are under way
     blocks: list[list[Statement]] = field(default_factory=list)
     starts: list[int] = field(default_factory=list)
     pauses: list[Node | None] = field(default_factory=lambda: [None])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable
 
-from interpreter.expressions import BINDERS, Expr, Local, Op, use
+from interpreter.expressions import BINDERS, WRAPPERS, Expr, Local, Op, use
 from interpreter.graph import Assign, Influence, Node, Offer, Pick
 from interpreter.stores import Holder
 from interpreter.things import NONE
@@ -13,7 +13,7 @@ from interpreter.walking import reachable
 
 # For each operation that gives components, the arguments among which those components are found.
 _CARRIERS = {
-    **dict.fromkeys([Op.CAST, Op.SINGLE, Op.FIRST, Op.LAST, Op.FILTER, Op.MOST, Op.WITHOUT, Op.WITHIN], (0,)),
+    **dict.fromkeys([*WRAPPERS, Op.SINGLE, Op.FIRST, Op.LAST, Op.FILTER, Op.MOST, Op.WITHOUT, Op.WITHIN], (0,)),
     **dict.fromkeys([Op.FROM, Op.GATHER], (1,)),
     Op.UNION: (0, 1),
     Op.IF: (1, 2),

@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from interpreter.calls import calls_among, reachable_in_play, with_their_calls
 from interpreter.control import Control
-from interpreter.expressions import Expr, Local, Op
+from interpreter.expressions import WRAPPERS, Expr, Local, Op
 from interpreter.graph import (
+    Call,
     Change,
     Effect,
     Graph,
@@ -56,6 +58,7 @@ class Arm:
 
     start: Node
     nodes: list[Node]
+    own: list[Node]  # those among them that share the locals of the fork
     signs: list[Sign]  # of those nodes; one is sure only if the arm is bound to give it
     possible: dict[Hashable, int | None]  # all that can be noticed after it, with the change if there can be only one
 
@@ -73,6 +76,10 @@ def is_decision(node: Node) -> bool:
     return isinstance(node.exit, Offer) and node.exit.actor is not None
 
 
+def _over_calls(node: Node) -> list[Node]:
+    return node.exit.resumes if isinstance(node.exit, Call) else node.successors()
+
+
 def shows_count(holder: Holder) -> bool:
     return holder.seen_by is None or holder.count_seen_by is None
 
@@ -83,7 +90,10 @@ class PublicEffects:
         parts = [part for together in graph.togethers for part in together.parts]
         self._parts = {node: part for part in parts for node in nodes_of(part, until=part.revealed)}
         self._block_starts, self._players = {together.start for together in graph.togethers}, graph.players
-        self.stretch, self.governed, self.arm = cache(self._stretch), cache(self._governed), cache(self._arm)
+        self._called_rules = {call.start for call in calls_among(origins.nodes)}
+        self._reachable = reachable_in_play if self._called_rules else reachable
+        self.stretch, self.arm = cache(self._stretch), cache(self._arm)
+        self._outside_calls = cache(self._governed_outside_calls)
         self.showing, self._changes = cache(self._showing), cache(self._changes_by_subject)
         self._signs = cache(lambda node: list(self._signs_of(node)))
 
@@ -96,23 +106,36 @@ class PublicEffects:
 
     def _stretch(self, start: Node) -> list[Node]:
         """The nodes whose effects are noticed all at once with those of `start`."""
-        later = reachable([start], self._onward)
+        later = self._reachable([start], self._onward)
         if start not in self._parts:
             return later
-        block = reachable(self._parts[start].together.start.successors(), self._onward)
+        block = self._reachable(self._parts[start].together.start.successors(), self._onward)
         before = predecessors([node for node in block if self._onward(node)])
         return list(dict.fromkeys([*later, *reachable([start], before.__getitem__)]))
 
-    def _governed(self, fork: Node, start: Node) -> list[Node]:
-        """The nodes of an arm. A decision that leads back to the fork answers for all that follows it."""
-        decided = self._control.decided_by(fork, start)
+    def governed(self, fork: Node, start: Node) -> list[Node]:
+        """The nodes of an arm, and of the rules that it calls."""
+        return with_their_calls(self._outside_calls(fork, start))
+
+    def _governed_outside_calls(self, fork: Node, start: Node) -> list[Node]:
+        """A decision that leads back to the fork answers for all that follows it."""
+        decided = self._control.decided_outside_calls(fork, start)
         inside = set(decided)
-        leads_back = set(reachable([fork], predecessors(decided).__getitem__))
+        leads_back = set(reachable([fork], predecessors(decided, _over_calls).__getitem__))
 
         def following(node: Node) -> Iterable[Node]:
-            return () if is_decision(node) and node in leads_back else filter(inside.__contains__, node.successors())
+            return () if is_decision(node) and node in leads_back else filter(inside.__contains__, _over_calls(node))
 
         return reachable(decided[:1], following)
+
+    def own(self, fork: Node, start: Node) -> list[Node]:
+        """The nodes of an arm that share the fork's locals: those of its rule, and those that pass arguments on."""
+        nodes = self._outside_calls(fork, start)
+        if not self._called_rules:
+            return nodes
+        inside = set(nodes) - self._called_rules
+        found = reachable(inside & {start}, lambda node: filter(inside.__contains__, node.onward()))
+        return [*found, *(call.entry for call in calls_among(found))]
 
     def follow_ups(self, nodes: list[Node]) -> list[Offer]:
         """The decisions and chance events that belong to the nodes of an arm."""
@@ -134,7 +157,7 @@ class PublicEffects:
                 change = possible.setdefault(sign.what, None)
                 is_sure = sign.is_sure and change == sign.change and self._control.always_follows(node, start)
                 signs.append(sign._replace(is_sure=is_sure, change=change))
-        return Arm(start, nodes, signs, possible)
+        return Arm(start, nodes, self.own(fork, start), signs, possible)
 
     def _asking(self, node: Node, decisions: list[Offer], fork: Node) -> list[Sign]:
         """A further question to the chooser can be kept secret, but another player reads what they are asked."""
@@ -143,17 +166,17 @@ class PublicEffects:
             return []
         chooser = fork.exit.actor if isinstance(fork.exit, Offer) else None
         signs = [Sign(ASKED, offer.at, True)]
-        if (
-            chooser
-            and offer.actor
-            and shape(self._origins.settled(chooser)) != shape(self._origins.settled(offer.actor))
-        ):
+        if chooser and offer.actor and self._spellings(chooser).isdisjoint(self._spellings(offer.actor)):
             question = wording(offer.prompt), *(wording(action.label.text) for action in offer.actions)
             signs.append(Sign((ASKED, question), offer.at, True))
         return signs
 
+    def _spellings(self, player: Expr) -> set[Hashable]:
+        """A parameter of a called rule may be any of its arguments."""
+        return set(map(shape, self._origins.aliases(player)))
+
     def _repeats(self, node: Node) -> bool:
-        return node in reachable(self._onward(node), self._onward)
+        return node in self._reachable(self._onward(node), self._onward)
 
     def _signs_of(self, node: Node) -> Iterator[Sign]:
         if node.draw and node.draw.target:
@@ -206,7 +229,7 @@ class PublicEffects:
         start = self._origins.known_from(local)
         if start is None:
             return None
-        certain = (node for node in reachable([start], self._onward) if self._control.always_follows(node, start))
+        certain = (node for node in self._reachable([start], self._onward) if self._control.always_follows(node, start))
         found = [effect for node in certain for effect in node.effects if self._shows(effect, local)]
         found.sort(key=lambda effect: isinstance(effect, Write))  # what is plainly meant comes first
         return next((one for one in found if not isinstance(one, Write) or self.stands_alone(one, start)), None)
@@ -224,7 +247,7 @@ class PublicEffects:
         return False
 
     def _is(self, value: Expr | None, local: Local) -> bool:
-        while value and value.op in (Op.CAST, Op.SINGLE):
+        while value and value.op in (*WRAPPERS, Op.SINGLE):
             value = value.args[0]
         return value is not None and value.op is Op.LOCAL and self._origins.original(value.data) is local
 
@@ -260,7 +283,7 @@ class PublicEffects:
             return [one for one in self._onward(node) if one is not start]
 
         nodes = [node for node, one in self._changes(start)[write.variable] if one is write]
-        return any(node not in reachable(onward(node), onward) for node in nodes)
+        return any(node not in self._reachable(onward(node), onward) for node in nodes)
 
     def changes_after(self, start: Node) -> list[Write | Move]:
         return [effect for node in self.stretch(start) for effect in node.effects if isinstance(effect, Write | Move)]

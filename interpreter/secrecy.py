@@ -10,8 +10,10 @@ from functools import cached_property, reduce
 from interpreter.control import Control
 from interpreter.expressions import (
     BINDERS,
+    LOCATIONS,
     Expr,
     Formula,
+    Function,
     Local,
     Op,
     choose,
@@ -40,7 +42,7 @@ Audience = Expr | None
 
 def seen_by(value: Expr, audience: Expr) -> Expr:
     """The same value, declared to be known to just these players."""
-    return Expr(Op.CAST, value.type, value, audience, at=value.at)
+    return Expr(Op.SEEN_BY, value.type, value, audience, at=value.at)
 
 
 def meet(*audiences: Audience) -> Audience:
@@ -58,16 +60,17 @@ class Secrecy:
         self.graph = graph
         self.everyone = const(graph.players.everything, things(graph.players))
         self.nobody = const(0, things(graph.players))
+        self._functions: dict[Function, Function] = {}
 
     def audience(self, expr: Expr) -> Audience:
         """Who can see all that the expression reads."""
         args = expr.args
-        if not expr.reads_state and expr.op is not Op.CAST and self.graph.audiences.keys().isdisjoint(expr.free):
+        if not expr.reads_state and expr.op is not Op.SEEN_BY and self.graph.audiences.keys().isdisjoint(expr.free):
             return None
         match expr.op:
             case Op.LOCAL:
                 return use(self.graph.audiences[expr.data])
-            case Op.CAST if args[1:]:
+            case Op.SEEN_BY:
                 return None if args[1].op is Op.CONST and args[1].data == self.everyone.data else args[1]
             case Op.COUNT | Op.ANY if self.shows_its_size(args[0]):
                 return None
@@ -80,6 +83,8 @@ class Secrecy:
                 return meet(self.audience(args[0]), self.onlookers(args[0]))
             case Op.PLACE_OF | Op.UNDER | Op.ABOVE:
                 return meet(self.audience(args[0]), self.onlookers(place_of(args[0], expr.at)))
+            case Op.CALL if knowers := self._knowers(expr.data):
+                return meet(*map(self.audience, args), Expr(Op.CALL, knowers.result, *args, data=knowers, at=expr.at))
             case Op.IF:
                 return meet(self.audience(args[0]), self._either(args[0], *map(self.audience, args[1:])))
             case Op.AND:
@@ -90,6 +95,13 @@ class Secrecy:
             shut_out = Expr(Op.GATHER, each.type, args[0], combine(Op.WITHOUT, self.everyone, each), data=expr.data)
             return meet(self.audience(args[0]), combine(Op.WITHOUT, self.everyone, shut_out))
         return meet(*map(self.audience, args))
+
+    def _knowers(self, function: Function) -> Function | None:
+        """A function of the same arguments, for who can see all that this one reads. None if it reads no secret."""
+        if function not in self._functions and any(map(_can_be_secret, function.body.walk())):
+            self._functions[function] = knowers = Function(function.name, function.parameters, self.everyone.type)
+            knowers.complete(self.audience(function.body) or self.everyone)
+        return self._functions.get(function)
 
     @cached_property
     def origins(self) -> Origins:
@@ -184,8 +196,8 @@ class Secrecy:
         holders = [place.data] if place.op is Op.PLACE else place.type.of.holders
         found: Audience = None
         for holder in holders:
-            number = combine(Op.SUBTRACT, Expr(Op.CAST, NUMBER, place), const(holder.first_place))
-            owner = Expr(Op.CAST, thing(holder.owner), number, data=(0, holder.size - 1))
+            number = combine(Op.SUBTRACT, Expr(Op.RETYPE, NUMBER, place), const(holder.first_place))
+            owner = Expr(Op.CLAMP, thing(holder.owner), number, data=(0, holder.size - 1))
             if place.op is Op.PLACE and place.args:
                 owner = place.args[0]
             seers = applied(holder.seen_by, owner)
@@ -202,14 +214,16 @@ def applied(formula: Formula | None, owner: Expr | None) -> Audience:
 
 
 def _unpaired(expr: Expr) -> Expr:
-    """The owner of `p.stock(wood)` is worked out from the number of the pair. This makes it plainly `p`."""
-    if expr.op is Op.LOOKUP and expr.args[0].op is Op.CAST and (pair := expr.args[0].args[0]).op is Op.ADD:
-        row = pair.args[0]
-        if row.op is Op.MULTIPLY and row.args[0].op is Op.LOOKUP and row.args[1].op is Op.CONST:
-            first, firsts = row.args[0].args[0], expr.data[1]
-            if first.type == expr.type and firsts == tuple(n // row.args[1].data for n in range(len(firsts))):
-                return first
+    """The player of the pair in `p.stock(wood)` is plainly `p`."""
+    if expr.op is Op.LOOKUP and (pair := expr.args[0]).op is Op.PAIR:
+        return dict(zip(pair.type.of.attributes, pair.args, strict=True))[expr.data[0]]
     return expr.with_args(*map(_unpaired, expr.args)) if expr.op in (Op.SINGLE, Op.UNION, Op.IF) else expr
+
+
+def _can_be_secret(part: Expr) -> bool:
+    if part.op is Op.READ:
+        return part.data.seen_by is not None
+    return part.op is Op.SEEN_BY or (part.op in LOCATIONS and can_hide(part.type.kind))
 
 
 def can_hide(kind: Kind | None) -> bool:

@@ -4,7 +4,7 @@ Both back ends run the same lowered graph, so only something like this can notic
 """
 
 import operator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from copy import copy
 from itertools import combinations
 
@@ -18,6 +18,10 @@ from rulespec.language import tree
 
 
 class Broke(Exception):
+    pass
+
+
+class TooSlow(Exception):
     pass
 
 
@@ -59,6 +63,7 @@ class Position:
 
     def __init__(self, stores, floor):
         self.floor, self.locals, self.values, self.places = floor, {}, {}, {}
+        self.patience = 100_000  # values to work out; a few random games would take most of the time
         for store in stores:
             for owner, start in enumerate(getattr(store, "starts", ())):
                 if isinstance(store, Variable):
@@ -90,6 +95,15 @@ class Position:
         self.locals = outer
         return found
 
+    @contextmanager
+    def inside(self, parameters, arguments):
+        outer = self.locals
+        self.locals = dict(zip(parameters, [self.value(one) for one in arguments], strict=True))
+        try:
+            yield
+        finally:
+            self.locals = outer
+
     def owner(self, expr):
         owner = self.value(expr) if expr else 0
         require(owner != NONE)
@@ -97,6 +111,9 @@ class Position:
 
     def value(self, expr):
         value, args = self.value, expr.args
+        self.patience -= 1
+        if self.patience < 0:
+            raise TooSlow
         match expr.op:
             case Op.CONST:
                 return unpacked(expr.type, expr.data)
@@ -108,8 +125,14 @@ class Position:
                 return expr.data.first_place + self.owner(args[0] if args else None)
             case Op.LOOKUP:
                 return unpacked(expr.type, expr.data[1][self.owner(args[0])])
-            case Op.CAST:
-                return min(max(value(args[0]), expr.data[0]), expr.data[1]) if expr.data else value(args[0])
+            case Op.RETYPE | Op.SEEN_BY | Op.CAPTION | Op.QUOTE | Op.CLAMP:
+                return value(args[0])
+            case Op.PAIR:
+                firsts, seconds = (attribute.values for attribute in expr.type.of.attributes.values())
+                return list(zip(firsts, seconds, strict=True)).index(tuple(map(self.owner, args)))
+            case Op.CALL:
+                with self.inside(expr.data.parameters, args):
+                    return value(expr.data.body)
             case Op.FAIL:
                 raise Broke
             case Op.AND:
@@ -331,13 +354,8 @@ class Walker(Position):
                 raise GameEnded
 
     def call(self, call):
-        outer = self.locals
-        self.locals = dict(zip(call.procedure.parameters, [self.value(one) for one in call.arguments], strict=True))
-        try:
-            with suppress(Stopped):
-                yield from self.block(call.procedure.body)
-        finally:
-            self.locals = outer
+        with self.inside(call.procedure.parameters, call.arguments), suppress(Stopped):
+            yield from self.block(call.procedure.body)
 
     def block(self, block):
         for statement in block:

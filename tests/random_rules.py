@@ -1,5 +1,7 @@
 """Writes random rules files that are well typed, and free to fault."""
 
+from collections import defaultdict
+
 from hypothesis import strategies as st
 
 WORLD = """\
@@ -155,6 +157,17 @@ LOOPS = [
     ("direction", "zone = zone + step(<cells>, EACH)"),
     ("direction", "n = (n * 3 + position(EACH)) mod 41"),
 ]
+# The step of a definition that calls itself, as `SELF`.
+RECURSIONS = {
+    "number": [
+        *("(SELF + <number>)", "(SELF - SELF)", "sum(SELF for <x=player>)", "max(SELF for <x=direction>)"),
+        *("count(most(SELF for <x=player>))", "count(<x=player> where SELF > <number>)"),
+    ],
+    "truth": ["(<truth> and SELF)", "(SELF or not SELF)", "any(SELF for <x=player>)"],
+    "cell": ["(step(SELF, <direction>) otherwise <cell>)"],
+    "cells": ["neighbours(SELF)", "({SELF for <x=player>} - zone)", "(SELF if <truth> else <cells>)"],
+    "numbers": ["(SELF + {<number> mod 9})"],
+}
 BLOCKS = [
     "if <truth>:",
     "for <x=cell>:",
@@ -170,6 +183,7 @@ BLOCKS = [
 class RulesWriter:
     def __init__(self, random):
         self.random, self.serial = random, 0
+        self.defined = defaultdict(list)  # by type, the uses of the definitions that call themselves
         self.callable = []  # each rule written so far, with the types of its parameters
         board = random.choice(BOARDS)
         heap, heap_shape = random.choice(
@@ -201,7 +215,11 @@ class RulesWriter:
         if depth <= 0 or self.random.random() < 0.1:
             return choose(LEAVES[type])
         general = ANY_SET if type.endswith("s") else [] if type in ("number", "truth") else ANY_THING
-        form = choose(self.forms(FORMS[type]) + [one.replace("T", type.removesuffix("s")) for one in general])
+        form = choose(
+            self.forms(FORMS[type])
+            + self.defined[type] * 3
+            + [one.replace("T", type.removesuffix("s")) for one in general]
+        )
         return self.fill(form, list(names), depth - 1)
 
     def fill(self, form, names, depth):
@@ -261,8 +279,18 @@ class RulesWriter:
         if self.random.random() < 0.5:
             arguments = [self.make(type, names, 1) for type in types]
             lines.append(f"    if fuel > 0: {name}({', '.join([*arguments, 'fuel - 1'])})")
+            lines += self.block(names, "    ", 1) if self.random.random() < 0.7 else []
         self.callable.append((name, [*types, "fuel"]))
         return lines
+
+    def definition(self, name):
+        """It calls itself for as long as its `fuel` lasts. Later expressions can use it."""
+        result, type = self.random.choice(list(RECURSIONS)), self.random.choice(["number", "cell", "cells", "player"])
+        names = [(f"{name}_0", type)]
+        base, form = self.make(result, names, 1), self.random.choice(RECURSIONS[result])
+        step = self.fill(form.replace("SELF", f"{name}(<{type}>, fuel - 1)"), names, 1)
+        self.defined[result].append(f"{name}(<{type}>, <fuel>)")
+        return f"  {name}({name}_0, fuel): '{base} if fuel is 0 else {step}'\n"
 
     def action(self, number):
         names, picks = [], []
@@ -296,6 +324,7 @@ class RulesWriter:
         return [*lines, "        do: |", *self.block(names, " " * 10, 2)]
 
     def text(self):
+        definitions = "".join(self.definition(f"deep{number}") for number in range(self.random.choice([0, 0, 1, 2])))
         called = [line for number in range(self.random.randint(0, 3)) for line in self.rule(f"rule{number}")]
         actions = [line for number in range(self.random.randint(1, 3)) for line in self.action(number)]
         ending = f"  over: {{when: 'n > 30 and {self.make('truth', [], 2)}', winner: '{self.make('players', [], 1)}'}}"
@@ -309,7 +338,7 @@ class RulesWriter:
             "end:",
             ending,
         ]
-        return self.world + "\n".join(rules) + "\n"
+        return self.world.replace("state:\n", definitions + "state:\n") + "\n".join(rules) + "\n"
 
 
 REACHES = [

@@ -5,11 +5,14 @@ Each run tries the same few games. `RULESPEC_FRESH_RULES=5000 pytest tests/test_
 
 import os
 import random
+from contextlib import nullcontext
 
 import pytest
 from both_back_ends import assert_back_ends_agree
 from hypothesis import assume, given, note, settings
+from hypothesis import strategies as st
 from random_rules import rules_texts
+from shared_rules import sharing_every_rule
 from walking_beside import walk_beside
 
 from rulespec import RulesError
@@ -37,9 +40,10 @@ def load(text):
 
 
 @trying(120)
-@given(rules_texts)
-def test_building_and_lowering_keep_the_meaning_of_the_tree(text):
-    game = load(text)
+@given(rules_texts, st.booleans())
+def test_building_and_lowering_keep_the_meaning_of_the_tree(text, is_shared):
+    with sharing_every_rule() if is_shared else nullcontext():
+        game = load(text)
     for seed in range(3):
         walk_beside(game, random.Random(seed), 12)
 

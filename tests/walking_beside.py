@@ -1,10 +1,13 @@
 """Plays a game on the Python interpreter beside the literal walker, and requires that they agree."""
 
+from contextlib import suppress
+
 from both_back_ends import attempt
-from graph_walker import Broke, Walker, unpacked
+from graph_walker import Broke, TooSlow, Walker, unpacked
 
 from interpreter.faults import Fault
 from interpreter.machine import ACTOR, OVER, WINNERS
+from interpreter.python import lay_out
 from interpreter.stores import Holder, Variable
 from interpreter.things import Form, members
 
@@ -33,6 +36,18 @@ def assert_same_position(game, record, walker):
                 assert unpacked(store.type, seen, floor) == walker.values[store, owner], store.name
 
 
+def assert_nothing_stale(machine, record):
+    """Equal positions are equal states only if the dead locals, and the frames above the top one, are zero."""
+    program, lowering = machine.program, machine.lowering
+    slots, _ = lay_out(program)
+    dead = set(lowering.liveness.kept) - set(lowering.liveness.live.get(machine.node(record), ()))
+    assert not any(record[slots[lowering.values.register(local)]] for local in dead)
+    if program.stack:
+        depth = record[slots[program.stack[0]]]
+        assert depth == 0 or record[ACTOR] != OVER
+        assert not any(any(record[slots[one] + depth : slots[one] + one.size]) for one in program.stack[1:])
+
+
 def chosen(game, record, ticket):
     machine = game.machine
     told = machine.label(record, ticket)
@@ -43,11 +58,18 @@ def chosen(game, record, ticket):
 
 
 def walk_beside(game, dice, steps):
-    """Gives the number of steps before the game ended or broke."""
+    """Gives the number of steps before the game ended or broke, or all of them if the walker grew too slow."""
+    with suppress(TooSlow):
+        return _walk(game, dice, steps)
+    return steps
+
+
+def _walk(game, dice, steps):
     machine, walker = game.machine, Walker(game.rules.tree, game.machine.program.floor)
     record = machine.start()
     for step in range(steps):
         assert_same_position(game, record, walker)
+        assert_nothing_stale(machine, record)
         if walker.actor is None:
             return step
         counted, expected = attempt(machine.tickets, record), walked(walker.choices)

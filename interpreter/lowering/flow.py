@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from interpreter import limits, liveness
 from interpreter.expressions import Expr, Local, use
@@ -13,6 +14,7 @@ from interpreter.graph import (
     Assign,
     BeginTurn,
     Branch,
+    Call,
     Change,
     Effect,
     End,
@@ -23,6 +25,7 @@ from interpreter.graph import (
     Move,
     Node,
     Offer,
+    Return,
     Shuffle,
     Swap,
     Switch,
@@ -53,6 +56,7 @@ from interpreter.lowering.code import Operand, lift
 from interpreter.lowering.loop_guards import LoopGuards
 from interpreter.lowering.position_copies import PositionCopies, is_apart
 from interpreter.lowering.ranges import Ranges
+from interpreter.lowering.stacks import CallStack
 from interpreter.lowering.storage import Planes
 from interpreter.lowering.values import Values
 from interpreter.observations import listeners
@@ -88,10 +92,13 @@ class Lowering:
         self.values = Values(graph.stores, program.faults, ranges)
         self.code, self.storage = self.values.code, self.values.storage
         self.copies = PositionCopies(self.storage, graph.togethers)
-        self._entrances = Counter([*graph.starts, *(to for node in graph.nodes() for to in node.successors())])
+        self._entrances = Counter([*graph.starts, *(to for node in graph.nodes() for to in node.onward_and_inward())])
         self._loop_guards = LoopGuards(graph, self.values)
         self._blocks: dict[Node, int] = {}
-        self._waiting: deque[tuple[int, Node, bool]] = deque()
+        self._waiting: deque[tuple[int, Callable[[], None]]] = deque()
+        self._stacks = {in_state: CallStack(self.values, live.saved, in_state) for in_state in (True, False)}
+        self._resumptions: dict[tuple[CallStack, int], list[int]] = {}  # by address, a block for each way to resume
+        self._returns: dict[Return, int] = {}
 
         self._audit = self._lower_invariants()
         for start in graph.starts:
@@ -100,27 +107,34 @@ class Lowering:
                 self._set_off(remember=True)
                 self.code.emit(Goto(self._block(start)))
         while self._waiting:
-            block, node, resuming = self._waiting.popleft()
+            block, lower_block = self._waiting.popleft()
             with self.code.aside() as program.blocks[block]:
                 self.values.moment += 1
-                self._resume(node) if resuming else self._follow(node, 0)
+                lower_block()
+        for back, block in self._returns.items():
+            with self.code.aside() as program.blocks[block]:
+                self._return(back)
 
         kept = [self.values.register(local) for local in live.kept]
         for register in kept:
             register.starts = (0,)
         outcome = [program.pause, program.actor, program.ending, program.winners, program.drawn]
         copies = [*self.storage.twins.values(), *self.copies.registers]
-        program.state = [*outcome, *self.storage.registers, *copies, *kept]
+        program.stack = self._stacks[True].registers
+        program.state = [*outcome, *self.storage.registers, *copies, *kept, *program.stack]
         program.floor = ranges.floor
 
     def _new_block(self) -> int:
         self.program.blocks.append([])
         return len(self.program.blocks) - 1
 
+    def _later(self, lower_block: Callable[[], None]) -> int:
+        self._waiting.append((self._new_block(), lower_block))
+        return self._waiting[-1][0]
+
     def _block(self, node: Node) -> int:
         if node not in self._blocks:
-            self._blocks[node] = self._new_block()
-            self._waiting.append((self._blocks[node], node, False))
+            self._blocks[node] = self._later(partial(self._follow, node, 0))
         return self._blocks[node]
 
     def _lower_invariants(self) -> int | None:
@@ -160,6 +174,7 @@ class Lowering:
     def _set_off(self, remember: bool) -> None:
         self.code.put(self.values.rounds, 0)
         self._loop_guards.begin_step()
+        self._stacks[False].empty()
         if remember and self.storage.twins:
             with self.code.only(Extra.INVARIANTS):
                 for register, twin in self.storage.twins.items():
@@ -196,6 +211,15 @@ class Lowering:
                         return
                     self._mark((branch, bool(holds.lo)))
                     node = then if holds.lo else otherwise
+                case Call() as call:
+                    self._call(node, call)
+                    node = call.entry
+                case Return() as back:
+                    self._clear_stale(node)
+                    if back not in self._returns:
+                        self._returns[back] = self._new_block()
+                    code.emit(Goto(self._returns[back]))
+                    return
                 case Fail(site, detail):
                     code.fail(site, value(detail) if detail else 0)
                     return
@@ -206,6 +230,26 @@ class Lowering:
                 code.emit(Goto(self._block(node)))
                 return
 
+    def _call(self, node: Node, call: Call) -> None:
+        stack = self._stacks[call.can_pause]
+        stack.push(call)
+        self._clear_stale(node)
+        if (key := (stack, stack.address(call))) not in self._resumptions:
+            self._resumptions[key] = [self._later(partial(self._go_on_after, call, one)) for one in call.resumes]
+
+    def _go_on_after(self, call: Call, node: Node) -> None:
+        self._stacks[call.can_pause].pop(call)
+        self.code.emit(Goto(self._block(node)))
+
+    def _return(self, back: Return) -> None:
+        """Lowered last, when it is known which of its calls are ever made."""
+        stack = self._stacks[back.can_pause]
+        made = (address for address in map(stack.address, back.calls) if (stack, address) in self._resumptions)
+        stack.dispatch({address: self._resumptions[stack, address][back.way] for address in made})
+
+    def _clear_stale(self, node: Node) -> None:
+        self.code.body += [Put(self.values.register(local), lift(0), lift(0)) for local in self.liveness.stale[node]]
+
     def _arrive(self, node: Node) -> None:
         code, program, value, stop = self.code, self.program, self.values.value, node.exit
         actor: Operand
@@ -215,6 +259,7 @@ class Lowering:
             winners = value(stop.winners)
             code.put(program.drawn, code.without(value(stop.drawn), winners))
             code.put(program.winners, winners)
+            self._stacks[True].empty()
             code.put(program.ending, self.graph.endings.index(stop.ending))
         else:
             assert isinstance(stop, Offer)
@@ -225,11 +270,10 @@ class Lowering:
             elif stop.actions[0].label.subject:
                 value(stop.actions[0].label.subject)  # a draw to no place faults now, and not when its card is named
             program.pauses.append(node)
-            program.resumes[pause] = self._new_block()
-            self._waiting.append((program.resumes[pause], node, True))
+            program.resumes[pause] = self._later(partial(self._resume, node))
         code.put(program.pause, pause)
         code.put(program.actor, actor)
-        code.body += [Put(self.values.register(local), lift(0), lift(0)) for local in self.liveness.stale[node]]
+        self._clear_stale(node)
         if self._audit is not None and (isinstance(stop, End) or stop.actor) and not is_apart(node):
             with code.only(Extra.INVARIANTS):
                 code.emit(Goto(self._audit))

@@ -28,6 +28,14 @@ class Ranges:
     def span(self, local: Local) -> tuple[int, int]:
         return self._spans.setdefault(local, local.bounds or _widest(local))
 
+    def widest(self, local: Local) -> tuple[int, int]:
+        """All that its type allows."""
+        return (
+            (0, (2 << (limits.LARGEST_SET_MEMBER - self.floor)) - 1)
+            if local.type.form is Form.NUMBERS
+            else _widest(local)
+        )
+
     def admit(self, local: Local, lo: int, hi: int) -> None:
         if local.bounds or local.type.form is Form.SET:
             return
@@ -41,7 +49,7 @@ class Ranges:
             if local.type.form is Form.NUMBERS or (self._growth[local] < 3 and self._passes < _PATIENT_PASSES):
                 wide = lo, hi
             if local.type.form is Form.NUMBERS and self._passes >= _PATIENT_PASSES:
-                wide = 0, (2 << (limits.LARGEST_SET_MEMBER - self.floor)) - 1
+                wide = self.widest(local)
             self._spans[local] = (wide[0] if lo < least else least, wide[1] if most < hi else most)
 
     def admit_set_member(self, lowest: int) -> None:

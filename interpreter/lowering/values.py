@@ -9,11 +9,13 @@ from functools import cache
 from interpreter import limits
 from interpreter.expressions import BINDERS, Expr, Local, Op
 from interpreter.faults import Fault, FaultSite, Trouble
+from interpreter.function_steps import FunctionSteps
 from interpreter.lowered import Emit, Put, Register, Statement, Value
 from interpreter.lowering.boards import Geometry
 from interpreter.lowering.code import Code, can_fault, lift
 from interpreter.lowering.filters import Filters
 from interpreter.lowering.ranges import Ranges
+from interpreter.lowering.recursion import Recursion
 from interpreter.lowering.storage import Components, Storage
 from interpreter.python import Query, compile_query
 from interpreter.spot import Spot
@@ -37,6 +39,7 @@ class Values:
                 ranges.floor = min(ranges.floor, variable.lowest)
         self.filters = Filters(self)
         self.geometry = cache(lambda kind: Geometry(self.code, kind.board))
+        self._recursion = cache(lambda function: Recursion(self, FunctionSteps(function)))
         self.registers: dict[Local, Register] = {}
         self.rounds = Register("rounds", 0, limits.LOOP_ROUNDS + 1)
         self.moment = 0  # counts changes to the state, across which no result may be reused
@@ -186,9 +189,15 @@ class Values:
                     return value(args[0])
             case Op.LOOKUP:
                 return code.table(expr.data[1], self.present(args[0], expr.data[0], expr.at))
-            case Op.CAST:
-                inner = value(args[0])
-                return code.min(code.max(inner, expr.data[0]), expr.data[1]) if expr.data else inner
+            case Op.RETYPE | Op.SEEN_BY | Op.CAPTION | Op.QUOTE:
+                return value(args[0])
+            case Op.CLAMP:
+                return code.min(code.max(value(args[0]), expr.data[0]), expr.data[1])
+            case Op.PAIR:
+                row = code.mul(self.present(args[0], expr.data, expr.at), args[1].type.of.size)
+                return code.add(row, self.present(args[1], expr.data, expr.at))
+            case Op.CALL:
+                return self._recursion(expr.data).value(expr)
             case Op.FAIL:
                 code.fail(expr.data, *map(value, args))
                 return lift(0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 
 from interpreter.walking import reachable
 from rulespec.language import tree
@@ -28,6 +28,23 @@ class CallGraph:
     def _run_by(self, procedure: tree.Procedure) -> set[tree.Procedure]:
         """It, and all that it can call, directly or through others."""
         return set(reachable([procedure], self.callees))
+
+    def can_pause(self, procedure: tree.Procedure) -> bool:
+        return not self._pausing.isdisjoint(self.run_by(procedure))
+
+    def can_end_turn(self, procedure: tree.Procedure) -> bool:
+        return not self._ending_turns.isdisjoint(self.run_by(procedure))
+
+    @cached_property
+    def _pausing(self) -> set[tree.Procedure]:
+        return self._having(tree.Pause, tree.Draw, tree.Chooses, tree.Decision)
+
+    @cached_property
+    def _ending_turns(self) -> set[tree.Procedure]:
+        return self._having(tree.EndTurn)
+
+    def _having(self, *sorts: type[tree.Statement]) -> set[tree.Procedure]:
+        return {one for one in self.calls if any(isinstance(statement, sorts) for statement in tree.walk(one.body))}
 
     def nesting_calls(self) -> list[tree.Call]:
         """Those through which a rule can be called again while it still has more to do."""

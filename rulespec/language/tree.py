@@ -279,7 +279,9 @@ class Procedure:
     name: str
     at: Spot
     parameters: list[Local]
+    runs_together: bool
     body: Block = field(default_factory=list, repr=False)
+    words: int = 1  # its size, with its definitions written out
 
 
 @dataclass(eq=False)

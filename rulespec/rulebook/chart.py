@@ -12,7 +12,7 @@ from interpreter.expressions import Expr, Local, Op, const
 from interpreter.faults import Fault
 from interpreter.graph import Action, Assign, BeginTurn, Branch, End, Node, Offer, Tone, blanks
 from interpreter.spot import Spot
-from interpreter.things import TRUTH, Form
+from interpreter.things import Form
 from interpreter.walking import reachable
 from rulespec.errors import UsageError
 from rulespec.game import Game
@@ -144,9 +144,9 @@ def is_ever_offered(game: Game, action: Action) -> bool:
 def truth(game: Game, condition: Expr, known: _Known = ()) -> bool | None:
     """None if it depends on the position."""
     match condition.op:
-        case Op.CAST | Op.NOT if condition.args[0].type == TRUTH:
+        case Op.QUOTE | Op.SEEN_BY | Op.NOT:
             inner = truth(game, condition.args[0], known)
-            return inner if inner is None or condition.op is Op.CAST else not inner
+            return inner if inner is None or condition.op is not Op.NOT else not inner
         case Op.AND | Op.OR:
             sides, decisive = [truth(game, side, known) for side in condition.args], condition.op is Op.OR
             return decisive if decisive in sides else None if None in sides else not decisive

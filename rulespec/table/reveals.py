@@ -130,4 +130,4 @@ def _terms(offer: Offer) -> Iterator[Expr]:
 
 def _bare(shown: Expr) -> Expr:
     """A shown definition without its declared audience, which says nothing of what it is made from."""
-    return shown.args[0] if shown.op is Op.CAST and shown.args[1:] else shown
+    return shown.args[0] if shown.op is Op.SEEN_BY else shown

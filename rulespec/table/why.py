@@ -167,7 +167,7 @@ class _Explainer(Evaluator):
         """A condition and, for a comparison of numbers, how they stand."""
         test = condition
         at = condition.at
-        while test.op in (Op.CAST, Op.NOT):
+        while test.op in (Op.QUOTE, Op.SEEN_BY, Op.NOT):
             test = test.args[0]
         sides = [
             f"`{self.quote(side.at)}` is {value}"

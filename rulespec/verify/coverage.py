@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from interpreter.expressions import Expr, Op
-from interpreter.graph import Action, Branch, End, Ending, Jump, Node, Offer
+from interpreter.graph import Action, Branch, Call, End, Ending, Jump, Node, Offer
 from interpreter.spot import Spot
 from rulespec.verify.verdicts import Findings
 
@@ -53,7 +53,7 @@ def _outermost(findings: Findings, reached: set[Unreached]) -> Iterator[Unreache
     def has_lines_of_its_own(node: Node) -> bool:
         if isinstance(node.exit, Jump) and not node.effects:
             return entrances[node.exit.to] == 1
-        return bool(node.effects) or isinstance(node.exit, Offer)
+        return bool(node.effects) or isinstance(node.exit, Offer | Call)
 
     def ways_on(node: Node) -> Iterator[tuple[Node | None, Unreached | None]]:
         match node.exit:
@@ -68,8 +68,8 @@ def _outermost(findings: Findings, reached: set[Unreached]) -> Iterator[Unreache
                         yield action.then, _named(action) if actor else None
             case End(ending):
                 yield None, _named(ending)
-            case Jump(to):
-                yield to, None
+            case Jump() | Call():
+                yield from ((following, None) for following in node.onward_and_inward())
 
     waiting, seen = [graph.starts[0]], {graph.starts[0]}
     while waiting:

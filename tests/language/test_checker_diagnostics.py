@@ -141,7 +141,11 @@ MISTAKES = [
     ("target", "5..9", "about 7"),
     ("no-turn", "  turn:", "  trun:"),
     ("ending", "    winner: active\n", ""),
-    ("recursion", "    do: cell.owner = who", "    do: |\n      claim(who)\n      cell.owner = who"),
+    (
+        "recursion",
+        "    do: cell.owner = who",
+        "    do: |\n      together for p in players: nest(p)\n  nest(p): |\n    nest(p)\n    nest(p)",
+    ),
     ("beside-actions", "    actions:", "    when: yes\n    actions:"),
     ("no-actions", "    pick: cell in free\n    do: cell.owner = who", "    actions: {}"),
     ("when-before-pick", "when: weather is calm", "when: card.rank is A"),

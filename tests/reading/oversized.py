@@ -27,9 +27,11 @@ OVERSIZED = {
         "past a limit",
         GAME + "progress: d3000\ndefine:\n  d0: score\n" + repeated("  d{n}: d{last}", 3000),
     ),
-    "doubling calls": (
-        "once every rule",
-        with_action("rest: r40()") + "  r0: score += 1\n" + repeated("  r{n}: |\n    r{last}()\n    r{last}()", 40),
+    "doubling calls in a together": (
+        "20,000 steps",
+        with_action("rest: |\n together for p in players: r40()")
+        + "  r0: score += 1\n"
+        + repeated("  r{n}: |\n    r{last}()\n    r{last}()", 40),
     ),
     "a huge board": ("1,024 things", GAME + "board:\n  cell: {grid: {x: 100000, y: 100000}}"),
     "many copies": ("1,024 things", GAME + "components:\n  coin: {copies: 999999999}"),

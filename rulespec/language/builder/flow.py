@@ -22,7 +22,7 @@ class Flow:
     def node(self) -> Node:
         self._nodes += 1
         if self._nodes > limits.GRAPH_NODES:
-            raise limits.TooLarge("steps, once every rule is written out where it is called", limits.GRAPH_NODES, None)
+            raise limits.TooLarge("steps in its rules", limits.GRAPH_NODES, None)
         return Node(draw=self._draw)
 
     @contextmanager

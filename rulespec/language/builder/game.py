@@ -2,18 +2,31 @@
 
 from __future__ import annotations
 
+from interpreter.calls import link_returns
 from interpreter.graph import Graph
 from rulespec.language import tree
 from rulespec.language.builder.blocks import Blocks
-from rulespec.language.builder.calls import Calls
+from rulespec.language.builder.calls import Calls, TooRepetitive
 from rulespec.language.builder.decks import hide_decks
 from rulespec.language.builder.flow import Flow
 from rulespec.language.builder.frame import Frame
 from rulespec.language.builder.turns import Turns
+from rulespec.language.call_graph import CallGraph
 
 
 def build_graph(game: tree.Game) -> Graph:
-    turns = Turns(game, Calls(Flow()))
+    """Writes out each rule where it is called, but for those that call themselves or would be repeated too much."""
+    call_graph = CallGraph(game.procedures)
+    shared = {call.procedure for call in call_graph.nesting_calls()}
+    while True:
+        try:
+            return _build(game, Calls(Flow(), call_graph, shared))
+        except TooRepetitive as repeated:
+            shared |= repeated.procedures
+
+
+def _build(game: tree.Game, calls: Calls) -> Graph:
+    turns = Turns(game, calls)
     blocks = Blocks(turns)
     starts = [turns.lay_out()]
     blocks.build_called_rules()
@@ -35,5 +48,6 @@ def build_graph(game: tree.Game) -> Graph:
         game.progress,
         blocks.togethers,
     )
+    link_returns(graph.nodes())
     hide_decks(game, graph)
     return graph

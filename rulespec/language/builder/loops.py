@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from interpreter import limits
-from interpreter.expressions import Expr, Local, Op, as_set, combine, const, test, use
+from interpreter.expressions import Expr, Local, Op, as_set, clamp, combine, const, test, use
 from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import Node
 from interpreter.spot import Spot
@@ -38,7 +38,6 @@ def go_through(flow: Flow, local: Local, among: Expr, start: Expr | None, after:
     top = flow.loop(at)
     flow.only_if(test(Op.ANY, waiting), after)
     member = combine(Op.FROM, start, waiting) if start else Expr(Op.FIRST, local.type, waiting, at=at)
-    kind = local.type.kind
-    flow.keep(Expr(Op.CAST, local.type, member, data=(0, kind.size - 1)) if kind else member, local)
+    flow.keep(clamp(member, local.type) if local.type.kind else member, local)
     flow.keep(combine(Op.WITHOUT, waiting, as_set(use(local, at))), waiting.data)
     return top

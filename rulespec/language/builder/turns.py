@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from interpreter.expressions import Expr, Local, Op, choose, const, test, use
+from interpreter.expressions import Expr, Local, Op, choose, clamp, const, test, use
 from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import BeginTurn, End, Node, Tell, Tone, Write
 from interpreter.spot import Spot
@@ -101,7 +101,7 @@ class Turns:
         nobody = const(NONE, player)
         if self._next_up:
             named = self._next_up.of(None)
-            somebody = Expr(Op.CAST, player, named, data=(0, game.players.size - 1))
+            somebody = clamp(named, player)
             following = choose(test(Op.EQUAL, named, nobody), following, somebody)
         self._handover.effects.append(Write(game.active, None, following, at))
         if self._next_up:

@@ -35,7 +35,9 @@ class Blocks:
 
     def check_called_rules(self) -> None:
         for rule, procedure, scope in self.procedures.unchecked():
+            words_before = self.context.phrases
             procedure.body = self.rule(rule, scope)
+            procedure.words += self.context.phrases - words_before
             _mark_last_calls(procedure.body, ends_the_rule=True)
 
     def rule(self, rule: Rule, scope: Scope) -> tree.Block:

@@ -41,7 +41,7 @@ def _given_kind(value: Expr, want: Type) -> Expr:
     if value.op is Op.LOCAL and is_open(value.data.type):
         value.data.type = want
         return use(value.data, value.at)
-    return const(value.data, want, value.at) if value.op is Op.CONST else Expr(Op.CAST, want, value, at=value.at)
+    return const(value.data, want, value.at) if value.op is Op.CONST else Expr(Op.RETYPE, want, value, at=value.at)
 
 
 def coerce(value: Expr, want: Type, at: Spot) -> Expr:

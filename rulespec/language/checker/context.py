@@ -46,7 +46,8 @@ class Context:
             for entry in document.mapping("state")
             if isinstance(entry.value, Mapping) and "seen_by" in entry.value
         }
-        self._phrases = 0
+        self.is_guessing = False  # at the type of a definition that calls itself, so a mistake may be the guess's
+        self.phrases = 0
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -55,8 +56,8 @@ class Context:
             yield
 
     def spend(self, at: Spot) -> None:
-        self._phrases += 1
-        if self._phrases > MOST_PHRASES:
+        self.phrases += 1
+        if self.phrases > MOST_PHRASES:
             raise limits.TooLarge("words, once every definition is written out where it is used", MOST_PHRASES, at)
 
     def active_player(self, at: Spot) -> Expr:

@@ -100,8 +100,7 @@ def _condition(context: Context, phrase: Phrase, picked: list[str], scope: Scope
         if early and early.word not in context.names.visible(early):
             raise Problem("when-before-pick", early.at, name=early.word) from None
         raise
-    # The wrapper keeps the condition's own words at hand, for `why`.
-    return Expr(Op.CAST, TRUTH, condition, at=phrase.at)
+    return Expr(Op.QUOTE, TRUTH, condition, at=phrase.at)
 
 
 def _conjuncts(phrase: Phrase) -> list[Phrase]:

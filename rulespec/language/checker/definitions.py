@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 
 from interpreter.expressions import Expr, Formula, Local, Op, const, use
 from interpreter.secrecy import seen_by
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Variable
 from interpreter.things import Form, Kind, thing, things
+from rulespec.language.checker import recursion
 from rulespec.language.checker.coercion import settled
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.names import Declared, Definition, Stage
@@ -44,13 +46,15 @@ def meaning(context: Context, declared: Declared, owner: Expr | None, at: Spot) 
 
 
 def formula_of(context: Context, definition: Definition, kind: Kind | None, at: Spot) -> Formula:
-    if definition.formula is None:
-        subject = Local(kind.name, thing(kind)) if kind else None
-        body = apply(context, definition, {subject.name: use(subject)} if subject else {}, at)
-        definition.formula = Formula(subject, _worked_out(context, body, subject, definition))
-        if settled(body).reads_state and (seers := _declared_audience(context, definition, subject)):
-            definition.formula = Formula(subject, seen_by(settled(body), seers))
-    return definition.formula
+    if definition.formula:
+        return definition.formula
+    subject = Local(kind.name, thing(kind)) if kind else None
+    body = apply(context, definition, Scope.about(subject).given, at)
+    formula = Formula(subject, _worked_out(context, body, subject, definition))
+    if settled(body).reads_state and (seers := _declared_audience(context, definition, subject)):
+        formula = Formula(subject, seen_by(settled(body), seers))
+    definition.formula = formula if body.is_complete else None
+    return formula
 
 
 def _declared_audience(context: Context, definition: Definition, subject: Local | None) -> Expr | None:
@@ -75,21 +79,40 @@ def _worked_out(context: Context, body: Expr, subject: Local | None, definition:
     return body
 
 
-def apply(context: Context, definition: Definition, names: dict[str, Expr], at: Spot) -> Expr:
-    """The body of a definition, with its parameters or its subject standing for these values."""
+def apply(context: Context, definition: Definition, given: dict[str, Expr], at: Spot) -> Expr:
+    """The body of a definition, with its parameters or its subject standing for these values.
+
+    One that calls itself cannot be written out, so for that it is a call.
+    """
+    if definition.unfinished:
+        return recursion.inner_call(definition.unfinished, list(given.values()), at)
     if definition.stage is Stage.CHECKING:
-        raise Problem("circular", at, name=definition.entry.name)
+        raise recursion.CallsItself(definition) if given else Problem("circular", at, name=definition.entry.name)
     if definition.stage is Stage.BROKEN:
         raise AlreadyReported
-    item = defined_value(definition.entry)
-    definition.stage = Stage.CHECKING
+    definition.stage, stage_after = Stage.CHECKING, Stage.CHECKED
     try:
-        if item is None:
-            raise Problem("blank", definition.entry.key.at)
-        subject = [*names.values()][-1] if names and len(definition.parameters) <= 1 else None
-        body = code_or_table(context, item, Scope(dict(names)), subject, definition.entry.name)
+        return _body_or_call(context, definition, given, at)
     except (Problem, AlreadyReported):
-        definition.stage = Stage.CHECKED if definition.parameters else Stage.BROKEN
+        stage_after = Stage.CHECKED if definition.parameters or context.is_guessing else Stage.BROKEN
         raise
-    definition.stage = Stage.CHECKED
-    return body
+    finally:
+        definition.stage = stage_after
+
+
+def _body_or_call(context: Context, definition: Definition, given: dict[str, Expr], at: Spot) -> Expr:
+    body = partial(_body, context, definition)
+    try:
+        return body(given)
+    except recursion.CallsItself as found:
+        if found.definition is not definition:
+            raise
+    return recursion.outer_call(context, definition, given, body, at)
+
+
+def _body(context: Context, definition: Definition, given: dict[str, Expr]) -> Expr:
+    item = defined_value(definition.entry)
+    if item is None:
+        raise Problem("blank", definition.entry.key.at)
+    subject = [*given.values()][-1] if given and len(definition.parameters) <= 1 else None
+    return code_or_table(context, item, Scope(given), subject, definition.entry.name)

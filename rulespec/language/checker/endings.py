@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import NO, Expr, Op, as_set, choose, combine, const, test
+from interpreter.expressions import NO, WRAPPERS, Expr, Op, as_set, choose, combine, const, test
 from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import Ending
 from interpreter.things import NONE, TRUTH, Type, things
@@ -75,7 +75,7 @@ def _all_tie(winners: Expr, everyone: Expr) -> Expr | None:
     """Whether a ranking leaves nobody behind, which is a draw. None if the winners are not found by ranking."""
     if winners.op is Op.MOST:
         return test(Op.EQUAL, winners, everyone)
-    if winners.op is Op.CAST:
+    if winners.op in WRAPPERS:
         return _all_tie(winners.args[0], everyone)
     if winners.op is Op.IF:
         then, otherwise = (_all_tie(side, everyone) for side in winners.args[1:])

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from interpreter.expressions import Expr, Op, combine, const, place_of
+from interpreter.expressions import Expr, Op, place_of
 from interpreter.spot import Spot
 from interpreter.things import NONE, Form, Kind, thing, things
 from rulespec.language.checker.arguments import arguments_for
 from rulespec.language.checker.coercion import coerce, settled
-from rulespec.language.checker.comparisons import position
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.definitions import apply, meaning
 from rulespec.language.checker.names import Definition
@@ -121,9 +120,6 @@ def field_call(context: Context, phrase: Phrase, scope: Scope) -> Expr:
         raise Problem("arguments", phrase.at, name=callee.word, usage=f"{owner.type.of.name}.{callee.word}")
     _, second = declared.pairs.attributes.values()
     (arg,) = arguments_for([second.type.of.name], call).values()
-    row, column = (
-        position(one, callee.word, phrase.at) for one in (owner, context.expressions.expect(arg, scope, second.type))
-    )
-    number = combine(Op.ADD, combine(Op.MULTIPLY, row, const(second.type.of.size)), column)
-    pair = Expr(Op.CAST, thing(declared.pairs), number, data=(0, declared.pairs.size - 1), at=phrase.at)
+    other = context.expressions.expect(arg, scope, second.type)
+    pair = Expr(Op.PAIR, thing(declared.pairs), owner, other, data=callee.word, at=phrase.at)
     return meaning(context, declared, pair, phrase.at)

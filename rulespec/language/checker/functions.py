@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from interpreter.expressions import Expr, Local, Op, as_set, choose, combine, const, test, use
+from interpreter.expressions import Expr, Local, Op, as_set, choose, clamp, combine, const, test, use
 from interpreter.faults import FaultSite, Trouble
 from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, TRUTH, Form, Kind, Type, thing, things
@@ -245,7 +245,7 @@ def _extreme(call: Call) -> Expr:
     body = as_number(body, call.args[0].parts[0].at)
     best = reduce(lambda inner, binder: _over(Op.HIGHEST, binder, inner, call.at), binders[::-1], _rank(body, call))
     best = best if call.name == "max" else _negated(best)
-    return Expr(Op.CAST, body.type, best, data=(0, body.type.of.size - 1), at=call.at) if body.type.kind else best
+    return clamp(best, body.type, call.at) if body.type.kind else best
 
 
 @_function("first(SET)")
@@ -300,7 +300,7 @@ def _after(call: Call) -> Expr:
     moved = combine(
         Op.ADD, position(start, "position, for `after`", call.at), second if is_steps else const(1), call.at
     )
-    reached = Expr(Op.CAST, start.type, combine(Op.REMAINDER, moved, const(start.type.of.size)), at=call.at)
+    reached = Expr(Op.RETYPE, start.type, combine(Op.REMAINDER, moved, const(start.type.of.size)), at=call.at)
     return reached if is_steps else combine(Op.FROM, reached, coerce(second, start.type.many, call.args[1].at), call.at)
 
 

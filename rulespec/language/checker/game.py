@@ -72,10 +72,13 @@ def check_game(
     check_uncalled(context, blocks, defined)
     game.procedures = list(blocks.procedures.made.values())
     for call in CallGraph(game.procedures).nesting_calls() if not report.errors else ():
-        report.add(Problem("recursion", call.at, name=call.procedure.name))
+        if call.procedure.runs_together:
+            report.add(Problem("recursion", call.at, name=call.procedure.name))
     _refuse_misspelt_special_rules(context, used)
     for value in _asked_for_later(game, measures, checked):
         _limit_nesting(value)
+        for function in value.functions():
+            _limit_nesting(function.body, searches=1)
     name, unused = name or PurePath(top.file).stem, _unused(context, used)
     return CheckedRules(name, credit, prose, game, index, options, passages, looks, checked, unused, used, measures)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial, reduce
 
-from interpreter.expressions import Expr, Local, Op, as_set, choose, combine, const, test, use
+from interpreter.expressions import Expr, Local, Op, as_set, choose, clamp, combine, const, test, use
 from interpreter.spot import Spot
 from interpreter.things import (
     DIRECTIONS,
@@ -45,7 +45,7 @@ def _board(kind: Kind) -> Board:
 
 def _entry(table: list[int], position: Expr, type: Type, purpose: str, at: Spot) -> Expr:
     positions = thing(Kind("", "", Role.VALUE, ("",) * len(table)))
-    index = Expr(Op.CAST, positions, position, data=(0, len(table) - 1))
+    index = clamp(position, positions)
     return Expr(Op.LOOKUP, type, index, data=(purpose, tuple(table)), at=at)
 
 
@@ -97,7 +97,7 @@ def _leap_from_one(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
         *(test(Op.LESS, one, const(size)) for one, size in ((column, board.columns), (row, board.rows))),
     ]
     position = _add(_multiply(row, const(board.columns)), column)
-    reached = Expr(Op.CAST, thing(kind), position, data=(0, kind.size - 1))
+    reached = clamp(position, thing(kind))
     if board.has_holes:
         cells = {y * board.columns + x: cell for cell, (x, y) in enumerate(board.spots)}
         table = [cells.get(one, NONE) for one in range(board.columns * board.rows)]

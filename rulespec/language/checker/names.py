@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from interpreter.expressions import Expr, Formula, const
+from interpreter.expressions import Expr, Formula, Function, const
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Variable
-from interpreter.things import Kind, Role, thing
+from interpreter.things import Kind, Role, Type, thing
 from rulespec.language.document import Entry, Scalar
 from rulespec.language.index import Index, Sort
 from rulespec.language.report import Problem
@@ -32,6 +32,9 @@ class Definition:
     parameters: list[str]
     formula: Formula | None = None
     stage: Stage = Stage.UNCHECKED
+    # If it calls itself: what it has become for each set of argument types, and what it is now becoming.
+    functions: dict[tuple[Type, ...], Function] = field(default_factory=dict)
+    unfinished: Function | None = None
 
 
 @dataclass(eq=False)

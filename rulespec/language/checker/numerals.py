@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from interpreter.expressions import Expr, Op, choose, combine, const, test
+from interpreter.expressions import Expr, Op, choose, clamp, combine, const, test
 from interpreter.faults import FaultSite, Trouble
 from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, Form, Type
@@ -36,5 +36,5 @@ def as_numeral(number: Expr, want: Type, at: Spot) -> Expr:
     position = combine(Op.SUBTRACT, number, const(kind.lowest), at)
     fits = test(Op.AND, test(Op.LESS, const(-1), position), test(Op.LESS, position, const(kind.size)))
     site = FaultSite(Trouble.OUT_OF_RANGE, at, kind.name, span=(kind.lowest, kind.lowest + kind.size - 1))
-    stored = Expr(Op.CAST, want, position, data=(0, kind.size - 1))
+    stored = clamp(position, want)
     return choose(fits, stored, Expr(Op.FAIL, want, number, data=site), at)

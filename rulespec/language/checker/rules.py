@@ -96,7 +96,7 @@ class Procedures:
 
     def _procedure(self, rule: Rule, types: tuple[Type, ...], caller: Scope) -> tree.Procedure:
         parameters = [Local(name, type) for name, type in zip(rule.parameters, types, strict=True)]
-        procedure = tree.Procedure(rule.entry.name, rule.entry.key.at, parameters)
+        procedure = tree.Procedure(rule.entry.name, rule.entry.key.at, parameters, caller.situation.is_together)
         given = {local.name: use(local) for local in parameters}
         scope = Scope(given, situation=caller.situation, callers=(procedure, *caller.callers))
         self._situations[procedure] = caller.situation

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import product
 
 from interpreter import limits
-from interpreter.expressions import Expr, Formula, Local, Op, const, test, use
+from interpreter.expressions import Expr, Formula, Local, Op, clamp, const, test, use
 from interpreter.spot import NOWHERE, Spot
 from interpreter.stores import Fact, Holder, Store, Variable
 from interpreter.things import NONE, NUMBER, NUMBERS, TRUTH, Attribute, Form, Kind, Role, Type, members, thing, things
@@ -203,7 +203,7 @@ def _starting_numbers(
     moved = Expr(Op.SUBTRACT, NUMBER, Expr(Op.LOCAL, NUMBER, data=number), const(variable.lowest), at=at)
     # As things of a stand-in kind, the members are bits counted from the lowest.
     bits = Kind("", "", Role.VALUE, ("",) * (variable.highest - variable.lowest + 1))
-    member = Expr(Op.SINGLE, things(bits), Expr(Op.CAST, thing(bits), moved, data=(0, bits.size - 1)))
+    member = Expr(Op.SINGLE, things(bits), clamp(moved, thing(bits)))
     return tuple(context.fixed_for_each(Expr(Op.GATHER, things(bits), start, member, data=number), subject, at))
 
 

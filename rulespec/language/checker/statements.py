@@ -8,7 +8,6 @@ from functools import partial
 
 from interpreter.expressions import Expr, Local, Op, const, use
 from interpreter.graph import Text
-from interpreter.guarding import caption
 from interpreter.spot import Spot
 from interpreter.things import NUMBER, Form, Type, thing, things
 from rulespec.language import tree
@@ -151,7 +150,7 @@ class Statements:
             return (value,)
         owner = self.expressions.value(what.parts[0], scope) if what.form is Syntax.FIELD else None
         if owner and owner.type.form is Form.THING:
-            return f"The {spaced(what.parts[1].word)} of ", caption(owner)
+            return f"The {spaced(what.parts[1].word)} of ", Expr(Op.CAPTION, owner.type, owner, at=owner.at)
         source = self.context.report.texts[what.at.file][what.at.start : what.at.end]
         return (spaced(source) if what.form is Syntax.NAME else source,)
 

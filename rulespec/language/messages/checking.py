@@ -116,8 +116,8 @@ MESSAGES = {
         "If everyone loses, write `winner: nobody`.",
     ),
     "recursion": (
-        "`{name}` is called again while it still has more to do.",
-        "A rule may call itself only as its very last step. Otherwise use `repeat`.",
+        "Inside `together`, `{name}` is called again while it still has more to do.",
+        "There, a rule may call itself only as its very last step. Use `repeat`, or call it after the `together`.",
     ),
     "beside-actions": ("`{key}` cannot stand beside `actions`.", "Indent it under one of the actions."),
     "no-actions": ("`{name}` has no actions.", ""),

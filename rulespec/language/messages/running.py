@@ -49,6 +49,10 @@ MESSAGES = {
         "This comes round more than {limit:,} times with no decision and no chance event.",
         "Make sure that the loop changes what it tests. If every turn can be skipped, add an ending for that.",
     ),
+    "too-deep": (
+        "`{subject}` is called here with {value:,} calls still unfinished, which is the most that there can be.",
+        "Make sure that it stops calling itself. A rule's very last step can be repeated without limit.",
+    ),
     "too-many-choices": ("`{subject}` offers more than {limit:,} choices at once.", "Split it into several decisions."),
     "no-choice": (
         "{player} has no choice at `{subject}`, so the game is stuck.",

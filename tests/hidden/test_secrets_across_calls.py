@@ -1,0 +1,83 @@
+"""A secret holds in a rule that is reached through a call, and in a definition that uses itself."""
+
+import random
+
+import pytest
+from hidden.test_non_interference import trials
+from shared_rules import sharing_every_rule
+
+import rulespec
+from rulespec.narration import step, story
+from rulespec.verify.twins import random_play
+
+GAME = """\
+players: 2
+board: {cell: {track: 4}}
+state:
+  player.gold: {holds: 0..99 = 2, seen_by: player}
+  cell.trap: {holds: yes or no = cell.number is 3, seen_by: player(1)}
+  pot: 0..99 = 2
+define:
+  halvings(n): 0 if n is 0 else 1 + halvings(n / 2)
+  to_trap(c): 0 if c.trap else 1 + to_trap(step(c, forward))
+rules:
+  turn:
+    do: |
+      active chooses go in {1}
+      LINES
+  stash(n): |
+    if n > 0:
+      active chooses coins in 1..3
+      stash(n - 1)
+      active.gold += coins
+      say "{n} is {coins}."
+  count_down(n): |
+    if n > 0:
+      count_down(n - 1)
+      if n is 1: say "It ends at {n + 4}."
+end: {over: {when: yes, winner: active}}
+"""
+
+
+def heard(lines, labels, rules_file):
+    game, steps = rulespec.load(rules_file(GAME.replace("LINES", "\n      ".join(lines)))), []
+    for label in ["1", *labels]:
+        state = steps[-1].state if steps else game.start()
+        steps.append(step(state, state.choice(label)))
+    return [" ".join(line.text for line in story(game, steps, seat)) for seat in range(2)]
+
+
+def test_each_call_keeps_its_own_secret(rules_file):
+    own, other = heard(["stash(2)"], ["3", "1"], rules_file)
+    assert "1 is 1. 2 is 3." in own
+    assert other == heard(["stash(2)"], ["1", "2"], rules_file)[1]
+
+
+def test_a_secret_argument_stays_secret_all_the_way_down(rules_file):
+    own, other = heard(["count_down(active.gold)"], [], rules_file)
+    assert "It ends at 5." in own
+    assert "It ends at (secret)." in other
+
+
+def test_a_definition_that_uses_itself_is_as_secret_as_what_it_reads(rules_file):
+    own, other = heard(['say "{halvings(pot)}, {halvings(active.gold)}, {to_trap(cell(1))}."'], [], rules_file)
+    assert "2, 2, 2." in own
+    assert "2, (secret), (secret)." in other
+
+
+def test_an_onlooker_learns_only_what_public_effects_show_when_every_rule_is_called():
+    with sharing_every_rule():
+        results = [(seed, found) for seed in range(30) for _, found in trials(seed)]
+    assert len(results) > 30
+    assert [seed for seed, found in results if found] == []
+
+
+@pytest.mark.parametrize("name", ["cheat", "crazy_eights", "hearts", "kuhn_poker", "werewolf"])
+def test_a_game_is_told_alike_when_every_rule_is_called(name):
+    def stories(game):
+        steps = [move.step for move in random_play(game, random.Random(1), 60)]
+        return [story(game, steps, seat) for seat in range(game.players)]
+
+    with sharing_every_rule():
+        shared = rulespec.load(name)
+    assert stories(shared) == stories(rulespec.load(name))
