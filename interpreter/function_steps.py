@@ -26,18 +26,18 @@ from interpreter.things import NUMBER
 
 
 class Go(NamedTuple):
-    to: Step
+    to: FunctionStep
 
 
 class Fork(NamedTuple):
     condition: Expr
-    then: Step
-    otherwise: Step
+    then: FunctionStep
+    otherwise: FunctionStep
 
 
 class Invoke(NamedTuple):
     call: Expr
-    then: Step
+    then: FunctionStep
 
 
 class Answer:
@@ -45,7 +45,7 @@ class Answer:
 
 
 @dataclass(eq=False)
-class Step:
+class FunctionStep:
     receives: tuple[Local, Function] | None = None  # the result of the call that has just returned
     assignments: list[tuple[Local, Expr]] = field(default_factory=list)
     exit: Go | Fork | Invoke | Answer = field(default_factory=Answer)
@@ -55,17 +55,17 @@ class FunctionSteps:
     """Of one function and all that it calls."""
 
     def __init__(self, outermost: Function) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[FunctionStep] = []
         self.locals: dict[Local, None] = {}
-        self.firsts: dict[Function, Step] = {}
+        self.firsts: dict[Function, FunctionStep] = {}
         self.results: dict[Function, Local] = {}
         for function in dict.fromkeys([outermost, *outermost.body.functions()]):
             self.locals |= dict.fromkeys(function.parameters)
             self._here = self.firsts[function] = self._step()
             self.results[function] = self._keep(self._without_calls(function.body)).data
 
-    def _step(self) -> Step:
-        self.steps.append(Step())
+    def _step(self) -> FunctionStep:
+        self.steps.append(FunctionStep())
         return self.steps[-1]
 
     def _keep(self, value: Expr, local: Local | None = None) -> Expr:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from interpreter import limits
 from interpreter.expressions import Expr, Local
 from interpreter.faults import FaultSite, Trouble
-from interpreter.function_steps import Answer, Fork, FunctionSteps, Go, Invoke, Step
+from interpreter.function_steps import Answer, Fork, FunctionStep, FunctionSteps, Go, Invoke
 from interpreter.lowered import Register, Value
 from interpreter.lowering.code import lift
 
@@ -62,7 +62,7 @@ class Recursion:
         code.put(self._depth, depth)
         code.put(self._next, self._numbers[self._steps.firsts[call.data]])
 
-    def _run(self, step: Step, depth: Value) -> None:
+    def _run(self, step: FunctionStep, depth: Value) -> None:
         code, numbers, deepest = self._code, self._numbers, limits.NESTED_CALLS - 1
         if step.receives:
             local, function = step.receives
