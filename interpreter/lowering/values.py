@@ -17,6 +17,7 @@ from interpreter.lowering.filters import Filters
 from interpreter.lowering.ranges import Ranges
 from interpreter.lowering.recursion import Recursion
 from interpreter.lowering.storage import Components, Storage
+from interpreter.python import Query, compile_query
 from interpreter.spot import Spot
 from interpreter.stores import Store
 from interpreter.things import DIRECTIONS, Form, Type, members
@@ -353,3 +354,15 @@ class Values:
             return {thing: query((), thing)[0] for thing in members(things)}
         except Fault:
             return None
+
+
+def fixed_query(expr: Expr, *about: Local) -> Query:
+    """Evaluates an expression that reads no state, and is not a set of numbers."""
+    ranges = Ranges()
+    while ranges.next_pass():
+        faults: list[FaultSite] = []
+        body = Values([], faults, ranges).question([expr], about)
+    answer = body[-1]
+    if len(body) == 2 and isinstance(answer, Emit) and answer.values[0].is_const:
+        return Query(lambda record, arguments: (0, (answer.values[0].lo,)))
+    return compile_query(body, {}, faults)

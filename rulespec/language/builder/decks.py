@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from interpreter.constants import fixed_query
 from interpreter.expressions import Expr, Formula, Op, as_set, const
 from interpreter.faults import Fault
 from interpreter.graph import Graph, Move
+from interpreter.lowering.values import fixed_query
 from interpreter.origins import Origins, carriers
 from interpreter.secrecy import can_hide
 from interpreter.stores import Holder

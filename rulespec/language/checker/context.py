@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from interpreter import limits
-from interpreter.constants import fixed_query
 from interpreter.expressions import Expr, Local, Op
 from interpreter.faults import Fault
+from interpreter.lowering.values import fixed_query
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Store, Variable
 from interpreter.things import Kind
