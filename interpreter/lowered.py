@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, IntEnum
 from typing import Any
 
 from interpreter.faults import FaultSite
@@ -129,6 +129,23 @@ class Raise:
 @dataclass(eq=False, slots=True)
 class Turn:
     """A turn is about to be counted; a playout that has reached its cap stops here."""
+
+
+HEADING = 0x5EA7  # the top bits of a word that is a hash, and not a set
+HASH_BITS = 48  # the rest of such a word
+
+
+class Channel(IntEnum):
+    """What an `Emit` is for, in code that lists a seat's observations as words."""
+
+    WORD = 0  # is added to the list
+    DIGEST = 1  # is mixed into the digest of the view
+    REVEALED = 2  # components that were named to the seat
+    ACTION = 3  # the truth about the choice, whoever listens: its action, and its picks
+    PICKED = 4
+    WAS_HIDDEN = 5  # whether any of that was kept from the seat
+    WITHHELD = 6  # is added to a list that the seat may read only after the next release
+    RELEASE = 7  # how many words are released, if any, is added to the list
 
 
 @dataclass(eq=False, slots=True)

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from interpreter.expressions import Expr, Local, use
-from interpreter.lowered import Emit, Statement
+from interpreter.lowered import Channel, Emit, Statement
 from interpreter.lowering.code import lift
 from interpreter.lowering.flow import Lowering
-from interpreter.lowering.observation_words import Channel
 from interpreter.things import thing
 
 

@@ -8,12 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from enum import IntEnum
 from hashlib import blake2b
 
 from interpreter.expressions import Expr
 from interpreter.graph import Action, Tone, blanks, wording
-from interpreter.lowered import Emit, Extra, If, Only, Program, Statement, Value
+from interpreter.lowered import HASH_BITS, HEADING, Channel, Emit, Extra, If, Only, Program, Statement, Value
 from interpreter.lowering.code import Operand, lift
 from interpreter.lowering.flow import Lowering
 from interpreter.lowering.observations import ObservationLowering
@@ -24,20 +23,7 @@ from interpreter.stores import Holder
 from interpreter.things import NONE, Form, Type, thing
 
 NO_LISTENER = -1  # as the listener: nothing is noted
-HEADING = 0x5EA7  # the top bits of a word that is a hash, and not a set
-HASH_BITS = 48  # the rest of such a word
 _WORD_BITS = 64
-
-
-class Channel(IntEnum):
-    WORD = 0  # is added to the list
-    DIGEST = 1  # is mixed into the digest of the view
-    REVEALED = 2  # components that were named to the seat
-    ACTION = 3  # the truth about the choice, whoever listens: its action, and its picks
-    PICKED = 4
-    WAS_HIDDEN = 5  # whether any of that was kept from the seat
-    WITHHELD = 6  # is added to a list that the seat may read only after the next release
-    RELEASE = 7  # how many words are released, if any, is added to the list
 
 
 def _heading(*parts: object) -> int:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import inspect
 
-from interpreter.lowered import CHANCE, Emit, Program, Statement, Value
-from interpreter.lowering.observation_words import HASH_BITS, HEADING, Channel
+from interpreter.lowered import CHANCE, HASH_BITS, HEADING, Channel, Emit, Program, Statement, Value
 from interpreter.native.kernels import Shared, Words
 from interpreter.native.playouts import CAPPED, FAULTED
 from interpreter.native.writer import Writer, width

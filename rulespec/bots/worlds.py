@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from interpreter.lowering.observation_words import HASH_BITS, HEADING
+from interpreter.lowered import HASH_BITS, HEADING
 from interpreter.native.advance import MOST_WORDS
 from interpreter.native.intrinsics import below, by_address, copy, count_ones, row_size, rows_of
 from interpreter.native.kernels import Shared, Words, kernel

@@ -9,9 +9,10 @@ import pytest
 from hidden.secret_rules import SecretRulesWriter
 
 import rulespec
+from interpreter.lowered import Channel
 from interpreter.lowering import observation_words
 from interpreter.lowering.code import lift
-from interpreter.lowering.observation_words import Channel, ObservationWords
+from interpreter.lowering.observation_words import ObservationWords
 from interpreter.native.advance import UNLIMITED
 from rulespec import bots, narration
 from rulespec.bots.model import model_of
