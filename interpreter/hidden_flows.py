@@ -51,13 +51,18 @@ class HiddenFlows:
         for effect in (effect for node in origins.nodes for effect in node.effects):
             self._follow(list(self._read_by(effect)), effect)
         branches = [(node, node.exit) for node in origins.nodes if isinstance(node.exit, Branch)]
-        undecided = {node: branch.condition for node, branch in branches if branch.condition.free}
+        undecided = {node: branch.condition for node, branch in branches if not self._is_plain(branch.condition)}
         while concealing := [node for node in undecided if self.verdict(node).secret]:
             for node in concealing:
                 self._follow(_values(undecided.pop(node)), node)
 
     def flows(self, local: Local) -> bool:
         return Use.VALUE in self._uses.get(local, ())
+
+    def _is_plain(self, condition: Expr) -> bool:
+        """Whether all its locals are meant to be known, as a card played face up is. Then its arms can hide nothing."""
+        showings = (self._public.showing(self._origins.original(one)) for one in condition.free if not one.is_public)
+        return all(showing and not isinstance(showing, Write) for showing in showings)
 
     def _follow(self, waiting: list[tuple[Local, Use]], sink: Sink) -> None:
         while waiting:
