@@ -8,8 +8,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from interpreter.calls import calls_among, run_by
 from interpreter.expressions import Expr, Local, Op, as_set, const, contents, use
 from interpreter.graph import Graph, Node, Offer, Part, Tell, Tone, blanks, wording
 from interpreter.secrecy import Audience, Secrecy, join, meet
@@ -26,6 +28,7 @@ class Aspect(Enum):
     ORDER = "the components of a pile that are not shuffled, one by one from the top"
     ACTOR = "who decides; of two, the later is the truer"
     MOMENT = "where the rules stand, as a key"
+    CALLS = "the stack of calls that are under way, as one number after another"
     PROMPT = "the words of the question, as a key"
     BLANK = "a value in the question, with its position as the key"
     LOCAL = "a value of the rule in hand, with its name as the key"
@@ -93,6 +96,7 @@ class Observations:
                 *(self._of_part(node.part) if node.part else []),
                 Observable(Aspect.ACTOR, onlookers, use(self.actor)),
                 self._moment(pause, offer, decider, onlookers),
+                *self._calls(node),
                 *self._prompt(offer, decider),
                 *self._locals(node, decider, onlookers),
             ]
@@ -114,6 +118,15 @@ class Observations:
             return Observable(Aspect.MOMENT, onlookers, key=offer.at[1:])
         question = tuple((action.name, *(pick.local.name for pick in action.picks)) for action in offer.actions)
         return Observable(Aspect.MOMENT, decider, key=question)
+
+    def _calls(self, node: Node) -> list[Observable]:
+        """Who called the rule in hand, and what they hold, can depend on a secret in any game that has one."""
+        is_shown = not self._has_secrets and node in self._called
+        return [Observable(Aspect.CALLS, None, const(0))] if is_shown else []
+
+    @cached_property
+    def _called(self) -> set[Node]:
+        return set(run_by(calls_among(self.graph.nodes())))
 
     def _prompt(self, offer: Offer, decider: Expr) -> list[Observable]:
         found = [Observable(Aspect.PROMPT, decider, key=wording(offer.prompt))] if offer.prompt else []

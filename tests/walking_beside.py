@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from both_back_ends import attempt
-from graph_walker import Broke, TooSlow, Walker, unpacked
+from tree_walker import Broke, TooSlow, Walker, unpacked
 
 from interpreter.faults import Fault
 from interpreter.machine import ACTOR, OVER, WINNERS

@@ -96,7 +96,7 @@ class Lowering:
         self._loop_guards = LoopGuards(graph, self.values)
         self._blocks: dict[Node, int] = {}
         self._waiting: deque[tuple[int, Callable[[], None]]] = deque()
-        self._stacks = {in_state: CallStack(self.values, live.saved, in_state) for in_state in (True, False)}
+        self.stacks = {in_state: CallStack(self.values, live.saved, in_state) for in_state in (True, False)}
         self._resumptions: dict[tuple[CallStack, int], list[int]] = {}  # by address, a block for each way to resume
         self._returns: dict[Return, int] = {}
 
@@ -120,7 +120,7 @@ class Lowering:
             register.starts = (0,)
         outcome = [program.pause, program.actor, program.ending, program.winners, program.drawn]
         copies = [*self.storage.twins.values(), *self.copies.registers]
-        program.stack = self._stacks[True].registers
+        program.stack = self.stacks[True].registers
         program.state = [*outcome, *self.storage.registers, *copies, *kept, *program.stack]
         program.floor = ranges.floor
 
@@ -174,7 +174,7 @@ class Lowering:
     def _set_off(self, remember: bool) -> None:
         self.code.put(self.values.rounds, 0)
         self._loop_guards.begin_step()
-        self._stacks[False].empty()
+        self.stacks[False].empty()
         if remember and self.storage.twins:
             with self.code.only(Extra.INVARIANTS):
                 for register, twin in self.storage.twins.items():
@@ -231,19 +231,19 @@ class Lowering:
                 return
 
     def _call(self, node: Node, call: Call) -> None:
-        stack = self._stacks[call.can_pause]
+        stack = self.stacks[call.can_pause]
         stack.push(call)
         self._clear_stale(node)
         if (key := (stack, stack.address(call))) not in self._resumptions:
             self._resumptions[key] = [self._later(partial(self._go_on_after, call, one)) for one in call.resumes]
 
     def _go_on_after(self, call: Call, node: Node) -> None:
-        self._stacks[call.can_pause].pop(call)
+        self.stacks[call.can_pause].pop(call)
         self.code.emit(Goto(self._block(node)))
 
     def _return(self, back: Return) -> None:
         """Lowered last, when it is known which of its calls are ever made."""
-        stack = self._stacks[back.can_pause]
+        stack = self.stacks[back.can_pause]
         made = (address for address in map(stack.address, back.calls) if (stack, address) in self._resumptions)
         stack.dispatch({address: self._resumptions[stack, address][back.way] for address in made})
 
@@ -259,7 +259,7 @@ class Lowering:
             winners = value(stop.winners)
             code.put(program.drawn, code.without(value(stop.drawn), winners))
             code.put(program.winners, winners)
-            self._stacks[True].empty()
+            self.stacks[True].empty()
             code.put(program.ending, self.graph.endings.index(stop.ending))
         else:
             assert isinstance(stop, Offer)

@@ -26,6 +26,7 @@ class ObservationLowering:
         self._values, self._code, program = lowering.values, lowering.code, lowering.program
         self._everyone = lift(lowering.graph.players.everything)
         self.observations = observations = Observations(lowering.graph, program.pauses, lowering.liveness.live)
+        self._stack = lowering.stacks[True]
         self._registers = {
             observations.actor: program.actor,
             observations.ending: program.ending,
@@ -59,6 +60,8 @@ class ObservationLowering:
     def _values_of(self, observable: Observable) -> Iterator[Value]:
         if observable.value is None:
             yield lift(0)
+        elif observable.aspect is Aspect.CALLS:
+            yield from self._stack.numbers()
         elif observable.aspect is Aspect.ORDER:
             components = self._values.components(observable.value)
             with components.downward(components.top(self._values.value(observable.value))) as component:

@@ -18,6 +18,7 @@ from interpreter.lowering.values import Values
 
 # With a single frame, LLVM works out each test of the return address for each call, which takes quadratic time.
 _LEAST_FRAMES = 2
+_PIECE_BITS = 29  # so that a piece is no larger than any number may be
 
 
 class CallStack:
@@ -95,6 +96,17 @@ class CallStack:
         for register in (self._returns_to, *slots) if self._in_state else ():
             self._code.put(register, 0, top)
         self._code.put(self._depth, top)
+
+    def numbers(self) -> Iterator[Value]:
+        """Yields all that a frame holds, inside a loop over the frames. A wide set comes in several pieces."""
+        code = self._code
+        with code.counting(self._size) as frame:
+            code.leave_if(code.le(code.load(self._depth), frame))
+            yield code.load(self._returns_to, frame)
+            for (is_set, _), slot in self._slots.items():
+                held = code.load(slot, frame)
+                pieces = range(0, slot.hi.bit_length(), _PIECE_BITS)
+                yield from (code.shift(held, -low, (1 << _PIECE_BITS) - 1) for low in pieces) if is_set else [held]
 
     def empty(self) -> None:
         """For where a step begins, in scratch, or where the game ends, in the state."""

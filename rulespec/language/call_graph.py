@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, cached_property
+from graphlib import CycleError, TopologicalSorter
 
 from interpreter.walking import reachable
 from rulespec.language import tree
@@ -50,7 +52,17 @@ class CallGraph:
         """Those through which a rule can be called again while it still has more to do."""
         return [
             call
-            for caller, calls in self.calls.items()
-            for call in calls
+            for caller in self._leading_to_a_cycle()
+            for call in self.calls[caller]
             if not call.is_last and caller in self.run_by(call.procedure)
         ]
+
+    def _leading_to_a_cycle(self) -> list[tree.Procedure]:
+        """What is left when those whose callees are all gone are taken away, over and over."""
+        sorter, gone = TopologicalSorter({one: self.callees(one) for one in self.calls}), set[tree.Procedure]()
+        with suppress(CycleError):
+            sorter.prepare()
+        while ready := sorter.get_ready():
+            gone.update(ready)
+            sorter.done(*ready)
+        return [one for one in self.calls if one not in gone]

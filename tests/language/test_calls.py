@@ -105,6 +105,12 @@ def test_equal_positions_are_equal_states(text):
     assert count_states(shared, 5) == count_states(load(text), 5)
 
 
+def test_views_differ_where_only_the_callers_do():
+    start = load(TINY_GAMES["nested_calls"]).start().after("spell")
+    states = [start.after(first).after(second) for first in "123" for second in "123"]
+    assert len({state.view(0) for state in states}) == 9
+
+
 def test_a_rule_can_repeat_as_its_last_step_without_limit():
     text = CONVERGING.replace("    total = (total + n * k) mod 3\n", "    if k is 1: ask(n)\n")
     with sharing_every_rule():

@@ -56,6 +56,7 @@ class Procedures:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.made: dict[tuple[Rule, Situation, tuple[Type, ...]], tree.Procedure] = {}
+        self.called: set[Rule] = set()
         self.place_parameters = cache(self._place_parameters)
         self._waiting: deque[tuple[Rule, tree.Procedure, Scope]] = deque()
         self._situations: dict[tree.Procedure, Situation] = {}
@@ -99,6 +100,7 @@ class Procedures:
         procedure = tree.Procedure(rule.entry.name, rule.entry.key.at, parameters, caller.situation.is_together)
         given = {local.name: use(local) for local in parameters}
         scope = Scope(given, situation=caller.situation, callers=(procedure, *caller.callers))
+        self.called.add(rule)
         self._situations[procedure] = caller.situation
         self._waiting.append((rule, procedure, scope))
         return procedure

@@ -35,8 +35,7 @@ _FRAGMENTS = (Syntax.OF, Syntax.COMPREHENSION, Syntax.BROKEN)
 
 def check_uncalled(context: Context, blocks: Blocks, definitions: list[tuple[Definition, Kind | None]]) -> None:
     for rule in filter(None, context.names.rules.values()):
-        is_called = any(rule is called for called, _, _ in blocks.procedures.made)
-        if not is_called and _belongs_to_this_game(context, rule.entry):
+        if rule not in blocks.procedures.called and _belongs_to_this_game(context, rule.entry):
             with _left_out_of_old_saves(context, rule.entry):
                 with context.catching():
                     _check_rule(context, blocks, rule)
@@ -91,6 +90,8 @@ def _belongs_to_this_game(context: Context, entry: Entry) -> bool:
         return False
     if context.variants:
         return variants.at.file == at.file and variants.at.start <= at.start < variants.at.end
+    if not variants.entries:
+        return True
     words = {part.word for phrase in context.index.expressions[at] for part in (phrase, *phrase.parts)}
     return (words | {entry.name}).isdisjoint(set(_words_in(variants)) - _names_in_force(context))
 
