@@ -39,7 +39,7 @@ def load(text):
         raise
 
 
-@trying(120)
+@trying(90)
 @given(rules_texts, st.booleans())
 def test_building_and_lowering_keep_the_meaning_of_the_tree(text, is_shared):
     with sharing_every_rule() if is_shared else nullcontext():
