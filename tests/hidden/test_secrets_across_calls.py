@@ -65,6 +65,53 @@ def test_a_definition_that_uses_itself_is_as_secret_as_what_it_reads(rules_file)
     assert "2, (secret), (secret)." in other
 
 
+FORK = """\
+players: 2
+state:
+  player.gold: {holds: 0..99 = player.seat, seen_by: player}
+  low: 0..9 = 1
+  high: 0..9 = 2
+rules:
+  turn: |
+    decide()
+    active.next chooses go in {1}
+    save()
+    say_low()
+    say_high()
+  decide:
+    actions:
+      one: |
+        ONE
+        low = low
+      other: |
+        OTHER
+        low = low
+  save: active.gold += 1
+  say_low: say "The price is {low}."
+  say_high: say "The price is {high}."
+  ask_here: active chooses go in {1}
+  ask_there: active chooses go in {1}
+end: {over: {when: yes, winner: active}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (["save()"], []),
+        (["active.gold += 2", "say_low()"], ["say_high()"]),
+        (["active.gold += 2", "ask_here()"], ["ask_there()"]),
+    ],
+)
+def test_what_a_called_rule_does_shows_no_secret_action(one, other, rules_file):
+    text = FORK.replace("ONE", "\n        ".join(one)).replace("OTHER", "\n        ".join(other))
+    with sharing_every_rule():
+        game = rulespec.load(rules_file(text))
+    first, second = (step(game.start(), game.start().choice(label)) for label in ("one", "other"))
+    assert story(game, [first], 1) == story(game, [second], 1)
+    assert first.state.view(1) == second.state.view(1)
+
+
 def test_an_onlooker_learns_only_what_public_effects_show_when_every_rule_is_called():
     with sharing_every_rule():
         results = [(seed, found) for seed in range(30) for _, found in trials(seed)]

@@ -18,6 +18,8 @@ define:
   square.floor: square if step(square, down) is none else step(square, down).floor
   grown(seed, n): seed if n is 0 else grown(seed + neighbours(seed), n - 1)
   trail(here, seen): seen if here is none else trail(step(here, up_right), seen + here)
+  best(n): "{0} if n is 0 else most(min(k, 3) + count(best(n - 1)) for k in 1..4)"
+  evens(n): "{0} if n is 0 else (k in 0..n where k is 0 or k - 2 in evens(n - 1))"
 rules:
   turn:
     pick: origin in most(longest(s, active.next.men) for s in active.men)
@@ -32,4 +34,5 @@ examples:
   a field: {expect: first(Black.men).floor is b1}
   one thing grows into a set: {expect: "count(grown(a1, size / 12)) is 6"}
   an empty set takes a kind: {expect: "trail(f6, {}) is {f6, g7, h8}"}
+  a ranking and a filter: {expect: ["best(size / 12) is {3, 4}", "evens(size / 6) is {0, 2, 4}"]}
 end: {over: {when: active.men is empty, winner: active}}
