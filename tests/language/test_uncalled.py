@@ -65,6 +65,7 @@ def test_a_mistake_in_an_uncalled_rule(rule, wanted, rules_file):
     [
         ("twice(n): n * banana", [("unknown-name", "banana")]),
         ("worth(x): {J: banana, otherwise: 1}", [("unknown-name", "banana")]),
+        ("two: {value: 2, shown: yes}", [("unknown-key", "shown")]),
         ("worth(x): x +", [("unfinished", "+")]),
         ("card.beats(c): card.rank > c.score", [("type", "c.score")]),
     ],

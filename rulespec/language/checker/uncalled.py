@@ -41,7 +41,8 @@ def check_uncalled(context: Context, blocks: Blocks, definitions: list[tuple[Def
                     _check_rule(context, blocks, rule)
                 blocks.check_called_rules()
     for definition, owner in definitions:
-        if definition.stage is Stage.UNCHECKED and _belongs_to_this_game(context, definition.entry):
+        is_uncalled = definition.parameters and definition.stage is Stage.UNCHECKED
+        if is_uncalled and _belongs_to_this_game(context, definition.entry):
             with _left_out_of_old_saves(context, definition.entry):
                 _check_definition(context, definition, owner)
 
