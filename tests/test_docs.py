@@ -2,6 +2,7 @@
 
 - A YAML block with `rulespec: 1` is a game, which must load and pass its examples. A first line `# NAME.yaml` saves
   it under that name, and a block that starts `# add to NAME.yaml` is added to that file. Any other must be YAML.
+- A CSV block is saved under the name in its first line, `# NAME.csv`.
 - A page's Python blocks run one after another, in a folder that has games/ in it.
 - A `rulespec` command in a shell block must be accepted, with the game, variants and options that it names.
 """
@@ -66,8 +67,10 @@ def folder(tmp_path, monkeypatch):
 def test_the_examples_on_a_page_work(page, monkeypatch):
     module = types.ModuleType("page")
     monkeypatch.setitem(sys.modules, "page", module)
-    for block in blocks(page, "yaml", "python", "sh", "bash", "console"):
-        if block.info == "python":
+    for block in blocks(page, "csv", "yaml", "python", "sh", "bash", "console"):
+        if block.info == "csv":
+            Path(re.match(r"# (\S+)", block.content)[1]).write_text(block.content, encoding="utf-8")
+        elif block.info == "python":
             exec(compile("\n" * (block.map[0] + 1) + block.content, ROOT / page, "exec"), vars(module))
         elif block.info != "yaml":
             for line in re.findall(r"^(?:\$ )?(rulespec(?: .*)?)$", block.content.replace("\\\n", ""), re.MULTILINE):

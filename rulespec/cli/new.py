@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os.path
 import re
 import shlex
@@ -12,7 +13,9 @@ import click
 from rulespec.cli import options, output
 from rulespec.disk import locked, replacing
 from rulespec.errors import UsageError
+from rulespec.language.compile import open_rules
 from rulespec.language.files import bundled_games
+from rulespec.language.naming import joined
 from rulespec.language.report import did_you_mean
 
 
@@ -23,7 +26,7 @@ from rulespec.language.report import did_you_mean
 def new(source: str, file: str, as_json: bool) -> None:
     """Start a rules file of your own as a copy of a bundled game.
 
-    FILE is GAME.yaml unless told. No file is ever overwritten.
+    FILE is GAME.yaml unless told. A sheet of cards is copied too. No file is ever overwritten.
 
     Example: rulespec new pig my_game.yaml
     """
@@ -35,19 +38,39 @@ def new(source: str, file: str, as_json: bool) -> None:
         path /= Path(source).name
     if path.suffix.lower() not in (".yaml", ".yml"):
         path = path.with_name(path.name + ".yaml")
+    text, sheets = _with_own_sheets(bundled_games()[source], path)
     with locked(path):
-        if os.path.lexists(path):
-            raise UsageError(f"`{path}` already exists, and has been left as it is. Choose another name.")
+        for taken in filter(os.path.lexists, [path, *sheets]):
+            raise UsageError(f"`{taken}` already exists, and has been left as it is. Choose another name.")
+        for copy, original in sheets.items():
+            with replacing(copy) as stream:
+                stream.buffer.write(original.read_bytes())
         with replacing(path) as stream:
-            stream.write(_standing_alone(source))
+            stream.write(_standing_alone(text))
     if as_json:
-        output.print_json({"file": str(path), "from": source})
+        output.print_json({"file": str(path), "from": source, **({"sheets": list(map(str, sheets))} if sheets else {})})
     else:
         advice = f"Edit it, and then run `rulespec check {shlex.quote(str(path))}`."
-        output.console().print(f"Made {path} as a copy of {source}. {advice}", soft_wrap=True)
+        output.console().print(
+            f"Made {joined(map(str, [path, *sheets]))} as a copy of {source}. {advice}", soft_wrap=True
+        )
 
 
-def _standing_alone(name: str) -> str:
-    """The text of a bundled game. If it extends a file beside it, the copy names that game instead."""
-    text = bundled_games()[name].read_text(encoding="utf-8")
+def _with_own_sheets(game: Path, copy: Path) -> tuple[str, dict[Path, Path]]:
+    """The game's text, and the original of each sheet that the copy names. Those are called after the copy."""
+    source, report = open_rules(game)
+    text, sheets = source.texts[source.file], {}
+    for mention in sorted(report.sheets, key=lambda one: one.at, reverse=True):
+        if mention.at.file == source.file:
+            original = Path(mention.path)
+            ending = original.name.removeprefix(game.stem)
+            name = copy.stem + (f"_{ending}" if ending == original.name else ending)
+            sheets[copy.with_name(name)] = original
+            typed = name if re.fullmatch(r"[\w.]+", name) else json.dumps(name, ensure_ascii=False)
+            text = text[: mention.at.start] + typed + text[mention.at.end :]
+    return text, sheets
+
+
+def _standing_alone(text: str) -> str:
+    """If a bundled game extends a file beside it, the copy names that game instead."""
     return re.sub(r"(?m)^extends: (?:\.\./)*(\S+)\.yaml$", r"extends: \1", text)

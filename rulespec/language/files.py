@@ -1,4 +1,4 @@
-"""Finds and reads a rules file, and the files that it extends."""
+"""Finds and reads a rules file, the files that it extends, and their sheets."""
 
 from __future__ import annotations
 
@@ -6,22 +6,26 @@ import os.path
 import re
 import unicodedata
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from interpreter.limits import TooLarge
 from interpreter.spot import Spot
-from rulespec.errors import UsageError
+from rulespec.errors import Error, UsageError
 from rulespec.language.decoding import decoded
 from rulespec.language.document import Mapping, Scalar
 from rulespec.language.overlay import overlay
 from rulespec.language.recovery import read_outline
 from rulespec.language.report import Problem, Report, did_you_mean, past_limit
 from rulespec.language.shape import check_shape
+from rulespec.language.sheets.mentions import MOST_SHEETS, Fetch, Mention, Sheets
+from rulespec.language.sheets.opening import open_sheet
 
 LONGEST_FILE = 200_000
 SAVE_MARK = "rulespec_save"  # the first key of a saved game
 LONGEST_CHAIN = 10
+MOST_TEXTS = LONGEST_CHAIN + MOST_SHEETS
 MOST_VARIANTS = 100
 _MOST_BYTES = 10 * LONGEST_FILE  # more than the longest file takes in any encoding
 _SUFFIXES = (".yaml", ".yml")
@@ -32,7 +36,7 @@ GAMES = _PACKAGE / "games" if (_PACKAGE / "games").is_dir() else _PACKAGE.parent
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """A rules file as read. `texts` has its text first, then that of each file that it extends."""
+    """A rules file as read. `texts` has its text first, then that of each file that it extends, then each sheet."""
 
     texts: dict[str, str]
     document: Mapping
@@ -85,15 +89,30 @@ def read_source(path: Path, report: Report) -> Source:
         return re.sub(r"\r\n?", "\n", text)
 
     def find(extends: Scalar, beside: str) -> str:
-        wanted = extends.words.replace("\\", "/")
-        near = os.path.normpath(os.path.join(os.path.dirname(beside), wanted))
-        if wanted.endswith(_SUFFIXES) and os.path.isfile(near):
-            return near
-        if wanted in bundled_games():
-            return str(bundled_games()[wanted])
-        raise Problem("no-base", extends.at, did_you_mean(Path(wanted).stem, bundled_games()), name=wanted)
+        file = _extended(extends, beside)
+        if os.path.realpath(file) in map(os.path.realpath, report.texts):
+            raise Problem("extends-itself", extends.at)
+        return file
 
-    return _read_chain(str(path), read, find, report)
+    return _read_chain(str(path), read, find, lambda mention: open_sheet(mention, report), report)
+
+
+def _extended(extends: Scalar, beside: str) -> str:
+    wanted = extends.words.replace("\\", "/")
+    near = os.path.normpath(os.path.join(os.path.dirname(beside), wanted))
+    if wanted.endswith(_SUFFIXES) and os.path.isfile(near):
+        return near
+    if wanted in bundled_games():
+        return str(bundled_games()[wanted])
+    raise Problem("no-base", extends.at, did_you_mean(Path(wanted).stem, bundled_games()), name=wanted)
+
+
+def files_behind(path: Path) -> list[str]:
+    """Every file whose saving could change the game, as far as the rules can be read. A missing sheet is one."""
+    report = Report({})
+    with suppress(Error):
+        read_source(path, report)
+    return [str(path), *report.texts, *(sheet.path for sheet in report.sheets)]
 
 
 def source_from_texts(texts: dict[str, str], report: Report) -> Source:
@@ -105,10 +124,17 @@ def source_from_texts(texts: dict[str, str], report: Report) -> Source:
             return file
         raise Problem("no-base", extends.at, name=extends.words)
 
-    return _read_chain(next(files), texts.__getitem__, find, report)
+    def fetch(mention: Mention) -> tuple[str, str]:
+        if file := next(files, None):
+            return file, texts[file]
+        raise Problem("sheet-not-saved", mention.file.at, name=mention.path)
+
+    return _read_chain(next(files), texts.__getitem__, find, fetch, report)
 
 
-def _read_chain(file: str, read: Callable[[str], str], find: Callable[[Scalar, str], str], report: Report) -> Source:
+def _read_chain(
+    file: str, read: Callable[[str], str], find: Callable[[Scalar, str], str], fetch: Fetch, report: Report
+) -> Source:
     chain: list[Mapping] = []
     complete = False
     with report.catching():
@@ -119,12 +145,11 @@ def _read_chain(file: str, read: Callable[[str], str], find: Callable[[Scalar, s
                 complete = True
                 break
             file = find(extends, file)
-            if os.path.realpath(file) in map(os.path.realpath, report.texts):
-                raise Problem("extends-itself", extends.at)
             if len(chain) >= LONGEST_CHAIN:
                 raise past_limit(TooLarge("files that extend one another", LONGEST_CHAIN, None), extends.at)
     if not complete:
         report.stop_on_errors()
+    chain = list(map(Sheets(fetch, report).put_into, chain))
     document = chain.pop()
     while chain:
         # House rules may rightly break the examples of the game that they change.

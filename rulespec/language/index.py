@@ -75,6 +75,13 @@ class Index:
         self.expressions: dict[Spot, list[Phrase]] = {}  # by the key of a rule or definition: each before its parts
         self.fields: dict[str, dict[str, Symbol]] = defaultdict(dict)  # by name, then by kind
         self.values: dict[str, dict[str, Symbol]] = defaultdict(dict)  # the same
+        # What the code says of columns, which are typed only if it speaks of them.
+        self.field_words: set[str] = set()  # those after a dot
+        self.computed_fields: set[str] = set()  # and not just filled into a text
+        self.called_fields: set[str] = set()  # and before brackets
+        self.searched_fields: set[str] = set()  # and after `in`
+        self.unknown_words: set[str] = set()  # those that nothing declares, which may be the kind of a column
+        self.words_of_components: dict[str, set[str]] = defaultdict(set)  # in the `copies` and `label` of each
 
     def local_at(self, at: Spot) -> Symbol | None:
         symbol = self.uses.get(at)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, expanded, is_code, is_removal
 from rulespec.language.report import Problem, Report, did_you_mean
+from rulespec.language.rows import changed_rows, row_form
 
 # The sections whose entries are changed one at a time, each with the key that an entry's short form stands for.
 _SECTIONS = {
@@ -78,6 +79,9 @@ class _Layer:
             return new
         if short_for == "value":
             return replace(new, value=self._definition(old.value, new.value))
+        if short_for == "copies" and (rows := row_form(old)):
+            changed = changed_rows(rows, new)
+            return Entry(old.key, changed) if changed else new
         if not _amends(old.value, new.value, short_for):
             return new
         return Entry(old.key, self._keys(expanded(old, short_for), expanded(new, short_for)))

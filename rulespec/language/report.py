@@ -37,6 +37,11 @@ class Insertion(NamedTuple):
     text: str
 
 
+class SheetFile(NamedTuple):
+    path: str
+    at: Spot  # where the rules name it
+
+
 class AlreadyReported(Exception):
     """Something depends on a part whose own problem has been reported."""
 
@@ -88,6 +93,7 @@ def diagnose(problem: Problem, texts: dict[str, str], circumstances: str = "") -
 class Report:
     def __init__(self, texts: dict[str, str]) -> None:
         self.texts = texts
+        self.sheets: list[SheetFile] = []  # those that were looked for on disk
         self.errors = 0  # counts repeats too, so that a caller can tell whether its own work had any
         self.circumstances = ""  # the variant and player count in hand, where they may matter
         self.upgrades: set[Insertion] = set()  # what makes the rules of a saved game in format 1 mean what they did

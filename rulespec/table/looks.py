@@ -9,7 +9,7 @@ from functools import cache
 from itertools import cycle, pairwise
 
 from interpreter.stores import Store
-from interpreter.things import NONE, Form, Kind, Role
+from interpreter.things import NONE, Form, Kind, Role, Type
 from rulespec.language.model import Look, Rules
 from rulespec.language.naming import name_value, spaced
 from rulespec.table.scene import Piece, thing_id
@@ -73,7 +73,7 @@ class Looks:
         return [name_value(one.type, one.values[thing]) for one in known] if kind.role is Role.COMPONENT else []
 
     def _owner(self, kind: Kind, thing: int) -> Piece | None:
-        seats = (one.values[thing] for one in kind.attributes.values() if one.type.kind is self._players)
+        seats = (one.values[thing] for one in kind.attributes.values() if one.type == Type(Form.THING, self._players))
         return next((self.pieces(self._players)[seat] for seat in seats if seat != NONE), None)
 
     def _ways_to_mark(self, kind: Kind, rows: list[list[str]], names: list[str]) -> list[list[str]]:
@@ -81,11 +81,14 @@ class Looks:
         all_words = sorted({word for name, row in zip(kind.names, rows, strict=True) for word in (name, *row)})
         starts = dict(zip(all_words, abbreviations(all_words), strict=True))
         ways = []
+        named = kind.attributes.get("name")
+        is_known_by_name = named is not None and len(set(named.values)) == len(set(kind.names))
         for thing, (name, row) in enumerate(zip(kind.names, rows, strict=True)):
             owner = self._owner(kind, thing)
             prefix = owner.owner if owner else ""
             words = [word for word in row if not owner or word != owner.name]
             symbol = self.of(name, *words, kind.name).symbol
+            words = [] if is_known_by_name else words
             shortenings = [
                 [word if len(word) <= 2 else word[:1] for word in words or [name]],
                 [word[:2] for word in words or [name]],

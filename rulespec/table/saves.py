@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from rulespec.errors import UsageError
 from rulespec.game import Game, load_texts
-from rulespec.language.files import LONGEST_CHAIN, SAVE_MARK
+from rulespec.language.files import MOST_TEXTS, SAVE_MARK
 from rulespec.language.model import Settings
 from rulespec.language.upgrade import upgraded
 from rulespec.state import CHANCE, Choice, State
@@ -165,8 +165,8 @@ def decode(data: bytes) -> Saved:
             f"it is in format {version}, and this rulespec reads up to format {VERSION}. Upgrade rulespec."
         )
     texts = {_entry(one, "file", str): _entry(one, "text", str) for one in _entry(top, "rules", list, of=dict)}
-    if not 1 <= len(texts) <= LONGEST_CHAIN or not all(file and file.isprintable() for file in texts):
-        raise UsageError(f"`rules` should hold 1 to {LONGEST_CHAIN} files, each with a name.")
+    if not 1 <= len(texts) <= MOST_TEXTS or not all(file and file.isprintable() for file in texts):
+        raise UsageError(f"`rules` should hold 1 to {MOST_TEXTS} files, each with a name.")
     options = _entry(top, "options", dict, {})
     if any(type(value) not in (int, bool, str) for value in options.values()):
         raise UsageError("each of the `options` should be a whole number, a word, true or false.")

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from pathlib import Path
 
 from rulespec import bots
 from rulespec.disk import Stamps, stamps
 from rulespec.errors import Error, UsageError
 from rulespec.game import Game, load_texts
 from rulespec.language.compile import open_rules, player_counts, variant_names
+from rulespec.language.files import files_behind
 from rulespec.language.model import Settings, as_typed
 from rulespec.table.match import Match
 from rulespec.table.seats import BUILT_IN, HUMAN, runs_no_code
@@ -36,15 +38,12 @@ class RulesWatcher:
         self.errors = ""
         self._stamps: Stamps = {}
 
-    def _stamp(self) -> Stamps:
-        return stamps(filter(None, (self.file, *self.texts)))
-
     def has_changed(self) -> bool:
-        return self.file is not None and self._stamp() != self._stamps
+        return self.file is not None and (not self._stamps or stamps(self._stamps) != self._stamps)
 
     def reread(self, playing: Game) -> None:
         assert self.file
-        self._stamps = self._stamp()
+        self._stamps = stamps([*self._stamps, *files_behind(Path(self.file))])
         try:
             source, report = open_rules(self.file)
             report.stop_on_errors()

@@ -1,4 +1,4 @@
-"""Runs a command again whenever a rules file, or one that it extends, is saved."""
+"""Runs a command again whenever a rules file, one that it extends, or a sheet is saved."""
 
 from __future__ import annotations
 
@@ -10,9 +10,8 @@ from typing import NoReturn
 
 from rulespec.cli import output
 from rulespec.disk import Stamps, stamps
-from rulespec.errors import Error, UsageError
-from rulespec.language.files import read_source
-from rulespec.language.report import Report
+from rulespec.errors import UsageError
+from rulespec.language.files import files_behind
 
 _POLL_SECONDS = 0.1
 
@@ -27,10 +26,7 @@ class Saves:
     def __init__(self, paths: list[Path], before: Saves | None) -> None:
         self._stamps: Stamps = stamps([*map(str, paths), *(before._stamps if before else ())])
         for path in paths:
-            report = Report({})
-            with suppress(Error):
-                read_source(path, report)
-            self._stamps = stamps(report.texts) | self._stamps
+            self._stamps = stamps(files_behind(path)) | self._stamps
 
     def _has_changed(self) -> bool:
         return stamps(self._stamps) != self._stamps

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import Expr, Op, as_set, combine, const, contents, use
+from interpreter.expressions import YES, Expr, Local, Op, as_set, combine, const, contents, use
 from interpreter.spot import Spot
 from interpreter.things import NONE, NUMBER, NUMBERS, Form, Role, Type, set_of, thing, things
 from rulespec.language.checker.numerals import as_number, as_numeral, is_numeral, unless_none
@@ -25,15 +25,23 @@ def is_open(type: Type) -> bool:
     return type.form in (Form.THING, Form.SET) and type.kind is None
 
 
+def any_copy(copies: Expr, at: Spot) -> Expr:
+    """What the name of a row stands for. If it has no copies, nothing `is` it: not even what an empty slot holds."""
+    found = Expr(Op.FILTER, copies.type, copies, YES, data=Local(BY_ATTRIBUTES, copies.type.member))
+    return Expr(Op.FIRST, copies.type.member, found, at=at)
+
+
 def copies_named(value: Expr) -> Expr | None:
     """All the copies of a component that is named by its label or its attributes, if it may have several."""
     kind = value.type.kind
+    is_found = value.op is Op.FIRST and value.args[0].op is Op.FILTER and value.args[0].data.name == BY_ATTRIBUTES
+    if is_found and value.args[0].args[1] is YES:
+        return value.args[0].args[0]
     if value.type.form is not Form.THING or kind is None or not kind.has_copies:
         return None
     if value.op is Op.CONST and value.data != NONE:
         alike = set_of(one for one, first in enumerate(kind.first_copies) if first == kind.first_copies[value.data])
         return const(alike, things(kind), value.at) if alike.bit_count() > 1 else None
-    is_found = value.op is Op.FIRST and value.args[0].op is Op.FILTER and value.args[0].data.name == BY_ATTRIBUTES
     return value.args[0] if is_found else None
 
 

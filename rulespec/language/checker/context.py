@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from interpreter import limits
@@ -19,6 +19,7 @@ from rulespec.language.document import Mapping
 from rulespec.language.faults import fault_problem
 from rulespec.language.index import Index
 from rulespec.language.report import Problem, Report
+from rulespec.language.rows import Rows
 
 MOST_PHRASES = 60_000
 
@@ -28,12 +29,14 @@ class Context:
     directions: Kind
     active: Variable
     expressions: Operands
+    define_early: Callable[[], None]  # declares the definitions about the kinds so far, for a label that reads one
 
     def __init__(self, document: Mapping, index: Index, variants: tuple[str, ...], report: Report) -> None:
         self.document, self.index, self.report = document, index, report
         self.variants = variants  # those that the document has been changed by
         self.names = Names(index)
         self.kinds: list[Kind] = []
+        self.rows: dict[str, Rows] = {}  # by the name of each component that is given so
         self.stores: list[Store] = []
         self.pairs: dict[tuple[Kind, Kind], Kind] = {}  # the owners of entries such as `player.stock(resource)`
         self.boxes: list[Holder] = []  # where components wait that start in no place

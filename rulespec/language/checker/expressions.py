@@ -12,6 +12,7 @@ from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Kind, Type, thing, 
 from rulespec.language.checker import comparisons, decisions, definitions, fields, functions, pauses
 from rulespec.language.checker.coercion import (
     add_or_subtract,
+    any_copy,
     coerce,
     common_type,
     is_open,
@@ -87,6 +88,7 @@ class Expressions(Operands):
         if symbol := self.index.local_at(at):
             value = scope.value_of(symbol)
             return use(value.data, at) if value.op is Op.LOCAL else value
+        name = names.as_spelt(name, hint.kind if hint else None)
         hinted = _kind_having(name, hint)
         declared = names.globals.get(name)
         if declared and not (hinted and declared.is_unsettled):
@@ -100,6 +102,8 @@ class Expressions(Operands):
             self.context.mentions_active |= name in ("active", "others")
             standard = names.standard[name]
             return Expr(standard.op, standard.type, *standard.args, data=standard.data, at=at)
+        if copies := names.copies_of_row(name, hint):
+            return any_copy(copies, at)
         if name in names.values or name in names.labels:
             return self._sole_value(name, at)
         if name in names.broken or self.index.environments[at].excuses(name):
@@ -117,11 +121,15 @@ class Expressions(Operands):
         return self._value_of(kinds[0], name, at)
 
     def _string(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        name = phrase.quoted.words if phrase.quoted else ""
+        name = self.names.as_spelt(phrase.quoted.words if phrase.quoted else "", hint.kind if hint else None)
         if hinted := _kind_having(name, hint):
             return self._value_of(hinted, name, phrase.at)
+        if copies := self.names.copies_of_row(name, hint):
+            return any_copy(copies, phrase.at)
         if name in self.names.values or name in self.names.labels:
             return self._sole_value(name, phrase.at)
+        if name in self.names.broken:
+            raise AlreadyReported
         known = hint.kind.names if hint and hint.kind else [*self.names.values, *self.names.labels]
         raise Problem("unknown-value", phrase.at, did_you_mean(name, known), name=name)
 
@@ -154,7 +162,7 @@ class Expressions(Operands):
     def _field(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         subject, name = phrase.parts
         # In `thief.place`, the field says that the card is meant, and not the value that the card is named after.
-        word = subject.quoted.words if subject.quoted else subject.word
+        word = self.names.as_spelt(subject.quoted.words if subject.quoted else subject.word, None)
         named = [*self.names.values.get(word, ()), *self.names.labels.get(word, ())]
         fitting = (one.type for one in named if name.word in fields.field_names(self.context, one.type.of))
         hint = next(fitting, None) if self.is_doubtful(subject) else None

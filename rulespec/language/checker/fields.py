@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from interpreter.expressions import Expr, Op, place_of
+from interpreter.expressions import Expr, Op, const, place_of, test
 from interpreter.spot import Spot
 from interpreter.things import NONE, Form, Kind, thing, things
 from rulespec.language.checker.arguments import arguments_for
 from rulespec.language.checker.coercion import coerce, settled
+from rulespec.language.checker.comparisons import position
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.definitions import apply, meaning
-from rulespec.language.checker.names import Definition
+from rulespec.language.checker.names import Amounts, Definition
 from rulespec.language.checker.scope import Scope
+from rulespec.language.checker.tables import first_that_holds
 from rulespec.language.index import OTHER
 from rulespec.language.naming import name_type
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
@@ -43,6 +45,10 @@ def field_names(context: Context, kind: Kind) -> list[str]:
     )
 
 
+def _known_fields(context: Context, kind: Kind) -> list[str]:
+    return list(dict.fromkeys([*context.names.headings.get(kind, ()), *field_names(context, kind)]))
+
+
 def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
     """The thing before the dot, which must have the field after it."""
     subject, name = settled(subject), phrase.parts[1]
@@ -52,6 +58,10 @@ def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
     kind = subject.type.kind
     if subject.type.form is Form.THING and kind in having:
         context.index.link_field(name.at, subject.type.of.name, name.word)
+        if bad_cells := context.names.bad_cells.get((subject.type.of, name.word)):
+            for problem in bad_cells:
+                context.report.add(problem)
+            raise AlreadyReported
         return subject
     if name.word in context.names.broken or (context.names.broken and name.word in ("place", "under", "above")):
         raise AlreadyReported
@@ -69,7 +79,7 @@ def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
         hint = (
             f"Did you mean `{through[0]}.{name.word}`?"
             if through
-            else did_you_mean(name.word, field_names(context, kind), True)
+            else did_you_mean(name.word, _known_fields(context, kind), True)
         )
     raise Problem("unknown-field", name.at, hint, owner=name_type(subject.type).capitalize(), name=name.word)
 
@@ -103,11 +113,22 @@ def field(context: Context, subject: Expr, phrase: Phrase) -> Expr:
     return Expr(Op.LOOKUP, thing(holding), place_of(subject, at), data=(name, owners), at=at)
 
 
+def _amount(owner: Expr, amounts: Amounts, which: Expr, at: Spot) -> Expr:
+    if which.op is Op.CONST and which.data != NONE:
+        return attribute(owner, amounts.attributes[which.data], at)
+    number = position(which, "amount", at)
+    each = enumerate(attribute(owner, name, at) for name in amounts.attributes)
+    return first_that_holds([(test(Op.EQUAL, number, const(one)), amount) for one, amount in each], const(0))
+
+
 def field_call(context: Context, phrase: Phrase, scope: Scope) -> Expr:
     """`active.stock(wood)`: a field that is about further things too."""
     subject, callee, *args = phrase.parts
     call = Phrase(Syntax.CALL, (callee, *args), phrase.at)
     owner = owner_of(context, context.expressions.check(subject, scope), phrase)
+    if amounts := context.names.amounts.get((owner.type.of, callee.word)):
+        (arg,) = arguments_for([amounts.kind.name], call).values()
+        return _amount(owner, amounts, context.expressions.expect(arg, scope, thing(amounts.kind)), phrase.at)
     declared = context.names.fields[owner.type.of].get(callee.word)
     if declared and isinstance(definition := declared.meaning, Definition) and definition.parameters:
         context.names.used.add(declared.key.at)

@@ -14,7 +14,7 @@ from interpreter.stores import Fact
 from interpreter.things import NUMBER, TRUTH, Kind, thing
 from rulespec.language import tree
 from rulespec.language.call_graph import CallGraph
-from rulespec.language.checker import boards, kinds, state
+from rulespec.language.checker import boards, kinds, rows, state
 from rulespec.language.checker.blocks import Blocks
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.endings import check_endings
@@ -29,6 +29,7 @@ from rulespec.language.checker.rules import Procedures, declare_rules
 from rulespec.language.checker.scope import Phase, Scope, Situation
 from rulespec.language.checker.uncalled import check_uncalled
 from rulespec.language.document import Broken, Entry, Mapping, Scalar, Sequence, scalar
+from rulespec.language.fragments import owner_and_name
 from rulespec.language.index import Index, Sort
 from rulespec.language.measures import Measures
 from rulespec.language.model import CheckedRules, Example, Passage, Settings
@@ -46,6 +47,7 @@ def check_game(
     context = Context(document, index, settings.variants, report)
     context.expressions = Expressions(context)
     kinds.declare_standard_names(context, seats, top)
+    rows.read_rows(context)
     options = declare_options(context, settings.options)
     definitions = _declare_world(context)
     sections = (document.get(section) for section in ("kinds", "board", "components", "define", "state"))
@@ -61,7 +63,7 @@ def check_game(
     game.invariants, game.progress = list(_invariants(context)), _progress(context)
     passages = list(_passages(context, settings))
     words = {passage.name: passage.about for passage in passages if passage.section == "options"}
-    options = [replace(option, about=words[option.name]) for option in options]
+    options = [replace(option, about=words.get(option.name, "")) for option in options]
     name, credit, prose = (about(context, document, key) for key in ("name", "credit", "about"))
     looks, measures = dict(check_looks(context)), check_measures(context)
     for declared, owner in definitions:
@@ -138,17 +140,20 @@ def _declare_world(context: Context) -> list[tuple[Declared, Kind | None]]:
     """A plain definition can size a board, and a definition about a kind needs that kind: so they come in two lots."""
     report, definitions = context.report, []
 
-    def define(about_kinds: bool) -> None:
-        for entry in context.document.mapping("define"):
-            if ("." in entry.name) == about_kinds:
-                with report.catching():
-                    definitions.append(state.declare(context, entry, Sort.DEFINITION))
+    waiting = list(context.document.mapping("define"))
 
-    define(about_kinds=False)
+    def define(is_ready: Callable[[Entry], bool]) -> None:
+        for entry in list(filter(is_ready, waiting)):
+            with report.catching():
+                definitions.append(state.declare(context, entry, Sort.DEFINITION))
+        waiting[:] = [entry for entry in waiting if not is_ready(entry)]
+
+    define(lambda entry: "." not in entry.name)
+    context.define_early = lambda: define(lambda entry: owner_and_name(entry)[0] in context.names.kinds)
     declarers: dict[str, Callable[[Context, Entry], Kind]] = {
         "kinds": kinds.declare_kind,
         "board": boards.declare_board,
-        "components": kinds.declare_component,
+        "components": rows.declare_component,
     }
     for section, declarer in declarers.items():
         for entry in context.document.mapping(section):
@@ -157,7 +162,9 @@ def _declare_world(context: Context) -> list[tuple[Declared, Kind | None]]:
                 declarer(context, entry)
             if report.errors > errors:
                 context.names.broken |= {entry.name, plural_of(entry.name), *_words_in(entry)}
-    define(about_kinds=True)
+                if section == "components" and rows.may_have_rows(entry):  # which could explain any of these
+                    context.names.broken |= context.index.field_words | context.index.unknown_words
+    define(lambda entry: True)
     state.declare_state(context)
     return definitions
 

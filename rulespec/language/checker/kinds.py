@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from itertools import product
 from math import prod
 
 from interpreter import limits
-from interpreter.expressions import NO, YES, Local, Op, as_set, combine, const, use
+from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, combine, const, use
 from interpreter.spot import Spot
 from interpreter.stores import Variable
-from interpreter.things import DIRECTIONS, NONE, NUMBER, Attribute, Kind, Role, Type, members, thing, things
+from interpreter.things import DIRECTIONS, NONE, NUMBER, Attribute, Form, Kind, Role, Type, members, thing, things
 from rulespec.language.checker import fields
 from rulespec.language.checker.coercion import coerce
 from rulespec.language.checker.context import Context
@@ -20,6 +19,7 @@ from rulespec.language.checker.scope import Scope
 from rulespec.language.checker.tables import code_or_table
 from rulespec.language.document import (
     Entry,
+    Item,
     Mapping,
     Scalar,
     Sequence,
@@ -31,13 +31,14 @@ from rulespec.language.document import (
 )
 from rulespec.language.fragments import parameters_of
 from rulespec.language.index import Sort
-from rulespec.language.naming import name_type, plural_of, spaced
+from rulespec.language.naming import name_type, name_value, plural_of, spaced
 from rulespec.language.parser import parse_expression, split_text
 from rulespec.language.report import Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec.language.tokens import is_name
 
 Column = tuple[Type, list[tuple[int, str]]]  # the type of an attribute, and each value with its name
+_OF_ONE_CARD = ("name", "title", "text", "cost", "price", "points", "power", "attack", "health", "effect")
 
 
 def number_range(context: Context, phrase: Phrase) -> range:
@@ -111,7 +112,7 @@ def _distinct(values: list[Scalar]) -> list[str]:
     return list(seen)
 
 
-def add_kind(context: Context, entry: Entry, role: Role, names: list[str]) -> Kind:
+def add_kind(context: Context, entry: Entry, role: Role, names: list[str], named_things: bool = True) -> Kind:
     """`die (dice)` gives a plural that is not made with an s."""
     within_limit(len(names), entry.key.at)
     plural, *extra = parameters_of(entry) or [plural_of(entry.name)]
@@ -123,7 +124,7 @@ def add_kind(context: Context, entry: Entry, role: Role, names: list[str]) -> Ki
         raise Problem("no-things", entry.key.at, name=entry.name)
     kind = Kind(entry.name, plural, role, tuple(names))
     context.names.declare(plural, Declared(Sort.KIND, entry.key, const(kind.everything, things(kind))))
-    context.names.add_kind(kind, named_things=role is not Role.COMPONENT)
+    context.names.add_kind(kind, named_things and role is not Role.COMPONENT)
     context.kinds.append(kind)
     return kind
 
@@ -181,24 +182,42 @@ def declare_component(context: Context, entry: Entry) -> Kind:
     for one in listed:
         if not is_name(one.name):
             raise Problem("bad-name", one.key.at, name=one.name)
+    _warn_of_parallel_lists(context, entry, listed)
     columns = {one.name: _column(context, one, entry.name) for one in listed}
     within_limit(prod(len(values) for _, values in columns.values()), entry.key.at)
     rows = list(product(*(values for _, values in columns.values())))
-    copies = _copies(context, keys, columns, rows)
+    item = keys.get("copies")
+    copies = copies_of(context, item, _attributes(columns, rows), len(rows)) if item and rows else [1] * len(rows)
     within_limit(sum(copies), entry.key.at)
     rows = [row for row, count in zip(rows, copies, strict=True) for _ in range(count)]
     label = keys.scalar("label")
-    titles = [
-        _title(label, {name: word for name, (_, word) in zip(columns, row, strict=True)}) or entry.name for row in rows
-    ]
+    titles = [" ".join(word for _, word in row if word) for row in rows]
+    if label and rows:
+        typed = {name: [row[number][1] for row in rows] for number, name in enumerate(columns)}
+        titles = labels_of(context, label, _attributes(columns, rows), len(rows), typed)
+    titles = [title or entry.name for title in titles]
     if label is None and [type for type, _ in columns.values()] == [thing(context.players)]:
         titles = [f"{owner}'s {spaced(entry.name)}" if owner else spaced(entry.name) for ((_, owner),) in rows]
-    if any(one.name.startswith(f"{entry.name}.") for one in context.document.mapping("state")):
-        titles = _numbered(titles)
-    kind = add_kind(context, entry, Role.COMPONENT, titles)
+    kind = add_component(context, entry, titles)
     kind.attributes = _attributes(columns, rows)
     context.names.constructors[kind] = list(columns)
     return kind
+
+
+def _warn_of_parallel_lists(context: Context, entry: Entry, attributes: list[Entry]) -> None:
+    """Three colours by three sizes are a fair thing to want. Three names by three costs are not."""
+    lists = {one.name: one.value.items for one in attributes if isinstance(one.value, Sequence)}
+    lengths = [len(values) for values in lists.values()]
+    telling = [name for name in lists if name.casefold() in _OF_ONE_CARD]
+    if telling and len(lists) > 1 and min(lengths) == max(lengths) > 1:
+        row = ", ".join(f"{name}: {scalar(values[0]).words}" for name, values in lists.items())
+        details = {"count": prod(lengths), "length": lengths[0], "row": row, "first": telling[0]}
+        context.report.add(Problem("parallel-lists", entry.key.at, plural=plural_of(entry.name), **details))
+
+
+def add_component(context: Context, entry: Entry, titles: list[str]) -> Kind:
+    has_state = any(one.name.startswith(f"{entry.name}.") for one in context.document.mapping("state"))
+    return add_kind(context, entry, Role.COMPONENT, _numbered(titles) if has_state else titles)
 
 
 def _numbered(titles: list[str]) -> list[str]:
@@ -217,32 +236,49 @@ def _attributes(columns: dict[str, Column], rows: list[tuple[tuple[int, str], ..
     }
 
 
-def _copies(
-    context: Context, keys: Mapping, columns: dict[str, Column], rows: list[tuple[tuple[int, str], ...]]
-) -> list[int]:
-    item = keys.get("copies")
-    if item is None or not rows:
-        return [1] * len(rows)
-    design = Kind("design", "designs", Role.VALUE, ("",) * len(rows), _attributes(columns, rows))
-    local = Local("", thing(design))
-    attributes = {name: fields.attribute(use(local), name, item.at) for name in columns}
+def copies_of(context: Context, item: Item, columns: dict[str, Attribute], designs: int) -> list[int]:
+    """How many there are of each design. `columns` has the attributes of those."""
+    local, attributes = _about_designs(columns, designs, item.at)
     subject = None
     if isinstance(item, Mapping) and not is_code(item):
         # A table is about the attribute whose values its keys are.
         key = item.entries[0].key.words.partition(",")[0].strip("\"'")
-        about = next(
-            (name for name, (_, values) in columns.items() if key in (word or "none" for _, word in values)), None
-        )
+        having = (name for name, one in columns.items() if key in (name_value(one.type, each) for each in one.values))
+        about = next(having, None)
         subject = attributes[about] if about else next(iter(attributes.values()), None)
     copies = coerce(code_or_table(context, item, Scope(attributes), subject, "copies"), NUMBER, item.at)
     return [max(count, 0) for count in context.fixed_for_each(copies, local, item.at)]
 
 
-def _title(label: Scalar | None, words: dict[str, str]) -> str:
-    if label is None:
-        return " ".join(word for word in words.values() if word)
-    parts = split_text(label)
-    for part in parts:
-        if isinstance(part, Scalar) and part.words not in words:
-            raise Problem("unknown-name", part.at, did_you_mean(part.words, words, True), name=part.words)
-    return re.sub(r"\s+", " ", "".join(part if isinstance(part, str) else words[part.words] for part in parts)).strip()
+def labels_of(
+    context: Context,
+    label: Scalar,
+    columns: dict[str, Attribute],
+    designs: int,
+    typed: dict[str, list[str]] | None = None,
+) -> list[str]:
+    """`typed` has the words for attributes as the file writes them, such as `+2`."""
+    local, attributes = _about_designs(columns, designs, label.at)
+
+    def fillings(blank: Scalar) -> list[str]:
+        if typed and blank.words in typed:
+            return typed[blank.words]
+        if is_name(blank.words) and blank.words not in (*columns, *context.names.globals):
+            raise Problem("unknown-name", blank.at, did_you_mean(blank.words, columns, True), name=blank.words)
+        if "." in blank.words:
+            context.define_early()
+        value = attributes.get(blank.words) or context.expressions.value(parse_expression(blank), Scope(attributes))
+        if value.type.form is Form.NUMBERS:
+            raise Problem("not-fixed", blank.at)
+        absent = NONE if value.type.form is Form.THING else None
+        values = context.fixed_for_each(value, local, blank.at)
+        return ["" if one == absent else name_value(value.type, one) for one in values]
+
+    parts = [[part] * designs if isinstance(part, str) else fillings(part) for part in split_text(label)]
+    return [" ".join("".join(words).split()) for words in zip(*parts, strict=True)]
+
+
+def _about_designs(columns: dict[str, Attribute], designs: int, at: Spot) -> tuple[Local, dict[str, Expr]]:
+    """Any one design of a component, and its attributes."""
+    local = Local("", thing(Kind("design", "designs", Role.VALUE, ("",) * designs, columns)))
+    return local, {name: fields.attribute(use(local), name, at) for name in columns}

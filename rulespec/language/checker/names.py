@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from interpreter.expressions import Expr, Formula, Function, const
 from interpreter.spot import Spot
@@ -13,6 +14,7 @@ from interpreter.things import Kind, Role, Type, thing
 from rulespec.language.document import Entry, Scalar
 from rulespec.language.index import Index, Sort
 from rulespec.language.report import Problem
+from rulespec.language.rows import folded
 from rulespec.language.syntax import Phrase
 from rulespec.language.tokens import is_name
 
@@ -61,6 +63,13 @@ class Declared:
         return self.meaning is None
 
 
+class Amounts(NamedTuple):
+    """What `card.cost(gem)` reads: the name of an attribute for each value of a kind."""
+
+    kind: Kind
+    attributes: list[str]
+
+
 class Names:
     def __init__(self, index: Index) -> None:
         self.index = index
@@ -74,6 +83,12 @@ class Names:
         self.constructors: dict[Kind, list[str]] = {}  # the attributes that `card(...)` takes
         self.broken: set[str] = set()  # names from declarations that failed
         self.used: set[Spot] = set()
+        # Of components that are given by rows
+        self.headings: dict[Kind, list[str]] = {}
+        self.amounts: dict[tuple[Kind, str], Amounts] = {}
+        self.bad_cells: dict[tuple[Kind, str], list[Problem]] = {}  # reported once the rules read that column
+        self.relabelled: dict[str, Expr] = {}  # by folded name, the copies of a row if none has that name as its label
+        self._spellings: dict[Kind, dict[str, str]] = {}  # each value by its folded name
 
     def declare(self, name: str, declared: Declared, owner: Kind | None = None) -> Declared:
         table = self.fields[owner] if owner else self.globals
@@ -92,6 +107,39 @@ class Names:
         for name in dict.fromkeys(kind.names if kind.role is Role.COMPONENT else ()):
             self.labels[name].append(const(kind.names.index(name), thing(kind)))
 
+    def add_from_rows(self, kind: Kind, named: list[str]) -> None:
+        """Code may write these values in any letter case. Those not `named` count only where their kind is needed."""
+        alike = Counter(map(folded, set(kind.names)))
+        self._spellings[kind] = {folded(name): name for name in kind.names if alike[folded(name)] == 1}
+        for name in named:
+            self.values[name].append(const(kind.names.index(name), thing(kind)))
+
+    def as_spelt(self, word: str, needed: Kind | None) -> str:
+        """The name in a sheet that a word stands for, if it means nothing as it is."""
+        if not self._spellings or word in self.globals or word in self.standard or (needed and word in needed.names):
+            return word
+        if needed and (name := self._spellings.get(needed, {}).get(folded(word))):
+            return name
+        if word in self.values or word in self.labels:
+            return word
+        found = (spellings.get(folded(word)) for spellings in self._spellings.values())
+        return next((name for name in found if name and (name in self.values or name in self.labels)), word)
+
+    def copies_of_row(self, word: str, hint: Type | None) -> Expr | None:
+        copies = self.relabelled.get(folded(word)) if self.relabelled else None
+        is_hidden = word in self.values or word in self.labels
+        return copies if copies and (not is_hidden or (hint and hint.kind is copies.type.kind)) else None
+
+    def _row_names(self) -> list[str]:
+        names = (name for kind in self.headings for name in dict.fromkeys(kind.names))
+        return [name if is_name(name) else folded(name) for name in names]
+
     def visible(self, word: Phrase) -> list[str]:
         """The names that could stand where this word does."""
-        return [*self.standard, *self.values, *self.globals, *self.index.environments[word.at].names]
+        return [
+            *self.standard,
+            *self.values,
+            *self._row_names(),
+            *self.globals,
+            *self.index.environments[word.at].names,
+        ]

@@ -6,6 +6,7 @@ from collections.abc import Mapping as Values
 
 from interpreter import limits
 from interpreter.expressions import const
+from interpreter.spot import NOWHERE
 from interpreter.things import NUMBER, TRUTH, Kind, Role, thing
 from rulespec.errors import UsageError
 from rulespec.language.checker.context import Context
@@ -14,18 +15,23 @@ from rulespec.language.checker.names import Declared
 from rulespec.language.checker.prose import TRUTHS
 from rulespec.language.document import Entry, expanded, whole_number
 from rulespec.language.index import Sort
-from rulespec.language.model import Option, OptionValue
+from rulespec.language.model import Option, OptionValue, as_typed
 from rulespec.language.naming import plural_of
+from rulespec.language.outline import UNPRINTABLE
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import Problem, did_you_mean, listed
+from rulespec.language.rows import GivenCell
 
 Allowed = range | tuple[OptionValue, ...] | None
 
 
 def declare_options(context: Context, given: Values[str, OptionValue]) -> list[Option]:
     entries, options = context.document.mapping("options"), []
+    cells = []
     for name in given:
-        if name not in entries:
+        if name not in entries and "." in name and context.rows:
+            cells.append(_set_cell(context, name, given[name]))
+        elif name not in entries and not ("." in name and context.report.errors):
             hint = did_you_mean(name, (entry.name for entry in entries), True) or "This game has no options."
             raise UsageError(f"There is no option `{name}`. {hint}")
     for entry in entries:
@@ -40,7 +46,37 @@ def declare_options(context: Context, given: Values[str, OptionValue]) -> list[O
                 declared.meaning = const(kind.names.index(option.value), thing(kind))
             else:
                 declared.meaning = const(int(option.value), TRUTH if isinstance(option.value, bool) else NUMBER)
-    return options
+    return options + cells
+
+
+def _set_cell(context: Context, name: str, given: OptionValue) -> Option:
+    """`Academy.cost=5`. The change counts as an option from here on, so that saves and workers carry it."""
+    row_name, _, heading = name.rpartition(".")
+    component, _, rest = row_name.partition(".")
+    among = list(context.rows.values())
+    if component in context.rows and rest:
+        among, row_name = [context.rows[component]], rest
+    having = [rows for rows in among if row_name and rows.named(row_name)]
+    if not having:
+        hint = did_you_mean(row_name, (rows.name_of(row) for rows in among for row in rows.rows), True)
+        raise UsageError(f"No {among[0].component} is called `{row_name}`. {hint}".strip())
+    rows, *others = having
+    if others:
+        raise UsageError(f"Several components have a row `{row_name}`. Say which, as in `{rows.component}.{name}`.")
+    column = rows.column_for(heading)
+    if column is None:
+        raise UsageError(f"No column is headed `{heading}`. {did_you_mean(heading, rows.headings, True)}".strip())
+    text = " ".join(as_typed(given).split())
+    if UNPRINTABLE.search(text):
+        raise UsageError(f"The value for `{name}` has a character that cannot be shown.")
+    for row in rows.named(row_name):
+        rows.put(row, column, _given(heading, name), _given(text, name))
+    number = whole_number(text)
+    return Option(name, text if number is None else number, None)
+
+
+def _given(text: str, setting: str) -> GivenCell:
+    return GivenCell(text, NOWHERE, range(len(text) + 1), where=setting)
 
 
 def _option(context: Context, entry: Entry, given: OptionValue | None) -> Option:

@@ -113,8 +113,9 @@ class Statements:
         else:
             what = self.expressions.value(moved, scope)
             place = self._place(destination, scope, what)
-        if what.op is Op.CONST and copies_named(what):
-            raise Problem("which-copy", moved.at, name=what.type.of.names[what.data])
+        if (copies := copies_named(what)) and copies.op is Op.CONST and copies.data.bit_count() > 1:
+            name = what.type.of.names[what.data] if what.op is Op.CONST else (moved.quoted and moved.quoted.words)
+            raise Problem("which-copy", moved.at, name=name or moved.word)
         what = coerce(what, (things if what.type.is_set else thing)(place.type.kind), moved.at)
         if line.form is Syntax.MOVE_UNDER:
             _require_pile(place, destination.at)

@@ -48,7 +48,7 @@ def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | No
             default = coerce(value, type, at)
         else:
             cases.append((wanted, coerce(value, type, at)))
-    return _first_that_holds(cases, default)
+    return first_that_holds(cases, default)
 
 
 def _case(context: Context, key: Scalar, scope: Scope, type: Type) -> Expr:
@@ -58,14 +58,14 @@ def _case(context: Context, key: Scalar, scope: Scope, type: Type) -> Expr:
     return context.expressions.value(parse_expression(key), scope, type)
 
 
-def _first_that_holds(cases: list[tuple[Expr, Expr]], default: Expr) -> Expr:
+def first_that_holds(cases: list[tuple[Expr, Expr]], default: Expr) -> Expr:
     """Halves long tables, so that they do not nest deeply."""
     if len(cases) > 16:
         first, second = cases[: len(cases) // 2], cases[len(cases) // 2 :]
         return choose(
             _any_of([holds for holds, _ in first]),
-            _first_that_holds(first[:-1], first[-1][1]),
-            _first_that_holds(second, default),
+            first_that_holds(first[:-1], first[-1][1]),
+            first_that_holds(second, default),
         )
     for holds, value in reversed(cases):
         default = choose(holds, value, default)

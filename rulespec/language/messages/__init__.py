@@ -1,6 +1,6 @@
 """Every diagnostic's wording, by its code: the cause, then the usual cure. The reader may never have programmed."""
 
-from rulespec.language.messages import checking, reading, running
+from rulespec.language.messages import checking, reading, running, sheets
 
-MESSAGES = reading.MESSAGES | checking.MESSAGES | running.MESSAGES
-WARNINGS = reading.WARNINGS | checking.WARNINGS | running.WARNINGS
+MESSAGES = reading.MESSAGES | checking.MESSAGES | running.MESSAGES | sheets.MESSAGES
+WARNINGS = reading.WARNINGS | checking.WARNINGS | running.WARNINGS | sheets.WARNINGS

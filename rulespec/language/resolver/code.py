@@ -24,6 +24,7 @@ class CodeResolver:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.expressions: list[Phrase] = []  # those met so far, each before its parts
+        self._filling: Phrase | None = None  # the blank of a text that was met last
 
     # Ways in
 
@@ -54,11 +55,14 @@ class CodeResolver:
     def expression(self, phrase: Phrase, around: Environment) -> None:
         parts = phrase.parts
         self.expressions.append(phrase)
+        self._note_fields(phrase)
         match phrase.form:
             case Syntax.NAME:
                 self._name(phrase, around)
             case Syntax.STRING if phrase.quoted:
                 self.index.link(phrase.at, _sole(self.index.values[phrase.quoted.words]))
+                if phrase.at not in self.index.uses:
+                    self.index.unknown_words.add(phrase.quoted.words)
             case Syntax.FIELD | Syntax.FIELD_CALL:
                 self.expression(parts[0], around)
                 self._call(parts[1], _sole(self.index.fields[parts[1].word]), parts[2:], around)
@@ -84,6 +88,7 @@ class CodeResolver:
         """`name in SET`, perhaps with `where`, `otherwise` or `if` after it."""
         match phrase.form:
             case Syntax.IN if phrase.parts[0].form is Syntax.NAME:
+                self._note_fields(phrase)
                 self.expression(phrase.parts[1], around)
                 return self._introduce(phrase.parts[0], Sort.MEMBER, around)
             case Syntax.WHERE | Syntax.OTHERWISE | Syntax.CONDITIONAL_VALUE:
@@ -93,6 +98,16 @@ class CodeResolver:
                 return inner
         self.expression(phrase, around)
         return replace(around, lacks_a_name=True)
+
+    def _note_fields(self, phrase: Phrase) -> None:
+        if phrase.form in (Syntax.FIELD, Syntax.FIELD_CALL):
+            self.index.field_words.add(phrase.parts[1].word)
+            if phrase is not self._filling:
+                self.index.computed_fields.add(phrase.parts[1].word)
+        if phrase.form is Syntax.FIELD_CALL:
+            self.index.called_fields.add(phrase.parts[1].word)
+        if phrase.form in (Syntax.IN, Syntax.NOT_IN) and phrase.parts[1].form is Syntax.FIELD:
+            self.index.searched_fields.add(phrase.parts[1].parts[1].word)
 
     def _binders(self, phrases: Sequence[Phrase], around: Environment) -> Environment:
         for phrase in phrases:
@@ -108,6 +123,8 @@ class CodeResolver:
         index, word = self.index, name.word
         index.environments[name.at] = around
         index.link(name.at, around.names.get(word) or index.globals.get(word) or _sole(index.values[word]))
+        if name.at not in index.uses:
+            index.unknown_words.add(word)
 
     def _callable(self, word: str) -> Symbol | None:
         index = self.index
@@ -132,6 +149,7 @@ class CodeResolver:
         if phrase.form is Syntax.COMPREHENSION:
             self._blank(phrase.parts[0], self._binders(phrase.parts[1:], around))
         elif not has_wording(phrase):
+            self._filling = phrase
             self.expression(phrase, around)
         elif phrase.quoted:
             self.text(phrase.quoted, around)

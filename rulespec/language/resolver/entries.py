@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, expanded, is_code, scalar
+from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, expanded, implied, is_code, scalar
 from rulespec.language.report import AlreadyReported
+from rulespec.language.rows import folded, listed_rows, row_form
 from rulespec.language.tokens import raw_tokens
 
 GRIDS = ("grid", "hex")
@@ -33,6 +34,10 @@ def words_of_key(entry: Entry) -> tuple[list[Scalar], list[Scalar]]:
 
 
 def attributes_of(component: Entry) -> list[Entry]:
+    if keys := row_form(component):
+        cells = (cell for row in listed_rows(keys) if isinstance(row, Mapping) for cell in row)
+        headings = {cell.key.words: cell.key for cell in cells}
+        return [Entry(implied(folded(words), key), implied("", key)) for words, key in headings.items()]
     return [one for one in keys_of(component, "copies") if one.name not in ("about", "copies", "label")]
 
 

@@ -12,6 +12,7 @@ from rulespec.language.report import Problem
 from rulespec.language.resolver.code import CodeResolver
 from rulespec.language.resolver.declarations import declare_names, singular
 from rulespec.language.resolver.entries import attributes_of, keys_of, scalars_in, sides_of, words_of_key
+from rulespec.language.rows import row_form
 from rulespec.language.syntax import Syntax
 
 _TOP = Environment()
@@ -98,6 +99,9 @@ class _Sections:
         self._code(keys, _about_keys([*sides, entry]), "where")
 
     def _component(self, entry: Entry) -> None:
+        if rows := row_form(entry):
+            self._rows(entry, rows)
+            return
         keys, attributes = keys_of(entry, "copies"), attributes_of(entry)
         for attribute in attributes:
             self._values(attribute)
@@ -105,7 +109,16 @@ class _Sections:
             self._code_or_table(keys.get("copies"), _about_keys(attributes))
         self._texts(keys, _about_keys(attributes), "label")
 
+    def _rows(self, entry: Entry, keys: Mapping) -> None:
+        around = _about_keys(attributes_of(entry))
+        self._code_or_table(keys.get("copies"), around)
+        self._texts(keys, around, "label")
+        words = {phrase.word for phrase in self.resolver.expressions if phrase.form is Syntax.NAME}
+        self.index.words_of_components[entry.name] = words
+
     def _subject(self, kind: Scalar, name: str = "") -> Symbol:
+        if kind.text not in self.index.kinds:
+            self.index.unknown_words.add(kind.text)
         self.index.link(kind.at, self.index.kinds.get(kind.text))
         return Symbol(Sort.SUBJECT, name or singular(self.index, kind.text), kind.at)
 

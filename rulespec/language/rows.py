@@ -1,0 +1,192 @@
+"""Components that are given row by row, in a sheet or in the rules file: their cells as text, and changes to them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from interpreter.spot import Spot
+from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, implied, is_code, is_removal, scalar
+from rulespec.language.report import Problem, did_you_mean
+
+KEYS = ("about", "label", "copies", "from", "sheet", "columns", "rows")  # any other is the name of a row
+COPIES = ("copies", "count", "qty", "quantity")
+# Anything else after `from` is code: a ticket can have a `from` and a `to`.
+_FILE = re.compile(r"(https?:|/).*|.*\.(csv|tsv|txt|xls[xmb]?|f?ods|numbers|json|ya?ml)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Cell(Scalar):
+    where: str = ""  # such as "Row 4, column C"
+
+
+class GivenCell(Cell):
+    """One that is set for a run, and stands in no file. `where` is the setting, such as `Academy.cost`."""
+
+
+@dataclass
+class Row:
+    at: Spot
+    cells: dict[str, Scalar] = field(default_factory=dict)  # those that are filled, by folded heading
+
+
+@lru_cache(4096)
+def folded(words: str) -> str:
+    """`Victory Points`, `victory-points` and `victory_points` are one name. Signs count only where there is no more."""
+    lower = words.casefold()
+    return "_".join(re.findall(r"[^\s!-/:-@\[-`{-~–—“”]+", re.sub("['’]", "", lower))) or lower.strip()
+
+
+def name_headings(component: str) -> tuple[str, ...]:
+    return "name", f"{folded(component)}_name", "title", folded(component)
+
+
+def sheet_named(keys: Mapping) -> Scalar | None:
+    file = keys.get("from")
+    return file if isinstance(file, Scalar) and _FILE.fullmatch(file.words) else None
+
+
+def _has_keys(item: Item | None) -> bool:
+    return isinstance(item, Mapping) and not is_code(item)
+
+
+def _is_list_of_rows(item: Item | None) -> bool:
+    return isinstance(item, Sequence) and any(map(_has_keys, item.items))
+
+
+def row_form(component: Entry) -> Mapping | None:
+    """Its keys, with the rows as a list under `rows`. None if it is not given by rows."""
+    keys = component.value
+    if _is_list_of_rows(keys):
+        return Mapping((Entry(implied("rows", component.key), keys),), keys.at)
+    if not isinstance(keys, Mapping):
+        return None
+    if _is_list_of_rows(keys.get("rows")):
+        return keys
+    named = [entry for entry in keys if entry.name not in KEYS]
+    if not named or not all(_has_keys(entry.value) for entry in named):
+        return None
+    rows = Entry(implied("rows", component.key), Sequence(tuple(map(_with_its_name, named)), keys.at))
+    return keys.with_entries([*(entry for entry in keys if entry.name in KEYS), rows])
+
+
+def _with_its_name(row: Entry) -> Mapping:
+    assert isinstance(row.value, Mapping)
+    return Mapping((Entry(implied("name", row.key), row.key), *row.value), row.key.at)
+
+
+def listed_rows(keys: Mapping) -> tuple[Item, ...]:
+    rows = keys.get("rows")
+    return rows.items if isinstance(rows, Sequence) else ()
+
+
+def changed_rows(old: Mapping, new: Entry) -> Mapping | None:
+    """The row form of a component, with a variant's keys laid over it. None if the variant starts afresh."""
+    changes = row_form(new) if isinstance(new.value, Sequence) else new.value
+    if not isinstance(changes, Mapping):
+        return None
+    if any(one.name not in KEYS and isinstance(one.value, Sequence) for one in changes):
+        return None
+    entries = {entry.key.words: entry for entry in old}
+    for entry in changes:
+        before = entries.get(entry.key.words)
+        if before and entry.name != "copies" and isinstance(before.value, Mapping) and isinstance(entry.value, Mapping):
+            cells = {one.key.words: one for one in (*before.value, *entry.value)}
+            entry = replace(entry, value=entry.value.with_entries(list(cells.values())))
+        entries[entry.key.words] = entry
+        if entry.name in KEYS and is_removal(entry.value):
+            del entries[entry.key.words]
+    return changes.with_entries(list(entries.values()))
+
+
+def _as_cell(item: Item) -> Scalar:
+    """`[a, b]`, `{a, b}` and `{red: 2}` read as they would be typed in a sheet."""
+    if isinstance(item, Sequence):
+        text = ", ".join(scalar(one).words for one in item.items)
+    elif isinstance(item, Mapping):
+        text = ", ".join(f"{scalar(one.value).words} {one.key.words}".strip() for one in item)
+    else:
+        return scalar(item)
+    return Scalar(text, item.at, (item.at.start,) * (len(text) + 1))
+
+
+class Rows:
+    """The rows of one component, with the changes that stand under their names."""
+
+    def __init__(self, component: str, keys: Mapping) -> None:
+        self.component, self.keys = component, keys
+        self.headings: dict[str, Scalar] = {}  # by folded name
+        self.repeated: dict[str, Scalar] = {}  # the second heading of that name
+        self.rows = [self._read(item) for item in listed_rows(keys)]
+        self.name_column = self._first_of(name_headings(component))
+        for entry in keys:
+            if entry.name not in KEYS:
+                self._change(entry)
+
+    @property
+    def copies_column(self) -> str | None:
+        return self._first_of(COPIES)
+
+    def _first_of(self, headings: Iterable[str]) -> str | None:
+        return next((one for one in headings if one in self.headings), None)
+
+    def name_of(self, row: Row) -> str:
+        return row.cells[self.name_column].words if self.name_column in row.cells else ""
+
+    def named(self, name: str) -> list[Row]:
+        """`+1` and `-1` fold alike, so the very name comes first."""
+        exactly = [row for row in self.rows if self.name_of(row) == name]
+        return exactly or [row for row in self.rows if folded(self.name_of(row)) == folded(name)]
+
+    def column_for(self, heading: str) -> str | None:
+        """The column that a change is to. `copies`, and one amount of a column such as `cost(red)`, can be new."""
+        column = folded(heading)
+        if column in self.headings:
+            return column
+        if column in COPIES:
+            return self.copies_column or column
+        return column if folded(heading.partition("(")[0]) in self.headings else None
+
+    def put(self, row: Row, column: str, heading: Scalar, cell: Scalar) -> None:
+        self.headings.setdefault(column, heading)
+        row.cells.pop(column, None)
+        if cell.words:
+            row.cells[column] = cell
+
+    def _read(self, item: Item) -> Row:
+        if not isinstance(item, Mapping):
+            item = Mapping((Entry(implied("name", scalar(item)), item),), item.at)
+        row, seen = Row(item.at), set()
+        for entry in item:
+            column = folded(entry.key.words)
+            if column in seen:
+                self.repeated.setdefault(column, entry.key)
+            seen.add(column)
+            self.put(row, column, entry.key, _as_cell(entry.value))
+        return row
+
+    def _change(self, entry: Entry) -> None:
+        name, cells = entry.key.words, entry.value
+        found = self.named(name)
+        if not isinstance(cells, Mapping) and not is_removal(cells):
+            raise Problem("row-key", entry.key.at, did_you_mean(name, KEYS), key=name)
+        if not found and isinstance(cells, Mapping) and self.name_column and any(one in cells for one in COPIES):
+            found = [Row(entry.key.at, {self.name_column: entry.key})]
+            self.rows += found
+        if not found:
+            hint = did_you_mean(name, [*map(self.name_of, self.rows), *KEYS])
+            raise Problem("no-such-row", entry.key.at, hint, component=self.component, name=name)
+        changes = cells.entries if isinstance(cells, Mapping) else [_no_copies(entry.key)]
+        for change in changes:
+            column = self.column_for(change.key.words)
+            if column is None:
+                hint = did_you_mean(change.key.words, self.headings, True)
+                raise Problem("no-such-column", change.key.at, hint, name=change.key.words)
+            for row in found:
+                self.put(row, column, change.key, _as_cell(change.value))
+
+
+def _no_copies(key: Scalar) -> Entry:
+    return Entry(implied("copies", key), implied("0", key))

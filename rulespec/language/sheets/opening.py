@@ -1,0 +1,60 @@
+"""Opens the sheet that a rules file names, if it is one that the file may read."""
+
+from __future__ import annotations
+
+import os.path
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from interpreter.limits import TooLarge
+from rulespec.language.report import Problem, Report, SheetFile, did_you_mean
+from rulespec.language.sheets.delimited import read_delimited
+from rulespec.language.sheets.grid import LONGEST_SHEET, as_text
+from rulespec.language.sheets.mentions import Mention
+
+_DELIMITED = (".csv", ".tsv")
+_WORKBOOKS = (".xlsx", ".ods")
+_LARGEST_DELIMITED = 4 * LONGEST_SHEET
+_LARGEST_WORKBOOK = 50_000_000
+
+
+def sheet_path(mention: Mention) -> str:
+    return os.path.join(os.path.dirname(mention.file.at.file), *PurePosixPath(mention.path).parts)
+
+
+def open_sheet(mention: Mention, report: Report) -> tuple[str, str]:
+    """The name that diagnostics give it, and its text."""
+    name, at = mention.path, mention.file.at
+    # Judged before the disk is asked, since on Windows even a look at a path can reach another machine.
+    if PureWindowsPath(name).anchor or ":" in name or ".." in PurePosixPath(name).parts:
+        raise Problem("sheet-outside", at, name=name)
+    path = sheet_path(mention)
+    real = Path(os.path.realpath(path))
+    if not real.is_relative_to(os.path.realpath(os.path.dirname(at.file))):
+        raise Problem("sheet-outside", at, name=name)
+    if any(one.suffix.lower() not in (*_DELIMITED, *_WORKBOOKS) for one in (Path(path), real)):
+        raise Problem("sheet-format", at, name=name)
+    report.sheets.append(SheetFile(path, at))
+    if not os.path.isfile(real):
+        beside = [one.name for one in real.parent.glob("*.*")] if os.path.isdir(real.parent) else []
+        tables = [one for one in beside if one.lower().endswith((*_DELIMITED, *_WORKBOOKS))]
+        raise Problem("no-sheet-file", at, did_you_mean(real.name, tables), name=name)
+    is_workbook = real.suffix.lower() in _WORKBOOKS
+    data = _read(real, _LARGEST_WORKBOOK if is_workbook else _LARGEST_DELIMITED, mention)
+    if is_workbook:
+        from rulespec.language.sheets.workbooks import read_workbook
+
+        grid = read_workbook(data, mention.sheet, mention.component, name, at)
+    else:
+        grid = read_delimited(data, mention.component, name, at)
+    return f"{path} ({mention.sheet})" if mention.sheet and is_workbook else path, as_text(grid)
+
+
+def _read(path: Path, most: int, mention: Mention) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(most + 1)
+    except OSError as error:
+        raise Problem("sheet-unreadable", mention.file.at, name=mention.path, why=error.strerror) from None
+    if len(data) > most:
+        raise TooLarge(f"bytes in one {path.suffix} file", most, None)
+    return data
