@@ -400,6 +400,7 @@ class Graph:
     togethers: list[Together] = field(default_factory=list)
     giveaways: list[Giveaway] = field(default_factory=list)
     audiences: dict[Local, Local] = field(default_factory=dict)  # for each secret local, who knows it
+    merges_copies: bool = True
 
     @property
     def has_secrets(self) -> bool:

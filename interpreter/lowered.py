@@ -167,6 +167,7 @@ class Extra(Enum):
     COVERAGE = "coverage"
     NARRATION = "narration"
     INVARIANTS = "invariants"
+    RENUMBERING = "renumbering"  # of copies, at every pause, so that equal positions are equal records
     SPANS = "spans"  # emits, before a choice, the ticket at which each action ends
 
 

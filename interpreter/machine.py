@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from interpreter.expressions import Expr, Local
 from interpreter.faults import Fault, Trouble
-from interpreter.graph import Graph, Node, Offer, blanks
+from interpreter.graph import Action, Graph, Node, Offer, Pick, blanks
 from interpreter.lowered import CHANCE, OVER
+from interpreter.lowering.copies import offered_question
 from interpreter.lowering.flow import lower
 from interpreter.lowering.observations import ObservationLowering
-from interpreter.lowering.position_copies import owner_of_position
+from interpreter.lowering.position_copies import is_apart, owner_of_position
 from interpreter.observations import Section, Telling, unpack
 from interpreter.python import Blocks, Counters, Listing, Mode, Query, Record, compile_query, lay_out
 from interpreter.things import NONE
@@ -51,6 +52,10 @@ class Machine:
         self._playing, self._narrating = (Blocks(program, self._slots, mode) for mode in (Mode.PLAY, Mode.NARRATE))
         self._describing = Blocks(program, self._record_slots, Mode.DESCRIBE)
         self._spanning = Blocks(program, self._record_slots, Mode.SPANS)
+        self._renumbering = Blocks(program, self._slots, Mode.ANSWER)
+        outcomes = self.lowering.equal_copies.outcomes
+        self.draws_of_copies = {pause for pause, node in enumerate(program.pauses) if node in outcomes}
+        self._offering = cache(self._offered_query)
         self._asking = threading.Lock()  # all questions are lowered by one builder, and bots ask from several threads
         self._queries = lru_cache(_MOST_QUERIES)(self.query)
         self._observer = ObservationLowering(self.lowering)
@@ -79,6 +84,42 @@ class Machine:
             if blocks == _LONG_STEP:
                 self._require_an_end(record, self._resumes[record[PAUSE]], ticket)
         return tuple(values[: self._size] if self._scratch else values)
+
+    def after_by_the_same_numbers(self, record: Record, ticket: int) -> Record:
+        """For following single copies through a step that is known to end. Play cannot go on from the result."""
+        values = [*record, *self._scratch]
+        block = self._resumes[record[PAUSE]]
+        while block is not None and block != self.lowering.renumbering:
+            block = self._narrating[block](values, ticket, [])
+        return tuple(values[: self._size])
+
+    def canonical(self, record: Record) -> Record:
+        """The same for all positions that differ only in which of some equal copies lies where."""
+        node, block = self.node(record), self.lowering.renumbering
+        if block is None or (node and is_apart(node)):
+            return record
+        values = [*record, *self._scratch]
+        # What `before` has kept is renumbered too, but a decision's invariants are not tested again.
+        (self._narrating if record[ACTOR] == CHANCE else self._renumbering)[block](values)
+        return tuple(values[: self._size])
+
+    def outcomes(self, record: Record) -> tuple[int, ...]:
+        """At one of the `draws_of_copies`: all that can come up, and the first of each run of equal copies."""
+        return self._offering(record[PAUSE], None)(record)
+
+    def distinct(self, record: Record, action: Action, earlier: Sequence[int], among: int) -> int:
+        """The first of each group of equal copies, among some for the pick that follows the `earlier` ones."""
+        pick = action.picks[len(earlier)]
+        if pick not in self.lowering.equal_copies.merges:
+            return among
+        return self._offering(record[PAUSE], pick)(record, among, *earlier)[1]
+
+    def _offered_query(self, pause: int, pick: Pick | None) -> Query:
+        node = self.program.pauses[pause]
+        assert node
+        with self._asking, self.lowering.copies.source_of(node):
+            body = offered_question(self.lowering.values, self.lowering.equal_copies, node, pick)
+        return compile_query(body, self._record_slots, self.program.faults)
 
     def narrated(self, record: Record, ticket: int, told: list[Told]) -> Record:
         """Like `after`, and adds what happens to `told`, also on the way to a fault."""

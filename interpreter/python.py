@@ -211,7 +211,7 @@ class _Writer:
             case Value(op="choose"):
                 self.texts[statement] = "k"
             case Value(op="argument"):
-                self.texts[statement] = f"k[{statement.data}]"
+                return f"{self._name(statement)} = k[{statement.data}]"
             case Value(op="known") if self._text(statement.args[0]).isidentifier():
                 self.texts[statement] = self._text(statement.args[0])
             case Value():

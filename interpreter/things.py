@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -96,6 +97,11 @@ class Kind:
         rows = list(zip(self.names, *(attribute.values for attribute in self.attributes.values()), strict=True))
         firsts = {row: position for position, row in reversed(list(enumerate(rows)))}
         return tuple(firsts[row] for row in rows)
+
+    @cached_property
+    def sorts(self) -> tuple[int, ...]:
+        """The set of all the copies of each thing. Copies are numbered in a row."""
+        return tuple(set_of(run) for _, run in groupby(range(self.size), self.first_copies.__getitem__))
 
     @property
     def places(self) -> list[tuple[Holder, int]]:

@@ -111,7 +111,7 @@ class Game(Displayed):
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.players, self.variants, self.options)
+        return Settings(self.players, self.variants, self.options, self.rules.graph.merges_copies)
 
     @cached_property
     def identity(self) -> tuple[Any, ...]:

@@ -107,8 +107,9 @@ class ChoiceRange:
             return []
         if pick.sizes:
             bits = reduce(or_, self._subsets(is_exact), 0) & ~self.held if self.held.bit_count() < self.sizes[1] else 0
+            bits = self._distinct(bits)
         elif self._is_free:
-            bits = self._among
+            bits = self._distinct(self._among)
         else:
             self._put_in_order()
             values, span = [], self.span
@@ -122,7 +123,7 @@ class ChoiceRange:
         """With one of the `values`. A subset is closed once it can take no more."""
         assert self.pick
         if not self.pick.sizes and self.made + 1 == len(self.action.picks) and self._is_free:
-            earlier = (self._among & self._bit(value) - 1).bit_count()
+            earlier = (self._distinct(self._among) & self._bit(value) - 1).bit_count()
             return ChoiceRange(self._catalogue, self.span[earlier : earlier + 1], self.made + 1)
         if not self.pick.sizes:
             self._put_in_order()
@@ -152,6 +153,11 @@ class ChoiceRange:
         state, made = self._catalogue.state, self._catalogue[self.span[0]].picks[: self.made]
         bound = {pick.local: value for pick, value in zip(self.action.picks, made, strict=False)}
         return state.game.machine.value(self.pick.among, state.record, bound)
+
+    def _distinct(self, among: int) -> int:
+        """Of equal copies, only the first can be picked next."""
+        state, made = self._catalogue.state, self._catalogue[self.span[0]].picks[: self.made]
+        return state.game.machine.distinct(state.record, self.action, made, among)
 
     def _subsets(self, is_exact: bool) -> list[int]:
         """Those that have all that is held, or else one set with all their members."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, overload
 
 from interpreter import machine
 from interpreter.faults import Fault
+from interpreter.lowered import nth
 from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, PAUSE, TURNS, WINNERS, Record, Told
 from rulespec.display import Displayed
 from rulespec.errors import UsageError
@@ -26,20 +27,27 @@ _blank = object.__new__  # calls to `__init__` would be a tenth of the time of a
 class State(Displayed):
     """A position. It is immutable and hashable; two are equal if play goes on alike from both, whatever the turn."""
 
-    __slots__ = ("_game", "_labels", "_record")
+    __slots__ = ("_game", "_labels", "_position", "_record")
 
     def __init__(self, game: Game, record: Record) -> None:
         self._game = game
         self._record = record
-        self._labels: list[str] | None = None
+        self._labels: dict[int, str] | None = None  # by ticket
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, State) or self._record[:TURNS] != other._record[:TURNS]:
+        if not isinstance(other, State) or self._identity() != other._identity():
             return False
         return self._game is other._game or self._game.identity == other._game.identity
 
     def __hash__(self) -> int:
-        return hash(self._record[:TURNS])
+        return hash(self._identity())
+
+    def _identity(self) -> Record:
+        if self._game.machine.lowering.renumbering is None:
+            return self._record[:TURNS]
+        if not hasattr(self, "_position"):  # most states are never compared
+            self._position = self._game.machine.canonical(self._record)[:TURNS]
+        return self._position
 
     def __reduce__(self) -> tuple[Any, ...]:
         return State, (self._game, self._record)
@@ -82,8 +90,11 @@ class State(Displayed):
         return self._game.rules.graph.endings[self._record[ENDING]].name if self.actor is None else None
 
     def choices(self) -> Choices:
+        machine, record = self._game.machine, self._record
         try:
-            tickets, split = self._game.machine.counters[self._record[PAUSE]](self._record)
+            if record[PAUSE] in machine.draws_of_copies:
+                return _Draws(self, *machine.outcomes(record))
+            tickets, split = machine.counters[record[PAUSE]](record)
         except Fault as fault:
             raise self._game.error(fault) from None
         choices = _blank(Choices)
@@ -141,7 +152,9 @@ class State(Displayed):
             is_veiled = actor != CHANCE and not all(audience >> actor & 1 for audience in told.audiences)
             if told.tell in self._game.own_labels(offer) and not is_veiled:
                 return self._worded(told)
-            self._labels = numbered([self._worded(self._told(ticket)) for ticket in range(len(self.choices()))])
+            tickets = [one._ticket for one in self.choices()]
+            labels = numbered([self._worded(self._told(ticket)) for ticket in tickets])
+            self._labels = dict(zip(tickets, labels, strict=True))
         return self._labels[choice._ticket]
 
 
@@ -190,7 +203,10 @@ class Choice:
         """The probability of a chance outcome; None for a player's choice."""
         if self._state.actor != CHANCE:
             return None
-        tickets, split = self._state.game.machine.tickets(self._state.record)
+        machine, record = self._state.game.machine, self._state.record
+        if record[PAUSE] in machine.draws_of_copies:
+            return _Draws(self._state, *machine.outcomes(record)).probability(self._ticket)
+        tickets, split = machine.tickets(record)
         return ((tickets - split if self._ticket else split) if split else 1) / tickets
 
 
@@ -226,6 +242,10 @@ class Choices(Sequence[Choice]):
         """The choice that a ticket stands for. An outcome with odds holds several."""
         return self[min(ticket // self._stride, self._length - 1)]
 
+    def searched(self, number: int) -> Choice:
+        """The choice that a search means. It numbers the two outcomes of a split, and otherwise each ticket."""
+        return self.holding(number * self._stride)
+
     def __iter__(self) -> Iterator[Choice]:
         return map(self.__getitem__, range(self._length))
 
@@ -235,3 +255,34 @@ class Choices(Sequence[Choice]):
     def __repr__(self) -> str:
         more = f", and {self._length - _MOST_LISTED:,} more" if self._length > _MOST_LISTED else ""
         return f"[{', '.join(map(repr, self[:_MOST_LISTED]))}{more}]"
+
+
+class _Draws(Choices):
+    """The outcomes of drawing one of some components. Each has a ticket, and a run of equal copies is one outcome."""
+
+    __slots__ = ("_among", "_firsts")
+
+    def __init__(self, state: State, among: int, firsts: int) -> None:
+        self._state, self._among, self._firsts = state, among, firsts
+        self._length, self._stride = firsts.bit_count(), 1
+
+    def __getitem__(self, index: Any) -> Any:
+        if index.__class__ is not int or not 0 <= index < self._length:
+            return super().__getitem__(index)
+        choice = _blank(Choice)
+        choice._state, choice._ticket = self._state, self._ticket_of(index)
+        return choice
+
+    def _ticket_of(self, index: int) -> int:
+        return (self._among & (1 << nth(self._firsts, index)) - 1).bit_count()
+
+    def _index_of(self, ticket: int) -> int:
+        return (self._firsts & (2 << nth(self._among, ticket)) - 1).bit_count() - 1
+
+    def holding(self, ticket: int) -> Choice:
+        choice: Choice = self[self._index_of(min(ticket, self._among.bit_count() - 1))]
+        return choice
+
+    def probability(self, ticket: int) -> float:
+        tickets, following = self._among.bit_count(), self._index_of(ticket) + 1
+        return ((self._ticket_of(following) if following < self._length else tickets) - ticket) / tickets

@@ -1,15 +1,19 @@
 """Plays a game on the Python interpreter beside the literal walker, and requires that they agree."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from both_back_ends import attempt
+from merged_copies import play_merged_beside
 from tree_walker import Broke, TooSlow, Walker, unpacked
 
+from interpreter.equal_copies import EqualCopies
 from interpreter.faults import Fault
-from interpreter.machine import ACTOR, OVER, WINNERS
+from interpreter.machine import ACTOR, OVER, WINNERS, Machine
 from interpreter.python import lay_out
 from interpreter.stores import Holder, Variable
 from interpreter.things import Form, members
+from rulespec.game import Game
 
 
 def walked(function, *arguments):
@@ -31,6 +35,9 @@ def assert_same_position(game, record, walker):
                     for part in walker.places[store.kind, store.first_place + owner]
                 )
                 assert list(seen.components) == sorted(loose) + ordered, store.name
+            elif isinstance(store, Variable) and store.type.is_component and not store.owner:
+                held = game.machine.value(store.of(None), record)  # a view would not say which copy
+                assert unpacked(store.type, held) == walker.values[store, owner], store.name
             elif isinstance(store, Variable):
                 floor = game.machine.program.floor if store.type.form is Form.NUMBERS else 0
                 assert unpacked(store.type, seen, floor) == walker.values[store, owner], store.name
@@ -58,7 +65,14 @@ def chosen(game, record, ticket):
 
 
 def walk_beside(game, dice, steps):
-    """Gives the number of steps before the game ended or broke, or all of them if the walker grew too slow."""
+    """Gives the number of steps before the game ended or broke, or all of them if the walker grew too slow.
+
+    The walker keeps every copy apart, so a game that merges them is held to one that does not, and that to the walker.
+    """
+    if game.machine.lowering.equal_copies != EqualCopies():
+        merged, graph = game, replace(game.rules.graph, merges_copies=False)
+        game = Game(game.source, game.settings, replace(game.rules, graph=graph), Machine(graph))
+        play_merged_beside(merged, game, dice, steps)
     with suppress(TooSlow):
         return _walk(game, dice, steps)
     return steps

@@ -6,12 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from interpreter import limits
-from interpreter.expressions import Expr
+from interpreter.equal_copies import Merge
+from interpreter.expressions import Expr, Local
 from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import Action, Pick
 from interpreter.lowered import Register, Value
 from interpreter.lowering.code import lift
+from interpreter.lowering.copies import distinct
 from interpreter.lowering.moves import moves_by_offset
+from interpreter.lowering.multisets import Multisets, takes_the_lowest
 from interpreter.lowering.subsets import PLENTY, Subsets
 from interpreter.lowering.values import Values
 
@@ -26,8 +29,8 @@ class Ways:
 
 
 class Choices:
-    def __init__(self, values: Values, action: Action, allowed: Value) -> None:
-        self.values, self.code, self.picks = values, values.code, action.picks
+    def __init__(self, values: Values, action: Action, allowed: Value, merges: dict[Pick, Merge]) -> None:
+        self.values, self.code, self.picks, self._merges = values, values.code, action.picks, merges
         self.numbered_by_offset: set[Pick] = set()
         for condition in action.conditions:
             allowed = self._given(allowed, condition, 0)
@@ -46,7 +49,7 @@ class Choices:
         ways = self._one(first, allowed)
         if not rest:
             return ways
-        if not any(first.local in expr.free for pick in rest for expr in pick.inputs()):
+        if not any(self._depends_on(first.local, pick) for pick in rest):
             others = self._all(rest, code.any(ways.count))
 
             def nth(ticket: Value) -> list[Value]:
@@ -61,19 +64,38 @@ class Choices:
             return self._by_offset(moves) if moves else self._by_rows(first, ways.members, rest[0])
         return self._by_search(first, ways, rest)
 
+    def _depends_on(self, earlier: Local, pick: Pick) -> bool:
+        sets_apart = pick in self._merges and earlier in self._merges[pick].by_references
+        return sets_apart or any(earlier in expr.free for expr in pick.inputs())
+
+    def _distinct(self, pick: Pick, among: Value) -> Value:
+        merge = self._merges.get(pick)
+        return among if merge is None else distinct(self.values, pick.local.type.of, merge, among)
+
     def _one(self, pick: Pick, allowed: Value) -> Ways:
         code, among = self.code, self._given(allowed, pick.among, 0)
         if pick.sizes is None:
+            among = self._distinct(pick, among)
             return Ways(code.count(among), lambda k: [self.values.member(code.nth(among, k), pick.local.type)], among)
-        subsets = Subsets(code, among, self._given(allowed, pick.sizes[0], 1), self._given(allowed, pick.sizes[1], 0))
+        sizes = self._given(allowed, pick.sizes[0], 1), self._given(allowed, pick.sizes[1], 0)
         if pick.condition:
-            return self._meeting(subsets, pick, pick.condition)
+            return self._meeting(Subsets(code, among, *sizes), pick, pick.condition)
+        subsets: Subsets | Multisets
+        if pick in self._merges:
+            most_runs = min(self._merges[pick].most_groups(pick.local.type.of), among.mask.bit_count())
+            subsets = Multisets(code, among, self._distinct(pick, among), most_runs, *sizes)
+        else:
+            subsets = Subsets(code, among, *sizes)
         return Ways(subsets.count(), lambda k: [subsets.nth(k)])
 
     def _meeting(self, subsets: Subsets, pick: Pick, condition: Expr) -> Ways:
         """The subsets that meet a condition, found by trying each."""
         code, count = self.code, subsets.count()
         code.require(code.le(count, limits.CHOICES), FaultSite(Trouble.TOO_MANY_CHOICES, pick.at, pick.local.name))
+        firsts = self._distinct(pick, subsets.among)
+
+        def is_no_repeat(subset: Value) -> Value:
+            return takes_the_lowest(code, subsets.among, firsts, subset) if pick in self._merges else lift(1)
 
         def scan(wanted: Value) -> tuple[Value, Value]:
             """Stops after the wanted match, or at the end. Gives the matches so far, and the last subset tried."""
@@ -81,7 +103,7 @@ class Choices:
             tried = code.variable(subsets.first(), 0, subsets.among.mask)
             with code.loop():
                 code.leave_if(code.le(count, code.load(position)))
-                with self.values.binding(pick.local, code.load(tried)):
+                with code.when(is_no_repeat(code.load(tried))), self.values.binding(pick.local, code.load(tried)):
                     code.put(matches, code.add(code.load(matches), self.values.value(condition)))
                 code.leave_if(code.lt(wanted, code.load(matches)))
                 code.put(tried, subsets.following(code.load(tried)))
@@ -114,7 +136,7 @@ class Choices:
         rows = Register("rows", 0, 0, size=max(among.mask.bit_length(), 2))
 
         def count_row(position: Value) -> Value:
-            row = values.value(second.among)
+            row = self._distinct(second, values.value(second.among))
             rows.hi |= row.mask
             code.put(rows, row, position)
             return code.count(row)

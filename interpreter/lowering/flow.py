@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from interpreter import limits, liveness
+from interpreter.equal_copies import EqualCopies, find_equal_copies
 from interpreter.expressions import Expr, Local, use
 from interpreter.faults import FaultSite, Trouble
 from interpreter.graph import (
@@ -56,6 +57,7 @@ from interpreter.lowering.code import Operand, lift
 from interpreter.lowering.loop_guards import LoopGuards
 from interpreter.lowering.position_copies import PositionCopies, is_apart
 from interpreter.lowering.ranges import Ranges
+from interpreter.lowering.renumbering import Renumberer, is_required, lowest_alike
 from interpreter.lowering.stacks import CallStack
 from interpreter.lowering.storage import Planes
 from interpreter.lowering.values import Values
@@ -68,16 +70,17 @@ _DEEPEST_INLINING = 20
 
 def lower(graph: Graph) -> Lowering:
     ranges, live = Ranges(), liveness.analyse(graph)
+    equal_copies = find_equal_copies(graph, live)
     while ranges.next_pass():
-        lowering = Lowering(graph, live, ranges)
+        lowering = Lowering(graph, live, ranges, equal_copies)
     return lowering
 
 
 class Lowering:
     """One pass over the graph. The last pass is kept, to lower questions about a state."""
 
-    def __init__(self, graph: Graph, live: liveness.Liveness, ranges: Ranges) -> None:
-        self.graph, self.liveness = graph, live
+    def __init__(self, graph: Graph, live: liveness.Liveness, ranges: Ranges, equal_copies: EqualCopies) -> None:
+        self.graph, self.liveness, self.equal_copies = graph, live, equal_copies
         seats, everyone = graph.players.size, graph.players.everything
         self.program = program = Program(
             pause=Register("pause", 0, max(len(live.live), 1), starts=(0,)),
@@ -101,6 +104,7 @@ class Lowering:
         self._returns: dict[Return, int] = {}
 
         self._audit = self._lower_invariants()
+        self.renumbering = self._new_block() if equal_copies.renumberings else None
         for start in graph.starts:
             program.starts.append(self._new_block())
             with self.code.aside() as program.blocks[-1]:
@@ -114,6 +118,7 @@ class Lowering:
         for back, block in self._returns.items():
             with self.code.aside() as program.blocks[block]:
                 self._return(back)
+        self._lower_renumbering()
 
         kept = [self.values.register(local) for local in live.kept]
         for register in kept:
@@ -153,6 +158,27 @@ class Lowering:
                     code.put(twin, code.table(twin.starts, index), index)
         self.program.blocks[block].append(Pause(None))
         return block
+
+    def _lower_renumbering(self) -> None:
+        """One block serves every pause, so it is lowered when all are known."""
+        code, program = self.code, self.program
+        if self.renumbering is None:
+            return
+        with code.aside() as program.blocks[self.renumbering]:
+            for kind, plan in self.equal_copies.renumberings.items():
+                pause = code.load(program.pause)
+                Renumberer(self.values, kind, plan, self.liveness, program.pauses, pause).emit(self.copies)
+            if self._audit is not None:
+                with code.only(Extra.INVARIANTS), code.when(code.ne(code.load(program.actor), CHANCE)):
+                    code.emit(Goto(self._audit))
+            code.emit(Pause(None))
+
+    def _renumber(self, node: Node) -> None:
+        code, plans = self.code, self.equal_copies.renumberings
+        if self.renumbering is not None and not is_apart(node):
+            with code.when(code.union_of(is_required(self.values, kind, plans[kind], node) for kind in plans)):
+                code.emit(Goto(self.renumbering))
+            code.emit(Only(Extra.RENUMBERING, [Goto(self.renumbering)]))
 
     def _faults_in_seeing(self, store: Store) -> list[Statement]:
         """Works out who sees a store, and the value of a fact, so that a search meets a fault before a view does."""
@@ -232,10 +258,17 @@ class Lowering:
 
     def _call(self, node: Node, call: Call) -> None:
         stack = self.stacks[call.can_pause]
-        stack.push(call)
+        stack.push(call, partial(self._kept_on_stack, call))
         self._clear_stale(node)
         if (key := (stack, stack.address(call))) not in self._resumptions:
             self._resumptions[key] = [self._later(partial(self._go_on_after, call, one)) for one in call.resumes]
+
+    def _kept_on_stack(self, call: Call, local: Local, value: Value) -> Value:
+        """Renumbering does not reach there. No exact copy waits there while play pauses."""
+        if call.can_pause and local.type.is_component and local.type.kind in self.equal_copies.renumberings:
+            value = lowest_alike(self.code, local.type, value)
+            self.values.ranges.admit(local, value.lo, value.hi)
+        return value
 
     def _go_on_after(self, call: Call, node: Node) -> None:
         self.stacks[call.can_pause].pop(call)
@@ -274,6 +307,7 @@ class Lowering:
         code.put(program.pause, pause)
         code.put(program.actor, actor)
         self._clear_stale(node)
+        self._renumber(node)
         if self._audit is not None and (isinstance(stop, End) or stop.actor) and not is_apart(node):
             with code.only(Extra.INVARIANTS):
                 code.emit(Goto(self._audit))
@@ -298,7 +332,7 @@ class Lowering:
             for action in offer.actions:
                 is_open = code.eq(ends[-1], 0) if action.last_resort else lift(1)
                 with self.copies.source_of(node):
-                    actions.append(Choices(self.values, action, is_open))
+                    actions.append(Choices(self.values, action, is_open, self.equal_copies.merges))
                 ends.append(code.add(ends[-1], actions[-1].count))
                 self.program.numbered_by_offset |= actions[-1].numbered_by_offset
             if offer.actor:

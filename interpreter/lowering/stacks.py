@@ -6,7 +6,7 @@ Calls that can pause have a stack in the state, whose unused part is always zero
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from interpreter import limits
 from interpreter.calls import deepest_nesting
@@ -59,7 +59,7 @@ class CallStack:
     def _top(self) -> Value:
         return self._code.known(self._code.sub(self._code.load(self._depth), 1), 0, self._size - 1)
 
-    def push(self, call: Call) -> None:
+    def push(self, call: Call, kept_as: Callable[[Local, Value], Value]) -> None:
         code = self._code
         depth = code.load(self._depth)
         self._values.count_round(call.at)
@@ -68,7 +68,7 @@ class CallStack:
         depth = code.known(depth, 0, self._size - 1)
         code.put(self._returns_to, self.address(call), depth)
         for local, slot in self._frame(call):
-            code.put(slot, self._values.value(use(local)), depth)
+            code.put(slot, kept_as(local, self._values.value(use(local))), depth)
         code.put(self._depth, code.add(depth, 1))
 
     def dispatch(self, blocks: dict[int, int]) -> None:

@@ -13,7 +13,7 @@ from interpreter.lowered import Register, Value
 from interpreter.lowering.code import Code, Operand, lift
 from interpreter.spot import Spot
 from interpreter.stores import Holder, Store, Variable
-from interpreter.things import NONE, Form, Kind, Role, members, set_of
+from interpreter.things import NONE, Form, Kind, Role, Type, members, set_of, thing, things
 
 _FEW_VALUES = 8
 _FEW_PLACES = 8
@@ -194,6 +194,33 @@ class Components:
             component = code.known(code.load(cursor), 0, self.kind.size - 1)
             code.put(cursor, self.under(component))
             yield component
+
+    def ordered(self, place: Value) -> Value:
+        """Those that lie in order, over the shuffled remainder of a pile."""
+        code = self.code
+        if not self._may_be_pile(place):
+            return lift(0)
+        found = code.variable(0, 0, self.kind.everything)
+        with self.downward(self.top(place)) as component:
+            code.put(found, code.union(code.load(found), code.bit(component)))
+        return code.load(found)
+
+    @contextmanager
+    def each_place(self) -> Iterator[Value]:
+        """Runs the body for each place in turn, or at least for each that holds anything."""
+        with (
+            self.code.each(self.code.load(self.filled)) if self.filled else self.code.counting(self.holds.size) as place
+        ):
+            yield place
+
+    def holding_components(self) -> list[tuple[Register, Type]]:
+        """The registers whose values are components, or sets of them."""
+        chains = [self.tops, self.unders] if self.piles else []
+        return [(self.holds, things(self.kind)), *((register, thing(self.kind)) for register in chains)]
+
+    def by_component(self) -> list[Register]:
+        """The registers that have an entry for each component."""
+        return [*filter(None, [self.where]), *([self.unders] if self.piles else [])]
 
     def above(self, component: Value) -> Value:
         code = self.code

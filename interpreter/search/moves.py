@@ -60,7 +60,7 @@ class _MoveEntry(Writer):
     def __init__(self, layout: Layout, checking: bool) -> None:
         program = layout.program
         super().__init__(program, invariants=True)
-        self.extras |= {Extra.COVERAGE} if checking else set()
+        self.extras |= {Extra.RENUMBERING, Extra.COVERAGE} if checking else {Extra.RENUMBERING}
         self._note(CHOICES, "0")
         self._note(PATH_HASH, "0")
         self._write(program.first, "0", str(NONE))

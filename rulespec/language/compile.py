@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from interpreter import limits
 from interpreter.guarding import guard_secrets
@@ -49,7 +50,9 @@ def check_rules(source: Source, settings: Settings, report: Report, examples: li
     checked = analyse(source, settings, report, examples)
     with report.catching(), within_limits(source.top):
         if checked and report.errors == errors and not source.has_errors:
-            return Rules(**vars(checked), graph=build_graph(checked.tree))
+            return Rules(
+                **vars(checked), graph=replace(build_graph(checked.tree), merges_copies=settings.merges_copies)
+            )
     return None
 
 

@@ -26,6 +26,8 @@ class Settings:
     players: int | None = None
     variants: tuple[str, ...] = ()
     options: Mapping[str, OptionValue] = field(default_factory=dict)
+    # The moves of a game that was saved in format 1 name each copy. It is no other game for that.
+    merges_copies: bool = field(default=True, compare=False)
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,7 @@ def _is_soon_past(found: int, followed: int, most_states: int) -> bool:
 def replayed(game: Game, way: list[int]) -> State:
     state = game.start()
     for number in way:
-        state = state.after(state.choices()[number])
+        state = state.after(state.choices().searched(number))
     return state
 
 

@@ -150,7 +150,7 @@ class Solution:
 
     def _opening(self, number: int, probability: float) -> Opening:
         way = self.space.way_to(number)
-        labels = [str(replayed(self.game, way[:step]).choices()[choice]) for step, choice in enumerate(way)]
+        labels = [str(replayed(self.game, way[:step]).choices().searched(choice)) for step, choice in enumerate(way)]
         state = replayed(self.game, way)
         assert state.actor is not None
         worths = [self._figure(*self._span(following, state.actor)) for following in self.space.successors(number)]

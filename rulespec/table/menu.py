@@ -87,7 +87,7 @@ class Menu:
             (run,) = option.then._runs
             (choice,) = option.then.choices()
             picked = (
-                tuple(sorted(self._identity(pick.local, one) for one in self._members(pick, value)))
+                tuple(sorted(self._identity(pick, one) for one in self._members(pick, value)))
                 for pick, value in zip(run.action.picks, choice.picks, strict=True)
             )
             firsts.setdefault((run.action, *picked), option)
@@ -97,10 +97,12 @@ class Menu:
     def _members(self, pick: Pick, value: int) -> list[int]:
         return self._evaluator.members(pick.local.type, value) if pick.sizes else [value]
 
-    def _identity(self, local: Local, value: int) -> tuple[int, int]:
-        """The same for copies that lie together, in no order and with no state of their own."""
-        kind = local.type.kind
-        place = self._place(local, value)
+    def _identity(self, pick: Pick, value: int) -> tuple[int, int]:
+        """Where the rules offer every copy, the same for those that lie together in no order."""
+        if pick in self._evaluator.machine.lowering.equal_copies.merges:
+            return value, NONE
+        kind = pick.local.type.kind
+        place = self._place(pick.local, value)
         if kind is None or place is None or kind.places[place][0].shape == "pile":
             return value, NONE
         is_plain = not any(store.owner is kind for store in self.state.game.viewer.stores)
@@ -144,7 +146,7 @@ class Menu:
                 if kind and (place := self._place(local, value)) is not None:
                     owner = kind.places[place][0].owner
                     text += f" in {place_name(kind, place)}" if owner and owner.board else ""
-                group = groups.setdefault((kind, self._identity(local, value)), (text, targets, {}))
+                group = groups.setdefault((kind, self._identity(run.pick, value)), (text, targets, {}))
                 group[2].setdefault(run.action, following)
         return [
             Option(text, self._narrowed([*runs.values()], text), targets) for text, targets, runs in groups.values()

@@ -39,7 +39,7 @@ class Reveals:
             return True  # a fault may hang on a secret
         if any(told.tell.tone in (Tone.SHOW, Tone.REVEAL) for told in step.told):
             return True
-        if self._views_gain(before, step.state) or self._offers_on_a_secret(step.state):
+        if self._views_gain(before, choice, step.state) or self._offers_on_a_secret(step.state):
             return True
         machine = self.game.machine
         offer = machine.offer(before.record)
@@ -53,18 +53,19 @@ class Reveals:
         next_up = [following.actor] if following and following.actor else []
         return bool(offer.circle) or self._any_secret(terms + next_up) or self._tests_a_secret(action, is_unseen=False)
 
-    def _views_gain(self, before: State, after: State) -> bool:
+    def _views_gain(self, before: State, choice: Choice, after: State) -> bool:
         views = [(before.view(seat), after.view(seat)) for seat in range(self.game.players)]
         stores = self.game.viewer.stores
         changed = {store for store in stores for was, now in views if was.seen(store) != now.seen(store)}
         if any(self._is_a_new_clue(store, changed) for store in stores):
             return True
         hidden_kinds = {store.kind for store in stores if isinstance(store, Holder) and store.seen_by}
+        followed = State(self.game, self.game.machine.after_by_the_same_numbers(before.record, choice.ticket))
         for was, now in views:
             entries = (pair for store in changed for pair in zip(was.seen(store), now.seen(store), strict=True))
             if any(hiddenness(old) > hiddenness(new) for old, new in entries):
                 return True
-            if any(self._in_sight(kind, after, now) & ~self._in_sight(kind, before, was) for kind in hidden_kinds):
+            if any(self._in_sight(kind, followed, now) & ~self._in_sight(kind, before, was) for kind in hidden_kinds):
                 return True
         return False
 

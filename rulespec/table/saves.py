@@ -36,8 +36,8 @@ class SavedMove(NamedTuple):
         if self.by not in (None, state.actor):
             return None
         choices = state.choices()
-        if self.near < len(choices) and label_of(choices[self.near]) == self.label:
-            return choices[self.near]
+        if choices and label_of(near := choices.holding(self.near)) == self.label:
+            return near
         return next((choice for choice in choices if label_of(choice) == self.label), None)
 
 
@@ -110,6 +110,7 @@ def encode(saved: Saved) -> bytes:
         "players": saved.settings.players,
         "variants": saved.settings.variants,
         "options": dict(saved.settings.options),
+        **({} if saved.settings.merges_copies else {"copies_apart": True}),
         "seats": saved.seats,
         "seed": saved.seed,
         "testing": saved.testing,
@@ -170,7 +171,9 @@ def decode(data: bytes) -> Saved:
     options = _entry(top, "options", dict, {})
     if any(type(value) not in (int, bool, str) for value in options.values()):
         raise UsageError("each of the `options` should be a whole number, a word, true or false.")
-    settings = Settings(_entry(top, "players", int), tuple(_entry(top, "variants", list, [], str)), options)
+    merges_copies = not _entry(top, "copies_apart", bool, version == 1)
+    variants = tuple(_entry(top, "variants", list, [], str))
+    settings = Settings(_entry(top, "players", int), variants, options, merges_copies)
     return Saved(
         upgraded(texts, settings) if version == 1 else texts,
         settings,

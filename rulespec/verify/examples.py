@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from interpreter.expressions import Expr, Op
@@ -27,6 +28,7 @@ def run_examples(game: Game, report: Report) -> None:
                 at, choices = label.at, _labels(state)
                 if label.text not in choices:
                     hint = did_you_mean(label.text, choices) if len(choices) > _MOST_LISTED else _on_offer(state)
+                    hint = _numbered_copy([label.text], state) or hint
                     raise Problem(
                         "example-choice", at, hint or _on_offer(state), label=label.text, where=f" ({_moment(state)})"
                     )
@@ -59,6 +61,14 @@ def _on_offer(state: State) -> str:
     labels = _labels(state)
     more = f", and {len(labels) - _MOST_LISTED} more" if len(labels) > _MOST_LISTED else ""
     return f"On offer: {listed(labels[:_MOST_LISTED])}{more}." if labels else ""
+
+
+def _numbered_copy(missing: list[str], state: State) -> str:
+    """The cause, if a label that is not on offer is that of a further copy."""
+    copies, offered = state.game.machine.lowering.equal_copies, _labels(state)
+    plain = (re.sub(r" \(\d+\)$", "", label) for label in missing)
+    found = next((label for label in plain if label in offered), None)
+    return f"Equal copies are one choice, so write `{found}`." if found and (copies.merges or copies.outcomes) else ""
 
 
 def _failures(example: Example, state: State) -> Iterator[tuple[Spot, str]]:
@@ -96,6 +106,7 @@ def _failures(example: Example, state: State) -> Iterator[tuple[Spot, str]]:
         missing = [label for label in labels if label not in offered]
         extra = [label for label in offered if label not in labels]
         if missing:
-            yield at, f"{listed(missing[:_MOST_LISTED], 'or')} is not on offer"
+            cause = _numbered_copy(missing, state)
+            yield at, f"{listed(missing[:_MOST_LISTED], 'or')} is not on offer{f'. {cause[:-1]}' if cause else ''}"
         elif extra:
             yield at, f"the choices also include {listed(extra[:_MOST_LISTED])}"

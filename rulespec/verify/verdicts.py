@@ -115,7 +115,7 @@ def _replay(game: Game, way: list[int]) -> tuple[list[Step], list[Choice], list[
     for number in way:
         state = steps[-1].state
         assert state
-        choices.append(state.choices()[number])
+        choices.append(state.choices().searched(number))
         steps.append(narration.step(state, choices[-1]))
     return steps, choices, [step.state for step in steps if step.state]
 

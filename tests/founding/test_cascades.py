@@ -89,7 +89,8 @@ def test_players_take_turns_to_place_on_empty_spaces_in_lanes_without_their_colo
 
 def test_the_neutral_pyramids_fill_the_other_six_spaces_at_random(start):
     state = play(start, *PLACINGS)
-    assert [choice.probability for choice in state.choices()] == [1 / 6] * 6
+    assert [choice.probability for choice in state.choices()] == [2 / 6] * 3
+    assert [choice.probability for choice in play(state, "pawn").choices()] == [1 / 5, 2 / 5, 2 / 5]
     assert seen(play(state, *NEUTRALS), "space.terrain")[6:] == tuple((size,) for size in NEUTRALS)
 
 

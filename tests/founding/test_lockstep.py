@@ -1,6 +1,7 @@
 """The rules files offer exactly the decisions that the Python models do, all through random games."""
 
 import random
+from collections import Counter
 
 import founding_models
 import pytest
@@ -14,10 +15,11 @@ def play_alike(game, model, seed, max_choices=4000):
     for _ in range(max_choices):
         assert state.actor == (rulespec.CHANCE if who == founding_models.CHANCE else who)
         offered = {str(choice): choice for choice in state.choices()}
-        assert sorted(offered) == sorted(labels)
+        copies = Counter(label.removesuffix(" (2)") for label in labels)  # the model lists each copy
+        assert sorted(offered) == sorted(copies)
         if who == founding_models.CHANCE:
-            assert {choice.probability for choice in offered.values()} == {1 / len(labels)}
-        label = dice.choice(sorted(labels))
+            assert all(choice.probability == copies[label] / len(labels) for label, choice in offered.items())
+        label = dice.choice(sorted(labels)).removesuffix(" (2)")
         try:
             who, labels = model.send(label)
         except StopIteration as over:

@@ -14,7 +14,9 @@ from interpreter.graph import Tone, blanks
 from interpreter.stores import Fact, Holder
 from interpreter.things import Form, Type, members, thing
 from rulespec import narration, views
+from rulespec.game import load_game
 from rulespec.language.files import bundled_games
+from rulespec.language.model import Settings
 from rulespec.verify.secrets import choices_that_give_secrets_away
 from rulespec.verify.twins import random_play, twin
 
@@ -150,7 +152,9 @@ def test_werewolves_who_know_each_other_keep_their_secrets():
 
 @pytest.mark.parametrize("name", [name for name, text in RECIPES.items() if "seen_by" in text])
 def test_a_recipe_keeps_its_secrets(name, rules_file):
-    assert assert_keeps_its_secrets(rulespec.load(rules_file(RECIPES[name])))
+    # Where all that is hidden is alike, two plays differ only if its copies are kept apart.
+    games = (load_game(rules_file(RECIPES[name]), Settings(merges_copies=merges)) for merges in (True, False))
+    assert any(map(assert_keeps_its_secrets, games))
 
 
 @pytest.mark.parametrize("name", TRAPS)

@@ -5,6 +5,7 @@ from itertools import combinations
 import pytest
 
 import rulespec
+from rulespec.state import State
 from rulespec.table.menu import Menu
 from rulespec.table.save_files import SaveFile
 from rulespec.table.why import why_not
@@ -47,9 +48,10 @@ def test_typing(made, typed, label):
 def test_choices_that_differ_only_in_their_copies_are_listed_once(sample):
     state = rulespec.load(sample("mixed")).start()
     for ticket in (0, 0, 0, 0, 0, 1, 1):
-        state = state.after(state.choices()[ticket])
+        state = state.after(state.choices().holding(ticket))
     aces = Question(Question(Question(Menu.of(state)).answer("two")).answer("ace"))
-    assert [option.text for option in aces.options.values()] == ["two ace, ace", "two ace, king", "two ace, queen"]
+    listed = [option.text.removeprefix("two ") for option in aces.options.values()]
+    assert listed == ["ace, ace", "ace, king", "ace, queen", "king, ace", "queen, ace"]
 
 
 TWO_EACH = """
@@ -69,8 +71,7 @@ TWO_EACH = """
 def test_why_does_not_tell_which_copy_is_held(rules_file):
     start, answers = rulespec.load(rules_file(TWO_EACH)).start(), {}
     for one, other in combinations(range(6), 2):
-        state = start.after(start.choices()[other])
-        state = state.after(state.choices()[one])
+        state = State(start.game, start.game.machine.after(start.game.machine.after(start.record, other), one))
         said = tuple(tuple(why_not(Menu.of(state), name)) for name in ("ace", "king"))
         answers.setdefault(state.view(0)["player.hand"][0], set()).add(said)
     assert [len(said) for said in answers.values()] == [1, 1, 1]

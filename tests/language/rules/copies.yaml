@@ -37,8 +37,9 @@ invariants:
   by attributes: all(c is card(c.name) for c in cards) and all((card(n) in hand) is any(c.name is n for c in hand) for n in names)
   taken away: hand - spy is hand within thief
 examples:
-  the second copy counts too: {play: [take spy (2)], expect: [paid is 1, spy in hand, thief not in hand]}
-  and is the one that moves: {play: [take spy (2), return], expect: hand is empty}
+  the second copy counts too: {given: 'move last(deck within spy) to hand', expect: [spy in hand, thief not in hand]}
+  and has the same name: {play: [take spy, take spy], expect: paid is 1}
+  and is the one that moves: {given: 'move last(deck within spy) to hand', play: [return], expect: hand is empty}
   pawns are numbered: {play: [push Player 1's pawn 2], expect: "last({p.at for p in pawns}) is space(2)"}
   each has its own names: {expect: [count(names) is 2, "first(tile_names) is road", tile(town).name is town]}
   a plain list: {expect: sum(e.harm for e in events) is 5}
