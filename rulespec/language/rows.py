@@ -12,7 +12,7 @@ from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, i
 from rulespec.language.report import Problem, did_you_mean
 
 KEYS = ("about", "label", "copies", "from", "sheet", "columns", "rows")  # any other is the name of a row
-COPIES = ("copies", "count", "qty", "quantity")
+COPIES = ("copies", "qty", "quantity", "count")
 # Anything else after `from` is code: a ticket can have a `from` and a `to`.
 _FILE = re.compile(r"(https?:|/).*|.*\.(csv|tsv|txt|xls[xmb]?|f?ods|numbers|json|ya?ml)", re.IGNORECASE)
 
@@ -92,6 +92,8 @@ def changed_rows(old: Mapping, new: Entry) -> Mapping | None:
     entries = {entry.key.words: entry for entry in old}
     for entry in changes:
         before = entries.get(entry.key.words)
+        if before and entry.name not in KEYS and is_removal(entry.value):
+            entry = replace(entry, value=Mapping((_no_copies(entry.key),), entry.value.at))
         if before and entry.name != "copies" and isinstance(before.value, Mapping) and isinstance(entry.value, Mapping):
             cells = {one.key.words: one for one in (*before.value, *entry.value)}
             entry = replace(entry, value=entry.value.with_entries(list(cells.values())))
@@ -121,6 +123,8 @@ class Rows:
         self.repeated: dict[str, Scalar] = {}  # the second heading of that name
         self.rows = [self._read(item) for item in listed_rows(keys)]
         self.name_column = self._first_of(name_headings(component))
+        for row in self.rows:
+            self._settle_copies(row)
         for entry in keys:
             if entry.name not in KEYS:
                 self._change(entry)
@@ -166,6 +170,12 @@ class Rows:
             seen.add(column)
             self.put(row, column, entry.key, _as_cell(entry.value))
         return row
+
+    def _settle_copies(self, row: Row) -> None:
+        """Rows that are typed one by one may each use another word for it."""
+        typed = (row.cells[one] for one in COPIES if one in row.cells and not isinstance(row.cells[one], Cell))
+        if self.copies_column and (cell := next(typed, None)):
+            row.cells[self.copies_column] = cell
 
     def _change(self, entry: Entry) -> None:
         name, cells = entry.key.words, entry.value

@@ -37,6 +37,8 @@ def framed(tmp_path, sheet, about="", card="{from: cards.csv}", more=""):
 GEMS = "kinds: {gem: [red, blue]}"
 # A sheet, a text about it, what that must say, and what else the rules have.
 MEANINGS = [
+    ("name,cost\nOx,1.20E+01\n", "{Ox.cost}", "12", {}),
+    ("", "{count(cards)}", "5", {"card": "[{name: Ox, qty: 2}, {name: Elk, copies: 3}]"}),
     ("Name,Victory Points\nOld Mill,3\n", '{old_mill.victory_points} {"Old Mill".Victory_Points}', "3 3", {}),
     ("Card,Qty\nOx,3\nElk,\nAnt,0\nBee,-\n", "{count(cards)} {count(cards within Ox)} {Ant in cards}", "4 3 no", {}),
     ("name,cost\nOx,1\nOx,1\n", "{count(cards)}", "2", {}),
@@ -98,6 +100,7 @@ def test_what_rows_mean(sheet, about, said, rest, tmp_path):
 
 
 MISTAKES = [
+    ("name\nOx\n", "", {"card": "{from: cards.csv, rows: [{name: Elk}]}"}, "rows-and-sheet"),
     ("name,cost\nOx,1\nElk,2.5\n", "{Ox.cost}", {}, "bad-cell"),
     ('name,cost\nOx,"1,000"\n', "{Ox.cost}", {}, "bad-cell"),
     ("name,qty\nOx,-1\n", "", {}, "bad-cell"),
@@ -160,6 +163,7 @@ VARIANTS = """\
 variants:
   dear: {components: {card: {Academy: {points: 9, cost (red): 3}}}}
   fewer: {components: {card: {Scout: remove, Academy: {copies: 2}, Imp: {copies: 1, points: 7, tags: beast}}}}
+  plainer: {components: {card: {Imp: remove}}}
   other: {components: {card: {from: other.csv}}}
 """
 
@@ -169,6 +173,7 @@ def test_variants_and_house_rules_change_cells(tmp_path):
     path = write(tmp_path, rules=RULES + VARIANTS)
     assert cards(rulespec.load(path, variants="dear"))[3][:3] == ("Academy", "9", "3 red, 1 blue")
     assert column(rulespec.load(path, variants=["dear", "fewer"]), "points") == ["-3", "9", "9", "7"]
+    assert column(rulespec.load(path, variants=["fewer", "plainer"])) == ["Café Owl", "Academy", "Academy"]
     (tmp_path / "house").mkdir()
     (tmp_path / "house" / "rules.yaml").write_text("extends: ../game.yaml\ncomponents: {card: {Scout: {points: 5}}}")
     game = rulespec.load(tmp_path / "house" / "rules.yaml", variants="other")

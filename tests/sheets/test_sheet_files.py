@@ -110,6 +110,7 @@ REFUSED = {
     "wide.csv": ("past-limit", lambda: as_csv([HEADER * 30, *BODY])),
     "many.csv": ("past-limit", lambda: as_csv([HEADER, ["Ox", 1025, *BODY[0][2:]]])),
     "bomb.xlsx": ("past-limit", lambda: with_xlsx_rows(b" " * 11_000_000)),
+    "crowded.xlsx": ("past-limit", lambda: with_xlsx_rows(b"<row/>" * 250_000)),
     "far.xlsx": ("past-limit", lambda: with_xlsx_rows(FAR_CELL)),
     "flood.ods": ("past-limit", lambda: with_ods_rows(ODS_FLOOD)),
 }

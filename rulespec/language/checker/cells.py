@@ -24,11 +24,15 @@ def is_nothing(text: str) -> bool:
 
 def number_in(text: str) -> int | None:
     """`3.0` and `3,00` are 3. `1,000` and `1.000` could be either 1 or 1000, and so are neither."""
+    if re.fullmatch(r"-?[0-9](\.[0-9]{1,9})?[eE]\+0?[0-9]", text):  # a cell in scientific format
+        text = f"{float(text):.15g}"
     return whole_number(re.sub(r"[.,](00?|0{4,}+)\Z", "", text.translate(_WIDE_DIGITS)))
 
 
 def looks_numeric(text: str) -> bool:
-    return re.fullmatch(r"[-+]?[0-9][0-9.,]*+", with_plain_dashes(text.translate(_WIDE_DIGITS))) is not None
+    return (
+        re.fullmatch(r"[-+]?[0-9][0-9.,]*+([eE]\+[0-9]+)?", with_plain_dashes(text.translate(_WIDE_DIGITS))) is not None
+    )
 
 
 def is_truth_word(text: str) -> bool:

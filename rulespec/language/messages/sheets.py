@@ -16,7 +16,7 @@ MESSAGES = {
     "sheet-not-saved": ("This saved game lacks the rows of `{name}`.", ""),
     "no-such-sheet": ("`{name}` has no sheet called `{sheet}`.", ""),
     "sheet-quotes": (
-        "In row {row} of `{name}`, a cell opens with a quote and does not close with one.",
+        "In row {row} of `{name}`, a cell opens with a quote and does not close with one, or is far too long.",
         'Put quotes around the whole cell, and double those inside it: `"""Big"" Al"`.',
     ),
     "sheet-wide-row": (
@@ -39,6 +39,10 @@ MESSAGES = {
     ),
     "repeated-name": ("`{name}` has two rows.", "Rename one, or keep one and say how many in a column `copies`."),
     "repeated-column": ("Two columns are headed `{name}`.", "Rename one of them."),
+    "rows-and-sheet": (
+        "The rows come either `from` a sheet or from `rows`, and this has both.",
+        "To add one to a sheet, write its name as a key: `Joker: {{copies: 2}}`.",
+    ),
     "row-key": (
         "`{key}` does not belong beside rows.",
         "Give it a column. To change a cell, write the name of its row and then `{{cost: 5}}`.",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from interpreter.limits import TooLarge
 from rulespec.language.document import Broken, Entry, Mapping, Scalar, implied
-from rulespec.language.report import Report, past_limit
+from rulespec.language.report import Problem, Report, past_limit
 from rulespec.language.rows import sheet_named
 from rulespec.language.sheets.grid import rows_in
 
@@ -49,6 +49,8 @@ class Sheets:
         if not isinstance(keys, Mapping) or not (file := sheet_named(keys)):
             return entry
         with self._report.catching():
+            if typed := keys.entry("rows"):
+                raise Problem("rows-and-sheet", typed.key.at)
             sheet = keys.scalar("sheet")
             rows = self._rows(Mention(entry.name, file, sheet.words if sheet else ""))
             return replace(entry, value=keys.with_entries([*keys, rows]))

@@ -46,7 +46,8 @@ def open_sheet(mention: Mention, report: Report) -> tuple[str, str]:
         grid = read_workbook(data, mention.sheet, mention.component, name, at)
     else:
         grid = read_delimited(data, mention.component, name, at)
-    return f"{path} ({mention.sheet})" if mention.sheet and is_workbook else path, as_text(grid)
+    title = f"{path} ({mention.sheet})" if mention.sheet and is_workbook else path
+    return "".join(filter(str.isprintable, title)), as_text(grid)
 
 
 def _read(path: Path, most: int, mention: Mention) -> bytes:

@@ -19,6 +19,7 @@ from rulespec.language.rows import folded
 from rulespec.language.sheets.grid import MOST_COLUMNS, MOST_ROWS, Grid, bounded, named_header
 
 MOST_UNPACKED = 10_000_000
+_MOST_ELEMENTS = 250_000
 _MOST_PARTS = 5_000
 _MOST_SHEETS = 200
 _MOST_MERGED = 100_000
@@ -77,6 +78,8 @@ def _unpacked(data: bytes) -> dict[str, bytes]:
                     raise TooLarge("bytes in one workbook, unpacked and without its pictures", MOST_UNPACKED, None)
                 if b"<!ENTITY" in parts[part.filename].replace(b"\0", b""):
                     raise zipfile.BadZipFile
+    if sum(xml.count(b"<") - xml.count(b"</") for xml in parts.values()) > _MOST_ELEMENTS:
+        raise TooLarge("cells, values and styles in one workbook", _MOST_ELEMENTS, None)
     return parts
 
 
