@@ -398,6 +398,7 @@ class Graph:
     invariants: list[Invariant]
     progress: Formula | None = None
     togethers: list[Together] = field(default_factory=list)
+    shown: set[Local] = field(default_factory=set)  # those that a branch tests, and that a public effect shows
     giveaways: list[Giveaway] = field(default_factory=list)
     audiences: dict[Local, Local] = field(default_factory=dict)  # for each secret local, who knows it
     merges_copies: bool = True

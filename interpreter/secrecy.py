@@ -163,7 +163,10 @@ class Secrecy:
 
     def is_secret_fork(self, node: Node) -> bool:
         if isinstance(node.exit, Branch) and not any(isinstance(arm.exit, End) for arm in node.successors()):
-            return self.audience(node.exit.condition) is not None
+            condition = node.exit.condition
+            for local in condition.free & self.graph.shown:
+                condition = condition.substitute(local, const(0, local.type))
+            return self.audience(condition) is not None
         return (
             isinstance(node.exit, Offer) and len(node.exit.actions) > 1 and bool(node.exit.secret or node.exit.circle)
         )

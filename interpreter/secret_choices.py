@@ -69,8 +69,9 @@ class SecretChoices:
             if not isinstance(node.exit, Branch):
                 continue
             tested = self._origins.locals_behind(node.exit.condition)
+            self._graph.shown |= {one for one in tested if self._public.showing(self._origins.original(one))}
             choices = [local for local in self._choosers if local in tested] if tested else []
-            if choices := [local for local in choices if not self._public.showing(local)]:
+            if choices := [local for local in choices if local not in self._graph.shown]:
                 self.forks[node], sign = self.flows.verdict(node)
                 if sign and not (offer := self._choosers[choices[0]]).circle:
                     self._graph.giveaways.append(Giveaway(sign.at, offer, choices[0]))

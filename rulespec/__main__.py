@@ -6,12 +6,14 @@ import sys
 
 def start() -> None:
     # Loading and checking make many objects and little garbage, so frequent collections would only slow them.
-    gc.set_threshold(50_000)
+    gc.disable()
     try:
         from rulespec.cli.main import main
     except KeyboardInterrupt:
         sys.exit(130)
     gc.freeze()
+    gc.set_threshold(50_000)
+    gc.enable()
     main()
 
 
