@@ -135,7 +135,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 game_settings = _all_of(
     click.option("--players", metavar="N", type=int, help="How many play."),
     click.option("--variant", metavar="NAME", multiple=True, help="A variant to play. Repeatable."),
-    click.option("--set", "sets", metavar="OPTION=VALUE", multiple=True, help="Sets an option. Repeatable."),
+    click.option("--set", "sets", metavar="OPTION=VALUE", multiple=True, help="Sets an option or a cell. Repeatable."),
     _with_settings,
 )
 

@@ -37,6 +37,12 @@ def framed(tmp_path, sheet, about="", card="{from: cards.csv}", more=""):
 GEMS = "kinds: {gem: [red, blue]}"
 # A sheet, a text about it, what that must say, and what else the rules have.
 MEANINGS = [
+    (
+        "id,name,rare\n# 1,Ox,0\n# 2,Elk,x\n# Later,Ant,x\n",
+        "{c for c in cards where c.rare} {count(cards)}",
+        "Elk 2",
+        {},
+    ),
     ("name,cost\nOx,1.20E+01\n", "{Ox.cost}", "12", {}),
     ("", "{count(cards)}", "5", {"card": "[{name: Ox, qty: 2}, {name: Elk, copies: 3}]"}),
     ("Name,Victory Points\nOld Mill,3\n", '{old_mill.victory_points} {"Old Mill".Victory_Points}', "3 3", {}),

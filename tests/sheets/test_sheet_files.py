@@ -106,6 +106,7 @@ REFUSED = {
     "entity.ods": ("sheet-damaged", lambda: with_ods_rows(b"<!-- <!ENTITY a SYSTEM 'game.yaml'> -->")),
     "old.xls": ("sheet-format", as_csv),
     "uncalculated.xlsx": ("bad-cell", lambda: with_formula(b"")),
+    "error.ods": ("bad-cell", lambda: repacked(as_ods(), "content.xml", lambda xml: xml.replace(b">4<", b">#REF!<"))),
     "long.csv": ("past-limit", lambda: as_csv([HEADER] + [["x"]] * 5000)),
     "wide.csv": ("past-limit", lambda: as_csv([HEADER * 30, *BODY])),
     "many.csv": ("past-limit", lambda: as_csv([HEADER, ["Ox", 1025, *BODY[0][2:]]])),

@@ -128,8 +128,9 @@ class ColumnReader:
         return self._is_among(index.field_words) and not is_computed
 
     def _is_truths(self, words: list[str]) -> bool:
-        """A lone `X` among numbers is no tick."""
-        return 2 * sum(map(cells.is_truth_word, words)) > len(words)
+        """A lone `X` among numbers is no tick. A formula may have left 0 for no."""
+        others = [word for word in words if word != "0"]
+        return 2 * sum(map(cells.is_truth_word, others)) > len(others)
 
     def _words(self) -> list[str]:
         return [cell.words for cell in self.filled]

@@ -13,7 +13,7 @@ from itertools import islice
 from interpreter.spot import Spot
 from rulespec.language.decoding import decoded
 from rulespec.language.report import Problem
-from rulespec.language.sheets.grid import ROWS_TO_THE_HEADER, Grid, bounded, header_of, named_header
+from rulespec.language.sheets.grid import ROWS_TO_THE_HEADER, Grid, bounded, header_of, is_comment, named_header
 
 _SEPARATORS = ",\t;|"
 
@@ -37,7 +37,7 @@ def read_delimited(data: bytes, component: str, name: str, at: Spot) -> Grid:
         raise Problem("sheet-quotes", at, name=name, row=len(widths) + 1) from None
     header = header_of(grid, component)
     for number, row in enumerate(grid):
-        if number > header and len(row) > widths[header] and not row[0].startswith("# "):
+        if number > header and len(row) > widths[header] and not is_comment(row[0]):
             raise Problem("sheet-wide-row", at, name=name, row=number + 1)
     return grid
 

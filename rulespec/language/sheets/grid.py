@@ -133,7 +133,12 @@ def _row(headings: dict[int, Cell], cells: dict[int, Cell], at: Spot, is_first: 
 
 def _may_be_a_thing(row: list[str], header: list[str]) -> bool:
     first = next(filter(None, row), None)
-    return first is not None and row != header and not first.startswith("# ")
+    return first is not None and row != header and not is_comment(first)
+
+
+def is_comment(first_cell: str) -> bool:
+    """`# 12` is the number of a card."""
+    return first_cell.startswith("# ") and not first_cell[2:].isdigit()
 
 
 def _is_total(row: Mapping) -> bool:

@@ -24,6 +24,7 @@ _MOST_PARTS = 5_000
 _MOST_SHEETS = 200
 _MOST_MERGED = 100_000
 _NO_VALUE = "#NOT_CALCULATED"  # stands for a formula that was saved without its value
+_NO_NUMBER = re.compile(r"#[A-Z]|Err:|TRUE|FALSE")  # results of formulas that may be stored as a number
 _ODS_ROWS = "descendant::table:table-row"
 _ODS_CELLS = "table:table-cell|table:covered-table-cell"
 _ODS_PIECES = ".//text()|.//text:s|.//text:tab|.//text:line-break"
@@ -175,15 +176,15 @@ def _repeats(element: Any, of: str) -> int:
 
 
 def _ods_text(cell: Any) -> str:
+    paragraphs = (child for child in cell.children if child.tag == "text:p")  # and not its comment
+    shown = "\n".join("".join(map(_ods_piece, one.xpath(_ODS_PIECES))) for one in paragraphs)
     match cell.get_attribute_string("office:value-type"):
-        case "float" | "currency" | "percentage":
+        case "float" | "currency" | "percentage" if not _NO_NUMBER.match(shown):
             return _as_typed(float(cell.get_attribute_string("office:value")))
         case "boolean":
             return _as_typed(cell.get_attribute_string("office:boolean-value") == "true")
         case None if cell.get_attribute_string("table:formula") and not cell.children:
             return _NO_VALUE
-    paragraphs = (child for child in cell.children if child.tag == "text:p")  # and not its comment
-    shown = "\n".join("".join(map(_ods_piece, one.xpath(_ODS_PIECES))) for one in paragraphs)
     return shown or cell.get_attribute_string("office:string-value") or ""
 
 
