@@ -9,6 +9,7 @@ from interpreter import machine
 from interpreter.faults import Fault
 from interpreter.lowered import nth
 from interpreter.machine import ACTOR, DRAWN, ENDING, OVER, PAUSE, TURNS, WINNERS, Record, Told
+from interpreter.things import members
 from rulespec.display import Displayed
 from rulespec.errors import UsageError
 from rulespec.labels import numbered
@@ -178,7 +179,8 @@ class Choice:
         return hash((self._state, self._ticket))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Choices.holding, (self._state.choices(), self._ticket)
+        choices = self._state.choices()
+        return type(choices).holding, (choices, self._ticket)
 
     @property
     def state(self) -> State:
@@ -203,10 +205,7 @@ class Choice:
         """The probability of a chance outcome; None for a player's choice."""
         if self._state.actor != CHANCE:
             return None
-        machine, record = self._state.game.machine, self._state.record
-        if record[PAUSE] in machine.draws_of_copies:
-            return _Draws(self._state, *machine.outcomes(record)).probability(self._ticket)
-        tickets, split = machine.tickets(record)
+        tickets, split = self._state.game.machine.tickets(self._state.record)
         return ((tickets - split if self._ticket else split) if split else 1) / tickets
 
 
@@ -257,6 +256,18 @@ class Choices(Sequence[Choice]):
         return f"[{', '.join(map(repr, self[:_MOST_LISTED]))}{more}]"
 
 
+class _Drawn(Choice):
+    """An outcome that holds a ticket for each of some equal copies."""
+
+    __slots__ = ("_draws", "_first")
+    _draws: _Draws
+    _first: int
+
+    @property
+    def probability(self) -> float:
+        return self._draws.share_of(self._first)
+
+
 class _Draws(Choices):
     """The outcomes of drawing one of some components. Each has a ticket, and a run of equal copies is one outcome."""
 
@@ -269,20 +280,22 @@ class _Draws(Choices):
     def __getitem__(self, index: Any) -> Any:
         if index.__class__ is not int or not 0 <= index < self._length:
             return super().__getitem__(index)
-        choice = _blank(Choice)
-        choice._state, choice._ticket = self._state, self._ticket_of(index)
-        return choice
+        return self._drawn(nth(self._firsts, index))
 
-    def _ticket_of(self, index: int) -> int:
-        return (self._among & (1 << nth(self._firsts, index)) - 1).bit_count()
-
-    def _index_of(self, ticket: int) -> int:
-        return (self._firsts & (2 << nth(self._among, ticket)) - 1).bit_count() - 1
+    def __iter__(self) -> Iterator[Choice]:
+        return map(self._drawn, members(self._firsts))
 
     def holding(self, ticket: int) -> Choice:
-        choice: Choice = self[self._index_of(min(ticket, self._among.bit_count() - 1))]
+        copy = nth(self._among, min(ticket, self._among.bit_count() - 1))
+        return self._drawn((self._firsts & (2 << copy) - 1).bit_length() - 1)
+
+    def _drawn(self, first: int) -> Choice:
+        choice = _blank(_Drawn)
+        choice._state, choice._draws, choice._first = self._state, self, first
+        choice._ticket = (self._among & (1 << first) - 1).bit_count()
         return choice
 
-    def probability(self, ticket: int) -> float:
-        tickets, following = self._among.bit_count(), self._index_of(ticket) + 1
-        return ((self._ticket_of(following) if following < self._length else tickets) - ticket) / tickets
+    def share_of(self, first: int) -> float:
+        later_firsts = self._firsts >> first ^ 1
+        run = self._among >> first & (later_firsts & -later_firsts) - 1
+        return run.bit_count() / self._among.bit_count()

@@ -51,7 +51,8 @@ def distinct(values: Values, kind: Kind, merge: Merge, among: Value) -> Value:
         return among
     if not merge.by_place and not merge.by_references:
         return _firsts(values, kind, merge, among)
-    found, waiting = code.variable(0, 0, among.mask), code.variable(among, 0, among.mask)
+    crowded = code.both(among, values.storage.components[kind].outside_slots()) if merge.by_place else among
+    found, waiting = code.variable(code.without(among, crowded), 0, among.mask), code.variable(crowded, 0, among.mask)
     with code.loop():
         left = code.load(waiting)
         code.leave_if(code.eq(left, 0))

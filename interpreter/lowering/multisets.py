@@ -9,6 +9,8 @@ from interpreter.lowered import Register, Value
 from interpreter.lowering.code import Code, Operand, lift
 from interpreter.lowering.subsets import PLENTY
 
+_MOST_UNROLLED_SIZES = 5
+
 
 class Multisets:
     """The members stand in runs of equal copies, which begin at `firsts`. A subset takes the lowest of each run.
@@ -46,30 +48,41 @@ class Multisets:
             code.put(coming, code.add(size, 1))
             yield size
 
-    def _fill_table(self) -> None:
-        code, among = self.code, self.among
-        with self._sizes(lift(0)) as size:
-            code.put(self._table, code.eq(size, 0), self._entry(0, size))
-        counted = code.variable(0, 0, self._most_runs)
-        with code.each(self._firsts) as first:
-            runs, onward = code.load(counted), code.without(among, code.below(first))
-            later = code.without(code.both(onward, self._firsts), code.bit(first))
-            run = code.either(
-                code.any(later), lambda: code.both(onward, code.below(code.lowest(later))), lambda: onward
-            )
-            self._fill_row(runs, code.count(run))
-            code.put(counted, code.add(runs, 1))
+    def _each_size(self) -> Iterator[Value]:
+        """From the largest down to 1. A few are written out, and more are the counter of a loop."""
+        if self._largest <= _MOST_UNROLLED_SIZES:
+            yield from map(lift, range(self._largest, 0, -1))
+            return
+        with self._sizes(lift(1)) as step:
+            yield self.code.known(self.code.add(self.code.sub(self._most, step), 1), 1, self._largest)
 
-    def _fill_row(self, runs: Value, copies: Value) -> None:
-        """One more run gives from none to all of its copies, so each entry is the sum of a window of the last row."""
+    def _fill_table(self) -> None:
+        """Goes up through the members, with the ways so far for each size, and those that take the latest member."""
         code = self.code
-        window = code.variable(0, 0, PLENTY * (self._largest + 1))
-        with self._sizes(lift(0)) as size:
-            behind = code.sub(code.sub(size, copies), 1)
-            dropped = code.either(code.le(0, behind), lambda: self._ways(runs, behind), lambda: 0)
-            ways = code.known(code.sub(code.add(code.load(window), self._ways(runs, size)), dropped), 0, window.hi)
-            code.put(window, ways)
-            code.put(self._table, code.min(ways, PLENTY), self._entry(code.add(runs, 1), size))
+        ways, taking = (Register(name, 0, PLENTY, size=self._largest + 1) for name in ("ways", "taking"))
+        code.put(ways, 1, 0)
+        code.put(taking, 0, 0)
+        for size in self._each_size():
+            code.put(ways, 0, size)
+            code.put(taking, 0, size)
+        runs = code.variable(0, 0, self._most_runs)
+
+        def note_row() -> None:
+            code.put(self._table, 1, self._entry(code.load(runs), lift(0)))
+            for size in self._each_size():
+                code.put(self._table, code.load(ways, size), self._entry(code.load(runs), size))
+
+        with code.each(self.among) as member:
+            is_first = code.has(self._firsts, member)
+            with code.when(is_first):
+                note_row()
+                code.put(runs, code.add(code.load(runs), 1))
+            for size in self._each_size():
+                smaller = code.sub(size, 1)
+                taken = code.select(is_first, code.load(ways, smaller), code.load(taking, smaller))
+                code.put(taking, taken, size)
+                code.put(ways, code.min(code.add(code.load(ways, size), taken), PLENTY), size)
+        note_row()
 
     def count(self) -> Value:
         return self._count
@@ -80,19 +93,20 @@ class Multisets:
         with self._sizes(self._least) as size:
             code.put(wanted, size)
             self._skip(left, self._ways(self._runs, size))
-        subset, waiting = code.variable(0, 0, among.mask), code.variable(among, 0, among.mask)
+        subset, runs = code.variable(0, 0, among.mask), code.variable(self._runs, 0, self._most_runs)
         with code.loop():
             code.leave_if(code.eq(code.load(wanted), 0))
-            remaining = code.load(waiting)
-            firsts = code.both(remaining, self._firsts)
-            earlier = code.both(remaining, code.below(code.max(code.last(firsts), 0)))
-            code.put(waiting, earlier)
-            earlier_runs = code.sub(code.count(firsts), 1)
-            with code.each(code.without(remaining, earlier)) as copy:
+            earlier_runs = code.max(code.sub(code.load(runs), 1), 0)
+            code.put(runs, earlier_runs)
+            is_taken_from = code.le(self._ways(earlier_runs, code.load(wanted)), code.load(left))
+            with code.when(is_taken_from), code.each(self._from_run(earlier_runs)) as copy:
                 self._skip(left, self._ways(earlier_runs, code.load(wanted)))
                 code.put(subset, code.union(code.load(subset), code.bit(copy)))
                 code.put(wanted, code.sub(code.load(wanted), 1))
         return code.load(subset)
+
+    def _from_run(self, number: Value) -> Value:
+        return self.code.without(self.among, self.code.below(self.code.nth(self._firsts, number)))
 
     def _skip(self, left: Register, ways: Value) -> None:
         """Leaves the loop if the ticket is among the next so many ways."""

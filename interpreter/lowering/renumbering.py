@@ -39,14 +39,18 @@ def is_required(values: Values, kind: Kind, plan: Renumbering, node: Node) -> Va
     return code.any(code.both(code.load(held), code.load(on_offer)))
 
 
+def _sort_of(code: Code, kind: Kind, copy: Value) -> Value:
+    return code.table([sort for sort in kind.sorts for _ in range(sort.bit_count())], copy)
+
+
 def lowest_alike(code: Code, type: Type, value: Value) -> Value:
     """Where any copies of their sorts would do, the first stand for them."""
     kind = type.of
     if not type.is_set:
         return code.table([NONE, *kind.first_copies], code.add(value, 1))
-    result, sorts = code.variable(0, 0, kind.everything), {sort & -sort: sort for sort in kind.sorts}
+    result = code.variable(0, 0, kind.everything)
     with code.each(value) as copy:
-        sort = code.table([sorts[1 << first] for first in kind.first_copies], copy)
+        sort = _sort_of(code, kind, copy)
         code.put(result, code.union(code.load(result), code.bit(code.lowest(code.without(sort, code.load(result))))))
     return code.load(result)
 
@@ -100,20 +104,45 @@ class Renumberer:
 
     def _find_numbers(self) -> None:
         code, components = self._code, self._components
-        with code.each(lift(self._copies & sum(sort & -sort for sort in self._kind.sorts))) as first:
-            code.put(self._next, first, first)
         all_held = code.variable(0, 0, self._kind.everything)
         for held in self._held():
             code.put(all_held, code.union(code.load(all_held), held))
+        copies = self._begin_sorts(code.union(code.load(all_held), self._out_of_order()))
         if components is None:
-            self._number_loose(lift(self._copies), code.load(all_held))
+            self._number_loose(copies, code.load(all_held))
             return
-        with components.each_place() as place:
-            loose = code.without(code.both(components.contents(place), self._copies), components.ordered(place))
+        with code.when(code.any(copies)), components.each_place() as place:
+            loose = code.without(code.both(components.contents(place), copies), components.ordered(place))
             self._number_loose(loose, code.load(all_held))
             if components.piles:
-                with components.downward(components.top(place)) as copy, code.when(code.has(self._copies, copy)):
+                with components.downward(components.top(place)) as copy, code.when(code.has(copies, copy)):
                     self._number(copy)
+
+    def _out_of_order(self) -> Value:
+        """A copy of each sort whose numbers do not rise from place to place, or that has any in order in a pile."""
+        code, components, kind = self._code, self._components, self._kind
+        if components is None:
+            return lift(0)
+        found, so_far = code.variable(0, 0, kind.everything), code.variable(0, 0, kind.everything)
+        followers = sum(sort & sort - 1 for sort in kind.sorts)
+        with components.each_place() as place:
+            passed = code.union(code.load(so_far), components.contents(place))
+            code.put(so_far, passed)
+            ahead = code.without(code.both(passed, followers), code.shift(passed, 1, kind.everything))
+            code.put(found, code.union_of([code.load(found), ahead, components.ordered(place)]))
+        return code.load(found)
+
+    def _begin_sorts(self, some: Value) -> Value:
+        """Gives all the copies of these, each sort to be numbered from its first."""
+        code, kind = self._code, self._kind
+        copies = code.variable(0, 0, kind.everything)
+        with code.loop():
+            waiting = code.without(code.both(some, self._copies), code.load(copies))
+            code.leave_if(code.eq(waiting, 0))
+            sort = _sort_of(code, kind, code.lowest(waiting))
+            code.put(self._next, code.lowest(sort), code.lowest(sort))
+            code.put(copies, code.union(code.load(copies), sort))
+        return code.load(copies)
 
     def _number_loose(self, loose: Value, all_held: Value) -> None:
         code = self._code

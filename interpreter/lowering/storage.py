@@ -36,7 +36,7 @@ class Storage:
             if isinstance(store, Variable)
         }
         kinds = dict.fromkeys(store.kind for store in stores if isinstance(store, Holder))
-        self.components = {kind: Components(self, kind) for kind in kinds}
+        self.components = {kind: (PackedBags if _suits_packing(kind) else Components)(self, kind) for kind in kinds}
 
     def register(self, of: Variable | Kind, name: str, lo: int, hi: int, starts: list[int]) -> Register:
         register = Register(name, lo, hi, len(starts), tuple(starts))
@@ -68,6 +68,12 @@ def _suits_planes(variable: Variable) -> bool:
         return False
     few = variable.highest - variable.lowest < _FEW_VALUES
     return variable.type.form is Form.TRUTH or (few and variable.owner.role is not Role.PLAYER)
+
+
+def _suits_packing(kind: Kind) -> bool:
+    """Whether it is a large deck of few sorts, for which an entry for each component would be most of the state."""
+    are_bags = all(holder.shape != "pile" and holder.size <= limits.PLAYERS for holder in kind.holders)
+    return are_bags and len(kind.places) > _FEW_PLACES and kind.size > max(_WORD_BITS, 2 * len(kind.sorts))
 
 
 class Array:
@@ -131,17 +137,20 @@ class Components:
     def __init__(self, storage: Storage, kind: Kind) -> None:
         self.storage, self.code, self.kind = storage, storage.code, kind
         places = kind.places
-        starts = [holder.starts[owner] for holder, owner in places]
         self.limits = [holder.limit for holder, _ in places]
         self.piles = set_of(place for place, (holder, _) in enumerate(places) if holder.shape == "pile")
-        self.holds = storage.register(kind, f"{kind.name} places", 0, kind.everything, starts)
         self.where: Register | None = None
+        self.filled: Register | None = None  # the places that hold anything, so that empty spaces are found at once
+        self._lay_out([holder.starts[owner] for holder, owner in places])
+
+    def _lay_out(self, starts: list[int]) -> None:
+        storage, kind, places = self.storage, self.kind, self.kind.places
+        self.holds = storage.register(kind, f"{kind.name} places", 0, kind.everything, starts)
         if self.piles or len(places) > _FEW_PLACES:
             where = {component: place for place, held in enumerate(starts) for component in members(held)}
             self.where = storage.register(
                 kind, f"{kind.name}.place", 0, len(places) - 1, [where[component] for component in range(kind.size)]
             )
-        self.filled: Register | None = None  # the places that hold anything, so that empty spaces are found at once
         if self.where and any(
             holder.size > _FEW_PLACES and holder.owner and holder.owner.board for holder in kind.holders
         ):
@@ -195,6 +204,13 @@ class Components:
             code.put(cursor, self.under(component))
             yield component
 
+    def outside_slots(self) -> Value:
+        """At least all that can share a place with another."""
+        others = [place for place, (holder, _) in enumerate(self.kind.places) if holder.shape != "slot"]
+        return (
+            self.code.union_of(map(self.contents, others)) if len(others) <= _FEW_PLACES else lift(self.kind.everything)
+        )
+
     def ordered(self, place: Value) -> Value:
         """Those that lie in order, over the shuffled remainder of a pile."""
         code = self.code
@@ -209,7 +225,9 @@ class Components:
     def each_place(self) -> Iterator[Value]:
         """Runs the body for each place in turn, or at least for each that holds anything."""
         with (
-            self.code.each(self.code.load(self.filled)) if self.filled else self.code.counting(self.holds.size) as place
+            self.code.each(self.code.load(self.filled))
+            if self.filled
+            else self.code.counting(len(self.limits)) as place
         ):
             yield place
 
@@ -336,3 +354,46 @@ class Components:
                     code.put(self.unders, NONE, component)
                     code.put(self.tops, NONE, place)
             self._require_room(place, at)
+
+
+class PackedBags(Components):
+    """Bags and slots, as a set for each binary digit of a place's number: those components whose place has it."""
+
+    def _lay_out(self, starts: list[int]) -> None:
+        digits = [
+            sum(held for place, held in enumerate(starts) if place >> digit & 1)
+            for digit in range((len(starts) - 1).bit_length())
+        ]
+        self.holds = self.storage.register(self.kind, f"{self.kind.name} place digits", 0, self.kind.everything, digits)
+
+    def contents(self, place: Operand) -> Value:
+        code, found = self.code, lift(self.kind.everything)
+        for digit in range(self.holds.size):
+            inside = code.both(found, self.storage.load(self.holds, digit))
+            outside = code.op("xor", (found, inside), 0, self.kind.everything)
+            found = code.select(code.has(place, digit), inside, outside)
+        return found
+
+    def place_of(self, component: Value) -> Value:
+        code = self.code
+        digits = (code.has(self.storage.load(self.holds, digit), component) for digit in range(self.holds.size))
+        place = code.union_of(code.shift(is_set, digit) for digit, is_set in enumerate(digits))
+        return code.known(place, 0, len(self.limits) - 1)
+
+    def move_all(self, moving: Value, place: Value, at: Spot, underneath: bool = False) -> None:
+        self._put(moving, place)
+        self._require_room(place, at)
+
+    def swap(self, one: Value, other: Value, at: Spot) -> None:
+        held = self.contents(one), self.contents(other)
+        self._put(held[1], one)
+        self._put(held[0], other)
+        for place in (one, other):
+            self._require_room(place, at)
+
+    def _put(self, moving: Value, place: Value) -> None:
+        code = self.code
+        for digit in range(self.holds.size):
+            with_them = code.union(code.load(self.holds, digit), moving)
+            without_them = code.op("xor", (with_them, moving), 0, self.kind.everything)
+            code.put(self.holds, code.select(code.has(place, digit), with_them, without_them), digit)

@@ -1,8 +1,11 @@
 """Equal copies are one choice and one state; copies that anything can tell apart stay apart."""
 
+import pickle
 import random
 from collections import Counter
+from itertools import product
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from both_back_ends import assert_back_ends_agree
@@ -80,6 +83,33 @@ def test_chance_keeps_its_odds(line):
     game = game_of(f"turn: {line}", ending="any(table)")
     assert [(str(one), one.probability) for one in game.start().choices()] == [("penny", 0.6), ("crown", 0.4)]
     assert [str(game.start().choices().holding(ticket)) for ticket in range(5)] == ["penny"] * 3 + ["crown"] * 2
+
+
+def test_an_outcome_of_a_draw_survives_pickling():
+    outcomes = list(game_of("turn: draw 1 from hand to table").start().choices())
+    assert [(one, one.probability) for one in pickle.loads(pickle.dumps(outcomes))] == [
+        *zip(outcomes, [0.6, 0.4], strict=True)
+    ]
+
+
+@pytest.mark.parametrize("sizes", [(3, 3), (0, 9), (95, 99)])
+def test_large_multisets_are_counted_and_listed_in_order(sizes):
+    copies = [1, 7, 2, 60, 1, 30]
+    table = ", ".join(f"{worth}: {count}" for worth, count in enumerate(copies))
+    text = f"""
+        players: 1
+        components: {{card: {{worth: 0..5, copies: {{{table}}}}}}}
+        state: {{hand: bag of cards = cards, table: bag of cards}}
+        rules: {{turn: {{pick: some in {sizes[0]}..{sizes[1]} of hand, do: move some to table}}}}
+        end: {{out: {{when: yes, draw: everyone}}}}
+    """
+    game = load_texts({"game.yaml": dedent(text)}, Settings())
+    subsets = [choice.picks[0] for choice in game.start().choices()]
+    mixes = [tuple((subset & sort).bit_count() for sort in game.rules.graph.kinds[-1].sorts) for subset in subsets]
+    expected = [mix for mix in product(*(range(count + 1) for count in copies)) if sizes[0] <= sum(mix) <= sizes[1]]
+    assert sorted(mixes) == expected
+    assert subsets == sorted(subsets, key=lambda subset: (subset.bit_count(), subset))
+    assert_back_ends_agree(game, games=20)
 
 
 def test_native_draws_keep_their_odds():
@@ -212,6 +242,7 @@ def test_the_deck_builder():
     shopping = after(merged, *["penny"] * 10)
     assert labels(shopping)[:3] == ["buy penny", "buy shilling", "buy plot"]
     assert len(shopping.choices()) == 14 + 1
+    assert len(merged.engine.to_words(shopping.record)) < 50
 
 
 @pytest.mark.parametrize("example", ["play: [penny (2)], decides: active", "offers: [penny, penny (2), crown]"])

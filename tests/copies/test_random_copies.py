@@ -68,6 +68,7 @@ LINES = [
     "if ONE in PLACE: score = (score + 1) mod 5",
     "score = sum(y.worth for y in SOME) mod 5",
     "swap spot(1).shelf with active.hand",
+    "if marked is not none and marked.place is PLACE: score = 1",
     "marked = ONE",
     "give(ONE)",
     "trade()",
@@ -104,12 +105,12 @@ def action(number, dice):
 
 
 def rules(seed):
-    dice = random.Random(seed)
+    dice, is_packed = random.Random(seed), seed % 5 == 4
     world = WORLD.format(
-        spots=dice.choice([2, 2, 9]),
-        many=dice.choice([1, 1, 60]),
-        deck=dice.choice(["bag", "bag", "pile"]),
-        heap=dice.choice(["bag", "pile"]),
+        spots=9 if is_packed else dice.choice([2, 2, 9]),
+        many=60 if is_packed else dice.choice([1, 1, 60]),
+        deck="bag" if is_packed else dice.choice(["bag", "bag", "pile"]),
+        heap="bag" if is_packed else dice.choice(["bag", "pile"]),
         seers=dice.choice(["everyone", "everyone", "player"]),
         invariant=dice.choice(INVARIANTS),
         colon=":",
