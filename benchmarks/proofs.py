@@ -10,8 +10,8 @@ import sys
 import time
 
 import rulespec
-from interpreter.search.moves import MoveGenerator
-from interpreter.search.space import Space
+from rulespec_interpreter.search.moves import MoveGenerator
+from rulespec_interpreter.search.space import Space
 
 SOLVED = ["tic_tac_toe", "pig", "we_must_succeed", "connect_four --set columns=5 --set rows=4"]
 REFUSED = ["connect_four", "hearts", "we_must_succeed --players 3"]

@@ -3,36 +3,36 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from rulespec.display import Displayed
+from rulespec.interface.display import Displayed
 
 # Each name is loaded when it is first used, so that the command can answer Ctrl-C from its very start.
 _HOMES = {
-    "batch": ["Batch", "random_games"],
+    "many_games.batch": ["Batch", "random_games"],
     "errors": ["Diagnostic", "Error", "RulesError", "UsageError"],
-    "game": ["Game", "load"],
-    "reports": ["Report", "report"],
-    "state": ["CHANCE", "Choice", "State"],
-    "views": ["View"],
+    "interface.game": ["Game", "load"],
+    "many_games.reports": ["Report", "report"],
+    "interface.state": ["CHANCE", "Choice", "State"],
+    "interface.views": ["View"],
 }
 _EXTRAS = ("pettingzoo", "testing")
 
 Displayed.as_html = lambda shown: import_module("rulespec.notebook").as_html(shown)
 
 if TYPE_CHECKING:
-    from rulespec.batch import Batch as Batch
-    from rulespec.batch import random_games as random_games
     from rulespec.errors import Diagnostic as Diagnostic
     from rulespec.errors import Error as Error
     from rulespec.errors import RulesError as RulesError
     from rulespec.errors import UsageError as UsageError
-    from rulespec.game import Game as Game
-    from rulespec.game import load as load
-    from rulespec.reports import Report as Report
-    from rulespec.reports import report as report
-    from rulespec.state import CHANCE as CHANCE
-    from rulespec.state import Choice as Choice
-    from rulespec.state import State as State
-    from rulespec.views import View as View
+    from rulespec.interface.game import Game as Game
+    from rulespec.interface.game import load as load
+    from rulespec.interface.state import CHANCE as CHANCE
+    from rulespec.interface.state import Choice as Choice
+    from rulespec.interface.state import State as State
+    from rulespec.interface.views import View as View
+    from rulespec.many_games.batch import Batch as Batch
+    from rulespec.many_games.batch import random_games as random_games
+    from rulespec.many_games.reports import Report as Report
+    from rulespec.many_games.reports import report as report
 else:
     __all__ = sorted(name for names in _HOMES.values() for name in names)
 

@@ -7,9 +7,9 @@ from html import escape
 
 from rich.console import Console
 
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.state import State
 from rulespec.rulebook.pages import as_fragment
-from rulespec.state import State
 from rulespec.table.wording import outcome
 from rulespec.terminal.screen import position
 

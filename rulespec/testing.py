@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rulespec.errors import RulesError, UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.state import Choice, State
 from rulespec.language.compile import compile_or_raise, open_rules, player_counts, variant_names, with_variants
 from rulespec.language.files import Source
 from rulespec.language.model import Option, OptionValue, Settings
 from rulespec.language.report import Report
-from rulespec.state import Choice, State
 
 try:
     from hypothesis import strategies as st

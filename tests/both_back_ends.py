@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from interpreter.faults import Fault
-from interpreter.machine import ACTOR, DRAWN, ENDING, FIRST, OVER, TURNS, WINNERS
-from interpreter.native.engine import Engine, usual_step_limit
-from interpreter.native.playouts import CAPPED, FAULTED
-from interpreter.native.writer import Writer
-from interpreter.streams import Stream
+from rulespec_interpreter.backends.native.playouts import CAPPED, FAULTED
+from rulespec_interpreter.backends.native.writer import Writer
+from rulespec_interpreter.backends.streams import Stream
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.running.engine import Engine, usual_step_limit
+from rulespec_interpreter.running.machine import ACTOR, DRAWN, ENDING, FIRST, OVER, TURNS, WINNERS
 
 
 class StepEntry(Writer):

@@ -8,9 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from interpreter.native.compiler import Compiled
-from interpreter.native.kernels import Kernel
-from interpreter.native.shared import Shared, fields_of, shared_at, wrapped
+from rulespec_interpreter.backends.native.compiler import Compiled
+from rulespec_interpreter.backends.native.kernels import Kernel
+from rulespec_interpreter.backends.native.shared import Shared, fields_of, shared_at, wrapped
 
 natively = Kernel.__call__
 

@@ -4,9 +4,9 @@ from collections import Counter
 
 from both_back_ends import attempt
 
-from interpreter.faults import Fault
-from interpreter.machine import ACTOR, CHANCE, OVER
-from rulespec.state import State
+from rulespec.interface.state import State
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.running.machine import ACTOR, CHANCE, OVER
 
 MOST_TRIED = 150
 

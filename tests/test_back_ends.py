@@ -4,8 +4,8 @@ import pytest
 from both_back_ends import assert_back_ends_agree
 
 import rulespec
-from interpreter.faults import Fault
 from rulespec.language.files import bundled_games
+from rulespec_interpreter.graph.faults import Fault
 
 
 @pytest.mark.parametrize("name", bundled_games())

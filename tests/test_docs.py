@@ -23,7 +23,7 @@ from markdown_it import MarkdownIt
 import rulespec
 from rulespec.cli import options
 from rulespec.cli.main import app, run
-from rulespec.game import load_game
+from rulespec.interface.game import load_game
 from rulespec.language.files import GAMES, bundled_games
 
 ROOT = Path(__file__).parents[1]

@@ -7,8 +7,9 @@ import pytest
 from both_back_ends import Stepping, attempt, same
 
 import rulespec
-from interpreter import limits, metering
-from rulespec import narration
+from rulespec.interface import narration
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.running import metering
 
 GAME = """\
 players: 2

@@ -7,14 +7,14 @@ from pathlib import Path
 from kernels_in_python import Comparison
 
 import rulespec
-from interpreter.native.engine import usual_step_limit
-from interpreter.native.kernels import Kernel
-from interpreter.search.moves import MoveGenerator
-from interpreter.search.shrinking import shrunk
-from interpreter.search.space import Space
-from interpreter.search.walks import Sampler
 from rulespec.bots.runner import GameRunner
 from rulespec.playtest.tally import Tally
+from rulespec_interpreter.backends.native.kernels import Kernel
+from rulespec_interpreter.running.engine import usual_step_limit
+from rulespec_interpreter.search.moves import MoveGenerator
+from rulespec_interpreter.search.shrinking import shrunk
+from rulespec_interpreter.search.space import Space
+from rulespec_interpreter.search.walks import Sampler
 
 ROOT = Path(__file__).parents[1]
 
@@ -58,7 +58,8 @@ TOTALS = """
 def kernels_of_the_project():
     paths = (path for folder in ("interpreter", "rulespec") for path in (ROOT / folder).rglob("*.py"))
     holders = (path for path in paths if re.search(r"^@\w*kernel$", path.read_text("utf-8"), re.MULTILINE))
-    modules = [import_module(".".join(path.relative_to(ROOT).with_suffix("").parts)) for path in holders]
+    names = (".".join(path.relative_to(ROOT).with_suffix("").parts) for path in holders)
+    modules = [import_module(name.removeprefix("interpreter.")) for name in names]
     return {one for module in modules for one in vars(module).values() if isinstance(one, Kernel)}
 
 

@@ -10,18 +10,27 @@ import numpy as np
 import pytest
 from kernels_in_python import Comparison
 
-from interpreter.native.intrinsics import below, copy, count_ones, mixed, rows_of
-from interpreter.native.kernels import Flags, Indices, Reals, Shared, Singles, Words, kernel, vector_kernel
-from interpreter.native.translator import translate
-from interpreter.native.vectoriser import vectorised
+from rulespec_interpreter.backends.native.intrinsics import below, copy, count_ones, mixed, rows_of
+from rulespec_interpreter.backends.native.kernels import (
+    Flags,
+    Indices,
+    Reals,
+    Shared,
+    Singles,
+    Words,
+    kernel,
+    vector_kernel,
+)
+from rulespec_interpreter.backends.native.translator import translate
+from rulespec_interpreter.backends.native.vectoriser import vectorised
 
 LIMIT = 40
 NUMBERS = [-(1 << 62), -65, -7, -2, -1, 0, 1, 2, 7, 63, 64, 65, 1 << 62]
 MODULE = """
 from math import sqrt
 import numpy as np
-from interpreter.native.intrinsics import below
-from interpreter.native.kernels import Indices, Reals, Singles, Words, kernel
+from rulespec_interpreter.backends.native.intrinsics import below
+from rulespec_interpreter.backends.native.kernels import Indices, Reals, Singles, Words, kernel
 LIMIT = 40
 @kernel
 def half(x: float) -> float:

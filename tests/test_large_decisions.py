@@ -7,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rulespec
-from interpreter import limits
-from interpreter.lowered import nth
-from interpreter.machine import Machine
-from interpreter.things import members
-from rulespec.game import load_texts
+from rulespec.interface.game import load_texts
+from rulespec.interface.narrowing import runs_of
 from rulespec.language.files import bundled_games
 from rulespec.language.model import Settings
-from rulespec.narrowing import runs_of
 from rulespec.table.saves import label_of
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.things import members
+from rulespec_interpreter.lowered import nth
+from rulespec_interpreter.running.machine import Machine
 
 NAMES = st.lists(st.sampled_from(["a", "aa", "a a", "b", "a and b", "a, b", "1", "11"]), min_size=3, unique=True)
 LABELS = st.lists(

@@ -11,7 +11,7 @@ import pytest
 from both_back_ends import Stepping, play_in_lockstep
 
 import rulespec
-from interpreter.machine import TURNS
+from rulespec_interpreter.running.machine import TURNS
 
 LEAP = """
     players: 2

@@ -16,7 +16,7 @@ from shared_rules import sharing_every_rule
 from walking_beside import walk_beside
 
 from rulespec import RulesError
-from rulespec.game import load_texts
+from rulespec.interface.game import load_texts
 from rulespec.language.model import Settings
 
 FRESH = int(os.environ.get("RULESPEC_FRESH_RULES", "0"))

@@ -8,13 +8,13 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from itertools import combinations
 
-from interpreter import limits
-from interpreter.expressions import Op
-from interpreter.graph import blanks
-from interpreter.lowered import CHANCE
-from interpreter.stores import Holder, Variable
-from interpreter.things import NONE, Form, members
 from rulespec.language import tree
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import Op
+from rulespec_interpreter.graph.nodes import blanks
+from rulespec_interpreter.graph.stores import Holder, Variable
+from rulespec_interpreter.graph.things import NONE, Form, members
+from rulespec_interpreter.lowered import CHANCE
 
 
 class Broke(Exception):

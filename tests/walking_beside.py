@@ -7,13 +7,13 @@ from both_back_ends import attempt
 from merged_copies import play_merged_beside
 from tree_walker import Broke, TooSlow, Walker, unpacked
 
-from interpreter.equal_copies import EqualCopies
-from interpreter.faults import Fault
-from interpreter.machine import ACTOR, OVER, WINNERS, Machine
-from interpreter.python import lay_out
-from interpreter.stores import Holder, Variable
-from interpreter.things import Form, members
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec_interpreter.backends.python import lay_out
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.graph.stores import Holder, Variable
+from rulespec_interpreter.graph.things import Form, members
+from rulespec_interpreter.lowering.equal_copies import EqualCopies
+from rulespec_interpreter.running.machine import ACTOR, OVER, WINNERS, Machine
 
 
 def walked(function, *arguments):

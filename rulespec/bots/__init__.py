@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
-from interpreter.streams import Stream
 from rulespec.bots.names import read_name
 from rulespec.bots.own import own_class
-from rulespec.game import Game
-from rulespec.state import Choice, State
+from rulespec.interface.game import Game
+from rulespec.interface.state import Choice, State
+from rulespec_interpreter.backends.streams import Stream
 
 if TYPE_CHECKING:
     from rulespec.bots.runner import GameRunner

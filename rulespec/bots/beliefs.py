@@ -7,11 +7,11 @@ knowledge of cards or suits: a player who failed to follow suit holds none in an
 
 from __future__ import annotations
 
-from interpreter.native.intrinsics import below, copy
-from interpreter.native.kernels import kernel
 from rulespec.bots.context import NO_ACTION, BotState, SearchContext
 from rulespec.bots.mutations import NO_STEP, mutate
 from rulespec.bots.worlds import FITS, NO_TICKET, STEP_SIZE, World, WorldStep, extend, fit, keep_step, step_at, world_at
+from rulespec_interpreter.backends.native.intrinsics import below, copy
+from rulespec_interpreter.backends.native.kernels import kernel
 
 # Work, as `SearchContext.work` counts it
 _EFFORT = 400  # that a search for worlds may take, for each simulation of the bot's budget

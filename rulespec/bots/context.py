@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from interpreter.lowering.observation_words import NO_LISTENER
-from interpreter.native.advance import UNLIMITED, AdvanceCall
-from interpreter.native.intrinsics import below
-from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
+from rulespec_interpreter.backends.native.advance import UNLIMITED, AdvanceCall
+from rulespec_interpreter.backends.native.intrinsics import below
+from rulespec_interpreter.backends.native.kernels import Entry, Reals, Shared, Words, kernel
+from rulespec_interpreter.lowering.observation_words import NO_LISTENER
 
 RANDOM, GREEDY, SEARCH, PERFECT, OWN = range(5)
 ANY_TICKET = -1  # a choice at random

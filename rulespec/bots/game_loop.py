@@ -2,13 +2,6 @@
 
 from __future__ import annotations
 
-from interpreter.limits import STEPS_IN_A_TURN
-from interpreter.lowered import OVER
-from interpreter.native.advance import MOST_WORDS, UNLIMITED
-from interpreter.native.intrinsics import below, by_address, copy, mixed, rows_of
-from interpreter.native.kernels import Entry, Reals, Shared, Words, kernel
-from interpreter.native.playouts import ENDLESS_TURN
-from interpreter.streams import GOLDEN
 from rulespec.bots.beliefs import update_beliefs
 from rulespec.bots.context import (
     GREEDY,
@@ -29,6 +22,13 @@ from rulespec.bots.perfect import SolvedGraph, follow, perfect
 from rulespec.bots.simultaneous import rewind
 from rulespec.bots.tree import Tree
 from rulespec.bots.worlds import OBSERVATION_SIZE, observe, reset_worlds
+from rulespec_interpreter.backends.native.advance import MOST_WORDS, UNLIMITED
+from rulespec_interpreter.backends.native.intrinsics import below, by_address, copy, mixed, rows_of
+from rulespec_interpreter.backends.native.kernels import Entry, Reals, Shared, Words, kernel
+from rulespec_interpreter.backends.native.playouts import ENDLESS_TURN
+from rulespec_interpreter.backends.streams import GOLDEN
+from rulespec_interpreter.graph.limits import STEPS_IN_A_TURN
+from rulespec_interpreter.lowered import OVER
 
 # Why the loop returned, besides 0 at the end of the game and the statuses of `playouts.py`.
 ASKING, ADVISED, NEEDS_ROOM, HALTED = range(1, 5)

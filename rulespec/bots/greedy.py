@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from interpreter.native.intrinsics import below, mixed
-from interpreter.native.kernels import Words, kernel
 from rulespec.bots.context import BotState, SearchContext, is_unseen, play_to_decision
 from rulespec.bots.scoring import score
 from rulespec.bots.tree import DEEPEST, ROOT, TRIALS, Tree, edge_at, node_at, open_root, try_another
+from rulespec_interpreter.backends.native.intrinsics import below, mixed
+from rulespec_interpreter.backends.native.kernels import Words, kernel
 
 _ROUNDING = 1e-9
 

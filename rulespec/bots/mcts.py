@@ -7,10 +7,6 @@ already made (`simultaneous.py`), and each player leaves the tree by themselves,
 
 from __future__ import annotations
 
-from interpreter.lowered import OVER
-from interpreter.native.advance import UNLIMITED
-from interpreter.native.intrinsics import below, copy, mixed
-from interpreter.native.kernels import Words, kernel
 from rulespec.bots.context import ANY_TICKET, OPEN, BotState, is_unseen, pause_at, play, play_to_decision, secrecy_of
 from rulespec.bots.scoring import LOSS, WIN, score
 from rulespec.bots.simultaneous import ARRIVED, CHOOSING, replay
@@ -33,6 +29,10 @@ from rulespec.bots.tree import (
     select,
     try_another,
 )
+from rulespec_interpreter.backends.native.advance import UNLIMITED
+from rulespec_interpreter.backends.native.intrinsics import below, copy, mixed
+from rulespec_interpreter.backends.native.kernels import Words, kernel
+from rulespec_interpreter.lowered import OVER
 
 # What follows a simultaneous choice depends on the others' too, so it is worth a node only after so many visits.
 _VISITS_TO_EXPAND = 8

@@ -6,15 +6,15 @@ from statistics import fmean
 
 import numpy as np
 
-from interpreter.lowered import OVER
-from interpreter.lowering.flow import lower
-from interpreter.lowering.gauges import gauges
-from interpreter.lowering.observation_words import NO_LISTENER, ObservationWords
-from interpreter.native.advance import MOST_WORDS, UNLIMITED, Advance, AdvanceCall, Question
-from interpreter.native.compiler import Compiled
-from interpreter.native.kernels import Words
 from rulespec.bots.context import SearchContext
-from rulespec.game import Game, once_per_game
+from rulespec.interface.game import Game, once_per_game
+from rulespec_interpreter.backends.native.advance import MOST_WORDS, UNLIMITED, Advance, AdvanceCall, Question
+from rulespec_interpreter.backends.native.compiler import Compiled
+from rulespec_interpreter.backends.native.kernels import Words
+from rulespec_interpreter.lowered import OVER
+from rulespec_interpreter.lowering.flow import lower
+from rulespec_interpreter.lowering.gauges import gauges
+from rulespec_interpreter.lowering.observation_words import NO_LISTENER, ObservationWords
 
 _SAMPLE_GAMES = 16
 _SAMPLE_STRIDE = 23  # steps between looks at a sample game

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from interpreter.native.intrinsics import below, count_ones
-from interpreter.native.kernels import Words, kernel
 from rulespec.bots.context import NO_ACTION, BotState
 from rulespec.bots.worlds import World, WorldStep, observation_at, step_at
+from rulespec_interpreter.backends.native.intrinsics import below, count_ones
+from rulespec_interpreter.backends.native.kernels import Words, kernel
 
 NO_STEP = -1
 _ANY_PICK = 0

@@ -13,10 +13,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from interpreter.streams import Stream
 from rulespec.errors import Error, UsageError
-from rulespec.game import Game
-from rulespec.state import Choice, State
+from rulespec.interface.game import Game
+from rulespec.interface.state import Choice, State
+from rulespec_interpreter.backends.streams import Stream
 
 Policy = Callable[[list[State], int], int]  # of (samples, a number for the moment): a ticket
 

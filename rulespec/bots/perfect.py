@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from interpreter.native.kernels import Indices, Reals, Shared, Words, kernel
 from rulespec.bots.context import NO_ACTION, BotState, SearchContext, first_ticket
-from rulespec.game import Game, once_per_game
+from rulespec.interface.game import Game, once_per_game
 from rulespec.solve.solution import solve
+from rulespec_interpreter.backends.native.kernels import Indices, Reals, Shared, Words, kernel
 
 solution_of = once_per_game(solve)
 

@@ -8,11 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter import streams
-from interpreter.lowered import CHANCE
-from interpreter.native.advance import MOST_WORDS
-from interpreter.native.intrinsics import row_size
-from interpreter.native.kernels import Shared, Words, compiled
 from rulespec.bots import own
 from rulespec.bots.context import GREEDY, NO_ACTION, OWN, PERFECT, RANDOM, SEARCH, BotState
 from rulespec.bots.game_loop import (
@@ -32,8 +27,13 @@ from rulespec.bots.perfect import solved_graph_of
 from rulespec.bots.samples import Listener, Sample
 from rulespec.bots.tree import DEEPEST, ROOT, SLOTS_A_NODE, TRIALS, Edge, Node, PathStep, Tree
 from rulespec.bots.worlds import OBSERVATION_SIZE, STEP_SIZE, WITHHELD_ROOM, World
-from rulespec.game import Game
-from rulespec.state import State
+from rulespec.interface.game import Game
+from rulespec.interface.state import State
+from rulespec_interpreter.backends import streams
+from rulespec_interpreter.backends.native.advance import MOST_WORDS
+from rulespec_interpreter.backends.native.intrinsics import row_size
+from rulespec_interpreter.backends.native.kernels import Shared, Words, compiled
+from rulespec_interpreter.lowered import CHANCE
 
 _KINDS = {"random": RANDOM, "greedy": GREEDY, "mcts": SEARCH, "perfect": PERFECT, "own": OWN}
 _GREEDY_CHOICES = 1_000

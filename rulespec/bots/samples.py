@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from interpreter.machine import PAUSE
-from interpreter.streams import Stream
 from rulespec.bots.context import HIDDEN, OPEN, TURNED_UP, SearchContext, secrecy_of
-from rulespec.state import CHANCE, Choice, State
+from rulespec.interface.state import CHANCE, Choice, State
+from rulespec_interpreter.backends.streams import Stream
+from rulespec_interpreter.running.machine import PAUSE
 
 _MOST_GUESSES = 1_000  # steps in a row
 

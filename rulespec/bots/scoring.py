@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from interpreter.lowered import OVER
-from interpreter.native.advance import UNLIMITED
-from interpreter.native.kernels import Words, kernel
-from interpreter.native.playouts import CAPPED
 from rulespec.bots.context import SearchContext, read_progress
+from rulespec_interpreter.backends.native.advance import UNLIMITED
+from rulespec_interpreter.backends.native.kernels import Words, kernel
+from rulespec_interpreter.backends.native.playouts import CAPPED
+from rulespec_interpreter.lowered import OVER
 
 LOSS, DRAW, WIN = 0.0, 0.5, 1.0
 _LARGEST_EDGE = 0.45  # a lead in `progress` is worth at most this much more than a draw

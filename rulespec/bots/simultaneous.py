@@ -8,8 +8,6 @@ holds however the rules file spells it.
 
 from __future__ import annotations
 
-from interpreter.native.intrinsics import below, copy
-from interpreter.native.kernels import kernel
 from rulespec.bots.context import ANY_TICKET, NO_ACTION, BotState, SearchContext, is_unseen, pause_at
 from rulespec.bots.worlds import (
     NO_TICKET,
@@ -22,6 +20,8 @@ from rulespec.bots.worlds import (
     take,
     world_at,
 )
+from rulespec_interpreter.backends.native.intrinsics import below, copy
+from rulespec_interpreter.backends.native.kernels import kernel
 
 # Where a replay stopped: at another's choice, at the bot's own decision, or nowhere that fits what the seat knows.
 CHOOSING, ARRIVED, LOST = range(3)

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from math import sqrt
 
-from interpreter.native.intrinsics import below, mixed, rows_of
-from interpreter.native.kernels import Entry, Shared, Words, kernel
 from rulespec.bots.context import NO_ACTION, BotState, SearchContext, first_ticket, look, stride_through
 from rulespec.bots.scoring import score_result
+from rulespec_interpreter.backends.native.intrinsics import below, mixed, rows_of
+from rulespec_interpreter.backends.native.kernels import Entry, Shared, Words, kernel
 
 DEEPEST = 200  # decisions in one simulation, before its playout
 TRIALS = 8  # playouts a choice for `greedy`, and pairs of simulations for `stakes`

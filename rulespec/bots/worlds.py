@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-from interpreter.lowered import HASH_BITS, HEADING
-from interpreter.native.advance import MOST_WORDS
-from interpreter.native.intrinsics import below, by_address, copy, count_ones, row_size, rows_of
-from interpreter.native.kernels import Shared, Words, kernel
 from rulespec.bots.context import (
     HIDDEN,
     NO_ACTION,
@@ -16,6 +12,10 @@ from rulespec.bots.context import (
     secrecy_heard,
     stride_through,
 )
+from rulespec_interpreter.backends.native.advance import MOST_WORDS
+from rulespec_interpreter.backends.native.intrinsics import below, by_address, copy, count_ones, row_size, rows_of
+from rulespec_interpreter.backends.native.kernels import Shared, Words, kernel
+from rulespec_interpreter.lowered import HASH_BITS, HEADING
 
 FITS = 1 << 62  # as a world's score
 NO_TICKET = -1

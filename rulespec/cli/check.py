@@ -40,11 +40,11 @@ def check(
     \b
     Example: rulespec check cascades
     """
-    from interpreter.search.memory import usual_limit
     from rulespec.cli import progress
     from rulespec.cli.checking import report, watching
     from rulespec.verify.checkup import check_file
     from rulespec.verify.verdicts import Budget
+    from rulespec_interpreter.search.memory import usual_limit
 
     if watch and as_json:
         raise UsageError("`--json` prints one result, so it cannot go with `--watch`.")

@@ -9,7 +9,7 @@ import click
 from rulespec.cli import options, progress
 from rulespec.cli.summary import present
 from rulespec.errors import UsageError
-from rulespec.game import Game, load_game
+from rulespec.interface.game import Game, load_game
 from rulespec.language.model import Settings
 
 

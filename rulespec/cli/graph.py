@@ -7,7 +7,7 @@ from dataclasses import asdict
 import click
 
 from rulespec.cli import options, output
-from rulespec.game import load_game
+from rulespec.interface.game import load_game
 from rulespec.language.model import Settings
 
 

@@ -12,11 +12,11 @@ from rulespec.cli import options, output, progress
 from rulespec.cli.output_files import Spool
 from rulespec.cli.summary import present
 from rulespec.errors import RulesError, UsageError
-from rulespec.game import load_game
+from rulespec.interface.game import load_game
 from rulespec.language.model import Settings
 
 if TYPE_CHECKING:
-    from rulespec.game import Game
+    from rulespec.interface.game import Game
     from rulespec.playtest.plan import Plan
 
 

@@ -9,7 +9,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from rulespec.cli import output
-from rulespec.game import Game
+from rulespec.interface.game import Game
 
 if TYPE_CHECKING:
     from rulespec.playtest.runs import Runner

@@ -8,7 +8,7 @@ import click
 
 from rulespec.cli import options, output
 from rulespec.disk import replacing
-from rulespec.game import load_game
+from rulespec.interface.game import load_game
 from rulespec.language.model import Settings
 
 

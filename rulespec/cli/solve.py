@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rulespec.cli import options, output
-from rulespec.game import load_game
+from rulespec.interface.game import load_game
 from rulespec.language.model import Settings
 from rulespec.language.naming import counted
 from rulespec.solve import limits

@@ -9,7 +9,7 @@ import click
 
 from rulespec.cli import options, output, progress
 from rulespec.cli.summary import present
-from rulespec.game import load_game
+from rulespec.interface.game import load_game
 from rulespec.language.model import Settings
 
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import cache, cached_property
 from graphlib import CycleError, TopologicalSorter
 
-from interpreter.walking import reachable
 from rulespec.language import tree
+from rulespec_interpreter.graph.walking import reachable
 
 
 def calls_in(block: tree.Block) -> Iterator[tree.Call]:

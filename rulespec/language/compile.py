@@ -8,11 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from interpreter import limits
-from interpreter.guarding import guard_secrets
-from interpreter.machine import Machine
-from interpreter.spot import Spot
-from interpreter.together import make_simultaneous
 from rulespec.errors import RulesError, UsageError
 from rulespec.language.builder.game import build_graph
 from rulespec.language.checker.game import check_game
@@ -23,6 +18,11 @@ from rulespec.language.naming import counted
 from rulespec.language.overlay import overlay
 from rulespec.language.report import Problem, Report, did_you_mean, past_limit
 from rulespec.language.resolver.sections import resolve_names
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.running.machine import Machine
+from rulespec_interpreter.secrecy.guarding import guard_secrets
+from rulespec_interpreter.secrecy.together import make_simultaneous
 
 
 def compile_game(
@@ -84,7 +84,7 @@ def compile_or_raise(source: Source, settings: Settings, report: Report) -> tupl
 
 
 @contextmanager
-def within_limits(top: Spot) -> Iterator[None]:
+def within_limits(top: Span) -> Iterator[None]:
     try:
         yield
     except limits.TooLarge as error:
@@ -110,7 +110,7 @@ def with_variants(source: Source, variants: tuple[str, ...], report: Report) -> 
     return document
 
 
-def player_counts(document: Mapping, top: Spot) -> range:
+def player_counts(document: Mapping, top: Span) -> range:
     players = document.scalar("players")
     if players is None:
         raise Problem("missing-section", top, key="players", example="players: 2")

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from interpreter.spot import Spot
 from rulespec.language.report import AlreadyReported, Problem
+from rulespec_interpreter.graph.span import Span
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,16 +16,16 @@ class Scalar:
     """`positions` has the place in the file of each character, and one more for the end."""
 
     text: str
-    at: Spot
+    at: Span
     positions: range | tuple[int, ...]
     margin: int = 0  # the column of the first character, where later lines keep their own indentation
 
-    def spot(self, start: int, end: int) -> Spot:
+    def span(self, start: int, end: int) -> Span:
         last = self.positions[end - 1] + 1 if end > start else self.positions[start]
-        return Spot(self.at.file, self.positions[start], last)
+        return Span(self.at.file, self.positions[start], last)
 
     def part(self, start: int, end: int) -> Scalar:
-        return Scalar(self.text[start:end], self.spot(start, end), self.positions[start : end + 1])
+        return Scalar(self.text[start:end], self.span(start, end), self.positions[start : end + 1])
 
     @cached_property
     def words(self) -> str:
@@ -36,7 +36,7 @@ class Scalar:
 @dataclass(frozen=True, eq=False)
 class Sequence:
     items: tuple[Item, ...]
-    at: Spot
+    at: Span
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class Entry:
 @dataclass(frozen=True, eq=False)
 class Mapping:
     entries: tuple[Entry, ...]
-    at: Spot
+    at: Span
     as_typed: Scalar | None = None  # for `{a, b}` and `{}`, which are code where code is expected
     _by_name: dict[str, Entry] = field(init=False, repr=False)
 
@@ -98,7 +98,7 @@ class Mapping:
 class Broken:
     """Stands in for a value whose problem has been reported."""
 
-    at: Spot
+    at: Span
 
 
 Item = Scalar | Sequence | Mapping | Broken

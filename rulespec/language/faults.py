@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from interpreter import limits
-from interpreter.faults import Fault, Trouble
-from interpreter.spot import Spot
-from interpreter.things import Kind, thing
 from rulespec.language.naming import counted, name_value, place_name
 from rulespec.language.report import Problem
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.faults import Fault, Trouble
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import Kind, thing
 
 
-def fault_problem(fault: Fault, players: Kind, fallback: Spot) -> Problem:
+def fault_problem(fault: Fault, players: Kind, fallback: Span) -> Problem:
     site = fault.site
     details: dict[str, object] = {"subject": site.subject, "value": fault.value, "largest": limits.LARGEST_NUMBER}
     hint = ""

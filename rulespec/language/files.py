@@ -10,8 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from interpreter.limits import TooLarge
-from interpreter.spot import Spot
 from rulespec.errors import Error, UsageError
 from rulespec.language.decoding import decoded
 from rulespec.language.document import Mapping, Scalar
@@ -21,6 +19,8 @@ from rulespec.language.report import Problem, Report, did_you_mean, past_limit
 from rulespec.language.shape import check_shape
 from rulespec.language.sheets.mentions import MOST_SHEETS, Fetch, Mention, Sheets
 from rulespec.language.sheets.opening import open_sheet
+from rulespec_interpreter.graph.limits import TooLarge
+from rulespec_interpreter.graph.span import Span
 
 LONGEST_FILE = 200_000
 SAVE_MARK = "rulespec_save"  # the first key of a saved game
@@ -47,8 +47,8 @@ class Source:
         return next(iter(self.texts))
 
     @property
-    def top(self) -> Spot:
-        return Spot(self.file, 0, 0)
+    def top(self) -> Span:
+        return Span(self.file, 0, 0)
 
 
 def bundled_games() -> dict[str, Path]:
@@ -81,9 +81,9 @@ def read_source(path: Path, report: Report) -> Source:
             raise UsageError(f"`{file}` cannot be read: {error.strerror}.") from None
         text = decoded(data)
         if text is None and len(data) == _MOST_BYTES:  # cut in the middle of a character
-            raise past_limit(_too_long(), Spot(file, 0, 0))
+            raise past_limit(_too_long(), Span(file, 0, 0))
         if text is None or "\0" in text:
-            raise Problem("encoding", Spot(file, 0, 0))
+            raise Problem("encoding", Span(file, 0, 0))
         if re.match(rf'\s*+\{{\s*+"{SAVE_MARK}"', text):
             raise UsageError(f"`{file}` is a saved game, not a rules file. `rulespec play {file}` opens it.")
         return re.sub(r"\r\n?", "\n", text)
@@ -172,5 +172,5 @@ def _read_one(file: str, read: Callable[[str], str], report: Report) -> Mapping 
             raise _too_long()
         document = read_outline(file, report)
     except TooLarge as error:
-        raise past_limit(error, Spot(file, 0, 0)) from None
+        raise past_limit(error, Span(file, 0, 0)) from None
     return document and check_shape(document, report)

@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 
-from interpreter.spot import Spot
 from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, Sequence
+from rulespec_interpreter.graph.span import Span
 
 _TAB_WIDTHS = (2, 4, 8)
 _USUAL_STEP = 2
@@ -41,7 +41,7 @@ class Reindented:
     def text_before(self, line: int) -> str:
         return self.text[: self._starts[line]]
 
-    def changes_within(self, at: Spot) -> bool:
+    def changes_within(self, at: Span) -> bool:
         return any(line in self.changes for line in range(self.line_at(at.start), self.line_at(at.end) + 1))
 
     # Back to the text as typed
@@ -51,11 +51,11 @@ class Reindented:
         column = index - self._starts[line] + len(self._typed[line]) - len(self.lines[line])
         return self._typed_starts[line] + max(column, 0)
 
-    def typed_spot(self, at: Spot) -> Spot:
-        return Spot(at.file, self._typed_index(at.start), self._typed_index(at.end))
+    def typed_span(self, at: Span) -> Span:
+        return Span(at.file, self._typed_index(at.start), self._typed_index(at.end))
 
     def typed_item(self, item: Item) -> Item:
-        at = self.typed_spot(item.at)
+        at = self.typed_span(item.at)
         match item:
             case Scalar():
                 return self._typed_scalar(item)
@@ -67,7 +67,7 @@ class Reindented:
         return Broken(at)
 
     def _typed_scalar(self, scalar: Scalar) -> Scalar:
-        return replace(scalar, at=self.typed_spot(scalar.at), positions=tuple(map(self._typed_index, scalar.positions)))
+        return replace(scalar, at=self.typed_span(scalar.at), positions=tuple(map(self._typed_index, scalar.positions)))
 
     def _typed_entry(self, entry: Entry) -> Entry:
         return replace(entry, key=self._typed_scalar(entry.key), value=self.typed_item(entry.value))

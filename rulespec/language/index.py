@@ -6,8 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from interpreter.spot import Spot
 from rulespec.language.syntax import Phrase
+from rulespec_interpreter.graph.span import Span
 
 OTHER = "other"  # names the second of a pair whose things are of one kind
 
@@ -38,7 +38,7 @@ class Symbol:
 
     sort: Sort
     name: str
-    at: Spot
+    at: Span
     owner: str = ""
 
 
@@ -66,13 +66,13 @@ class Index:
     """
 
     def __init__(self) -> None:
-        self.uses: dict[Spot, Symbol] = {}
-        self.environments: dict[Spot, Environment] = {}  # at each bare word
+        self.uses: dict[Span, Symbol] = {}
+        self.environments: dict[Span, Environment] = {}  # at each bare word
         self.globals: dict[str, Symbol] = {}  # options, state, definitions, and kinds by their plural
         self.kinds: dict[str, Symbol] = {}  # by singular and plural
         self.rules: dict[str, Symbol] = {}
         self.parameters: dict[Symbol, list[Symbol]] = {}
-        self.expressions: dict[Spot, list[Phrase]] = {}  # by the key of a rule or definition: each before its parts
+        self.expressions: dict[Span, list[Phrase]] = {}  # by the key of a rule or definition: each before its parts
         self.fields: dict[str, dict[str, Symbol]] = defaultdict(dict)  # by name, then by kind
         self.values: dict[str, dict[str, Symbol]] = defaultdict(dict)  # the same
         # What the code says of columns, which are typed only if it speaks of them.
@@ -83,20 +83,20 @@ class Index:
         self.unknown_words: set[str] = set()  # those that nothing declares, which may be the kind of a column
         self.words_of_components: dict[str, set[str]] = defaultdict(set)  # in the `copies` and `label` of each
 
-    def local_at(self, at: Spot) -> Symbol | None:
+    def local_at(self, at: Span) -> Symbol | None:
         symbol = self.uses.get(at)
         return symbol if symbol and symbol.sort.is_local else None
 
-    def link(self, at: Spot, symbol: Symbol | None) -> None:
+    def link(self, at: Span, symbol: Symbol | None) -> None:
         if symbol:
             self.uses[at] = symbol
         else:
             self.uses.pop(at, None)
 
-    def link_field(self, at: Spot, kind: str, name: str) -> None:
+    def link_field(self, at: Span, kind: str, name: str) -> None:
         self.link(at, self.fields[name].get(kind))
 
-    def link_value(self, at: Spot, kind: str, name: str) -> None:
+    def link_value(self, at: Span, kind: str, name: str) -> None:
         """A value that is written nowhere, such as the cell `a1`, is declared by its kind."""
         self.link(at, self.values[name].get(kind) or self.kinds.get(kind))
 
@@ -104,5 +104,5 @@ class Index:
         around = [at for at in self.uses if at.file == file and at.start <= position < at.end]
         return self.uses[min(around, key=lambda at: at.end - at.start)] if around else None
 
-    def uses_of(self, symbol: Symbol) -> list[Spot]:
+    def uses_of(self, symbol: Symbol) -> list[Span]:
         return sorted(at for at, meant in self.uses.items() if meant is symbol and at != symbol.at)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from interpreter.expressions import Expr
+from rulespec_interpreter.graph.expressions import Expr
 
 # The figures that any game can have a target for, and whether each is a share.
 FIGURES = {

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from interpreter.expressions import Expr
-from interpreter.graph import Graph
-from interpreter.spot import Spot
 from rulespec.language.index import Index
 from rulespec.language.measures import Measures
 from rulespec.language.tree import Game
+from rulespec_interpreter.graph.expressions import Expr
+from rulespec_interpreter.graph.nodes import Graph
+from rulespec_interpreter.graph.span import Span
 
 OptionValue = int | bool | str
 
@@ -57,14 +57,14 @@ class Passage:
     section: str
     name: str
     about: str
-    at: Spot
+    at: Span
     actions: tuple[Passage, ...] = ()
 
 
 @dataclass(frozen=True)
 class Quoted:
     text: str
-    at: Spot
+    at: Span
 
 
 @dataclass(frozen=True)
@@ -72,13 +72,13 @@ class Example:
     """`start` is a position in the graph's `starts`. What the example does not mention is None."""
 
     name: str
-    at: Spot
+    at: Span
     start: int
     play: list[Quoted]
-    expect: list[tuple[Expr, Spot]]
-    decides: tuple[Expr, Spot] | None
-    winner: tuple[Expr, Spot] | None
-    offers: tuple[list[str], Spot] | None
+    expect: list[tuple[Expr, Span]]
+    decides: tuple[Expr, Span] | None
+    winner: tuple[Expr, Span] | None
+    offers: tuple[list[str], Span] | None
     ending: Quoted | None
 
 
@@ -95,8 +95,8 @@ class CheckedRules:
     passages: list[Passage]
     looks: dict[str, Look]
     examples: list[Example]
-    unused: dict[Spot, tuple[str, str]]  # by the spot of its key: (what it is, its name)
-    used: set[Spot]
+    unused: dict[Span, tuple[str, str]]  # by the span of its key: (what it is, its name)
+    used: set[Span]
     measures: Measures
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from string import ascii_lowercase
 
-from interpreter.stores import Store
-from interpreter.things import NONE, Form, Kind, Role, Type
+from rulespec_interpreter.graph.stores import Store
+from rulespec_interpreter.graph.things import NONE, Form, Kind, Role, Type
 
 
 class Numerals(Kind):

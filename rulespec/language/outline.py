@@ -8,12 +8,12 @@ from dataclasses import dataclass, field, replace
 
 import yaml
 
-from interpreter.limits import TooLarge
-from interpreter.spot import Spot
 from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, Sequence, is_blank
 from rulespec.language.parser import parse_statements
 from rulespec.language.report import Problem
 from rulespec.language.yaml_errors import KEY_WITHOUT_SPACE, LOADER, faulty_outline, faulty_value, no_space
+from rulespec_interpreter.graph.limits import TooLarge
+from rulespec_interpreter.graph.span import Span
 
 DEEPEST_OUTLINE = 20
 MOST_VALUES = 20_000
@@ -42,7 +42,7 @@ class Outline:
     doubtful_blocks: int = 0  # of statements, which do not line up as their indentation was guessed
 
 
-def read_yaml(file: str, text: str, is_guessed: Callable[[Spot], bool]) -> Outline:
+def read_yaml(file: str, text: str, is_guessed: Callable[[Span], bool]) -> Outline:
     """`is_guessed` tells whether some lines there were not indented so by the designer."""
     reader = _Reader(file, text, is_guessed)
     reader.outline.top = reader.read()
@@ -50,7 +50,7 @@ def read_yaml(file: str, text: str, is_guessed: Callable[[Spot], bool]) -> Outli
 
 
 class _Reader:
-    def __init__(self, file: str, text: str, is_guessed: Callable[[Spot], bool]) -> None:
+    def __init__(self, file: str, text: str, is_guessed: Callable[[Span], bool]) -> None:
         self.file, self.text, self.is_guessed = file, text, is_guessed
         self.outline = Outline()
         self.problems = self.outline.problems
@@ -75,10 +75,10 @@ class _Reader:
                 continue
             documents = [event for event in events if isinstance(event, yaml.DocumentStartEvent)]
             if len(documents) > 1:
-                self.problems.append(Problem("two-documents", self._spot(documents[1])))
+                self.problems.append(Problem("two-documents", self._span(documents[1])))
                 return None
             self.events = iter(events[2:])  # past the starts of the stream and the document
-            return self._item(next(self.events)) if documents else Broken(Spot(self.file, 0, 0))
+            return self._item(next(self.events)) if documents else Broken(Span(self.file, 0, 0))
         return None
 
     def _scan(self, text: str) -> list[yaml.Event]:
@@ -87,17 +87,17 @@ class _Reader:
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             events.append(event)
             if depth > DEEPEST_OUTLINE:
-                raise TooLarge("levels of lists and keys", DEEPEST_OUTLINE, self._spot(event))
+                raise TooLarge("levels of lists and keys", DEEPEST_OUTLINE, self._span(event))
             if len(events) > MOST_VALUES:
-                raise TooLarge("keys and values", MOST_VALUES, self._spot(event))
+                raise TooLarge("keys and values", MOST_VALUES, self._span(event))
         return events
 
-    def _spot(self, first: yaml.Event, last: yaml.Event | None = None) -> Spot:
-        return Spot(self.file, first.start_mark.index, (last or first).end_mark.index)  # type: ignore[union-attr]
+    def _span(self, first: yaml.Event, last: yaml.Event | None = None) -> Span:
+        return Span(self.file, first.start_mark.index, (last or first).end_mark.index)  # type: ignore[union-attr]
 
     def _item(self, event: yaml.Event, key: str = "") -> Item:
         """`key` is the one that the item stands under."""
-        at = self._spot(event)
+        at = self._span(event)
         item: Item = Broken(at)
         if isinstance(event, yaml.ScalarEvent):
             item = item if at.start in self.masked else self._scalar(event, at, key)
@@ -106,24 +106,24 @@ class _Reader:
             while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
                 above = parts[-1] if len(parts) % 2 and not is_list else None
                 parts.append(self._item(inner, above.words if isinstance(above, Scalar) else ""))
-            at = self._spot(event, inner)
+            at = self._span(event, inner)
             item = self._sequence(parts, at, event) if is_list else self._mapping(parts, at, event, key)
         if getattr(event, "anchor", None) or getattr(event, "tag", None):
             sign = self.text[at.start]
             self.problems.append(
-                Problem("exclamation" if sign == "!" else "alias", Spot(self.file, at.start, at.start + 1), sign=sign)
+                Problem("exclamation" if sign == "!" else "alias", Span(self.file, at.start, at.start + 1), sign=sign)
             )
             return Broken(at)
         return item
 
-    def _as_typed(self, at: Spot) -> Scalar:
+    def _as_typed(self, at: Span) -> Scalar:
         margin = at.start - self.text.rfind("\n", 0, at.start) - 1
         return Scalar(self.text[at.start : at.end], at, range(at.start, at.end + 1), margin)
 
-    def _scalar(self, event: yaml.ScalarEvent, at: Spot, key: str) -> Item:
+    def _scalar(self, event: yaml.ScalarEvent, at: Span, key: str) -> Item:
         if event.style in ("|", ">"):
             body = self.text.find("\n", at.start, at.end) + 1 or at.end
-            block = self._as_typed(Spot(self.file, body, body + len(self.text[body : at.end].rstrip())))
+            block = self._as_typed(Span(self.file, body, body + len(self.text[body : at.end].rstrip())))
             if event.style == "|" and key not in _PROSE and self.is_guessed(block.at) and not _lines_up(block):
                 self.outline.doubtful_blocks += 1
                 return Broken(at)
@@ -133,7 +133,7 @@ class _Reader:
         typed = self._as_typed(at)
         comment = re.compile(r" +(#.?)").match(self.text, at.end)
         if comment and _is_cut_by(comment[1], typed.text, key):
-            self.problems.append(Problem("hash", Spot(self.file, comment.start(1), comment.start(1) + 1)))
+            self.problems.append(Problem("hash", Span(self.file, comment.start(1), comment.start(1) + 1)))
             return Broken(at)
         starts_a_line = self.text[at.start - typed.margin : at.start].isspace()
         if key and key not in _PROSE and starts_a_line and (found := KEY_WITHOUT_SPACE.match(typed.text)):
@@ -141,7 +141,7 @@ class _Reader:
             return Broken(at)
         return typed
 
-    def _quoted(self, value: str, at: Spot) -> Item:
+    def _quoted(self, value: str, at: Span) -> Item:
         if found := UNPRINTABLE.search(value):
             self.problems.append(Problem("unprintable", at, number=ord(found[0])))
             return Broken(at)
@@ -153,7 +153,7 @@ class _Reader:
             cursor = typed.end() if typed else cursor
         return Scalar(value, at, (*positions, at.end - 1))
 
-    def _sequence(self, items: list[Item], at: Spot, event: yaml.CollectionStartEvent) -> Sequence:
+    def _sequence(self, items: list[Item], at: Span, event: yaml.CollectionStartEvent) -> Sequence:
         """In `[max(a, b)]`, YAML cuts at the comma. The pieces are joined again."""
         joined: list[Item] = []
         for item in items:
@@ -167,7 +167,7 @@ class _Reader:
     def _is_cut(self, value: Scalar) -> bool:
         return self.text[value.at.start] not in "\"'" and value.text.count("(") > value.text.count(")")
 
-    def _mapping(self, parts: list[Item], at: Spot, event: yaml.CollectionStartEvent, under: str) -> Item:
+    def _mapping(self, parts: list[Item], at: Span, event: yaml.CollectionStartEvent, under: str) -> Item:
         in_brackets = event.flow_style
         pairs = list(zip(parts[::2], parts[1::2], strict=True))
         bare = {key for key, _ in pairs if in_brackets and not re.compile(r"\s*:").match(self.text, key.at.end)}
@@ -185,7 +185,7 @@ class _Reader:
                 found[last.name] = replace(last, value=self._as_typed(last.value.at.through(key.at)))
             elif key in bare:
                 comma = max(self.text.rfind(",", at.start, key.at.start), at.start)
-                self.problems.append(Problem("comma", Spot(self.file, comma, key.at.end)))
+                self.problems.append(Problem("comma", Span(self.file, comma, key.at.end)))
                 if found:
                     name, cut = found.popitem()
                     found[name] = Entry(cut.key, Broken(cut.value.at))

@@ -13,12 +13,12 @@ from typing import Any
 from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
-from interpreter.limits import TooLarge
-from interpreter.spot import Spot
 from rulespec.language.document import Scalar
 from rulespec.language.report import Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Statement, Syntax, broken_line
 from rulespec.language.tokens import OPENERS, RESERVED, classify, raw_tokens
+from rulespec_interpreter.graph.limits import TooLarge
+from rulespec_interpreter.graph.span import Span
 
 DEEPEST_PHRASE = 60
 DEEPEST_BLOCK = 20
@@ -103,7 +103,7 @@ def parse_statements(code: Scalar) -> tuple[list[Statement], list[Problem]]:
             problems.append(Problem("empty-block", awaiting.line.at))
 
     for indent, found in _lines(code):
-        at = code.spot(found[0].start(), found[-1].end())
+        at = code.span(found[0].start(), found[-1].end())
         if not open_blocks:
             open_blocks.append((indent, top))
         if awaiting and indent > open_blocks[-1][0]:
@@ -146,13 +146,13 @@ def split_text(text: Scalar) -> list[str | Scalar]:
                 start += 1
                 continue
             if brace[0] == "}":
-                raise Problem("brace", text.spot(*brace.span()))
+                raise Problem("brace", text.span(*brace.span()))
         depth += 1 if brace[0] == "{" else -1
         if depth == 0:
             parts.append(text.part(start, brace.start()))
             start = brace.end()
     if depth:
-        raise Problem("brace", text.spot(start - 1, start))
+        raise Problem("brace", text.span(start - 1, start))
     return [*parts, text.text[start:]]
 
 
@@ -179,7 +179,7 @@ def _parse(code: Scalar, found: list[re.Match[str]], start: str) -> Phrase:
     if not found:
         raise Problem("blank", code.at)
     if len(found) > LONGEST_PHRASE:
-        raise TooLarge("words and signs in one line or expression", LONGEST_PHRASE, code.spot(*found[0].span()))
+        raise TooLarge("words and signs in one line or expression", LONGEST_PHRASE, code.span(*found[0].span()))
     tokens = classify(code, found, start == "line")
     _match_brackets(code, tokens)
     try:
@@ -196,32 +196,32 @@ def _match_brackets(code: Scalar, tokens: list[Token]) -> None:
         if token in _CLOSERS:
             opened.append(token)
             if len(opened) > DEEPEST_PHRASE:
-                raise TooLarge("brackets inside one another", DEEPEST_PHRASE, _spot(code, token))
+                raise TooLarge("brackets inside one another", DEEPEST_PHRASE, _span(code, token))
         elif token in _CLOSERS.values() and (not opened or _CLOSERS[opened.pop()] != token):
-            raise Problem("unopened", _spot(code, token), sign=token)
+            raise Problem("unopened", _span(code, token), sign=token)
     if opened:
-        raise Problem("unclosed", _spot(code, opened[-1]), sign=opened[-1])
+        raise Problem("unclosed", _span(code, opened[-1]), sign=opened[-1])
 
 
-def _spot(code: Scalar, token: Token) -> Spot:
-    return code.spot(token.start_pos or 0, token.end_pos or 0)
+def _span(code: Scalar, token: Token) -> Span:
+    return code.span(token.start_pos or 0, token.end_pos or 0)
 
 
 def _phrase(code: Scalar, tree: Tree[Token], depth: int) -> Phrase:
     if depth > DEEPEST_PHRASE:
         raise TooLarge("levels in one expression", DEEPEST_PHRASE, code.at)
-    parts, spots, word, quoted = [], [], "", None
+    parts, spans, word, quoted = [], [], "", None
     for child in tree.children:
         if isinstance(child, Token):
-            spots.append(_spot(code, child))
+            spans.append(_span(code, child))
             if child.type in ("NAME", "NUMBER", "CHANGE", "COMPARISON", "SIGN", "SCALE", "MOD", "IS", "CHOOSES"):
                 word = str(child)
             elif child.type == "STRING":
                 quoted = code.part((child.start_pos or 0) + 1, (child.end_pos or 0) - 1)
         else:
             parts.append(_phrase(code, child, depth + 1))
-            spots.append(parts[-1].at)
-    return Phrase(Syntax[tree.data.upper()], tuple(parts), spots[0].through(spots[-1]), word, quoted)
+            spans.append(parts[-1].at)
+    return Phrase(Syntax[tree.data.upper()], tuple(parts), spans[0].through(spans[-1]), word, quoted)
 
 
 def _plain_english(tokens: list[Token], stumble: Token, is_statement: bool) -> str:
@@ -237,7 +237,7 @@ def _plain_english(tokens: list[Token], stumble: Token, is_statement: bool) -> s
 def _explain(code: Scalar, tokens: list[Token], error: UnexpectedToken, is_statement: bool) -> Problem:
     first, token = tokens[0], error.token
     ended = token.type == "$END"
-    at = _spot(code, tokens[-1] if ended else token)
+    at = _span(code, tokens[-1] if ended else token)
     pattern = f"This line is written `{_PATTERNS[first.type]}`." if first.type in _PATTERNS else ""
     before = tokens[[id(one) for one in tokens].index(id(token)) - 1] if not ended else tokens[-1]
     if ended and first.type in _BLOCK_WORDS and "COLON" in (error.accepts or error.expected):
@@ -261,7 +261,7 @@ def _explain(code: Scalar, tokens: list[Token], error: UnexpectedToken, is_state
         known = [*OPENERS, *RESERVED]
         hint = f"Write `{_FOREIGN[first]}` instead." if first in _FOREIGN else did_you_mean(first, known)
         if hint:
-            return Problem("unexpected", _spot(code, first), hint, word=first)
+            return Problem("unexpected", _span(code, first), hint, word=first)
     joiners = ["where", "within", "otherwise", "chooses", "agrees to", "goes next", "takes a turn", "times"]
     hint = did_you_mean(token, joiners) if token.type == "NAME" else ""
     if not hint and not pattern and token.type == before.type == "NAME":

@@ -8,13 +8,13 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
-from interpreter.spot import Spot
 from rulespec.errors import RulesError
 from rulespec.language.document import Item, Mapping
 from rulespec.language.indentation import Reindented
 from rulespec.language.outline import UNPRINTABLE, Outline, read_yaml
 from rulespec.language.report import Problem, Report
 from rulespec.language.shape import check_shape, fit
+from rulespec_interpreter.graph.span import Span
 
 _MOST_REPAIRS = 12
 _FEW_TABS = 3
@@ -39,15 +39,15 @@ def read_outline(file: str, report: Report) -> Mapping | None:
     if fenced := _FENCED.fullmatch(text):  # as copied from a chat or a web page
         text = " " * fenced.start(1) + fenced[1] + " " * (len(text) - fenced.end(1))
     if text.startswith("{\\rtf"):
-        report.add(Problem("rich-text", Spot(file, 0, 0)))
+        report.add(Problem("rich-text", Span(file, 0, 0)))
         return None
     if found := UNPRINTABLE.search(text):
-        report.add(Problem("unprintable", Spot(file, *found.span()), number=ord(found[0])))
+        report.add(Problem("unprintable", Span(file, *found.span()), number=ord(found[0])))
         return None
     top = _Recovery(file, report).read(text)
     if top is None or isinstance(top, Mapping):
         return top
-    report.add(Problem("not-a-game", Spot(file, top.at.start, top.at.start)))
+    report.add(Problem("not-a-game", Span(file, top.at.start, top.at.start)))
     return None
 
 
@@ -59,7 +59,7 @@ class _Recovery:
     def read(self, text: str) -> Item | None:
         layout = Reindented(text.split("\n"), {})
         if tabs := list(_LEADING_TAB.finditer(text)):
-            self._report.add(Problem("tab", Spot(self._file, tabs[0].end(1), tabs[0].end()), lines=len(tabs)))
+            self._report.add(Problem("tab", Span(self._file, tabs[0].end(1), tabs[0].end()), lines=len(tabs)))
             layout = self._without_tabs(layout)
         for _ in range(_MOST_REPAIRS):
             outline = read_yaml(self._file, layout.text, layout.changes_within)
@@ -77,7 +77,7 @@ class _Recovery:
         return layout.typed_item(outline.top) if outline.top and layout.changes else outline.top
 
     def _add(self, problem: Problem, layout: Reindented) -> None:
-        problem.at = layout.typed_spot(problem.at)
+        problem.at = layout.typed_span(problem.at)
         self._report.add(problem)
 
     def _repaired(self, layout: Reindented, fatal: Problem) -> Reindented | None:

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from interpreter.limits import TooLarge
-from interpreter.spot import Spot
 from rulespec.errors import Diagnostic, RulesError
 from rulespec.language.messages import MESSAGES, WARNINGS
 from rulespec.language.naming import joined
+from rulespec_interpreter.graph.limits import TooLarge
+from rulespec_interpreter.graph.span import Span
 
 MOST_PROBLEMS = 100
 _MOST_COMPARED = 500
@@ -20,9 +20,9 @@ _LONGEST_NAME = 100
 
 
 class Problem(Exception):
-    """Something wrong at a spot. `code` picks the wording in `messages/`, and `details` fill it in."""
+    """Something wrong at a span. `code` picks the wording in `messages/`, and `details` fill it in."""
 
-    def __init__(self, code: str, at: Spot, hint: str = "", /, **details: object) -> None:
+    def __init__(self, code: str, at: Span, hint: str = "", /, **details: object) -> None:
         self.code, self.at = code, at
         message, usual_hint = MESSAGES[code]
         self.message = message.format(**details)
@@ -39,14 +39,14 @@ class Insertion(NamedTuple):
 
 class SheetFile(NamedTuple):
     path: str
-    at: Spot  # where the rules name it
+    at: Span  # where the rules name it
 
 
 class AlreadyReported(Exception):
     """Something depends on a part whose own problem has been reported."""
 
 
-def past_limit(error: TooLarge, fallback: Spot) -> Problem:
+def past_limit(error: TooLarge, fallback: Span) -> Problem:
     return Problem("past-limit", error.at if error.at and error.at.file else fallback, what=error)
 
 
@@ -98,7 +98,7 @@ class Report:
         self.circumstances = ""  # the variant and player count in hand, where they may matter
         self.upgrades: set[Insertion] = set()  # what makes the rules of a saved game in format 1 mean what they did
         self._circumstances: dict[Problem, str] = {}
-        self._problems: dict[tuple[str, Spot], Problem] = {}
+        self._problems: dict[tuple[str, Span], Problem] = {}
 
     def add(self, problem: Problem) -> None:
         self.errors += problem.code not in WARNINGS

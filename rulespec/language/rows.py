@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from interpreter.spot import Spot
 from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, implied, is_code, is_removal, scalar
 from rulespec.language.report import Problem, did_you_mean
+from rulespec_interpreter.graph.span import Span
 
 KEYS = ("about", "label", "copies", "from", "sheet", "columns", "rows")  # any other is the name of a row
 COPIES = ("copies", "qty", "quantity", "count")
@@ -28,7 +28,7 @@ class GivenCell(Cell):
 
 @dataclass
 class Row:
-    at: Spot
+    at: Span
     cells: dict[str, Scalar] = field(default_factory=dict)  # those that are filled, by folded heading
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from interpreter.spot import Spot
 from rulespec.language.document import Scalar
+from rulespec_interpreter.graph.span import Span
 
 
 class Syntax(Enum):
@@ -82,7 +82,7 @@ class Phrase:
 
     form: Syntax
     parts: tuple[Phrase, ...]
-    at: Spot
+    at: Span
     word: str = ""
     quoted: Scalar | None = None
 
@@ -132,5 +132,5 @@ def has_wording(blank: Phrase) -> bool:
     return blank.form is Syntax.STRING
 
 
-def broken_line(words: list[Scalar], at: Spot) -> Phrase:
+def broken_line(words: list[Scalar], at: Span) -> Phrase:
     return Phrase(Syntax.BROKEN, tuple(Phrase(Syntax.NAME, (), word.at, word.text) for word in words), at)

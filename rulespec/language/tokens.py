@@ -86,15 +86,15 @@ def classify(code: Scalar, found: list[re.Match[str]], is_statement: bool) -> li
         match, previous = found[position], tokens[-1].type if tokens else ""
         type_, text, length = match.lastgroup or "", match[0], 1
         if type_ == "decimal":
-            raise Problem("decimal", code.spot(*match.span()))
+            raise Problem("decimal", code.span(*match.span()))
         if type_ == "unclosed":
             owner = found[position - 1] if position and found[position - 1].end() == match.start() else None
             hint = f"To say whose, write a dot, as in `{owner[0]}.score`." if owner and text[1:3] == "s " else ""
-            raise Problem("unclosed-text", code.spot(match.start(), match.start() + 1), hint, sign=text[0])
+            raise Problem("unclosed-text", code.span(match.start(), match.start() + 1), hint, sign=text[0])
         if type_ == "sign":
             text = text.translate(_LOOK_ALIKES)
             if text not in _SIGNS:
-                raise Problem("odd-sign", code.spot(*match.span()), _cure(text), sign=text)
+                raise Problem("odd-sign", code.span(*match.span()), _cure(text), sign=text)
             type_ = _SIGNS[text]
         elif type_ == "NAME" and previous != "DOT":
             opening = is_statement and previous in ("", "COLON")

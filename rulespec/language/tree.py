@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from interpreter.expressions import Expr, Formula, Local
-from interpreter.graph import Ending, Invariant, Pick, Text
-from interpreter.spot import NOWHERE, Spot
-from interpreter.stores import Holder, Store, Variable
-from interpreter.things import Kind
+from rulespec_interpreter.graph.expressions import Expr, Formula, Local
+from rulespec_interpreter.graph.nodes import Ending, Invariant, Pick, Text
+from rulespec_interpreter.graph.span import NOWHERE, Span
+from rulespec_interpreter.graph.stores import Holder, Store, Variable
+from rulespec_interpreter.graph.things import Kind
 
 
 class Statement:
@@ -37,7 +37,7 @@ def walk(block: Block) -> Iterator[Statement]:
 @dataclass(eq=False)
 class Pause(Statement):
     result: Local
-    at: Spot
+    at: Span
 
 
 @dataclass(eq=False)
@@ -90,7 +90,7 @@ class Assignment(Statement):
 
     target: Expr
     value: Expr
-    at: Spot
+    at: Span
 
 
 @dataclass(eq=False)
@@ -100,21 +100,21 @@ class SwapValues(Statement):
     targets: list[Expr]
     stand_ins: list[Local]
     values: list[Expr]
-    at: Spot
+    at: Span
 
 
 @dataclass(eq=False)
 class SwapPlaces(Statement):
     one: Expr
     other: Expr
-    at: Spot
+    at: Span
 
 
 @dataclass(eq=False)
 class Move(Statement):
     what: Expr
     place: Expr
-    at: Spot
+    at: Span
     underneath: bool
 
 
@@ -123,8 +123,8 @@ class Draw(Statement):
     times: Expr
     source: Expr
     target: Expr
-    at: Spot
-    times_at: Spot
+    at: Span
+    times_at: Span
 
 
 @dataclass(eq=False)
@@ -135,14 +135,14 @@ class Shuffle(Statement):
 @dataclass(eq=False)
 class Say(Statement):
     text: Text
-    at: Spot
+    at: Span
 
 
 @dataclass(eq=False)
 class Show(Statement):
     text: Text
     to: Expr
-    at: Spot
+    at: Span
 
 
 # Decisions
@@ -155,13 +155,13 @@ class Chooses(Statement):
     label: Text
     prompt: Text
     secret: bool | None  # None unless it says `secretly` or `openly`
-    at: Spot
+    at: Span
 
 
 @dataclass(eq=False)
 class Action:
     name: str
-    at: Spot
+    at: Span
     conditions: list[Expr] = field(default_factory=list)
     picks: list[Pick] = field(default_factory=list)
     last_resort: bool = False
@@ -175,7 +175,7 @@ class Action:
 class Decision(Statement):
     """The whole of a rule that offers actions. `secret` is None where the file does not say."""
 
-    at: Spot
+    at: Span
     actor: Expr
     about: str
     prompt: Text = ()
@@ -195,7 +195,7 @@ class Arm:
 
     condition: Deferred | None
     body: Block
-    at: Spot
+    at: Span
 
 
 @dataclass(eq=False)
@@ -212,7 +212,7 @@ class If(Statement):
 @dataclass(eq=False)
 class Enclosing(Statement):
     body: Block
-    at: Spot
+    at: Span
 
     def blocks(self) -> list[Block]:
         return [self.body]
@@ -229,14 +229,14 @@ class For(Enclosing):
     member: Local
     among: Expr
     start: Expr | None = None
-    start_at: Spot = NOWHERE
+    start_at: Span = NOWHERE
     is_between_turns: bool = False  # and over players
 
 
 @dataclass(eq=False)
 class RepeatTimes(Enclosing):
     times: Expr
-    times_at: Spot
+    times_at: Span
 
 
 @dataclass(eq=False)
@@ -277,7 +277,7 @@ class Procedure:
     """A rule, typed for one set of argument types and one situation, such as during setup."""
 
     name: str
-    at: Spot
+    at: Span
     parameters: list[Local]
     runs_together: bool
     body: Block = field(default_factory=list, repr=False)
@@ -288,7 +288,7 @@ class Procedure:
 class Call(Statement):
     procedure: Procedure
     arguments: list[Expr]
-    at: Spot
+    at: Span
     is_last: bool = False  # the caller has nothing left to do, not even to end a `privately` or a `together`
 
 
@@ -298,14 +298,14 @@ class TakesTurn(Statement):
 
     player: Expr
     turn: Call | None
-    at: Spot
+    at: Span
 
 
 @dataclass(eq=False)
 class GoesNext(Statement):
     player: Expr
-    at: Spot
-    player_at: Spot
+    at: Span
+    player_at: Span
     at_once: bool  # as in setup, where no turn has to end first
 
 
@@ -315,7 +315,7 @@ class Stop(Statement):
 
 @dataclass(eq=False)
 class EndTurn(Statement):
-    at: Spot
+    at: Span
 
 
 class RevealChoices(Statement):
@@ -339,13 +339,13 @@ class EndingRule:
 class Game:
     """Play is `setup`, and then `round` over and over or, with no `round`, `turn` for each player."""
 
-    at: Spot
+    at: Span
     players: Kind
     kinds: list[Kind]
     stores: list[Store]
     active: Variable
     boxes: list[Holder]  # where components wait that start in no place
-    with_audience: set[Spot]  # the entries of the state that say who sees them
+    with_audience: set[Span]  # the entries of the state that say who sees them
     setup: Call | None = None
     round: Call | None = None
     turn: Call | None = None

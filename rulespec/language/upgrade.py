@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from interpreter.faults import FaultSite, Trouble
 from rulespec.language.compile import compile_game, reopen_rules
 from rulespec.language.model import Settings
 from rulespec.language.report import Insertion
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
 
 # What goes before and after a value that is now a fault. None has a comma or a brace, which YAML could take as its own.
 _EXCUSES = {

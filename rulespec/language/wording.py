@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from interpreter.expressions import Expr
-from interpreter.graph import Text
-from interpreter.things import TRUTH
 from rulespec.language.naming import joined, name_value, veiled
+from rulespec_interpreter.graph.expressions import Expr
+from rulespec_interpreter.graph.nodes import Text
+from rulespec_interpreter.graph.things import TRUTH
 
 
 class _Mark(str):

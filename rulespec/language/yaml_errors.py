@@ -6,8 +6,8 @@ import re
 
 import yaml
 
-from interpreter.spot import Spot
 from rulespec.language.report import Problem
+from rulespec_interpreter.graph.span import Span
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # `when:score`, but not `else:stop`, a time of day or a web address.
@@ -20,17 +20,17 @@ _CLOSERS = {"{": "}", "[": "]"}
 
 
 def faulty_value(error: yaml.MarkedYAMLError, file: str, text: str) -> Problem | None:
-    """The problem, if it lies within the value on one line. Its spot is that value."""
+    """The problem, if it lies within the value on one line. Its span is that value."""
     marks = [mark for mark in (error.problem_mark, error.context_mark) if mark]
     for mark in marks if "block" in (error.context or "block") else marks[::-1]:
         start, line = _line_at(text, mark.index)
         parts = _KEY_AND_VALUE.fullmatch(line[:_LONGEST_LINE].rstrip())
         if parts and (parts[2] or "-" in parts[1]) and not _is_yaml(parts[0]):
-            return _explain_value(parts[2] or "- ", parts[3], Spot(file, start + parts.start(3), start + len(line)))
+            return _explain_value(parts[2] or "- ", parts[3], Span(file, start + parts.start(3), start + len(line)))
     return None
 
 
-def _explain_value(key: str, value: str, at: Spot) -> Problem:
+def _explain_value(key: str, value: str, at: Span) -> Problem:
     sign, inside = value[0], value[1:-1]
     if value.count(sign) > value.count(_CLOSERS.get(sign, sign)) or (sign in "\"'" and value.count(sign) == 1):
         return Problem("unclosed", at, sign=sign)
@@ -62,9 +62,9 @@ def faulty_outline(error: yaml.MarkedYAMLError, file: str, text: str) -> Problem
             return Problem("not-indented", at)
         return _lacks_colon(at, line)
     if "cannot start any token" in (error.problem or "") and mark:
-        return Problem("odd-sign", Spot(file, mark.index, mark.index + 1), "Delete it.", sign=text[mark.index])
+        return Problem("odd-sign", Span(file, mark.index, mark.index + 1), "Delete it.", sign=text[mark.index])
     if key := _code_without_bar(text[:start], line):
-        return Problem("needs-bar", Spot(file, *key.span(2)), key=key[2])
+        return Problem("needs-bar", Span(file, *key.span(2)), key=key[2])
     if "mapping values" in (error.problem or "") and above:
         if ": " not in above and _indent(above) == indent:
             return _lacks_colon(_words_of(file, above_start, above), above)
@@ -74,14 +74,14 @@ def faulty_outline(error: yaml.MarkedYAMLError, file: str, text: str) -> Problem
     return Problem("outline", at, detail=error.problem)
 
 
-def _lacks_colon(at: Spot, line: str) -> Problem:
+def _lacks_colon(at: Span, line: str) -> Problem:
     if found := KEY_WITHOUT_SPACE.match(line.strip()):
         return no_space(found, at)
     return Problem("no-colon", at)
 
 
-def no_space(key: re.Match[str], at: Spot) -> Problem:
-    return Problem("no-space", Spot(at.file, at.start, at.start + key.end()), key=key[0][:-1])
+def no_space(key: re.Match[str], at: Span) -> Problem:
+    return Problem("no-space", Span(at.file, at.start, at.start + key.end()), key=key[0][:-1])
 
 
 def _line_at(text: str, index: int) -> tuple[int, str]:
@@ -102,8 +102,8 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _words_of(file: str, start: int, line: str) -> Spot:
-    return Spot(file, start + _indent(line), start + len(line))
+def _words_of(file: str, start: int, line: str) -> Span:
+    return Span(file, start + _indent(line), start + len(line))
 
 
 def _is_yaml(line: str) -> bool:

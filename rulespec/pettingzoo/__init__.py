@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from rulespec.errors import UsageError
-from rulespec.game import load
+from rulespec.interface.game import load
 from rulespec.language.model import OptionValue
 
 try:

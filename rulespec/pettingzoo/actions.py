@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from collections import Counter
 
-from interpreter.graph import Action
-from interpreter.things import Kind
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.narrowing import ChoiceRange, runs_of
+from rulespec.interface.state import Choice, State
 from rulespec.language.naming import spaced
-from rulespec.narrowing import ChoiceRange, runs_of
-from rulespec.state import Choice, State
+from rulespec_interpreter.graph.nodes import Action
+from rulespec_interpreter.graph.things import Kind
 
 Spelling = tuple[int, ...]
 

@@ -11,10 +11,10 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from rulespec.errors import RulesError, UsageError
-from rulespec.game import LONG_RUN_OF_CHANCE, Game
+from rulespec.interface.game import LONG_RUN_OF_CHANCE, Game
+from rulespec.interface.state import CHANCE, State
 from rulespec.pettingzoo.actions import Decision, Vocabulary
 from rulespec.pettingzoo.observations import Features
-from rulespec.state import CHANCE, State
 
 
 class Environment(AECEnv):  # type: ignore[misc]

@@ -7,11 +7,11 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter import limits
-from interpreter.stores import Holder, Store, Variable
-from interpreter.things import NONE, Form, members
-from rulespec.game import Game
-from rulespec.views import Held, Seen, View, type_of
+from rulespec.interface.game import Game
+from rulespec.interface.views import Held, Seen, View, type_of
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.stores import Holder, Store, Variable
+from rulespec_interpreter.graph.things import NONE, Form, members
 
 Vector = NDArray[np.float32]
 

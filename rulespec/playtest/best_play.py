@@ -8,7 +8,7 @@ from time import process_time
 from typing import TYPE_CHECKING
 
 from rulespec.errors import RulesError
-from rulespec.game import Game, once_per_game
+from rulespec.interface.game import Game, once_per_game
 from rulespec.playtest.intervals import Estimate
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.work import step_weight

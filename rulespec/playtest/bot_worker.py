@@ -7,17 +7,17 @@ from time import perf_counter
 
 import numpy as np
 
-from interpreter.faults import Fault
-from interpreter.machine import DRAWN, ENDING, FIRST, PAUSE, TURNS, WINNERS, Record
-from interpreter.native.engine import OUTCOME
-from interpreter.native.playouts import CAPPED, ENDLESS_TURN, FAULTED
 from rulespec.bots.game_loop import HALTED
 from rulespec.bots.model import model_of
 from rulespec.bots.runner import GameRunner
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.playtest.metrics import Metrics, MetricsReader
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.workers import Chooser, PlayedGames
+from rulespec_interpreter.backends.native.playouts import CAPPED, ENDLESS_TURN, FAULTED
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.running.engine import OUTCOME
+from rulespec_interpreter.running.machine import DRAWN, ENDING, FIRST, PAUSE, TURNS, WINNERS, Record
 
 _WORK_A_GAME = 3_000  # what Python adds, in steps
 _WORK_A_MEASURED_GAME = 15_000

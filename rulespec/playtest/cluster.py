@@ -14,7 +14,7 @@ from typing import Any
 from weakref import WeakSet
 
 from rulespec.errors import UsageError
-from rulespec.game import Game, unpickled
+from rulespec.interface.game import Game, unpickled
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.scheduling import Submit, WorkersLost
 from rulespec.playtest.workers import PlayedGames, worker

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.native.engine import Outcomes
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.naming import counted, joined
 from rulespec.playtest import intervals
 from rulespec.playtest.best_play import BestPlay, deciding_figures
@@ -33,6 +32,7 @@ from rulespec.playtest.runs import Run, Runner
 from rulespec.playtest.tally import Tally
 from rulespec.playtest.wording import bots_in_words, number, plainly, points, written
 from rulespec.playtest.work import Quota
+from rulespec_interpreter.running.engine import Outcomes
 
 if TYPE_CHECKING:
     from rulespec.playtest.metrics import Metrics

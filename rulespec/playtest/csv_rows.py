@@ -8,9 +8,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from interpreter.native.engine import Outcomes
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.playtest.plan import Plan
+from rulespec_interpreter.running.engine import Outcomes
 
 if TYPE_CHECKING:
     from rulespec.playtest.metrics import Metrics

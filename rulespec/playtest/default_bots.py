@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.playtest.best_play import quick_best_play
 from rulespec.playtest.plan import SEARCH_MAX_TURNS
 from rulespec.playtest.work import MAIN_WORK, step_weight

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from interpreter.graph import Action, Offer
 from rulespec.bots.names import MOST_SIMULATIONS, read_name
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.naming import spaced
 from rulespec.playtest.best_play import BestPlay, best_play_for
 from rulespec.playtest.default_bots import default_bot, pilot
 from rulespec.playtest.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.runs import Listener, Run, Runner
 from rulespec.playtest.work import MAIN_WORK, Quota
+from rulespec_interpreter.graph.nodes import Action, Offer
 
 _SKILL_WORK = 90_000_000
 _ACTION_WORK = 150_000_000

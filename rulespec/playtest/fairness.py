@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.measures import Target
 from rulespec.language.naming import counted, joined
 from rulespec.playtest import intervals

@@ -11,13 +11,13 @@ from dataclasses import asdict
 from enum import Enum, auto
 from typing import Any
 
-from interpreter.things import TRUTH
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.measures import FIGURES, Target
 from rulespec.playtest import intervals
 from rulespec.playtest.intervals import Estimate, Ratio
 from rulespec.playtest.runs import Run
 from rulespec.playtest.tally import Tally, is_nearly_all_finished
+from rulespec_interpreter.graph.things import TRUTH
 
 Json = dict[str, Any]
 _OF_OUTCOMES = ("median turns", "mean turns", "first mover wins", "draws", "unfinished")

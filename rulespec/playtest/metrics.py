@@ -7,16 +7,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from interpreter.expressions import const
-from interpreter.faults import Fault
-from interpreter.machine import TURNS, WINNERS, Record
-from interpreter.native.kernels import Reals
-from interpreter.things import thing
 from rulespec.bots.game_loop import GameLoop, TurnRecord
 from rulespec.bots.runner import GameRunner
 from rulespec.errors import RulesError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.playtest.plan import PHASES
+from rulespec_interpreter.backends.native.kernels import Reals
+from rulespec_interpreter.graph.expressions import const
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.graph.things import thing
+from rulespec_interpreter.running.machine import TURNS, WINNERS, Record
 
 Metrics = dict[str, tuple[float, float]]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rulespec.bots import check
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.naming import counted
 
 # Random play can wander for a very long time, and costs little. Bots that think this long have reached a stalemate.

@@ -7,19 +7,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from interpreter import limits
-from interpreter.faults import Fault
-from interpreter.graph import Node, Offer
-from interpreter.lowered import OVER
-from interpreter.machine import ACTOR, TURNS, Record
-from interpreter.native.engine import Outcomes
-from interpreter.native.playouts import CAPPED, ENDLESS_TURN
 from rulespec.errors import Diagnostic, RulesError
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.state import Choice
 from rulespec.language.report import Problem, diagnose
 from rulespec.playtest.plan import SEARCH_MAX_TURNS, Plan
 from rulespec.playtest.workers import chooser, worker
-from rulespec.state import Choice
+from rulespec_interpreter.backends.native.playouts import CAPPED, ENDLESS_TURN
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.graph.nodes import Node, Offer
+from rulespec_interpreter.lowered import OVER
+from rulespec_interpreter.running.engine import Outcomes
+from rulespec_interpreter.running.machine import ACTOR, TURNS, Record
 
 _LONG_TURN = 2_000  # steps, after which native code is asked whether the turn ever ends
 

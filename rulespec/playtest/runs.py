@@ -13,9 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from interpreter.cores import usable_cores
-from interpreter.native.engine import Outcomes
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.playtest.intervals import Ratio
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.replay import raise_any_hole
@@ -24,6 +22,8 @@ from rulespec.playtest.stalls import Stalls
 from rulespec.playtest.tally import Tally
 from rulespec.playtest.work import Quota, step_weight
 from rulespec.playtest.workers import PlayedGames
+from rulespec_interpreter.running.cores import usable_cores
+from rulespec_interpreter.running.engine import Outcomes
 
 if TYPE_CHECKING:
     from rulespec.playtest.cluster import Cluster

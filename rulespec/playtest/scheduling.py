@@ -13,7 +13,7 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.workers import PlayedGames, Worker, worker
 

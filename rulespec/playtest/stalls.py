@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.native.playouts import CAPPED
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.naming import counted
 from rulespec.playtest.plan import SEARCH_MAX_TURNS, Plan
 from rulespec.playtest.work import step_weight
 from rulespec.playtest.workers import PlayedGames, worker
+from rulespec_interpreter.backends.native.playouts import CAPPED
 
 # A run is hopeless once all three hold. They are in typical steps, so that a seed gives the same run again.
 _ENOUGH_WASTE = 300_000_000  # a few seconds on unfinished games

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import product
 
 from rulespec.errors import UsageError
-from rulespec.game import Game, load_texts
+from rulespec.interface.game import Game, load_texts
 from rulespec.language.measures import Target
 from rulespec.language.naming import counted, joined
 from rulespec.playtest.best_play import EVEN, FAIRNESS, BestPlay, deciding_figures

@@ -15,7 +15,7 @@ from rulespec.bots.names import read_name
 from rulespec.bots.own import source_of
 from rulespec.disk import locked, replacing
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.playtest import intervals
 from rulespec.playtest.figures import Json, of_finished_games
 from rulespec.playtest.intervals import Estimate

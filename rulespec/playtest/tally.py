@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interpreter.native.engine import OUTCOME, Outcomes
-from interpreter.native.kernels import Indices, Shared, Words, compiled, kernel
-from interpreter.streams import GOLDEN
 from rulespec.playtest.intervals import Estimate, share_at_least
+from rulespec_interpreter.backends.native.kernels import Indices, Shared, Words, compiled, kernel
+from rulespec_interpreter.backends.streams import GOLDEN
+from rulespec_interpreter.running.engine import OUTCOME, Outcomes
 
 _FEW_UNFINISHED = 0.02  # of the games
 _AT_ONCE = 1 << 16

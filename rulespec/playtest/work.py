@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from interpreter.metering import operations_a_step
-from rulespec.game import Game, once_per_game
+from rulespec.interface.game import Game, once_per_game
+from rulespec_interpreter.running.metering import operations_a_step
 
 MAIN_WORK = 220_000_000
 _SECONDS_A_STEP = 17e-9  # of a typical game, on one core

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.lowered import CHANCE
-from interpreter.native.engine import Outcomes, usual_step_limit
-from interpreter.streams import Stream
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.playtest.plan import Plan
+from rulespec_interpreter.backends.streams import Stream
+from rulespec_interpreter.lowered import CHANCE
+from rulespec_interpreter.running.engine import Outcomes, usual_step_limit
 
 if TYPE_CHECKING:
     from rulespec.playtest.metrics import Metrics

@@ -6,10 +6,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from interpreter.stores import Store
-from interpreter.things import Kind
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.compile import check_rules, player_counts
 from rulespec.language.document import Entry, Mapping, expanded
 from rulespec.language.model import Passage, Rules, Settings, as_typed
@@ -18,6 +16,8 @@ from rulespec.language.report import Report
 from rulespec.rulebook.chart import is_ever_offered
 from rulespec.rulebook.entries import Entries, one_line, statements
 from rulespec.rulebook.markup import bullets, code, fenced, inline, plain, table
+from rulespec_interpreter.graph.stores import Store
+from rulespec_interpreter.graph.things import Kind
 
 _FRAME = {"setup": "Setup", "round": "A round", "turn": "A turn"}
 _CHANGEABLE = {

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from interpreter.expressions import Expr, Local, Op, const
-from interpreter.faults import Fault
-from interpreter.graph import Action, Assign, BeginTurn, Branch, End, Node, Offer, Tone, blanks
-from interpreter.spot import Spot
-from interpreter.things import Form
-from interpreter.walking import reachable
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.naming import spaced
 from rulespec.language.wording import worded
 from rulespec.rulebook.entries import Entries
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, const
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.graph.nodes import Action, Assign, BeginTurn, Branch, End, Node, Offer, Tone, blanks
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import Form
+from rulespec_interpreter.graph.walking import reachable
 
 MOST_STEPS = 500
 _MOST_KEPT_APART = 40
@@ -180,7 +180,7 @@ def _runs(ways: dict[_Stop, _Ways]) -> dict[_Stop, _Stop]:
     beside: dict[_Stop, list[_Stop]] = {stop: [] for stop in ways}
     for stop, outgoing in ways.items():
         for target in chain(*outgoing.values()):
-            if _spot(stop) and _spot(stop) == _spot(target):
+            if _span(stop) and _span(stop) == _span(target):
                 beside[stop].append(target)
                 beside[target].append(stop)
     firsts: dict[_Stop, _Stop] = {}
@@ -197,7 +197,7 @@ def _alike(ways: dict[_Stop, _Ways]) -> dict[_Stop, _Stop]:
         found: dict[Hashable, _Stop] = {}
         return {stop: found.setdefault(key, stop) for stop, key in keys.items()}
 
-    coarse = classes = firsts({stop: (stop.sort, _spot(stop)) for stop in ways})
+    coarse = classes = firsts({stop: (stop.sort, _span(stop)) for stop in ways})
     while len(set(classes.values())) <= _MOST_KEPT_APART:
         finer = firsts(
             {
@@ -211,7 +211,7 @@ def _alike(ways: dict[_Stop, _Ways]) -> dict[_Stop, _Stop]:
     return coarse
 
 
-def _spot(stop: _Stop) -> Spot | None:
+def _span(stop: _Stop) -> Span | None:
     exit = stop.node.exit
     if stop.sort in ("start", "turn"):
         return None

@@ -6,11 +6,11 @@ import textwrap
 from collections.abc import Iterator
 from functools import cached_property
 
-from interpreter.spot import Spot
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.compile import with_variants
 from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence
 from rulespec.language.report import Report
+from rulespec_interpreter.graph.span import Span
 
 
 class Entries:
@@ -19,11 +19,11 @@ class Entries:
         self.document = with_variants(game.source, game.variants, Report(game.source.texts))
 
     @cached_property
-    def _rule_parts(self) -> list[tuple[Spot, Entry]]:
+    def _rule_parts(self) -> list[tuple[Span, Entry]]:
         rules = self.document.mapping("rules")
         return [(part.at, rule) for rule in rules for part in (rule.key, *scalars_in(rule.value))]
 
-    def rule_around(self, at: Spot) -> Entry | None:
+    def rule_around(self, at: Span) -> Entry | None:
         return next(
             (rule for part, rule in self._rule_parts if part.file == at.file and part.start <= at.start < part.end),
             None,

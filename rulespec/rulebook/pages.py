@@ -7,7 +7,7 @@ from html import escape
 from markdown_it import MarkdownIt
 
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.rulebook.book import rulebook
 from rulespec.rulebook.chart import ChartNode, chart
 from rulespec.rulebook.drawing import as_svg

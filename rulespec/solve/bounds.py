@@ -19,9 +19,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from interpreter.native.kernels import Indices, Reals
 from rulespec.solve.game_graph import CHANCE, END, LOSS, MAX, MIN, GameGraph
 from rulespec.solve.values import Values
+from rulespec_interpreter.backends.native.kernels import Indices, Reals
 
 _CLOSE = 1e-7
 # Too large a rate changes the best choices, and too small a one drowns in rounding.

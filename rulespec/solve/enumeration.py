@@ -8,13 +8,13 @@ from time import process_time
 
 import numpy as np
 
-from interpreter.native.kernels import Words
-from interpreter.search.memory import usual_limit
-from interpreter.search.moves import BY_THE_ODDS, GAME_OVER, MoveGenerator
-from interpreter.search.space import MOST_STATES, Space
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.state import State
 from rulespec.solve.limits import Size, Unsolvable, first_side
-from rulespec.state import State
+from rulespec_interpreter.backends.native.kernels import Words
+from rulespec_interpreter.search.memory import usual_limit
+from rulespec_interpreter.search.moves import BY_THE_ODDS, GAME_OVER, MoveGenerator
+from rulespec_interpreter.search.space import MOST_STATES, Space
 
 _SLICE = 0.1  # seconds
 _SEAT_BITS = 16  # of a set of seats

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from interpreter.native.kernels import Flags, Indices, Reals, Shared, kernel
+from rulespec_interpreter.backends.native.kernels import Flags, Indices, Reals, Shared, kernel
 
 END, CHANCE, MAX, MIN = range(4)  # who picks the edge: MAX wants the highest value
 LOSS = -0.5

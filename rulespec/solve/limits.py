@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from interpreter.expressions import Op
-from interpreter.graph import Graph, Tone
-from interpreter.stores import Holder, Store, Variable
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.naming import joined
+from rulespec_interpreter.graph.expressions import Op
+from rulespec_interpreter.graph.nodes import Graph, Tone
+from rulespec_interpreter.graph.stores import Holder, Store, Variable
 
 MOST_STATES = 20_000_000
 SECONDS = 120

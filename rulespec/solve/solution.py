@@ -9,17 +9,17 @@ from time import monotonic
 
 import numpy as np
 
-from interpreter.native.kernels import Reals
-from interpreter.search.moves import CHANCE_ACTS, GAME_OVER
-from interpreter.search.space import Space
-from interpreter.things import NONE
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.state import Choice, State
 from rulespec.solve import limits
 from rulespec.solve.bounds import bound
 from rulespec.solve.enumeration import list_states, outcomes, replayed
 from rulespec.solve.game_graph import CHANCE, END, MAX, MIN, GameGraph
 from rulespec.solve.limits import Unsolvable, first_side, require_open_play
-from rulespec.state import Choice, State
+from rulespec_interpreter.backends.native.kernels import Reals
+from rulespec_interpreter.graph.things import NONE
+from rulespec_interpreter.search.moves import CHANCE_ACTS, GAME_OVER
+from rulespec_interpreter.search.space import Space
 
 _DIGITS = 12
 _MOST_OPENINGS = 12

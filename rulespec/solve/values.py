@@ -10,8 +10,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from interpreter.native.kernels import Flags, Indices, Reals, Shared, kernel
 from rulespec.solve.game_graph import CHANCE, END, MAX, MIN, GameGraph
+from rulespec_interpreter.backends.native.kernels import Flags, Indices, Reals, Shared, kernel
 
 _SETTLED = 1e-15
 _SWEEPS = 300

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from interpreter.graph import Graph
-from interpreter.stores import Fact, Holder, Store
-from interpreter.things import Attribute, Form, Kind, Role, Type
+from rulespec.interface.views import type_of
 from rulespec.language.naming import name_value, spaced
 from rulespec.table.cell_layers import Layer, tell_apart
 from rulespec.table.looks import Looks
-from rulespec.views import type_of
+from rulespec_interpreter.graph.nodes import Graph
+from rulespec_interpreter.graph.stores import Fact, Holder, Store
+from rulespec_interpreter.graph.things import Attribute, Form, Kind, Role, Type
 
 
 class BoardPlan:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from interpreter.expressions import Expr, Local, place_of, use
-from interpreter.faults import Fault
-from interpreter.stores import Variable
-from interpreter.things import Role, Type
+from rulespec.interface.state import State
+from rulespec.interface.views import Held
 from rulespec.language.naming import name_value
-from rulespec.state import State
 from rulespec.table.scene import number_id, piece_id, thing_id
-from rulespec.views import Held
+from rulespec_interpreter.graph.expressions import Expr, Local, place_of, use
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.graph.stores import Variable
+from rulespec_interpreter.graph.things import Role, Type
 
 Bound = tuple[tuple[Local, int], ...]
 

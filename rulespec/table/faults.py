@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import replace
 from string import Formatter
 
-from interpreter.faults import Trouble
 from rulespec.errors import Diagnostic
 from rulespec.language.messages import MESSAGES
+from rulespec_interpreter.graph.faults import Trouble
 
 _FAULTS = {trouble.value for trouble in Trouble}
 _FIXED_BY_THE_RULES = {"subject", "range", "limit", "largest"}  # the blanks of a message that no position can change

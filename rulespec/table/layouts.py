@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from interpreter.things import Kind, members
 from rulespec.table.scene import Board, Cell, thing_id
+from rulespec_interpreter.graph.things import Kind, members
 
 _LONGEST_STRAIGHT = 12
 _ROW = 10

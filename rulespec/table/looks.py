@@ -8,11 +8,11 @@ from dataclasses import replace
 from functools import cache
 from itertools import cycle, pairwise
 
-from interpreter.stores import Store
-from interpreter.things import NONE, Form, Kind, Role, Type
 from rulespec.language.model import Look, Rules
 from rulespec.language.naming import name_value, spaced
 from rulespec.table.scene import Piece, thing_id
+from rulespec_interpreter.graph.stores import Store
+from rulespec_interpreter.graph.things import NONE, Form, Kind, Role, Type
 
 _SEAT_COLOURS = ("red", "blue", "green", "orange", "purple", "cyan", "pink", "brown", "yellow", "grey")
 _COLOURS = (*_SEAT_COLOURS, "black", "white")

@@ -8,19 +8,19 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from interpreter.graph import Tone
-from interpreter.streams import Stream
 from rulespec import bots
 from rulespec.errors import Diagnostic, Error, RulesError, UsageError
-from rulespec.game import LONG_RUN_OF_CHANCE, Game
-from rulespec.narration import Line, Listener, opening, step, story
-from rulespec.state import CHANCE, Choice, State
+from rulespec.interface.game import LONG_RUN_OF_CHANCE, Game
+from rulespec.interface.narration import Line, Listener, opening, step, story
+from rulespec.interface.state import CHANCE, Choice, State
+from rulespec.interface.views import among
 from rulespec.table.faults import without_values
 from rulespec.table.reveals import Reveals
 from rulespec.table.saves import NOT_SERVED, Saved, SavedMove, portable_texts
 from rulespec.table.seats import HUMAN, bot_for, may_be_code, seating
 from rulespec.table.simultaneous import Preview, part_at, preview, stays_unseen
-from rulespec.views import among
+from rulespec_interpreter.backends.streams import Stream
+from rulespec_interpreter.graph.nodes import Tone
 
 _SEED_BITS = 63
 MOST_CHANCE_IN_A_ROW = 100_000

@@ -6,15 +6,15 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from interpreter.expressions import Local
-from interpreter.graph import Action, Pick
-from interpreter.things import NONE, thing
-from rulespec.labels import numbered
+from rulespec.interface.labels import numbered
+from rulespec.interface.narrowing import ChoiceRange, runs_of
+from rulespec.interface.state import Choice, State
 from rulespec.language.naming import place_name, spaced
-from rulespec.narrowing import ChoiceRange, runs_of
-from rulespec.state import Choice, State
 from rulespec.table.evaluator import Evaluator
 from rulespec.table.saves import label_of
+from rulespec_interpreter.graph.expressions import Local
+from rulespec_interpreter.graph.nodes import Action, Pick
+from rulespec_interpreter.graph.things import NONE, thing
 
 MOST_LISTED = 300
 _MOST_ALTERNATIVES = 2

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rulespec import bots
 from rulespec.errors import UsageError
-from rulespec.game import Game, load_game
+from rulespec.interface.game import Game, load_game
 from rulespec.language.model import Settings
 from rulespec.table.match import DamagedSave, Match
 from rulespec.table.save_files import SaveFile, looks_saved

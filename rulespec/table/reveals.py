@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cache
 
-from interpreter.expressions import Expr, Local, Op, contents, use
-from interpreter.graph import Action, Assign, Node, Offer, Swap, Tell, Tone, blanks, inputs
-from interpreter.stores import Fact, Holder, Store
-from interpreter.things import Kind, thing
-from interpreter.walking import reachable
-from rulespec.game import Game
-from rulespec.narration import Step
-from rulespec.state import CHANCE, Choice, State
+from rulespec.interface.game import Game
+from rulespec.interface.narration import Step
+from rulespec.interface.state import CHANCE, Choice, State
+from rulespec.interface.views import Held, View, hiddenness
 from rulespec.table.evaluator import Evaluator
 from rulespec.table.simultaneous import stays_unseen
-from rulespec.views import Held, View, hiddenness
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, contents, use
+from rulespec_interpreter.graph.nodes import Action, Assign, Node, Offer, Swap, Tell, Tone, blanks, inputs
+from rulespec_interpreter.graph.stores import Fact, Holder, Store
+from rulespec_interpreter.graph.things import Kind, thing
+from rulespec_interpreter.graph.walking import reachable
 
 
 class Reveals:

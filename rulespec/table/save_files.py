@@ -11,9 +11,9 @@ from pathlib import Path, PurePath
 
 from rulespec.disk import FileInUse, locked, replacing, unwritable
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.state import Choice
 from rulespec.language.files import SAVE_MARK
-from rulespec.state import Choice
 from rulespec.table.saves import LARGEST_FILE, Saved, decode, encode, record
 
 SUFFIX = ".save.json"

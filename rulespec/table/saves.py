@@ -9,11 +9,11 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from rulespec.errors import UsageError
-from rulespec.game import Game, load_texts
+from rulespec.interface.game import Game, load_texts
+from rulespec.interface.state import CHANCE, Choice, State
 from rulespec.language.files import MOST_TEXTS, SAVE_MARK
 from rulespec.language.model import Settings
 from rulespec.language.upgrade import upgraded
-from rulespec.state import CHANCE, Choice, State
 
 VERSION = 2
 LARGEST_FILE = 50_000_000

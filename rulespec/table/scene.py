@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from interpreter.things import Kind
+from rulespec_interpreter.graph.things import Kind
 
 _SHAPES = ("disc", "pawn", "square", "pyramid", "card", "coin", "die")
 _MOST_WORDS_ON_A_CARD = 4

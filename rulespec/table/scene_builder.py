@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from interpreter.expressions import Op
-from interpreter.graph import blanks
-from interpreter.stores import Holder, Store, Variable
-from interpreter.things import NONE, Form, Kind, Type, members
-from interpreter.things import thing as thing_type
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.narration import Listener, view_for
+from rulespec.interface.state import State
+from rulespec.interface.views import Held, Seen, View, type_of
 from rulespec.language.naming import name_value, spaced
-from rulespec.narration import Listener, view_for
-from rulespec.state import State
 from rulespec.table import layouts
 from rulespec.table.board_plan import BoardPlan, halves, is_pairs, leads_on, stands_on_cells
 from rulespec.table.cell_layers import Layer
 from rulespec.table.looks import Looks
 from rulespec.table.scene import Area, Board, Cell, Heap, Piece, Scene, number_id, piece_id, thing_id
-from rulespec.views import Held, Seen, View, type_of
+from rulespec_interpreter.graph.expressions import Op
+from rulespec_interpreter.graph.nodes import blanks
+from rulespec_interpreter.graph.stores import Holder, Store, Variable
+from rulespec_interpreter.graph.things import NONE, Form, Kind, Type, members
+from rulespec_interpreter.graph.things import thing as thing_type
 
 HIDDEN = "?"
 _LONGEST_GUESSED_TRACK = 40

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from interpreter.streams import key
 from rulespec import bots
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.naming import counted
+from rulespec_interpreter.backends.streams import key
 
 HUMAN = "human"
 BUILT_IN = ("random", "greedy", "mcts")

@@ -11,12 +11,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from interpreter.graph import Node, Part, Tone
-from interpreter.walking import reachable
 from rulespec.errors import RulesError
-from rulespec.narration import Step, step
-from rulespec.state import Choice, State
+from rulespec.interface.narration import Step, step
+from rulespec.interface.state import Choice, State
 from rulespec.table.saves import SavedMove
+from rulespec_interpreter.graph.nodes import Node, Part, Tone
+from rulespec_interpreter.graph.walking import reachable
 
 _MOST_STAND_INS_TRIED = 1_000
 

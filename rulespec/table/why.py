@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from interpreter.expressions import Expr, Local, Op
-from interpreter.graph import Action, Pick
-from interpreter.things import Form, Kind, Role
 from rulespec.language.naming import joined, spaced
 from rulespec.table.evaluator import Bound, Evaluator
 from rulespec.table.menu import Menu
+from rulespec_interpreter.graph.expressions import Expr, Local, Op
+from rulespec_interpreter.graph.nodes import Action, Pick
+from rulespec_interpreter.graph.things import Form, Kind, Role
 
 _MOST_TRIED = 16
 _MOST_REASONS = 6

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.state import State
 from rulespec.language.model import Passage, as_typed
 from rulespec.language.naming import joined, spaced
-from rulespec.state import State
 
 _WIN, _DRAW = 1, 0.5
 _SECTIONS = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from rulespec.narration import Listener
+from rulespec.interface.narration import Listener
 from rulespec.table.match import Match
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.wording import outcome

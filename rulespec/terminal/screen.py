@@ -8,13 +8,13 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from interpreter.graph import Tone
-from rulespec.narration import Line, Listener
-from rulespec.state import State
+from rulespec.interface.narration import Line, Listener
+from rulespec.interface.state import State
 from rulespec.table.scene import Area, Board, Scene
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec.terminal.boards import draw_board
 from rulespec.terminal.styling import contents, entry, styled, without_controls
+from rulespec_interpreter.graph.nodes import Tone
 
 _MOST_IN_A_LINE = 6
 

@@ -12,8 +12,8 @@ from pathlib import Path
 from rich.text import Text
 
 from rulespec.errors import RulesError, UsageError
+from rulespec.interface.state import Choice
 from rulespec.language.report import did_you_mean
-from rulespec.state import Choice
 from rulespec.table.match import MOST_UNATTENDED, UNATTENDED, Match
 from rulespec.table.menu import Menu
 from rulespec.table.save_files import SaveFile, save_anywhere

@@ -7,16 +7,16 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 
-from interpreter.graph import Action, Branch, Effect, Node, Offer, Tell, Tone, Write
-from interpreter.public_effects import is_decision
-from interpreter.spot import Spot
-from interpreter.stores import Store
-from interpreter.walking import reachable
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.narration import story
+from rulespec.interface.state import CHANCE
 from rulespec.language.report import Problem
-from rulespec.narration import story
-from rulespec.state import CHANCE
 from rulespec.verify.twins import Ply, TwinSearch
+from rulespec_interpreter.graph.nodes import Action, Branch, Effect, Node, Offer, Tell, Tone, Write
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.stores import Store
+from rulespec_interpreter.graph.walking import reachable
+from rulespec_interpreter.secrecy.public_effects import is_decision
 
 _TONES_OF_A_CHOICE = (Tone.CHOICE, Tone.CHANCE, Tone.STORY, Tone.DRAW, Tone.MOVE)
 
@@ -27,16 +27,16 @@ def askings_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterato
     wanted, search, dice = set(suspects.values()), TwinSearch(game, briefly), random.Random(0)
 
     @cache
-    def spots_after(action: Action) -> list[Spot]:
+    def spans_after(action: Action) -> list[Span]:
         return [suspects[node] for node in reachable([action.then], Node.within_a_step) if node in suspects]
 
-    def spot_of(move: Ply) -> Spot | None:
+    def span_of(move: Ply) -> Span | None:
         offer = game.machine.offer(move.before.record)
         assert offer
-        spots = [at for at in spots_after(offer.action_of(move.step.told[0].tell)) if at in wanted]
-        return dice.choice(spots) if spots else None
+        spans = [at for at in spans_after(offer.action_of(move.step.told[0].tell)) if at in wanted]
+        return dice.choice(spans) if spans else None
 
-    for at, moves in search.plays_reaching(spot_of, wanted):
+    for at, moves in search.plays_reaching(span_of, wanted):
         seat = dice.randrange(game.players)
         asked = moves[-1].after.view(seat).actor
         if asked in (None, CHANCE):
@@ -62,7 +62,7 @@ def _is_turn_order(game: Game, store: Store) -> bool:
     return store.at == game.rules.graph.active.at
 
 
-def _suspects(game: Game) -> Iterator[tuple[Node, Spot]]:
+def _suspects(game: Game) -> Iterator[tuple[Node, Span]]:
     secrecy = game.viewer.secrecy
 
     def names_a_player(effect: Effect) -> bool:

@@ -8,15 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from interpreter.faults import Trouble
-from interpreter.graph import Ending
-from interpreter.native.kernels import Words
-from interpreter.search.moves import CHANCE_ACTS, MARKS, MoveGenerator
-from interpreter.search.shrinking import keys_along, shrunk, without_cycles
-from interpreter.search.space import Space
-from interpreter.search.walks import Sampler
-from interpreter.spot import Spot
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.verify.verdicts import (
     ALWAYS_A_CHOICE,
     CAN_END,
@@ -28,13 +20,21 @@ from rulespec.verify.verdicts import (
     properties,
     property_at,
 )
+from rulespec_interpreter.backends.native.kernels import Words
+from rulespec_interpreter.graph.faults import Trouble
+from rulespec_interpreter.graph.nodes import Ending
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.search.moves import CHANCE_ACTS, MARKS, MoveGenerator
+from rulespec_interpreter.search.shrinking import keys_along, shrunk, without_cycles
+from rulespec_interpreter.search.space import Space
+from rulespec_interpreter.search.walks import Sampler
 
 _PROBE_STATES = 60_000  # how far to look for an ending, from a position that may be a trap
 _PROBE_SECONDS = 0.05
 _SHRINKING_SHARE = 0.03  # of the budget, for each hole
 _MOST_HOLES = 5
 
-Site = tuple[Trouble, Spot, str]  # a rule is written out wherever it is called, so many faults can share a site
+Site = tuple[Trouble, Span, str]  # a rule is written out wherever it is called, so many faults can share a site
 
 
 class _WayToFault(NamedTuple):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from rulespec.errors import Diagnostic, RulesError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.model import Settings
 from rulespec.language.report import Problem, Report, diagnose
 from rulespec.verify.asking import askings_that_give_secrets_away

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from interpreter.expressions import Expr, Op
-from interpreter.graph import Action, Branch, Call, End, Ending, Jump, Node, Offer
-from interpreter.spot import Spot
 from rulespec.verify.verdicts import Findings
+from rulespec_interpreter.graph.expressions import Expr, Op
+from rulespec_interpreter.graph.nodes import Action, Branch, Call, End, Ending, Jump, Node, Offer
+from rulespec_interpreter.graph.span import Span
 
 _SIGNIFICANT_STEPS = 20_000  # what fewer sampled steps have not met says nothing about a game
 
@@ -19,7 +19,7 @@ class Unreached(NamedTuple):
 
     kind: str
     name: str
-    at: Spot
+    at: Span
 
     def __str__(self) -> str:
         if self.kind == "branch":

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from interpreter.expressions import Expr, Op
-from interpreter.faults import Fault
-from interpreter.machine import WINNERS
-from interpreter.spot import Spot
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.state import CHANCE, State
 from rulespec.language.faults import fault_problem
 from rulespec.language.model import Example
 from rulespec.language.naming import name_value
 from rulespec.language.report import Problem, Report, did_you_mean, listed
-from rulespec.state import CHANCE, State
+from rulespec_interpreter.graph.expressions import Expr, Op
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.running.machine import WINNERS
 
 _MOST_LISTED = 12
 
@@ -71,7 +71,7 @@ def _numbered_copy(missing: list[str], state: State) -> str:
     return f"Equal copies are one choice, so write `{found}`." if found and (copies.merges or copies.outcomes) else ""
 
 
-def _failures(example: Example, state: State) -> Iterator[tuple[Spot, str]]:
+def _failures(example: Example, state: State) -> Iterator[tuple[Span, str]]:
     game = state.game
 
     def value(expr: Expr) -> int:

@@ -6,13 +6,13 @@ import random
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
-from interpreter.graph import Giveaway, Offer
-from interpreter.spot import Spot
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.narration import step
+from rulespec.interface.state import State
 from rulespec.language.report import Problem
-from rulespec.narration import step
-from rulespec.state import State
 from rulespec.verify.twins import random_play
+from rulespec_interpreter.graph.nodes import Giveaway, Offer
+from rulespec_interpreter.graph.span import Span
 
 _MOVES = 600
 _LONGEST_PLAY = 150
@@ -23,7 +23,7 @@ _MOST_CHOICES = 128
 def effects_that_give_secrets_away(game: Game) -> Iterator[Problem]:
     """One warning for each decision or roll in the file."""
     giveaways = game.rules.graph.giveaways
-    found: dict[Spot, Giveaway] = {}
+    found: dict[Span, Giveaway] = {}
     for giveaway in (one for one in giveaways if not one.is_suspected):
         found.setdefault(giveaway.offer.at, giveaway)
     for giveaway in _confirmed(game, [one for one in giveaways if one.offer.at not in found]):

@@ -12,12 +12,12 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from interpreter.cores import usable_cores
-from interpreter.native.compiler import OutOfTime, on_a_large_stack
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.verify.case import Case
 from rulespec.verify.deadline import Deadline
 from rulespec.verify.verdicts import Budget, Effort, Findings, Limit
+from rulespec_interpreter.backends.native.compiler import OutOfTime, on_a_large_stack
+from rulespec_interpreter.running.cores import usable_cores
 
 _SLICE = 0.1
 _FIRST_LOOK = 0.03

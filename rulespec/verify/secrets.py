@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
-from interpreter.expressions import Expr, Local, Op
-from interpreter.graph import Offer
-from interpreter.origins import shape
-from interpreter.spot import Spot
 from rulespec.errors import RulesError
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.narration import story
+from rulespec.interface.state import State
 from rulespec.language.report import Problem
-from rulespec.narration import story
-from rulespec.state import State
 from rulespec.verify.twins import Ply, TwinSearch
+from rulespec_interpreter.analysis.origins import shape
+from rulespec_interpreter.graph.expressions import Expr, Local, Op
+from rulespec_interpreter.graph.nodes import Offer
+from rulespec_interpreter.graph.span import Span
 
 _MOST_COMPARED = 300
 
@@ -27,11 +27,11 @@ def choices_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterato
     suspects = _suspects(game) if game.rules.graph.has_secrets else {}
     search = TwinSearch(game, briefly)
 
-    def spot_of(move: Ply) -> Spot | None:
+    def span_of(move: Ply) -> Span | None:
         offer = game.machine.offer(move.after.record)
         return offer.at if offer and offer.at in suspects else None
 
-    for at, moves in search.plays_reaching(spot_of, suspects):
+    for at, moves in search.plays_reaching(span_of, suspects):
         state = moves[-1].after
         seat = state.actor
         assert seat is not None
@@ -44,9 +44,9 @@ def choices_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterato
                 yield Problem("depends-on-secret", suspects.pop(at), player=game.seats[seat])
 
 
-def _suspects(game: Game) -> dict[Spot, Spot]:
-    """By the spot of a decision, that of a condition or a pick which its player may not be able to work out."""
-    graph, found = game.rules.graph, dict[Spot, Spot]()
+def _suspects(game: Game) -> dict[Span, Span]:
+    """By the span of a decision, that of a condition or a pick which its player may not be able to work out."""
+    graph, found = game.rules.graph, dict[Span, Span]()
     for offer in (offer for offer in graph.offers() if offer.actor):
         for action in offer.actions:
             own = {graph.audiences.get(pick.local) for pick in action.picks}

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from rulespec.errors import UsageError
-from rulespec.game import Game
+from rulespec.interface.game import Game
 from rulespec.language.compile import (
     check_rules,
     compile_game,

@@ -7,11 +7,11 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass
 from time import process_time
 
-from interpreter.spot import Spot
 from rulespec.errors import RulesError
-from rulespec.game import Game
-from rulespec.narration import Step, opening, step
-from rulespec.state import Choice, State
+from rulespec.interface.game import Game
+from rulespec.interface.narration import Step, opening, step
+from rulespec.interface.state import Choice, State
+from rulespec_interpreter.graph.span import Span
 
 _MOST_SEARCHED = 300
 _GUESSES = 6
@@ -86,15 +86,15 @@ class TwinSearch:
         return self._effort_left > 0 and process_time() < self._deadline
 
     def plays_reaching(
-        self, spot_of: Callable[[Ply], Spot | None], wanted: Collection[Spot]
-    ) -> Iterator[tuple[Spot, list[Ply]]]:
-        """Plays whose last move is at one of the spots, for as long as any is still wanted."""
+        self, span_of: Callable[[Ply], Span | None], wanted: Collection[Span]
+    ) -> Iterator[tuple[Span, list[Ply]]]:
+        """Plays whose last move is at one of the spans, for as long as any is still wanted."""
         while wanted and self._may_go_on:
             moves = random_play(self._game, self._dice, _LONGEST_PLAY)
             self._effort_left -= len(moves) // 4 + 1
-            reached: dict[Spot, list[int]] = {}
+            reached: dict[Span, list[int]] = {}
             for number, move in enumerate(moves):
-                if at := spot_of(move):
+                if at := span_of(move):
                     reached.setdefault(at, []).append(number)
             for at, numbers in reached.items():
                 # Short plays are the cheapest to find a twin for.

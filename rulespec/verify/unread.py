@@ -5,12 +5,12 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 
-from interpreter.graph import Tell, Tone
-from interpreter.spot import Spot
-from rulespec.game import Game
+from rulespec.interface.game import Game
+from rulespec.interface.narration import opening
 from rulespec.language.report import Problem
-from rulespec.narration import opening
 from rulespec.verify.twins import random_play
+from rulespec_interpreter.graph.nodes import Tell, Tone
+from rulespec_interpreter.graph.span import Span
 
 _MOVES = 600
 _LONGEST_PLAY = 150
@@ -19,7 +19,7 @@ _LONGEST_PLAY = 150
 def sayings_that_nobody_can_read(game: Game) -> Iterator[Problem]:
     """By a short, seeded sample of play. A component is left alone: "a card" may be just what was meant."""
     suspects = {tell.at for tell in game.rules.graph.effects() if isinstance(tell, Tell) and _guarded_blanks(tell)}
-    unread: dict[Spot, None] = {}
+    unread: dict[Span, None] = {}
     dice, effort = random.Random(0), 0
     while suspects and effort < _MOVES:
         moves = random_play(game, dice, _LONGEST_PLAY)

@@ -8,15 +8,15 @@ from enum import Enum
 from functools import cached_property
 from typing import Literal
 
-from interpreter.faults import Fault, FaultSite, Trouble
-from interpreter.graph import Tone
-from interpreter.machine import Machine
-from rulespec import narration
-from rulespec.game import Game
+from rulespec.interface import narration
+from rulespec.interface.game import Game
+from rulespec.interface.narration import Step
+from rulespec.interface.state import CHANCE, Choice, State
 from rulespec.language.faults import fault_problem
 from rulespec.language.report import Problem
-from rulespec.narration import Step
-from rulespec.state import CHANCE, Choice, State
+from rulespec_interpreter.graph.faults import Fault, FaultSite, Trouble
+from rulespec_interpreter.graph.nodes import Tone
+from rulespec_interpreter.running.machine import Machine
 
 NO_FAULT = "no rule breaks down"
 ALWAYS_A_CHOICE = "someone always has a choice"

@@ -14,8 +14,8 @@ from functools import lru_cache
 from multiprocessing.process import BaseProcess
 
 from rulespec.errors import UsageError
-from rulespec.game import unpickled
-from rulespec.state import Choice
+from rulespec.interface.game import unpickled
+from rulespec.interface.state import Choice
 from rulespec.table.match import Match
 from rulespec.table.seats import HUMAN, bot_for
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from rulespec import bots
 from rulespec.errors import Error, UsageError
-from rulespec.game import Game, load_texts
+from rulespec.interface.game import Game, load_texts
 from rulespec.language.compile import player_counts, variant_names, with_variants
 from rulespec.language.files import Source
 from rulespec.language.model import OptionValue, Settings, as_typed

@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from interpreter.graph import Tone
 from rulespec.errors import Diagnostic, UsageError
+from rulespec.interface.narration import Line, Listener, view_for
 from rulespec.language.naming import joined
-from rulespec.narration import Line, Listener, view_for
 from rulespec.table.match import Match
 from rulespec.table.menu import Menu, Option
 from rulespec.table.saves import label_of
 from rulespec.table.scene import Piece, Scene
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.wording import outcome, rules_in_words, title
+from rulespec_interpreter.graph.nodes import Tone
 
 Message = dict[str, Any]
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from rulespec.errors import Error, RulesError, UsageError
-from rulespec.narration import Listener
+from rulespec.interface.narration import Listener
 from rulespec.table.faults import is_fault
 from rulespec.table.match import MOST_UNATTENDED, UNATTENDED, Match
 from rulespec.table.menu import Menu

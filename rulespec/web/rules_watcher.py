@@ -8,7 +8,7 @@ from pathlib import Path
 from rulespec import bots
 from rulespec.disk import Stamps, stamps
 from rulespec.errors import Error, UsageError
-from rulespec.game import Game, load_texts
+from rulespec.interface.game import Game, load_texts
 from rulespec.language.compile import open_rules, player_counts, variant_names
 from rulespec.language.files import files_behind
 from rulespec.language.model import Settings, as_typed

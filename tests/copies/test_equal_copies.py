@@ -13,7 +13,7 @@ from merged_copies import play_merged_beside
 from shared_rules import sharing_every_rule
 
 import rulespec
-from rulespec.game import load_game, load_texts
+from rulespec.interface.game import load_game, load_texts
 from rulespec.language.model import Settings
 from rulespec.solve.solution import solve
 from rulespec.table.menu import Menu

@@ -10,13 +10,13 @@ from merged_copies import play_merged_beside
 from shared_rules import sharing_every_rule
 from walking_beside import walk_beside
 
-from interpreter.faults import Fault
-from interpreter.machine import ACTOR, OVER
-from interpreter.search.moves import MoveGenerator
-from rulespec.game import load_texts
+from rulespec.interface.game import load_texts
+from rulespec.interface.narrowing import runs_of
+from rulespec.interface.state import State
 from rulespec.language.model import Settings
-from rulespec.narrowing import runs_of
-from rulespec.state import State
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.running.machine import ACTOR, OVER
+from rulespec_interpreter.search.moves import MoveGenerator
 
 GAMES = int(os.environ.get("RULESPEC_FRESH_RULES", "40"))
 

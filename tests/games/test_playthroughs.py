@@ -7,8 +7,8 @@ import pytest
 from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
 import rulespec
+from rulespec.interface.narration import Listener, opening, step, story, view_for
 from rulespec.language.files import bundled_games
-from rulespec.narration import Listener, opening, step, story, view_for
 
 RECORDINGS = Path(__file__).with_name("playthroughs")
 MOST_DECISIONS = 70

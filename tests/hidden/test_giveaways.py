@@ -3,7 +3,7 @@
 import pytest
 
 import rulespec
-from rulespec.narration import opening, step, story
+from rulespec.interface.narration import opening, step, story
 from rulespec.verify.asking import askings_that_give_secrets_away
 from rulespec.verify.giveaways import effects_that_give_secrets_away
 

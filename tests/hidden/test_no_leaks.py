@@ -9,16 +9,16 @@ from language.tiny_games import RECIPES
 from screens import screen_text
 
 import rulespec
-from interpreter.expressions import Expr, Local, Op, contents, use
-from interpreter.graph import Tone, blanks
-from interpreter.stores import Fact, Holder
-from interpreter.things import Form, Type, members, thing
-from rulespec import narration, views
-from rulespec.game import load_game
+from rulespec.interface import narration, views
+from rulespec.interface.game import load_game
 from rulespec.language.files import bundled_games
 from rulespec.language.model import Settings
 from rulespec.verify.secrets import choices_that_give_secrets_away
 from rulespec.verify.twins import random_play, twin
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, contents, use
+from rulespec_interpreter.graph.nodes import Tone, blanks
+from rulespec_interpreter.graph.stores import Fact, Holder
+from rulespec_interpreter.graph.things import Form, Type, members, thing
 
 TRAPS = {path.stem: path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("rules/*.yaml"))}
 MOVES_COMPARED = 250

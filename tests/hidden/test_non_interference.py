@@ -9,14 +9,14 @@ from collections import Counter
 import pytest
 from hidden.secret_rules import SecretRulesWriter
 
-from interpreter.graph import Tone
-from interpreter.hidden_flows import HiddenFlows, Verdict
-from interpreter.machine import DRAWN, Machine
-from rulespec import narration
-from rulespec.game import load_texts
+from rulespec.interface import narration
+from rulespec.interface.game import load_texts
+from rulespec.interface.narration import step, story
 from rulespec.language.model import Settings
-from rulespec.narration import step, story
 from rulespec.verify.twins import random_play
+from rulespec_interpreter.graph.nodes import Tone
+from rulespec_interpreter.running.machine import DRAWN, Machine
+from rulespec_interpreter.secrecy.hidden_flows import HiddenFlows, Verdict
 
 SEEDS = range(60)
 FORKS = 12

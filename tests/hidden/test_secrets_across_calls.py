@@ -7,7 +7,7 @@ from hidden.test_non_interference import trials
 from shared_rules import sharing_every_rule
 
 import rulespec
-from rulespec.narration import step, story
+from rulespec.interface.narration import step, story
 from rulespec.verify.twins import random_play
 
 GAME = """\

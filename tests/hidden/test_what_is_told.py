@@ -3,7 +3,7 @@
 import pytest
 
 import rulespec
-from rulespec.narration import opening, step, story
+from rulespec.interface.narration import opening, step, story
 from rulespec.verify.unread import sayings_that_nobody_can_read
 
 GAME = """\

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import rulespec
-from rulespec import bots, narration
+from rulespec import bots
+from rulespec.interface import narration
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.replay import choices_of, tickets_of
 from rulespec.verify.twins import random_play, twin

@@ -9,18 +9,19 @@ import pytest
 from hidden.secret_rules import SecretRulesWriter
 
 import rulespec
-from interpreter.lowered import Channel
-from interpreter.lowering import observation_words
-from interpreter.lowering.code import lift
-from interpreter.lowering.observation_words import ObservationWords
-from interpreter.native.advance import UNLIMITED
-from rulespec import bots, narration
+from rulespec import bots
 from rulespec.bots.model import model_of
-from rulespec.deduction import NOTHING_EVIDENT
-from rulespec.game import load_texts
+from rulespec.interface import narration
+from rulespec.interface.deduction import NOTHING_EVIDENT
+from rulespec.interface.game import load_texts
+from rulespec.interface.narration import opening, step, story
 from rulespec.language.model import Settings
-from rulespec.narration import opening, step, story
 from rulespec.verify.twins import random_play
+from rulespec_interpreter.backends.native.advance import UNLIMITED
+from rulespec_interpreter.lowered import Channel
+from rulespec_interpreter.lowering import observation_words
+from rulespec_interpreter.lowering.code import lift
+from rulespec_interpreter.lowering.observation_words import ObservationWords
 
 SECRETIVE = ["cascades", "cheat", "goofspiel", "hearts", "kuhn_poker", "werewolf"]
 TRAPS = sorted(map(str, (Path(__file__).parents[1] / "hidden/rules").glob("*.yaml")))

@@ -6,11 +6,11 @@ import pytest
 from lab_runs import RACE, ask, timeless
 
 import rulespec
-from interpreter.metering import operations_a_step
 from rulespec.playtest import default_bots, experiments, runs, work
 from rulespec.playtest.findings import findings
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.tally import Result, Tally
+from rulespec_interpreter.running.metering import operations_a_step
 
 SLIDING = """
     rulespec: 1

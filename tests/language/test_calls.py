@@ -5,13 +5,13 @@ from shared_rules import sharing_every_rule
 from tiny_games import TINY_GAMES
 
 import rulespec
-from interpreter import limits
-from interpreter.calls import calls_among
-from interpreter.lowered import flatten
-from interpreter.machine import ACTOR, OVER, TURNS
-from rulespec.game import load_texts
+from rulespec.interface.game import load_texts
 from rulespec.language.files import bundled_games
 from rulespec.language.model import Settings
+from rulespec_interpreter.analysis.calls import calls_among
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.lowered import flatten
+from rulespec_interpreter.running.machine import ACTOR, OVER, TURNS
 
 
 def load(text):

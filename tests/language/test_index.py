@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from interpreter import graph
 from rulespec.language import tree
 from rulespec.language.compile import analyse, reopen_rules
 from rulespec.language.model import Settings
+from rulespec_interpreter.graph import nodes as graph
 
 # `name@1` is a declaration, and `name^1` a use of it.
 MARKED = """\

@@ -3,7 +3,7 @@
 import pytest
 
 import rulespec
-from rulespec.narrowing import runs_of
+from rulespec.interface.narrowing import runs_of
 
 GAME = """\
 players: 1

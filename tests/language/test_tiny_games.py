@@ -13,12 +13,12 @@ from tiny_games import TINY_GAMES
 from walking_beside import walk_beside
 
 import rulespec
-from interpreter.faults import Fault
-from interpreter.machine import ACTOR, OVER, TURNS
+from rulespec.interface.state import State
 from rulespec.language.model import Settings
-from rulespec.state import State
 from rulespec.verify.examples import run_examples
 from rulespec.verify.survey import survey
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.running.machine import ACTOR, OVER, TURNS
 
 MOST_STEPS = 1500
 UNWALKABLE = "seen_by|privately|together|# fault|extends"

@@ -6,7 +6,7 @@ import pytest
 from tiny_games import TINY_GAMES
 
 import rulespec
-from rulespec.game import load_texts
+from rulespec.interface.game import load_texts
 from rulespec.language.model import Settings
 from rulespec.language.upgrade import upgraded
 from rulespec.verify.survey import survey

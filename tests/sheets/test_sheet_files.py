@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import rulespec
-from rulespec.game import load_texts
+from rulespec.interface.game import load_texts
 from rulespec.language.model import Settings
 
 HEADER, *BODY = ROWS

@@ -3,9 +3,9 @@
 import random
 from dataclasses import replace
 
-from interpreter.stores import Holder, Variable
-from interpreter.things import NONE, Form, members
-from rulespec.views import Held
+from rulespec.interface.views import Held
+from rulespec_interpreter.graph.stores import Holder, Variable
+from rulespec_interpreter.graph.things import NONE, Form, members
 
 SEATS = ["[Ann, Abe]", "[Red, Blue, Rose]", "[P, K]", f"[{', '.join(f'Seat {letter}' for letter in 'ABCDEFGHIJKL')}]"]
 BOARDS = ["{grid: {column: 2, row: 2}}", "{grid: {column: 7, row: 7}}", "{ring: 5}", "{graph: {a1: [a2], a2: [b2]}}"]

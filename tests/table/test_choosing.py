@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 import rulespec
-from rulespec.state import State
+from rulespec.interface.state import State
 from rulespec.table.menu import Menu
 from rulespec.table.save_files import SaveFile
 from rulespec.table.why import why_not

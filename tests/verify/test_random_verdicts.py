@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from interpreter.faults import Fault
-from interpreter.machine import ACTOR, OVER, TURNS
-from rulespec.game import load_texts
+from rulespec.interface.game import load_texts
 from rulespec.language.model import Settings
 from rulespec.verify.case import Case
 from rulespec.verify.verdicts import CAN_END, Budget, property_at
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.running.machine import ACTOR, OVER, TURNS
 
 
 def random_game(seed):

@@ -7,13 +7,13 @@ import pytest
 from random_rules import RulesWriter
 
 import rulespec
-from interpreter.machine import TURNS
-from interpreter.search.moves import BY_THE_ODDS, EVENLY, GAME_OVER, MoveGenerator
-from interpreter.search.space import Space
-from interpreter.search.walks import Sampler
-from rulespec.game import load_texts
+from rulespec.interface.game import load_texts
 from rulespec.language.files import bundled_games
 from rulespec.language.model import Settings
+from rulespec_interpreter.running.machine import TURNS
+from rulespec_interpreter.search.moves import BY_THE_ODDS, EVENLY, GAME_OVER, MoveGenerator
+from rulespec_interpreter.search.space import Space
+from rulespec_interpreter.search.walks import Sampler
 
 
 def depths_in_python(game):

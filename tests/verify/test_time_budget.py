@@ -5,12 +5,12 @@ import threading
 import pytest
 
 import rulespec
-from interpreter.native import compiler
-from interpreter.search.moves import MoveGenerator
 from rulespec.language.model import Settings
 from rulespec.verify import case, deadline, search, survey
 from rulespec.verify.checkup import check_file
 from rulespec.verify.verdicts import Budget, Limit
+from rulespec_interpreter.backends.native import compiler
+from rulespec_interpreter.search.moves import MoveGenerator
 
 GAME = """
     players: 2..4

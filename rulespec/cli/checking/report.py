@@ -13,16 +13,16 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from interpreter.faults import Fault
-from interpreter.graph import Tone
-from rulespec import narration
 from rulespec.cli import output
 from rulespec.errors import RulesError
-from rulespec.game import Game
+from rulespec.interface import narration
+from rulespec.interface.game import Game
 from rulespec.language.naming import counted, joined
 from rulespec.language.report import listed
 from rulespec.verify.checkup import Checkup
 from rulespec.verify.verdicts import Findings, Hole, Limit, Verdict, properties
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.graph.nodes import Tone
 
 _OPENING_LINES, _CLOSING_LINES = 12, 48  # of a story too long to tell whole
 _MOST_UNREACHED = 12

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from interpreter.expressions import Expr, Local, Op, combine, const, test, use
-from interpreter.faults import FaultSite, Trouble
-from interpreter.graph import Assign, Jump, Node, Part, Together, Write
-from interpreter.things import members
 from rulespec.language import tree
 from rulespec.language.builder import effects, loops, offers
 from rulespec.language.builder.frame import Frame
 from rulespec.language.builder.shortcuts import is_worth_unrolling, write_for_all
 from rulespec.language.builder.turns import Turns
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, combine, const, test, use
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.nodes import Assign, Jump, Node, Part, Together, Write
+from rulespec_interpreter.graph.things import members
 
 
 class Blocks:
@@ -151,7 +151,7 @@ class Blocks:
         self.flow.jump(after)
 
     def _together(self, block: tree.Together, frame: Frame, after: Node, witness: Local | None) -> None:
-        """Writes the players' parts out in a row. `interpreter/together.py` then makes them simultaneous."""
+        """Writes the players' parts out in a row. `secrecy/together.py` then makes them simultaneous."""
         flow = self.flow
         among = flow.keep(flow.influenced(witness, frame.renamed(block.among)))
         flow.join(flow.node())

@@ -9,12 +9,12 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from interpreter.expressions import Expr, Local, use
-from interpreter.graph import Assign, Call, Jump, Node, Part, Return
 from rulespec.language import tree
 from rulespec.language.builder.flow import Flow
 from rulespec.language.builder.frame import Frame, Renaming
 from rulespec.language.call_graph import CallGraph
+from rulespec_interpreter.graph.expressions import Expr, Local, use
+from rulespec_interpreter.graph.nodes import Assign, Call, Jump, Node, Part, Return
 
 # Writing a rule out makes play faster, and tells the secrecy pass more. This much of it is still quick to compile.
 MOST_REPEATED_WORDS = 10_000

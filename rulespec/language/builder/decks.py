@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from interpreter.expressions import Expr, Formula, Op, as_set, const
-from interpreter.faults import Fault
-from interpreter.graph import Graph, Move
-from interpreter.lowering.values import fixed_query
-from interpreter.origins import Origins, carriers
-from interpreter.secrecy import can_hide
-from interpreter.stores import Holder
-from interpreter.things import things
 from rulespec.language import tree
+from rulespec_interpreter.analysis.origins import Origins, carriers
+from rulespec_interpreter.graph.expressions import Expr, Formula, Op, as_set, const
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.graph.nodes import Graph, Move
+from rulespec_interpreter.graph.stores import Holder
+from rulespec_interpreter.graph.things import things
+from rulespec_interpreter.lowering.values import fixed_query
+from rulespec_interpreter.secrecy.audiences import can_hide
 
 
 def hide_decks(game: tree.Game, graph: Graph) -> None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from interpreter.expressions import Expr, Local, Op, const, contents, test, use
-from interpreter.faults import FaultSite, Trouble
-from interpreter.graph import Assign, Draw, Move, Node, Pick, Shuffle, Swap, Tell, Tone, Write
-from interpreter.spot import Spot
-from interpreter.things import NONE, thing
 from rulespec.language import tree
 from rulespec.language.builder import loops, offers
 from rulespec.language.builder.flow import Flow
 from rulespec.language.builder.frame import Frame
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, const, contents, test, use
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.nodes import Assign, Draw, Move, Node, Pick, Shuffle, Swap, Tell, Tone, Write
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NONE, thing
 
 
 def add(flow: Flow, statement: tree.Statement, frame: Frame) -> None:
@@ -40,7 +40,7 @@ def add(flow: Flow, statement: tree.Statement, frame: Frame) -> None:
             raise TypeError(f"cannot build {statement}")
 
 
-def _store(flow: Flow, target: Expr, value: Expr, at: Spot) -> None:
+def _store(flow: Flow, target: Expr, value: Expr, at: Span) -> None:
     if target.op is Op.READ:
         flow.add(Write(target.data, target.args[0] if target.args else None, value, at))
     else:
@@ -66,7 +66,7 @@ def _draw(flow: Flow, draw: tree.Draw, frame: Frame) -> None:
         flow.here = after
 
 
-def _draw_one(flow: Flow, source: Expr, target: Expr, at: Spot, circle: Expr | None, then: Node) -> None:
+def _draw_one(flow: Flow, source: Expr, target: Expr, at: Span, circle: Expr | None, then: Node) -> None:
     kind = source.type.of
     flow.require(test(Op.ANY, contents(source)), FaultSite(Trouble.DRAW_FROM_NOTHING, at, kind=kind), source)
     drawn = Local("", thing(kind))

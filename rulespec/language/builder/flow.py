@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from interpreter import limits
-from interpreter.expressions import YES, Expr, Local, Op, const, test, use
-from interpreter.faults import FaultSite
-from interpreter.graph import Assign, Branch, Draw, Effect, Exit, Fail, Influence, Jump, Node
-from interpreter.spot import Spot
-from interpreter.things import NONE, TRUTH
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import YES, Expr, Local, Op, const, test, use
+from rulespec_interpreter.graph.faults import FaultSite
+from rulespec_interpreter.graph.nodes import Assign, Branch, Draw, Effect, Exit, Fail, Influence, Jump, Node
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NONE, TRUTH
 
 
 class Flow:
@@ -67,13 +67,13 @@ class Flow:
     def join(self, node: Node) -> None:
         self.leave(Jump(node), node)
 
-    def loop(self, at: Spot) -> Node:
+    def loop(self, at: Span) -> Node:
         top = self.node()
         top.loop = at
         self.join(top)
         return top
 
-    def only_if(self, condition: Expr, otherwise: Node, at: Spot | None = None) -> None:
+    def only_if(self, condition: Expr, otherwise: Node, at: Span | None = None) -> None:
         then = self.node()
         self.leave(Branch(condition, then, otherwise, at), then)
 

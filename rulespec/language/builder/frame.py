@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from interpreter.expressions import Expr, Local, Op, use
-from interpreter.graph import Node, Part, Pick, Text
 from rulespec.language import tree
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, use
+from rulespec_interpreter.graph.nodes import Node, Part, Pick, Text
 
 
 class Renaming:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from interpreter.calls import link_returns
-from interpreter.graph import Graph
 from rulespec.language import tree
 from rulespec.language.builder.blocks import Blocks
 from rulespec.language.builder.calls import Calls, TooRepetitive
@@ -12,6 +10,8 @@ from rulespec.language.builder.flow import Flow
 from rulespec.language.builder.frame import Frame
 from rulespec.language.builder.turns import Turns
 from rulespec.language.call_graph import CallGraph
+from rulespec_interpreter.analysis.calls import link_returns
+from rulespec_interpreter.graph.nodes import Graph
 
 
 def build_graph(game: tree.Game) -> Graph:

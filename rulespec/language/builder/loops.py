@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from interpreter import limits
-from interpreter.expressions import Expr, Local, Op, as_set, clamp, combine, const, test, use
-from interpreter.faults import FaultSite, Trouble
-from interpreter.graph import Node
-from interpreter.spot import Spot
-from interpreter.things import NUMBER
 from rulespec.language.builder.flow import Flow
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, as_set, clamp, combine, const, test, use
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.nodes import Node
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NUMBER
 
 
-def count_down(flow: Flow, times: Expr, times_at: Spot, after: Node, at: Spot) -> Node:
+def count_down(flow: Flow, times: Expr, times_at: Span, after: Node, at: Span) -> Node:
     """Opens a loop that runs so many times, and gives the node to which its body returns."""
     flow.require(test(Op.NOT, test(Op.LESS, times, const(0))), FaultSite(Trouble.NEGATIVE_COUNT, times_at), times)
     most = max(times.data, 0) if times.op is Op.CONST else limits.LARGEST_NUMBER
@@ -23,7 +23,7 @@ def count_down(flow: Flow, times: Expr, times_at: Spot, after: Node, at: Spot) -
     return top
 
 
-def go_through(flow: Flow, local: Local, among: Expr, start: Expr | None, after: Node, at: Spot) -> Node:
+def go_through(flow: Flow, local: Local, among: Expr, start: Expr | None, after: Node, at: Span) -> Node:
     """Opens a loop over the members that a set has now, in order from `start`."""
     if among.op is Op.RANGE:
         last = among.args[1] if among.args[1].is_fixed else flow.keep(among.args[1])

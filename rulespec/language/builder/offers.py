@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import nullcontext
 
-from interpreter.expressions import NO, YES, Expr, Local, Op, test, use
-from interpreter.faults import FaultSite, Trouble
-from interpreter.graph import Action, Assign, Branch, Draw, Jump, Node, Offer, Pick, Tell, Text, Tone
 from rulespec.language import tree
 from rulespec.language.builder.flow import Flow
 from rulespec.language.builder.frame import Frame
+from rulespec_interpreter.graph.expressions import NO, YES, Expr, Local, Op, test, use
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.nodes import Action, Assign, Branch, Draw, Jump, Node, Offer, Pick, Tell, Text, Tone
 
 
 def deferred(flow: Flow, value: tree.Deferred, frame: Frame) -> Expr:

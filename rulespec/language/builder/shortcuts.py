@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import Op
-from interpreter.things import DIRECTIONS
 from rulespec.language import tree
+from rulespec_interpreter.graph.expressions import Op
+from rulespec_interpreter.graph.things import DIRECTIONS
 
 _MOST_UNROLLED = 12
 _PLAIN = (tree.If, tree.For, tree.Let, tree.Assignment, tree.Move)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from interpreter.expressions import Expr, Local, Op, choose, clamp, const, test, use
-from interpreter.faults import FaultSite, Trouble
-from interpreter.graph import BeginTurn, End, Node, Tell, Tone, Write
-from interpreter.spot import Spot
-from interpreter.stores import Fact, Variable
-from interpreter.things import NONE, thing
 from rulespec.language import tree
 from rulespec.language.builder.calls import Calls
 from rulespec.language.builder.frame import Frame
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, choose, clamp, const, test, use
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.nodes import BeginTurn, End, Node, Tell, Tone, Write
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.stores import Fact, Variable
+from rulespec_interpreter.graph.things import NONE, thing
 
 
 class Turns:
@@ -56,7 +56,7 @@ class Turns:
         self._lead_from_active(self.game.at)
         return self.flow.here
 
-    def _lead_from_active(self, at: Spot) -> None:
+    def _lead_from_active(self, at: Span) -> None:
         if self.game.round:
             self.flow.keep(self.game.active.of(None, at), self.leader)
 
@@ -73,7 +73,7 @@ class Turns:
         flow.here = boundary
         self.test_endings()
 
-    def activate(self, player: Expr, at: Spot) -> None:
+    def activate(self, player: Expr, at: Span) -> None:
         self.flow.add(Write(self.game.active, None, player, at))
         self._lead_from_active(at)
 

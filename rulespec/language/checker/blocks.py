@@ -6,8 +6,6 @@ from collections.abc import Callable
 from functools import partial, reduce
 from itertools import takewhile, zip_longest
 
-from interpreter.expressions import NO, Expr, Local, Op, test, use
-from interpreter.things import NUMBER, TRUTH, things
 from rulespec.language import tree
 from rulespec.language.checker import comparisons, decisions
 from rulespec.language.checker.context import Context
@@ -19,6 +17,8 @@ from rulespec.language.document import Scalar, expanded
 from rulespec.language.parser import parse_statements
 from rulespec.language.report import Insertion, Problem
 from rulespec.language.syntax import Phrase, Statement, Syntax, loop_parts
+from rulespec_interpreter.graph.expressions import NO, Expr, Local, Op, test, use
+from rulespec_interpreter.graph.things import NUMBER, TRUTH, things
 
 
 class Blocks:

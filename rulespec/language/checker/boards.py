@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from itertools import compress
 
-from interpreter.expressions import Local, use
-from interpreter.things import DIRECTIONS, NONE, NUMBER, TRUTH, Attribute, Board, Kind, Role, set_of, thing
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.fields import attribute
 from rulespec.language.checker.geometry import OFFSETS
@@ -17,6 +15,19 @@ from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
 from rulespec.language.syntax import Syntax
 from rulespec.language.tokens import is_name
+from rulespec_interpreter.graph.expressions import Local, use
+from rulespec_interpreter.graph.things import (
+    DIRECTIONS,
+    NONE,
+    NUMBER,
+    TRUTH,
+    Attribute,
+    Board,
+    Kind,
+    Role,
+    set_of,
+    thing,
+)
 
 
 def declare_board(context: Context, entry: Entry) -> Kind:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import YES, Expr, Local, Op, as_set, combine, const, contents, use
-from interpreter.spot import Spot
-from interpreter.things import NONE, NUMBER, NUMBERS, Form, Role, Type, set_of, thing, things
 from rulespec.language.checker.numerals import as_number, as_numeral, is_numeral, unless_none
 from rulespec.language.naming import name_type
 from rulespec.language.report import Problem
+from rulespec_interpreter.graph.expressions import YES, Expr, Local, Op, as_set, combine, const, contents, use
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NONE, NUMBER, NUMBERS, Form, Role, Type, set_of, thing, things
 
 BY_ATTRIBUTES = "by attributes"  # names the local with which `card(rank, suit)` searches
 
@@ -25,7 +25,7 @@ def is_open(type: Type) -> bool:
     return type.form in (Form.THING, Form.SET) and type.kind is None
 
 
-def any_copy(copies: Expr, at: Spot) -> Expr:
+def any_copy(copies: Expr, at: Span) -> Expr:
     """What the name of a row stands for. If it has no copies, nothing `is` it: not even what an empty slot holds."""
     found = Expr(Op.FILTER, copies.type, copies, YES, data=Local(BY_ATTRIBUTES, copies.type.member))
     return Expr(Op.FIRST, copies.type.member, found, at=at)
@@ -52,7 +52,7 @@ def _given_kind(value: Expr, want: Type) -> Expr:
     return const(value.data, want, value.at) if value.op is Op.CONST else Expr(Op.RETYPE, want, value, at=value.at)
 
 
-def coerce(value: Expr, want: Type, at: Spot) -> Expr:
+def coerce(value: Expr, want: Type, at: Span) -> Expr:
     if want.form is Form.PLACE:
         if value.type.form is Form.PLACE and want.kind in (None, value.type.kind):
             return value
@@ -99,13 +99,13 @@ def as_members(value: Expr) -> Expr:
     return coerce(value, NUMBERS, value.at) if is_numeral(value.type) else as_set(value)
 
 
-def unify(one: Expr, other: Expr, one_at: Spot, other_at: Spot) -> tuple[Expr, Expr]:
+def unify(one: Expr, other: Expr, one_at: Span, other_at: Span) -> tuple[Expr, Expr]:
     one, other = settled(one), settled(other)
     type = common_type(one.type, other.type)
     return coerce(one, type, one_at), coerce(other, type, other_at)
 
 
-def add_or_subtract(sign: str, left: Expr, right: Expr, left_at: Spot, right_at: Spot) -> Expr:
+def add_or_subtract(sign: str, left: Expr, right: Expr, left_at: Span, right_at: Span) -> Expr:
     """Of numbers or of sets."""
     left, right, at = settled(left), settled(right), left_at.through(right_at)
     if not left.type.is_set and not right.type.is_set:
@@ -125,7 +125,7 @@ def _linking_field(one: Type, other: Type) -> str:
     return ""
 
 
-def mismatch(have: Type, want: Type, at: Spot) -> Problem:
+def mismatch(have: Type, want: Type, at: Span) -> Problem:
     hint = ""
     if want.form is Form.TRUTH:
         cure = "`... > 0`" if have.form is Form.NUMBER else "`any(...)`" if have.is_set else "`... is not none`"

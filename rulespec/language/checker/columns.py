@@ -8,8 +8,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from interpreter.limits import TooLarge
-from interpreter.things import NONE, NUMBER, TRUTH, Attribute, Kind, Role, set_of, thing, things
 from rulespec.errors import UsageError
 from rulespec.language.checker import cells
 from rulespec.language.checker.context import Context
@@ -19,6 +17,8 @@ from rulespec.language.naming import name_value, plural_of, spaced, with_article
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean, nearest
 from rulespec.language.rows import Cell, GivenCell, Rows, folded
 from rulespec.language.tokens import is_name
+from rulespec_interpreter.graph.limits import TooLarge
+from rulespec_interpreter.graph.things import NONE, NUMBER, TRUTH, Attribute, Kind, Role, set_of, thing, things
 
 MOST_AMOUNTS = 64
 _PROSE_HEADINGS = ("text", "description", "flavor", "flavour", "note", "notes")

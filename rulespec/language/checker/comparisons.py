@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import NO, Expr, Op, combine, contents, test
-from interpreter.spot import Spot
-from interpreter.things import NUMBER, Form, thing
 from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, mismatch, settled, unify
 from rulespec.language.checker.numerals import is_none, is_numeral, unless_none
 from rulespec.language.naming import name_type
 from rulespec.language.report import Problem
 from rulespec.language.syntax import Phrase
+from rulespec_interpreter.graph.expressions import NO, Expr, Op, combine, contents, test
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NUMBER, Form, thing
 
 
-def position(value: Expr, purpose: str, at: Spot) -> Expr:
+def position(value: Expr, purpose: str, at: Span) -> Expr:
     """A thing's place in its kind, from 0. None has no place."""
     return Expr(Op.LOOKUP, NUMBER, value, data=(purpose, tuple(range(value.type.of.size))), at=at)
 
@@ -74,7 +74,7 @@ def is_in(member: Expr, among: Expr, phrase: Phrase) -> Expr:
     return _membership(coerce(member, type.member, left_phrase.at), among, at)
 
 
-def matches(subject: Expr, case: Expr, at: Spot) -> Expr:
+def matches(subject: Expr, case: Expr, at: Span) -> Expr:
     """Whether the subject is what a row of a table, or a case, is for: a value, or any member of a set."""
     if is_numeral(subject.type) and case.type != thing(None):
         if_none = is_none(case) if is_numeral(case.type) else NO
@@ -86,7 +86,7 @@ def matches(subject: Expr, case: Expr, at: Spot) -> Expr:
     return _equal(subject, coerce(case, subject.type, at), at)
 
 
-def _equal(left: Expr, right: Expr, at: Spot) -> Expr:
+def _equal(left: Expr, right: Expr, at: Span) -> Expr:
     for one, other in ((left, right), (right, left)):
         if copies := copies_named(other):
             return test(Op.MEMBER, one, copies, at=at)
@@ -97,7 +97,7 @@ def between(value: Expr, lowest: Expr, highest: Expr) -> Expr:
     return test(Op.NOT, test(Op.OR, test(Op.LESS, value, lowest), test(Op.LESS, highest, value)))
 
 
-def _membership(member: Expr, among: Expr, at: Spot) -> Expr:
+def _membership(member: Expr, among: Expr, at: Span) -> Expr:
     """Numbers are compared where the set is spelt out, so that they may be of any size."""
     if among.type.form is Form.NUMBERS:
         match among.op:

@@ -5,13 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from interpreter import limits
-from interpreter.expressions import Expr, Local, Op
-from interpreter.faults import Fault
-from interpreter.lowering.values import fixed_query
-from interpreter.spot import Spot
-from interpreter.stores import Holder, Store, Variable
-from interpreter.things import Kind
 from rulespec.language.checker.names import Names, Rule
 from rulespec.language.checker.operands import Operands
 from rulespec.language.checker.scope import Undetermined
@@ -20,6 +13,13 @@ from rulespec.language.faults import fault_problem
 from rulespec.language.index import Index
 from rulespec.language.report import Problem, Report
 from rulespec.language.rows import Rows
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import Expr, Local, Op
+from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.stores import Holder, Store, Variable
+from rulespec_interpreter.graph.things import Kind
+from rulespec_interpreter.lowering.values import fixed_query
 
 MOST_PHRASES = 60_000
 
@@ -58,19 +58,19 @@ class Context:
         with self.report.catching(), suppress(Undetermined):
             yield
 
-    def spend(self, at: Spot) -> None:
+    def spend(self, at: Span) -> None:
         self.phrases += 1
         if self.phrases > MOST_PHRASES:
             raise limits.TooLarge("words, once every definition is written out where it is used", MOST_PHRASES, at)
 
-    def active_player(self, at: Spot) -> Expr:
+    def active_player(self, at: Span) -> Expr:
         return self.active.of(None, at)
 
-    def fixed(self, value: Expr, at: Spot) -> int:
+    def fixed(self, value: Expr, at: Span) -> int:
         """The value of an expression that must be known before the game starts."""
         return int(value.data) if value.op is Op.CONST else self.fixed_for_each(value, None, at)[0]
 
-    def fixed_for_each(self, value: Expr, subject: Local | None, at: Spot) -> list[int]:
+    def fixed_for_each(self, value: Expr, subject: Local | None, at: Span) -> list[int]:
         if value.reads_state or value.free - {subject}:
             raise Problem("not-fixed", at)
         query = fixed_query(value, *filter(None, [subject]))

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from interpreter.expressions import NO, YES, Expr, Local, Op, test, use
-from interpreter.graph import Pick, Text, can_be_made
-from interpreter.things import NUMBER, TRUTH, thing
 from rulespec.language import tree
 from rulespec.language.checker import texts
 from rulespec.language.checker.arguments import arguments_for
@@ -20,6 +17,9 @@ from rulespec.language.naming import joined, spaced
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
 from rulespec.language.syntax import Phrase, Syntax, bound_name
+from rulespec_interpreter.graph.expressions import NO, YES, Expr, Local, Op, test, use
+from rulespec_interpreter.graph.nodes import Pick, Text, can_be_made
+from rulespec_interpreter.graph.things import NUMBER, TRUTH, thing
 
 
 def is_decision(rule: Mapping) -> bool:

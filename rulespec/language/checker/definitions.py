@@ -5,11 +5,6 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import partial
 
-from interpreter.expressions import Expr, Formula, Local, Op, const, use
-from interpreter.secrecy import seen_by
-from interpreter.spot import Spot
-from interpreter.stores import Holder, Variable
-from interpreter.things import Form, Kind, thing, things
 from rulespec.language.checker import recursion
 from rulespec.language.checker.coercion import settled
 from rulespec.language.checker.context import Context
@@ -18,9 +13,14 @@ from rulespec.language.checker.scope import Scope
 from rulespec.language.checker.tables import code_or_table
 from rulespec.language.fragments import defined_value, long_form
 from rulespec.language.report import AlreadyReported, Problem
+from rulespec_interpreter.graph.expressions import Expr, Formula, Local, Op, const, use
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.stores import Holder, Variable
+from rulespec_interpreter.graph.things import Form, Kind, thing, things
+from rulespec_interpreter.secrecy.audiences import seen_by
 
 
-def meaning(context: Context, declared: Declared, owner: Expr | None, at: Spot) -> Expr:
+def meaning(context: Context, declared: Declared, owner: Expr | None, at: Span) -> Expr:
     context.names.used.add(declared.key.at)
     if declared.pairs and (owner is None or owner.type.kind is not declared.pairs):
         raise Problem("arguments", at, name=declared.key.words.partition("(")[0], usage=declared.key.words)
@@ -45,7 +45,7 @@ def meaning(context: Context, declared: Declared, owner: Expr | None, at: Spot) 
     raise Problem("not-fixed", at)
 
 
-def formula_of(context: Context, definition: Definition, kind: Kind | None, at: Spot) -> Formula:
+def formula_of(context: Context, definition: Definition, kind: Kind | None, at: Span) -> Formula:
     if definition.formula:
         return definition.formula
     subject = Local(kind.name, thing(kind)) if kind else None
@@ -79,7 +79,7 @@ def _worked_out(context: Context, body: Expr, subject: Local | None, definition:
     return body
 
 
-def apply(context: Context, definition: Definition, given: dict[str, Expr], at: Spot) -> Expr:
+def apply(context: Context, definition: Definition, given: dict[str, Expr], at: Span) -> Expr:
     """The body of a definition, with its parameters or its subject standing for these values.
 
     One that calls itself cannot be written out, so for that it is a call.
@@ -100,7 +100,7 @@ def apply(context: Context, definition: Definition, given: dict[str, Expr], at: 
         definition.stage = stage_after
 
 
-def _body_or_call(context: Context, definition: Definition, given: dict[str, Expr], at: Spot) -> Expr:
+def _body_or_call(context: Context, definition: Definition, given: dict[str, Expr], at: Span) -> Expr:
     body = partial(_body, context, definition)
     try:
         return body(given)

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import NO, WRAPPERS, Expr, Op, as_set, choose, combine, const, test
-from interpreter.faults import FaultSite, Trouble
-from interpreter.graph import Ending
-from interpreter.things import NONE, TRUTH, Type, things
 from rulespec.language import tree
 from rulespec.language.checker import texts
 from rulespec.language.checker.context import Context
@@ -14,6 +10,10 @@ from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Entry, Mapping, expanded
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import Problem
+from rulespec_interpreter.graph.expressions import NO, WRAPPERS, Expr, Op, as_set, choose, combine, const, test
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.nodes import Ending
+from rulespec_interpreter.graph.things import NONE, TRUTH, Type, things
 
 
 def check_endings(context: Context) -> list[tree.EndingRule]:

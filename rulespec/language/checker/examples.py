@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import Expr, const
-from interpreter.lowered import CHANCE
-from interpreter.spot import Spot
-from interpreter.things import TRUTH, Type, thing, things
 from rulespec.language import tree
 from rulespec.language.checker.blocks import Blocks
 from rulespec.language.checker.context import Context
@@ -13,6 +9,10 @@ from rulespec.language.checker.scope import Phase, Scope, Situation
 from rulespec.language.document import Entry, expanded
 from rulespec.language.model import Example, Quoted
 from rulespec.language.report import Problem, did_you_mean
+from rulespec_interpreter.graph.expressions import Expr, const
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import TRUTH, Type, thing, things
+from rulespec_interpreter.lowered import CHANCE
 
 
 def check_example(context: Context, entry: Entry, blocks: Blocks, game: tree.Game) -> Example:
@@ -23,7 +23,7 @@ def check_example(context: Context, entry: Entry, blocks: Blocks, game: tree.Gam
         game.givens.append(blocks.code(keys.scalar("given"), Scope(situation=Situation(Phase.SETUP))))
         start = len(game.givens)
 
-    def read(key: str, type: Type) -> list[tuple[Expr, Spot]]:
+    def read(key: str, type: Type) -> list[tuple[Expr, Span]]:
         found = []
         for code in keys.scalars(key):
             with context.report.catching():

@@ -5,10 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial, reduce
 
-from interpreter import limits
-from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, choose, combine, const, test, use
-from interpreter.spot import Spot
-from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Kind, Type, thing, things
 from rulespec.language.checker import comparisons, decisions, definitions, fields, functions, pauses
 from rulespec.language.checker.coercion import (
     add_or_subtract,
@@ -29,6 +25,10 @@ from rulespec.language.checker.unknown_names import cure_for_unknown
 from rulespec.language.naming import name_type
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean, listed
 from rulespec.language.syntax import Phrase, Syntax
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import NO, YES, Expr, Local, Op, as_set, choose, combine, const, test, use
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NUMBER, NUMBERS, TRUTH, Form, Kind, Type, thing, things
 
 _PRODUCTS = {"*": Op.MULTIPLY, "/": Op.DIVIDE, "mod": Op.REMAINDER}
 
@@ -110,11 +110,11 @@ class Expressions(Operands):
             raise Undetermined if scope.is_partial else AlreadyReported
         raise Problem("unknown-name", at, cure_for_unknown(self.context, phrase), name=name)
 
-    def _value_of(self, kind: Kind, name: str, at: Spot) -> Expr:
+    def _value_of(self, kind: Kind, name: str, at: Span) -> Expr:
         self.index.link_value(at, kind.name, name)
         return const(kind.names.index(name), thing(kind), at)
 
-    def _sole_value(self, name: str, at: Spot) -> Expr:
+    def _sole_value(self, name: str, at: Span) -> Expr:
         kinds = [value.type.of for value in self.names.values.get(name) or self.names.labels[name]]
         if kinds[1:]:
             raise Problem("ambiguous", at, name=name, kinds=listed(kind.name for kind in kinds), kind=kinds[0].name)
@@ -224,7 +224,7 @@ class Expressions(Operands):
     def _conditional_value(self, phrase: Phrase, scope: Scope, hint: Type | None, first: Side | None = None) -> Expr:
         condition, seen = self.expect(phrase.parts[1], scope, TRUTH), [hint]
 
-        def fitted(value: Expr, at: Spot) -> Expr:
+        def fitted(value: Expr, at: Span) -> Expr:
             """In `bid = 3 if keen else none`, only the entry says what a number and none have in common."""
             return coerce(value, hint, at) if hint and is_numeral(hint) and _can_be_none(phrase) else value
 
@@ -336,7 +336,7 @@ def _can_be_none(phrase: Phrase) -> bool:
     return phrase.is_name("none")
 
 
-def _union(sets: list[Expr], at: Spot) -> Expr:
+def _union(sets: list[Expr], at: Span) -> Expr:
     if len(sets) == 1:
         return sets[0]
     return combine(Op.UNION, _union(sets[: len(sets) // 2], at), _union(sets[len(sets) // 2 :], at), at)

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from interpreter.expressions import Expr, Op, const, place_of, test
-from interpreter.spot import Spot
-from interpreter.things import NONE, Form, Kind, thing, things
 from rulespec.language.checker.arguments import arguments_for
 from rulespec.language.checker.coercion import coerce, settled
 from rulespec.language.checker.comparisons import position
@@ -19,9 +16,12 @@ from rulespec.language.index import OTHER
 from rulespec.language.naming import name_type
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
+from rulespec_interpreter.graph.expressions import Expr, Op, const, place_of, test
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NONE, Form, Kind, thing, things
 
 
-def attribute(subject: Expr, name: str, at: Spot) -> Expr:
+def attribute(subject: Expr, name: str, at: Span) -> Expr:
     found = subject.type.of.attributes[name]
     return Expr(Op.LOOKUP, found.type, subject, data=(name, found.values), at=at)
 
@@ -113,7 +113,7 @@ def field(context: Context, subject: Expr, phrase: Phrase) -> Expr:
     return Expr(Op.LOOKUP, thing(holding), place_of(subject, at), data=(name, owners), at=at)
 
 
-def _amount(owner: Expr, amounts: Amounts, which: Expr, at: Spot) -> Expr:
+def _amount(owner: Expr, amounts: Amounts, which: Expr, at: Span) -> Expr:
     if which.op is Op.CONST and which.data != NONE:
         return attribute(owner, amounts.attributes[which.data], at)
     number = position(which, "amount", at)

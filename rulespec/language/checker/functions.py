@@ -7,10 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from interpreter.expressions import Expr, Local, Op, as_set, choose, clamp, combine, const, test, use
-from interpreter.faults import FaultSite, Trouble
-from interpreter.spot import Spot
-from interpreter.things import NONE, NUMBER, TRUTH, Form, Kind, Type, thing, things
 from rulespec.language.checker import definitions, fields, geometry, pauses
 from rulespec.language.checker.arguments import arguments_for
 from rulespec.language.checker.coercion import BY_ATTRIBUTES, as_members, coerce, is_open, mismatch, unify
@@ -23,6 +19,10 @@ from rulespec.language.checker.scope import Scope
 from rulespec.language.naming import name_type
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, as_set, choose, clamp, combine, const, test, use
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NONE, NUMBER, TRUTH, Form, Kind, Type, thing, things
 
 _FOREIGN = {"len": "count", "size": "count", "roll": "random", "one": "first", "neighbors": "neighbours"}
 
@@ -34,7 +34,7 @@ class Call:
     args: tuple[Phrase, ...]
     scope: Scope
     hint: Type | None
-    at: Spot
+    at: Span
 
     def value(self, index: int, hint: Type | None = None) -> Expr:
         return self.context.expressions.value(self.args[index], self.scope, hint)
@@ -144,7 +144,7 @@ def _comprehension(context: Context, phrase: Phrase, scope: Scope) -> tuple[list
     return binders, context.expressions.value(phrase.parts[0], scope)
 
 
-def _over(op: Op, binder: Binder, body: Expr, at: Spot) -> Expr:
+def _over(op: Op, binder: Binder, body: Expr, at: Span) -> Expr:
     return Expr(
         op, binder.among.type if op in (Op.FILTER, Op.MOST) else body.type, binder.among, body, data=binder.local, at=at
     )
@@ -157,7 +157,7 @@ def gathered(context: Context, phrase: Phrase, scope: Scope) -> Expr:
     return reduce(lambda inner, binder: _over(Op.GATHER, binder, inner, phrase.at), binders[::-1], as_members(body))
 
 
-def _exists(binders: list[Binder], condition: Expr, at: Spot) -> Expr:
+def _exists(binders: list[Binder], condition: Expr, at: Span) -> Expr:
     return reduce(
         lambda inner, binder: test(Op.ANY, _over(Op.FILTER, binder, inner, at), at=at), binders[::-1], condition
     )

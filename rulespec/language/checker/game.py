@@ -6,12 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
-from interpreter import limits
-from interpreter.expressions import BINDERS, Expr, Formula, Local, Op
-from interpreter.graph import Invariant
-from interpreter.spot import Spot
-from interpreter.stores import Fact
-from interpreter.things import NUMBER, TRUTH, Kind, thing
 from rulespec.language import tree
 from rulespec.language.call_graph import CallGraph
 from rulespec.language.checker import boards, kinds, rows, state
@@ -35,13 +29,19 @@ from rulespec.language.measures import Measures
 from rulespec.language.model import CheckedRules, Example, Passage, Settings
 from rulespec.language.naming import plural_of
 from rulespec.language.report import Insertion, Problem, Report, did_you_mean
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import BINDERS, Expr, Formula, Local, Op
+from rulespec_interpreter.graph.nodes import Invariant
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.stores import Fact
+from rulespec_interpreter.graph.things import NUMBER, TRUTH, Kind, thing
 
 _DESCRIBED = ("options", "board", "components", "define", "state", "rules", "end")
 _SPECIAL_RULES = ("setup", "round", "turn")
 
 
 def check_game(
-    document: Mapping, index: Index, seats: int, settings: Settings, examples: list[Entry], top: Spot, report: Report
+    document: Mapping, index: Index, seats: int, settings: Settings, examples: list[Entry], top: Span, report: Report
 ) -> CheckedRules:
     """The result is whole only if no error was added to the report."""
     context = Context(document, index, settings.variants, report)
@@ -106,7 +106,7 @@ def _course_of_play(context: Context, blocks: Blocks) -> tree.Game:
     return game
 
 
-def _refuse_misspelt_special_rules(context: Context, used: set[Spot]) -> None:
+def _refuse_misspelt_special_rules(context: Context, used: set[Span]) -> None:
     """Nothing calls such a rule, so it would be skipped without a word."""
     for rule in filter(None, context.names.rules.values()):
         name, at = rule.entry.name, rule.entry.key.at
@@ -116,7 +116,7 @@ def _refuse_misspelt_special_rules(context: Context, used: set[Spot]) -> None:
             context.report.upgrades.add(Insertion(at.file, at.start, "unused_"))
 
 
-def _unused(context: Context, used: set[Spot]) -> dict[Spot, tuple[str, str]]:
+def _unused(context: Context, used: set[Span]) -> dict[Span, tuple[str, str]]:
     names = context.names
     rules = {name: Declared(Sort.RULE, rule.entry.key) for name, rule in names.rules.items() if rule}
     return {

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import partial, reduce
 
-from interpreter.expressions import Expr, Local, Op, as_set, choose, clamp, combine, const, test, use
-from interpreter.spot import Spot
-from interpreter.things import (
+from rulespec.language.checker.comparisons import position as position_of
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, as_set, choose, clamp, combine, const, test, use
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import (
     DIRECTIONS,
     NONE,
     NUMBER,
@@ -21,7 +22,6 @@ from interpreter.things import (
     thing,
     things,
 )
-from rulespec.language.checker.comparisons import position as position_of
 
 _SIDEWAYS = {"left": (-1, 0), "right": (1, 0)}
 # (across, up) for each direction. On a hex board, each row lies half a cell to the right of the one below.
@@ -43,22 +43,22 @@ def _board(kind: Kind) -> Board:
     return kind.board
 
 
-def _entry(table: list[int], position: Expr, type: Type, purpose: str, at: Spot) -> Expr:
+def _entry(table: list[int], position: Expr, type: Type, purpose: str, at: Span) -> Expr:
     positions = thing(Kind("", "", Role.VALUE, ("",) * len(table)))
     index = clamp(position, positions)
     return Expr(Op.LOOKUP, type, index, data=(purpose, tuple(table)), at=at)
 
 
-def _coordinates(cell: Expr, purpose: str, at: Spot) -> list[Expr]:
+def _coordinates(cell: Expr, purpose: str, at: Span) -> list[Expr]:
     columns, rows = zip(*_board(cell.type.of).spots, strict=True)
     return [Expr(Op.LOOKUP, NUMBER, cell, data=(purpose, values), at=at) for values in (columns, rows)]
 
 
-def absolute(number: Expr, at: Spot) -> Expr:
+def absolute(number: Expr, at: Span) -> Expr:
     return combine(Op.MAX, number, _subtract(const(0), number), at)
 
 
-def edge(kind: Kind, way: Expr, at: Spot) -> Expr:
+def edge(kind: Kind, way: Expr, at: Span) -> Expr:
     board = _board(kind)
     edges = [set_of(cell for cell, reached in enumerate(steps) if reached == NONE) for steps in board.steps]
     if board.shape == "hex":
@@ -68,7 +68,7 @@ def edge(kind: Kind, way: Expr, at: Spot) -> Expr:
     return Expr(Op.LOOKUP, things(kind), way, data=("edge", tuple(edges)), at=at)
 
 
-def leap(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
+def leap(start: Expr, way: Expr, steps: Expr, at: Span) -> Expr:
     """So many steps in a straight line. From one cell in one direction, a cell or none; otherwise a set."""
     if start.type.form is Form.THING and way.type.form is Form.THING:
         return _leap_from_one(start, way, steps, at)
@@ -79,7 +79,7 @@ def leap(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
     return reached
 
 
-def _leap_from_one(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
+def _leap_from_one(start: Expr, way: Expr, steps: Expr, at: Span) -> Expr:
     kind = start.type.of
     board = _board(kind)
     offsets = [OFFSETS[board.shape].get(name, (0, 0)) for name in DIRECTIONS]
@@ -105,7 +105,7 @@ def _leap_from_one(start: Expr, way: Expr, steps: Expr, at: Spot) -> Expr:
     return choose(reduce(partial(test, Op.AND), conditions), reached, const(NONE, thing(kind)), at)
 
 
-def distance(one: Expr, other: Expr, at: Spot) -> Expr:
+def distance(one: Expr, other: Expr, at: Span) -> Expr:
     """The fewest moves from neighbour to neighbour."""
     board = _board(one.type.of)
     if board.shape == "graph" or board.has_holes:
@@ -117,7 +117,7 @@ def distance(one: Expr, other: Expr, at: Spot) -> Expr:
     return combine(Op.MIN, wide, _subtract(const(board.columns), wide)) if board.goes_round else _add(wide, high, at)
 
 
-def _distance_by_links(one: Expr, other: Expr, at: Spot) -> Expr:
+def _distance_by_links(one: Expr, other: Expr, at: Span) -> Expr:
     """Where no path leads, the number of cells, which is more than any path."""
     kind = one.type.of
     links, table = _board(kind).neighbours, []

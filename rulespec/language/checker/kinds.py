@@ -6,11 +6,6 @@ from collections import Counter
 from itertools import product
 from math import prod
 
-from interpreter import limits
-from interpreter.expressions import NO, YES, Expr, Local, Op, as_set, combine, const, use
-from interpreter.spot import Spot
-from interpreter.stores import Variable
-from interpreter.things import DIRECTIONS, NONE, NUMBER, Attribute, Form, Kind, Role, Type, members, thing, things
 from rulespec.language.checker import fields
 from rulespec.language.checker.coercion import coerce
 from rulespec.language.checker.context import Context
@@ -36,6 +31,23 @@ from rulespec.language.parser import parse_expression, split_text
 from rulespec.language.report import Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec.language.tokens import is_name
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import NO, YES, Expr, Local, Op, as_set, combine, const, use
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.stores import Variable
+from rulespec_interpreter.graph.things import (
+    DIRECTIONS,
+    NONE,
+    NUMBER,
+    Attribute,
+    Form,
+    Kind,
+    Role,
+    Type,
+    members,
+    thing,
+    things,
+)
 
 Column = tuple[Type, list[tuple[int, str]]]  # the type of an attribute, and each value with its name
 _OF_ONE_CARD = ("name", "title", "text", "cost", "price", "points", "power", "attack", "health", "effect")
@@ -51,7 +63,7 @@ def number_range(context: Context, phrase: Phrase) -> range:
     return range(lowest, highest + 1)
 
 
-def within_limit(size: int, at: Spot) -> None:
+def within_limit(size: int, at: Span) -> None:
     if size > limits.THINGS_IN_A_KIND:
         raise limits.TooLarge("things of one kind", limits.THINGS_IN_A_KIND, at)
 
@@ -60,7 +72,7 @@ def _cyclic(kind: Kind, steps: int) -> Attribute:
     return Attribute(thing(kind), tuple((one + steps) % kind.size for one in range(kind.size)))
 
 
-def declare_standard_names(context: Context, seats: int, at: Spot) -> None:
+def declare_standard_names(context: Context, seats: int, at: Span) -> None:
     names, given = context.names, []
     with context.report.catching():
         given = _distinct(context.document.scalars("seats"))
@@ -129,7 +141,7 @@ def add_kind(context: Context, entry: Entry, role: Role, names: list[str], named
     return kind
 
 
-def add_numbered_kind(context: Context, entry: Entry, role: Role, numbers: range, at: Spot) -> Kind:
+def add_numbered_kind(context: Context, entry: Entry, role: Role, numbers: range, at: Span) -> Kind:
     within_limit(len(numbers), at)
     kind = add_kind(context, entry, role, [str(number) for number in numbers])
     kind.attributes = {"number": Attribute(NUMBER, tuple(numbers))}
@@ -278,7 +290,7 @@ def labels_of(
     return [" ".join("".join(words).split()) for words in zip(*parts, strict=True)]
 
 
-def _about_designs(columns: dict[str, Attribute], designs: int, at: Spot) -> tuple[Local, dict[str, Expr]]:
+def _about_designs(columns: dict[str, Attribute], designs: int, at: Span) -> tuple[Local, dict[str, Expr]]:
     """Any one design of a component, and its attributes."""
     local = Local("", thing(Kind("design", "designs", Role.VALUE, ("",) * designs, columns)))
     return local, {name: fields.attribute(use(local), name, at) for name in columns}

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from interpreter.limits import TooLarge
-from interpreter.things import Kind
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.kinds import number_range
 from rulespec.language.document import Mapping, Scalar, expanded
 from rulespec.language.model import Look
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import Problem, did_you_mean
+from rulespec_interpreter.graph.limits import TooLarge
+from rulespec_interpreter.graph.things import Kind
 
 WIDEST_LAYOUT = 100
 
@@ -48,7 +48,7 @@ def _layout(kind: Kind | None, picture: Scalar) -> tuple[tuple[int, int], ...]:
     spots: dict[str, tuple[int, int]] = {}
     for y, line in enumerate(re.finditer(r"\S.*", picture.text)):
         for x, word in enumerate(re.finditer(r'["“]([^"“”]+)["”]|\S+', line[0])):
-            name, at = word[1] or word[0], picture.spot(line.start() + word.start(), line.start() + word.end())
+            name, at = word[1] or word[0], picture.span(line.start() + word.start(), line.start() + word.end())
             if max(x, y) >= WIDEST_LAYOUT:
                 raise TooLarge("rows or columns in a layout", WIDEST_LAYOUT, at)
             if name in spots:
@@ -58,5 +58,5 @@ def _layout(kind: Kind | None, picture: Scalar) -> tuple[tuple[int, int], ...]:
             elif name != ".":
                 raise Problem("unknown-name", at, did_you_mean(name, kind.names), name=name)
     if missing := [name for name in kind.names if name not in spots]:
-        raise Problem("layout", picture.spot(0, len(picture.text.partition("\n")[0])), name=missing[0], what="nowhere")
+        raise Problem("layout", picture.span(0, len(picture.text.partition("\n")[0])), name=missing[0], what="nowhere")
     return tuple(spots[name] for name in kind.names)

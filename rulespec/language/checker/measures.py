@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 
-from interpreter.things import NUMBER, TRUTH
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.scope import Scope
@@ -13,6 +12,7 @@ from rulespec.language.document import Entry, expanded, scalar, with_plain_dashe
 from rulespec.language.measures import FIGURES, Measure, Measures, Target
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
+from rulespec_interpreter.graph.things import NUMBER, TRUTH
 
 _NUMBER = r"(-?[0-9]{1,12}(?:\.[0-9]+)?) ?(%?)"
 _RANGE = re.compile(rf"{_NUMBER} ?(?:\.\.|…|to|-) ?{_NUMBER}")

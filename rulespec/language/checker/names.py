@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from interpreter.expressions import Expr, Formula, Function, const
-from interpreter.spot import Spot
-from interpreter.stores import Holder, Variable
-from interpreter.things import Kind, Role, Type, thing
 from rulespec.language.document import Entry, Scalar
 from rulespec.language.index import Index, Sort
 from rulespec.language.report import Problem
 from rulespec.language.rows import folded
 from rulespec.language.syntax import Phrase
 from rulespec.language.tokens import is_name
+from rulespec_interpreter.graph.expressions import Expr, Formula, Function, const
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.stores import Holder, Variable
+from rulespec_interpreter.graph.things import Kind, Role, Type, thing
 
 
 class Stage(Enum):
@@ -82,7 +82,7 @@ class Names:
         self.standard: dict[str, Expr] = {}  # the language's own, which the file's names hide
         self.constructors: dict[Kind, list[str]] = {}  # the attributes that `card(...)` takes
         self.broken: set[str] = set()  # names from declarations that failed
-        self.used: set[Spot] = set()
+        self.used: set[Span] = set()
         # Of components that are given by rows
         self.headings: dict[Kind, list[str]] = {}
         self.amounts: dict[tuple[Kind, str], Amounts] = {}

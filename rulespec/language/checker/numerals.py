@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from interpreter.expressions import Expr, Op, choose, clamp, combine, const, test
-from interpreter.faults import FaultSite, Trouble
-from interpreter.spot import Spot
-from interpreter.things import NONE, NUMBER, Form, Type
 from rulespec.language.naming import Numerals
+from rulespec_interpreter.graph.expressions import Expr, Op, choose, clamp, combine, const, test
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NONE, NUMBER, Form, Type
 
 
 def is_numeral(type: Type | None) -> bool:
@@ -19,18 +19,18 @@ def is_none(numeral: Expr) -> Expr:
     return test(Op.EQUAL, numeral, const(NONE, numeral.type))
 
 
-def as_number(value: Expr, at: Spot) -> Expr:
+def as_number(value: Expr, at: Span) -> Expr:
     """None faults. Any other kind of value is left as it is."""
     if not is_numeral(value.type):
         return value
     return Expr(Op.LOOKUP, NUMBER, value, data=("number", tuple(map(int, value.type.of.names))), at=at)
 
 
-def unless_none(numeral: Expr, use: Callable[[Expr], Expr], instead: Expr, at: Spot) -> Expr:
+def unless_none(numeral: Expr, use: Callable[[Expr], Expr], instead: Expr, at: Span) -> Expr:
     return choose(is_none(numeral), instead, use(as_number(numeral, at)), at)
 
 
-def as_numeral(number: Expr, want: Type, at: Spot) -> Expr:
+def as_numeral(number: Expr, want: Type, at: Span) -> Expr:
     kind = want.of
     assert isinstance(kind, Numerals)
     position = combine(Op.SUBTRACT, number, const(kind.lowest), at)

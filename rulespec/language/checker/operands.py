@@ -5,8 +5,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from interpreter.expressions import Expr, Local, contents, use
-from interpreter.things import Form, Type, things
 from rulespec.language import tree
 from rulespec.language.checker.coercion import as_members, coerce, copies_named, is_open, mismatch, settled
 from rulespec.language.checker.names import Names
@@ -15,6 +13,8 @@ from rulespec.language.document import Scalar
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import Problem
 from rulespec.language.syntax import Phrase, Syntax, bound_name
+from rulespec_interpreter.graph.expressions import Expr, Local, contents, use
+from rulespec_interpreter.graph.things import Form, Type, things
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping as Values
 
-from interpreter import limits
-from interpreter.expressions import const
-from interpreter.spot import NOWHERE
-from interpreter.things import NUMBER, TRUTH, Kind, Role, thing
 from rulespec.errors import UsageError
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.kinds import number_range
@@ -21,6 +17,10 @@ from rulespec.language.outline import UNPRINTABLE
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import Problem, did_you_mean, listed
 from rulespec.language.rows import GivenCell
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import const
+from rulespec_interpreter.graph.span import NOWHERE
+from rulespec_interpreter.graph.things import NUMBER, TRUTH, Kind, Role, thing
 
 Allowed = range | tuple[OptionValue, ...] | None
 

@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from interpreter.expressions import Expr, Local, use
-from interpreter.spot import Spot
-from interpreter.things import TRUTH, thing
 from rulespec.language import tree
 from rulespec.language.checker import texts
 from rulespec.language.checker.coercion import is_open, unify
@@ -15,6 +12,9 @@ from rulespec.language.checker.scope import Scope
 from rulespec.language.naming import spaced
 from rulespec.language.report import Problem
 from rulespec.language.syntax import Phrase, Syntax
+from rulespec_interpreter.graph.expressions import Expr, Local, use
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import TRUTH, thing
 
 Side = Callable[[Scope], Expr]
 
@@ -26,7 +26,7 @@ def may_pause(phrase: Phrase, scope: Scope) -> bool:
     )
 
 
-def _pauses(scope: Scope, at: Spot) -> tree.Block:
+def _pauses(scope: Scope, at: Span) -> tree.Block:
     if scope.pauses is None:
         raise Problem("cannot-pause", at)
     return scope.pauses
@@ -37,7 +37,7 @@ def _added(pause: tree.Pause, scope: Scope) -> Expr:
     return use(pause.result, pause.at)
 
 
-def either(condition: Expr, then: Side, otherwise: Side, scope: Scope, at: Spot) -> Expr:
+def either(condition: Expr, then: Side, otherwise: Side, scope: Scope, at: Span) -> Expr:
     """One of two values, where only the one that is needed may ask or roll."""
     first: tree.Block = []
     second: tree.Block = []
@@ -54,11 +54,11 @@ def agreement(context: Context, phrase: Phrase, scope: Scope) -> Expr:
     return _added(tree.Agreement(Local("", TRUTH), phrase.at, actor, deed), scope)
 
 
-def odds(chances: Expr, total: Expr, scope: Scope, at: Spot) -> Expr:
+def odds(chances: Expr, total: Expr, scope: Scope, at: Span) -> Expr:
     return _added(tree.Chance(Local("", TRUTH), at, chances, total), scope)
 
 
-def random_member(among: Expr, scope: Scope, at: Spot) -> Expr:
+def random_member(among: Expr, scope: Scope, at: Span) -> Expr:
     if is_open(among.type):
         raise Problem("unknown-kind", at)
     return _added(tree.Roll(Local("", among.type.member), at, among), scope)

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import Expr
-from interpreter.graph import blanks
-from interpreter.things import Form
 from rulespec.language.checker import texts
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import Scope
@@ -13,6 +10,9 @@ from rulespec.language.fragments import paragraphs
 from rulespec.language.naming import name_value
 from rulespec.language.report import Problem
 from rulespec.language.wording import worded
+from rulespec_interpreter.graph.expressions import Expr
+from rulespec_interpreter.graph.nodes import blanks
+from rulespec_interpreter.graph.things import Form
 
 TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 

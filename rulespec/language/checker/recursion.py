@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from interpreter.expressions import BINDERS, Expr, Function, Local, Op, use
-from interpreter.spot import Spot
-from interpreter.things import NUMBER, NUMBERS, TRUTH, Form, Type, thing, things
 from rulespec.language.checker.coercion import coerce, common_type, settled
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.names import Definition
 from rulespec.language.report import AlreadyReported, Problem, Report
+from rulespec_interpreter.graph.expressions import BINDERS, Expr, Function, Local, Op, use
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NUMBER, NUMBERS, TRUTH, Form, Type, thing, things
 
 Body = Callable[[dict[str, Expr]], Expr]  # from the values of the subject and the parameters
 
@@ -29,7 +29,7 @@ class _NeedsWiderTypes(Exception):
         self.function, self.types = function, types
 
 
-def inner_call(function: Function, arguments: list[Expr], at: Spot) -> Expr:
+def inner_call(function: Function, arguments: list[Expr], at: Span) -> Expr:
     had = [parameter.type for parameter in function.parameters]
     types = [
         _wide_enough(parameter, argument) for parameter, argument in zip(function.parameters, arguments, strict=True)
@@ -45,12 +45,12 @@ def _wide_enough(parameter: Local, argument: Expr) -> Type:
     return common_type(settled(use(parameter)).type, settled(argument).type)
 
 
-def _call(function: Function, arguments: list[Expr], at: Spot) -> Expr:
+def _call(function: Function, arguments: list[Expr], at: Span) -> Expr:
     fitted = (coerce(value, local.type, at) for local, value in zip(function.parameters, arguments, strict=True))
     return Expr(Op.CALL, function.result, *fitted, data=function, at=at)
 
 
-def outer_call(context: Context, definition: Definition, given: dict[str, Expr], body: Body, at: Spot) -> Expr:
+def outer_call(context: Context, definition: Definition, given: dict[str, Expr], body: Body, at: Span) -> Expr:
     types = {name: value.type for name, value in given.items()}
     function = definition.functions.get(key := tuple(types.values()))
     if function is None:

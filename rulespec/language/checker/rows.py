@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import const
-from interpreter.things import Attribute, Kind, thing, things
 from rulespec.language.checker import kinds
 from rulespec.language.checker.columns import Column, ColumnReader, amount_columns, is_named_as_a_kind, kind_for_column
 from rulespec.language.checker.context import Context
@@ -11,6 +9,8 @@ from rulespec.language.checker.names import Amounts
 from rulespec.language.document import Broken, Entry, implied, scalar
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.rows import Cell, Row, Rows, folded, row_form
+from rulespec_interpreter.graph.expressions import const
+from rulespec_interpreter.graph.things import Attribute, Kind, thing, things
 
 _FEWEST_COLUMNS_WITH_HEADINGS = 3  # in a narrower sheet, a row with only a name is likely meant
 

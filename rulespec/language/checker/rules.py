@@ -6,9 +6,6 @@ from collections import deque
 from collections.abc import Iterator
 from functools import cache
 
-from interpreter.expressions import Expr, Local, use
-from interpreter.spot import Spot
-from interpreter.things import Form, Type
 from rulespec.language import tree
 from rulespec.language.checker.arguments import arguments_for
 from rulespec.language.checker.coercion import coerce, settled
@@ -22,6 +19,9 @@ from rulespec.language.parser import parse_statements
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Statement, Syntax
 from rulespec.language.tokens import is_name
+from rulespec_interpreter.graph.expressions import Expr, Local, use
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import Form, Type
 
 # For each statement, which of its parts are places.
 _PLACE_PARTS = {Syntax.MOVE: [1], Syntax.MOVE_UNDER: [1], Syntax.DRAW: [1, 2], Syntax.SWAP: [0, 1], Syntax.SHUFFLE: [0]}
@@ -125,7 +125,7 @@ class Procedures:
             yield from (argument for name, argument in arguments.items() if name in self.place_parameters(callee))
 
 
-def _fitted(parameter: Local, value: Expr, at: Spot) -> Expr:
+def _fitted(parameter: Local, value: Expr, at: Span) -> Expr:
     """For a rule that calls itself. If it was first given `none` or `{}`, this says of what kind."""
     if parameter.type.kind is None and value.type.form is parameter.type.form:
         parameter.type = value.type

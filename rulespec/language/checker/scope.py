@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
 
-from interpreter.expressions import Expr, Local, use
 from rulespec.language import tree
 from rulespec.language.index import Sort, Symbol
 from rulespec.language.report import AlreadyReported
+from rulespec_interpreter.graph.expressions import Expr, Local, use
 
 
 class Undetermined(Exception):

@@ -4,11 +4,6 @@ from __future__ import annotations
 
 from itertools import product
 
-from interpreter import limits
-from interpreter.expressions import Expr, Formula, Local, Op, clamp, const, test, use
-from interpreter.spot import NOWHERE, Spot
-from interpreter.stores import Fact, Holder, Store, Variable
-from interpreter.things import NONE, NUMBER, NUMBERS, TRUTH, Attribute, Form, Kind, Role, Type, members, thing, things
 from rulespec.language.checker import fields
 from rulespec.language.checker.coercion import settled
 from rulespec.language.checker.context import Context
@@ -24,6 +19,24 @@ from rulespec.language.naming import Numerals, name_value, plural_of, store_name
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import Expr, Formula, Local, Op, clamp, const, test, use
+from rulespec_interpreter.graph.span import NOWHERE, Span
+from rulespec_interpreter.graph.stores import Fact, Holder, Store, Variable
+from rulespec_interpreter.graph.things import (
+    NONE,
+    NUMBER,
+    NUMBERS,
+    TRUTH,
+    Attribute,
+    Form,
+    Kind,
+    Role,
+    Type,
+    members,
+    thing,
+    things,
+)
 
 
 def declare(context: Context, entry: Entry, sort: Sort) -> tuple[Declared, Kind | None]:
@@ -194,7 +207,7 @@ def _starting_values(context: Context, variable: Variable, code: Scalar) -> tupl
 
 
 def _starting_numbers(
-    context: Context, variable: Variable, start: Expr, subject: Local | None, at: Spot
+    context: Context, variable: Variable, start: Expr, subject: Local | None, at: Span
 ) -> tuple[int, ...]:
     allowed = Expr(Op.RANGE, NUMBERS, const(variable.lowest), const(variable.highest), at=at)
     if any(context.fixed_for_each(test(Op.ANY, Expr(Op.WITHOUT, NUMBERS, start, allowed)), subject, at)):

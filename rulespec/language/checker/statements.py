@@ -6,10 +6,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from interpreter.expressions import Expr, Local, Op, const, use
-from interpreter.graph import Text
-from interpreter.spot import Spot
-from interpreter.things import NUMBER, Form, Type, thing, things
 from rulespec.language import tree
 from rulespec.language.checker import decisions, texts
 from rulespec.language.checker.coercion import add_or_subtract, coerce, common_type, copies_named, is_open, settled
@@ -21,6 +17,10 @@ from rulespec.language.index import Sort
 from rulespec.language.naming import spaced
 from rulespec.language.report import Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, const, use
+from rulespec_interpreter.graph.nodes import Text
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NUMBER, Form, Type, thing, things
 
 
 class Statements:
@@ -201,7 +201,7 @@ class Statements:
         return did_you_mean(f"{name}()", [f"{rule}()" for rule in rules])
 
 
-def _storable(target: Expr, value: Expr, value_at: Spot, at: Spot) -> Expr:
+def _storable(target: Expr, value: Expr, value_at: Span, at: Span) -> Expr:
     """The value, fitted to its target. A name that began as `none` or `{}` takes the kind of the first that it gets."""
     if target.op is Op.READ:
         return coerce(value, target.type, value_at)
@@ -218,6 +218,6 @@ def _storable(target: Expr, value: Expr, value_at: Spot, at: Spot) -> Expr:
     return coerce(value, local.type, value_at)
 
 
-def _require_pile(place: Expr, at: Spot) -> None:
+def _require_pile(place: Expr, at: Span) -> None:
     if place.op is Op.PLACE and place.data.shape != "pile":
         raise Problem("not-a-pile", at, name=place.data.title, shape=place.data.shape)

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import Expr, Op, choose, const, test
-from interpreter.faults import FaultSite, Trouble
-from interpreter.spot import Spot
-from interpreter.things import Form, Type, thing
 from rulespec.language.checker.coercion import coerce, common_type, is_open, settled
 from rulespec.language.checker.comparisons import matches
 from rulespec.language.checker.context import Context
@@ -15,6 +11,10 @@ from rulespec.language.fragments import row_keys
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
 from rulespec.language.tokens import is_name
+from rulespec_interpreter.graph.expressions import Expr, Op, choose, const, test
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import Form, Type, thing
 
 
 def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | None, name: str) -> Expr:
@@ -23,7 +23,7 @@ def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | No
         return expressions.check(parse_expression(scalar(item)), scope)
     if subject is None:
         raise Problem("table-subject", item.at, name=name)
-    rows: list[tuple[Expr | None, Expr, Spot]] = []
+    rows: list[tuple[Expr | None, Expr, Span]] = []
     subject, errors = settled(subject), context.report.errors
     for entry in item:
         with context.report.catching():

@@ -2,11 +2,6 @@
 
 from __future__ import annotations
 
-from interpreter.expressions import YES, Expr, Local, Op, as_set, choose, combine, const, test, use
-from interpreter.graph import Text, blanks
-from interpreter.limits import TooLarge
-from interpreter.spot import Spot
-from interpreter.things import NUMBER, TRUTH, Form, members
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Scalar
@@ -15,6 +10,11 @@ from rulespec.language.parser import parse_blank
 from rulespec.language.report import Problem
 from rulespec.language.syntax import Phrase, Syntax, has_wording
 from rulespec.language.wording import END, ITEM, LIST
+from rulespec_interpreter.graph.expressions import YES, Expr, Local, Op, as_set, choose, combine, const, test, use
+from rulespec_interpreter.graph.limits import TooLarge
+from rulespec_interpreter.graph.nodes import Text, blanks
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.things import NUMBER, TRUTH, Form, members
 
 LONGEST_LIST = 64
 MOST_BLANKS = 500
@@ -76,7 +76,7 @@ def _about(item: Text, local: Local, member: Expr) -> Text:
     return tuple(part.substitute(local, member) if isinstance(part, Expr) else part for part in item)
 
 
-def _items(items: list[tuple[Expr, Text]], at: Spot) -> Text:
+def _items(items: list[tuple[Expr, Text]], at: Span) -> Text:
     """A blank is worked out only where its item is told, so the others can neither fault nor give a secret away."""
     parts: list[str | Expr] = [LIST]
     for holds, item in items:
@@ -86,6 +86,6 @@ def _items(items: list[tuple[Expr, Text]], at: Spot) -> Text:
     return (*parts, END)
 
 
-def _limit(count: int, at: Spot) -> None:
+def _limit(count: int, at: Span) -> None:
     if count > MOST_BLANKS:
         raise TooLarge("blanks in one list of a text, once it is written out", MOST_BLANKS, at)

@@ -9,8 +9,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from interpreter.expressions import Expr, Local, use
-from interpreter.things import NUMBER, TRUTH, Kind, Type, thing
 from rulespec.language.checker.blocks import Blocks
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.fields import field_names
@@ -25,6 +23,8 @@ from rulespec.language.parser import parse_expression
 from rulespec.language.report import Insertion, Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec.language.tokens import raw_tokens
+from rulespec_interpreter.graph.expressions import Expr, Local, use
+from rulespec_interpreter.graph.things import NUMBER, TRUTH, Kind, Type, thing
 
 _FIELDS = (Syntax.FIELD, Syntax.FIELD_CALL)
 # These mean the same whatever type is wanted of them.

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
-from interpreter.things import Role
 from rulespec.language.checker.context import Context
 from rulespec.language.report import did_you_mean
 from rulespec.language.syntax import Phrase
+from rulespec_interpreter.graph.things import Role
 
 _OTHER_WORDS = {
     **dict.fromkeys(["player", "me", "you"], "`active` is the player whose turn it is, as in `active.score`."),

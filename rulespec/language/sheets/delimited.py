@@ -10,15 +10,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from interpreter.spot import Spot
 from rulespec.language.decoding import decoded
 from rulespec.language.report import Problem
 from rulespec.language.sheets.grid import ROWS_TO_THE_HEADER, Grid, bounded, header_of, is_comment, named_header
+from rulespec_interpreter.graph.span import Span
 
 _SEPARATORS = ",\t;|"
 
 
-def read_delimited(data: bytes, component: str, name: str, at: Spot) -> Grid:
+def read_delimited(data: bytes, component: str, name: str, at: Span) -> Grid:
     text = decoded(data)
     if text is None or "\0" in text:
         raise Problem("sheet-damaged", at, name=name)

@@ -1,6 +1,6 @@
 """A sheet as one text, whatever file it came from. Saved games hold this text, and diagnostics quote it.
 
-Line N is row N, and each cell stands in it character for character, so that a cell has spots as any code has.
+Line N is row N, and each cell stands in it character for character, so that a cell has spans as any code has.
 """
 
 from __future__ import annotations
@@ -9,13 +9,13 @@ import unicodedata
 from collections.abc import Iterable
 from collections.abc import Sequence as Cells
 
-from interpreter.limits import TooLarge
-from interpreter.spot import Spot
 from rulespec.language.document import Entry, Mapping, Sequence
 from rulespec.language.naming import column_letters
 from rulespec.language.outline import UNPRINTABLE
 from rulespec.language.report import Problem
 from rulespec.language.rows import Cell, folded, name_headings
+from rulespec_interpreter.graph.limits import TooLarge
+from rulespec_interpreter.graph.span import Span
 
 MOST_ROWS = 5_000
 MOST_COLUMNS = 200
@@ -92,13 +92,13 @@ def rows_in(file: str, text: str, component: str) -> Sequence:
     lines = text.split("\n")
     grid = bounded(line.split(_BETWEEN_CELLS) for line in lines)
     if any(UNPRINTABLE.search(line.replace(_LINE_BREAK, "")) for line in lines):
-        raise Problem("sheet-damaged", Spot(file, 0, 0), name=file)
+        raise Problem("sheet-damaged", Span(file, 0, 0), name=file)
     header = header_of(grid, component)
     headings: dict[int, Cell] = {}
     rows: list[Mapping] = []
     start = 0
     for number, line in enumerate(lines[: len(grid)]):
-        at = Spot(file, start, start + len(line))
+        at = Span(file, start, start + len(line))
         start = at.end + 1
         if number == header:
             headings = {column: cell for column, cell in _cells(line, at, number).items() if cell.words}
@@ -108,23 +108,23 @@ def rows_in(file: str, text: str, component: str) -> Sequence:
     if rows[1:] and _is_total(rows[-1]):
         rows.pop()
     if not rows:
-        raise Problem("no-rows", Spot(file, 0, 0))
-    return Sequence(tuple(rows), Spot(file, 0, 0))
+        raise Problem("no-rows", Span(file, 0, 0))
+    return Sequence(tuple(rows), Span(file, 0, 0))
 
 
-def _cells(line: str, at: Spot, row: int) -> dict[int, Cell]:
+def _cells(line: str, at: Span, row: int) -> dict[int, Cell]:
     cells, start = {}, at.start
     for column, text in enumerate(line.split(_BETWEEN_CELLS)):
         end = start + len(text)
         if text.strip():
             where = f"Row {row + 1}, column {column_letters(column).upper()}"
-            spot = Spot(at.file, start, end)
-            cells[column] = Cell(text.replace(_LINE_BREAK, "\n"), spot, range(start, end + 1), where=where)
+            span = Span(at.file, start, end)
+            cells[column] = Cell(text.replace(_LINE_BREAK, "\n"), span, range(start, end + 1), where=where)
         start = end + len(_BETWEEN_CELLS)
     return cells
 
 
-def _row(headings: dict[int, Cell], cells: dict[int, Cell], at: Spot, is_first: bool) -> Mapping:
+def _row(headings: dict[int, Cell], cells: dict[int, Cell], at: Span, is_first: bool) -> Mapping:
     """The first row has every heading, so that a column with nothing in it is still known."""
     blank = Cell("", at, range(at.start, at.start + 1))
     columns = headings if is_first else [column for column in cells if column in headings]

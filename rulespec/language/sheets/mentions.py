@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from interpreter.limits import TooLarge
 from rulespec.language.document import Broken, Entry, Mapping, Scalar, implied
 from rulespec.language.report import Problem, Report, past_limit
 from rulespec.language.rows import sheet_named
 from rulespec.language.sheets.grid import rows_in
+from rulespec_interpreter.graph.limits import TooLarge
 
 MOST_SHEETS = 20
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os.path
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from interpreter.limits import TooLarge
 from rulespec.language.report import Problem, Report, SheetFile, did_you_mean
 from rulespec.language.sheets.delimited import read_delimited
 from rulespec.language.sheets.grid import LONGEST_SHEET, as_text
 from rulespec.language.sheets.mentions import Mention
+from rulespec_interpreter.graph.limits import TooLarge
 
 _DELIMITED = (".csv", ".tsv")
 _WORKBOOKS = (".xlsx", ".ods")

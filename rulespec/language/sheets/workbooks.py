@@ -11,12 +11,12 @@ from functools import partial
 from itertools import repeat
 from typing import Any
 
-from interpreter.limits import TooLarge
-from interpreter.spot import Spot
 from rulespec.language.naming import plural_of
 from rulespec.language.report import Problem, did_you_mean
 from rulespec.language.rows import folded
 from rulespec.language.sheets.grid import MOST_COLUMNS, MOST_ROWS, Grid, bounded, named_header
+from rulespec_interpreter.graph.limits import TooLarge
+from rulespec_interpreter.graph.span import Span
 
 MOST_UNPACKED = 10_000_000
 _MOST_ELEMENTS = 250_000
@@ -33,7 +33,7 @@ Sheets = dict[str, Callable[[], Grid]]  # by name, the hidden ones last
 Merge = tuple[int, int, int]  # the column, and the first and last rows; all from 0
 
 
-def read_workbook(data: bytes, sheet: str, component: str, name: str, at: Spot) -> Grid:
+def read_workbook(data: bytes, sheet: str, component: str, name: str, at: Span) -> Grid:
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which are not read
             parts = _unpacked(data)
@@ -45,7 +45,7 @@ def read_workbook(data: bytes, sheet: str, component: str, name: str, at: Spot) 
         raise Problem("sheet-damaged", at, name=name) from None
 
 
-def _chosen(sheets: Sheets, wanted: str, component: str, name: str, at: Spot) -> Grid:
+def _chosen(sheets: Sheets, wanted: str, component: str, name: str, at: Span) -> Grid:
     by_name = {folded(title): read for title, read in sheets.items()}
     if wanted and folded(wanted) not in by_name:
         titles = [title for title in sheets if title.isprintable()]

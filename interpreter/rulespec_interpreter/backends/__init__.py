@@ -1,0 +1,1 @@
+"""The two ways to run lowered code: as Python, and as machine code."""

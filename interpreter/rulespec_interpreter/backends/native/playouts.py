@@ -1,0 +1,77 @@
+"""The native entry point that plays whole random games."""
+
+from __future__ import annotations
+
+from rulespec_interpreter.backends.native.writer import Writer
+from rulespec_interpreter.backends.streams import GOLDEN
+from rulespec_interpreter.lowered import CHANCE, Program, Value
+
+# How a playout stopped, where it did not reach an ending. Fault n is FAULTED - n.
+CAPPED = -1
+ENDLESS_TURN = -2  # in place of its winners, the outcome then has the pause at which it was given up
+FAULTED = -3
+
+OUTCOME_FIELDS = [("turns", 32), ("ending", 32), ("winners", 16), ("drawn", 16), ("first", 32)]
+
+
+class Playouts(Writer):
+    """`playouts(source, keys, first_game, games, max_turns, step_limit, outcomes)` plays random games from a record.
+
+    A turn is given up after `*step_limit` steps. That is read at every step, so setting it to 0 interrupts the run.
+    """
+
+    parameters = (
+        "ptr noalias %source, ptr noalias %keys, i64 %first, i64 %games, i64 %max_turns, ptr %step_limit,"
+        " ptr noalias %outcomes"
+    )
+
+    def __init__(self, program: Program, invariants: bool, pause: int) -> None:
+        super().__init__(program, invariants)
+        let, seats = self.let, program.actor.hi + 1
+        self.streams = self.allocate(f"[{seats} x i64]")
+        self.chance, self.steps, self.ending, played = (self.allocate("i64") for _ in range(4))
+        self.lines += [f"store i64 0, ptr {played}", "br label %next_game", "next_game:"]
+        number = let(f"load i64, ptr {played}")
+        self.leave_if(let(f"icmp sge i64 {number}, %games"), "all_played")
+        spacing = let(f"mul i64 {let(f'add i64 %first, {number}')}, {GOLDEN}")
+        for position, stream in enumerate([self.chance, *(self.word(self.streams, seat) for seat in range(seats))]):
+            key = let(f"load i64, ptr {self.word('%keys', position)}")
+            word = let(f"call i64 @mixed(i64 {let(f'add i64 {key}, {spacing}')})")
+            self.lines.append(f"store i64 {word}, ptr {stream}")
+        self.copy_record("%source", inward=True)
+        self.lines.append(f"store i64 0, ptr {self.steps}")
+        self.pause(pause)
+        self.write_blocks()
+
+        for label, status in (("ended", None), ("capped", CAPPED), ("endless", ENDLESS_TURN)):
+            self.lines.append(f"{label}:")
+            if status == ENDLESS_TURN:
+                self.lines.append(f"store i64 {self.read(program.pause)}, ptr {self.pointer(program.winners)}")
+            self.lines += [f"store i64 {status or self.read(program.ending)}, ptr {self.ending}", "br label %report"]
+        self.lines.append("report:")
+        layout = "{" + ", ".join(f"i{bits}" for _, bits in OUTCOME_FIELDS) + "}"
+        for position, (name, bits) in enumerate(OUTCOME_FIELDS):
+            value = let(f"load i64, ptr {self.ending}") if name == "ending" else self.read(getattr(program, name))
+            field = let(f"getelementptr inbounds {layout}, ptr %outcomes, i64 {number}, i32 {position}")
+            self.lines.append(f"store i{bits} {let(f'trunc i64 {value} to i{bits}')}, ptr {field}")
+        self.lines += [f"store i64 {let(f'add i64 {number}, 1')}, ptr {played}", "br label %next_game"]
+        self.lines += ["all_played:", "ret i64 0"]
+
+    def choose(self, actor: Value, tickets: Value, split: Value) -> str:
+        let = self.let
+        steps = let(f"load i64, ptr {self.steps}")
+        self.leave_if(let(f"icmp sge i64 {steps}, {let('load volatile i64, ptr %step_limit')}"), "endless")
+        self.lines.append(f"store i64 {let(f'add i64 {steps}, 1')}, ptr {self.steps}")
+        stream = self.chance if actor.hi == CHANCE else self.word(self.streams, self.operand(actor))
+        return let(f"call i64 @below(ptr {stream}, i64 {self.operand(tickets)})")
+
+    def pause(self, pause: int | None) -> None:
+        self.play_on(pause, "ended")
+
+    def fail(self, fault: int, value: str) -> None:
+        self.lines.append(f"store i64 {FAULTED - fault}, ptr {self.ending}")
+        self.end("br label %report")
+
+    def turn(self) -> None:
+        self.leave_if(self.let(f"icmp sge i64 {self.read(self.program.turns)}, %max_turns"), "capped")
+        self.lines.append(f"store i64 0, ptr {self.steps}")

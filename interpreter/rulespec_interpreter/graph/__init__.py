@@ -1,0 +1,1 @@
+"""The typed action graph: its things, expressions, stores and nodes."""

@@ -1,0 +1,442 @@
+"""Lowers the nodes of the graph to blocks."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rulespec_interpreter.analysis import liveness
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import Expr, Local, use
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.nodes import (
+    Action,
+    Assign,
+    BeginTurn,
+    Branch,
+    Call,
+    Change,
+    Effect,
+    End,
+    Ending,
+    Fail,
+    Graph,
+    Jump,
+    Move,
+    Node,
+    Offer,
+    Return,
+    Shuffle,
+    Swap,
+    Switch,
+    Tell,
+    Tone,
+    Write,
+    blanks,
+)
+from rulespec_interpreter.graph.stores import Fact, Holder, Store
+from rulespec_interpreter.graph.things import NONE, Form, thing
+from rulespec_interpreter.lowered import (
+    CHANCE,
+    ENDED,
+    OVER,
+    Emit,
+    Extra,
+    Goto,
+    Mark,
+    Only,
+    Pause,
+    Program,
+    Put,
+    Register,
+    Statement,
+    Turn,
+    Value,
+)
+from rulespec_interpreter.lowering.choices import Choices
+from rulespec_interpreter.lowering.code import Operand, lift
+from rulespec_interpreter.lowering.equal_copies import EqualCopies, find_equal_copies
+from rulespec_interpreter.lowering.loop_guards import LoopGuards
+from rulespec_interpreter.lowering.position_copies import PositionCopies, is_apart
+from rulespec_interpreter.lowering.ranges import Ranges
+from rulespec_interpreter.lowering.renumbering import Renumberer, is_required, lowest_alike
+from rulespec_interpreter.lowering.stacks import CallStack
+from rulespec_interpreter.lowering.storage import Planes
+from rulespec_interpreter.lowering.values import Values
+from rulespec_interpreter.secrecy.observations import listeners
+
+_DEEPEST_INLINING = 20
+
+
+def lower(graph: Graph) -> Lowering:
+    ranges, live = Ranges(), liveness.analyse(graph)
+    equal_copies = find_equal_copies(graph, live)
+    while ranges.next_pass():
+        lowering = Lowering(graph, live, ranges, equal_copies)
+    return lowering
+
+
+class Lowering:
+    """One pass over the graph. The last pass is kept, to lower questions about a state."""
+
+    def __init__(self, graph: Graph, live: liveness.Liveness, ranges: Ranges, equal_copies: EqualCopies) -> None:
+        self.graph, self.liveness, self.equal_copies = graph, live, equal_copies
+        seats, everyone = graph.players.size, graph.players.everything
+        self.program = program = Program(
+            pause=Register("pause", 0, max(len(live.live), 1), starts=(0,)),
+            actor=Register("actor", OVER, seats - 1, starts=(OVER,)),
+            ending=Register("ending", NONE, max(len(graph.endings) - 1, 0), starts=(NONE,)),
+            winners=Register("winners", 0, everyone, starts=(0,)),
+            drawn=Register("drawn", 0, everyone, starts=(0,)),
+            turns=Register("turns", 0, 1 << 61, starts=(0,)),
+            first=Register("first", NONE, seats - 1, starts=(NONE,)),
+            state=[],
+        )
+        self.values = Values(graph.stores, program.faults, ranges)
+        self.code, self.storage = self.values.code, self.values.storage
+        self.copies = PositionCopies(self.storage, graph.togethers)
+        self._entrances = Counter([*graph.starts, *(to for node in graph.nodes() for to in node.onward_and_inward())])
+        self._loop_guards = LoopGuards(graph, self.values)
+        self._blocks: dict[Node, int] = {}
+        self._waiting: deque[tuple[int, Callable[[], None]]] = deque()
+        self.stacks = {in_state: CallStack(self.values, live.saved, in_state) for in_state in (True, False)}
+        self._resumptions: dict[tuple[CallStack, int], list[int]] = {}  # by address, a block for each way to resume
+        self._returns: dict[Return, int] = {}
+
+        self._audit = self._lower_invariants()
+        self.renumbering = self._new_block() if equal_copies.renumberings else None
+        for start in graph.starts:
+            program.starts.append(self._new_block())
+            with self.code.aside() as program.blocks[-1]:
+                self._set_off(remember=True)
+                self.code.emit(Goto(self._block(start)))
+        while self._waiting:
+            block, lower_block = self._waiting.popleft()
+            with self.code.aside() as program.blocks[block]:
+                self.values.moment += 1
+                lower_block()
+        for back, block in self._returns.items():
+            with self.code.aside() as program.blocks[block]:
+                self._return(back)
+        self._lower_renumbering()
+
+        kept = [self.values.register(local) for local in live.kept]
+        for register in kept:
+            register.starts = (0,)
+        outcome = [program.pause, program.actor, program.ending, program.winners, program.drawn]
+        copies = [*self.storage.twins.values(), *self.copies.registers]
+        program.stack = self.stacks[True].registers
+        program.state = [*outcome, *self.storage.registers, *copies, *kept, *program.stack]
+        program.floor = ranges.floor
+
+    def _new_block(self) -> int:
+        self.program.blocks.append([])
+        return len(self.program.blocks) - 1
+
+    def _later(self, lower_block: Callable[[], None]) -> int:
+        self._waiting.append((self._new_block(), lower_block))
+        return self._waiting[-1][0]
+
+    def _block(self, node: Node) -> int:
+        if node not in self._blocks:
+            self._blocks[node] = self._later(partial(self._follow, node, 0))
+        return self._blocks[node]
+
+    def _lower_invariants(self) -> int | None:
+        sights = [statement for store in self.graph.stores for statement in self._faults_in_seeing(store)]
+        if not self.graph.invariants and not sights:
+            return None
+        code, block = self.code, self._new_block()
+        with code.aside() as self.program.blocks[block], code.only(Extra.INVARIANTS):
+            for invariant in self.graph.invariants:
+                code.require(
+                    self.values.value(invariant.holds), FaultSite(Trouble.INVARIANT, invariant.at, invariant.name)
+                )
+            code.body += sights
+            for twin in self.storage.twins.values():
+                for index in code.indices(twin):
+                    code.put(twin, code.table(twin.starts, index), index)
+        self.program.blocks[block].append(Pause(None))
+        return block
+
+    def _lower_renumbering(self) -> None:
+        """One block serves every pause, so it is lowered when all are known."""
+        code, program = self.code, self.program
+        if self.renumbering is None:
+            return
+        with code.aside() as program.blocks[self.renumbering]:
+            for kind, plan in self.equal_copies.renumberings.items():
+                pause = code.load(program.pause)
+                Renumberer(self.values, kind, plan, self.liveness, program.pauses, pause).emit(self.copies)
+            if self._audit is not None:
+                with code.only(Extra.INVARIANTS), code.when(code.ne(code.load(program.actor), CHANCE)):
+                    code.emit(Goto(self._audit))
+            code.emit(Pause(None))
+
+    def _renumber(self, node: Node) -> None:
+        code, plans = self.code, self.equal_copies.renumberings
+        if self.renumbering is not None and not is_apart(node):
+            with code.when(code.union_of(is_required(self.values, kind, plans[kind], node) for kind in plans)):
+                code.emit(Goto(self.renumbering))
+            code.emit(Only(Extra.RENUMBERING, [Goto(self.renumbering)]))
+
+    def _faults_in_seeing(self, store: Store) -> list[Statement]:
+        """Works out who sees a store, and the value of a fact, so that a search meets a fault before a view does."""
+        code, value, known = self.code, self.values.value, len(self.program.faults)
+        counted_by = store.count_seen_by if isinstance(store, Holder) else None
+        if not (store.seen_by or counted_by or isinstance(store, Fact)):
+            return []
+        local = Local("", thing(store.owner or self.graph.players))
+        owner = use(local) if store.owner else None
+        with code.aside() as body, code.each(lift((1 << store.size) - 1)) as one, self.values.binding(local, one):
+            is_seen = code.any(value(store.seen_by.of(owner))) if store.seen_by else lift(1)
+            if counted_by:
+                value(counted_by.of(owner))
+            if isinstance(store, Fact):
+                with code.when(is_seen):
+                    value(store.of(owner))
+        return body if len(self.program.faults) > known else []
+
+    def _set_off(self, remember: bool) -> None:
+        self.code.put(self.values.rounds, 0)
+        self._loop_guards.begin_step()
+        self.stacks[False].empty()
+        if remember and self.storage.twins:
+            with self.code.only(Extra.INVARIANTS):
+                for register, twin in self.storage.twins.items():
+                    for index in self.code.indices(register):
+                        self.code.put(twin, self.code.load(register, index), index)
+
+    def _enter(self, node: Node, depth: int) -> None:
+        if self._entrances[node] == 1 and depth < _DEEPEST_INLINING:
+            self._follow(node, depth + 1)
+        else:
+            self.code.emit(Goto(self._block(node)))
+
+    def _follow(self, node: Node, depth: int) -> None:
+        code, value = self.code, self.values.value
+        while True:
+            self._loop_guards.enter(node)
+            for effect in node.effects:
+                self._effect_of(node, effect)
+                self.values.moment += not isinstance(effect, Tell)
+            match node.exit:
+                case Jump(to):
+                    node = to
+                case Branch(condition, then, otherwise) as branch:
+                    with self.copies.source_of(node):
+                        holds = value(condition)
+                    if not holds.is_const:
+                        with code.aside() as first:
+                            self._mark((branch, True))
+                            self._enter(then, depth)
+                        with code.aside() as second:
+                            self._mark((branch, False))
+                            self._enter(otherwise, depth)
+                        code.branch(holds, first, second)
+                        return
+                    self._mark((branch, bool(holds.lo)))
+                    node = then if holds.lo else otherwise
+                case Call() as call:
+                    self._call(node, call)
+                    node = call.entry
+                case Return() as back:
+                    self._clear_stale(node)
+                    if back not in self._returns:
+                        self._returns[back] = self._new_block()
+                    code.emit(Goto(self._returns[back]))
+                    return
+                case Fail(site, detail):
+                    code.fail(site, value(detail) if detail else 0)
+                    return
+                case _:
+                    self._arrive(node)
+                    return
+            if self._entrances[node] > 1:
+                code.emit(Goto(self._block(node)))
+                return
+
+    def _call(self, node: Node, call: Call) -> None:
+        stack = self.stacks[call.can_pause]
+        stack.push(call, partial(self._kept_on_stack, call))
+        self._clear_stale(node)
+        if (key := (stack, stack.address(call))) not in self._resumptions:
+            self._resumptions[key] = [self._later(partial(self._go_on_after, call, one)) for one in call.resumes]
+
+    def _kept_on_stack(self, call: Call, local: Local, value: Value) -> Value:
+        """Renumbering does not reach there. No exact copy waits there while play pauses."""
+        if call.can_pause and local.type.is_component and local.type.kind in self.equal_copies.renumberings:
+            value = lowest_alike(self.code, local.type, value)
+            self.values.ranges.admit(local, value.lo, value.hi)
+        return value
+
+    def _go_on_after(self, call: Call, node: Node) -> None:
+        self.stacks[call.can_pause].pop(call)
+        self.code.emit(Goto(self._block(node)))
+
+    def _return(self, back: Return) -> None:
+        """Lowered last, when it is known which of its calls are ever made."""
+        stack = self.stacks[back.can_pause]
+        made = (address for address in map(stack.address, back.calls) if (stack, address) in self._resumptions)
+        stack.dispatch({address: self._resumptions[stack, address][back.way] for address in made})
+
+    def _clear_stale(self, node: Node) -> None:
+        self.code.body += [Put(self.values.register(local), lift(0), lift(0)) for local in self.liveness.stale[node]]
+
+    def _arrive(self, node: Node) -> None:
+        code, program, value, stop = self.code, self.program, self.values.value, node.exit
+        actor: Operand
+        if isinstance(stop, End):
+            pause, actor = ENDED, OVER
+            self._mark(stop.ending)
+            winners = value(stop.winners)
+            code.put(program.drawn, code.without(value(stop.drawn), winners))
+            code.put(program.winners, winners)
+            self.stacks[True].empty()
+            code.put(program.ending, self.graph.endings.index(stop.ending))
+        else:
+            assert isinstance(stop, Offer)
+            pause, actor = len(program.pauses), CHANCE
+            if stop.actor:
+                site = FaultSite(Trouble.NOBODY, stop.actor.at)
+                actor = code.within(value(stop.actor), 0, self.graph.players.size - 1, site)
+            elif stop.actions[0].label.subject:
+                value(stop.actions[0].label.subject)  # a draw to no place faults now, and not when its card is named
+            program.pauses.append(node)
+            program.resumes[pause] = self._later(partial(self._resume, node))
+        code.put(program.pause, pause)
+        code.put(program.actor, actor)
+        self._clear_stale(node)
+        self._renumber(node)
+        if self._audit is not None and (isinstance(stop, End) or stop.actor) and not is_apart(node):
+            with code.only(Extra.INVARIANTS):
+                code.emit(Goto(self._audit))
+        code.emit(Pause(pause))
+
+    def _resume(self, node: Node) -> None:
+        code, offer = self.code, node.exit
+        assert isinstance(offer, Offer)
+        self._set_off(remember=offer.actor is not None and not is_apart(node))
+        actor = (
+            code.known(code.load(self.program.actor), 0, self.graph.players.size - 1) if offer.actor else lift(CHANCE)
+        )
+        actions: list[Choices] = []
+        ends = [lift(0)]  # the tickets of action i run from ends[i] up to ends[i + 1]
+        if offer.odds:
+            chances, total = map(self.values.value, offer.odds)
+            possible = code.both(code.both(code.le(0, chances), code.le(chances, total)), code.lt(0, total))
+            code.require(possible, FaultSite(Trouble.BAD_ODDS, offer.at))
+            ends += [code.max(chances, 0), code.max(total, 1)]
+            split = code.select(code.eq(chances, 0), ends[2], ends[1])
+        else:
+            for action in offer.actions:
+                is_open = code.eq(ends[-1], 0) if action.last_resort else lift(1)
+                with self.copies.source_of(node):
+                    actions.append(Choices(self.values, action, is_open, self.equal_copies.merges))
+                ends.append(code.add(ends[-1], actions[-1].count))
+                self.program.numbered_by_offset |= actions[-1].numbered_by_offset
+            if offer.actor:
+                code.require(code.lt(0, ends[-1]), FaultSite(Trouble.NO_CHOICE, offer.at, offer.name), actor)
+            code.require(code.le(ends[-1], limits.CHOICES), FaultSite(Trouble.TOO_MANY_CHOICES, offer.at, offer.name))
+            for blank in blanks(offer.prompt):
+                self.values.value(blank)  # so that a search meets a fault in the question before a player does
+            split = lift(0)
+        code.body.append(Only(Extra.SPANS, [Emit(0, tuple(ends))]))
+        ticket = Value("choose", (actor, ends[-1], split), 0, max(ends[-1].hi - 1, 1))
+        code.emit(ticket)
+        for position, action in enumerate(offer.actions):
+            last = position == len(offer.actions) - 1
+            with code.when(lift(1) if last else code.lt(ticket, ends[position + 1])):
+                if actions:
+                    own = code.sub(ticket, ends[position])
+                    with self.copies.source_of(node):
+                        actions[position].take(code.known(own, 0, max(actions[position].count.hi - 1, 0)))
+                self._mark(action)
+                self._tell(action.label, [pick.local for pick in action.picks])
+                self._enter(action.then, 0)
+
+    def _effect_of(self, node: Node, effect: Effect) -> None:
+        if not isinstance(effect, Change):
+            with self.copies.source_of(node):
+                self._effect(effect)
+            return
+        if is_apart(node):
+            with self.copies.reading(self.copies.shared):
+                self._effect(effect)
+            self.values.moment += 1
+        self._effect(effect)
+
+    def _effect(self, effect: Effect) -> None:
+        code, value = self.code, self.values.value
+        match effect:
+            case Assign(local, expr):
+                self.values.assign(local, value(expr))
+            case Write():
+                self._write(effect)
+            case Move(what, place, at, underneath) if what.type.is_set:
+                self.values.components(place).move_all(value(what), value(place), at, underneath)
+            case Move(what, place, at, underneath):
+                component, destination = value(what), value(place)
+                with code.when(code.le(0, component)):
+                    component = code.known(component, 0, place.type.of.size - 1)
+                    self.values.components(place).move_one(component, destination, at, underneath)
+            case Swap(one, other, at):
+                self.values.components(one).swap(value(one), value(other), at)
+            case Shuffle(place):
+                self.values.components(place).shuffle(value(place))
+            case Tell():
+                self._tell(effect)
+            case Switch():
+                self.copies.switch(effect)
+            case BeginTurn():
+                program, active = self.program, self.storage.variables[self.graph.active].read(lift(0))
+                code.emit(Turn())
+                turns = code.load(program.turns)
+                with code.when(code.eq(turns, 0)):
+                    code.put(program.first, active)
+                code.put(program.turns, code.add(turns, 1))
+
+    def _write(self, write: Write) -> None:
+        code, stored = self.code, self.storage.variables[write.variable]
+        if write.owner is None or not write.owner.type.is_set:
+            stored.write(self.values.owner(write.variable, write.owner, write.at), self._storable(write))
+            return
+        owners = self.values.value(write.owner)
+        value = code.either(code.any(owners), lambda: self._storable(write), lambda: write.variable.starts[0])
+        if isinstance(stored, Planes):
+            stored.write_all(owners, value)
+        else:
+            with code.each(owners) as owner:
+                stored.write(owner, value)
+
+    def _storable(self, write: Write) -> Value:
+        code, variable, value = self.code, write.variable, self.values.value(write.value)
+        site = FaultSite(Trouble.OUT_OF_RANGE, write.at, variable.title, span=(variable.lowest, variable.highest))
+        if variable.type.form is Form.NUMBERS:
+            floor = self.values.ranges.floor
+            allowed = (2 << (variable.highest - floor)) - (1 << (variable.lowest - floor))
+            outside = code.without(value, allowed)
+            code.require(code.eq(outside, 0), site, code.add(code.last(outside), floor))
+            return code.shift(code.both(value, allowed), floor - variable.lowest)
+        if variable.type.form is Form.THING:
+            site = FaultSite(Trouble.NONE_STORED, write.at, variable.title)
+        return value if variable.type.is_set else code.within(value, variable.lowest, variable.highest, site)
+
+    def _mark(self, reached: Action | Ending | tuple[Branch, bool]) -> None:
+        if not isinstance(reached, tuple) or reached[0].at:
+            self.program.marks.append(reached)
+            self.code.emit(Only(Extra.COVERAGE, [Mark(len(self.program.marks) - 1)]))
+
+    def _tell(self, tell: Tell, picks: Sequence[Local] = ()) -> None:
+        # The blanks are worked out in every run, so that a fault in one does not depend on who is listening.
+        filled = [self.values.value(blank) for blank in blanks(tell.text)]
+        if tell.tone is Tone.SHOW:
+            self._aside(tell.to)  # the rules say to whom, so that can be at fault too
+        with self.code.only(Extra.NARRATION):
+            self.program.tells.append(tell)
+            asides = map(self._aside, [*listeners(tell, self.graph.players), *tell.asides(), *map(use, picks)])
+            self.code.emit(Emit(len(self.program.tells) - 1, (*filled, *asides)))
+
+    def _aside(self, expr: Expr | None) -> Value:
+        return self.values.value(expr) if expr else lift(NONE)

@@ -1,0 +1,135 @@
+"""Cuts the body of a definition that calls itself into steps, so that no call stands inside an expression."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.expressions import (
+    BINDERS,
+    NO,
+    YES,
+    Expr,
+    Function,
+    Local,
+    Op,
+    as_set,
+    choose,
+    combine,
+    const,
+    test,
+    use,
+)
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.things import NUMBER
+
+
+class Go(NamedTuple):
+    to: FunctionStep
+
+
+class Fork(NamedTuple):
+    condition: Expr
+    then: FunctionStep
+    otherwise: FunctionStep
+
+
+class Invoke(NamedTuple):
+    call: Expr
+    then: FunctionStep
+
+
+class Answer:
+    """The function's result has been assigned."""
+
+
+@dataclass(eq=False)
+class FunctionStep:
+    receives: tuple[Local, Function] | None = None  # the result of the call that has just returned
+    assignments: list[tuple[Local, Expr]] = field(default_factory=list)
+    exit: Go | Fork | Invoke | Answer = field(default_factory=Answer)
+
+
+class FunctionSteps:
+    """Of one function and all that it calls."""
+
+    def __init__(self, outermost: Function) -> None:
+        self.steps: list[FunctionStep] = []
+        self.locals: dict[Local, None] = {}
+        self.firsts: dict[Function, FunctionStep] = {}
+        self.results: dict[Function, Local] = {}
+        for function in dict.fromkeys([outermost, *outermost.body.functions()]):
+            self.locals |= dict.fromkeys(function.parameters)
+            self._here = self.firsts[function] = self._step()
+            self.results[function] = self._keep(self._without_calls(function.body)).data
+
+    def _step(self) -> FunctionStep:
+        self.steps.append(FunctionStep())
+        return self.steps[-1]
+
+    def _keep(self, value: Expr, local: Local | None = None) -> Expr:
+        local = local or Local("", value.type)
+        self.locals[local] = None
+        self._here.assignments.append((local, value))
+        return use(local)
+
+    def _without_calls(self, expr: Expr) -> Expr:
+        """Adds the steps that make its calls, and gives what is then left to work out."""
+        if not expr.functions():
+            return expr
+        if expr.op in (Op.IF, Op.AND, Op.OR) and any(arg.functions() for arg in expr.args[1:]):
+            return self._either(expr)
+        if expr.op in BINDERS and expr.args[1].functions():
+            return self._for_each(expr)
+        expr = expr.with_args(*map(self._without_calls, expr.args))
+        if expr.op is not Op.CALL:
+            return expr
+        result, following = Local("", expr.type), self._step()
+        self.locals[result], following.receives = None, (result, expr.data)
+        self._here.exit, self._here = Invoke(expr, following), following
+        return use(result)
+
+    def _either(self, expr: Expr) -> Expr:
+        condition, *rest = expr.args
+        sides = {Op.IF: rest, Op.AND: [*rest, NO], Op.OR: [YES, *rest]}[expr.op]
+        result, starts, after = Local("", expr.type), (self._step(), self._step()), self._step()
+        fork = Fork(self._without_calls(condition), *starts)
+        self._here.exit = fork
+        for start, side in zip(starts, sides, strict=True):
+            self._here = start
+            self._keep(self._without_calls(side), result)
+            self._here.exit = Go(after)
+        self._here = after
+        return use(result)
+
+    def _for_each(self, expr: Expr) -> Expr:
+        among, body = expr.args
+        waiting = self._keep(self._without_calls(among))
+        if expr.op is Op.HIGHEST:
+            fault = Expr(Op.FAIL, waiting.type, data=FaultSite(Trouble.EMPTY_SET, expr.at))
+            self._keep(choose(test(Op.ANY, waiting), waiting, fault), waiting.data)
+        so_far, highest = self._keep(const(0, expr.type)), Local("", NUMBER)
+        if expr.op in (Op.HIGHEST, Op.MOST):
+            self._keep(const(-limits.LARGEST_NUMBER), highest)
+        top, each, after = self._step(), self._step(), self._step()
+        self._here.exit, top.exit, self._here = Go(top), Fork(test(Op.ANY, waiting), each, after), each
+        member = self._keep(Expr(Op.FIRST, expr.data.type, waiting))
+        self._keep(combine(Op.WITHOUT, waiting, as_set(member)), waiting.data)
+        term = self._keep(self._without_calls(body.substitute(expr.data, member)))
+        if expr.op is not Op.HIGHEST:
+            self._keep(_merged(expr, so_far, member, term, use(highest)), so_far.data)
+        if expr.op in (Op.HIGHEST, Op.MOST):
+            self._keep(combine(Op.MAX, use(highest), term), highest)
+        self._here.exit, self._here = Go(top), after
+        return use(highest) if expr.op is Op.HIGHEST else so_far
+
+
+def _merged(search: Expr, so_far: Expr, member: Expr, term: Expr, highest: Expr) -> Expr:
+    """What a search has found, with one more member."""
+    if search.op in (Op.SUM, Op.GATHER):
+        return combine(Op.ADD if search.op is Op.SUM else Op.UNION, so_far, term, search.at)
+    with_it = combine(Op.UNION, so_far, as_set(member))
+    if search.op is Op.FILTER:
+        return choose(term, with_it, so_far)
+    return choose(test(Op.LESS, highest, term), as_set(member), choose(test(Op.EQUAL, highest, term), with_it, so_far))

@@ -1,0 +1,399 @@
+"""Lays out variables and components in registers, and reads and changes them."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rulespec_interpreter.graph import limits
+from rulespec_interpreter.graph.faults import FaultSite, Trouble
+from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.stores import Holder, Store, Variable
+from rulespec_interpreter.graph.things import NONE, Form, Kind, Role, Type, members, set_of, thing, things
+from rulespec_interpreter.lowered import Register, Value
+from rulespec_interpreter.lowering.code import Code, Operand, lift
+
+_FEW_VALUES = 8
+_FEW_PLACES = 8
+_WORD_BYTES, _WORD_BITS = 8, 64
+
+
+class Storage:
+    """All the declared state."""
+
+    def __init__(self, code: Code, stores: list[Store]) -> None:
+        self.code = code
+        self.registers: list[Register] = []
+        self.registers_of: dict[Variable | Kind, list[Register]] = defaultdict(list)
+        self._bytes = 0
+        self.twins: dict[Register, Register] = {}  # copies from the previous decision, for `before`
+        self.is_looking_back = False
+        self.variables = {
+            store: Planes(self, store) if _suits_planes(store) else Array(self, store)
+            for store in stores
+            if isinstance(store, Variable)
+        }
+        kinds = dict.fromkeys(store.kind for store in stores if isinstance(store, Holder))
+        self.components = {kind: (PackedBags if _suits_packing(kind) else Components)(self, kind) for kind in kinds}
+
+    def register(self, of: Variable | Kind, name: str, lo: int, hi: int, starts: list[int]) -> Register:
+        register = Register(name, lo, hi, len(starts), tuple(starts))
+        self.registers.append(register)
+        self.registers_of[of].append(register)
+        self._bytes += register.size * _WORD_BYTES * max(math.ceil(hi.bit_length() / _WORD_BITS), 1)
+        if self._bytes > limits.STATE_BYTES:
+            at = of.at if isinstance(of, Variable) else of.holders[-1].at
+            raise limits.TooLarge("bytes in its state", limits.STATE_BYTES, at)
+        return register
+
+    def load(self, register: Register, index: Operand = 0) -> Value:
+        if self.is_looking_back:
+            if register not in self.twins:
+                name = f"before {register.name}"
+                self.twins[register] = Register(name, register.lo, register.hi, register.size, register.starts)
+            register = self.twins[register]
+        return self.code.load(register, index)
+
+    @contextmanager
+    def looking_back(self) -> Iterator[None]:
+        outer, self.is_looking_back = self.is_looking_back, True
+        yield
+        self.is_looking_back = outer
+
+
+def _suits_planes(variable: Variable) -> bool:
+    if variable.owner is None or variable.type.is_set:
+        return False
+    few = variable.highest - variable.lowest < _FEW_VALUES
+    return variable.type.form is Form.TRUTH or (few and variable.owner.role is not Role.PLAYER)
+
+
+def _suits_packing(kind: Kind) -> bool:
+    """Whether it is a large deck of few sorts, for which an entry for each component would be most of the state."""
+    are_bags = all(holder.shape != "pile" and holder.size <= limits.PLAYERS for holder in kind.holders)
+    return are_bags and len(kind.places) > _FEW_PLACES and kind.size > max(_WORD_BITS, 2 * len(kind.sorts))
+
+
+class Array:
+    """A variable with one number for each owner."""
+
+    def __init__(self, storage: Storage, variable: Variable) -> None:
+        self.storage = storage
+        lo, hi = variable.lowest, variable.highest
+        if variable.type.is_set:
+            lo, hi = 0, (2 << (hi - lo)) - 1
+        self.values = storage.register(variable, variable.title, lo, hi, list(variable.starts))
+
+    def read(self, owner: Value) -> Value:
+        return self.storage.load(self.values, owner)
+
+    def write(self, owner: Value, value: Value) -> None:
+        self.storage.code.put(self.values, value, owner)
+
+
+class Planes:
+    """A variable with few values, as one set of owners for each value but the lowest."""
+
+    def __init__(self, storage: Storage, variable: Variable) -> None:
+        self.storage, self.variable = storage, variable
+        self.everything = (1 << variable.size) - 1
+        self.planes = {
+            value: storage.register(
+                variable,
+                f"{variable.title} = {value}",
+                0,
+                self.everything,
+                [set_of(owner for owner, start in enumerate(variable.starts) if start == value)],
+            )
+            for value in range(variable.lowest + 1, variable.highest + 1)
+        }
+
+    def by_value(self) -> dict[int, Value]:
+        code = self.storage.code
+        owners = {value: self.storage.load(plane) for value, plane in self.planes.items()}
+        return {self.variable.lowest: code.without(self.everything, code.union_of(owners.values())), **owners}
+
+    def read(self, owner: Value) -> Value:
+        code, result = self.storage.code, lift(self.variable.lowest)
+        for value, plane in self.planes.items():
+            result = code.select(code.has(self.storage.load(plane), owner), value, result)
+        return result
+
+    def write(self, owner: Value, value: Value) -> None:
+        self.write_all(self.storage.code.bit(owner), value)
+
+    def write_all(self, owners: Value, value: Value) -> None:
+        code = self.storage.code
+        for held, plane in self.planes.items():
+            old = code.load(plane)
+            code.put(plane, code.select(code.eq(value, held), code.union(old, owners), code.without(old, owners)))
+
+
+class Components:
+    """Where the components of one kind are: a set for each place, and a chain from the top of each pile."""
+
+    def __init__(self, storage: Storage, kind: Kind) -> None:
+        self.storage, self.code, self.kind = storage, storage.code, kind
+        places = kind.places
+        self.limits = [holder.limit for holder, _ in places]
+        self.piles = set_of(place for place, (holder, _) in enumerate(places) if holder.shape == "pile")
+        self.where: Register | None = None
+        self.filled: Register | None = None  # the places that hold anything, so that empty spaces are found at once
+        self._lay_out([holder.starts[owner] for holder, owner in places])
+
+    def _lay_out(self, starts: list[int]) -> None:
+        storage, kind, places = self.storage, self.kind, self.kind.places
+        self.holds = storage.register(kind, f"{kind.name} places", 0, kind.everything, starts)
+        if self.piles or len(places) > _FEW_PLACES:
+            where = {component: place for place, held in enumerate(starts) for component in members(held)}
+            self.where = storage.register(
+                kind, f"{kind.name}.place", 0, len(places) - 1, [where[component] for component in range(kind.size)]
+            )
+        if self.where and any(
+            holder.size > _FEW_PLACES and holder.owner and holder.owner.board for holder in kind.holders
+        ):
+            filled = set_of(place for place, held in enumerate(starts) if held)
+            self.filled = storage.register(kind, f"{kind.name} filled places", 0, (1 << len(places)) - 1, [filled])
+        if self.piles:
+            tops, unders = [NONE] * len(places), [NONE] * kind.size
+            for place in members(self.piles):
+                for component in members(starts[place]):
+                    unders[component], tops[place] = tops[place], component
+            self.tops = storage.register(kind, f"{kind.name} tops", NONE, kind.size - 1, tops)
+            self.unders = storage.register(kind, f"{kind.name}.under", NONE, kind.size - 1, unders)
+
+    def contents(self, place: Operand) -> Value:
+        return self.storage.load(self.holds, place)
+
+    def filled_owners(self, holder: Holder) -> Value:
+        assert self.filled
+        return self.code.shift(self.storage.load(self.filled), -holder.first_place, (1 << holder.size) - 1)
+
+    def _set_contents(self, place: Value, held: Value, surely_filled: bool = False) -> None:
+        code = self.code
+        code.put(self.holds, held, place)
+        if self.filled:
+            filled, bit = code.load(self.filled), code.bit(place)
+            is_filled = lift(1) if surely_filled else code.any(held)
+            code.put(self.filled, code.select(is_filled, code.union(filled, bit), code.without(filled, bit)))
+
+    def place_of(self, component: Value) -> Value:
+        if self.where:
+            return self.storage.load(self.where, component)
+        found = lift(0)
+        for place in range(1, self.holds.size):
+            found = self.code.select(self.code.has(self.contents(place), component), place, found)
+        return found
+
+    def top(self, place: Value) -> Value:
+        return self.storage.load(self.tops, place) if self.piles else lift(NONE)
+
+    def under(self, component: Value) -> Value:
+        return self.storage.load(self.unders, component) if self.piles else lift(NONE)
+
+    @contextmanager
+    def downward(self, start: Value) -> Iterator[Value]:
+        """Runs the body for a component, if there is one, and for each beneath it."""
+        code = self.code
+        cursor = code.variable(start, NONE, self.kind.size - 1)
+        with code.loop():
+            code.leave_if(code.eq(code.load(cursor), NONE))
+            component = code.known(code.load(cursor), 0, self.kind.size - 1)
+            code.put(cursor, self.under(component))
+            yield component
+
+    def outside_slots(self) -> Value:
+        """At least all that can share a place with another."""
+        others = [place for place, (holder, _) in enumerate(self.kind.places) if holder.shape != "slot"]
+        return (
+            self.code.union_of(map(self.contents, others)) if len(others) <= _FEW_PLACES else lift(self.kind.everything)
+        )
+
+    def ordered(self, place: Value) -> Value:
+        """Those that lie in order, over the shuffled remainder of a pile."""
+        code = self.code
+        if not self._may_be_pile(place):
+            return lift(0)
+        found = code.variable(0, 0, self.kind.everything)
+        with self.downward(self.top(place)) as component:
+            code.put(found, code.union(code.load(found), code.bit(component)))
+        return code.load(found)
+
+    @contextmanager
+    def each_place(self) -> Iterator[Value]:
+        """Runs the body for each place in turn, or at least for each that holds anything."""
+        with (
+            self.code.each(self.code.load(self.filled))
+            if self.filled
+            else self.code.counting(len(self.limits)) as place
+        ):
+            yield place
+
+    def holding_components(self) -> list[tuple[Register, Type]]:
+        """The registers whose values are components, or sets of them."""
+        chains = [self.tops, self.unders] if self.piles else []
+        return [(self.holds, things(self.kind)), *((register, thing(self.kind)) for register in chains)]
+
+    def by_component(self) -> list[Register]:
+        """The registers that have an entry for each component."""
+        return [*filter(None, [self.where]), *([self.unders] if self.piles else [])]
+
+    def above(self, component: Value) -> Value:
+        code = self.code
+        found = code.variable(0, 0, self.kind.everything)
+        with self.downward(self.top(self.place_of(component))) as higher:
+            code.leave_if(code.eq(higher, component))
+            code.put(found, code.union(code.load(found), code.bit(higher)))
+        return code.load(found)
+
+    def _may_be_pile(self, place: Value) -> bool:
+        return bool(self.piles >> place.lo & ((2 << (place.hi - place.lo)) - 1))
+
+    def move_one(self, component: Value, place: Value, at: Span, underneath: bool = False) -> None:
+        if not self.where:
+            self.move_all(self.code.bit(component), place, at)
+            return
+        self._relocate(component, place, at, underneath)
+        self._require_room(place, at)
+
+    def move_all(self, moving: Value, place: Value, at: Span, underneath: bool = False) -> None:
+        code = self.code
+        if not self.where:
+            for source in range(self.holds.size):
+                code.put(self.holds, code.without(self.contents(source), moving), source)
+            code.put(self.holds, code.union(self.contents(place), moving), place)
+        elif not self._may_be_pile(place):
+            with code.each(moving) as component:
+                self._relocate(component, place, at, underneath)
+        else:
+            waiting = code.variable(moving, 0, self.kind.everything)
+            with code.loop():
+                left = code.load(waiting)
+                code.leave_if(code.eq(left, 0))
+                component = self._next_to_move(left, underneath)
+                code.put(waiting, code.without(left, code.bit(component)))
+                self._relocate(component, place, at, underneath)
+        self._require_room(place, at)
+
+    def _next_to_move(self, waiting: Value, underneath: bool) -> Value:
+        """To keep their order, components go on top of a pile lowest first, and under it highest first."""
+        code = self.code
+        some = code.lowest(waiting)
+        chosen = code.variable(some, 0, self.kind.size - 1)
+        with self.downward(self.top(self.place_of(some))) as component:
+            code.put(chosen, code.select(code.has(waiting, component), component, code.load(chosen)))
+            if underneath:
+                code.leave_if(code.has(waiting, component))
+        return code.load(chosen)
+
+    def _relocate(self, component: Value, place: Value, at: Span, underneath: bool) -> None:
+        assert self.where
+        code, source, bit = self.code, self.place_of(component), self.code.bit(component)
+        if self.piles:
+            self._unlink(component, source)
+        self._set_contents(source, code.without(self.contents(source), bit))
+        if self._may_be_pile(place):
+            with code.when(code.has(self.piles, place)):
+                if underneath:
+                    self._link_at_bottom(component, place, at)
+                else:
+                    code.put(self.unders, self.top(place), component)
+                    code.put(self.tops, component, place)
+        self._set_contents(place, code.union(self.contents(place), bit), surely_filled=True)
+        code.put(self.where, place, component)
+
+    def _unlink(self, component: Value, source: Value) -> None:
+        code, beneath, top = self.code, self.under(component), self.top(source)
+        on_top = code.eq(top, component)
+        code.put(self.tops, code.select(on_top, beneath, top), source)
+        with self.downward(code.select(on_top, NONE, top)) as higher:
+            below = self.under(higher)
+            code.put(self.unders, code.select(code.eq(below, component), beneath, below), higher)
+        code.put(self.unders, NONE, component)
+
+    def _link_at_bottom(self, component: Value, place: Value, at: Span) -> None:
+        code = self.code
+        shuffled = code.variable(self.contents(place), 0, self.kind.everything)
+        bottom = code.variable(NONE, NONE, self.kind.size - 1)
+        with self.downward(self.top(place)) as lower:
+            code.put(shuffled, code.without(code.load(shuffled), code.bit(lower)))
+            code.put(bottom, lower)
+        code.require(code.eq(code.load(shuffled), 0), FaultSite(Trouble.UNDER_SHUFFLED, at, kind=self.kind), place)
+        lowest = code.load(bottom)
+        with code.when(code.eq(lowest, NONE)):
+            code.put(self.tops, component, place)
+        with code.when(code.ne(lowest, NONE)):
+            code.put(self.unders, component, code.max(lowest, 0))
+
+    def _require_room(self, place: Value, at: Span) -> None:
+        code = self.code
+        fits = code.le(code.count(self.contents(place)), code.table(self.limits, place))
+        code.require(fits, FaultSite(Trouble.FULL, at, kind=self.kind), place)
+
+    def shuffle(self, place: Value) -> None:
+        if self._may_be_pile(place):
+            with self.downward(self.top(place)) as component:
+                self.code.put(self.unders, NONE, component)
+            self.code.put(self.tops, NONE, place)
+
+    def swap(self, one: Value, other: Value, at: Span) -> None:
+        code = self.code
+        held, tops = (self.contents(one), self.contents(other)), (self.top(one), self.top(other))
+        for place, source in ((one, 1), (other, 0)):
+            self._set_contents(place, held[source])
+            if self.piles:
+                code.put(self.tops, tops[source], place)
+        for place in (one, other):
+            if self.where:
+                with code.each(self.contents(place)) as component:
+                    code.put(self.where, place, component)
+            if self.piles:
+                with code.when(code.negate(code.has(self.piles, place))), self.downward(self.top(place)) as component:
+                    code.put(self.unders, NONE, component)
+                    code.put(self.tops, NONE, place)
+            self._require_room(place, at)
+
+
+class PackedBags(Components):
+    """Bags and slots, as a set for each binary digit of a place's number: those components whose place has it."""
+
+    def _lay_out(self, starts: list[int]) -> None:
+        digits = [
+            sum(held for place, held in enumerate(starts) if place >> digit & 1)
+            for digit in range((len(starts) - 1).bit_length())
+        ]
+        self.holds = self.storage.register(self.kind, f"{self.kind.name} place digits", 0, self.kind.everything, digits)
+
+    def contents(self, place: Operand) -> Value:
+        code, found = self.code, lift(self.kind.everything)
+        for digit in range(self.holds.size):
+            inside = code.both(found, self.storage.load(self.holds, digit))
+            outside = code.op("xor", (found, inside), 0, self.kind.everything)
+            found = code.select(code.has(place, digit), inside, outside)
+        return found
+
+    def place_of(self, component: Value) -> Value:
+        code = self.code
+        digits = (code.has(self.storage.load(self.holds, digit), component) for digit in range(self.holds.size))
+        place = code.union_of(code.shift(is_set, digit) for digit, is_set in enumerate(digits))
+        return code.known(place, 0, len(self.limits) - 1)
+
+    def move_all(self, moving: Value, place: Value, at: Span, underneath: bool = False) -> None:
+        self._put(moving, place)
+        self._require_room(place, at)
+
+    def swap(self, one: Value, other: Value, at: Span) -> None:
+        held = self.contents(one), self.contents(other)
+        self._put(held[1], one)
+        self._put(held[0], other)
+        for place in (one, other):
+            self._require_room(place, at)
+
+    def _put(self, moving: Value, place: Value) -> None:
+        code = self.code
+        for digit in range(self.holds.size):
+            with_them = code.union(code.load(self.holds, digit), moving)
+            without_them = code.op("xor", (with_them, moving), 0, self.kind.everything)
+            code.put(self.holds, code.select(code.has(place, digit), with_them, without_them), digit)

@@ -1,0 +1,1 @@
+"""A game that is ready to run, on either back end."""

@@ -1,0 +1,1 @@
+"""Who may know what, and the passes that write this into the graph."""

@@ -1,0 +1,1 @@
+"""The Python interface to one game: its states, choices, views and story."""

@@ -1,0 +1,85 @@
+"""Keeps the labels of a decision's choices apart."""
+
+from __future__ import annotations
+
+from collections import Counter
+from itertools import pairwise, takewhile
+
+from rulespec.language.wording import LIST
+from rulespec_interpreter.graph.expressions import Expr, Op
+from rulespec_interpreter.graph.nodes import Action, Offer, Tell
+from rulespec_interpreter.graph.things import Form, Type
+
+_JOINTS = [", ", "and"]
+_WORDS_FOR_NO_THING = ["none", "nothing", "nobody"]
+
+
+def numbered(labels: list[str]) -> list[str]:
+    """Tells equal labels apart: `pawn`, `pawn (2)`."""
+    taken, copies, unique = set(labels), Counter[str](), []
+    for label in labels:
+        copies[label] += 1
+        while copies[label] > 1 and f"{label} ({copies[label]})" in taken:
+            copies[label] += 1
+        unique.append(label if copies[label] == 1 else f"{label} ({copies[label]})")
+    return unique
+
+
+def own_labels(offer: Offer) -> set[Tell]:
+    """The labels that surely differ for each choice, so that one choice can be named without naming them all."""
+    starts = [_start(action) for action in offer.actions]
+    shared = {
+        start
+        for one, other in pairwise(sorted(starts))
+        if other.startswith(one)
+        for start in starts
+        if start.startswith(one)
+    }
+    return {
+        action.label
+        for action, start in zip(offer.actions, starts, strict=True)
+        if start not in shared and _spells_out_picks(action)
+    }
+
+
+def _start(action: Action) -> str:
+    """The words with which each of an action's labels begins. A line break marks that no more follow."""
+    text = action.label.text
+    fixed = list(takewhile(lambda part: isinstance(part, str) and part is not LIST, text))
+    words = "".join(map(str, fixed))
+    if len(fixed) == len(text):
+        return words.strip() + "\n"
+    # A space at the end is dropped if nothing follows it, which only a list can bring about.
+    return words.strip() if any(part is LIST for part in text) else words.lstrip()
+
+
+def _spells_out_picks(action: Action) -> bool:
+    """Whether the picks can be read back from a label: each is named, and words show where each name ends."""
+    unnamed, text = {pick.local for pick in action.picks}, action.label.text
+    for part, following in zip(text, [*text[1:], None], strict=False):
+        if unnamed and part is LIST:
+            return False
+        if unnamed and isinstance(part, Expr):
+            if isinstance(following, Expr) or not _can_be_read(part.type, following):
+                return False
+            if part.op is Op.LOCAL:
+                unnamed.discard(part.data)
+    return not unnamed
+
+
+def _can_be_read(type: Type, following: str | None) -> bool:
+    """Whether no two values are named alike, nor the name of one like that of another and the words that follow."""
+    if type.form is Form.PLACE or following == "":
+        return False
+    names = [*type.kind.names, *_WORDS_FOR_NO_THING] if type.kind else [*"-0123456789", "yes", *_WORDS_FOR_NO_THING]
+    if len(set(map(str.casefold, names))) < len(names):
+        return False
+    if type.is_set:
+        if any("," in name or "and" in name.split() for name in names):
+            return False
+        names += [*_JOINTS, *(f"{name}," for name in names)]
+    if following is None:
+        return True
+    mark = (following.split() or [following])[0]
+    starts = tuple(following[:length] for length in range(1, len(following) + 1))
+    return not any(mark in name or name.endswith(starts) for name in names)
