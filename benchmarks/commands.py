@@ -139,7 +139,6 @@ def python():
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    os.environ["PYTHONPATH"] = str(ROOT)
     parts = {part.__name__: part for part in (games, matches, python)}
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)

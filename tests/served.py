@@ -1,7 +1,6 @@
 """Runs `rulespec serve` on loopback, and talks to it as a page does."""
 
 import json
-import os
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -26,7 +25,6 @@ class Server(ExitStack):
         self.process = subprocess.Popen(
             [*command, "--pause", "0", "--json"],
             cwd=folder,
-            env={**os.environ, "PYTHONPATH": str(ROOT)},
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if quiet else None,
             text=True,

@@ -90,7 +90,7 @@ def test_pickles_work_in_another_process(tmp_path):
         "pickle.dump([what_follows(*one) for one in pickle.load(sys.stdin.buffer)], sys.stdout.buffer)"
     )
     here = Path(__file__).parent
-    variables = os.environ | {"PYTHONPATH": os.pathsep.join([str(here), str(here.parent)])}
+    variables = os.environ | {"PYTHONPATH": os.pathsep.join([str(here), *sys.path])}
     done = subprocess.run(
         [sys.executable, "-c", program], input=pickle.dumps(sent), stdout=subprocess.PIPE, cwd=tmp_path, env=variables
     )

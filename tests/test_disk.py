@@ -4,14 +4,12 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 from rulespec.disk import FileInUse, locked, replacing
 from rulespec.errors import UsageError
 
-ENVIRONMENT = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[1])}
 WRITER = """
 from pathlib import Path
 from rulespec.disk import locked, replacing
@@ -30,7 +28,7 @@ def write(path, text):
 @pytest.mark.parametrize("is_killed", [True, False])
 def test_the_next_write_clears_up_after_a_killed_process_and_not_after_a_living_one(tmp_path, is_killed):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-c", WRITER], cwd=tmp_path, env=ENVIRONMENT, **pipes) as writer:
+    with subprocess.Popen([sys.executable, "-c", WRITER], cwd=tmp_path, **pipes) as writer:
         writer.stdout.readline()
         write(tmp_path / "mine", "one")
         with pytest.raises(FileInUse), locked(tmp_path / "theirs", wait=0):
@@ -69,7 +67,6 @@ def test_a_full_disk_leaves_no_half_file(tmp_path, command):
     done = subprocess.run(
         [sys.executable, "-B", "-m", "rulespec", *command],
         cwd=tmp_path,
-        env=ENVIRONMENT,
         capture_output=True,
         text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),

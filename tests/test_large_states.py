@@ -1,9 +1,7 @@
 """A state past the limit in bytes is refused, and one within it needs no large stack."""
 
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -60,7 +58,6 @@ def test_a_state_just_within_the_limit_runs_on_a_small_stack(rules_file, tmp_pat
         capture_output=True,
         text=True,
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])},
     )
     assert done.returncode == 0, done.stderr
     assert "everything checked is proved" in done.stdout and done.stdout.endswith("turns: 3 3\n")

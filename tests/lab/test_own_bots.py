@@ -1,10 +1,8 @@
 """A user's bot is code with bugs of its own."""
 
-import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 from lab_runs import ask
 
@@ -34,7 +32,6 @@ def test_ctrl_c_gets_past_a_bot_that_never_returns(tmp_path):
     spec = bot(tmp_path, "print('stuck', flush=True); time.sleep(1000)")
     with subprocess.Popen(
         [sys.executable, "-m", "rulespec", "playtest", "tic_tac_toe", "--bots", spec, "--games", "1"],
-        env={**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])},
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:

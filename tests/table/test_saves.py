@@ -108,7 +108,6 @@ def test_an_interruption_saves(tmp_path, name):
     with subprocess.Popen(
         [sys.executable, "-u", "-m", "rulespec", "play", "tic_tac_toe", "--seats", "human"],
         cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(ROOT)},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
