@@ -63,4 +63,5 @@ def play_merged_beside(merged, apart, dice, steps):
         if offered[ticket][0] == "fault":
             return
         alike = [number for number, one in enumerate(every) if one == offered[ticket]]
-        ours, theirs = machine.after(ours, ticket), apart.machine.after(theirs, dice.choice(alike))
+        ours = machine.after(ours, ticket)
+        theirs = apart.machine.after(theirs, dice.choice(alike)) if is_renumbered else ours

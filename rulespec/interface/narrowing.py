@@ -122,7 +122,7 @@ class ChoiceRange:
     def picking(self, value: int, is_exact: bool = True) -> ChoiceRange | None:
         """With one of the `values`. A subset is closed once it can take no more."""
         assert self.pick
-        if not self.pick.sizes and self.made + 1 == len(self.action.picks) and self._is_free:
+        if not self.pick.sizes and self.made + 1 == len(self.action.picks) and self._is_free and self._is_in_order:
             earlier = (self._distinct(self._among) & self._bit(value) - 1).bit_count()
             return ChoiceRange(self._catalogue, self.span[earlier : earlier + 1], self.made + 1)
         if not self.pick.sizes:
@@ -166,6 +166,14 @@ class ChoiceRange:
         subsets = (self._catalogue[index].picks[self.made] for index in self.span)
         return [subset for subset in subsets if subset & self.held == self.held]
 
+    @property
+    def _is_in_order(self) -> bool:
+        """Whether the tickets run in the order of the next pick's values."""
+        assert self.pick
+        machine = self._catalogue.state.game.machine
+        merge = machine.lowering.equal_copies.merges.get(self.pick)
+        return self.pick not in machine.program.numbered_by_offset and not (merge and merge.runs_by_place)
+
     def _put_in_order(self) -> None:
-        if self.pick in self._catalogue.state.game.machine.program.numbered_by_offset:
+        if not self._is_in_order:
             self._catalogue.sort(self.span)

@@ -17,7 +17,6 @@ define:
   player.score: sum(c.points for c in player.deck + player.hand + player.played + player.discards)
 state:
   supply: bag of cards = cards
-  trash: bag of cards
   player.deck: {holds: bag of cards, seen_by: nobody}
   player.hand: {holds: bag of cards, seen_by: player}
   player.played: bag of cards

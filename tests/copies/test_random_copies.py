@@ -138,8 +138,10 @@ def narrowed(run):
     """The tickets that can be reached a pick, or a member, at a time."""
     if run.pick is None:
         return {choice.ticket for choice in run.choices()}
-    onward = [run.closed(), *map(run.picking, run.values())]
-    return set().union(*(narrowed(one) for one in onward if one))
+    onward = {value: run.picking(value) for value in run.values()}
+    for value, one in onward.items() if not run.pick.sizes else ():
+        assert {choice.picks[run.made] for choice in one.choices()} == {value}
+    return set().union(*(narrowed(one) for one in [run.closed(), *onward.values()] if one))
 
 
 @pytest.mark.parametrize("seed", range(GAMES))

@@ -11,10 +11,11 @@ from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.nodes import Action, Pick
 from rulespec_interpreter.lowered import Register, Value
 from rulespec_interpreter.lowering.code import lift
-from rulespec_interpreter.lowering.copies import distinct
+from rulespec_interpreter.lowering.copies import distinct, find_by_place
 from rulespec_interpreter.lowering.equal_copies import Merge
 from rulespec_interpreter.lowering.moves import moves_by_offset
 from rulespec_interpreter.lowering.multisets import Multisets, takes_the_lowest
+from rulespec_interpreter.lowering.storage import Components
 from rulespec_interpreter.lowering.subsets import PLENTY, Subsets
 from rulespec_interpreter.lowering.values import Values
 
@@ -57,7 +58,7 @@ class Choices:
                 return ways.nth(code.div(ticket, each)) + others.nth(code.mod(ticket, each))
 
             return Ways(code.min(code.mul(ways.count, others.count), PLENTY), nth)
-        if ways.members and len(rest) == 1 and rest[0].sizes is None:
+        if ways.members and len(rest) == 1 and rest[0].sizes is None and not self._running_by_place(rest[0]):
             moves = moves_by_offset(self.values, first.local, ways.members, rest[0].among)
             if moves:
                 self.numbered_by_offset.add(first)
@@ -68,6 +69,9 @@ class Choices:
         sets_apart = pick in self._merges and earlier in self._merges[pick].by_references
         return sets_apart or any(earlier in expr.free for expr in pick.inputs())
 
+    def _running_by_place(self, pick: Pick) -> Components | None:
+        return self.values.components(pick.among) if pick in self._merges and self._merges[pick].runs_by_place else None
+
     def _distinct(self, pick: Pick, among: Value) -> Value:
         merge = self._merges.get(pick)
         return among if merge is None else distinct(self.values, pick.local.type.of, merge, among)
@@ -76,6 +80,10 @@ class Choices:
         code, among = self.code, self._given(allowed, pick.among, 0)
         if pick.sizes is None:
             among = self._distinct(pick, among)
+            if components := self._running_by_place(pick):
+                return Ways(
+                    code.count(among), lambda k: [find_by_place(components, among, k, lambda _: lift(1))[0]], among
+                )
             return Ways(code.count(among), lambda k: [self.values.member(code.nth(among, k), pick.local.type)], among)
         sizes = self._given(allowed, pick.sizes[0], 1), self._given(allowed, pick.sizes[1], 0)
         if pick.condition:
@@ -143,7 +151,9 @@ class Choices:
 
         count = code.min(values.fold(among, first.local, second.among, count_row, code.add, 0), PLENTY)
 
-        def nth(ticket: Value) -> list[Value]:
+        def find_row(ticket: Value) -> tuple[Value, Value]:
+            if components := self._running_by_place(first):
+                return find_by_place(components, among, ticket, lambda one: code.count(code.load(rows, one)))
             left, waiting = code.variable(ticket, 0, ticket.hi), code.variable(among, 0, among.mask)
             with code.loop():
                 remaining = code.load(waiting)
@@ -151,8 +161,11 @@ class Choices:
                 code.leave_if(code.lt(code.load(left), here))
                 code.put(left, code.sub(code.load(left), here))
                 code.put(waiting, code.op("rest", (remaining,), 0, remaining.hi))
-            position = code.lowest(code.both(code.load(waiting), among.mask))
-            following = code.nth(code.load(rows, position), code.load(left))
+            return code.lowest(code.both(code.load(waiting), among.mask)), code.load(left)
+
+        def nth(ticket: Value) -> list[Value]:
+            position, left = find_row(ticket)
+            following = code.nth(code.load(rows, position), left)
             return [values.member(position, first.local.type), values.member(following, second.local.type)]
 
         return Ways(count, nth)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 
 from rulespec_interpreter.analysis.identities import Reference
@@ -12,6 +12,7 @@ from rulespec_interpreter.graph.things import Kind
 from rulespec_interpreter.lowered import Emit, Statement, Value
 from rulespec_interpreter.lowering.code import Code, lift
 from rulespec_interpreter.lowering.equal_copies import EqualCopies, Merge
+from rulespec_interpreter.lowering.storage import Components
 from rulespec_interpreter.lowering.values import Values
 
 
@@ -66,6 +67,27 @@ def distinct(values: Values, kind: Kind, merge: Merge, among: Value) -> Value:
         code.put(found, code.union_of([code.load(found), ordered, _firsts(values, kind, merge, group)]))
         code.put(waiting, code.without(left, code.union(group, ordered)))
     return code.load(found)
+
+
+def find_by_place(
+    components: Components, among: Value, ticket: Value, tickets_of: Callable[[Value], Value]
+) -> tuple[Value, Value]:
+    """The member that has a ticket, where they take theirs from place to place, and which of its own that is."""
+    code, used = components.code, components.used_places()
+    left = code.variable(ticket, 0, ticket.hi)
+    places, here = code.variable(used, 0, used.mask), code.variable(0, 0, among.mask)
+    with code.loop():
+        with code.loop():
+            code.leave_if(code.any(code.load(here)))
+            coming = code.load(places)
+            code.put(here, code.both(among, components.contents(code.lowest(coming))))
+            code.put(places, code.op("rest", (coming,), 0, coming.hi))
+        members = code.load(here)
+        tickets = tickets_of(code.lowest(members))
+        code.leave_if(code.lt(code.load(left), tickets))
+        code.put(left, code.sub(code.load(left), tickets))
+        code.put(here, code.op("rest", (members,), 0, members.hi))
+    return code.lowest(code.both(code.load(here), among.mask)), code.load(left)
 
 
 def offered_question(values: Values, found: EqualCopies, node: Node, pick: Pick | None) -> list[Statement]:

@@ -43,6 +43,7 @@ class Merge(NamedTuple):
     by_place: bool = False
     by_references: tuple[Reference, ...] = ()
     in_sight: Formula | None = None  # whether the chooser sees a copy; merging unseen ones would show their sorts
+    runs_by_place: bool = False  # its tickets go from place to place, and so need no renumbering
 
     def most_groups(self, kind: Kind) -> int:
         """Of equal copies."""
@@ -154,20 +155,31 @@ class _OneKind:
     def _renumbering(self) -> Renumbering:
         renumbering = Renumbering(self.variables, self.locals)
         for one in self.of_copies:
+            if self._runs_by_place(one):
+                continue
             if not self._is_from_one_bag(one):
                 renumbering.always_at.add(one.node)
             elif one.pick in self.exact_picks and self._held_at(one.node):
                 renumbering.if_held_in.setdefault(one.node, []).extend(self._holders(one.places))
         return renumbering
 
+    def _runs_by_place(self, one: _Offered) -> bool:
+        """Whether place and sort alone put the choices in order, as they do for pieces on a board."""
+        is_plain = not self._has_pile(one.places) and not self._setting_apart(one) and not self._is_blind(one)
+        are_single = not any(pick.sizes for pick in one.action.picks)
+        return bool(one.offer.actor) and is_plain and are_single and not self._is_from_one_bag(one)
+
     def _merge(self, one: _Offered) -> Merge:
+        by_place = not self._is_from_one_bag(one)
+        return Merge(by_place, self._setting_apart(one), self._in_sight(one), self._runs_by_place(one))
+
+    def _setting_apart(self, one: _Offered) -> tuple[Reference, ...]:
         earlier = [
             pick.local
             for pick in one.action.picks[: one.action.picks.index(one.pick)]
             if pick in self.exact_picks and self._may_overlap(_places(pick.among, one.action), one.places)
         ]
-        held = (*self._held_at(one.node), *earlier) if one.pick in self.exact_picks else ()
-        return Merge(not self._is_from_one_bag(one), held, self._in_sight(one))
+        return (*self._held_at(one.node), *earlier) if one.pick in self.exact_picks else ()
 
     def _in_sight(self, one: _Offered) -> Formula | None:
         if not one.offer.actor or not any(holder.seen_by for holder in self._holders(one.places)):

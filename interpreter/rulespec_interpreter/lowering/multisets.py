@@ -4,12 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import comb
 
 from rulespec_interpreter.lowered import Register, Value
 from rulespec_interpreter.lowering.code import Code, Operand, lift
 from rulespec_interpreter.lowering.subsets import PLENTY
 
 _MOST_UNROLLED_SIZES = 5
+
+
+class _Row:
+    """A count for each size of subset. A few have a register each, which is faster than an array."""
+
+    def __init__(self, code: Code, largest: int, for_no_members: int) -> None:
+        self._code, is_array = code, largest > _MOST_UNROLLED_SIZES
+        self._array = Register("ways", 0, PLENTY, size=largest + 1) if is_array else None
+        self._each = [Register("ways", 0, PLENTY) for _ in range(0 if is_array else largest + 1)]
+        self[lift(0)] = lift(for_no_members)
+
+    def __getitem__(self, size: Value) -> Value:
+        return self._code.load(self._array, size) if self._array else self._code.load(self._each[size.lo])
+
+    def __setitem__(self, size: Value, ways: Value) -> None:
+        if self._array:
+            self._code.put(self._array, ways, size)
+        else:
+            self._code.put(self._each[size.lo], ways)
 
 
 class Multisets:
@@ -24,10 +44,11 @@ class Multisets:
         self._largest, self._most_runs = max(self._most.hi, 0), most_runs
         self._table = Register("ways", 0, PLENTY, size=(most_runs + 1) * (self._largest + 1))
         self._runs = code.known(code.count(firsts), 0, most_runs)
-        self._fill_table()
-        total = code.variable(0, 0, PLENTY)
-        with self._sizes(self._least) as size:
-            code.put(total, code.min(code.add(code.load(total), self._ways(self._runs, size)), PLENTY))
+        ways = self._fill_table()
+        total = code.variable(code.both(code.eq(self._least, 0), code.le(0, self._most)), 0, PLENTY)
+        for size in self._each_size():
+            allowed = code.select(code.both(code.le(self._least, size), code.le(size, self._most)), ways[size], 0)
+            code.put(total, code.min(code.add(code.load(total), allowed), PLENTY))
         self._count = code.load(total)
 
     def _entry(self, runs: Operand, size: Value) -> Value:
@@ -56,21 +77,19 @@ class Multisets:
         with self._sizes(lift(1)) as step:
             yield self.code.known(self.code.add(self.code.sub(self._most, step), 1), 1, self._largest)
 
-    def _fill_table(self) -> None:
+    def _fill_table(self) -> _Row:
         """Goes up through the members, with the ways so far for each size, and those that take the latest member."""
         code = self.code
-        ways, taking = (Register(name, 0, PLENTY, size=self._largest + 1) for name in ("ways", "taking"))
-        code.put(ways, 1, 0)
-        code.put(taking, 0, 0)
+        ways, taking = _Row(code, self._largest, for_no_members=1), _Row(code, self._largest, for_no_members=0)
         for size in self._each_size():
-            code.put(ways, 0, size)
-            code.put(taking, 0, size)
+            ways[size] = taking[size] = lift(0)
         runs = code.variable(0, 0, self._most_runs)
+        can_be_plenty = comb(self.among.mask.bit_count() + self._largest, self._largest) > PLENTY
 
         def note_row() -> None:
             code.put(self._table, 1, self._entry(code.load(runs), lift(0)))
             for size in self._each_size():
-                code.put(self._table, code.load(ways, size), self._entry(code.load(runs), size))
+                code.put(self._table, ways[size], self._entry(code.load(runs), size))
 
         with code.each(self.among) as member:
             is_first = code.has(self._firsts, member)
@@ -79,10 +98,11 @@ class Multisets:
                 code.put(runs, code.add(code.load(runs), 1))
             for size in self._each_size():
                 smaller = code.sub(size, 1)
-                taken = code.select(is_first, code.load(ways, smaller), code.load(taking, smaller))
-                code.put(taking, taken, size)
-                code.put(ways, code.min(code.add(code.load(ways, size), taken), PLENTY), size)
+                taking[size] = code.select(is_first, ways[smaller], taking[smaller])
+                more = code.add(ways[size], taking[size])
+                ways[size] = code.min(more, PLENTY) if can_be_plenty else code.known(more, 0, PLENTY)
         note_row()
+        return ways
 
     def count(self) -> Value:
         return self._count

@@ -111,7 +111,7 @@ class Renumberer:
         if components is None:
             self._number_loose(copies, code.load(all_held))
             return
-        with code.when(code.any(copies)), components.each_place() as place:
+        with code.when(code.any(copies)), code.each(components.used_places()) as place:
             loose = code.without(code.both(components.contents(place), copies), components.ordered(place))
             self._number_loose(loose, code.load(all_held))
             if components.piles:
@@ -125,7 +125,7 @@ class Renumberer:
             return lift(0)
         found, so_far = code.variable(0, 0, kind.everything), code.variable(0, 0, kind.everything)
         followers = sum(sort & sort - 1 for sort in kind.sorts)
-        with components.each_place() as place:
+        with code.each(components.used_places()) as place:
             passed = code.union(code.load(so_far), components.contents(place))
             code.put(so_far, passed)
             ahead = code.without(code.both(passed, followers), code.shift(passed, 1, kind.everything))

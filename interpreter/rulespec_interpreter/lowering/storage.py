@@ -221,15 +221,9 @@ class Components:
             code.put(found, code.union(code.load(found), code.bit(component)))
         return code.load(found)
 
-    @contextmanager
-    def each_place(self) -> Iterator[Value]:
-        """Runs the body for each place in turn, or at least for each that holds anything."""
-        with (
-            self.code.each(self.code.load(self.filled))
-            if self.filled
-            else self.code.counting(len(self.limits)) as place
-        ):
-            yield place
+    def used_places(self) -> Value:
+        """At least those that hold anything."""
+        return self.code.load(self.filled) if self.filled else lift((1 << len(self.limits)) - 1)
 
     def holding_components(self) -> list[tuple[Register, Type]]:
         """The registers whose values are components, or sets of them."""
