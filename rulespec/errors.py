@@ -30,9 +30,11 @@ class Diagnostic:
 
     def excerpt(self) -> tuple[str, str]:
         """The quoted line, shortened if it is long, and the underline that goes beneath it."""
-        start, quote = self.column - 1, self.quote
+        start = self.column - 1
+        quote = self.quote
         if start > _WIDEST_QUOTE - 20 and len(quote) > _WIDEST_QUOTE:
-            quote, start = "..." + quote[start - 40 :], 43
+            quote = "..." + quote[start - 40 :]
+            start = 43
         if len(quote) > _WIDEST_QUOTE:
             quote = quote[: _WIDEST_QUOTE - 3] + "..."
         return quote, " " * cell_len(quote[:start]) + "^" * max(cell_len(quote[start : start + self.length]), 1)

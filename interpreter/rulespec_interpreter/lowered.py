@@ -64,7 +64,10 @@ class Value:
     __slots__ = ("args", "data", "hi", "lo", "mask", "op")
 
     def __init__(self, op: str, args: tuple[Value, ...], lo: int, hi: int, mask: int = -1, data: Any = None) -> None:
-        self.op, self.args, self.lo, self.data = op, args, lo, data
+        self.op = op
+        self.args = args
+        self.lo = lo
+        self.data = data
         self.mask = mask & ((1 << hi.bit_length()) - 1) if lo >= 0 else -1
         self.hi = min(hi, self.mask) if lo >= 0 else hi
 

@@ -38,7 +38,10 @@ class Bot:
     """Stands between a match and the part that thinks, which learns only what its seat sees and hears."""
 
     def __init__(self, spec: str, game: Game, seat: int, seed: int) -> None:
-        self.spec, self.game, self.seat, self.seed = spec, game, seat, seed
+        self.spec = spec
+        self.game = game
+        self.seat = seat
+        self.seed = seed
         self._runner: GameRunner | None = None
         self._followed: list[int] | None = None
         self._lock = threading.RLock()
@@ -74,7 +77,8 @@ class Bot:
             return self._think(history).samples(self.seat)
 
     def _think(self, history: Sequence[Choice]) -> GameRunner:
-        runner, tickets = self._ready(), [choice.ticket for choice in history]
+        runner = self._ready()
+        tickets = [choice.ticket for choice in history]
         followed = self._followed
         self._followed = None  # in case this run is interrupted
         if followed is None or followed != tickets[: len(followed)]:

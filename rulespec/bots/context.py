@@ -73,7 +73,9 @@ def play(
     """Makes a choice, and plays on at random. The arguments are those of `AdvanceCall`."""
     run = context.run
     run.ticket, run.listener = ticket, NO_LISTENER
-    run.steps, run.max_tickets, run.max_turns = steps, max_tickets, max_turns
+    run.steps = steps
+    run.max_tickets = max_tickets
+    run.max_turns = max_turns
     status = context.advance(source, target, run)
     context.work += steps - run.steps + _CALL_WORK
     return int(status)
@@ -96,7 +98,9 @@ def listen(context: SearchContext, source: Words, target: Words, ticket: int, se
     """Makes one choice, and notes what a seat hears of it."""
     run = context.run
     run.ticket, run.listener = ticket, seat
-    run.steps, run.max_tickets, run.max_turns = 1, UNLIMITED, UNLIMITED
+    run.steps = 1
+    run.max_tickets = UNLIMITED
+    run.max_turns = UNLIMITED
     run.length = run.withheld_length = run.revealed = run.picked = run.was_hidden = 0
     context.work += 2 * _CALL_WORK
     return int(context.advance(source, target, run))

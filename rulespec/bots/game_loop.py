@@ -113,7 +113,8 @@ def _leaders(progress: Words, players: int) -> int:
     best, leaders = -UNLIMITED, 0
     for seat in range(players):
         if progress[seat] > best:
-            best, leaders = progress[seat], 0
+            best = progress[seat]
+            leaders = 0
         if progress[seat] == best:
             leaders |= 1 << seat
     return leaders
@@ -164,7 +165,9 @@ def _move(loop: GameLoop, context: SearchContext, source: Words, steps: int) -> 
     run = context.run
     loop.steps = loop.steps + 1 if run.turns == loop.turn else 0
     loop.turn = run.turns
-    loop.actor, loop.tickets, loop.split = run.actor, run.tickets, run.split
+    loop.actor = run.actor
+    loop.tickets = run.tickets
+    loop.split = run.split
     return status
 
 

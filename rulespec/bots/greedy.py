@@ -14,13 +14,16 @@ _ROUNDING = 1e-9
 @kernel
 def _worth(context: SearchContext, bot: BotState, source: Words, ticket: int) -> float:
     """By the next real decision. An unseen choice shows its worth only once the others have made theirs."""
-    run, actor, status = context.run, bot.seat, 0
+    run = context.run
+    actor = bot.seat
+    status = 0
     for _decision in range(DEEPEST):
         waits_for_others = is_unseen(context, source, ticket, actor)
         status = play_to_decision(context, source, ticket)
         if status or not waits_for_others or run.actor < 0 or run.actor == bot.seat:
             break
-        source, actor = context.record, run.actor
+        source = context.record
+        actor = run.actor
         ticket = below(bot.stream, run.tickets)
     score(context, status)
     return float(context.scores[bot.seat])
@@ -43,7 +46,8 @@ def _mean_worth(context: SearchContext, bot: BotState, ticket: int, seed: int) -
 def greedy(tree: Tree, bot: BotState, tickets: int) -> int:
     """The ticket that scores best, on average over luck and secrets."""
     open_root(tree, bot, tickets)
-    root, seed = node_at(tree.nodes, ROOT), bot.stream[0]
+    root = node_at(tree.nodes, ROOT)
+    seed = bot.stream[0]
     best, chosen = -1.0, 0
     while root.tried < root.width and not tree.context.halt:
         ticket = edge_at(tree.edges, try_another(tree, root)).ticket

@@ -44,7 +44,8 @@ _CARELESS_ONE_IN = 4
 @kernel
 def _enter(tree: Tree, bot: BotState, node: int, edge_number: int) -> int:
     """Adds an edge to the path, and gives its ticket. If it is still new, its player leaves the tree."""
-    step, edge = path_at(tree.path, tree.depth), edge_at(tree.edges, edge_number)
+    step = path_at(tree.path, tree.depth)
+    edge = edge_at(tree.edges, edge_number)
     step.node, step.edge = node, edge_number
     step.is_sure = False
     tree.depth += 1
@@ -68,7 +69,8 @@ def _choose(tree: Tree, bot: BotState) -> int:
 @kernel
 def _play_out(tree: Tree, source: Words, ticket: int, turn: int) -> int:
     """Every playout is cut off at the same point of a round, so that none flatters whoever moved last."""
-    context, cut_off = tree.context, UNLIMITED
+    context = tree.context
+    cut_off = UNLIMITED
     if context.horizon:
         cut_off = turn + context.horizon - (turn - tree.round_start) % context.players
     return play(context, source, context.record, ticket, context.playout_steps, UNLIMITED, cut_off)
@@ -90,7 +92,8 @@ def _choose_for_earlier_players(tree: Tree, bot: BotState, world: int) -> int:
 @kernel
 def _play_to_later_player(tree: Tree, bot: BotState, world: int, source: Words, ticket: int) -> int:
     """What earlier players drew for their choices is fixed in each world. So, then, is what later ones draw."""
-    context, run = tree.context, tree.context.run
+    context = tree.context
+    run = tree.context.run
     copy(tree.before, source, context.size)
     status = play_to_decision(context, source, ticket)
     if status or not run.had_chance or run.actor < 0 or tree.have_chosen >> run.actor & 1:
@@ -109,12 +112,15 @@ def _play_to_later_player(tree: Tree, bot: BotState, world: int, source: Words, 
 @kernel
 def _descend_with_secrets(tree: Tree, bot: BotState, world: int, chosen: int) -> None:
     """Goes down from one edge of the root, plays on from there, and leaves the scores in the context."""
-    context, run = tree.context, tree.context.run
-    source, turn = bot.roots[world * context.size :], tree.turn
+    context = tree.context
+    run = tree.context.run
+    source = bot.roots[world * context.size :]
+    turn = tree.turn
     tree.have_chosen = 1 << bot.seat
     if bot.is_simultaneous and _choose_for_earlier_players(tree, bot, world):
         source = context.record
-    actor, ticket = bot.seat, _enter(tree, bot, ROOT, chosen)
+    actor = bot.seat
+    ticket = _enter(tree, bot, ROOT, chosen)
     everyone = (1 << context.players) - 1
     passed = 0  # the seats that have chosen at random since the last choice in the tree
     for _decision in range(DEEPEST - tree.depth):
@@ -129,7 +135,8 @@ def _descend_with_secrets(tree: Tree, bot: BotState, world: int, chosen: int) ->
         if status or run.actor < 0:
             score(context, status)
             return
-        source, turn = context.record, run.turns
+        source = context.record
+        turn = run.turns
         has_come_round = passed >> run.actor & 1 and run.actor != actor
         if has_come_round:
             ticket = ANY_TICKET
@@ -143,11 +150,15 @@ def _descend_with_secrets(tree: Tree, bot: BotState, world: int, chosen: int) ->
 @kernel
 def _descend_openly(tree: Tree, bot: BotState, chosen: int) -> int:
     """The same without secrets. It also gives the outcome, if it came to one that may be proved."""
-    context, run = tree.context, tree.context.run
-    source, turn, node = bot.roots, tree.turn, ROOT
+    context = tree.context
+    run = tree.context.run
+    source = bot.roots
+    turn = tree.turn
+    node = ROOT
     while True:
         ticket = _enter(tree, bot, node, chosen)
-        edge, step = edge_at(tree.edges, chosen), path_at(tree.path, tree.depth - 1)
+        edge = edge_at(tree.edges, chosen)
+        step = path_at(tree.path, tree.depth - 1)
         outcome = edge.outcome or (edge.child and node_at(tree.nodes, edge.child).outcome)
         if outcome:
             step.is_sure = True
@@ -161,7 +172,8 @@ def _descend_openly(tree: Tree, bot: BotState, chosen: int) -> int:
             outcome = outcome_of(run.winners, run.drawn) if status == 0 and run.actor == OVER else 0
             score(context, status)
             return outcome
-        source, turn = context.record, run.turns
+        source = context.record
+        turn = run.turns
         node = edge.child or find_node(tree, bot)
         if node == NO_NODE:
             score(context, _play_out(tree, source, ANY_TICKET, turn))

@@ -48,7 +48,9 @@ class Model:
         self._advance = Advance(self.program).compile()
         self._view = Question(self.program, words.view()).compile() if self.has_secrets else None
         self._progress = Question(self.program, gauges(self.lowering, [], progress.of)).compile() if progress else None
-        self._horizon, self._spread, self._is_cooperative = 0, 1.0, False
+        self._horizon = 0
+        self._spread = 1.0
+        self._is_cooperative = False
         if self._progress:
             self._calibrate(self._progress)
 
@@ -58,9 +60,11 @@ class Model:
         context.players = self.graph.players.size
         context.advance = self._advance
         if self._view:
-            context.view, context.has_secrets = self._view, True
+            context.view = self._view
+            context.has_secrets = True
         if self._progress:
-            context.progress, context.has_progress = self._progress, True
+            context.progress = self._progress
+            context.has_progress = True
         context.horizon = self._horizon
         context.playout_steps = _LONGEST_PLAYOUT
         context.spread = self._spread
@@ -75,15 +79,22 @@ class Model:
 
     def _calibrate(self, progress: Compiled) -> None:
         """Plays a few random games, always the same ones, for their length and the size of a typical lead."""
-        run, players = self.context().run, self.graph.players.size
-        run.ticket, run.max_tickets, run.max_turns, run.listener = -1, UNLIMITED, UNLIMITED, NO_LISTENER
+        run = self.context().run
+        players = self.graph.players.size
+        run.ticket = -1
+        run.max_tickets = UNLIMITED
+        run.max_turns = UNLIMITED
+        run.listener = NO_LISTENER
 
         def call(entry: Compiled, record: Words) -> int:
             return int(entry.call(record.ctypes.data, record.ctypes.data, run.address))
 
-        steps, leads, gains = 0, [0], [0]
+        steps = 0
+        leads = [0]
+        gains = [0]
         for _ in range(_SAMPLE_GAMES):
-            record, before = self.start.copy(), None
+            record = self.start.copy()
+            before = None
             for _ in range(2 * _LONG_PLAYOUT // _SAMPLE_STRIDE):
                 run.steps, run.length = _SAMPLE_STRIDE, 0
                 stopped = call(self._advance, record) or run.actor == OVER

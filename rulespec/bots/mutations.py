@@ -12,11 +12,23 @@ _ANY_PICK = 0
 
 # Each list shares out a random draw: a name stands for the numbers from its own up to the next.
 # Which steps are suspects.
-_EVEN_IF_OPEN, _EVEN_IF_SEEN_SINCE, _UNSEEN_ONLY, _SUSPICIONS = 0, 1, 3, 16
+_EVEN_IF_OPEN = 0
+_EVEN_IF_SEEN_SINCE = 1
+_UNSEEN_ONLY = 3
+_SUSPICIONS = 16
 # Which pick gives way to which. The *wrong* and the *wanted* ones are those by which the world failed to fit.
-_WRONG_FOR_WANTED, _WRONG_FOR_ANY, _ANY_FOR_WANTED, _ANY_FOR_ANY, _EXCHANGES = 0, 4, 6, 7, 8
+_WRONG_FOR_WANTED = 0
+_WRONG_FOR_ANY = 4
+_ANY_FOR_WANTED = 6
+_ANY_FOR_ANY = 7
+_EXCHANGES = 8
 # Where the two are exchanged. The *partner* is a step that made the new pick; each may have been passed on since.
-_HERE, _HERE_AND_PARTNER, _FROM_HERE, _FROM_EITHER, _EVERYWHERE, _REACHES = 0, 1, 2, 3, 5, 6
+_HERE = 0
+_HERE_AND_PARTNER = 1
+_FROM_HERE = 2
+_FROM_EITHER = 3
+_EVERYWHERE = 5
+_REACHES = 6
 
 _REDRAW_ONE_IN = 3
 

@@ -23,8 +23,11 @@ class SolvedGraph(Shared):
 
 
 def solved_graph_of(game: Game) -> SolvedGraph:
-    solution, solved = solution_of(game), SolvedGraph()
-    solved.firsts, solved.edges, solved.side = solution.space.firsts, solution.space.edges, solution.side
+    solution = solution_of(game)
+    solved = SolvedGraph()
+    solved.firsts = solution.space.firsts
+    solved.edges = solution.space.edges
+    solved.side = solution.side
     solved.best = np.ascontiguousarray(solution.bounds.choices, np.int32)
     solved.worths = np.ascontiguousarray(solution.bounds.lower, np.float64)
     return solved

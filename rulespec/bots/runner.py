@@ -73,7 +73,9 @@ class GameRunner:
         watched: bool = False,
         forbidden: int = NO_ACTION,
     ) -> None:
-        self.game, self.specs, self.seed = game, specs, seed
+        self.game = game
+        self.specs = specs
+        self.seed = seed
         self.context = model_of(game).context()
         self._worlds: list[World] = []
         self._bots = self._seated = [self._bot(spec) for spec in specs]
@@ -86,7 +88,8 @@ class GameRunner:
         compiled(run_game)
 
     def _bot(self, spec: str) -> BotState:
-        name, bot = read_name(spec), BotState()
+        name = read_name(spec)
+        bot = BotState()
         bot.kind = _KINDS[name.kind]
         bot.budget = _GREEDY_CHOICES if bot.kind == GREEDY else name.simulations
         bot.forbidden = NO_ACTION
@@ -102,7 +105,8 @@ class GameRunner:
         return bot
 
     def _new_worlds(self, count: int) -> list[World]:
-        size, worlds = self.context.size, [World() for _ in range(count)]
+        size = self.context.size
+        worlds = [World() for _ in range(count)]
         window = min(max(_WORDS_FOR_WORLDS // (size + STEP_SIZE) // count, _SHORTEST_WINDOW), _LONGEST_WINDOW)
         for world in worlds:
             world.window = window
@@ -111,7 +115,8 @@ class GameRunner:
         return worlds
 
     def _tree(self) -> Tree:
-        tree, simulations = Tree(), max(bot.budget for bot in self._bots) + 2 * TRIALS
+        tree = Tree()
+        simulations = max(bot.budget for bot in self._bots) + 2 * TRIALS
         tree.context = self.context
         tree.nodes = _words((ROOT + simulations + 1) * row_size(Node))
         tree.edge_room = min(simulations * _EDGES_A_SIMULATION, _MOST_EDGES)
@@ -124,7 +129,8 @@ class GameRunner:
         return tree
 
     def _loop(self, max_turns: int) -> GameLoop:
-        loop, actors = GameLoop(), range(CHANCE, self.game.players)
+        loop = GameLoop()
+        actors = range(CHANCE, self.game.players)
         loop.tree = self._tree()
         loop.keys = np.array([streams.key(self.seed, actor) for actor in actors], np.uint64).view(np.int64)
         loop.streams = _words(len(actors))
@@ -135,11 +141,13 @@ class GameRunner:
         if self._worlds:
             loop.track_beliefs = compiled(track_beliefs)
         if "perfect" in self.specs:
-            loop.solved, loop.is_solved = solved_graph_of(self.game), True
+            loop.solved = solved_graph_of(self.game)
+            loop.is_solved = True
         return loop
 
     def _watch(self) -> None:
-        loop, rules = self.loop, self.game.rules
+        loop = self.loop
+        rules = self.game.rules
         loop.is_watching = True
         loop.turn_measures = turn_measures_of(self.game)
         loop.turn_room = _FIRST_TURN_ROOM
@@ -165,7 +173,8 @@ class GameRunner:
     def follow(self, tickets: Sequence[int]) -> None:
         """Has the next run begin with these tickets."""
         self.loop.script = np.array(tickets, np.int64)
-        self.loop.script_position, self.loop.script_length = 0, len(tickets)
+        self.loop.script_position = 0
+        self.loop.script_length = len(tickets)
 
     def samples(self, seat: int) -> list[State]:
         """The positions from which a seat's bot last thought."""
@@ -188,10 +197,12 @@ class GameRunner:
         return status
 
     def _ask(self, seat: int) -> int:
-        bot, samples = self._seated[seat], self.samples(seat)
+        bot = self._seated[seat]
+        samples = self.samples(seat)
         self.context.work += _WORK_IN_PYTHON
         if bot.is_simultaneous:
-            listener, seed = Listener(self.context, seat), int(bot.stream[0])
+            listener = Listener(self.context, seat)
+            seed = int(bot.stream[0])
             samples = [Sample(state, listener, seed + number) for number, state in enumerate(samples)]
         return self._policies[seat](samples, bot.decisions)
 

@@ -42,7 +42,9 @@ class Sample(State):
 
     def __init__(self, state: State, listener: Listener, seed: int, follows_secret: bool = False) -> None:
         super().__init__(state.game, state.record)
-        self._listener, self._seed, self._follows_secret = listener, seed, follows_secret
+        self._listener = listener
+        self._seed = seed
+        self._follows_secret = follows_secret
 
     def after(self, choice: Choice | str) -> State:
         listener, follows_secret = self._listener, self._follows_secret

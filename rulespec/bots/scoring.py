@@ -8,7 +8,9 @@ from rulespec_interpreter.backends.native.kernels import Words, kernel
 from rulespec_interpreter.backends.native.playouts import CAPPED
 from rulespec_interpreter.lowered import OVER
 
-LOSS, DRAW, WIN = 0.0, 0.5, 1.0
+LOSS = 0.0
+DRAW = 0.5
+WIN = 1.0
 _LARGEST_EDGE = 0.45  # a lead in `progress` is worth at most this much more than a draw
 _NO_SEATS, _ALL_SEATS = 0, -1
 

@@ -148,7 +148,8 @@ def clear_index(tree: Tree) -> None:
 @kernel
 def find_node(tree: Tree, bot: BotState) -> int:
     """The node of the decision at which play has stopped. It is added if it is new."""
-    context, run = tree.context, tree.context.run
+    context = tree.context
+    run = tree.context.run
     key = run.turns << _TURN_SHIFT ^ run.tickets << _TICKETS_SHIFT ^ run.actor
     if context.has_secrets:
         key = mixed(key) ^ look(context, context.record, run.actor)
@@ -216,7 +217,8 @@ def _prove(tree: Tree, node: Node, edge: Edge, outcome: int) -> int:
     if edge.outcome:
         return node.outcome
     edge.outcome = outcome
-    edge.mean, edge.uncertainty = tree.context.scores[node.actor], 0.0
+    edge.mean = tree.context.scores[node.actor]
+    edge.uncertainty = 0.0
     node.solved += 1
     if outcome >> node.actor & 1:
         node.outcome = outcome
@@ -235,7 +237,8 @@ def back_up(tree: Tree, outcome: int) -> None:
     """Adds the context's scores to each choice on the path, and passes an outcome up for as long as it is sure."""
     for depth in range(tree.depth - 1, -1, -1):
         step = path_at(tree.path, depth)
-        node, edge = node_at(tree.nodes, step.node), edge_at(tree.edges, step.edge)
+        node = node_at(tree.nodes, step.node)
+        edge = edge_at(tree.edges, step.edge)
         outcome = _prove(tree, node, edge, outcome) if outcome and step.is_sure else 0
         if outcome:
             score_outcome(tree, outcome)

@@ -90,7 +90,9 @@ def reset_worlds(context: SearchContext, bot: BotState, start: Words, actor: int
         step = step_at(world.steps, 0)
         step.observation = step.withheld = step.unreleased = 0
         step.digest = bot.digest
-        step.actor, step.tickets, step.split = actor, tickets, split
+        step.actor = actor
+        step.tickets = tickets
+        step.split = split
 
 
 @kernel
@@ -109,7 +111,8 @@ def _add_view(context: SearchContext, record: Words, seat: int, old_digest: int)
 @kernel
 def _keep_withheld(context: SearchContext, bot: BotState) -> None:
     """Once words are released, each world goes back to where it began to guess them."""
-    run, before = context.run, bot.released
+    run = context.run
+    before = bot.released
     withheld = bot.released + bot.unreleased
     for position in range(min(run.withheld_length, MOST_WORDS)):
         bot.withheld_words[(withheld + position) % WITHHELD_ROOM] = run.withheld_words[position]
@@ -161,7 +164,8 @@ def _note_mismatch(world: World, explained: int, got: int, wanted: int) -> None:
 @kernel
 def _agrees(context: SearchContext, bot: BotState, world: World, step: WorldStep, words: int) -> int:
     """Whether a step's first words are those observed, and what it withholds is what has since been released."""
-    run, explained = context.run, _explained(bot, step)
+    run = context.run
+    explained = _explained(bot, step)
     listed = min(run.withheld_length, MOST_WORDS)
     for position in range(min(listed, bot.released - step.withheld)):
         number = step.withheld + position
@@ -184,7 +188,8 @@ def _agrees(context: SearchContext, bot: BotState, world: World, step: WorldStep
 @kernel
 def take(context: SearchContext, bot: BotState, world: World, ticket: int) -> int:
     """Tries a ticket for the world's next step. If that fits, the position after it is written, but not yet kept."""
-    run, step = context.run, step_at(world.steps, world.length)
+    run = context.run
+    step = step_at(world.steps, world.length)
     source = world.records[world.length * context.size :]
     target = source[context.size :]
     run.unreleased = step.unreleased
@@ -199,8 +204,10 @@ def take(context: SearchContext, bot: BotState, world: World, ticket: int) -> in
 @kernel
 def _seek(context: SearchContext, world: World, action: int, picked: int) -> int:
     """The ticket of a choice, or one near it. Tickets run by action, then by the number and the order of the picks."""
-    run, record = context.run, world.records[world.length * context.size :]
-    low, high = 0, step_at(world.steps, world.length).tickets - 1
+    run = context.run
+    record = world.records[world.length * context.size :]
+    low = 0
+    high = step_at(world.steps, world.length).tickets - 1
     while low < high:
         middle = (low + high) // 2
         listen(context, record, context.scratch, middle, 0)
@@ -250,7 +257,8 @@ def _fit_afresh(context: SearchContext, bot: BotState, world: World) -> int:
 @kernel
 def fit(context: SearchContext, bot: BotState, world: World) -> int:
     """Takes a ticket that fits, if there is one, and gives it. The step's former choice comes first."""
-    run, step = context.run, step_at(world.steps, world.length)
+    run = context.run
+    step = step_at(world.steps, world.length)
     if step.actor == bot.seat:
         ticket = observation_at(bot.observations[step.observation :], 0).own_ticket
         return ticket if 0 <= ticket < step.tickets and take(context, bot, world, ticket) else NO_TICKET
@@ -269,16 +277,21 @@ def fit(context: SearchContext, bot: BotState, world: World) -> int:
 @kernel
 def keep_step(context: SearchContext, world: World, ticket: int) -> None:
     """Makes the step that was last taken a part of the world."""
-    run, step = context.run, step_at(world.steps, world.length)
-    step.ticket, step.action = ticket, run.action
+    run = context.run
+    step = step_at(world.steps, world.length)
+    step.ticket = ticket
+    step.action = run.action
     step.picked, step.revealed = run.picked, run.revealed
     step.is_hidden = step.tickets > 1 and secrecy_heard(run) == HIDDEN
     world.length += 1
     after = step_at(world.steps, world.length)
     after.observation = step.observation + (OBSERVATION_SIZE + run.length if run.length else 0)
     after.digest = run.digest
-    after.withheld, after.unreleased = step.withheld + run.withheld_length, run.unreleased
-    after.actor, after.tickets, after.split = run.actor, run.tickets, run.split
+    after.withheld = step.withheld + run.withheld_length
+    after.unreleased = run.unreleased
+    after.actor = run.actor
+    after.tickets = run.tickets
+    after.split = run.split
 
 
 @kernel

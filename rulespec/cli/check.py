@@ -56,7 +56,10 @@ def check(
     budget = None if static else Budget(time, memory * 2**20 if memory else usual_limit(), seed)
 
     def once(saves: watching.Saves | None = None) -> int:
-        done, screen, hole, unsaved = [], output.console(), None, ""
+        done = []
+        screen = output.console()
+        hole = None
+        unsaved = ""
         for path in paths:
             with progress.searching(time, saves.interrupt if saves else None) as listener:
                 try:

@@ -36,6 +36,7 @@ def games(as_json: bool) -> None:
 
 def _described(name: str) -> dict[str, str]:
     source, report = open_rules(bundled_games()[name])
-    rules, players = check_rules(source, Settings(), report, []), source.document.scalar("players")
+    rules = check_rules(source, Settings(), report, [])
+    players = source.document.scalar("players")
     assert rules and players
     return {"game": name, "name": rules.name, "players": players.words, "credit": rules.credit, "about": rules.about}

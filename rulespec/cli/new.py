@@ -59,7 +59,8 @@ def new(source: str, file: str, as_json: bool) -> None:
 def _with_own_sheets(game: Path, copy: Path) -> tuple[str, dict[Path, Path]]:
     """The game's text, and the original of each sheet that the copy names. Those are called after the copy."""
     source, report = open_rules(game)
-    text, sheets = source.texts[source.file], {}
+    text = source.texts[source.file]
+    sheets = {}
     for mention in sorted(report.sheets, key=lambda one: one.at, reverse=True):
         if mention.at.file == source.file:
             original = Path(mention.path)

@@ -14,7 +14,11 @@ from rich.text import Text
 
 from rulespec.errors import Diagnostic
 
-FINE, RULES_AT_FAULT, REFUSED, OUR_BUG, INTERRUPTED = 0, 1, 2, 70, 130
+FINE = 0
+RULES_AT_FAULT = 1
+REFUSED = 2
+OUR_BUG = 70
+INTERRUPTED = 130
 
 
 class _Console(Console):

@@ -37,7 +37,8 @@ def searching(
     with ExitStack() as stack:
 
         def begin(games: list[Game]) -> Callable[[int, int], None]:
-            show, began = stack.enter_context(bar(seconds)), monotonic()
+            show = stack.enter_context(bar(seconds))
+            began = monotonic()
 
             def tell(settled: int, states: int) -> None:
                 show(monotonic() - began, f"{states:,} states; {settled} of {len(games)} ways to play settled")

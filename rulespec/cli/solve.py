@@ -67,7 +67,8 @@ def _as_json(solved: Solution) -> dict[str, Any]:
 
 
 def _print(solved: Solution) -> None:
-    game, screen = solved.game, output.console()
+    game = solved.game
+    screen = output.console()
     digits = min(_MOST_DIGITS, floor(-log10(2 * solved.error_bound)))
 
     def row(value: float, words: str, style: str = "") -> None:

@@ -42,7 +42,8 @@ def _print(summary: Summary) -> None:
     from rich import box
     from rich.table import Table
 
-    screen, findings = output.console(), Table.grid(padding=(0, 1))
+    screen = output.console()
+    findings = Table.grid(padding=(0, 1))
     screen.print(summary.title, style="bold")
     screen.print(summary.subtitle, end="\n\n")
     for finding in summary.findings:

@@ -39,7 +39,8 @@ def deduce(
         return NOTHING_EVIDENT
     onlooker = None if seat == before.actor else seat  # the chooser is told whether it has stayed a secret
     was, now = before.view(onlooker), after.view(onlooker)
-    clues, is_only_action = action.clues, len(offer.actions) == 1
+    clues = action.clues
+    is_only_action = len(offer.actions) == 1
     picks = {pick for pick, stores in clues.picks.items() if any(_changes(store, was, now) for store in stores)}
     if is_only_action:
         is_shown = bool(picks) or names_something_in_sight(heard[0])
@@ -55,7 +56,8 @@ def _changes(store: Store, was: View, now: View) -> bool:
     """Only what is in sight both before and after counts, as sight itself can change."""
     for old, new in zip(was.seen(store), now.seen(store), strict=True):
         if isinstance(store, Holder) and store.seen_by and isinstance(old, Held) and isinstance(new, Held):
-            old, new = old.count, new.count
+            old = old.count
+            new = new.count
         if old is not None and new is not None and old != new:
             return True
     return False

@@ -82,8 +82,12 @@ def once_per_game(make: Callable[Concatenate[Game, _More], _Made]) -> Callable[C
 
 class Game(Displayed):
     def __init__(self, source: Source, settings: Settings, rules: Rules, machine: Machine) -> None:
-        self.source, self.rules, self.machine = source, rules, machine
-        self.name, self.credit, self.about = rules.name, rules.credit, rules.about
+        self.source = source
+        self.rules = rules
+        self.machine = machine
+        self.name = rules.name
+        self.credit = rules.credit
+        self.about = rules.about
         self.seats = rules.graph.players.names
         self.players = len(self.seats)
         self.variants, self.given_options = settings.variants, settings.options

@@ -16,7 +16,9 @@ _WORDS_FOR_NO_THING = ["none", "nothing", "nobody"]
 
 def numbered(labels: list[str]) -> list[str]:
     """Tells equal labels apart: `pawn`, `pawn (2)`."""
-    taken, copies, unique = set(labels), Counter[str](), []
+    taken = set(labels)
+    copies = Counter[str]()
+    unique = []
     for label in labels:
         copies[label] += 1
         while copies[label] > 1 and f"{label} ({copies[label]})" in taken:
@@ -55,7 +57,8 @@ def _start(action: Action) -> str:
 
 def _spells_out_picks(action: Action) -> bool:
     """Whether the picks can be read back from a label: each is named, and words show where each name ends."""
-    unnamed, text = {pick.local for pick in action.picks}, action.label.text
+    unnamed = {pick.local for pick in action.picks}
+    text = action.label.text
     for part, following in zip(text, [*text[1:], None], strict=False):
         if unnamed and part is LIST:
             return False

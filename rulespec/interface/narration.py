@@ -186,7 +186,8 @@ class _Knowledge:
         return bool(self.evident.picks) and self.evident.covers(blanks(told.tell.text)[blank], self.game.viewer.secrecy)
 
     def _comes_into_sight(self, told: Told, blank: int) -> bool:
-        key, in_sight = told.tell.keys and told.tell.keys[blank], 0
+        key = told.tell.keys and told.tell.keys[blank]
+        in_sight = 0
         for move in self.seen_moving if key else ():
             if self.game.viewer.comes_into_sight(key, move.tell.text[0]):
                 in_sight |= move.values[0]
@@ -237,8 +238,10 @@ def _sentence(text: str) -> str:
 
 
 def _rolled(rolls: list[tuple[Told, _Knowledge]]) -> Line:
-    faces, (last, knowledge) = [knowledge.words(told) for told, knowledge in rolls], rolls[-1]
-    outcomes, rolled = joined(faces), last.tell.text[0]
+    faces = [knowledge.words(told) for told, knowledge in rolls]
+    (last, knowledge) = rolls[-1]
+    outcomes = joined(faces)
+    rolled = last.tell.text[0]
     kind = rolled.type.kind if isinstance(rolled, Expr) else None
     face = faces[-1] if isinstance(rolled, str) or knowledge.may_know(last, 0) else ""
     if kind is None:
@@ -249,14 +252,16 @@ def _rolled(rolls: list[tuple[Told, _Knowledge]]) -> Line:
 
 
 def _drawn(draws: list[tuple[Told, _Knowledge]]) -> Line:
-    first, game = draws[0][0], draws[0][1].game
+    first = draws[0][0]
+    game = draws[0][1].game
     assert first.tell.subject
     kind = first.tell.subject.type.of
     holder, owner = kind.places[first.subject]
     known = [told.values[0] for told, knowledge in draws if knowledge.may_know(told, 0)]
     names = [kind.names[one] for one in (known if holder.shape == "pile" else sorted(known))]
     unknown = len(draws) - len(known)
-    what, place = joined(names + [veiled(things(kind), unknown)] * bool(unknown)), place_name(kind, first.subject)
+    what = joined(names + [veiled(things(kind), unknown)] * bool(unknown))
+    place = place_name(kind, first.subject)
     if holder.owner is game.rules.graph.players and _is_the_hand(holder):
         return Line(Tone.DRAW, f"{game.seats[owner]} draws {what}.", owner)
     if holder.shape == "slot" and not unknown:

@@ -91,7 +91,8 @@ class State(Displayed):
         return self._game.rules.graph.endings[self._record[ENDING]].name if self.actor is None else None
 
     def choices(self) -> Choices:
-        machine, record = self._game.machine, self._record
+        machine = self._game.machine
+        record = self._record
         try:
             if record[PAUSE] in machine.draws_of_copies:
                 return _Draws(self, *machine.outcomes(record))
@@ -99,7 +100,8 @@ class State(Displayed):
         except Fault as fault:
             raise self._game.error(fault) from None
         choices = _blank(Choices)
-        choices._state, choices._stride = self, split or 1
+        choices._state = self
+        choices._stride = split or 1
         choices._length = 1 + (split < tickets) if split else tickets
         return choices
 
@@ -121,9 +123,12 @@ class State(Displayed):
             choice = self.choice(choice)
         elif choice._state is not self and choice._state != self:
             raise UsageError(f"`{choice}` is a choice of another state.")
-        after, game = _blank(State), self._game
+        after = _blank(State)
+        game = self._game
         try:
-            after._game, after._record, after._labels = game, game.machine.after(self._record, choice._ticket), None
+            after._game = game
+            after._record = game.machine.after(self._record, choice._ticket)
+            after._labels = None
         except Fault as fault:
             raise game.error(fault) from None
         return after
@@ -148,7 +153,9 @@ class State(Displayed):
 
     def _label(self, choice: Choice) -> str:
         if self._labels is None:
-            offer, told, actor = self._game.machine.offer(self._record), self._told(choice._ticket), self._record[ACTOR]
+            offer = self._game.machine.offer(self._record)
+            told = self._told(choice._ticket)
+            actor = self._record[ACTOR]
             assert offer
             is_veiled = actor != CHANCE and not all(audience >> actor & 1 for audience in told.audiences)
             if told.tell in self._game.own_labels(offer) and not is_veiled:
@@ -234,7 +241,8 @@ class Choices(Sequence[Choice]):
             found = range(self._length)[index]
             return [self[one] for one in found] if isinstance(found, range) else self[found]
         choice = _blank(Choice)
-        choice._state, choice._ticket = self._state, index * self._stride
+        choice._state = self._state
+        choice._ticket = index * self._stride
         return choice
 
     def holding(self, ticket: int) -> Choice:
@@ -274,8 +282,11 @@ class _Draws(Choices):
     __slots__ = ("_among", "_firsts")
 
     def __init__(self, state: State, among: int, firsts: int) -> None:
-        self._state, self._among, self._firsts = state, among, firsts
-        self._length, self._stride = firsts.bit_count(), 1
+        self._state = state
+        self._among = among
+        self._firsts = firsts
+        self._length = firsts.bit_count()
+        self._stride = 1
 
     def __getitem__(self, index: Any) -> Any:
         if index.__class__ is not int or not 0 <= index < self._length:
@@ -291,7 +302,9 @@ class _Draws(Choices):
 
     def _drawn(self, first: int) -> Choice:
         choice = _blank(_Drawn)
-        choice._state, choice._draws, choice._first = self._state, self, first
+        choice._state = self._state
+        choice._draws = self
+        choice._first = first
         choice._ticket = (self._among & (1 << first) - 1).bit_count()
         return choice
 

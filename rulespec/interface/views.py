@@ -130,7 +130,8 @@ class _Reading(Generic[_Decoded]):
     """What a seat sees of one section. It is worked out again only when a value that it reads has changed."""
 
     def __init__(self, machine: Machine, section: Section) -> None:
-        self._observables, self._everyone = section.observables, machine.graph.players.everything
+        self._observables = section.observables
+        self._everyone = machine.graph.players.everything
         self._is_public = not any(observable.audience for observable in section.observables)
         self._listing = machine.listing(section)
         self._inputs = itemgetter(*self._listing.slots or [PAUSE])
@@ -138,7 +139,8 @@ class _Reading(Generic[_Decoded]):
 
     def read(self, record: Record, seat: int | None) -> _Decoded:
         seat = None if self._is_public else seat
-        inputs, last = self._inputs(record), self._last.get(seat)
+        inputs = self._inputs(record)
+        last = self._last.get(seat)
         if last is None or last[0] != inputs:
             seen = self._listing(record)
             if not self._is_public:
@@ -153,7 +155,8 @@ class _Reading(Generic[_Decoded]):
 class _ValueReading(_Reading[tuple[Seen, ...]]):
     def __init__(self, machine: Machine, store: Store) -> None:
         super().__init__(machine, machine.observations.of_store(store))
-        self._size, self._type = store.size, type_of(store)
+        self._size = store.size
+        self._type = type_of(store)
         self._has_copies = bool(self._type.kind and self._type.kind.has_copies)
 
     def _decode(self, seen: _Emitted) -> tuple[Seen, ...]:
@@ -166,7 +169,9 @@ class _ValueReading(_Reading[tuple[Seen, ...]]):
 class _PlaceReading(_Reading[tuple[Seen, ...]]):
     def __init__(self, machine: Machine, holder: Holder) -> None:
         super().__init__(machine, machine.observations.of_store(holder))
-        self._size, self._copies, self._is_pile = holder.size, holder.kind.first_copies, holder.shape == "pile"
+        self._size = holder.size
+        self._copies = holder.kind.first_copies
+        self._is_pile = holder.shape == "pile"
 
     def _decode(self, seen: _Emitted) -> tuple[Seen, ...]:
         counts: dict[int, int] = {}
@@ -197,11 +202,14 @@ class _PlaceReading(_Reading[tuple[Seen, ...]]):
 class _PauseReading(_Reading[_Pause]):
     def __init__(self, machine: Machine, pause: int) -> None:
         super().__init__(machine, machine.observations.of_pause(pause))
-        node, self._floor = machine.program.pauses[pause], machine.program.floor
+        node = machine.program.pauses[pause]
+        self._floor = machine.program.floor
         self._prompt = node.exit.prompt if node and isinstance(node.exit, Offer) else ()
 
     def _decode(self, seen: _Emitted) -> _Pause:
-        actor, moment, named = None, list[Any](), list[tuple[str, str]]()
+        actor = None
+        moment = list[Any]()
+        named = list[tuple[str, str]]()
         fillings: list[str] | None = None
         for number, (_, _, value) in seen:
             observable = self._observables[number]
@@ -225,7 +233,8 @@ class _PauseReading(_Reading[_Pause]):
 
 class Viewer:
     def __init__(self, machine: Machine) -> None:
-        self.machine, self.graph = machine, machine.graph
+        self.machine = machine
+        self.graph = machine.graph
         self.stores = self.graph.stores
         self.positions = {store: position for position, store in enumerate(self.stores)}
         self.secrecy = machine.observations.secrecy
@@ -246,7 +255,8 @@ class Viewer:
 
     def _audience(self, expr: Expr, *picked: Local) -> Expr | None:
         """Who can work out an expression, where some picks are only supposed, and so are no secret."""
-        audience, companions = self.secrecy.audience(expr), self.graph.audiences
+        audience = self.secrecy.audience(expr)
+        companions = self.graph.audiences
         for local in (local for local in picked if local in companions):
             audience = audience and audience.substitute(companions[local], self.secrecy.everyone)
         return audience

@@ -59,7 +59,8 @@ class CallGraph:
 
     def _leading_to_a_cycle(self) -> list[tree.Procedure]:
         """What is left when those whose callees are all gone are taken away, over and over."""
-        sorter, gone = TopologicalSorter({one: self.callees(one) for one in self.calls}), set[tree.Procedure]()
+        sorter = TopologicalSorter({one: self.callees(one) for one in self.calls})
+        gone = set[tree.Procedure]()
         with suppress(CycleError):
             sorter.prepare()
         while ready := sorter.get_ready():

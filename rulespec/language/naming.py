@@ -47,7 +47,8 @@ def column_letters(column: int) -> str:
 def store_name(store: Store, owner: int) -> str:
     if store.owner is None:
         return spaced(store.name)
-    name, parts = store.owner.names[owner], list(store.owner.attributes.values())
+    name = store.owner.names[owner]
+    parts = list(store.owner.attributes.values())
     if store.owner.role is Role.VALUE and parts and (first := parts[0].type.kind) and first.role is Role.PLAYER:
         second = parts[1].type.of.names[parts[1].values[owner]]
         return f"{first.names[parts[0].values[owner]]}'s {spaced(store.name)} ({second})"

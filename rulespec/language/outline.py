@@ -51,7 +51,9 @@ def read_yaml(file: str, text: str, is_guessed: Callable[[Span], bool]) -> Outli
 
 class _Reader:
     def __init__(self, file: str, text: str, is_guessed: Callable[[Span], bool]) -> None:
-        self.file, self.text, self.is_guessed = file, text, is_guessed
+        self.file = file
+        self.text = text
+        self.is_guessed = is_guessed
         self.outline = Outline()
         self.problems = self.outline.problems
         self.events: Iterator[yaml.Event] = iter(())
@@ -82,7 +84,8 @@ class _Reader:
         return None
 
     def _scan(self, text: str) -> list[yaml.Event]:
-        events, depth = [], 0
+        events = []
+        depth = 0
         for event in yaml.parse(text, LOADER):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             events.append(event)
@@ -102,7 +105,8 @@ class _Reader:
         if isinstance(event, yaml.ScalarEvent):
             item = item if at.start in self.masked else self._scalar(event, at, key)
         elif isinstance(event, yaml.CollectionStartEvent):
-            is_list, parts = isinstance(event, yaml.SequenceStartEvent), list[Item]()
+            is_list = isinstance(event, yaml.SequenceStartEvent)
+            parts = list[Item]()
             while not isinstance(inner := next(self.events), yaml.CollectionEndEvent):
                 above = parts[-1] if len(parts) % 2 and not is_list else None
                 parts.append(self._item(inner, above.words if isinstance(above, Scalar) else ""))
@@ -145,7 +149,8 @@ class _Reader:
         if found := UNPRINTABLE.search(value):
             self.problems.append(Problem("unprintable", at, number=ord(found[0])))
             return Broken(at)
-        positions, cursor = [], at.start + 1
+        positions = []
+        cursor = at.start + 1
         for _ in value:
             # An escape, a doubled quote or a folded line break is longer as typed than as meant.
             typed = _TYPED[self.text[at.start]].match(self.text, cursor, at.end - 1)

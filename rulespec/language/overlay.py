@@ -33,7 +33,8 @@ _PRESENTATION = ("label", "say", "ask", "actions", "default", "range", "choices"
 
 
 def overlay(base: Mapping, changes: Mapping, report: Report) -> Mapping:
-    entries, layer = {entry.name: entry for entry in base}, _Layer(base, report)
+    entries = {entry.name: entry for entry in base}
+    layer = _Layer(base, report)
     for entry in changes:
         if entry.name in _SECTIONS:
             old, new = base.mapping(entry.name), changes.mapping(entry.name)
@@ -46,7 +47,8 @@ def overlay(base: Mapping, changes: Mapping, report: Report) -> Mapping:
 
 class _Layer:
     def __init__(self, base: Mapping, report: Report) -> None:
-        self.report, self.rules = report, base.mapping("rules")
+        self.report = report
+        self.rules = base.mapping("rules")
 
     def entries(self, base: Mapping, changes: Mapping, short_for: str = "") -> Mapping:
         entries = {entry.name: entry for entry in base}

@@ -168,7 +168,9 @@ def _lines(code: Scalar) -> Iterator[tuple[int, list[re.Match[str]]]]:
             if line and not goes_on:
                 yield indent, line
             if not line or not goes_on:
-                line, indent, depth = [], column, 0
+                line = []
+                indent = column
+                depth = 0
         line.append(match)
         depth += (match[0] in _CLOSERS) - (match[0] in _CLOSERS.values())
     if line:
@@ -210,7 +212,10 @@ def _span(code: Scalar, token: Token) -> Span:
 def _phrase(code: Scalar, tree: Tree[Token], depth: int) -> Phrase:
     if depth > DEEPEST_PHRASE:
         raise TooLarge("levels in one expression", DEEPEST_PHRASE, code.at)
-    parts, spans, word, quoted = [], [], "", None
+    parts = []
+    spans = []
+    word = ""
+    quoted = None
     for child in tree.children:
         if isinstance(child, Token):
             spans.append(_span(code, child))
@@ -235,7 +240,8 @@ def _plain_english(tokens: list[Token], stumble: Token, is_statement: bool) -> s
 
 
 def _explain(code: Scalar, tokens: list[Token], error: UnexpectedToken, is_statement: bool) -> Problem:
-    first, token = tokens[0], error.token
+    first = tokens[0]
+    token = error.token
     ended = token.type == "$END"
     at = _span(code, tokens[-1] if ended else token)
     pattern = f"This line is written `{_PATTERNS[first.type]}`." if first.type in _PATTERNS else ""

@@ -105,7 +105,8 @@ class _Recovery:
         return self._characters_left >= 0
 
     def _score(self, guess: Reindented) -> _Score:
-        outline, lines_unread = read_yaml(self._file, guess.text, guess.changes_within), 0
+        outline = read_yaml(self._file, guess.text, guess.changes_within)
+        lines_unread = 0
         if outline.top is None:
             refused = guess.line_at(outline.fatal.at.start) if outline.fatal else 0
             lines_unread = len(guess.lines) - refused

@@ -162,7 +162,8 @@ class Rows:
     def _read(self, item: Item) -> Row:
         if not isinstance(item, Mapping):
             item = Mapping((Entry(implied("name", scalar(item)), item),), item.at)
-        row, seen = Row(item.at), set()
+        row = Row(item.at)
+        seen = set()
         for entry in item:
             column = folded(entry.key.words)
             if column in seen:
@@ -178,7 +179,8 @@ class Rows:
             row.cells[self.copies_column] = cell
 
     def _change(self, entry: Entry) -> None:
-        name, cells = entry.key.words, entry.value
+        name = entry.key.words
+        cells = entry.value
         found = self.named(name)
         if not isinstance(cells, Mapping) and not is_removal(cells):
             raise Problem("row-key", entry.key.at, did_you_mean(name, KEYS), key=name)

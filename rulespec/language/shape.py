@@ -57,7 +57,8 @@ def fit(item: Item | None, schema: Any = None) -> int:
         return sum(fit(one, {}) for one in item.items)
     if not isinstance(item, Mapping) or not isinstance(schema, dict):
         return 0
-    total, named = 0, schema.get("properties", {})
+    total = 0
+    named = schema.get("properties", {})
     for entry in item:
         key = entry.key.words
         if _STATEMENT.match(key):
@@ -123,7 +124,8 @@ def _without_unknown_keys(mapping: Mapping, known: list[str], report: Report) ->
         if key.words in known:
             entries.append(entry)
             continue
-        meant, hint = nearest(key.words, known), did_you_mean(key.words, known, True)
+        meant = nearest(key.words, known)
+        hint = did_you_mean(key.words, known, True)
         if key.words in ("loser", "losers") and "winner" in known:
             meant, hint = "winner", "Say who wins instead: `winner: others`, or `winner: players - ...`."
         report.add(Problem("unknown-key", key.at, hint, key=key.words))

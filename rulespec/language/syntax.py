@@ -117,7 +117,8 @@ def bound_name(phrase: Phrase) -> Phrase | None:
 
 def loop_parts(header: Phrase) -> tuple[Phrase, Phrase | None]:
     """What a `for` goes through, and where it starts. A `where` after the start belongs to the former."""
-    clause, start = header.parts[0], header.parts[1] if header.parts[1:] else None
+    clause = header.parts[0]
+    start = header.parts[1] if header.parts[1:] else None
     if start and start.form is Syntax.WHERE:
         return Phrase(Syntax.WHERE, (clause, start.parts[1]), header.at), start.parts[0]
     return clause, start

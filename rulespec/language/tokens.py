@@ -83,8 +83,11 @@ def classify(code: Scalar, found: list[re.Match[str]], is_statement: bool) -> li
     tokens: list[Token] = []
     position = 0
     while position < len(found):
-        match, previous = found[position], tokens[-1].type if tokens else ""
-        type_, text, length = match.lastgroup or "", match[0], 1
+        match = found[position]
+        previous = tokens[-1].type if tokens else ""
+        type_ = match.lastgroup or ""
+        text = match[0]
+        length = 1
         if type_ == "decimal":
             raise Problem("decimal", code.span(*match.span()))
         if type_ == "unclosed":
@@ -106,7 +109,8 @@ def classify(code: Scalar, found: list[re.Match[str]], is_statement: bool) -> li
 
 
 def _word(ahead: list[re.Match[str]], previous: str, opening: bool) -> tuple[str, int]:
-    words, after_value = tuple(match[0] for match in ahead), previous in _ENDS_A_VALUE
+    words = tuple(match[0] for match in ahead)
+    after_value = previous in _ENDS_A_VALUE
     for phrase, type_ in (_JOINING_PHRASES if after_value else _OPENING_PHRASES if opening else {}).items():
         if words[: len(phrase)] == phrase:
             return type_, len(phrase)

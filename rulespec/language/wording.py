@@ -18,7 +18,9 @@ class _Mark(str):
     """Empty, and so harmless to whatever only wants the plain words of a text."""
 
 
-LIST, ITEM, END = _Mark(), _Mark(), _Mark()
+LIST = _Mark()
+ITEM = _Mark()
+END = _Mark()
 _HOLDS, _FAILS = (name_value(TRUTH, value) for value in (1, 0))
 
 
@@ -45,7 +47,8 @@ def _words(parts: Iterator[str | Expr], fillings: Iterator[str]) -> tuple[str, b
 
 
 def _listed(parts: Iterator[str | Expr], fillings: Iterator[str]) -> str:
-    items, more = [], next(parts) is ITEM
+    items = []
+    more = next(parts) is ITEM
     while more:
         next(parts)
         condition = next(fillings)

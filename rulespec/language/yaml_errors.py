@@ -55,7 +55,8 @@ def faulty_outline(error: yaml.MarkedYAMLError, file: str, text: str) -> Problem
     """The problem, where it lies between lines, so that nothing after it can be trusted."""
     mark = error.context_mark if "expected ':'" in (error.problem or "") else error.problem_mark
     start, line = _line_at(text, min(mark.index if mark else 0, len(text.rstrip())))
-    at, indent = _words_of(file, start, line), _indent(line)
+    at = _words_of(file, start, line)
+    indent = _indent(line)
     above_start, above = _line_above(text, start)
     if "expected ':'" in (error.problem or ""):
         if above.endswith(("|", ">")):

@@ -49,7 +49,9 @@ def random_games(
     jobs = usable_cores() if jobs is None else jobs
     if games < 0 or jobs < 1 or not 1 <= max_turns <= MOST_TURNS:
         raise UsageError(f"`games` must be 0 or more, `jobs` 1 or more, and `max_turns` from 1 to {MOST_TURNS:,}.")
-    seats, done, plan = game.players, 0, Plan(("random",), seed, max_turns)
+    seats = game.players
+    done = 0
+    plan = Plan(("random",), seed, max_turns)
     batch = Batch(
         results=np.empty((games, seats), np.float32),
         turns=np.empty(games, np.int32),
@@ -58,7 +60,9 @@ def random_games(
         finished=np.empty(games, np.bool_),
         endings=tuple(ending.name for ending in game.rules.graph.endings),
     )
-    stalls, began, has_warned = Stalls(game, plan, games), perf_counter(), False
+    stalls = Stalls(game, plan, games)
+    began = perf_counter()
+    has_warned = False
     with closing(batches(game, plan, games, jobs)) as played:
         for some in filter(None, played):
             raise_any_hole(game, plan, done, some.outcomes)

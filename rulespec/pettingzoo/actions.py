@@ -49,7 +49,8 @@ class Vocabulary:
         start = self._kinds[kind]
         if not kind.has_copies:
             return {(start + value,): value for value in values}
-        spelt, copies = {}, Counter[int]()
+        spelt = {}
+        copies = Counter[int]()
         for value in values:
             copies[word := start + kind.first_copies[value]] += 1
             spelt[word, *_digits(copies[word])] = value

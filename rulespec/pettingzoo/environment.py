@@ -20,7 +20,9 @@ from rulespec.pettingzoo.observations import Features
 class Environment(AECEnv):  # type: ignore[misc]
     def __init__(self, game: Game, max_turns: int, render_mode: str | None) -> None:
         super().__init__()
-        self.game, self.max_turns, self.render_mode = game, max_turns, render_mode
+        self.game = game
+        self.max_turns = max_turns
+        self.render_mode = render_mode
         self.metadata = {"name": game.name, "render_modes": ["ansi"], "is_parallelizable": False}
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self._vocabulary = Vocabulary(game)
@@ -99,7 +101,9 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _arrive(self, state: State) -> None:
         state = self._after_chance(state)
-        self.position, self._decision, self._actions_taken = state, None, []
+        self.position = state
+        self._decision = None
+        self._actions_taken = []
         self.terminations = dict.fromkeys(self.agents, state.actor is None)
         self.truncations = dict.fromkeys(self.agents, state.actor is not None and state.turn > self.max_turns)
         if state.result:

@@ -67,7 +67,8 @@ def _bounds(store: Store) -> list[tuple[int, int]]:
         size = store.kind.size
         per_component = [(0, size)] * (size * (2 if store.shape == "pile" else 1))
         return [(0, size), *per_component, *[(0, 1)] * (2 if store.seen_by else 0)]
-    type, largest = type_of(store), limits.LARGEST_NUMBER
+    type = type_of(store)
+    largest = limits.LARGEST_NUMBER
     low, high = (store.lowest, store.highest) if isinstance(store, Variable) else (-largest, largest)
     if type.form is Form.NUMBER:
         value = [(min(low, 0), max(high, 1))]

@@ -40,7 +40,8 @@ class BotWorker:
         self.runner.context.halt = 1
 
     def play(self, numbers: range) -> PlayedGames:
-        runner, began = self.runner, perf_counter()
+        runner = self.runner
+        began = perf_counter()
         played = PlayedGames(np.zeros(len(numbers), OUTCOME))
         for outcome, number in zip(played.outcomes, numbers, strict=True):
             runner.context.work = _WORK_A_MEASURED_GAME if self._reader else _WORK_A_GAME
@@ -62,7 +63,8 @@ class BotWorker:
         return played.first(len(played.work))
 
     def _metrics(self, record: Record, status: int) -> Metrics:
-        runner, measured = self.runner, Metrics()
+        runner = self.runner
+        measured = Metrics()
         if self._reader and status in (0, CAPPED):
             measured = self._reader.read(runner, record, is_finished=not status)
         if runner.context.has_secrets:

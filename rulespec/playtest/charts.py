@@ -68,7 +68,8 @@ def _caveat(estimate: Json) -> str:
 def _bars(axes: Any, title: str, bars: Sequence[tuple[str, Json | None]], is_share: bool = True) -> None:
     known = [(label, one) for label, one in bars if one]
     estimates = [one for _, one in known]
-    places, labels = range(len(known)), []
+    places = range(len(known))
+    labels = []
     for label, estimate in known:
         short = textwrap.shorten(label, _LONGEST_LABEL, placeholder="…")
         labels.append(f"{short} ({_caveat(estimate)})" if _caveat(estimate) else short)

@@ -94,7 +94,8 @@ def paired_change(before: Totals, after: Totals, is_share: bool, comparisons: in
 
 def _change(base: _Side, side: _Side, name: str, comparisons: int = 1) -> Estimate | None:
     """The interval holds however the unfinished games would have gone on. None if they leave the change open."""
-    before, after = base.run.tally, side.run.tally
+    before = base.run.tally
+    after = side.run.tally
     is_share = side.shares[name]
     known = known_if_unfinished(side.game, name)
     change = paired_change(base.totals(name), side.totals(name), is_share, comparisons)

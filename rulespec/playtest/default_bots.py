@@ -54,7 +54,8 @@ def pilot(game: Game, bots: list[str], most: float) -> tuple[float, float]:
 
     runner = GameRunner(game, bots, 0, _FEWEST_TURNS)
     weight = step_weight(game)
-    found, turns = (math.inf, math.inf), 1
+    found = (math.inf, math.inf)
+    turns = 1
     for number in range(_PILOT_GAMES):
         runner.begin(number, range(game.players))
         while runner.run(advising=True) == ADVISED:

@@ -133,8 +133,11 @@ class _Experiments:
     """Each adds its runs to the playtest. With a number of `games`, that is how many each run has."""
 
     def __init__(self, playtest: Playtest, games: int | None, runner: Runner) -> None:
-        self._playtest, self._games, self._runner = playtest, games, runner
-        self._main, self._game = playtest.main, playtest.main.game
+        self._playtest = playtest
+        self._games = games
+        self._runner = runner
+        self._main = playtest.main
+        self._game = playtest.main.game
         self._bot = playtest.main.plan.bots[0]
         self._is_one_built_in_bot = read_name(self._bot).kind != "own" and len(set(playtest.main.plan.bots)) == 1
 

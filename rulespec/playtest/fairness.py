@@ -48,7 +48,8 @@ def best_play_in_words(game: Game, best: BestPlay) -> Iterator[str]:
 
 
 def fairness_in_words(playtest: Playtest) -> Iterator[str]:
-    run, tally = playtest.main, playtest.main.tally
+    run = playtest.main
+    tally = playtest.main.tally
     who = f"With {bots_in_words(run.plan.bots)}"
     if not tally.finished:
         return
@@ -122,7 +123,8 @@ def _advantages(run: Run, who: str) -> Iterator[str]:
 
 
 def _no_advantage_found(playtest: Playtest, has_shift: bool) -> str:
-    tally, best = playtest.main.tally, playtest.best_play
+    tally = playtest.main.tally
+    best = playtest.best_play
     if not tally.is_nearly_all_finished:
         return "too many games are unfinished to tell whether a seat is favoured."
     wins = tally.wins(_orders(playtest.main)[0])
@@ -152,7 +154,8 @@ def _shift(one: Run, other: Run, player: Player, comparisons: int) -> float:
 
 
 def _shift_in_words(playtest: Playtest) -> Iterator[str]:
-    tables, game = playtest.tables_by_strength, playtest.main.game
+    tables = playtest.tables_by_strength
+    game = playtest.main.game
     places = range(game.players) if game.players > 2 else [0]  # of two, each gains what the other loses
     players = [Player(by, place) for by in _orders(playtest.main) for place in places]
     pairs = list(combinations(tables, 2))

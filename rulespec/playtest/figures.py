@@ -79,7 +79,8 @@ def of_finished_games(estimate: Estimate | None, games: int, unfinished: int) ->
 
 def metric_figure(run: Run, key: str, known: Known, is_share: bool, comparisons: int = 1) -> Estimate | None:
     """One of the run's ratios, with its unfinished games allowed for."""
-    ratio, unfinished = run.ratios[key], run.tally.unfinished
+    ratio = run.ratios[key]
+    unfinished = run.tally.unfinished
     estimate = of_ratio(ratio, is_share, comparisons)
     if not estimate or not unfinished or known is Known.FULLY:
         return estimate
@@ -121,7 +122,8 @@ def figures(run: Run, comparisons: int = 1) -> dict[str, Estimate]:
 
 def lead(tally: Tally, by: str, place: int, comparisons: int = 1) -> Estimate:
     """How much more a player scores than the average at the table. In an unfinished game, it could be any amount."""
-    players, leads = tally.players, Counter[int]()
+    players = tally.players
+    leads = Counter[int]()
     for result, count in tally.results.items():
         half_points = [2 * (result.winners >> seat & 1) + (result.drawn >> seat & 1) for seat in range(players)]
         own = half_points[tally.seat_of(result, by, place)]

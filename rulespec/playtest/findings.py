@@ -26,7 +26,8 @@ SOLVER_OVERDUE = "The clock stopped the search for best play. `rulespec solve` a
 
 
 def findings(playtest: Playtest) -> Iterator[str]:
-    run, tally = playtest.main, playtest.main.tally
+    run = playtest.main
+    tally = playtest.main.tally
     who = f"With {bots_in_words(run.plan.bots)}"
     if playtest.is_interrupted:
         yield f"Interrupted: this covers the {counted(tally.games, 'game')} played so far."

@@ -71,7 +71,8 @@ def _student(freedom: int, comparisons: int) -> float:
 
 def share(count: float, games: int, comparisons: int = 1) -> Estimate:
     """Wilson's interval, which stays honest near 0 and 1. It errs on the wide side if draws count as halves."""
-    z, part = _normal(comparisons), count / games
+    z = _normal(comparisons)
+    part = count / games
     centre = (count + z * z / 2) / (games + z * z)
     margin = z * math.sqrt(games * part * (1 - part) + z * z / 4) / (games + z * z)
     return Estimate(part, max(0.0, min(part, centre - margin)), min(1.0, max(part, centre + margin)))

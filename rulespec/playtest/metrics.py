@@ -25,7 +25,8 @@ _COLUMNS = list(inspect.get_annotations(TurnRecord))
 
 class MetricsReader:
     def __init__(self, game: Game) -> None:
-        self.game, measures = game, game.rules.measures.declared
+        self.game = game
+        measures = game.rules.measures.declared
         self._each_turn = [measure.name for measure in measures if measure.each_turn]
         at_end = [measure for measure in measures if not measure.each_turn]
         graph = game.rules.graph
@@ -79,7 +80,8 @@ class MetricsReader:
 
     def _lead_changes(self, leaders: Reals) -> list[int]:
         """The turns at which the lead changed. It is read once a round, so that having moved last is not a lead."""
-        players, everyone = self.game.players, self.game.rules.graph.players.everything
+        players = self.game.players
+        everyone = self.game.rules.graph.players.everything
         by_round = leaders[::players].astype(np.int64)
         (rounds,) = ((by_round != 0) & (by_round != everyone)).nonzero()
         ahead = by_round[rounds]
@@ -88,7 +90,8 @@ class MetricsReader:
         return turns
 
     def _fate_of_leaders(self, leaders: Reals, cuts: list[int], winners: int) -> Metrics:
-        players, everyone = self.game.players, self.game.rules.graph.players.everything
+        players = self.game.players
+        everyone = self.game.rules.graph.players.everything
         early, halfway = (int(leaders[turn - turn % players]) for turn in (cuts[1], len(leaders) // 2))
         measured = Metrics()
         if winners and early not in (0, everyone):

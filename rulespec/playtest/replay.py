@@ -50,7 +50,8 @@ def shortened_if_endless(game: Game, plan: Plan, number: int) -> Plan | None:
 def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
     """Yields the ticket of each step. A hole in the rules is raised with the way to see it again."""
     record: Record = game.start().record
-    choose, steps = chooser(game, plan, number), 0
+    choose = chooser(game, plan, number)
+    steps = 0
 
     @cache
     def endless_turns() -> dict[int, Node | None]:
@@ -86,7 +87,8 @@ def tickets_of(game: Game, plan: Plan, number: int) -> Iterator[int]:
 
 def choices_of(game: Game, tickets: Iterator[int]) -> tuple[list[Choice], Diagnostic | None]:
     """The choices that the tickets stand for, and the hole in the rules that they lead to, if any."""
-    state, choices = game.start(), list[Choice]()
+    state = game.start()
+    choices = list[Choice]()
     try:
         for ticket in tickets:
             if choices:

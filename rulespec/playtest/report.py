@@ -28,7 +28,9 @@ _SHAPE = {"decisions": False, "choices": False, "stakes": False, "lead_changes":
 
 
 def report(playtest: Playtest) -> Json:
-    run, game, tally = playtest.main, playtest.main.game, playtest.main.tally
+    run = playtest.main
+    game = playtest.main.game
+    tally = playtest.main.tally
     found = figures(run)
     is_share = shares(game)
     ordered = game.rules.graph.has_turn_order
@@ -130,7 +132,8 @@ def _skill(trial: Run) -> Json:
 
 
 def _actions(playtest: Playtest) -> list[Json]:
-    ratios, listed = playtest.main.ratios, []
+    ratios = playtest.main.ratios
+    listed = []
     for number, name in action_names(playtest.main.game).items():
         if not ratios[f"offered/{number}"].numerator:
             continue

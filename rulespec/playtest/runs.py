@@ -68,7 +68,8 @@ class Runner:
                 next(played)
                 weight = step_weight(game) if quota.work else 1
                 stalls = Stalls(game, plan, quota.games)
-                began, used = perf_counter(), process_time()
+                began = perf_counter()
+                used = process_time()
                 for batch in played:
                     is_done = batch is not None and _add_what_is_wanted(run, batch, quota, weight, stalls, listener)
                     self.show_progress(doing, max(run.tally.games / quota.games, run.work / (quota.work or np.inf)))

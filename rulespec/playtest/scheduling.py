@@ -93,7 +93,8 @@ def _threads(game: Game, plan: Plan, jobs: int) -> Iterator[Submit]:
 
 def _in_order(submit: Submit, numbers: range, width: int, seconds: float, most: int) -> Iterator[PlayedGames | None]:
     """Hands out tasks that take about so many seconds. One long game does not leave the other workers idle."""
-    running, size = deque[Future[PlayedGames]](), 1
+    running = deque[Future[PlayedGames]]()
+    size = 1
     while running or numbers:
         while numbers and len(running) < _TASKS_A_WORKER * width:
             count = min(size, math.ceil(len(numbers) / width))

@@ -24,7 +24,9 @@ _TRIAL_GAMES = 20
 
 class Stalls:
     def __init__(self, game: Game, plan: Plan, wanted: int) -> None:
-        self._game, self._plan, self._wanted = game, plan, wanted
+        self._game = game
+        self._plan = plan
+        self._wanted = wanted
         self._games = self._unfinished = 0
         self._steps = self._wasted_steps = 0
 

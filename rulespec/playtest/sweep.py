@@ -105,7 +105,8 @@ def _best_play(game: Game, results: SweepResults, runner: Runner) -> BestPlay:
 def _play(game: Game, results: SweepResults, runner: Runner, doing: str) -> Json:
     plan = _plan(game, results)
     run = runner.run(game, plan, quota(plan, results.question.games, _WORK_A_SETTING), doing)
-    tally, found = run.tally, figures(run)
+    tally = run.tally
+    found = figures(run)
     # Draws and shared wins change what a fair share is.
     fair_share = sum(tally.wins_by_seat()) / game.players / max(tally.finished, 1)
     return {

@@ -55,7 +55,9 @@ class SweepResults:
         self, path: Path, question: Question, seed: int | None, fresh_seed: int, warn: Callable[[str], None]
     ) -> None:
         self.path: Path | None = path
-        self.question, self.seed, self._warn = question, fresh_seed, warn
+        self.question = question
+        self.seed = fresh_seed
+        self._warn = warn
         self.rows: list[Json] = []
         # The file is begun at once, so that a second sweep takes the same seed, or is refused before it plays.
         self._is_new = not path.exists()

@@ -91,7 +91,8 @@ def _balance(report: Json) -> Table:
         key = "wins_by_turn_order"
         players = [f"{ordinal(place)} to move" for place in range(report["players"])]
     else:
-        key, players = "wins_by_seat", report["seats"]
+        key = "wins_by_seat"
+        players = report["seats"]
     tables = report["balance"]
     rows = [[player, *(written(one[key][place], True) for one in tables)] for place, player in enumerate(players)]
     rows.append(["(games)", *(games_in_words(one["games"], one["unfinished"]) for one in tables)])
@@ -169,7 +170,8 @@ def _measures(report: Json) -> Iterator[Table]:
 
 
 def comparison_summary(report: Json) -> Summary:
-    sides, tables = report["sides"], []
+    sides = report["sides"]
+    tables = []
     for side in sides[1:]:
         rows = [
             [

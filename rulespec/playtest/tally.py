@@ -21,7 +21,10 @@ _WIDTH = OUTCOME.itemsize // 4
 _OFFSETS = {name: field[1] // 4 for name, field in OUTCOME.fields.items()} if OUTCOME.fields else {}
 _TURNS, _ENDING, _WINNERS, _FIRST = (_OFFSETS[name] for name in ("turns", "ending", "winners", "first"))
 # A result, as a key: the winners, the drawn, the rotation, the first mover, and the ending plus 1.
-_DRAWN_AT, _ROTATION_AT, _FIRST_AT, _ENDING_AT = 16, 32, 36, 40
+_DRAWN_AT = 16
+_ROTATION_AT = 32
+_FIRST_AT = 36
+_ENDING_AT = 40
 _WINNERS_AND_DRAWN = (1 << _ROTATION_AT) - 1
 _SET_OF_SEATS = (1 << _DRAWN_AT) - 1
 _SEAT = (1 << _FIRST_AT - _ROTATION_AT) - 1

@@ -39,7 +39,9 @@ def rulebook(game: Game, exact: bool = False) -> str:
 
 class _Book:
     def __init__(self, game: Game, exact: bool) -> None:
-        self.game, self.exact, self.entries = game, exact, Entries(game)
+        self.game = game
+        self.exact = exact
+        self.entries = Entries(game)
         self.document = self.entries.document
         self.quoted: set[str] = set()  # the words of the code shown so far, whose definitions must be shown too
         actions = [action for offer in game.rules.graph.offers() for action in offer.actions]
@@ -77,14 +79,16 @@ class _Book:
         return entry
 
     def _players(self) -> str:
-        counts, game = player_counts(self.document, self.game.source.top), self.game
+        counts = player_counts(self.document, self.game.source.top)
+        game = self.game
         if len(counts) > 1:
             return f"For {counts[0]} to {counts[-1]} players. Any numbers below are for {game.players}."
         seats = f": {inline(joined(game.seats))}" if "seats" in self.document else ""
         return f"For {counted(game.players, 'player')}{seats}."
 
     def _changes(self) -> list[str]:
-        game, items = self.game, [self._variant(name) for name in self.game.variants]
+        game = self.game
+        items = [self._variant(name) for name in self.game.variants]
         usual = self._checked(Settings()) or game.rules
         for option in usual.options:
             if (value := game.options.get(option.name, option.value)) != option.value:
@@ -99,7 +103,8 @@ class _Book:
         return [entry.name for entry in self.document.mapping("variants") if entry.name not in self.game.variants]
 
     def _variant(self, name: str) -> str:
-        about, rules = self.document.mapping("variants").mapping(name).get("about"), self.game.rules
+        about = self.document.mapping("variants").mapping(name).get("about")
+        rules = self.game.rules
         words = one_line(about) if about else ""
         if name not in self.game.variants and "{" in words:
             with suppress(UsageError):  # the variant may do away with an option

@@ -55,7 +55,8 @@ _Ways = dict[str, list[_Stop]]
 
 def chart(game: Game) -> list[ChartNode]:
     """The steps, with the start first, and each before those that it leads to unless play loops back."""
-    start, ways = _Stop("start", game.rules.graph.starts[0]), dict[_Stop, _Ways]()
+    start = _Stop("start", game.rules.graph.starts[0])
+    ways = dict[_Stop, _Ways]()
     waiting = [start]
     while waiting:
         if (stop := waiting.pop()) not in ways:
@@ -68,7 +69,8 @@ def chart(game: Game) -> list[ChartNode]:
     if waiting or len(ways) > MOST_STEPS:
         raise UsageError(f"This game has more than {MOST_STEPS} steps, which is too many to chart.")
     order = sorted(_in_order_of_play(start, ways), key=lambda stop: stop.sort == "end")
-    positions, entries = {stop: position for position, stop in enumerate(order)}, Entries(game)
+    positions = {stop: position for position, stop in enumerate(order)}
+    entries = Entries(game)
     return [
         ChartNode(
             stop.sort,
@@ -80,7 +82,8 @@ def chart(game: Game) -> list[ChartNode]:
 
 
 def _ways_from(game: Game, stop: _Stop) -> Iterator[tuple[str, list[_Stop]]]:
-    node, exit = stop.node, stop.node.exit
+    node = stop.node
+    exit = stop.node.exit
     if stop.sort == "start":
         yield "", _next_stops(game, [node])
     elif stop.sort == "turn":
@@ -107,7 +110,8 @@ def _next_stops(game: Game, nodes: list[Node]) -> list[_Stop]:
     """Follows every branch that the options, the answer just given and the counts of loops leave open."""
     found: dict[_Stop, None] = {}
     waiting: list[tuple[Node, _Known]] = [(node, ()) for node in nodes]
-    seen, visits = set(waiting), Counter[Node]()
+    seen = set(waiting)
+    visits = Counter[Node]()
     while waiting:
         node, known = waiting.pop()
         visits[node] += 1
@@ -119,7 +123,8 @@ def _next_stops(game: Game, nodes: list[Node]) -> list[_Stop]:
         known = known if visits[node] <= _ROUNDS_FOLLOWED else ()
         following = node.successors()
         if sort := _sort_of(node):
-            found[_Stop(sort, node)], following = None, []
+            found[_Stop(sort, node)] = None
+            following = []
         elif isinstance(node.exit, Branch) and (taken := truth(game, node.exit.condition, known)) is not None:
             following = [node.exit.then if taken else node.exit.otherwise]
         waiting += [(one, known) for one in reversed(following) if (one, known) not in seen]
@@ -148,7 +153,8 @@ def truth(game: Game, condition: Expr, known: _Known = ()) -> bool | None:
             inner = truth(game, condition.args[0], known)
             return inner if inner is None or condition.op is not Op.NOT else not inner
         case Op.AND | Op.OR:
-            sides, decisive = [truth(game, side, known) for side in condition.args], condition.op is Op.OR
+            sides = [truth(game, side, known) for side in condition.args]
+            decisive = condition.op is Op.OR
             return decisive if decisive in sides else None if None in sides else not decisive
     value = _value(game, condition, known)
     return None if value is None else bool(value)
@@ -222,7 +228,9 @@ def _in_order_of_play(start: _Stop, ways: dict[_Stop, _Ways]) -> list[_Stop]:
     def following(stop: _Stop) -> Iterator[_Stop]:
         return reversed([*chain(*ways[stop].values())])
 
-    finished, seen, path = [], {start}, [(start, following(start))]
+    finished = []
+    seen = {start}
+    path = [(start, following(start))]
     while path:
         target = next((one for one in path[-1][1] if one not in seen), None)
         if target is None:

@@ -13,7 +13,12 @@ from itertools import count
 
 from rulespec.rulebook.chart import ChartNode
 
-_WIDTH, _LINE, _ROW, _GAP, _LANE, _MARGIN = 400, 15, 19, 16, 14, 4
+_WIDTH = 400
+_LINE = 15
+_ROW = 19
+_GAP = 16
+_LANE = 14
+_MARGIN = 4
 _LETTERS = 56  # that fit across a step
 _FILLS = {"decision": "#e3edf9", "chance": "#fdf1d6", "end": "#dff0dc"}
 _TAGS = {"decision": "decision", "chance": "chance"}
@@ -41,7 +46,9 @@ class _Box:
 
 def as_svg(steps: list[ChartNode]) -> str:
     boxes = _stack(steps)
-    onward, back, shapes = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list), []
+    onward = defaultdict[int, list[int]](list)
+    back = defaultdict[int, list[int]](list)
+    shapes = []
     for origin, box in enumerate(boxes):
         shapes.append(_box(origin, box))
         for way, row in zip(box.step.ways, box.rows, strict=True):
@@ -61,7 +68,8 @@ def as_svg(steps: list[ChartNode]) -> str:
 
 
 def _stack(steps: list[ChartNode]) -> list[_Box]:
-    boxes, top = [], _MARGIN
+    boxes = []
+    top = _MARGIN
     for step in steps:
         details = textwrap.wrap(step.detail, _LETTERS, max_lines=2, placeholder=" …")
         box = _Box(step, top, details, [], top + 26 + _LINE * len(details))

@@ -48,7 +48,8 @@ def _steps(game: Game) -> list[ChartNode]:
 
 
 def as_markdown(game: Game, exact: bool = False) -> str:
-    book, steps = rulebook(game, exact), _steps(game)
+    book = rulebook(game, exact)
+    steps = _steps(game)
     return f"{book}\n## {_CHART_TITLE}\n\n{fenced(as_mermaid(steps), 'mermaid')}\n" if steps else book
 
 

@@ -47,7 +47,8 @@ def bound(game: GameGraph, poll: Callable[[], None]) -> Bounds:
     graph, numbers = game.renumbered(order)
     own, draw = numbers[:-1], numbers[-1]
     starts = np.append(np.flatnonzero(components[order] == np.arange(game.size)), game.size).astype(np.int32)
-    guess, tries = np.zeros(game.size), []
+    guess = np.zeros(game.size)
+    tries = []
     for rate in _DISCOUNT_RATES:
         estimate = Values(graph, starts, guess, 1 - rate, 0)
         estimate.settle(poll)
@@ -105,7 +106,8 @@ def _without_end_components(graph: GameGraph, draw: int, poll: Callable[[], None
         remaining = among & can_stay & ~(can_leave & (graph.owners == CHANCE))
         if np.array_equal(remaining, among) or not remaining.any():
             break
-        among, is_relevant = remaining, remaining[sources]
+        among = remaining
+        is_relevant = remaining[sources]
         sources, targets = sources[is_relevant], targets[is_relevant]
     if not remaining.any():
         return graph

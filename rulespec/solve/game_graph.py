@@ -69,7 +69,9 @@ class GameGraph:
         """The strongly connected components among some states: those states with successors first, and for each
         state the position in that order where its component starts, or -1."""
         search = _Search()
-        search.size, search.firsts, search.edges = self.size, self.firsts, self.edges
+        search.size = self.size
+        search.firsts = self.firsts
+        search.edges = self.edges
         search.lows = np.where(among, 0, _PLACED).astype(np.int32)
         search.components = np.full(self.size, -1, np.int32)
         search.order, search.finished = np.empty((2, self.size + 1), np.int32)
@@ -100,7 +102,10 @@ class _Search(Shared):
 @kernel
 def _find_components(search: _Search) -> int:
     """Tarjan's algorithm. Unlike SciPy's, it gives states in the order in which they finish, which sweeps need."""
-    lows, placed, finished, arrivals = search.lows, 0, 0, 0
+    lows = search.lows
+    placed = 0
+    finished = 0
+    arrivals = 0
     for root in range(search.size):
         search.path[0] = root
         depth = -1 if lows[root] else 0

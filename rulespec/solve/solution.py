@@ -64,7 +64,9 @@ class Solution:
     """
 
     def __init__(self, game: Game, space: Space, poll: Callable[[], None]) -> None:
-        self.game, self.states, self.space = game, space.found, space
+        self.game = game
+        self.states = space.found
+        self.space = space
         self.side = first_side(game, outcomes(space.moves, space.rows[space.actors[: space.found] == GAME_OVER]))
         self.is_cooperative = self.side.bit_count() == game.players
         self._graph = self._as_graph()
@@ -77,7 +79,9 @@ class Solution:
             raise Unsolvable(game, f"the bounds on its value stay {2 * self.error_bound:.2g} apart.")
 
     def _as_graph(self) -> GameGraph:
-        space, size, program = self.space, self.states, self.game.machine.program
+        space = self.space
+        size = self.states
+        program = self.game.machine.program
         sides = [MAX if self.side >> seat & 1 else MIN for seat in range(self.game.players)]
         winners, drawn = (space.moves.layout.column(space.rows, part) & 1 for part in (program.winners, program.drawn))
         owners = np.array([END, CHANCE, *sides], np.int8)[space.actors[:size]]
@@ -97,7 +101,9 @@ class Solution:
         return round((lower + upper) / 2 + 0.5, _DIGITS)
 
     def _by_turn_order(self, poll: Callable[[], None]) -> list[tuple[float, float]]:
-        graph, space, players = self._graph, self.space, self.game.players
+        graph = self._graph
+        space = self.space
+        players = self.game.players
         firsts = space.moves.layout.column(space.rows, self.game.machine.program.first)
         in_setup = (firsts == NONE) & (graph.owners != END)
         firsts = np.maximum(firsts, 0)
@@ -105,7 +111,9 @@ class Solution:
         if len(starters) <= 1 or self.is_cooperative:
             return [self._span(0, (int(starters.sum()) + later) % players) for later in range(players)]
         # Setup decides who goes first. It is a small game of its own, played by every choice that may be best.
-        lower, upper, sources = self.bounds.lower, self.bounds.upper, graph.sources
+        lower = self.bounds.lower
+        upper = self.bounds.upper
+        sources = graph.sources
         sources, targets = sources[in_setup[sources]], graph.edges[in_setup[sources]]
         may_be_best = (graph.owners[sources] == CHANCE) | (
             (upper[targets] >= lower[sources]) & (lower[targets] <= upper[sources])

@@ -40,7 +40,10 @@ class Values(Shared):
 
     def __init__(self, graph: GameGraph, starts: Indices, guess: Reals, discount: float, step_cost: float) -> None:
         super().__init__()
-        self.owners, self.odds, self.firsts, self.edges = graph.owners, graph.odds, graph.firsts, graph.edges
+        self.owners = graph.owners
+        self.odds = graph.odds
+        self.firsts = graph.firsts
+        self.edges = graph.edges
         self.starts = starts
         self.components = len(starts) - 1
         self.discount = discount
@@ -172,7 +175,9 @@ def _step_all(game: Values, result: Reals, size: int) -> int:
 @kernel
 def _sweep(game: Values) -> int:
     """Gives 1 if the component in hand will not settle."""
-    values, discount, step_cost = game.values, game.discount, game.step_cost
+    values = game.values
+    discount = game.discount
+    step_cost = game.step_cost
     while game.component < game.components and not game.halt:
         start = game.starts[game.component]
         stop = game.starts[game.component + 1]

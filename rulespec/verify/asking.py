@@ -24,7 +24,9 @@ _TONES_OF_A_CHOICE = (Tone.CHOICE, Tone.CHANCE, Tone.STORY, Tone.DRAW, Tone.MOVE
 def askings_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterator[Problem]:
     """Each warning rests on two plays that look the same to a player, until different players are asked."""
     suspects = dict(_suspects(game)) if game.rules.graph.has_secrets else {}
-    wanted, search, dice = set(suspects.values()), TwinSearch(game, briefly), random.Random(0)
+    wanted = set(suspects.values())
+    search = TwinSearch(game, briefly)
+    dice = random.Random(0)
 
     @cache
     def spans_after(action: Action) -> list[Span]:

@@ -84,7 +84,8 @@ class Case:
 
     def stop_exploring(self, limit: Limit) -> None:
         """Takes what there is to learn from the states found so far, and frees their memory."""
-        space, self.space = self.space, None
+        space = self.space
+        self.space = None
         if space is None:
             return
         self.is_complete = space.is_complete
@@ -94,7 +95,8 @@ class Case:
         if (trap := space.first_trap()) is not None:
             way = space.way_to(trap)
             if self._trap is None or len(way) <= len(self._trap):
-                self._trap, self._is_trap_nearest = way, space.is_complete
+                self._trap = way
+                self._is_trap_nearest = space.is_complete
 
     def sample(self, seconds: float) -> None:
         sampler = self._sampler = self._sampler or Sampler(self.moves, self.effort.seed)

@@ -57,7 +57,8 @@ def check_file(
     deadline = Deadline(budget.seconds) if budget else None
     try:
         found = survey(file, asked, to_play=budget is not None, deadline=deadline)
-        report, is_playable = found.report, not found.report.errors
+        report = found.report
+        is_playable = not found.report.errors
         for game in found.with_examples:
             run_examples(game, report)
         for game in {game.variants: game for game in reversed(found.games)}.values():  # each with its fewest players

@@ -71,7 +71,8 @@ def _outermost(findings: Findings, reached: set[Unreached]) -> Iterator[Unreache
             case Jump() | Call():
                 yield from ((following, None) for following in node.onward_and_inward())
 
-    waiting, seen = [graph.starts[0]], {graph.starts[0]}
+    waiting = [graph.starts[0]]
+    seen = {graph.starts[0]}
     while waiting:
         for following, part in ways_on(waiting.pop()):
             if part and part not in reached:

@@ -25,7 +25,8 @@ def run_examples(game: Game, report: Report) -> None:
         try:
             state = State(game, game.machine.start(example.start))
             for label in example.play:
-                at, choices = label.at, _labels(state)
+                at = label.at
+                choices = _labels(state)
                 if label.text not in choices:
                     hint = did_you_mean(label.text, choices) if len(choices) > _MOST_LISTED else _on_offer(state)
                     hint = _numbered_copy([label.text], state) or hint
@@ -65,7 +66,8 @@ def _on_offer(state: State) -> str:
 
 def _numbered_copy(missing: list[str], state: State) -> str:
     """The cause, if a label that is not on offer is that of a further copy."""
-    copies, offered = state.game.machine.lowering.equal_copies, _labels(state)
+    copies = state.game.machine.lowering.equal_copies
+    offered = _labels(state)
     plain = (re.sub(r" \(\d+\)$", "", label) for label in missing)
     found = next((label for label in plain if label in offered), None)
     return f"Equal copies are one choice, so write `{found}`." if found and (copies.merges or copies.outcomes) else ""

@@ -49,8 +49,10 @@ def _cure(offer: Offer) -> str:
 
 def _confirmed(game: Game, suspects: list[Giveaway]) -> Iterator[Giveaway]:
     """Those whose outcome a spectator can mostly read from the table, in a short, seeded sample of play."""
-    offers, states = {one.offer for one in suspects}, defaultdict[Offer, list[State]](list)
-    dice, effort = random.Random(0), 0
+    offers = {one.offer for one in suspects}
+    states = defaultdict[Offer, list[State]](list)
+    dice = random.Random(0)
+    effort = 0
     while effort < _MOVES and any(len(states[offer]) < _SAMPLES for offer in offers):
         moves = random_play(game, dice, _LONGEST_PLAY)
         effort += len(moves) + 1

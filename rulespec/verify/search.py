@@ -48,7 +48,9 @@ def search(games: Sequence[Game], budget: Budget, deadline: Deadline, tell: List
 
 class _Schedule:
     def __init__(self, games: Sequence[Game], budget: Budget, deadline: Deadline) -> None:
-        self.games, self.budget, self.deadline = games, budget, deadline
+        self.games = games
+        self.budget = budget
+        self.deadline = deadline
         self.uncompiled = deque(sorted(games, key=lambda game: game.players))
         self.compiled = deque[Case]()
         self.open: list[Case] = []

@@ -46,7 +46,8 @@ def choices_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterato
 
 def _suspects(game: Game) -> dict[Span, Span]:
     """By the span of a decision, that of a condition or a pick which its player may not be able to work out."""
-    graph, found = game.rules.graph, dict[Span, Span]()
+    graph = game.rules.graph
+    found = dict[Span, Span]()
     for offer in (offer for offer in graph.offers() if offer.actor):
         for action in offer.actions:
             own = {graph.audiences.get(pick.local) for pick in action.picks}
@@ -81,7 +82,8 @@ def _has_the_actor(audience: Expr, offer: Offer, own: set[Local | None]) -> bool
 
 def _on_offer(state: State) -> list[tuple[int, list[str]]]:
     """For each action, how many choices it has, and their words unless there are very many."""
-    choices, spans = state.choices(), state.game.machine.spans(state.record)
+    choices = state.choices()
+    spans = state.game.machine.spans(state.record)
     # Which copies a player holds decides the order of their choices, so a part of them would differ for no reason.
     return [
         (len(span), sorted(choices[n].words for n in span) if len(span) <= _MOST_COMPARED else []) for span in spans

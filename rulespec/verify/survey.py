@@ -53,7 +53,8 @@ def survey(
     Unless the games are wanted `to_play`, only the first is lowered, and only if none of its examples already has it.
     """
     source, report = open_rules(file)
-    found, checked = Survey(source, report, [], []), []
+    found = Survey(source, report, [], [])
+    checked = []
 
     def in_time(tasks: Iterable[_Task]) -> Iterator[_Task]:
         """The first is always done."""

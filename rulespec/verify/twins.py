@@ -57,9 +57,11 @@ def random_play(game: Game, dice: random.Random, most_moves: int) -> list[Ply]:
 
 def twin(moves: list[Ply], fork: int, seat: int, appearance: Appearance, dice: random.Random) -> Iterator[Ply]:
     """Makes another choice at `fork`, and follows the later moves while they can be made to appear the same."""
-    state, displaced = moves[fork].before, list[str]()
+    state = moves[fork].before
+    displaced = list[str]()
     for number, move in enumerate(moves[fork:]):
-        label, wanted = str(move.choice), appearance(move)
+        label = str(move.choice)
+        wanted = appearance(move)
         guesses = _guesses(state, dice) if state.actor != seat else []
         if number:
             # A card that was dealt early in place of another is best made up for with that other.
@@ -77,7 +79,8 @@ class TwinSearch:
     """A short, seeded search."""
 
     def __init__(self, game: Game, briefly: bool) -> None:
-        self._game, self._dice = game, random.Random(1)
+        self._game = game
+        self._dice = random.Random(1)
         self._effort_left = _EFFORT // 3 if briefly else _EFFORT
         self._deadline = process_time() + _SECONDS
 

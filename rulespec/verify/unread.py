@@ -20,7 +20,8 @@ def sayings_that_nobody_can_read(game: Game) -> Iterator[Problem]:
     """By a short, seeded sample of play. A component is left alone: "a card" may be just what was meant."""
     suspects = {tell.at for tell in game.rules.graph.effects() if isinstance(tell, Tell) and _guarded_blanks(tell)}
     unread: dict[Span, None] = {}
-    dice, effort = random.Random(0), 0
+    dice = random.Random(0)
+    effort = 0
     while suspects and effort < _MOVES:
         moves = random_play(game, dice, _LONGEST_PLAY)
         effort += len(moves) + 1

@@ -63,7 +63,9 @@ class Hole:
 
     def __init__(self, game: Game, way: list[int], site: FaultSite | None, is_shortest: bool) -> None:
         """`site` is None where the game can never end."""
-        self.game, self.way, self.is_shortest = game, way, is_shortest
+        self.game = game
+        self.way = way
+        self.is_shortest = is_shortest
         self.breaks = property_at(site) if site else CAN_END
         self.steps, self.choices, self.states = _replay(game, way)
         self.fault = self.steps[-1].fault or _fault_in(game.machine.tickets, self.states[-1].record)
@@ -111,7 +113,8 @@ class Hole:
 
 
 def _replay(game: Game, way: list[int]) -> tuple[list[Step], list[Choice], list[State]]:
-    steps, choices = [narration.opening(game)], list[Choice]()
+    steps = [narration.opening(game)]
+    choices = list[Choice]()
     for number in way:
         state = steps[-1].state
         assert state

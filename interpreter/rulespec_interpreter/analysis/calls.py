@@ -67,7 +67,8 @@ def reachable_in_play(starts: Iterable[Node], following: Callable[[Node], list[N
 
     def visits_after(visit: _Visit) -> list[_Visit]:
         node, rule = visit
-        onward, exit = following(node), node.exit
+        onward = following(node)
+        exit = node.exit
         if onward and isinstance(exit, Call):
             callers[exit.start].append((exit, rule))
             return [(exit.entry, exit.start), *((exit.resumes[way], rule) for way in ways_back[exit.start])]

@@ -14,7 +14,8 @@ _EVERY_NODE = -1
 
 class Control:
     def __init__(self, graph: Graph) -> None:
-        self._cycle, self._nodes = graph.cycle, graph.nodes()
+        self._cycle = graph.cycle
+        self._nodes = graph.nodes()
         self._bits = {node: 1 << number for number, node in enumerate(self._nodes)}
         self._callers = {node.exit: node for node in self._nodes if isinstance(node.exit, Call)}
         self._returns = [node for node in self._nodes if isinstance(node.exit, Return)]
@@ -74,7 +75,8 @@ class Control:
         go_round = set(reachable([self._cycle, *self._returns], before.__getitem__))
         exits = [self._cycle, *self._returns, *(node for node in self._nodes if node.loop and node not in go_round)]
         after = {node: self._bits[node] for node in exits if node in self._bits}
-        fixed, waiting = set(after), dict.fromkeys(one for node in after for one in before[node])
+        fixed = set(after)
+        waiting = dict.fromkeys(one for node in after for one in before[node])
         while waiting:
             node = next(iter(waiting))
             del waiting[node]

@@ -74,7 +74,8 @@ class Identities:
         yield from (invariant.holds for invariant in graph.invariants)
 
     def _spread(self) -> None:
-        before, waiting = predecessors(self._origins.nodes, Node.onward_and_inward), dict.fromkeys(self._origins.nodes)
+        before = predecessors(self._origins.nodes, Node.onward_and_inward)
+        waiting = dict.fromkeys(self._origins.nodes)
         while waiting:
             node, _ = waiting.popitem()
             for _, needs, exact in self.steps(node):
@@ -147,7 +148,8 @@ class Identities:
 
     def _needs(self, expr: Expr, exact: bool) -> Needs:
         """Unless `exact`, only the sorts of the components in the value are wanted."""
-        args, kind = expr.args, copied_kind(expr.type)
+        args = expr.args
+        kind = copied_kind(expr.type)
         exact = exact and kind is not None
         match expr.op:
             case Op.CONST:
@@ -197,5 +199,6 @@ class Identities:
 
 
 def _is_alike_for_copies(lookup: Expr) -> bool:
-    kind, entries = copied_kind(lookup.args[0].type), lookup.data[1]
+    kind = copied_kind(lookup.args[0].type)
+    entries = lookup.data[1]
     return kind is None or all(entries[one] == entries[first] for one, first in enumerate(kind.first_copies))

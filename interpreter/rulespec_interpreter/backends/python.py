@@ -56,7 +56,9 @@ class Blocks(dict[int, Callable[..., Any]]):
     """The blocks of a program as functions of (values, ticket, told), each written when it is first needed."""
 
     def __init__(self, program: Program, slots: dict[Register, int], mode: Mode) -> None:
-        self.program, self.slots, self.mode = program, slots, mode
+        self.program = program
+        self.slots = slots
+        self.mode = mode
 
     def __missing__(self, block: int) -> Callable[..., Any]:
         body = self.program.blocks[block]
@@ -106,7 +108,8 @@ def lay_out(program: Program) -> tuple[dict[Register, int], int]:
     slots: dict[Register, int] = {}
     size = 0
     for register in program.record:
-        slots[register], size = size, size + register.size
+        slots[register] = size
+        size = size + register.size
     blocks: dict[Register, set[int]] = defaultdict(set)
     loaded: dict[Register, None] = {}
     for block, body in enumerate(program.blocks):
@@ -118,7 +121,8 @@ def lay_out(program: Program) -> tuple[dict[Register, int], int]:
                 loaded[statement.data] = None
     for register in loaded:
         if register not in slots and (len(blocks[register]) > 1 or register.starts):
-            slots[register], size = size, size + register.size
+            slots[register] = size
+            size = size + register.size
     return slots, size
 
 
@@ -183,7 +187,8 @@ class _Writer:
 
     def _suite(self, heading: str, body: list[Statement], indent: str) -> None:
         self.lines.append(indent + heading)
-        indent, before = indent + " ", len(self.lines)
+        indent = indent + " "
+        before = len(self.lines)
         for position, statement in enumerate(body):
             if self.mode is Mode.DESCRIBE and isinstance(statement, Value) and statement.op == "choose":
                 self.texts[statement] = "k"
@@ -246,7 +251,8 @@ class _Writer:
             return f"{name}[{self._text(value.args[0])}]"
         if value.op == "without" and value.args[0].is_const and not value.args[1].mask & ~value.args[0].lo:
             return MEANINGS["xor"].format(*map(self._text, value.args))
-        meaning, first = MEANINGS[value.op], self._text(value.args[0])
+        meaning = MEANINGS[value.op]
+        first = self._text(value.args[0])
         if meaning.count("{0}") > 1 and not first.isidentifier() and not value.args[0].is_const:
             self.lines.append(f"{indent}{self._name(value.args[0])} = {first}")
         return meaning.format(*map(self._text, value.args))

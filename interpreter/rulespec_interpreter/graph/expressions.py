@@ -94,12 +94,18 @@ class Function:
     body: Expr
 
     def __init__(self, name: str, parameters: list[Local], result: Type) -> None:
-        self.name, self.parameters, self.result = name, parameters, result
+        self.name = name
+        self.parameters = parameters
+        self.result = result
         # Until it has a body, it may read anything.
-        self.has_body, self.reads_state, self.parts = False, True, 1
+        self.has_body = False
+        self.reads_state = True
+        self.parts = 1
 
     def complete(self, body: Expr) -> None:
-        self.body, self.has_body, self.parts = body, True, body.parts
+        self.body = body
+        self.has_body = True
+        self.parts = body.parts
         self.reads_state = not body.is_complete or any(part.op in _READERS for part in body.walk())
 
 
@@ -107,9 +113,15 @@ class Expr:
     __slots__ = ("args", "at", "data", "depth", "free", "op", "parts", "reads_state", "type")
 
     def __init__(self, op: Op, type: Type, *args: Expr, data: Any = None, at: Span = NOWHERE) -> None:
-        self.op, self.type, self.args, self.data, self.at = op, type, args, data, at
+        self.op = op
+        self.type = type
+        self.args = args
+        self.data = data
+        self.at = at
         free: frozenset[Local] = frozenset([data]) if op is Op.LOCAL else frozenset()
-        reads_state, parts, depth = op in _READERS, 1, 0
+        reads_state = op in _READERS
+        parts = 1
+        depth = 0
         if op is Op.CALL:
             reads_state, parts = data.reads_state, data.parts
         for arg in args:
@@ -138,7 +150,8 @@ class Expr:
 
     def walk(self) -> Iterator[Expr]:
         """Its parts and, once each, those of the functions that it calls."""
-        waiting, entered = [self], set[Function]()
+        waiting = [self]
+        entered = set[Function]()
         while waiting:
             part = waiting.pop()
             yield part

@@ -167,7 +167,8 @@ def can_be_made(picks: list[Pick]) -> Expr | None:
     """Whether there is a way to make the picks. None where that depends on which subset is picked."""
     if not picks:
         return YES
-    pick, rest = picks[0], can_be_made(picks[1:])
+    pick = picks[0]
+    rest = can_be_made(picks[1:])
     if rest is None or (pick.sizes and (pick.condition or pick.local in rest.free)):
         return None
     if pick.sizes:

@@ -101,9 +101,11 @@ class Geometry:
         """Each row has an entry for none, then one for each cell."""
         code = self.code
         if row.op == "table":
-            rows, row = [rows[max(entry, 0)] for entry in row.data], row.args[0]
+            rows = [rows[max(entry, 0)] for entry in row.data]
+            row = row.args[0]
         if row.is_const:
-            rows, row = [rows[row.lo]], lift(0)
+            rows = [rows[row.lo]]
+            row = lift(0)
         index = code.add(code.mul(row, self.size + 1), code.add(cell, 1))
         return code.table([entry for entries in rows for entry in entries], index)
 

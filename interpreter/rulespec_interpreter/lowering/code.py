@@ -88,7 +88,8 @@ class Code:
     @contextmanager
     def aside(self) -> Iterator[list[Statement]]:
         """Collects statements in a list of their own, for the caller to place."""
-        outer, known = self.body, len(self._known)
+        outer = self.body
+        known = len(self._known)
         self.body, self._depth = [], self._depth + 1
         if self._depth > limits.NESTED_CONDITIONS:
             raise limits.TooLarge("conditions inside one another", limits.NESTED_CONDITIONS, None)

@@ -30,7 +30,8 @@ class NotLinear(Exception):
 
 class Filters:
     def __init__(self, values: Values) -> None:
-        self.values, self.code = values, values.code
+        self.values = values
+        self.code = values.code
 
     def keep(self, domain: Value, local: Local, condition: Expr, one_will_do: bool = False) -> Value:
         """The members of the domain for which the condition holds or, if one will do, at least one of them."""
@@ -55,7 +56,9 @@ class Filters:
         return reduce(code.add, (code.mul(code.count(code.both(domain, group)), n) for n, group in groups.items()))
 
     def _shortcut(self, domain: Value, local: Local, condition: Expr) -> Value | None:
-        code, value, args = self.code, self.values.value, condition.args
+        code = self.code
+        value = self.values.value
+        args = condition.args
         if local not in condition.free:
             return code.unless_empty(domain, lambda: code.select(value(condition), domain, 0))
         groups = self._groups(condition, local, domain)
@@ -78,7 +81,8 @@ class Filters:
 
     def _in_stages(self, domain: Value, local: Local, condition: Expr) -> Value | None:
         """Each part sees only the members that reach it. From the first slow part on, one loop does the rest."""
-        code, (head, *rest) = self.code, condition.args
+        code = self.code
+        (head, *rest) = condition.args
         if condition.op is Op.AND and head.op is Op.AND:
             return self._in_stages(
                 domain, local, head.with_args(head.args[0], condition.with_args(head.args[1], *rest))
@@ -140,7 +144,8 @@ class Filters:
             other = self.values.value(steady)
             if varying.reads_state or len(groups) <= 2 or other.is_const or max(groups) - min(groups) > 1024:
                 return code.both(domain, matching(other))
-            lo, hi = max(other.lo, min(groups) - 1), min(other.hi, max(groups) + 1)
+            lo = max(other.lo, min(groups) - 1)
+            hi = min(other.hi, max(groups) + 1)
             if hi < lo:
                 return code.both(domain, matching(lift(other.lo)))
             table = _comparison_table(
@@ -165,10 +170,12 @@ class Filters:
 
     def _by_neighbour(self, domain: Value, local: Local, condition: Expr) -> Value | None:
         """A test of the next cell in some direction: steps forward, tests there, and steps back."""
-        code, path = self.code, _only_path(condition, local)
+        code = self.code
+        path = _only_path(condition, local)
         if len(path) < 2 or path[-2].op is not Op.NEIGHBOUR or path[-2].args[0] is not path[-1]:
             return None
-        step, geometry = path[-2], self.values.geometry(local.type.of)
+        step = path[-2]
+        geometry = self.values.geometry(local.type.of)
 
         def kept() -> Value:
             forth = code.bit(self.values.direction(step))
@@ -198,7 +205,9 @@ class Filters:
 
     def _origins(self, reached: Expr, targets: Value, domain: Value, local: Local) -> Value:
         """A set that agrees, within the domain, with the members for which `reached` holds one of the targets."""
-        code, value, args = self.code, self.values.value, reached.args
+        code = self.code
+        value = self.values.value
+        args = reached.args
         if local not in reached.free:
             return code.select(code.any(code.both(value(reached), targets)), domain, 0)
         varies = [local in arg.free for arg in args]
@@ -210,7 +219,8 @@ class Filters:
             case Op.SINGLE, _ if args[0].op is Op.LOCAL:
                 return targets
             case Op.SINGLE, _ if args[0].op is Op.NEIGHBOUR and local not in args[0].args[1].free:
-                geometry, start = self.values.geometry(reached.type.of), args[0].args[0]
+                geometry = self.values.geometry(reached.type.of)
+                start = args[0].args[0]
                 forth = code.bit(self.values.direction(args[0]))
                 return back(as_set(start), geometry.step(targets, geometry.reversed(forth)))
             case Op.UNION, _:

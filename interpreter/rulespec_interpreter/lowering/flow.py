@@ -70,7 +70,8 @@ _DEEPEST_INLINING = 20
 
 
 def lower(graph: Graph) -> Lowering:
-    ranges, live = Ranges(), liveness.analyse(graph)
+    ranges = Ranges()
+    live = liveness.analyse(graph)
     equal_copies = find_equal_copies(graph, live)
     while ranges.next_pass():
         lowering = Lowering(graph, live, ranges, equal_copies)
@@ -81,7 +82,9 @@ class Lowering:
     """One pass over the graph. The last pass is kept, to lower questions about a state."""
 
     def __init__(self, graph: Graph, live: liveness.Liveness, ranges: Ranges, equal_copies: EqualCopies) -> None:
-        self.graph, self.liveness, self.equal_copies = graph, live, equal_copies
+        self.graph = graph
+        self.liveness = live
+        self.equal_copies = equal_copies
         seats, everyone = graph.players.size, graph.players.everything
         self.program = program = Program(
             pause=Register("pause", 0, max(len(live.live), 1), starts=(0,)),
@@ -147,7 +150,8 @@ class Lowering:
         sights = [statement for store in self.graph.stores for statement in self._faults_in_seeing(store)]
         if not self.graph.invariants and not sights:
             return None
-        code, block = self.code, self._new_block()
+        code = self.code
+        block = self._new_block()
         with code.aside() as self.program.blocks[block], code.only(Extra.INVARIANTS):
             for invariant in self.graph.invariants:
                 code.require(
@@ -175,7 +179,8 @@ class Lowering:
             code.emit(Pause(None))
 
     def _renumber(self, node: Node) -> None:
-        code, plans = self.code, self.equal_copies.renumberings
+        code = self.code
+        plans = self.equal_copies.renumberings
         if self.renumbering is not None and not is_apart(node):
             with code.when(code.union_of(is_required(self.values, kind, plans[kind], node) for kind in plans)):
                 code.emit(Goto(self.renumbering))
@@ -183,7 +188,9 @@ class Lowering:
 
     def _faults_in_seeing(self, store: Store) -> list[Statement]:
         """Works out who sees a store, and the value of a fact, so that a search meets a fault before a view does."""
-        code, value, known = self.code, self.values.value, len(self.program.faults)
+        code = self.code
+        value = self.values.value
+        known = len(self.program.faults)
         counted_by = store.count_seen_by if isinstance(store, Holder) else None
         if not (store.seen_by or counted_by or isinstance(store, Fact)):
             return []
@@ -215,7 +222,8 @@ class Lowering:
             self.code.emit(Goto(self._block(node)))
 
     def _follow(self, node: Node, depth: int) -> None:
-        code, value = self.code, self.values.value
+        code = self.code
+        value = self.values.value
         while True:
             self._loop_guards.enter(node)
             for effect in node.effects:
@@ -285,7 +293,10 @@ class Lowering:
         self.code.body += [Put(self.values.register(local), lift(0), lift(0)) for local in self.liveness.stale[node]]
 
     def _arrive(self, node: Node) -> None:
-        code, program, value, stop = self.code, self.program, self.values.value, node.exit
+        code = self.code
+        program = self.program
+        value = self.values.value
+        stop = node.exit
         actor: Operand
         if isinstance(stop, End):
             pause, actor = ENDED, OVER
@@ -297,7 +308,8 @@ class Lowering:
             code.put(program.ending, self.graph.endings.index(stop.ending))
         else:
             assert isinstance(stop, Offer)
-            pause, actor = len(program.pauses), CHANCE
+            pause = len(program.pauses)
+            actor = CHANCE
             if stop.actor:
                 site = FaultSite(Trouble.NOBODY, stop.actor.at)
                 actor = code.within(value(stop.actor), 0, self.graph.players.size - 1, site)
@@ -315,7 +327,8 @@ class Lowering:
         code.emit(Pause(pause))
 
     def _resume(self, node: Node) -> None:
-        code, offer = self.code, node.exit
+        code = self.code
+        offer = node.exit
         assert isinstance(offer, Offer)
         self._set_off(remember=offer.actor is not None and not is_apart(node))
         actor = (
@@ -368,7 +381,8 @@ class Lowering:
         self._effect(effect)
 
     def _effect(self, effect: Effect) -> None:
-        code, value = self.code, self.values.value
+        code = self.code
+        value = self.values.value
         match effect:
             case Assign(local, expr):
                 self.values.assign(local, value(expr))
@@ -390,7 +404,8 @@ class Lowering:
             case Switch():
                 self.copies.switch(effect)
             case BeginTurn():
-                program, active = self.program, self.storage.variables[self.graph.active].read(lift(0))
+                program = self.program
+                active = self.storage.variables[self.graph.active].read(lift(0))
                 code.emit(Turn())
                 turns = code.load(program.turns)
                 with code.when(code.eq(turns, 0)):
@@ -398,7 +413,8 @@ class Lowering:
                 code.put(program.turns, code.add(turns, 1))
 
     def _write(self, write: Write) -> None:
-        code, stored = self.code, self.storage.variables[write.variable]
+        code = self.code
+        stored = self.storage.variables[write.variable]
         if write.owner is None or not write.owner.type.is_set:
             stored.write(self.values.owner(write.variable, write.owner, write.at), self._storable(write))
             return
@@ -411,7 +427,9 @@ class Lowering:
                 stored.write(owner, value)
 
     def _storable(self, write: Write) -> Value:
-        code, variable, value = self.code, write.variable, self.values.value(write.value)
+        code = self.code
+        variable = write.variable
+        value = self.values.value(write.value)
         site = FaultSite(Trouble.OUT_OF_RANGE, write.at, variable.title, span=(variable.lowest, variable.highest))
         if variable.type.form is Form.NUMBERS:
             floor = self.values.ranges.floor

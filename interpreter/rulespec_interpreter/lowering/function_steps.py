@@ -85,15 +85,20 @@ class FunctionSteps:
         expr = expr.with_args(*map(self._without_calls, expr.args))
         if expr.op is not Op.CALL:
             return expr
-        result, following = Local("", expr.type), self._step()
-        self.locals[result], following.receives = None, (result, expr.data)
-        self._here.exit, self._here = Invoke(expr, following), following
+        result = Local("", expr.type)
+        following = self._step()
+        self.locals[result] = None
+        following.receives = (result, expr.data)
+        self._here.exit = Invoke(expr, following)
+        self._here = following
         return use(result)
 
     def _either(self, expr: Expr) -> Expr:
         condition, *rest = expr.args
         sides = {Op.IF: rest, Op.AND: [*rest, NO], Op.OR: [YES, *rest]}[expr.op]
-        result, starts, after = Local("", expr.type), (self._step(), self._step()), self._step()
+        result = Local("", expr.type)
+        starts = (self._step(), self._step())
+        after = self._step()
         fork = Fork(self._without_calls(condition), *starts)
         self._here.exit = fork
         for start, side in zip(starts, sides, strict=True):
@@ -109,11 +114,16 @@ class FunctionSteps:
         if expr.op is Op.HIGHEST:
             fault = Expr(Op.FAIL, waiting.type, data=FaultSite(Trouble.EMPTY_SET, expr.at))
             self._keep(choose(test(Op.ANY, waiting), waiting, fault), waiting.data)
-        so_far, highest = self._keep(const(0, expr.type)), Local("", NUMBER)
+        so_far = self._keep(const(0, expr.type))
+        highest = Local("", NUMBER)
         if expr.op in (Op.HIGHEST, Op.MOST):
             self._keep(const(-limits.LARGEST_NUMBER), highest)
-        top, each, after = self._step(), self._step(), self._step()
-        self._here.exit, top.exit, self._here = Go(top), Fork(test(Op.ANY, waiting), each, after), each
+        top = self._step()
+        each = self._step()
+        after = self._step()
+        self._here.exit = Go(top)
+        top.exit = Fork(test(Op.ANY, waiting), each, after)
+        self._here = each
         member = self._keep(Expr(Op.FIRST, expr.data.type, waiting))
         self._keep(combine(Op.WITHOUT, waiting, as_set(member)), waiting.data)
         term = self._keep(self._without_calls(body.substitute(expr.data, member)))
@@ -121,7 +131,8 @@ class FunctionSteps:
             self._keep(_merged(expr, so_far, member, term, use(highest)), so_far.data)
         if expr.op in (Op.HIGHEST, Op.MOST):
             self._keep(combine(Op.MAX, use(highest), term), highest)
-        self._here.exit, self._here = Go(top), after
+        self._here.exit = Go(top)
+        self._here = after
         return use(highest) if expr.op is Op.HIGHEST else so_far
 
 

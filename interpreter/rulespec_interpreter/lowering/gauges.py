@@ -13,7 +13,9 @@ from rulespec_interpreter.lowering.flow import Lowering
 
 def gauges(lowering: Lowering, exprs: list[Expr], for_each_seat: Callable[[Expr], Expr] | None) -> list[Statement]:
     """Code that lists some numbers as they are, and then one more for each seat."""
-    code, values, players = lowering.code, lowering.values, lowering.graph.players
+    code = lowering.code
+    values = lowering.values
+    players = lowering.graph.players
     with values.asking() as body:
         for expr in exprs:
             code.emit(Emit(Channel.WORD, (values.value(expr),)))

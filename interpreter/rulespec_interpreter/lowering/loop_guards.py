@@ -25,7 +25,8 @@ _GRACE_ROUNDS = 2_000
 
 class LoopGuards:
     def __init__(self, graph: Graph, values: Values) -> None:
-        self._values, self._code = values, values.code
+        self._values = values
+        self._code = values.code
         self._cycles = find_cycles(graph)
         self._numbers = {top: number for number, top in enumerate(self._cycles)}
         culprits = {node: at for cycle in self._cycles.values() for node, at in cycle.culprits.items()}

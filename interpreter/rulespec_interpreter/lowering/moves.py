@@ -32,12 +32,16 @@ def moves_by_offset(values: Values, origin: Local, origins: Value, targets: Expr
 
 class _Tracer:
     def __init__(self, values: Values, origin: Local) -> None:
-        self.values, self.code, self.origin = values, values.code, origin
+        self.values = values
+        self.code = values.code
+        self.origin = origin
         self.kind = origin.type.of
         self.geometry = values.geometry(self.kind)
 
     def trace(self, targets: Expr, origins: Value) -> Offsets:
-        code, value, args = self.code, self.values.value, targets.args
+        code = self.code
+        value = self.values.value
+        args = targets.args
         varies = [self.origin in arg.free for arg in args]
         match targets.op, varies:
             case Op.CONST, _ if not targets.data:
@@ -108,7 +112,8 @@ class _Tracer:
         return found
 
     def _filtered(self, moves: Offsets, target: Local, condition: Expr) -> Offsets:
-        code, keep = self.code, self.values.filters.keep
+        code = self.code
+        keep = self.values.filters.keep
         if self.origin not in condition.free:
             reached = code.union_of(code.shift(found, by, self.kind.everything) for by, found in moves.items())
             return self._landing(moves, keep(reached, target, condition))

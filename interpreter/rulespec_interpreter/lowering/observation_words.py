@@ -35,7 +35,9 @@ class ObservationWords:
     """The listener is the argument of all this code."""
 
     def __init__(self, lowering: Lowering) -> None:
-        self._lowering, self._graph, self._code = lowering, lowering.graph, lowering.code
+        self._lowering = lowering
+        self._graph = lowering.graph
+        self._code = lowering.code
         self._observer = ObservationLowering(lowering)
         self._secrecy = self._observer.observations.secrecy
         self._has_secrets = self._graph.has_secrets
@@ -69,7 +71,9 @@ class ObservationWords:
         return rewritten
 
     def _hear(self, told: Telling[Value]) -> None:
-        code, tell, action = self._code, told.tell, self._actions.get(told.tell)
+        code = self._code
+        tell = told.tell
+        action = self._actions.get(told.tell)
         if action:
             self._emit(Channel.ACTION, self._numbers[action.at, action.name])
         if not self._has_secrets:
@@ -101,7 +105,9 @@ class ObservationWords:
         self._emit(Channel.WAS_HIDDEN, self._code.union_of(self._code.negate(self._among(one)) for one in audiences))
 
     def _note_telling(self, told: Telling[Value], channel: Channel) -> None:
-        code, tell, action = self._code, told.tell, self._actions.get(told.tell)
+        code = self._code
+        tell = told.tell
+        action = self._actions.get(told.tell)
         understands = self._among(told.understood_by)
         if tell.tone is Tone.CHOICE:
             with code.when(code.negate(understands)):
@@ -116,7 +122,8 @@ class ObservationWords:
                 self._note_blank(blank, value, self._among(audience), channel)
 
     def _note_blank(self, blank: Expr, value: Value, is_known: Value, channel: Channel) -> None:
-        code, type = self._code, blank.type
+        code = self._code
+        type = blank.type
         with code.when(is_known):
             self._emit(channel, _heading(type.form.name, type.kind and type.kind.name))
             self._list(type, value, channel, reveals=type.is_component and channel is Channel.WORD)
@@ -196,7 +203,8 @@ class ObservationWords:
 
         Copies look alike, so all that have one name share a number, and a set of them is given one by one.
         """
-        code, kind = self._code, type.kind
+        code = self._code
+        kind = type.kind
         if kind and kind.has_copies and type.form in (Form.THING, Form.SET):
             numbers = {first: number for number, first in enumerate(dict.fromkeys(kind.first_copies))}
             names = [numbers[first] for first in kind.first_copies]

@@ -23,7 +23,9 @@ class Observed(NamedTuple):
 
 class ObservationLowering:
     def __init__(self, lowering: Lowering) -> None:
-        self._values, self._code, program = lowering.values, lowering.code, lowering.program
+        self._values = lowering.values
+        self._code = lowering.code
+        program = lowering.program
         self._everyone = lift(lowering.graph.players.everything)
         self.observations = observations = Observations(lowering.graph, program.pauses, lowering.liveness.live)
         self._stack = lowering.stacks[True]

@@ -40,7 +40,8 @@ class PositionCopies:
     @contextmanager
     def reading(self, copy: Copy) -> Iterator[None]:
         """The code inside reads and changes a copy, in place of the position."""
-        outer, self._code.redirects = self._code.redirects, copy
+        outer = self._code.redirects
+        self._code.redirects = copy
         try:
             yield
         finally:

@@ -20,7 +20,8 @@ class Ranges:
         self._is_final = False  # questions about a state are lowered later, and must share its floor
 
     def next_pass(self) -> bool:
-        again, self.settled = not self.settled, True
+        again = not self.settled
+        self.settled = True
         self._is_final = not again
         self._passes += 1
         return again
@@ -40,7 +41,8 @@ class Ranges:
         if local.bounds or local.type.form is Form.SET:
             return
         if local.type.form is Form.NUMBERS:
-            lo, hi = 0, (1 << hi.bit_length()) - 1
+            lo = 0
+            hi = (1 << hi.bit_length()) - 1
         least, most = self._spans.setdefault(local, (lo, hi))
         if lo < least or most < hi:
             self.settled = False

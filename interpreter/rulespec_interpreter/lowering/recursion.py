@@ -25,7 +25,9 @@ class Recursion:
     """Works out calls of one function, and of all that it calls."""
 
     def __init__(self, values: Values, steps: FunctionSteps) -> None:
-        self._values, self._code, self._steps = values, values.code, steps
+        self._values = values
+        self._code = values.code
+        self._steps = steps
         self._numbers = {step: number for number, step in enumerate(steps.steps)}
         self._arrays: dict[Local, Register] = {}
         self._returns_to = Register("returns to", _DONE, len(self._numbers), limits.NESTED_CALLS)
@@ -33,7 +35,8 @@ class Recursion:
         self._depth = Register("depth", 0, limits.NESTED_CALLS - 1)
 
     def value(self, call: Expr) -> Value:
-        code, function = self._code, call.data
+        code = self._code
+        function = call.data
         self._enter(call, [self._values.value(argument) for argument in call.args], lift(0), _DONE)
         with code.loop():
             now, depth = code.load(self._next), code.load(self._depth)
@@ -63,7 +66,9 @@ class Recursion:
         code.put(self._next, self._numbers[self._steps.firsts[call.data]])
 
     def _run(self, step: FunctionStep, depth: Value) -> None:
-        code, numbers, deepest = self._code, self._numbers, limits.NESTED_CALLS - 1
+        code = self._code
+        numbers = self._numbers
+        deepest = limits.NESTED_CALLS - 1
         if step.receives:
             local, function = step.receives
             inner = code.known(code.add(depth, 1), 0, deepest)

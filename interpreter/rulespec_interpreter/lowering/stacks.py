@@ -23,7 +23,9 @@ _PIECE_BITS = 29  # so that a piece is no larger than any number may be
 
 class CallStack:
     def __init__(self, values: Values, saved: dict[Call, list[Local]], in_state: bool) -> None:
-        self._values, self._code, self._in_state = values, values.code, in_state
+        self._values = values
+        self._code = values.code
+        self._in_state = in_state
         self._saved = {call: locals_ for call, locals_ in saved.items() if call.can_pause == in_state}
         nesting = deepest_nesting(list(self._saved))
         self._size = (
@@ -52,7 +54,8 @@ class CallStack:
 
     def _frame(self, call: Call) -> Iterator[tuple[Local, Register]]:
         for local, place in zip(self._saved[call], _places(self._saved[call]), strict=True):
-            slot, (lo, hi) = self._slots[place], self._values.ranges.span(local)
+            slot = self._slots[place]
+            (lo, hi) = self._values.ranges.span(local)
             slot.lo, slot.hi = min(slot.lo, lo), max(slot.hi, hi)
             yield local, slot
 
@@ -76,7 +79,8 @@ class CallStack:
         self._search(self._code.load(self._returns_to, self._top()), sorted(blocks.items()))
 
     def _search(self, address: Value, blocks: list[tuple[int, int]]) -> None:
-        code, half = self._code, len(blocks) // 2
+        code = self._code
+        half = len(blocks) // 2
         if not half:
             code.emit(Goto(blocks[0][1]))
             return
@@ -87,7 +91,9 @@ class CallStack:
         code.branch(code.lt(address, blocks[half][0]), lower, upper)
 
     def pop(self, call: Call) -> None:
-        code, top, frame = self._code, self._top(), list(self._frame(call))
+        code = self._code
+        top = self._top()
+        frame = list(self._frame(call))
         for local, slot in frame:
             self._values.assign(local, code.known(code.load(slot, top), *self._values.ranges.span(local)))
         self._wipe(top, [slot for _, slot in frame])

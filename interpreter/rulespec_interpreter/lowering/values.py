@@ -99,7 +99,8 @@ class Values:
 
     def unrolls(self, domain: Value, local: Local, body: Expr) -> bool:
         """Whether to write the body out for each member. That pays most for directions: each step becomes a shift."""
-        size, kind = domain.mask.bit_count(), local.type.kind
+        size = domain.mask.bit_count()
+        kind = local.type.kind
         budget = _UNROLLED_PARTS_FOR_DIRECTIONS if kind and kind.names is DIRECTIONS else _UNROLLED_PARTS
         return size <= 1 or (size <= _UNROLLED_MEMBERS and size * self._copies * body.parts <= budget)
 
@@ -114,14 +115,16 @@ class Values:
         one_will_do: bool = False,
     ) -> Value:
         """Merges a term for each member of the domain. `term` gets the member's bit position, with `local` bound."""
-        code, size = self.code, domain.mask.bit_count()
+        code = self.code
+        size = domain.mask.bit_count()
 
         def bound_term(position: Value) -> Value:
             with self.binding(local, self.member(position, local.type)):
                 return term(position)
 
         if self.unrolls(domain, local, body):
-            result, outer = lift(neutral), self._copies
+            result = lift(neutral)
+            outer = self._copies
             self._copies *= max(size, 1)
             for position in members(domain.mask):
                 taken = code.either(code.has(domain, position), lambda: bound_term(lift(position)), lambda: neutral)
@@ -170,7 +173,9 @@ class Values:
         return self.code.within(number, -limits.LARGEST_NUMBER, limits.LARGEST_NUMBER, site)
 
     def _value(self, expr: Expr) -> Value:
-        code, args, value = self.code, expr.args, self.value
+        code = self.code
+        args = expr.args
+        value = self.value
         match expr.op:
             case Op.LOCAL:
                 if expr.data in self.bound:
@@ -219,7 +224,8 @@ class Values:
         return self._over_set(expr) if expr.op in BINDERS else self._operation(expr, *map(value, args))
 
     def _operation(self, expr: Expr, a: Value, b: Value = lift(0)) -> Value:  # noqa: B008
-        code, at = self.code, expr.at
+        code = self.code
+        at = expr.at
         match expr.op:
             case Op.ADD | Op.SUBTRACT | Op.MULTIPLY:
                 return self._bounded(
@@ -266,7 +272,9 @@ class Values:
         return code.without(code.below(code.add(end, 1)), code.below(start))
 
     def _over_set(self, expr: Expr) -> Value:
-        code, local, (among, body) = self.code, expr.data, expr.args
+        code = self.code
+        local = expr.data
+        (among, body) = expr.args
         domain = self.value(among)
         if expr.op is Op.FILTER:
             return self.filters.keep(domain, local, body)
@@ -292,7 +300,8 @@ class Values:
 
     def _on_board(self, expr: Expr) -> Value:
         source, *others = expr.args
-        geometry, rest = self.geometry(source.type.of), [self.value(arg) for arg in others]
+        geometry = self.geometry(source.type.of)
+        rest = [self.value(arg) for arg in others]
         match expr.op:
             case Op.NEIGHBOUR:
                 return geometry.neighbour(self.value(source), self.direction(expr))
@@ -313,7 +322,8 @@ class Values:
             return self.code.add(
                 self.owner(expr.data, expr.args[0] if expr.args else None, expr.at), expr.data.first_place
             )
-        components, (subject,) = self.components(expr), expr.args
+        components = self.components(expr)
+        (subject,) = expr.args
         match expr.op:
             case Op.CONTENTS:
                 return components.contents(self.value(subject))

@@ -25,7 +25,9 @@ class Engine(RecordCodec):
 
     def __init__(self, machine: Machine, invariants: bool) -> None:
         super().__init__(machine.program)
-        self.machine, self.program, self.invariants = machine, machine.program, invariants
+        self.machine = machine
+        self.program = machine.program
+        self.invariants = invariants
 
     @cached_property
     def random_games(self) -> RandomGames:

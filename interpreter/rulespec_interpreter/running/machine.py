@@ -95,7 +95,8 @@ class Machine:
 
     def canonical(self, record: Record) -> Record:
         """The same for all positions that differ only in which of some equal copies lies where."""
-        node, block = self.node(record), self.lowering.renumbering
+        node = self.node(record)
+        block = self.lowering.renumbering
         if block is None or (node and is_apart(node)):
             return record
         values = [*record, *self._scratch]

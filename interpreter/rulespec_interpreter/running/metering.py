@@ -17,10 +17,12 @@ _WIDE = 2  # an operation on several words costs so much for each
 
 def operations_a_step(machine: Machine) -> float:
     """The mean over some random steps, always the same ones, without invariants or narration."""
-    program, meter = machine.program, Register("meter", 0, 1 << 62)
+    program = machine.program
+    meter = Register("meter", 0, 1 << 62)
     slots, size = lay_out(program)
     metered = replace(program, blocks=[_metered(pruned(body, frozenset(), {}), meter) for body in program.blocks])
-    blocks, stream = Blocks(metered, slots | {meter: size}, Mode.PLAY), Stream(0, 0, 0)
+    blocks = Blocks(metered, slots | {meter: size}, Mode.PLAY)
+    stream = Stream(0, 0, 0)
     record = start = machine.start()
     steps = operations = 0
     while steps < _MOST_STEPS and operations < _MOST_OPERATIONS and start[ACTOR] != OVER:
@@ -44,7 +46,8 @@ def _metered(body: list[Statement], meter: Register) -> list[Statement]:
         if isinstance(statement, Value | Put):
             cost += _cost(statement if isinstance(statement, Value) else statement.value)
         else:
-            metered, cost = metered + _adding(cost + 1, meter), 0
+            metered = metered + _adding(cost + 1, meter)
+            cost = 0
         if isinstance(statement, If):
             statement = If(statement.condition, _metered(statement.then, meter), _metered(statement.otherwise, meter))
         elif isinstance(statement, Loop):

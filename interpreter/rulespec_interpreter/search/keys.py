@@ -50,7 +50,8 @@ class Layout:
         used: list[int] = []  # bits, in each word
         for register in registers:
             if is_copied_whole(register):
-                bits, start = cell_bits(register), 64 * len(used)
+                bits = cell_bits(register)
+                start = 64 * len(used)
                 self.fields[register] = [Field(register, n, start + n * bits, bits) for n in range(register.size)]
                 used += [64] * words(register.size * bits)
                 continue
@@ -66,7 +67,8 @@ class Layout:
         self.words = len(used)
 
     def key(self, record: Record) -> Words:
-        values, packed = iter(record), 0
+        values = iter(record)
+        packed = 0
         for register in self.program.record:
             own = [next(values) - floor(register) for _ in range(register.size)]
             packed |= sum(own[field.item] << field.start for field in self.fields.get(register, ()))

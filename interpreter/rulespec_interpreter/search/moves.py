@@ -83,9 +83,12 @@ class _MoveEntry(Writer):
     @contextmanager
     def _each_cell(self, key: str, fields: list[Field]) -> Iterator[tuple[str, str]]:
         """Loops over a register that is copied whole, with each index and a pointer into the key."""
-        counter, top, done = self.allocate("i64"), self.fresh("cell"), self.fresh("cells")
+        counter = self.allocate("i64")
+        top = self.fresh("cell")
+        done = self.fresh("cells")
         self.lines += [f"store i64 0, ptr {counter}", f"br label %{top}", f"{top}:"]
-        index, base = self.let(f"load i64, ptr {counter}"), self.word(key, fields[0].start // 64)
+        index = self.let(f"load i64, ptr {counter}")
+        base = self.word(key, fields[0].start // 64)
         yield index, self.let(f"getelementptr inbounds [{fields[0].bits // 8} x i8], ptr {base}, i64 {index}")
         following = self.let(f"add i64 {index}, 1")
         more = self.let(f"icmp ult i64 {following}, {len(fields)}")
@@ -96,7 +99,8 @@ class _MoveEntry(Writer):
         ]
 
     def _unpack(self, register: Register, fields: list[Field]) -> None:
-        let, bits = self.let, width(register)
+        let = self.let
+        bits = width(register)
         if is_copied_whole(register):
             with self._each_cell("%source", fields) as (index, cell):
                 stored = cell_bits(register)
@@ -110,9 +114,11 @@ class _MoveEntry(Writer):
             self._write(register, str(field.item), let(f"add i64 {value}, {floor(register)}"))
 
     def _pack(self, layout: Layout) -> None:
-        let, packed = self.let, defaultdict[int, str](lambda: "0")
+        let = self.let
+        packed = defaultdict[int, str](lambda: "0")
         for register, fields in layout.fields.items():
-            bits, stored = width(register), cell_bits(register)
+            bits = width(register)
+            stored = cell_bits(register)
             if is_copied_whole(register):
                 self.lines.append(f"store i64 0, ptr {self.word('%target', fields[-1].start // 64)}")  # the padding
                 with self._each_cell("%target", fields) as (index, cell):

@@ -18,7 +18,8 @@ _CHOICE_SCALES = 6
 
 
 def keys_along(moves: MoveGenerator, way: list[int]) -> list[Words]:
-    keys, report = [moves.root], moves.new_report()
+    keys = [moves.root]
+    report = moves.new_report()
     for choice in way:
         keys.append(moves.after(keys[-1], choice, report)[0])
     return keys
@@ -28,7 +29,8 @@ def without_cycles(moves: MoveGenerator, way: list[int]) -> list[int]:
     """The way, less every stretch that comes back to where it began. It must not end in a fault."""
     keys = [key.tobytes() for key in keys_along(moves, way)]
     last_visit = {key: step for step, key in enumerate(keys)}
-    direct, step = [], last_visit[keys[0]]
+    direct = []
+    step = last_visit[keys[0]]
     while step < len(way):
         direct.append(way[step])
         step = last_visit[keys[step + 1]]
@@ -75,7 +77,9 @@ def shrunk(moves: MoveGenerator, way: list[int], faults: Iterable[int], seconds:
 @kernel
 def _try(shrinker: _Shrinker, start: int) -> int:
     """Plays the trial from a step on. If that gives a wanted fault soon enough, it becomes the way. Else gives -1."""
-    words, keys, trial = shrinker.words, shrinker.trial_keys, shrinker.trial
+    words = shrinker.words
+    keys = shrinker.trial_keys
+    trial = shrinker.trial
     copy(keys[start * words :], shrinker.keys[start * words :], words)
     for step in range(start, shrinker.length + 1):
         actor = shrinker.move(keys[step * words :], keys[(step + 1) * words :], trial[step], shrinker.report)

@@ -23,7 +23,10 @@ _LOAD_FACTOR = 0.7
 _SPARE_EDGES = 64 * _BATCH
 _LEAST_SWEEP_YIELD = 1 / 16
 # The memory that a state takes, with the room to grow and to be analysed
-_BYTES_A_STATE, _BYTES_A_WORD, _BYTES_AN_EDGE, _BYTES_FOR_ODDS = 40, 10, 6, 8
+_BYTES_A_STATE = 40
+_BYTES_A_WORD = 10
+_BYTES_AN_EDGE = 6
+_BYTES_FOR_ODDS = 8
 
 
 class Space(Shared):
@@ -262,7 +265,8 @@ def _fill_batch(space: Space) -> int:
             if space.wants_odds:
                 space.odds[state] = 1.0 * report[SPLIT] / report[TICKETS]
         space.firsts[state + 1] = space.edge_count + size
-        space.done, space.choice = state + 1, 0
+        space.done = state + 1
+        space.choice = 0
     return size
 
 

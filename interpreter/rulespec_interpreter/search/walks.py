@@ -40,7 +40,9 @@ _WORD_SHIFT, _BIT_IN_WORD = 6, 63
 _PAUSE_FIELD = 0
 
 # Of every eight walks, two begin at the start of the game, four at a new value and two at a new pair.
-_ORIGINS, _FIRST_AT_A_VALUE, _FIRST_AT_A_PAIR = 8, 2, 6
+_ORIGINS = 8
+_FIRST_AT_A_VALUE = 2
+_FIRST_AT_A_PAIR = 6
 _RECENCY_SCALES = 16  # a checkpoint is one of the last 1, 2, 4 and so on
 _STEPS_TO_A_UNIFORM_ONE = 4
 _SHORTEST_BIASED_WALK, _BIASED_WALK_SCALES = 8, 8

@@ -57,7 +57,8 @@ class _Guard(Secrecy):
         self.secret = SecretChoices(graph, self.origins)
         self._witnesses: dict[Tell, Local] = {}  # for a text whose blanks would tell the arms of a secret fork apart
         calls = calls_among(self.nodes)
-        self._called, self._called_rules = set(run_by(calls)), {call.start for call in calls}
+        self._called = set(run_by(calls))
+        self._called_rules = {call.start for call in calls}
         self._called_sayings: set[Tell] = set()  # that would tell apart the arms of a fork in some caller
         self._callers_witness = Local("", TRUTH)
 
@@ -76,10 +77,8 @@ class _Guard(Secrecy):
 
     def _influence(self, fork: Node, arms: list[Arm]) -> None:
         """Makes what the arms hand on, or say in the same words, as secret as which of them is taken."""
-        witness, wordings = (
-            Local("", TRUTH),
-            Counter(what for arm in arms for what in {sign.what for sign in arm.signs}),
-        )
+        witness = Local("", TRUTH)
+        wordings = Counter(what for arm in arms for what in {sign.what for sign in arm.signs})
         visits = Counter(node for arm in arms for node in arm.own)
         for arm in arms:
             merging = self.secret.flows.merging(arm.own)
@@ -180,7 +179,9 @@ class _Guard(Secrecy):
 
     def _watched(self, move: Move) -> Iterator[Effect]:
         """The move, and who sees it arrive. Where that depends on what lies there, it is worked out afterwards."""
-        what, place, told = move.what, move.place, list[Effect]()
+        what = move.what
+        place = move.place
+        told = list[Effect]()
         audiences = [holder.seen_by.body for holder in self.origins.holders(place) if holder.seen_by]
         shifts = any(audience.reads_places for audience in audiences)
         if shifts:

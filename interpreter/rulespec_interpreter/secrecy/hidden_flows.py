@@ -138,7 +138,8 @@ class HiddenFlows:
             signs = frozenset((sign.what, sign.is_sure, sign.is_meant) for sign in arm.signs)
             alike[traces[arm.start], signs, frozenset(arm.possible.items())].append(arm)
         samples = [arm for arms in alike.values() for arm in arms[:2]]
-        secret, giveaways = list[Arm](), list[Sign]()
+        secret = list[Arm]()
+        giveaways = list[Sign]()
         for arm, *like_it in alike.values():
             others = [one for one in samples if one is not arm and traces[arm.start].differ_from(traces[one.start])]
             differences = [arm.signs_against(other) + other.signs_against(arm) for other in others]

@@ -56,8 +56,11 @@ class Observations:
     """A position is observed as a section for each store, and the section of the pause that it is at."""
 
     def __init__(self, graph: Graph, pauses: Sequence[Node | None], live: Mapping[Node, list[Local]]) -> None:
-        self.graph, self.secrecy = graph, Secrecy(graph)
-        self._pauses, self._live, self._has_secrets = pauses, live, graph.has_secrets
+        self.graph = graph
+        self.secrecy = Secrecy(graph)
+        self._pauses = pauses
+        self._live = live
+        self._has_secrets = graph.has_secrets
         # These stand for what every state holds beside its stores.
         self.actor = Local("", thing(graph.players))
         self.ending = Local("", NUMBER)
@@ -73,7 +76,8 @@ class Observations:
         return Section([Observable(Aspect.VALUE, audience, store.of(owner))], local)
 
     def _of_place(self, holder: Holder, place: Expr) -> list[Observable]:
-        held, onlookers = contents(place), self.secrecy.onlookers(place)
+        held = contents(place)
+        onlookers = self.secrecy.onlookers(place)
         found = [Observable(Aspect.CONTENTS, onlookers, held)]
         if holder.shape == "pile":
             found.append(Observable(Aspect.ORDER, onlookers, place))
@@ -185,5 +189,7 @@ def unpack(tell: Tell, size: int, emitted: tuple[Number, ...], everyone: Number)
     rest = emitted[size + _SINGLE_FIELDS :]
     audiences = keys = (everyone,) * size
     if tell.audiences:
-        audiences, keys, rest = rest[:size], rest[size : 2 * size], rest[2 * size :]
+        audiences = rest[:size]
+        keys = rest[size : 2 * size]
+        rest = rest[2 * size :]
     return Telling._make((tell, emitted[:size], *emitted[size : size + _SINGLE_FIELDS], audiences, keys, rest))

@@ -86,10 +86,13 @@ def shows_count(holder: Holder) -> bool:
 
 class PublicEffects:
     def __init__(self, graph: Graph, origins: Origins) -> None:
-        self._origins, self._control, self._everyone = origins, Control(graph), graph.players.everything
+        self._origins = origins
+        self._control = Control(graph)
+        self._everyone = graph.players.everything
         parts = [part for together in graph.togethers for part in together.parts]
         self._parts = {node: part for part in parts for node in nodes_of(part, until=part.revealed)}
-        self._block_starts, self._players = {together.start for together in graph.togethers}, graph.players
+        self._block_starts = {together.start for together in graph.togethers}
+        self._players = graph.players
         self._called_rules = {call.start for call in calls_among(origins.nodes)}
         self._reachable = reachable_in_play if self._called_rules else reachable
         self.stretch, self.arm = cache(self._stretch), cache(self._arm)
@@ -198,7 +201,8 @@ class PublicEffects:
 
     def _signs_of_writing(self, write: Write, node: Node) -> Iterator[Sign]:
         """In a `together`, each player's own entry is a sign of its own, which the others' entries do not blur."""
-        variable, change = write.variable, _fixed_change(write)
+        variable = write.variable
+        change = _fixed_change(write)
         owner = write.owner and self._origins.settled(write.owner)
         if variable.owner is not self._players or not self._parts:
             yield Sign(variable, write.at, change is not None, change)
@@ -210,7 +214,8 @@ class PublicEffects:
             yield from (Sign((variable, seat), NOWHERE, False) for seat in range(self._players.size))
 
     def _signs_of_moving(self, move: Move) -> Iterator[Sign]:
-        targets, sources = self._origins.holders(move.place), self._origins.source_holders(move.what)
+        targets = self._origins.holders(move.place)
+        sources = self._origins.source_holders(move.what)
         is_sure = self._surely_moves(move) and len(targets) == 1
         yield from (Sign(holder, move.at, is_sure) for holder in targets if shows_count(holder))
         yield from (Sign(holder, move.at, False) for holder in sources if shows_count(holder))

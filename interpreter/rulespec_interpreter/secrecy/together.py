@@ -57,7 +57,8 @@ def _first_half(part: Part) -> list[Node]:
 
 def _opening_decisions(part: Part) -> list[Offer]:
     """Those that the part always starts with. The others can hear that these are made, as their number is fixed."""
-    found, node = list[Offer](), part.body
+    found = list[Offer]()
+    node = part.body
     while node.part and not node.loop and not any(isinstance(effect, Change | Tell) for effect in node.effects):
         if isinstance(node.exit, Offer) and node.exit.actor and len(node.exit.actions) == 1:
             if node.exit.actions[0].story:
@@ -98,7 +99,8 @@ class _Reordering:
             then = action.then
             kept = sum(pick.local in self.graph.audiences for pick in action.picks) + bool(action.story)
             rest = replace(then, effects=then.effects[kept:])
-            then.effects, then.exit = then.effects[:kept], Jump(rest)
+            then.effects = then.effects[:kept]
+            then.exit = Jump(rest)
             half.append(then)
         return half
 
@@ -136,12 +138,15 @@ class _Reordering:
 
     def _conceal(self, part: Part, done: Node) -> list[Effect]:
         """Keeps a first half from the other players, and gives the effects that turn it up."""
-        half, at, seat = self.halves[part], self.together.at, const(part.seat, thing(self.graph.players))
+        half = self.halves[part]
+        at = self.together.at
+        seat = const(part.seat, thing(self.graph.players))
         part.own_locals = frozenset(_set_in(half).keys() - self.starts.keys())
         for node in half:
             node.part = part
             node.effects = [one for effect in node.effects for one in self._also_shared(effect)]
-        opening, offers = _opening_decisions(part), [node.exit for node in half if isinstance(node.exit, Offer)]
+        opening = _opening_decisions(part)
+        offers = [node.exit for node in half if isinstance(node.exit, Offer)]
         withheld = [effect for node in half for effect in node.effects if isinstance(effect, Tell)]
         withheld += [action.label for offer in offers if offer not in opening for action in offer.actions]
         for tell in withheld:

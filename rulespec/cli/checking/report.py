@@ -48,7 +48,9 @@ def as_json(checkups: list[Checkup]) -> dict[str, Any]:
 
 
 def _verdict_as_json(findings: Findings, verdict: Verdict) -> dict[str, Any]:
-    game, effort, hole = findings.game, findings.effort, verdict.hole
+    game = findings.game
+    effort = findings.effort
+    hole = verdict.hole
     found: dict[str, Any] = {
         "property": verdict.property,
         "variant": ", ".join(game.variants) or None,
@@ -152,13 +154,19 @@ def _table(every_findings: list[Findings]) -> Table:
         table.add_column(heading, justify="right", no_wrap=True)
     table.add_column(overflow="fold")
     for findings in every_findings:
-        effort, verdict, tried, note = findings.effort, "proved", ["", ""], ""
+        effort = findings.effort
+        verdict = "proved"
+        tried = ["", ""]
+        note = ""
         if findings.holes:
-            verdict, note = "broken", listed(one.property for one in findings.verdicts if one.hole)
+            verdict = "broken"
+            note = listed(one.property for one in findings.verdicts if one.hole)
             proved = sum(one.verdict == "proved" for one in findings.verdicts)
             note += f"; {proved} proved" * bool(proved)
         elif effort.limit:
-            verdict, tried, note = "not found", [f"{effort.depth:,}", f"{effort.games:,}"], _LIMITS[effort.limit]
+            verdict = "not found"
+            tried = [f"{effort.depth:,}", f"{effort.games:,}"]
+            note = _LIMITS[effort.limit]
         figures = [f"{effort.states:,}", *(tried if is_open else [])]
         table.add_row(Text(_way_to_play(findings.game)), Text(verdict, _STYLES[verdict]), *figures, Text(note))
     return table
@@ -166,7 +174,8 @@ def _table(every_findings: list[Findings]) -> Table:
 
 def _summary(checkup: Checkup) -> Text:
     errors = sum(diagnostic.severity == "error" for diagnostic in checkup.diagnostics)
-    holes, warnings = len(checkup.stories), len(checkup.diagnostics) - errors
+    holes = len(checkup.stories)
+    warnings = len(checkup.diagnostics) - errors
     tallies = [
         counted(count, word)
         for count, word in ((holes, "hole"), (errors - holes, "error"), (warnings, "warning"))
@@ -177,7 +186,8 @@ def _summary(checkup: Checkup) -> Text:
     parts = [f"no errors{''.join(f', {tally}' for tally in tallies)}"]
     if checkup.examples:
         parts.append(counted(checkup.examples, "example passes", "examples pass"))
-    proved, ways = sum(one.effort.limit is None for one in checkup.findings), len(checkup.findings) + checkup.left_out
+    proved = sum(one.effort.limit is None for one in checkup.findings)
+    ways = len(checkup.findings) + checkup.left_out
     advice = ""
     if checkup.is_exhaustive:
         parts.append("everything checked is proved")

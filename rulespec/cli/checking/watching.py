@@ -43,7 +43,8 @@ class Saves:
 
 
 def on_every_save(paths: list[Path], run: Callable[[Saves], object]) -> NoReturn:
-    screen, saves = output.console(), None
+    screen = output.console()
+    saves = None
     while True:
         saves = Saves(paths, saves)
         screen.clear()

@@ -17,7 +17,9 @@ from rulespec_interpreter.graph.things import members
 
 class Blocks:
     def __init__(self, turns: Turns) -> None:
-        self.turns, self.calls, self.flow = turns, turns.calls, turns.flow
+        self.turns = turns
+        self.calls = turns.calls
+        self.flow = turns.flow
         self.togethers: list[Together] = []
 
     def build_called_rules(self) -> None:
@@ -71,11 +73,13 @@ class Blocks:
 
     def _leading_to(self, after: Node, statement: tree.Statement, frame: Frame) -> None:
         """A name that some lines may change is afterwards as secret as whatever decided if they ran."""
-        flow, changed = self.flow, _changed_from_outside(statement)
+        flow = self.flow
+        changed = _changed_from_outside(statement)
         if not changed or after is frame.finish:
             self._compound(statement, frame, after, None)
             return
-        witness, joining = flow.witness(), flow.node()
+        witness = flow.witness()
+        joining = flow.node()
         self._compound(statement, frame, joining, witness)
         flow.here = joining
         for local in changed:
@@ -120,8 +124,11 @@ class Blocks:
         flow.jump(after)
 
     def _for(self, loop: tree.For, frame: Frame, after: Node, witness: Local | None) -> None:
-        flow, turns, renamed = self.flow, self.turns, frame.renamed
-        among, start = renamed(loop.among), self._start_of(loop, frame)
+        flow = self.flow
+        turns = self.turns
+        renamed = frame.renamed
+        among = renamed(loop.among)
+        start = self._start_of(loop, frame)
         if loop.is_between_turns:
             after = Node([Assign(turns.leader, flow.keep(use(turns.leader)))], Jump(after))
         flow.influenced(witness, among)
@@ -159,7 +166,9 @@ class Blocks:
         self.togethers.append(together)
         flow.join(flow.node())
         for seat in range(block.player.type.of.size):
-            player, start, end = const(seat, block.player.type), flow.here, flow.node()
+            player = const(seat, block.player.type)
+            start = flow.here
+            end = flow.node()
             always_joins = block.among.op is Op.CONST and block.among.data >> seat & 1
             joins = None if always_joins else test(Op.MEMBER, player, among)
             if joins:

@@ -38,7 +38,9 @@ class Copy:
 
 class Calls:
     def __init__(self, flow: Flow, call_graph: CallGraph, shared: set[tree.Procedure]) -> None:
-        self.flow, self._call_graph, self._shared = flow, call_graph, shared
+        self.flow = flow
+        self._call_graph = call_graph
+        self._shared = shared
         self._copies: dict[tuple[tree.Procedure, Node, Node | None, Expr | None, Part | None], Copy] = {}
         self._shared_copies: dict[tree.Procedure, Copy] = {}
         self._waiting: deque[tuple[tree.Block, Node, Frame]] = deque()
@@ -50,11 +52,13 @@ class Calls:
             yield self._waiting.popleft()
 
     def call(self, call: tree.Call, frame: Frame, then: Node) -> None:
-        procedure, arguments = call.procedure, [frame.renamed(argument) for argument in call.arguments]
+        procedure = call.procedure
+        arguments = [frame.renamed(argument) for argument in call.arguments]
         if procedure not in self._shared:
             self._jump(self._written_out(call, frame, then), arguments)
             return
-        copy, arguments = self._shared_copy(procedure, frame), [*filter(None, [frame.circle]), *arguments]
+        copy = self._shared_copy(procedure, frame)
+        arguments = [*filter(None, [frame.circle]), *arguments]
         can_pause = self._call_graph.can_pause(procedure)
         if isinstance(then.exit, Return) and then.exit.can_pause == can_pause:
             copy.start.loop = copy.start.loop or call.at

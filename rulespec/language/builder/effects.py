@@ -60,7 +60,8 @@ def _draw(flow: Flow, draw: tree.Draw, frame: Frame) -> None:
     times = frame.renamed(draw.times)
     source, target = (_steady(flow, frame.renamed(place)) for place in (draw.source, draw.target))
     with flow.drawing(Draw(target, draw.at, sure=times.op is Op.CONST and times.data > 0)):
-        after, is_single = flow.node(), times.op is Op.CONST and times.data == 1
+        after = flow.node()
+        is_single = times.op is Op.CONST and times.data == 1
         again = after if is_single else loops.count_down(flow, times, draw.times_at, after, draw.at)
         _draw_one(flow, source, target, draw.at, frame.circle, again)
         flow.here = after
@@ -72,7 +73,8 @@ def _draw_one(flow: Flow, source: Expr, target: Expr, at: Span, circle: Expr | N
     drawn = Local("", thing(kind))
     told = Tell(Tone.DRAW, (use(drawn),), at, circle, target)
     if any(holder.shape == "pile" for holder in ([source.data] if source.op is Op.PLACE else kind.holders)):
-        top, shuffled = Expr(Op.TOP, drawn.type, source), flow.node()
+        top = Expr(Op.TOP, drawn.type, source)
+        shuffled = flow.node()
         flow.only_if(test(Op.NOT, test(Op.EQUAL, top, const(NONE, drawn.type))), shuffled)
         flow.keep(top, drawn)
         flow.here.effects += [replace(told), Move(use(drawn), target, at)]

@@ -45,7 +45,8 @@ class Renaming:
         return tuple(part if isinstance(part, str) else self._renamed(part, done) for part in text)
 
     def pick(self, pick: Pick, circle: Expr | None = None) -> Pick:
-        among, sizes = self(pick.among), pick.sizes and (self(pick.sizes[0]), self(pick.sizes[1]))
+        among = self(pick.among)
+        sizes = pick.sizes and (self(pick.sizes[0]), self(pick.sizes[1]))
         local = self.fresh(pick.local, circle)
         return Pick(local, among, pick.at, sizes, pick.condition and self(pick.condition))
 

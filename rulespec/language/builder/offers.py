@@ -21,7 +21,9 @@ def deferred(flow: Flow, value: tree.Deferred, frame: Frame) -> Expr:
 
 
 def pause(flow: Flow, step: tree.Pause, frame: Frame) -> None:
-    renamed, at, circle = frame.renamed, step.at, frame.circle
+    renamed = frame.renamed
+    at = step.at
+    circle = frame.circle
     result = renamed.fresh(step.result)
     match step:
         case tree.Roll():
@@ -35,7 +37,8 @@ def pause(flow: Flow, step: tree.Pause, frame: Frame) -> None:
             words = ("The ", chances, " in ", total, " chance ")
             _yes_or_no(flow, offer, result, ((*words, "comes up."), (*words, "does not come up.")))
         case tree.Agreement():
-            actor, deed = renamed(step.actor), renamed.text(step.deed)
+            actor = renamed(step.actor)
+            deed = renamed.text(step.deed)
             offer = Offer("agree", at, actor, [], ("Do you agree to ", *deed, "?"), circle=circle)
             _yes_or_no(flow, offer, result, ((actor, " agrees to ", *deed, "."), (actor, " declines to ", *deed, ".")))
         case tree.Either():
@@ -43,7 +46,8 @@ def pause(flow: Flow, step: tree.Pause, frame: Frame) -> None:
 
 
 def _either(flow: Flow, either: tree.Either, result: Local, frame: Frame) -> None:
-    starts, after = (flow.node(), flow.node()), flow.node()
+    starts = (flow.node(), flow.node())
+    after = flow.node()
     witness = flow.witness()
     flow.leave(Branch(flow.influenced(witness, frame.renamed(either.condition)), *starts))
     for start, side in zip(starts, (either.then, either.otherwise), strict=True):
@@ -56,7 +60,8 @@ def _either(flow: Flow, either: tree.Either, result: Local, frame: Frame) -> Non
 
 def _yes_or_no(flow: Flow, offer: Offer, answer: Local, stories: tuple[Text, Text]) -> None:
     offer.answer = answer
-    after, tone = flow.node(), Tone.CHOICE if offer.actor else Tone.CHANCE
+    after = flow.node()
+    tone = Tone.CHOICE if offer.actor else Tone.CHANCE
     for word, value, words in zip(("yes", "no"), (YES, NO), stories, strict=True):
         story = Tell(Tone.STORY, words, offer.at, offer.circle, offer.actor)
         then = Node([story, Assign(answer, value)], Jump(after))

@@ -17,7 +17,9 @@ from rulespec_interpreter.graph.things import NONE, thing
 
 class Turns:
     def __init__(self, game: tree.Game, calls: Calls) -> None:
-        self.game, self.calls, self.flow = game, calls, calls.flow
+        self.game = game
+        self.calls = calls
+        self.flow = calls.flow
         self.stores = list(game.stores)
         self.first_turn = self.cycle = self.flow.node()  # each round, or else each turn, comes back to `cycle`
         # Where a loop over players starts between the turns of a `round`. Unlike `active`, no loop leaves it moved.
@@ -66,7 +68,8 @@ class Turns:
 
     def take_turn(self, turn: tree.Call | None, frame: Frame) -> None:
         assert turn
-        flow, boundary = self.flow, self.flow.node()
+        flow = self.flow
+        boundary = self.flow.node()
         self._announcements.append(Tell(Tone.TURN, (), self.game.at, frame.circle))
         flow.here.effects += [BeginTurn(), self._announcements[-1]]
         self.calls.call(turn, replace(frame, turn_end=boundary), boundary)
@@ -78,7 +81,8 @@ class Turns:
         self._lead_from_active(at)
 
     def goes_next(self, line: tree.GoesNext, frame: Frame) -> None:
-        player, at = frame.renamed(line.player), line.at
+        player = frame.renamed(line.player)
+        at = line.at
         if line.at_once:
             self.activate(player, at)
             return
@@ -90,7 +94,9 @@ class Turns:
 
     def finish(self) -> None:
         """Completes what depends on how the rules turned out to use turns."""
-        game, at, player = self.game, self.game.at, thing(self.game.players)
+        game = self.game
+        at = self.game.at
+        player = thing(self.game.players)
         active = game.active.of(None, at)
         has_turn_order = game.mentions_active or self._next_up is not None or self._handover is None
         for announcement in self._announcements:

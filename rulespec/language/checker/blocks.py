@@ -23,7 +23,9 @@ from rulespec_interpreter.graph.things import NUMBER, TRUTH, things
 
 class Blocks:
     def __init__(self, context: Context, procedures: Procedures) -> None:
-        self.context, self.expressions, self.procedures = context, context.expressions, procedures
+        self.context = context
+        self.expressions = context.expressions
+        self.procedures = procedures
         self._statements = Statements(context, procedures)
         # Each gives its statement with the body still empty.
         self._headers: dict[Syntax, Callable[[Phrase, Scope], tree.Enclosing]] = {
@@ -86,7 +88,8 @@ class Blocks:
     def _if(self, group: list[Statement], scope: Scope) -> tree.If:
         arms: list[tree.Arm] = []
         for statement in group:
-            line, condition = statement.line, _never()
+            line = statement.line
+            condition = _never()
             with self.context.catching():
                 if arms and arms[-1].condition is None:
                     raise Problem("stray-else", line.at)
@@ -96,12 +99,14 @@ class Blocks:
 
     def _depending(self, statement: Statement, scope: Scope) -> tree.Block:
         """Names the value, and tests it in each case."""
-        kept, arms = None, []
+        kept = None
+        arms = []
         with self.context.catching():
             value = self.expressions.value(statement.line.parts[0], scope)
             kept = tree.Let(Local("", value.type), value)
         for case in statement.body:
-            line, condition = case.line, _never()
+            line = case.line
+            condition = _never()
             with self.context.catching():
                 if line.form not in (Syntax.CASE, Syntax.ELSE, Syntax.BROKEN):
                     raise Problem("wants-case", line.at)
@@ -149,7 +154,8 @@ class Blocks:
         if start and binder.local.type.kind is None:
             raise Problem("misplaced", start.at, what="`from` is for going round players or things, not numbers.")
         if start:
-            loop.start, loop.start_at = self.expressions.expect(start, scope, binder.local.type), start.at
+            loop.start = self.expressions.expect(start, scope, binder.local.type)
+            loop.start_at = start.at
         elif loop.is_between_turns:
             self.context.report.upgrades.add(Insertion(clause.at.file, clause.at.end, " from active"))
         return loop
@@ -177,7 +183,9 @@ class Blocks:
     def _note_upgrade(self, opening: list[Statement], later: list[Statement]) -> None:
         """In format 1, choices were turned up straight after the opening lines."""
         if opening and any(map(_may_decide, later)) and later[0].line.form is not Syntax.REVEAL_CHOICES:
-            report, last, following = self.context.report, opening[-1].line.at, later[0].line.at
+            report = self.context.report
+            last = opening[-1].line.at
+            following = later[0].line.at
             gap = report.texts[last.file][last.end : following.start]
             line_break = gap[max(gap.rfind("\n"), 0) :]
             report.upgrades.add(Insertion(last.file, following.start, f"reveal choices{line_break}"))

@@ -56,7 +56,9 @@ def _length(context: Context, code: Scalar) -> int:
 
 
 def _regular(shape: str, columns: int, rows: int, spots: list[tuple[int, int]], goes_round: bool = False) -> Board:
-    offsets, cells, numbers = OFFSETS[shape], range(len(spots)), {spot: cell for cell, spot in enumerate(spots)}
+    offsets = OFFSETS[shape]
+    cells = range(len(spots))
+    numbers = {spot: cell for cell, spot in enumerate(spots)}
 
     def moved(cell: int, across: int, up: int) -> int:
         column, row = spots[cell]
@@ -121,7 +123,8 @@ def _graph(context: Context, entry: Entry, links: Mapping) -> Kind:
     pairs = [(space.key.words, other.words) for space in links for other in links.scalars(space.name)]
     names = list(dict.fromkeys([*(space.key.words for space in links), *(other for _, other in pairs)]))
     kind = add_kind(context, entry, Role.CELL, names)
-    numbers, neighbours = {name: number for number, name in enumerate(names)}, [0] * len(names)
+    numbers = {name: number for number, name in enumerate(names)}
+    neighbours = [0] * len(names)
     for one, other in pairs:
         neighbours[numbers[one]] |= 1 << numbers[other]
         neighbours[numbers[other]] |= 1 << numbers[one]

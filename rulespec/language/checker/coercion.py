@@ -107,7 +107,9 @@ def unify(one: Expr, other: Expr, one_at: Span, other_at: Span) -> tuple[Expr, E
 
 def add_or_subtract(sign: str, left: Expr, right: Expr, left_at: Span, right_at: Span) -> Expr:
     """Of numbers or of sets."""
-    left, right, at = settled(left), settled(right), left_at.through(right_at)
+    left = settled(left)
+    right = settled(right)
+    at = left_at.through(right_at)
     if not left.type.is_set and not right.type.is_set:
         numbers = coerce(left, NUMBER, left_at), coerce(right, NUMBER, right_at)
         return combine(Op.ADD if sign == "+" else Op.SUBTRACT, *numbers, at)

@@ -58,7 +58,10 @@ class Spellings:
 class ColumnReader:
     def __init__(self, context: Context, rows: Rows, column: str, names: Kind | None) -> None:
         """`names` has the name of each row, for a column that refers to other rows."""
-        self.context, self.rows, self.column, self.names = context, rows, column, names
+        self.context = context
+        self.rows = rows
+        self.column = column
+        self.names = names
         self.heading = rows.headings.get(column) or implied(column, next(iter(rows.headings.values())))
         self.cells = self._cells_of(column)
         self.filled = [cell for cell in self.cells if cell]
@@ -96,7 +99,9 @@ class ColumnReader:
 
     def inferred(self) -> Column:
         """By whether the rules have `card.cost(...)` or `... in card.tags`, and then by the cells."""
-        index, words, listed = self.context.index, self._words(), self._listed_kind()
+        index = self.context.index
+        words = self._words()
+        listed = self._listed_kind()
         is_searched = self._is_among(index.searched_fields)
         if self._is_among(index.called_fields):
             return self._amounts(self._counted_kind())
@@ -149,7 +154,8 @@ class ColumnReader:
 
     def _known_kind(self, words: list[str], enough: float = _MOSTLY) -> Kind | None:
         """A kind that has these words. A listed one may lack a few, which are then taken for slips."""
-        counts, context = Counter(words), self.context
+        counts = Counter(words)
+        context = self.context
         known = [kind for kind in dict.fromkeys(context.names.kinds.values()) if kind is not context.directions]
         known.sort(key=lambda kind: kind.name not in context.document.mapping("kinds"))
         for kind in [*known, *filter(None, [self.names])] if words else ():
@@ -257,7 +263,8 @@ class ColumnReader:
     def _amounts(self, kind: Kind) -> Column:
         if kind.size > MOST_AMOUNTS:
             raise TooLarge("values in a kind that a column has amounts of", MOST_AMOUNTS, self.heading.at)
-        amounts, value = [[0] * len(self.cells) for _ in kind.names], self._finder(kind)
+        amounts = [[0] * len(self.cells) for _ in kind.names]
+        value = self._finder(kind)
         for row, cell in enumerate(self.cells):
             for word, amount in cells.amounts_in(cell.text) if cell else ():
                 if cell and (which := value(cell, word)) != NONE:
@@ -275,7 +282,8 @@ class ColumnReader:
 
     def _columns_by_value(self, kind: Kind) -> dict[int, str]:
         """`cost red` and `red cost`, or just `red` where there is no other column for the cost."""
-        find, headed = Spellings(kind).find, self._amount_columns()
+        find = Spellings(kind).find
+        headed = self._amount_columns()
         columns = {which: column for word, column in headed.items() if (which := find(word)) is not None}
         for word, column in headed.items():
             heading = self.rows.headings[column]
@@ -305,7 +313,8 @@ def amount_columns(rows: Rows, column: str) -> dict[str, str]:
 
 def kind_for_column(context: Context, rows: Rows, key: Scalar, values: list[str], is_prefixed: bool = False) -> Kind:
     """Named after the column, or as `card_type` if that is taken. It takes no name from the rules or the language."""
-    names, name = context.names, key.words
+    names = context.names
+    name = key.words
     within_limit(len(values), key.at)
     taken = {*names.kinds, *names.globals, *context.index.kinds, *context.index.globals, *names.standard}
     if is_prefixed or not is_name(name) or taken & {name, plural_of(name)}:

@@ -18,7 +18,9 @@ def position(value: Expr, purpose: str, at: Span) -> Expr:
 
 
 def compare(left: Expr, right: Expr, phrase: Phrase) -> Expr:
-    word, at, (left_phrase, right_phrase) = phrase.word, phrase.at, phrase.parts
+    word = phrase.word
+    at = phrase.at
+    (left_phrase, right_phrase) = phrase.parts
     if word in ("is", "is not", "==", "!="):
         same = _same(left, right, phrase)
         return same if word in ("is", "==") else test(Op.NOT, same, at=at)

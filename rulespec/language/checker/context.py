@@ -32,7 +32,9 @@ class Context:
     define_early: Callable[[], None]  # declares the definitions about the kinds so far, for a label that reads one
 
     def __init__(self, document: Mapping, index: Index, variants: tuple[str, ...], report: Report) -> None:
-        self.document, self.index, self.report = document, index, report
+        self.document = document
+        self.index = index
+        self.report = report
         self.variants = variants  # those that the document has been changed by
         self.names = Names(index)
         self.kinds: list[Kind] = []

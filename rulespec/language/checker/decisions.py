@@ -29,7 +29,9 @@ def is_decision(rule: Mapping) -> bool:
 def decision(
     context: Context, rule: Entry, scope: Scope, check_body: Callable[[Scalar | None, Scope], tree.Block]
 ) -> tree.Decision:
-    keys, at, report = expanded(rule, "do"), rule.key.at, context.report
+    keys = expanded(rule, "do")
+    at = rule.key.at
+    report = context.report
     found = tree.Decision(at, context.active_player(at), about(context, keys))
     with context.catching():
         by = keys.scalar("by")
@@ -40,7 +42,8 @@ def decision(
         found.prompt = texts.text(context, ask, scope) if ask else ()
         secret = keys.scalar("secret")
         found.secret = yes_or_no(secret) if secret else None
-    errors, actions = report.errors, _offered(context, rule, scope)
+    errors = report.errors
+    actions = _offered(context, rule, scope)
     if not actions and report.errors == errors:
         report.add(Problem("no-actions", at, name=rule.name))
     for action, action_keys in actions:
@@ -52,7 +55,8 @@ def decision(
 
 
 def _word(context: Context, action: tree.Action, keys: Mapping, scope: Scope, is_the_rule: bool) -> None:
-    name, picked = spaced(action.name), _listing(action.picks)
+    name = spaced(action.name)
+    picked = _listing(action.picks)
     action.label = (picked if is_the_rule else (name + " ", *picked)) if picked else (name,)
     with context.catching():
         if label := keys.scalar("label"):
@@ -79,7 +83,8 @@ def _offered(context: Context, rule: Entry, scope: Scope) -> list[tuple[tree.Act
 
 
 def _terms(context: Context, entry: Entry, scope: Scope) -> tuple[tree.Action, Mapping]:
-    keys, action = expanded(entry, "do"), tree.Action(entry.name, entry.key.at)
+    keys = expanded(entry, "do")
+    action = tree.Action(entry.name, entry.key.at)
     for code in keys.scalars("pick"):
         with context.catching():
             action.picks.append(_pick(context, parse_expression(code), scope))
@@ -147,7 +152,8 @@ def can(context: Context, phrase: Phrase, scope: Scope) -> Expr:
 
 
 def _has_choices(context: Context, rule: Entry, scope: Scope, phrase: Phrase) -> Expr:
-    found, errors = NO, context.report.errors
+    found = NO
+    errors = context.report.errors
     for action, _ in _offered(context, rule, scope)[::-1]:
         possible = can_be_made(action.picks)
         if possible is None:

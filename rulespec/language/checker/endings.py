@@ -17,7 +17,8 @@ from rulespec_interpreter.graph.things import NONE, TRUTH, Type, things
 
 
 def check_endings(context: Context) -> list[tree.EndingRule]:
-    entries, endings = context.document.mapping("end").entries, []
+    entries = context.document.mapping("end").entries
+    endings = []
     for entry in entries:
         with context.report.catching():
             endings.append(_ending(context, entry))
@@ -28,13 +29,15 @@ def check_endings(context: Context) -> list[tree.EndingRule]:
 
 
 def _ending(context: Context, entry: Entry) -> tree.EndingRule:
-    keys, players = expanded(entry, "when"), things(context.players)
+    keys = expanded(entry, "when")
+    players = things(context.players)
     ending = Ending(entry.name, entry.key.at, about(context, keys))
     if not keys.get("when") or not (keys.get("winner") or keys.get("draw")):
         raise Problem("ending", entry.key.at, name=entry.name)
     when = _part(context, keys, "when", TRUTH)
     results = {key: _part(context, keys, key, players) for key in ("winner", "draw")}
-    winners, drawn = as_set(results["winner"]), results["draw"]
+    winners = as_set(results["winner"])
+    drawn = results["draw"]
     everyone = context.names.standard["everyone"]
     if context.players.size > 1 and (tied := _all_tie(winners, everyone)):
         winners, drawn = choose(tied, const(0, players), winners), choose(tied, everyone, drawn)

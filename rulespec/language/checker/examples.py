@@ -16,7 +16,8 @@ from rulespec_interpreter.lowered import CHANCE
 
 
 def check_example(context: Context, entry: Entry, blocks: Blocks, game: tree.Game) -> Example:
-    keys, start = expanded(entry, "given"), 0
+    keys = expanded(entry, "given")
+    start = 0
     if not any(key in keys for key in ("expect", "decides", "offers", "ending", "winner")):
         raise Problem("example-expects-nothing", entry.key.at)
     if "given" in keys:
@@ -31,7 +32,8 @@ def check_example(context: Context, entry: Entry, blocks: Blocks, game: tree.Gam
                 found.append((const(CHANCE) if is_chance else context.expressions.read(code, Scope(), type), code.at))
         return found
 
-    ending, offers = keys.scalar("ending"), keys.entry("offers")
+    ending = keys.scalar("ending")
+    offers = keys.entry("offers")
     endings = [one.name for one in context.document.mapping("end")]
     if ending and ending.words not in endings:
         raise Problem("unknown-name", ending.at, did_you_mean(ending.words, endings, True), name=ending.words)

@@ -84,7 +84,9 @@ class Expressions(Operands):
     # Names and literals
 
     def _name(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        name, names, at = phrase.word, self.names, phrase.at
+        name = phrase.word
+        names = self.names
+        at = phrase.at
         if symbol := self.index.local_at(at):
             value = scope.value_of(symbol)
             return use(value.data, at) if value.op is Op.LOCAL else value
@@ -222,7 +224,8 @@ class Expressions(Operands):
         return test(Op.NOT, self.expect(phrase.parts[0], scope, TRUTH), at=phrase.at)
 
     def _conditional_value(self, phrase: Phrase, scope: Scope, hint: Type | None, first: Side | None = None) -> Expr:
-        condition, seen = self.expect(phrase.parts[1], scope, TRUTH), [hint]
+        condition = self.expect(phrase.parts[1], scope, TRUTH)
+        seen = [hint]
 
         def fitted(value: Expr, at: Span) -> Expr:
             """In `bid = 3 if keen else none`, only the entry says what a number and none have in common."""
@@ -276,7 +279,8 @@ class Expressions(Operands):
         if lowest.type.form is not Form.THING or lowest.type.kind is None:
             ends = coerce(lowest, NUMBER, phrase.parts[0].at), coerce(highest, NUMBER, phrase.parts[1].at)
             return Expr(Op.RANGE, NUMBERS, *ends, at=phrase.at)
-        local, highest = Local("", lowest.type), coerce(highest, lowest.type, phrase.parts[1].at)
+        local = Local("", lowest.type)
+        highest = coerce(highest, lowest.type, phrase.parts[1].at)
         everything = const(lowest.type.of.everything, lowest.type.many)
         return Expr(
             Op.FILTER,

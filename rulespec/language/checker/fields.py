@@ -51,7 +51,8 @@ def _known_fields(context: Context, kind: Kind) -> list[str]:
 
 def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
     """The thing before the dot, which must have the field after it."""
-    subject, name = settled(subject), phrase.parts[1]
+    subject = settled(subject)
+    name = phrase.parts[1]
     having = [kind for kind in context.kinds if name.word in field_names(context, kind)]
     if subject.type == thing(None) and len(having) == 1:
         subject = coerce(subject, thing(having[0]), phrase.at)
@@ -85,7 +86,8 @@ def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
 
 
 def field(context: Context, subject: Expr, phrase: Phrase) -> Expr:
-    name, at = phrase.parts[1].word, phrase.at
+    name = phrase.parts[1].word
+    at = phrase.at
     if (
         subject.type.form is Form.PLACE
         and name == "top"

@@ -85,7 +85,8 @@ def _function(usage: str, least: int = 1, most: int = 0) -> Callable[[Callable[[
 
 
 def call(context: Context, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-    names, (callee, *args) = context.names, phrase.parts
+    names = context.names
+    (callee, *args) = phrase.parts
     this = Call(context, callee.word, tuple(args), scope, hint, phrase.at)
     declared = names.globals.get(this.name)
     if declared and isinstance(definition := declared.meaning, Definition) and (definition.parameters or not args):
@@ -252,7 +253,8 @@ def _extreme(call: Call) -> Expr:
 @_function("last(SET)")
 def _end(call: Call) -> Expr:
     """Numbers have a `min` and a `max`, and things a `first` and a `last`, which can be none."""
-    among, is_last = call.set(0), call.name in ("last", "max")
+    among = call.set(0)
+    is_last = call.name in ("last", "max")
     fitting = (("first", "last"), ("min", "max"))[among.type.form is Form.NUMBERS][is_last]
     if call.name != fitting:
         raise Problem("end-of-set", call.at, name=call.name, have=name_type(among.type), fitting=fitting)
@@ -294,7 +296,8 @@ def _number(call: Call) -> Expr:
 
 @_function("after(THING, STEPS)` or `after(THING, SET)", 2)
 def _after(call: Call) -> Expr:
-    start, second = _one_thing(call), call.value(1)
+    start = _one_thing(call)
+    second = call.value(1)
     second = as_number(second, call.at)
     is_steps = second.type.form is Form.NUMBER
     moved = combine(
@@ -309,7 +312,8 @@ def _after(call: Call) -> Expr:
 
 @_function("step(CELLS, DIRECTIONS)` or `step(CELLS, DIRECTIONS, STEPS)", 2, 3)
 def _step(call: Call) -> Expr:
-    start, way = call.cells(0), call.value(1, thing(call.context.directions))
+    start = call.cells(0)
+    way = call.value(1, thing(call.context.directions))
     if way.type != thing(call.context.directions):
         way = coerce(way, things(call.context.directions), call.args[1].at)
     if call.args[2:]:

@@ -55,17 +55,20 @@ def check_game(
     declare_rules(context)
     context.is_declaring = False
     blocks = Blocks(context, Procedures(context))
-    game, checked = _course_of_play(context, blocks), []
+    game = _course_of_play(context, blocks)
+    checked = []
     for entry in examples:
         with report.catching():
             checked.append(check_example(context, entry, blocks, game))
     blocks.check_called_rules()
-    game.invariants, game.progress = list(_invariants(context)), _progress(context)
+    game.invariants = list(_invariants(context))
+    game.progress = _progress(context)
     passages = list(_passages(context, settings))
     words = {passage.name: passage.about for passage in passages if passage.section == "options"}
     options = [replace(option, about=words.get(option.name, "")) for option in options]
     name, credit, prose = (about(context, document, key) for key in ("name", "credit", "about"))
-    looks, measures = dict(check_looks(context)), check_measures(context)
+    looks = dict(check_looks(context))
+    measures = check_measures(context)
     for declared, owner in definitions:
         with report.catching():
             state.check_definition(context, declared, owner)
@@ -81,13 +84,16 @@ def check_game(
         _limit_nesting(value)
         for function in value.functions():
             _limit_nesting(function.body, searches=1)
-    name, unused = name or PurePath(top.file).stem, _unused(context, used)
+    name = name or PurePath(top.file).stem
+    unused = _unused(context, used)
     return CheckedRules(name, credit, prose, game, index, options, passages, looks, checked, unused, used, measures)
 
 
 def _course_of_play(context: Context, blocks: Blocks) -> tree.Game:
     """The endings, the rules that the language itself runs, and all that those call."""
-    rules, section, call = context.names.rules, context.document.entry("rules"), blocks.procedures.call_by_name
+    rules = context.names.rules
+    section = context.document.entry("rules")
+    call = blocks.procedures.call_by_name
     at = section.key.at if section else context.active.at
     game = tree.Game(
         at, context.players, context.kinds, context.stores, context.active, context.boxes, context.with_audience
@@ -109,7 +115,8 @@ def _course_of_play(context: Context, blocks: Blocks) -> tree.Game:
 def _refuse_misspelt_special_rules(context: Context, used: set[Span]) -> None:
     """Nothing calls such a rule, so it would be skipped without a word."""
     for rule in filter(None, context.names.rules.values()):
-        name, at = rule.entry.name, rule.entry.key.at
+        name = rule.entry.name
+        at = rule.entry.key.at
         meant = name.casefold().replace("_", "").removesuffix("s")
         if meant in _SPECIAL_RULES and name != meant and at not in used:
             context.report.add(Problem("special-name", at, name=name, meant=meant))
@@ -138,7 +145,8 @@ def _asked_for_later(game: tree.Game, measures: Measures, examples: list[Example
 
 def _declare_world(context: Context) -> list[tuple[Declared, Kind | None]]:
     """A plain definition can size a board, and a definition about a kind needs that kind: so they come in two lots."""
-    report, definitions = context.report, []
+    report = context.report
+    definitions = []
 
     waiting = list(context.document.mapping("define"))
 

@@ -120,11 +120,16 @@ def distance(one: Expr, other: Expr, at: Span) -> Expr:
 def _distance_by_links(one: Expr, other: Expr, at: Span) -> Expr:
     """Where no path leads, the number of cells, which is more than any path."""
     kind = one.type.of
-    links, table = _board(kind).neighbours, []
+    links = _board(kind).neighbours
+    table = []
     for origin in range(kind.size):
-        found, frontier, seen, steps = [kind.size] * kind.size, 1 << origin, 0, 0
+        found = [kind.size] * kind.size
+        frontier = 1 << origin
+        seen = 0
+        steps = 0
         while frontier:
-            seen, beyond = seen | frontier, 0
+            seen = seen | frontier
+            beyond = 0
             for cell in members(frontier):
                 found[cell], beyond = steps, beyond | links[cell]
             frontier, steps = beyond & ~seen, steps + 1

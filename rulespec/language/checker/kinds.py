@@ -73,7 +73,8 @@ def _cyclic(kind: Kind, steps: int) -> Attribute:
 
 
 def declare_standard_names(context: Context, seats: int, at: Span) -> None:
-    names, given = context.names, []
+    names = context.names
+    given = []
     with context.report.catching():
         given = _distinct(context.document.scalars("seats"))
     titles = tuple(given[seat] if seat < len(given) else f"Player {seat + 1}" for seat in range(seats))
@@ -93,7 +94,8 @@ def declare_standard_names(context: Context, seats: int, at: Span) -> None:
         name="active", owner=None, at=at, type=thing(players), lowest=0, highest=seats - 1, starts=(0,)
     )
     context.stores.append(context.active)
-    everyone, active = const(players.everything, things(players)), context.active_player(at)
+    everyone = const(players.everything, things(players))
+    active = context.active_player(at)
     names.standard = {
         **{name: const(number, thing(ways)) for number, name in enumerate(DIRECTIONS)},
         "forward": const(DIRECTIONS.index("right"), thing(ways)),
@@ -234,7 +236,8 @@ def add_component(context: Context, entry: Entry, titles: list[str]) -> Kind:
 
 def _numbered(titles: list[str]) -> list[str]:
     """Copies that have state of their own must be told apart: `die 1`, `die 2`."""
-    copies, so_far = Counter(titles), Counter[str]()
+    copies = Counter(titles)
+    so_far = Counter[str]()
     numbered = []
     for title in titles:
         so_far[title] += 1

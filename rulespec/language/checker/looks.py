@@ -48,7 +48,8 @@ def _layout(kind: Kind | None, picture: Scalar) -> tuple[tuple[int, int], ...]:
     spots: dict[str, tuple[int, int]] = {}
     for y, line in enumerate(re.finditer(r"\S.*", picture.text)):
         for x, word in enumerate(re.finditer(r'["“]([^"“”]+)["”]|\S+', line[0])):
-            name, at = word[1] or word[0], picture.span(line.start() + word.start(), line.start() + word.end())
+            name = word[1] or word[0]
+            at = picture.span(line.start() + word.start(), line.start() + word.end())
             if max(x, y) >= WIDEST_LAYOUT:
                 raise TooLarge("rows or columns in a layout", WIDEST_LAYOUT, at)
             if name in spots:

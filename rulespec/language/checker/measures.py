@@ -20,7 +20,8 @@ _BOUND = re.compile(rf"at (least|most) {_NUMBER}")
 
 
 def check_measures(context: Context) -> Measures:
-    found, written = Measures(), context.document.mapping("measures")
+    found = Measures()
+    written = context.document.mapping("measures")
     for entry in written:
         with context.report.catching():
             found.declared.append(_measure(context, entry))
@@ -41,7 +42,8 @@ def check_measures(context: Context) -> Measures:
 
 
 def _measure(context: Context, entry: Entry) -> Measure:
-    keys, name = expanded(entry, "at_end"), entry.key.words
+    keys = expanded(entry, "at_end")
+    name = entry.key.words
     if name in FIGURES:
         raise Problem("misplaced", entry.key.at, what=f"`playtest` already measures `{name}`. Choose another name.")
     at_end, each_turn = keys.scalar("at_end"), keys.scalar("each_turn")
@@ -58,7 +60,9 @@ def _target(entry: Entry, is_share: bool) -> Target:
     code = scalar(entry.value)
     text = with_plain_dashes(code.words)
     if ends := _RANGE.fullmatch(text):
-        low, high, percent = float(ends[1]), float(ends[3]), ends[2] or ends[4]
+        low = float(ends[1])
+        high = float(ends[3])
+        percent = ends[2] or ends[4]
     elif bound := _BOUND.fullmatch(text):
         low, high = (float(bound[2]), math.inf) if bound[1] == "least" else (-math.inf, float(bound[2]))
         percent = bound[3]

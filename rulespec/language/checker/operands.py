@@ -29,7 +29,8 @@ class Operands(ABC):
     """Each form of expression checks its parts through this, and so needs to know of no other form."""
 
     def __init__(self, names: Names) -> None:
-        self.names, self.index = names, names.index
+        self.names = names
+        self.index = names.index
 
     @abstractmethod
     def check(self, phrase: Phrase, scope: Scope, hint: Type | None = None) -> Expr:

@@ -26,7 +26,8 @@ Allowed = range | tuple[OptionValue, ...] | None
 
 
 def declare_options(context: Context, given: Values[str, OptionValue]) -> list[Option]:
-    entries, options = context.document.mapping("options"), []
+    entries = context.document.mapping("options")
+    options = []
     cells = []
     for name in given:
         if name not in entries and "." in name and context.rows:
@@ -55,7 +56,8 @@ def _set_cell(context: Context, name: str, given: OptionValue) -> Option:
     component, _, rest = row_name.partition(".")
     among = list(context.rows.values())
     if component in context.rows and rest:
-        among, row_name = [context.rows[component]], rest
+        among = [context.rows[component]]
+        row_name = rest
     having = [rows for rows in among if row_name and rows.named(row_name)]
     if not having:
         hint = did_you_mean(row_name, (rows.name_of(row) for rows in among for row in rows.rows), True)
@@ -81,11 +83,9 @@ def _given(text: str, setting: str) -> GivenCell:
 
 def _option(context: Context, entry: Entry, given: OptionValue | None) -> Option:
     keys = expanded(entry, "default")
-    default, bounds, choices = (
-        keys.scalar("default"),
-        keys.scalar("range"),
-        [one.words for one in keys.scalars("choices")],
-    )
+    default = keys.scalar("default")
+    bounds = keys.scalar("range")
+    choices = [one.words for one in keys.scalars("choices")]
     if default is None:
         raise Problem("missing-key", entry.key.at, name=entry.name, key="default")
     allowed: Allowed = None

@@ -75,7 +75,8 @@ def _function(definition: Definition, types: dict[str, Type], result: Type, body
             value = body({local.name: use(local) for local in function.parameters})
             function.complete(coerce(value, result, definition.entry.value.at))
             # The body can tell the kind of a parameter that was given `none` or `{}`. Then it is read again.
-            had, types = types, {local.name: local.type for local in function.parameters}
+            had = types
+            types = {local.name: local.type for local in function.parameters}
             if types == had:
                 return function
         except _NeedsWiderTypes as wider:
@@ -93,7 +94,8 @@ def _result(context: Context, definition: Definition, types: dict[str, Type], bo
     first_mistakes: dict[Type, int] = {}
     try:
         for result in candidates:
-            context.report, context.is_guessing = Report(report.texts), True
+            context.report = Report(report.texts)
+            context.is_guessing = True
             try:
                 _function(definition, types, result, body)
                 return result

@@ -36,7 +36,9 @@ def read_rows(context: Context) -> None:
 
 class _RowChecker:
     def __init__(self, context: Context, entry: Entry, rows: Rows) -> None:
-        self.context, self.entry, self.rows = context, entry, rows
+        self.context = context
+        self.entry = entry
+        self.rows = rows
         self.label = rows.keys.scalar("label")
         self.declared = {folded(one.key.words): one for one in rows.keys.mapping("columns")}
         self.spoken_of = context.index.words_of_components[entry.name]
@@ -100,7 +102,8 @@ class _RowChecker:
 
     def _wanted(self) -> set[str]:
         """The columns that are declared, read after a dot, named as a kind, or have a value with a `look`."""
-        index, rows = self.context.index, self.rows
+        index = self.context.index
+        rows = self.rows
         called = {one for one in map(folded, index.called_fields) if amount_columns(rows, one)}
         as_kinds = {column for column in rows.headings if is_named_as_a_kind(self.context, rows, column)}
         looks = {entry.key.words for entry in self.context.document.mapping("look")}
@@ -109,7 +112,8 @@ class _RowChecker:
         return (self._read_by_code() & set(rows.headings)) | called | as_kinds | with_looks | set(self.declared)
 
     def _is_a_thing(self, row: Row, wanted: set[str]) -> bool:
-        rows, name = self.rows, self.rows.name_of(row)
+        rows = self.rows
+        name = self.rows.name_of(row)
         if rows.name_column is None or not name:
             is_filled = any(column in wanted or column == rows.copies_column for column in row.cells)
             if is_filled and rows.name_column:

@@ -37,7 +37,8 @@ def declare_rules(context: Context) -> None:
 
 
 def rule_named(context: Context, callee: Phrase) -> Rule:
-    name, names = callee.word, context.names
+    name = callee.word
+    names = context.names
     if name not in names.rules:
         hint = did_you_mean(name, names.rules)
         if name in FUNCTIONS or name in names.globals:

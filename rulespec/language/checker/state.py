@@ -93,7 +93,9 @@ def _subject(context: Context, owner: Kind | None) -> tuple[Local | None, Scope]
 
 
 def declare_state(context: Context) -> None:
-    report, declarations, stores = context.report, [], []
+    report = context.report
+    declarations = []
+    stores = []
     for entry in context.document.mapping("state"):
         with report.catching():
             declarations.append((entry, *declare(context, entry, Sort.STATE)))
@@ -134,7 +136,8 @@ def _store(context: Context, entry: Entry, owner: Kind | None) -> Variable | Hol
         raise Problem("holds", entry.key.at)
     holds, start_after_equals = holds_and_start(holds)
     starts = start_after_equals or starts
-    phrase, name = parse_expression(holds), owner_and_name(entry)[1]
+    phrase = parse_expression(holds)
+    name = owner_and_name(entry)[1]
     if phrase.form is Syntax.OF and phrase.parts[0].is_name("bag", "pile", "slot"):
         return _holder(context, phrase, keys, starts, Store(name=name, owner=owner, at=entry.key.at))
     for key in ("limit", "count_seen_by"):
@@ -221,10 +224,12 @@ def _starting_numbers(
 
 
 def _holder(context: Context, phrase: Phrase, keys: Mapping, starts: Scalar | None, store: Store) -> Holder:
-    shape, kind = phrase.parts[0].word, _kind(context, phrase.parts[1])
+    shape = phrase.parts[0].word
+    kind = _kind(context, phrase.parts[1])
     if kind.role is not Role.COMPONENT:
         raise Problem("not-components", phrase.parts[1].at, shape=shape, plural=kind.plural)
-    limit, code = 1 if shape == "slot" else kind.size, keys.scalar("limit")
+    limit = 1 if shape == "slot" else kind.size
+    code = keys.scalar("limit")
     if code:
         limit = min(limit, context.fixed(context.expressions.read(code, Scope(), NUMBER), code.at))
     held = [0] * store.size
@@ -273,7 +278,8 @@ def _box_the_rest(context: Context, kind: Kind) -> None:
 
 def check_definition(context: Context, declared: Declared, owner: Kind | None) -> None:
     """Checks a definition even if nothing uses it, and shows it to those in its `seen_by`."""
-    definition, at = declared.meaning, declared.key.at
+    definition = declared.meaning
+    at = declared.key.at
     if not isinstance(definition, Definition):
         return
     keys = long_form(definition.entry)

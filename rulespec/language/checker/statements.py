@@ -25,7 +25,9 @@ from rulespec_interpreter.graph.things import NUMBER, Form, Type, thing, things
 
 class Statements:
     def __init__(self, context: Context, procedures: Procedures) -> None:
-        self.context, self.expressions, self.procedures = context, context.expressions, procedures
+        self.context = context
+        self.expressions = context.expressions
+        self.procedures = procedures
         self._forms: dict[Syntax, Callable[[Phrase, Scope], tree.Statement | None]] = {
             Syntax.LET: self._let,
             Syntax.CHOOSES: partial(decisions.chooses, context),
@@ -158,7 +160,8 @@ class Statements:
     # Turns and calls
 
     def _goes_next(self, line: Phrase, scope: Scope) -> tree.GoesNext:
-        player, phase = self._player(line.parts[0], scope), scope.situation.phase
+        player = self._player(line.parts[0], scope)
+        phase = scope.situation.phase
         if phase in (Phase.ROUND, Phase.TURN) and "round" in self.context.names.rules:
             what = "This game has a `round`, so `PLAYER takes a turn` there says who goes next."
             raise Problem("misplaced", line.at, what=what)
@@ -183,7 +186,8 @@ class Statements:
         return tree.EndTurn(line.at)
 
     def _bare(self, line: Phrase, scope: Scope) -> tree.Call:
-        (phrase,), hint = line.parts, ""
+        (phrase,) = line.parts
+        hint = ""
         if phrase.form is Syntax.CALL:
             return self.procedures.call(phrase, scope)
         if phrase.form is Syntax.COMPARE and phrase.word in ("is", "=="):

@@ -24,7 +24,8 @@ def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | No
     if subject is None:
         raise Problem("table-subject", item.at, name=name)
     rows: list[tuple[Expr | None, Expr, Span]] = []
-    subject, errors = settled(subject), context.report.errors
+    subject = settled(subject)
+    errors = context.report.errors
     for entry in item:
         with context.report.catching():
             code = scalar(entry.value)

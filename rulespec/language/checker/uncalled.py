@@ -50,7 +50,9 @@ def check_uncalled(context: Context, blocks: Blocks, definitions: list[tuple[Def
 @contextmanager
 def _left_out_of_old_saves(context: Context, entry: Entry) -> Iterator[None]:
     """A game saved in format 1 can have mistakes in what nothing calls. Its upgrade turns that into a comment."""
-    report, errors, at = context.report, context.report.errors, entry.key.at
+    report = context.report
+    errors = context.report.errors
+    at = entry.key.at
     is_used = at in context.names.used
     yield
     text = report.texts[at.file]
@@ -73,7 +75,8 @@ def _check_definition(context: Context, definition: Definition, owner: Kind | No
     subject = {owner.name: use(Local(owner.name, thing(owner)))} if owner else {}
     scope = Scope(subject | _evident(context, definition.entry, definition.parameters), is_partial=True)
     with context.catching():
-        item, looked_up = defined_value(definition.entry), scope.given.get(definition.parameters[0])
+        item = defined_value(definition.entry)
+        looked_up = scope.given.get(definition.parameters[0])
         if item is None:
             raise Problem("blank", definition.entry.key.at)
         if definition.parameters[1:] or looked_up or is_code(item) or not isinstance(item, Mapping):
@@ -86,7 +89,8 @@ def _check_definition(context: Context, definition: Definition, owner: Kind | No
 
 def _belongs_to_this_game(context: Context, entry: Entry) -> bool:
     """A variant or a house rule can leave behind what it no longer calls, or call what only it gives a meaning."""
-    variants, at = context.document.mapping("variants"), entry.key.at
+    variants = context.document.mapping("variants")
+    at = entry.key.at
     if at.file != context.active.at.file:
         return False
     if context.variants:
@@ -174,7 +178,8 @@ def _check_field(context: Context, phrase: Phrase, scope: Scope) -> None:
     try:
         context.expressions.check(phrase.parts[0], scope)
     except Undetermined:
-        name, known = phrase.parts[1], _every_field(context)
+        name = phrase.parts[1]
+        known = _every_field(context)
         if name.word not in known and context.has_whole_world:
             raise Problem("no-such-field", name.at, did_you_mean(name.word, known), name=name.word) from None
 

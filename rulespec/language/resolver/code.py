@@ -120,7 +120,8 @@ class CodeResolver:
         return around.adding(symbol)
 
     def _name(self, name: Phrase, around: Environment) -> None:
-        index, word = self.index, name.word
+        index = self.index
+        word = name.word
         index.environments[name.at] = around
         index.link(name.at, around.names.get(word) or index.globals.get(word) or _sole(index.values[word]))
         if name.at not in index.uses:

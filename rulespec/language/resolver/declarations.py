@@ -61,7 +61,8 @@ def _are_numbers(values: list[Scalar]) -> bool:
 
 
 def _kind(index: Index, entry: Entry, name: str) -> None:
-    kind, (_, plurals) = _declared(index, Sort.KIND, entry, name), words_of_key(entry)
+    kind = _declared(index, Sort.KIND, entry, name)
+    (_, plurals) = words_of_key(entry)
     plural = plurals[0].text if plurals else plural_of(name)
     index.kinds.setdefault(name, kind)
     index.kinds.setdefault(plural, kind)

@@ -28,7 +28,8 @@ def resolve_names(document: Mapping, examples: list[Entry]) -> Index:
 
 class _Sections:
     def __init__(self, index: Index) -> None:
-        self.index, self.resolver = index, CodeResolver(index)
+        self.index = index
+        self.resolver = CodeResolver(index)
 
     def game(self, document: Mapping) -> None:
         resolvers = {
@@ -92,7 +93,8 @@ class _Sections:
         self._code(keys_of(entry, "default"), _TOP, "range")
 
     def _board(self, entry: Entry) -> None:
-        keys, sides = keys_of(entry, "shape"), sides_of(entry)
+        keys = keys_of(entry, "shape")
+        sides = sides_of(entry)
         for side in sides:
             self._values(side)
         self._code(keys, _TOP, "track", "ring")
@@ -102,7 +104,8 @@ class _Sections:
         if rows := row_form(entry):
             self._rows(entry, rows)
             return
-        keys, attributes = keys_of(entry, "copies"), attributes_of(entry)
+        keys = keys_of(entry, "copies")
+        attributes = attributes_of(entry)
         for attribute in attributes:
             self._values(attribute)
         if not isinstance(entry.value, Sequence):
@@ -133,7 +136,8 @@ class _Sections:
             self._code(keys, around, "seen_by")
 
     def _state(self, entry: Entry) -> None:
-        keys, (name, seconds) = keys_of(entry, "holds"), words_of_key(entry)
+        keys = keys_of(entry, "holds")
+        (name, seconds) = words_of_key(entry)
         around = _TOP.adding(*map(self._subject, name[:-1]))
         for second in seconds:
             is_same_kind = singular(self.index, second.text) in around.names
@@ -154,7 +158,8 @@ class _Sections:
                     self.index.link(part.at, self.index.kinds.get(part.word))
 
     def _rule(self, entry: Entry) -> None:
-        keys, around = keys_of(entry, "do"), _TOP.adding(*self._parameters(words_of_key(entry)[0]))
+        keys = keys_of(entry, "do")
+        around = _TOP.adding(*self._parameters(words_of_key(entry)[0]))
         self._code(keys, around, "by")
         self._texts(keys, around, "ask")
         self._action(keys, around)

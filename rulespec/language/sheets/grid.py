@@ -113,7 +113,8 @@ def rows_in(file: str, text: str, component: str) -> Sequence:
 
 
 def _cells(line: str, at: Span, row: int) -> dict[int, Cell]:
-    cells, start = {}, at.start
+    cells = {}
+    start = at.start
     for column, text in enumerate(line.split(_BETWEEN_CELLS)):
         end = start + len(text)
         if text.strip():

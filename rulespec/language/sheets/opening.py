@@ -23,7 +23,8 @@ def sheet_path(mention: Mention) -> str:
 
 def open_sheet(mention: Mention, report: Report) -> tuple[str, str]:
     """The name that diagnostics give it, and its text."""
-    name, at = mention.path, mention.file.at
+    name = mention.path
+    at = mention.file.at
     # Judged before the disk is asked, since on Windows even a look at a path can reach another machine.
     if PureWindowsPath(name).anchor or ":" in name or ".." in PurePosixPath(name).parts:
         raise Problem("sheet-outside", at, name=name)

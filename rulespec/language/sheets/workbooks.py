@@ -64,7 +64,8 @@ def _chosen(sheets: Sheets, wanted: str, component: str, name: str, at: Span) ->
 
 def _unpacked(data: bytes) -> dict[str, bytes]:
     """All but the pictures. The sizes that a zip file states may be lies, so no read goes past the limit."""
-    parts, room = {}, MOST_UNPACKED
+    parts = {}
+    room = MOST_UNPACKED
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if len(archive.infolist()) > _MOST_PARTS:
             raise TooLarge("parts in one workbook", _MOST_PARTS, None)

@@ -91,7 +91,8 @@ class _Observing(Writer):
         self._add(length, count)
 
     def _release(self) -> None:
-        let, unreleased = self.let, self.get("unreleased")
+        let = self.let
+        unreleased = self.get("unreleased")
         word = let(f"or i64 {unreleased}, {HEADING << HASH_BITS}")
         is_any = let(f"icmp ne i64 {unreleased}, 0")
         self._append("words", "length", word, let(f"zext i1 {is_any} to i64"))

@@ -94,7 +94,8 @@ class Compiled:
         self.call = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arguments)(self.address)
 
     def _load(self, source: str, object_code: bytes | None) -> int:
-        machine, context = _target_machine(optimise=True), llvm.create_context()
+        machine = _target_machine(optimise=True)
+        context = llvm.create_context()
         engine = llvm.create_mcjit_compiler(_module(source, machine, context, optimise=True), machine)
         weakref.finalize(self, _free, engine, context).atexit = False
         if object_code:
@@ -117,7 +118,8 @@ def _target_machine(optimise: bool) -> Any:
 
 def _module(source: str, machine: Any, context: Any, optimise: bool) -> Any:
     module = llvm.parse_assembly(source, context)
-    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    module.triple = machine.triple
+    module.data_layout = str(machine.target_data)
     module.verify()
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
     passes = llvm.create_new_module_pass_manager()
@@ -143,7 +145,8 @@ def _compile_in_another_process(source: str, optimise: bool, seconds: float) -> 
 
 
 def _write_object_code(optimise: bool) -> None:
-    machine, context = _target_machine(optimise), llvm.get_global_context()
+    machine = _target_machine(optimise)
+    context = llvm.get_global_context()
     module = _module(sys.stdin.read(), machine, context, optimise)
     sys.stdout.buffer.write(machine.emit_object(module))
 

@@ -48,7 +48,8 @@ class Kernel:
     def compiled(self) -> Compiled:
         with _compiling:
             if not self._compiled:
-                source, (parameters, _) = translate(self.function), signature_of(self.function)
+                source = translate(self.function)
+                (parameters, _) = signature_of(self.function)
                 self._compiled = Compiled(vectorised(source) if self.is_vectorised else source, len(parameters))
             return self._compiled
 

@@ -13,7 +13,8 @@ from rulespec_interpreter.lowered import CHANCE, Program, Value
 
 class Lookahead:
     def __init__(self, program: Program) -> None:
-        self._program, self._codec = program, RecordCodec(program)
+        self._program = program
+        self._codec = RecordCodec(program)
         self._code = _Entry(program).compile()
 
     def _run(self, record: Record, block: int, ticket: int, chance_events: int) -> int:

@@ -27,7 +27,8 @@ class Playouts(Writer):
 
     def __init__(self, program: Program, invariants: bool, pause: int) -> None:
         super().__init__(program, invariants)
-        let, seats = self.let, program.actor.hi + 1
+        let = self.let
+        seats = program.actor.hi + 1
         self.streams = self.allocate(f"[{seats} x i64]")
         self.chance, self.steps, self.ending, played = (self.allocate("i64") for _ in range(4))
         self.lines += [f"store i64 0, ptr {played}", "br label %next_game", "next_game:"]

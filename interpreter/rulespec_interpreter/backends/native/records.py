@@ -24,7 +24,9 @@ class RecordCodec:
         return np.frombuffer(bytearray().join(parts), np.int64)
 
     def to_record(self, words: Words) -> Record:
-        data, start, values = words.tobytes(), 0, []
+        data = words.tobytes()
+        start = 0
+        values = []
         for size, signed in zip(self._sizes, self._signed, strict=True):
             values.append(int.from_bytes(data[start : start + size], "little", signed=signed))
             start += size

@@ -59,7 +59,8 @@ class _Loop(NamedTuple):
 @cache
 def signature_of(function: Any) -> tuple[list[Kind], Kind]:
     """The kinds of the parameters, and of the result."""
-    kinds, parameters = kinds_of(function), inspect.signature(function).parameters.values()
+    kinds = kinds_of(function)
+    parameters = inspect.signature(function).parameters.values()
     is_plain = all(one.kind is one.POSITIONAL_OR_KEYWORD and one.default is one.empty for one in parameters)
     if not is_plain or len(kinds) != len(parameters) + 1 or kinds["return"] not in (*NUMBERS, None):
         raise TypeError(f"{function.__name__} must have plain, annotated parameters, and give a number or None.")
@@ -68,7 +69,8 @@ def signature_of(function: Any) -> tuple[list[Kind], Kind]:
 
 def translate(function: Any) -> str:
     """A module whose `@entry` calls the function, with its arguments and its result as words."""
-    module, code = _Module(), Instructions()
+    module = _Module()
+    code = Instructions()
     parameters, result = signature_of(function)
     words = [Value(f"%word{number}", int) for number in range(len(parameters))]
     arguments = ", ".join(str(code.from_word(word, kind)) for word, kind in zip(words, parameters, strict=True))
@@ -109,7 +111,9 @@ def _breaks(body: list[ast.stmt]) -> bool:
 
 class _Function:
     def __init__(self, function: Any, module: _Module) -> None:
-        self.function, self.module, self.code = function, module, Instructions()
+        self.function = function
+        self.module = module
+        self.code = Instructions()
         self.parameters, self.result = signature_of(function)
         self.variables: dict[str, _Place] = {}
         self.slots: list[str] = []
@@ -135,7 +139,8 @@ class _Function:
         try:
             yield
         except Refused as reason:
-            source, text = self.function.__code__, ast.unparse(node).splitlines()[0]
+            source = self.function.__code__
+            text = ast.unparse(node).splitlines()[0]
             place = source.co_filename, source.co_firstlineno + node.lineno - 1, None, text
             raise SyntaxError(f"The kernel {source.co_name} cannot do `{text}`: {reason}.", place) from None
 
@@ -250,7 +255,8 @@ class _Function:
         return None
 
     def _element(self, array_node: ast.expr, index_node: ast.expr) -> Value:
-        array, index = self._value(array_node), self.code.widen(self._value(index_node), int)
+        array = self._value(array_node)
+        index = self.code.widen(self._value(index_node), int)
         if array.kind not in ELEMENTS:
             raise Refused(f"{name_of(array.kind)} is no array")
         if index.constant is not None and index.constant < 0:
@@ -345,16 +351,19 @@ class _Function:
         values.append(otherwise())
         code.jump(other_end, then_end)
         # Only now is the kind known, to which each side must be cast.
-        kind, sources = common_kind(*values), []
+        kind = common_kind(*values)
+        sources = []
         for value, (label, following) in zip(values, pairwise([then_end, other_end, joined]), strict=True):
             sources.append(f"[{code.cast(value, kind).name}, %{label}]")
             code.jump(joined, following)
         return code.let(f"phi {type_of(kind)} {', '.join(sources)}", kind)
 
     def _call(self, callee: ast.expr, given: list[ast.expr]) -> Value:
-        code, function = self.code, self._global(callee)
+        code = self.code
+        function = self._global(callee)
         if function is None and isinstance(callee, ast.Attribute) and callee.attr == "bit_count":
-            function, given = int.bit_count, [callee.value, *given]
+            function = int.bit_count
+            given = [callee.value, *given]
         if function is None:
             return self._call_entry(self._value(callee), given)
         if intrinsic := getattr(function, "intrinsic", None):
@@ -377,7 +386,8 @@ class _Function:
         return self.code.let(f"call i64 {entry.name}({', '.join(map(str, arguments))})")
 
     def _call_kernel(self, kernel: Any, given: list[ast.expr]) -> Value:
-        code, (parameters, result) = self.code, signature_of(kernel.function)
+        code = self.code
+        (parameters, result) = signature_of(kernel.function)
         arguments = self._arguments(given, parameters)
         if not kernel.is_vectorised:
             listed = ", ".join(map(str, arguments))

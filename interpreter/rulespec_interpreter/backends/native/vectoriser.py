@@ -10,7 +10,8 @@ def vectorised(source: str) -> str:
     name, features = processor()
     machine = llvm.Target.from_default_triple().create_target_machine(cpu=name, features=features, opt=3)
     with llvm.create_context() as context, llvm.parse_assembly(source, context) as module:
-        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.triple = machine.triple
+        module.data_layout = str(machine.target_data)
         options = llvm.create_pipeline_tuning_options(speed_level=3)
         options.loop_vectorization = True
         options.loop_unrolling = False  # a short loop would be unrolled first, and then be no loop to vectorise

@@ -46,7 +46,8 @@ def _fits_signed(value: Value, bits: int) -> bool:
 
 def offsets(program: Program) -> tuple[dict[Register, int], int]:
     """Where each register is in a native record, and the record's size, in 64-bit words."""
-    found, size = {}, 0
+    found = {}
+    size = 0
     for register in program.record:
         found[register], size = size, size + register.size * width(register) // 64
     return found, size
@@ -217,10 +218,13 @@ class Writer:
                 case Value():
                     self._names[statement] = self._value(statement)
                 case Put(register, index, value):
-                    pointer, bits = self.pointer(register, self.operand(index)), width(register)
+                    pointer = self.pointer(register, self.operand(index))
+                    bits = width(register)
                     self.lines.append(f"store i{bits} {self.operand(value, bits)}, ptr {pointer}, align 8")
                 case If(condition, then, otherwise):
-                    yes, no, joined = self.fresh("then"), self.fresh("else"), self.fresh("join")
+                    yes = self.fresh("then")
+                    no = self.fresh("else")
+                    joined = self.fresh("join")
                     weights = _UNLIKELY if then and isinstance(then[-1], Raise) else ""
                     self.lines.append(f"br i1 {self._truth(condition)}, label %{yes}, label %{no}{weights}")
                     for label, branch in ((yes, then), (no, otherwise)):
@@ -255,7 +259,9 @@ class Writer:
         return self.let(f"icmp ne i64 {self.operand(value)}, 0")
 
     def _value(self, value: Value) -> str:
-        op, args, let = value.op, value.args, self.let
+        op = value.op
+        args = value.args
+        let = self.let
         match op:
             case "choose":
                 return self.choose(*args)
@@ -304,7 +310,9 @@ class Writer:
         return self._resized(let(instruction), bits, width(value))
 
     def _divide(self, op: str, left: Value, right: Value) -> str:
-        let, a, b = self.let, self.operand(left), self.operand(right)
+        let = self.let
+        a = self.operand(left)
+        b = self.operand(right)
         if left.lo >= 0 and right.lo >= 0:
             return let(f"{'udiv' if op == 'div' else 'urem'} i64 {a}, {b}")
         remainder = let(f"srem i64 {a}, {b}")
@@ -315,7 +323,9 @@ class Writer:
         return let(f"sub i64 {let(f'sdiv i64 {a}, {b}')}, {let(f'zext i1 {rounds_down} to i64')}")
 
     def _look_up(self, value: Value) -> str:
-        (index,), let, bits = value.args, self.let, width(value)
+        (index,) = value.args
+        let = self.let
+        bits = width(value)
         entries = tuple(value.data[index.lo : index.hi + 1])
         if len(entries) == 2:
             is_first = let(f"icmp eq i64 {self.operand(index)}, {index.lo}")
