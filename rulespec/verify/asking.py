@@ -11,7 +11,7 @@ from rulespec.interface.game import Game
 from rulespec.interface.narration import story
 from rulespec.interface.state import CHANCE
 from rulespec.language.report import Problem
-from rulespec.verify.twins import Ply, TwinSearch
+from rulespec.verify.alternative_plays import AlternativeSearch, Ply
 from rulespec_interpreter.graph.nodes import Action, Branch, Effect, Node, Offer, Tell, Tone, Write
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.stores import Store
@@ -25,7 +25,7 @@ def askings_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterato
     """Each warning rests on two plays that look the same to a player, until different players are asked."""
     suspects = dict(_suspects(game)) if game.rules.graph.has_secrets else {}
     wanted = set(suspects.values())
-    search = TwinSearch(game, briefly)
+    search = AlternativeSearch(game, briefly)
     dice = random.Random(0)
 
     @cache

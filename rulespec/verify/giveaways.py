@@ -10,7 +10,7 @@ from rulespec.interface.game import Game
 from rulespec.interface.narration import step
 from rulespec.interface.state import State
 from rulespec.language.report import Problem
-from rulespec.verify.twins import random_play
+from rulespec.verify.alternative_plays import random_play
 from rulespec_interpreter.graph.nodes import Giveaway, Offer
 from rulespec_interpreter.graph.span import Span
 

@@ -10,7 +10,7 @@ from rulespec.interface.game import Game
 from rulespec.interface.narration import story
 from rulespec.interface.state import State
 from rulespec.language.report import Problem
-from rulespec.verify.twins import Ply, TwinSearch
+from rulespec.verify.alternative_plays import AlternativeSearch, Ply
 from rulespec_interpreter.analysis.origins import shape
 from rulespec_interpreter.graph.expressions import Expr, Local, Op
 from rulespec_interpreter.graph.nodes import Offer
@@ -25,7 +25,7 @@ def choices_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterato
     The search is short and seeded, and is made only for decisions that read something hidden from their player.
     """
     suspects = _suspects(game) if game.rules.graph.has_secrets else {}
-    search = TwinSearch(game, briefly)
+    search = AlternativeSearch(game, briefly)
 
     def span_of(move: Ply) -> Span | None:
         offer = game.machine.offer(move.after.record)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from rulespec.interface.game import Game
 from rulespec.interface.narration import opening
 from rulespec.language.report import Problem
-from rulespec.verify.twins import random_play
+from rulespec.verify.alternative_plays import random_play
 from rulespec_interpreter.graph.nodes import Tell, Tone
 from rulespec_interpreter.graph.span import Span
 

@@ -13,8 +13,8 @@ from rulespec.interface import narration, views
 from rulespec.interface.game import load_game
 from rulespec.language.files import bundled_games
 from rulespec.language.model import Settings
+from rulespec.verify.alternative_plays import alternative_play, random_play
 from rulespec.verify.secrets import choices_that_give_secrets_away
-from rulespec.verify.twins import random_play, twin
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, contents, use
 from rulespec_interpreter.graph.nodes import Tone, blanks
 from rulespec_interpreter.graph.stores import Fact, Holder
@@ -122,7 +122,9 @@ def leaks(game, hears_rolls_and_answers=True):
         moves = random_play(game, dice, dice.choice([8, 30, 120]))
         for fork in dice.sample(range(len(moves)), min(len(moves), 8)):
             seat = dice.randrange(game.players)
-            for move, other in zip(moves[fork:], twin(moves, fork, seat, entitlements[seat], dice), strict=False):
+            for move, other in zip(
+                moves[fork:], alternative_play(moves, fork, seat, entitlements[seat], dice), strict=False
+            ):
                 # Screens are slow to draw, so take a sample, with more of those that have a question on them.
                 with_screen = compared % (2 if move.after.actor == seat else 8) == 0
                 one, two = perceived(move, seat, with_screen), perceived(other, seat, with_screen)

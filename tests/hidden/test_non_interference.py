@@ -13,7 +13,7 @@ from rulespec.interface import narration
 from rulespec.interface.game import load_texts
 from rulespec.interface.narration import step, story
 from rulespec.language.model import Settings
-from rulespec.verify.twins import random_play
+from rulespec.verify.alternative_plays import random_play
 from rulespec_interpreter.graph.nodes import Tone
 from rulespec_interpreter.running.machine import DRAWN, Machine
 from rulespec_interpreter.secrecy.hidden_flows import HiddenFlows, Verdict

@@ -8,7 +8,7 @@ from shared_rules import sharing_every_rule
 
 import rulespec
 from rulespec.interface.narration import step, story
-from rulespec.verify.twins import random_play
+from rulespec.verify.alternative_plays import random_play
 
 GAME = """\
 players: 2

@@ -11,7 +11,7 @@ from rulespec import bots
 from rulespec.interface import narration
 from rulespec.playtest.plan import Plan
 from rulespec.playtest.replay import choices_of, tickets_of
-from rulespec.verify.twins import random_play, twin
+from rulespec.verify.alternative_plays import alternative_play, random_play
 
 TRAPS = [
     Path(__file__).parents[1] / f"hidden/rules/{name}.yaml"
@@ -37,7 +37,7 @@ def test_changing_what_a_seat_cannot_know_changes_nothing_in_its_bot(name):
             return move.after.view(seat), tuple(narration.story(game, [move.step], seat))
 
         fork = dice.randrange(len(moves))
-        other = moves[:fork] + list(twin(moves, fork, seat, appearance, dice))
+        other = moves[:fork] + list(alternative_play(moves, fork, seat, appearance, dice))
         moments = [n for n in range(fork, len(other)) if decides(other[n].after, seat)]
         moments = [n for n in moments if other[n].after != moves[n].after]
         if not moments:

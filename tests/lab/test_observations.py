@@ -16,7 +16,7 @@ from rulespec.interface.deduction import NOTHING_EVIDENT
 from rulespec.interface.game import load_texts
 from rulespec.interface.narration import opening, step, story
 from rulespec.language.model import Settings
-from rulespec.verify.twins import random_play
+from rulespec.verify.alternative_plays import random_play
 from rulespec_interpreter.backends.native.advance import UNLIMITED
 from rulespec_interpreter.lowered import Channel
 from rulespec_interpreter.lowering import observation_words

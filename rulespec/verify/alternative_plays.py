@@ -1,4 +1,4 @@
-"""Finds twins: two plays of a game that differ, but that one seat cannot tell apart."""
+"""Finds an alternative to a play of a game: one that differs from it, but that one seat cannot tell from it."""
 
 from __future__ import annotations
 
@@ -55,7 +55,9 @@ def random_play(game: Game, dice: random.Random, most_moves: int) -> list[Ply]:
     return moves
 
 
-def twin(moves: list[Ply], fork: int, seat: int, appearance: Appearance, dice: random.Random) -> Iterator[Ply]:
+def alternative_play(
+    moves: list[Ply], fork: int, seat: int, appearance: Appearance, dice: random.Random
+) -> Iterator[Ply]:
     """Makes another choice at `fork`, and follows the later moves while they can be made to appear the same."""
     state = moves[fork].before
     displaced = list[str]()
@@ -75,7 +77,7 @@ def twin(moves: list[Ply], fork: int, seat: int, appearance: Appearance, dice: r
         yield alike
 
 
-class TwinSearch:
+class AlternativeSearch:
     """A short, seeded search."""
 
     def __init__(self, game: Game, briefly: bool) -> None:
@@ -100,13 +102,13 @@ class TwinSearch:
                 if at := span_of(move):
                     reached.setdefault(at, []).append(number)
             for at, numbers in reached.items():
-                # Short plays are the cheapest to find a twin for.
+                # Short plays are the cheapest to find an alternative to.
                 yield at, moves[: min(self._dice.choices(numbers, k=2)) + 1]
 
     def last_moves(
         self, moves: list[Ply], seat: int, appearance: Appearance, last_appearance: Appearance | None = None
     ) -> Iterator[Ply]:
-        """The last move of each of some twins of a play. Less may be asked of how that one appears."""
+        """The last move of each of some alternatives to a play. Less may be asked of how that one appears."""
         forks = [number for number, move in enumerate(moves) if move.before.actor != seat]
         for fork in self._dice.sample(forks, min(len(forks), _FORKS)):
             others: list[Ply] = []
@@ -116,7 +118,7 @@ class TwinSearch:
                 is_last = fork + len(others) == len(moves) - 1
                 return last_appearance(move) if is_last and last_appearance else appearance(move)
 
-            for other in twin(moves, fork, seat, counted, self._dice) if self._may_go_on else ():
+            for other in alternative_play(moves, fork, seat, counted, self._dice) if self._may_go_on else ():
                 others.append(other)
             if len(others) == len(moves) - fork:
                 yield others[-1]
