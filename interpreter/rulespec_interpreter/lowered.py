@@ -170,7 +170,7 @@ class Extra(Enum):
     COVERAGE = "coverage"
     NARRATION = "narration"
     INVARIANTS = "invariants"
-    RENUMBERING = "renumbering"  # of copies, at every pause, so that equal positions are equal records
+    RENUMBERING = "renumbering"  # of copies, so that equal positions are equal records; its argument says whether to
     SPANS = "spans"  # emits, before a choice, the ticket at which each action ends
 
 

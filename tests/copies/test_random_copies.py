@@ -16,7 +16,7 @@ from rulespec.interface.state import State
 from rulespec.language.model import Settings
 from rulespec_interpreter.graph.faults import Fault
 from rulespec_interpreter.running.machine import ACTOR, OVER
-from rulespec_interpreter.search.moves import MoveGenerator
+from rulespec_interpreter.search.moves import BY_THE_ODDS, CHOSEN, FIRST_SEAT_ACTS, GAME_OVER, MoveGenerator
 
 GAMES = int(os.environ.get("RULESPEC_FRESH_RULES", "40"))
 
@@ -169,3 +169,16 @@ def test_native_code_plays_and_renumbers_as_python_does(seed):
         if record[ACTOR] >= 0:
             assert key.tolist() == moves.layout.key(machine.canonical(record)).tolist()
         key, _ = moves.after(key, ticket, moves.new_report())
+
+    # A random walk leaves the renumbering out, and the way that it went leads a search to the same state.
+    dice, report = random.Random(seed), moves.new_report()
+    walked = searched = moves.root
+    for _ in range(30):
+        walked, actor = moves.after(walked, BY_THE_ODDS + dice.getrandbits(32), report)
+        chosen = int(report[CHOSEN])
+        searched, other = moves.after(searched, chosen, report)
+        assert actor == other
+        if actor <= GAME_OVER:
+            break
+        (one, following), (another, _) = (moves.after(key, 0, report) for key in (walked, searched))
+        assert following < FIRST_SEAT_ACTS or one.tolist() == another.tolist()

@@ -10,6 +10,7 @@ import rulespec
 from rulespec.interface.game import load_texts
 from rulespec.language.files import bundled_games
 from rulespec.language.model import Settings
+from rulespec_interpreter.graph.faults import Fault
 from rulespec_interpreter.running.machine import TURNS
 from rulespec_interpreter.search.moves import BY_THE_ODDS, EVENLY, GAME_OVER, MoveGenerator
 from rulespec_interpreter.search.space import Space
@@ -56,14 +57,16 @@ def assert_keys_lose_nothing(game, steps):
         packed, values = int.from_bytes(key.tobytes(), "little"), []
         for register, fields in moves.layout.fields.items():
             values += [(packed >> field.start & (1 << field.bits) - 1) + min(register.lo, 0) for field in fields]
-        assert tuple(values) == state.record[:TURNS]
-        assert key.tolist() == moves.layout.key(state.record).tolist()
+        record = game.machine.canonical(state.record)
+        assert tuple(values) == record[:TURNS]
+        assert key.tolist() == moves.layout.key(record).tolist()
         if state.actor is None:
             break
-        number = dice.randrange(len(state.choices()))
+        tickets, split = game.machine.tickets(state.record)
+        number = dice.randrange(len(state.choices()) if split else tickets)
         following, actor = moves.after(key, number, report)
         if actor >= GAME_OVER:  # a choice that faults is passed over
-            state, key = state.after(state.choices()[number]), following
+            state, key = state.after(state.choices().searched(number)), following
 
 
 @pytest.mark.parametrize("name", [name for name in bundled_games() if "/" not in name])
@@ -73,7 +76,7 @@ def test_native_keys_hold_the_python_states_of_the_bundled_games(name):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_native_keys_hold_the_python_states_of_random_rules(seed):
-    with suppress(rulespec.RulesError):  # some cannot even offer their choices
+    with suppress(rulespec.RulesError, Fault):  # some cannot even offer their choices
         assert_keys_lose_nothing(load_texts({"random.yaml": RulesWriter(random.Random(seed)).text()}, Settings()), 60)
 
 

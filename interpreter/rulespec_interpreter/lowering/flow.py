@@ -184,7 +184,8 @@ class Lowering:
         if self.renumbering is not None and not is_apart(node):
             with code.when(code.union_of(is_required(self.values, kind, plans[kind], node) for kind in plans)):
                 code.emit(Goto(self.renumbering))
-            code.emit(Only(Extra.RENUMBERING, [Goto(self.renumbering)]))
+            with code.only(Extra.RENUMBERING), code.when(code.op("argument", (), 0, 1)):
+                code.emit(Goto(self.renumbering))
 
     def _faults_in_seeing(self, store: Store) -> list[Statement]:
         """Works out who sees a store, and the value of a fact, so that a search meets a fault before a view does."""

@@ -1,6 +1,6 @@
 """Renumbers the copies of each sort by where they lie and what holds them, so that equal positions are equal states.
 
-A search does so at every pause. Play does so only where the meaning of a ticket depends on it.
+A list of states does so at every pause. Play does so only where the meaning of a ticket depends on it.
 """
 
 from __future__ import annotations

@@ -155,6 +155,10 @@ class _MoveEntry(Writer):
             self._note(position, value)
         return select(has_no_split, chosen, let(f"mul i64 {chosen}, {cut}"))
 
+    def argument(self, value: Value) -> str:
+        """Whether to renumber copies. A random walk compares no states, and its choices mean the same without."""
+        return self.let(f"zext i1 {self.let('icmp sge i64 %selector, 0')} to i64")
+
     def mark(self, number: int) -> None:
         self._note(MARKS + number, "1")
         path_hash = self.let(f"load i64, ptr {self.word('%report', PATH_HASH)}")
