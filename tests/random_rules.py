@@ -140,6 +140,7 @@ STATEMENTS = [
     *("swap <place> with <place>", "swap <cell>.owner with <cell>.owner", "<player> goes next", "check endings"),
     *(
         "if any(deck): draw 1 from deck to <place>",
+        "draw up to <number> mod 4 - 1 from <place> to <place> reshuffling <cards>",
         "n = random(<numbers> + 1) mod 9",
         "flag = <truth> and chance(2 in 5)",
     ),

@@ -227,6 +227,9 @@ class Position:
             require(not (underneath and loose))
             self.put(kind, place, loose, [component, *ordered] if underneath else [*ordered, component])
 
+    def shuffle(self, kind, place):
+        self.places[kind, place] = [one for part in self.places[kind, place] for one in part], []
+
     def cell_of(self, target):
         """Where an assignment puts its value."""
         return target.data if target.op is Op.LOCAL else (target.data, self.owner(*target.args or [None]))
@@ -262,8 +265,7 @@ class Position:
                 self.put(kind, one, *second)
                 self.put(kind, other, *first)
             case tree.Shuffle(place):
-                loose, ordered = self.places[place.type.kind, value(place)]
-                self.places[place.type.kind, value(place)] = loose + ordered, []
+                self.shuffle(place.type.kind, value(place))
             case tree.Say(text) | tree.Show(text):
                 self.tell(text)
             case _:
@@ -443,9 +445,14 @@ class Walker(Position):
 
     def draw(self, draw):
         kind, source, target = draw.source.type.kind, None, None
-        for _ in self.so_many(draw.times):
+        for _ in range(self.value(draw.times)) if draw.up_to else self.so_many(draw.times):
             if source is None:
                 source, target = self.value(draw.source), self.value(draw.target)
+            if draw.reshuffled and not any(self.places[kind, source]):
+                self.move(kind, self.value(draw.reshuffled), source)
+                self.shuffle(kind, source)
+            if draw.up_to and not any(self.places[kind, source]):
+                return
             loose, ordered = self.places[kind, source]
             self.move(kind, [ordered[-1] if ordered else (yield from self.roll("draw", loose))], target)
 

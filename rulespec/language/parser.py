@@ -29,6 +29,7 @@ _PATTERNS = {
     "_LET": "let NAME = VALUE",
     "_MOVE": "move WHAT to PLACE",
     "_DRAW": "draw 1 from PLACE to PLACE",
+    "DRAW_UP_TO": "draw up to 5 from PLACE to PLACE",
     "_SWAP": "swap ONE with OTHER",
     "_SAY": 'say "TEXT"',
     "_SHOW": "show WHAT to PLAYERS",
@@ -54,6 +55,7 @@ _ENGLISH = {
     for word in words.split()
 }
 _NEEDS_BAR = "For several lines, write `|` after the key, and start the first on the line beneath it."
+_KEPT_AS_WORD = {"NAME", "NUMBER", "CHANGE", "COMPARISON", "SIGN", "SCALE", "MOD", "IS", "CHOOSES", "DRAW_UP_TO"}
 _CLOSERS = {"(": ")", "{": "}"}
 
 
@@ -219,7 +221,7 @@ def _phrase(code: Scalar, tree: Tree[Token], depth: int) -> Phrase:
     for child in tree.children:
         if isinstance(child, Token):
             spans.append(_span(code, child))
-            if child.type in ("NAME", "NUMBER", "CHANGE", "COMPARISON", "SIGN", "SCALE", "MOD", "IS", "CHOOSES"):
+            if child.type in _KEPT_AS_WORD:
                 word = str(child)
             elif child.type == "STRING":
                 quoted = code.part((child.start_pos or 0) + 1, (child.end_pos or 0) - 1)
@@ -261,6 +263,8 @@ def _explain(code: Scalar, tokens: list[Token], error: UnexpectedToken, is_state
         return Problem("unexpected", at, "Comparisons are `is`, `is not`, `<`, `<=`, `>` and `>=`.", word=token)
     if token.type in ("COMPARISON", "IS") and before.type in ("NAME", "NUMBER", "RPAR"):
         return Problem("unexpected", at, "Compare two things at a time: `a < b and b < c`.", word=token)
+    if token == "," and "reshuffling" in tokens:
+        return Problem("unexpected", at, "Write `reshuffling` with no comma before it.", word=token)
     if hint := _plain_english(tokens, token, is_statement):
         return Problem("unexpected", at, hint, word=token)
     if is_statement and first.type == "NAME" and before is first:

@@ -21,6 +21,7 @@ _JOINERS = frozenset(
 )
 _FOLLOWERS = {"_REPEAT": "until", "_PRIVATELY": "among", "_DEPENDING": "on"}
 _OPENING_PHRASES = {
+    ("draw", "up", "to"): "DRAW_UP_TO",
     ("end", "turn"): "_END_TURN",
     ("check", "endings"): "_CHECK_ENDINGS",
     ("reveal", "choices"): "_REVEAL_CHOICES",
@@ -36,6 +37,7 @@ _JOINING_PHRASES = {
     ("openly", "chooses"): "CHOOSES",
     ("chooses",): "CHOOSES",
     ("mod",): "MOD",
+    ("reshuffling",): "_RESHUFFLING",
 }
 _SIGNS = {
     **dict.fromkeys(["+=", "-="], "CHANGE"),

@@ -125,6 +125,8 @@ class Draw(Statement):
     target: Expr
     at: Span
     times_at: Span
+    up_to: bool  # it ends when nothing is left to draw
+    reshuffled: Expr | None  # the components that refill the source, worked out whenever it is found empty
 
 
 @dataclass(eq=False)

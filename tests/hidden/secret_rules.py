@@ -51,7 +51,7 @@ PUBLIC = [
     ),
     *("{who}.fuel = max({who}.fuel - 1, 0)", "move first({who}.hand) to table", "{p} goes next"),
     *("if any(deck): draw 1 from deck to {p}.hand", 'say "Line {serial} has {{{n}}} and {{{p}}}."'),
-    'say "Line {serial} has {{{who}.gold}}."',
+    *('say "Line {serial} has {{{who}.gold}}."', "draw up to {n} from deck to {p}.hand reshuffling box"),
 ]
 
 

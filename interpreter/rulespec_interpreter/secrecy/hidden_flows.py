@@ -154,8 +154,11 @@ class HiddenFlows:
 
     def _traces(self, fork: Node, start: Node) -> _Traces:
         nodes = self._public.governed(fork, start)
-        effects = [(node, effect) for node in nodes for effect in node.effects]
-        moves = [effect for node, effect in effects if isinstance(effect, Move) and not node.draw]
+        # A draw takes cards blindly, one at a time, and shuffles only those that it has refilled its source with.
+        effects = [
+            (node, one) for node in nodes for one in node.effects if not (node.draw and isinstance(one, Shuffle))
+        ]
+        moves = [one for node, one in effects if isinstance(one, Move) and (one.what.type.is_set or not node.draw)]
         selections = {
             (holder, (self._selection(move.what), move.underneath))
             for move in filter(self._is_face_down, moves)

@@ -8,7 +8,7 @@ from rulespec.language import tree
 from rulespec.language.builder import loops, offers
 from rulespec.language.builder.flow import Flow
 from rulespec.language.builder.frame import Frame
-from rulespec_interpreter.graph.expressions import Expr, Local, Op, const, contents, test, use
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, combine, const, contents, test, use
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.nodes import Assign, Draw, Move, Node, Pick, Shuffle, Swap, Tell, Tone, Write
 from rulespec_interpreter.graph.span import Span
@@ -59,20 +59,42 @@ def _swap(flow: Flow, swap: tree.SwapValues, frame: Frame) -> None:
 def _draw(flow: Flow, draw: tree.Draw, frame: Frame) -> None:
     times = frame.renamed(draw.times)
     source, target = (_steady(flow, frame.renamed(place)) for place in (draw.source, draw.target))
-    with flow.drawing(Draw(target, draw.at, sure=times.op is Op.CONST and times.data > 0)):
+    if draw.up_to and not (times.op is Op.CONST and times.data >= 0):
+        times = combine(Op.MAX, times, const(0))
+    is_sure = not draw.up_to and times.op is Op.CONST and times.data > 0
+    with flow.drawing(Draw(target, draw.at, is_sure)):
         after = flow.node()
         is_single = times.op is Op.CONST and times.data == 1
         again = after if is_single else loops.count_down(flow, times, draw.times_at, after, draw.at)
+        if draw.reshuffled:
+            _refill(flow, source, frame.renamed(draw.reshuffled), draw.at)
+        has_any = test(Op.ANY, contents(source))
+        if draw.up_to:
+            flow.only_if(has_any, after)
+        else:
+            flow.require(has_any, FaultSite(Trouble.DRAW_FROM_NOTHING, draw.at, kind=source.type.of), source)
         _draw_one(flow, source, target, draw.at, frame.circle, again)
         flow.here = after
 
 
+def _refill(flow: Flow, source: Expr, reshuffled: Expr, at: Span) -> None:
+    filled = flow.node()
+    flow.only_if(test(Op.NOT, test(Op.ANY, contents(source))), filled)
+    flow.add(Move(reshuffled, source, at))
+    if _may_be_pile(source):
+        flow.add(Shuffle(source))
+    flow.join(filled)
+
+
+def _may_be_pile(place: Expr) -> bool:
+    holders = [place.data] if place.op is Op.PLACE else place.type.of.holders
+    return any(holder.shape == "pile" for holder in holders)
+
+
 def _draw_one(flow: Flow, source: Expr, target: Expr, at: Span, circle: Expr | None, then: Node) -> None:
-    kind = source.type.of
-    flow.require(test(Op.ANY, contents(source)), FaultSite(Trouble.DRAW_FROM_NOTHING, at, kind=kind), source)
-    drawn = Local("", thing(kind))
+    drawn = Local("", thing(source.type.of))
     told = Tell(Tone.DRAW, (use(drawn),), at, circle, target)
-    if any(holder.shape == "pile" for holder in ([source.data] if source.op is Op.PLACE else kind.holders)):
+    if _may_be_pile(source):
         top = Expr(Op.TOP, drawn.type, source)
         shuffled = flow.node()
         flow.only_if(test(Op.NOT, test(Op.EQUAL, top, const(NONE, drawn.type))), shuffled)

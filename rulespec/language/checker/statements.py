@@ -131,7 +131,9 @@ class Statements:
     def _draw(self, line: Phrase, scope: Scope) -> tree.Draw:
         times = self.expressions.expect(line.parts[0], scope, NUMBER)
         source = self._place(line.parts[1], scope)
-        return tree.Draw(times, source, self._place(line.parts[2], scope, source), line.at, line.parts[0].at)
+        target = self._place(line.parts[2], scope, source)
+        reshuffled = self.expressions.expect(line.parts[3], scope, things(source.type.kind)) if line.parts[3:] else None
+        return tree.Draw(times, source, target, line.at, line.parts[0].at, bool(line.word), reshuffled)
 
     # Words
 
