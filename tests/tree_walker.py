@@ -58,7 +58,7 @@ OPERATORS = {
 class Position:
     """The state, and the value of an expression in it.
 
-    Sets are frozensets. A place is a pair of lists: what is shuffled, and what lies in order above it.
+    Sets are frozensets. A place is three lists from the bottom up: what is buried, shuffled, and in order above that.
     """
 
     def __init__(self, stores, floor):
@@ -71,15 +71,15 @@ class Position:
                 elif isinstance(store, Holder):
                     held = list(members(start))
                     self.places[store.kind, store.first_place + owner] = (
-                        ([], held) if store.shape == "pile" else (held, [])
+                        ([], [], held) if store.shape == "pile" else ([], held, [])
                     )
 
     def find(self, kind, component):
         require(component != NONE)
         return next(
             place
-            for (of, place), (loose, ordered) in self.places.items()
-            if of is kind and component in loose + ordered
+            for (of, place), parts in self.places.items()
+            if of is kind and any(component in part for part in parts)
         )
 
     def numbers(self, lowest, highest):
@@ -167,11 +167,13 @@ class Position:
             case Op.CONTENTS:
                 return frozenset(one for part in self.places[kind, a] for one in part)
             case Op.TOP:
-                return [NONE, *self.places[kind, a][1]][-1]
+                return [NONE, *self.places[kind, a][2]][-1]
             case Op.PLACE_OF:
                 return self.find(kind, a)
             case Op.UNDER | Op.ABOVE:
-                ordered = self.places[kind, self.find(kind, a)][1]
+                buried, loose, ordered = self.places[kind, self.find(kind, a)]
+                if a in buried:
+                    ordered = buried + loose + ordered
                 if expr.op is Op.ABOVE:
                     return frozenset(ordered[ordered.index(a) + 1 :] if a in ordered else ordered)
                 return [NONE, *ordered][ordered.index(a)] if a in ordered else NONE
@@ -208,27 +210,30 @@ class Position:
             reached |= more
         return reached
 
-    def put(self, kind, place, loose, ordered):
+    def put(self, kind, place, buried, loose, ordered):
         holder = kind.places[place][0]
-        self.places[kind, place] = (loose, ordered) if holder.shape == "pile" else (loose + ordered, [])
-        require(len(loose + ordered) <= holder.limit)
+        self.places[kind, place] = (buried, loose, ordered) if loose else ([], [], buried + ordered)
+        if holder.shape != "pile":
+            self.shuffle(kind, place)
+        require(len(buried + loose + ordered) <= holder.limit)
 
     def move(self, kind, components, place, underneath=False):
         waiting = set(components) - {NONE}
         while waiting:
-            stacked = [one for one in self.places[kind, self.find(kind, min(waiting))][1] if one in waiting]
+            buried, _, ordered = self.places[kind, self.find(kind, min(waiting))]
+            stacked = [one for one in buried + ordered if one in waiting]
             component = stacked[-1 if underneath else 0] if stacked else min(waiting)
             waiting.remove(component)
             source = self.find(kind, component)
-            self.places[kind, source] = tuple(
-                [one for one in part if one != component] for part in self.places[kind, source]
-            )
-            loose, ordered = self.places[kind, place]
-            require(not (underneath and loose))
-            self.put(kind, place, loose, [component, *ordered] if underneath else [*ordered, component])
+            self.put(kind, source, *([one for one in part if one != component] for part in self.places[kind, source]))
+            buried, loose, ordered = self.places[kind, place]
+            if underneath:
+                self.put(kind, place, [component, *buried], loose, ordered)
+            else:
+                self.put(kind, place, buried, loose, [*ordered, component])
 
     def shuffle(self, kind, place):
-        self.places[kind, place] = [one for part in self.places[kind, place] for one in part], []
+        self.places[kind, place] = [], [one for part in self.places[kind, place] for one in part], []
 
     def cell_of(self, target):
         """Where an assignment puts its value."""
@@ -453,7 +458,7 @@ class Walker(Position):
                 self.shuffle(kind, source)
             if draw.up_to and not any(self.places[kind, source]):
                 return
-            loose, ordered = self.places[kind, source]
+            _, loose, ordered = self.places[kind, source]
             self.move(kind, [ordered[-1] if ordered else (yield from self.roll("draw", loose))], target)
 
     def decide(self, actor, actions):

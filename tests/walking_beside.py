@@ -30,11 +30,12 @@ def assert_same_position(game, record, walker):
     for store in game.rules.tree.stores:
         for owner, seen in enumerate(view.seen(store)):
             if isinstance(store, Holder):
-                loose, ordered = (
+                buried, loose, ordered = (
                     [store.kind.first_copies[one] for one in part]
                     for part in walker.places[store.kind, store.first_place + owner]
                 )
-                assert list(seen.components) == sorted(loose) + ordered, store.name
+                assert list(seen.components) == buried + sorted(loose) + ordered, store.name
+                assert seen.buried == len(buried), store.name
             elif isinstance(store, Variable) and store.type.is_component and not store.owner:
                 held = game.machine.value(store.of(None), record)  # a view would not say which copy
                 assert unpacked(store.type, held) == walker.values[store, owner], store.name

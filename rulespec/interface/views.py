@@ -24,13 +24,14 @@ from rulespec_interpreter.secrecy.observations import Aspect, Section
 class Held(NamedTuple):
     """What is seen of a place: how many components, and which. Either is None if hidden.
 
-    A pile is listed from the bottom up; its first `shuffled` components are in no order. Copies look alike, so
-    each stands as the first of its name.
+    A pile is listed from the bottom up; after the first `buried` components, the next `shuffled` are in no order.
+    Copies look alike, so each stands as the first of its name.
     """
 
     count: int | None  # type: ignore[assignment]
     components: tuple[int, ...] | None
     shuffled: int = 0
+    buried: int = 0
 
 
 Seen = int | Held | None  # None: hidden
@@ -194,9 +195,15 @@ class _PlaceReading(_Reading[tuple[Seen, ...]]):
 
     def _held(self, contents: int, downwards: list[int] | None) -> Held:
         copies = self._copies
-        loose = sorted([copies[one] for one in members(contents - set_of(downwards) if downwards else contents)])
-        components = (*loose, *[copies[one] for one in reversed(downwards)]) if downwards else tuple(loose)
-        return Held(len(components), components, len(loose) if self._is_pile else 0)
+        if not downwards:
+            loose = sorted([copies[one] for one in members(contents)])
+            return Held(len(loose), tuple(loose), len(loose) if self._is_pile else 0)
+        buried = downwards[::-1].index(NONE) if NONE in downwards else 0
+        upwards = [one for one in reversed(downwards) if one != NONE]
+        loose = sorted([copies[one] for one in members(contents - set_of(upwards))])
+        ordered = [copies[one] for one in upwards]
+        components = (*ordered[:buried], *loose, *ordered[buried:])
+        return Held(len(components), components, len(loose), buried)
 
 
 class _PauseReading(_Reading[_Pause]):

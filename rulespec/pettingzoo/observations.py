@@ -85,7 +85,7 @@ def _fill(row: Vector, store: Store, seen: Seen) -> None:
         row[0] = seen.count or 0
         for position, component in enumerate(seen.components or ()):
             row[1 + component] += 1
-            if store.shape == "pile" and position >= seen.shuffled:
+            if store.shape == "pile" and not seen.buried <= position < seen.buried + seen.shuffled:
                 row[1 + store.kind.size + component] = len(seen.components or ()) - position
         if store.seen_by:
             row[-2:] = seen.components is None, seen.count is None

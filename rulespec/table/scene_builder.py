@@ -211,9 +211,10 @@ class SceneBuilder:
                 heap.pieces.append(self._with_face_value(piece, store.kind, one, view))
             heap.face_down = (seen.count or 0) - len(heap.pieces)
             heap.value = HIDDEN if seen.count is None else f"{seen.shuffled} shuffled" if seen.shuffled > 1 else ""
-            if seen.shuffled == len(heap.pieces) > 1:
+            if seen.shuffled > 1 and seen.buried + seen.shuffled == len(heap.pieces):
                 heap.shape = "bag"
-                heap.value = ""
+                lowest = ", ".join(piece.name for piece in reversed(heap.pieces[: seen.buried]))
+                heap.value = lowest and f"at the bottom: {lowest}"
         elif not isinstance(seen, int):
             heap.value = HIDDEN
         elif (type := type_of(store)).is_set:

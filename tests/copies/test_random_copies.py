@@ -115,7 +115,11 @@ def rules(seed):
         invariant=dice.choice(INVARIANTS),
         colon=":",
     ).replace("wait: if", "wait: |\n        if")
-    return world + "".join(action(number, dice) for number in range(dice.choice([1, 2])))
+    actions = "".join(action(number, dice) for number in range(dice.choice([1, 2])))
+    if "deck: pile" in world:
+        actions = actions.replace(" to deck", " under deck")
+        actions += "      mix: shuffle deck\n      bury: {pick: c in active.hand, do: move c under deck}\n"
+    return world + actions
 
 
 def load(seed, merges_copies=True):

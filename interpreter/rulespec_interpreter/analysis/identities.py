@@ -173,7 +173,7 @@ class Identities:
                 return self._all(args, exact)
             case Op.EQUAL | Op.MEMBER | Op.WITHIN | Op.WITHOUT | Op.UNION:
                 return self._all(args)
-            case Op.CONTENTS | Op.TOP | Op.PLACE_OF | Op.UNDER | Op.ABOVE:
+            case Op.CONTENTS | Op.SHUFFLED | Op.TOP | Op.PLACE_OF | Op.UNDER | Op.ABOVE:
                 return self._all(args)
             case Op.CALL:
                 self._functions.add(expr.data)

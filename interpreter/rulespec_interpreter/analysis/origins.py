@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable
 
-from rulespec_interpreter.graph.expressions import BINDERS, WRAPPERS, Expr, Local, Op, use
+from rulespec_interpreter.graph.expressions import BINDERS, PARTS_OF_PLACES, WRAPPERS, Expr, Local, Op, use
 from rulespec_interpreter.graph.nodes import Assign, Influence, Node, Offer, Pick
 from rulespec_interpreter.graph.stores import Holder
 from rulespec_interpreter.graph.things import NONE
@@ -105,7 +105,7 @@ class Origins:
 
         ends = [one for one in reachable([components], following) if not following(one)]
         ends = [one for one in ends if one.op is not Op.CONST or one.data != (0 if one.type.is_set else NONE)]
-        return [one.args[0] for one in ends] if all(one.op in (Op.CONTENTS, Op.TOP) for one in ends) else None
+        return [one.args[0] for one in ends] if all(one.op in PARTS_OF_PLACES for one in ends) else None
 
     def source_holders(self, components: Expr) -> list[Holder]:
         places = self.sources(components)

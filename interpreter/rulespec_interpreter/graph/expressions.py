@@ -63,6 +63,7 @@ class Op(Enum):
     LINE = auto()  # cells, directions; length
     PLACE = auto()  # [owner]; Holder
     CONTENTS = auto()  # place
+    SHUFFLED = auto()  # place; what it holds in no order
     PLACE_OF = auto()  # component
     TOP = auto()  # place
     UNDER = auto()  # component
@@ -73,7 +74,8 @@ class Op(Enum):
 # These give the value of their first argument.
 WRAPPERS = frozenset({Op.RETYPE, Op.CLAMP, Op.SEEN_BY, Op.CAPTION, Op.QUOTE})
 BINDERS = frozenset({Op.FILTER, Op.SUM, Op.GATHER, Op.HIGHEST, Op.MOST})
-LOCATIONS = frozenset({Op.CONTENTS, Op.PLACE_OF, Op.TOP, Op.UNDER, Op.ABOVE})
+LOCATIONS = frozenset({Op.CONTENTS, Op.SHUFFLED, Op.PLACE_OF, Op.TOP, Op.UNDER, Op.ABOVE})
+PARTS_OF_PLACES = frozenset({Op.CONTENTS, Op.SHUFFLED, Op.TOP})
 _READERS = LOCATIONS | {Op.READ}
 
 

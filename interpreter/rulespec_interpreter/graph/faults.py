@@ -19,7 +19,6 @@ class Trouble(Enum):
     EMPTY_SET = "empty-set"
     NO_ENTRY = "no-entry"
     BAD_ODDS = "bad-odds"
-    UNDER_SHUFFLED = "under-shuffled"
     NOBODY = "nobody"
     NEGATIVE_COUNT = "negative-count"
     NONE_GOES_NEXT = "none-goes-next"

@@ -47,7 +47,7 @@ class Variable(Store):
 
 @dataclass(eq=False, kw_only=True)
 class Holder(Store):
-    """A bag, slot or pile. A pile keeps the order of what was put on it, over a shuffled remainder."""
+    """A bag, slot or pile. A pile keeps the order of what was put on it or under it, round a shuffled remainder."""
 
     kind: Kind
     shape: str
@@ -55,6 +55,7 @@ class Holder(Store):
     first_place: int
     starts: tuple[int, ...] = ()
     count_seen_by: Formula | None = None
+    can_bury: bool = False  # whether components can come to lie under its shuffled remainder
 
     def of(self, owner: Expr | None, at: Span = NOWHERE) -> Expr:
         type = Type(Form.PLACE, self.kind, self.shape == "slot")

@@ -16,7 +16,7 @@ from rulespec_interpreter.analysis.calls import calls_among, run_by
 from rulespec_interpreter.analysis.identities import Identities, Needs, Reference, copied_kind, references
 from rulespec_interpreter.analysis.liveness import Liveness
 from rulespec_interpreter.analysis.origins import carriers, shape
-from rulespec_interpreter.graph.expressions import Expr, Formula, Local, Op, place_of, test, use
+from rulespec_interpreter.graph.expressions import PARTS_OF_PLACES, Expr, Formula, Local, Op, place_of, test, use
 from rulespec_interpreter.graph.nodes import (
     Action,
     Call,
@@ -329,7 +329,7 @@ def _places(components: Expr, action: Action | None = None) -> list[Expr] | None
     parts = reachable([components], following)
     ends = [one for one in parts if not following(one)]
     ends = [one for one in ends if one.op is not Op.CONST or one.data != (0 if one.type.is_set else NONE)]
-    if any(one.op not in (Op.CONTENTS, Op.TOP) for one in ends) or any(one.op is Op.GATHER for one in parts):
+    if any(one.op not in PARTS_OF_PLACES for one in ends) or any(one.op is Op.GATHER for one in parts):
         return None
     return list({shape(one.args[0]): one.args[0] for one in ends}.values())
 

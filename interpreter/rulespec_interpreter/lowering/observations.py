@@ -66,7 +66,6 @@ class ObservationLowering:
             yield from self._stack.numbers()
         elif observable.aspect is Aspect.ORDER:
             components = self._values.components(observable.value)
-            with components.downward(components.top(self._values.value(observable.value))) as component:
-                yield component
+            yield from components.order_of(self._values.value(observable.value))
         else:
             yield self._values.value(observable.value)

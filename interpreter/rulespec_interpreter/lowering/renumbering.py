@@ -115,7 +115,7 @@ class Renumberer:
             loose = code.without(code.both(components.contents(place), copies), components.ordered(place))
             self._number_loose(loose, code.load(all_held))
             if components.piles:
-                with components.downward(components.top(place)) as copy, code.when(code.has(copies, copy)):
+                with components.downward(components.head(place)) as copy, code.when(code.has(copies, copy)):
                     self._number(copy)
 
     def _out_of_order(self) -> Value:

@@ -132,7 +132,10 @@ class Planes:
 
 
 class Components:
-    """Where the components of one kind are: a set for each place, and a chain from the top of each pile."""
+    """Where the components of one kind are: a set for each place, and a chain from the top of each pile.
+
+    The chain has all that lie in order. Those at its end that lie under the shuffled remainder are *buried*.
+    """
 
     def __init__(self, storage: Storage, kind: Kind) -> None:
         self.storage, self.code, self.kind = storage, storage.code, kind
@@ -140,6 +143,7 @@ class Components:
         self.limits = [holder.limit for holder, _ in places]
         self.piles = set_of(place for place, (holder, _) in enumerate(places) if holder.shape == "pile")
         self.where: Register | None = None
+        self.buried: Register | None = None
         self.filled: Register | None = None  # the places that hold anything, so that empty spaces are found at once
         self._lay_out([holder.starts[owner] for holder, owner in places])
 
@@ -163,6 +167,8 @@ class Components:
                     unders[component], tops[place] = tops[place], component
             self.tops = storage.register(kind, f"{kind.name} tops", NONE, kind.size - 1, tops)
             self.unders = storage.register(kind, f"{kind.name}.under", NONE, kind.size - 1, unders)
+        if any(holder.can_bury for holder in kind.holders):
+            self.buried = storage.register(kind, f"buried {kind.plural}", 0, kind.everything, [0])
 
     def contents(self, place: Operand) -> Value:
         return self.storage.load(self.holds, place)
@@ -187,11 +193,38 @@ class Components:
             found = self.code.select(self.code.has(self.contents(place), component), place, found)
         return found
 
-    def top(self, place: Value) -> Value:
+    def head(self, place: Value) -> Value:
+        """The first of a pile's chain."""
         return self.storage.load(self.tops, place) if self.piles else lift(NONE)
 
-    def under(self, component: Value) -> Value:
+    def _next(self, component: Value) -> Value:
         return self.storage.load(self.unders, component) if self.piles else lift(NONE)
+
+    def _is_buried(self, component: Value) -> Value:
+        return self.code.has(self.storage.load(self.buried), component) if self.buried else lift(0)
+
+    def top(self, place: Value) -> Value:
+        head = self.head(place)
+        return self.code.select(self._is_buried(head), NONE, head)
+
+    def under(self, component: Value) -> Value:
+        code, following = self.code, self._next(component)
+        is_beyond_the_shuffled = code.lt(self._is_buried(component), self._is_buried(following))
+        return code.select(is_beyond_the_shuffled, NONE, following)
+
+    def shuffled(self, place: Value) -> Value:
+        return self.code.without(self.contents(place), self.ordered(place))
+
+    def order_of(self, place: Value) -> Iterator[Value]:
+        """Yields a pile's chain inside a loop, with NONE before the first that is buried."""
+        code = self.code
+        was_buried = code.variable(0, 0, 1) if self.buried else None
+        with self.downward(self.head(place)) as component:
+            if was_buried:
+                with code.when(code.lt(code.load(was_buried), self._is_buried(component))):
+                    code.put(was_buried, 1)
+                    yield lift(NONE)
+            yield component
 
     @contextmanager
     def downward(self, start: Value) -> Iterator[Value]:
@@ -201,7 +234,7 @@ class Components:
         with code.loop():
             code.leave_if(code.eq(code.load(cursor), NONE))
             component = code.known(code.load(cursor), 0, self.kind.size - 1)
-            code.put(cursor, self.under(component))
+            code.put(cursor, self._next(component))
             yield component
 
     def outside_slots(self) -> Value:
@@ -212,12 +245,12 @@ class Components:
         )
 
     def ordered(self, place: Value) -> Value:
-        """Those that lie in order, over the shuffled remainder of a pile."""
+        """Those that lie in order, over or under the shuffled remainder of a pile."""
         code = self.code
         if not self._may_be_pile(place):
             return lift(0)
         found = code.variable(0, 0, self.kind.everything)
-        with self.downward(self.top(place)) as component:
+        with self.downward(self.head(place)) as component:
             code.put(found, code.union(code.load(found), code.bit(component)))
         return code.load(found)
 
@@ -228,7 +261,8 @@ class Components:
     def holding_components(self) -> list[tuple[Register, Type]]:
         """The registers whose values are components, or sets of them."""
         chains = [self.tops, self.unders] if self.piles else []
-        return [(self.holds, things(self.kind)), *((register, thing(self.kind)) for register in chains)]
+        sets = [(register, things(self.kind)) for register in (self.holds, self.buried) if register]
+        return [*sets, *((register, thing(self.kind)) for register in chains)]
 
     def by_component(self) -> list[Register]:
         """The registers that have an entry for each component."""
@@ -237,10 +271,15 @@ class Components:
     def above(self, component: Value) -> Value:
         code = self.code
         found = code.variable(0, 0, self.kind.everything)
-        with self.downward(self.top(self.place_of(component))) as higher:
+        place = self.place_of(component)
+        with self.downward(self.head(place)) as higher:
             code.leave_if(code.eq(higher, component))
             code.put(found, code.union(code.load(found), code.bit(higher)))
-        return code.load(found)
+        if not self.buried:
+            return code.load(found)
+        over_the_buried = code.union(code.load(found), self.shuffled(place))
+        over_the_others = code.without(code.load(found), self.storage.load(self.buried))
+        return code.select(self._is_buried(component), over_the_buried, over_the_others)
 
     def _may_be_pile(self, place: Value) -> bool:
         return bool(self.piles >> place.lo & ((2 << (place.hi - place.lo)) - 1))
@@ -249,7 +288,7 @@ class Components:
         if not self.where:
             self.move_all(self.code.bit(component), place, at)
             return
-        self._relocate(component, place, at, underneath)
+        self._relocate(component, place, underneath)
         self._require_room(place, at)
 
     def move_all(self, moving: Value, place: Value, at: Span, underneath: bool = False) -> None:
@@ -260,7 +299,7 @@ class Components:
             code.put(self.holds, code.union(self.contents(place), moving), place)
         elif not self._may_be_pile(place):
             with code.each(moving) as component:
-                self._relocate(component, place, at, underneath)
+                self._relocate(component, place, underneath)
         else:
             waiting = code.variable(moving, 0, self.kind.everything)
             with code.loop():
@@ -268,7 +307,7 @@ class Components:
                 code.leave_if(code.eq(left, 0))
                 component = self._next_to_move(left, underneath)
                 code.put(waiting, code.without(left, code.bit(component)))
-                self._relocate(component, place, at, underneath)
+                self._relocate(component, place, underneath)
         self._require_room(place, at)
 
     def _next_to_move(self, waiting: Value, underneath: bool) -> Value:
@@ -276,45 +315,53 @@ class Components:
         code = self.code
         some = code.lowest(waiting)
         chosen = code.variable(some, 0, self.kind.size - 1)
-        with self.downward(self.top(self.place_of(some))) as component:
+        with self.downward(self.head(self.place_of(some))) as component:
             code.put(chosen, code.select(code.has(waiting, component), component, code.load(chosen)))
             if underneath:
                 code.leave_if(code.has(waiting, component))
         return code.load(chosen)
 
-    def _relocate(self, component: Value, place: Value, at: Span, underneath: bool) -> None:
+    def _relocate(self, component: Value, place: Value, underneath: bool) -> None:
         assert self.where
         code, source, bit = self.code, self.place_of(component), self.code.bit(component)
         if self.piles:
             self._unlink(component, source)
         self._set_contents(source, code.without(self.contents(source), bit))
+        if self.buried:
+            self._unbury(bit)
+            with code.when(code.any(code.both(self.contents(source), code.load(self.buried)))):
+                self._unbury(code.select(code.any(self.shuffled(source)), 0, self.contents(source)))
         if self._may_be_pile(place):
             with code.when(code.has(self.piles, place)):
                 if underneath:
-                    self._link_at_bottom(component, place, at)
+                    self._link_at_bottom(component, place)
                 else:
-                    code.put(self.unders, self.top(place), component)
+                    code.put(self.unders, self.head(place), component)
                     code.put(self.tops, component, place)
         self._set_contents(place, code.union(self.contents(place), bit), surely_filled=True)
         code.put(self.where, place, component)
 
+    def _unbury(self, components: Value) -> None:
+        if self.buried:
+            self.code.put(self.buried, self.code.without(self.code.load(self.buried), components))
+
     def _unlink(self, component: Value, source: Value) -> None:
-        code, beneath, top = self.code, self.under(component), self.top(source)
+        code, beneath, top = self.code, self._next(component), self.head(source)
         on_top = code.eq(top, component)
         code.put(self.tops, code.select(on_top, beneath, top), source)
         with self.downward(code.select(on_top, NONE, top)) as higher:
-            below = self.under(higher)
+            below = self._next(higher)
             code.put(self.unders, code.select(code.eq(below, component), beneath, below), higher)
         code.put(self.unders, NONE, component)
 
-    def _link_at_bottom(self, component: Value, place: Value, at: Span) -> None:
+    def _link_at_bottom(self, component: Value, place: Value) -> None:
         code = self.code
-        shuffled = code.variable(self.contents(place), 0, self.kind.everything)
+        if self.buried:
+            with code.when(code.any(self.shuffled(place))):
+                code.put(self.buried, code.union(code.load(self.buried), code.bit(component)))
         bottom = code.variable(NONE, NONE, self.kind.size - 1)
-        with self.downward(self.top(place)) as lower:
-            code.put(shuffled, code.without(code.load(shuffled), code.bit(lower)))
+        with self.downward(self.head(place)) as lower:
             code.put(bottom, lower)
-        code.require(code.eq(code.load(shuffled), 0), FaultSite(Trouble.UNDER_SHUFFLED, at, kind=self.kind), place)
         lowest = code.load(bottom)
         with code.when(code.eq(lowest, NONE)):
             code.put(self.tops, component, place)
@@ -328,13 +375,14 @@ class Components:
 
     def shuffle(self, place: Value) -> None:
         if self._may_be_pile(place):
-            with self.downward(self.top(place)) as component:
+            self._unbury(self.contents(place))
+            with self.downward(self.head(place)) as component:
                 self.code.put(self.unders, NONE, component)
             self.code.put(self.tops, NONE, place)
 
     def swap(self, one: Value, other: Value, at: Span) -> None:
         code = self.code
-        held, tops = (self.contents(one), self.contents(other)), (self.top(one), self.top(other))
+        held, tops = (self.contents(one), self.contents(other)), (self.head(one), self.head(other))
         for place, source in ((one, 1), (other, 0)):
             self._set_contents(place, held[source])
             if self.piles:
@@ -344,7 +392,8 @@ class Components:
                 with code.each(self.contents(place)) as component:
                     code.put(self.where, place, component)
             if self.piles:
-                with code.when(code.negate(code.has(self.piles, place))), self.downward(self.top(place)) as component:
+                with code.when(code.negate(code.has(self.piles, place))), self.downward(self.head(place)) as component:
+                    self._unbury(code.bit(component))
                     code.put(self.unders, NONE, component)
                     code.put(self.tops, NONE, place)
             self._require_room(place, at)

@@ -219,7 +219,7 @@ class Values:
                 return code.either(value(args[0]), lambda: value(args[1]), lambda: value(args[2]))
             case Op.NEIGHBOUR | Op.STEP | Op.SLIDE | Op.SPREAD | Op.LINE:
                 return self._on_board(expr)
-            case Op.PLACE | Op.CONTENTS | Op.PLACE_OF | Op.TOP | Op.UNDER | Op.ABOVE:
+            case Op.PLACE | Op.CONTENTS | Op.SHUFFLED | Op.PLACE_OF | Op.TOP | Op.UNDER | Op.ABOVE:
                 return self._of_components(expr)
         return self._over_set(expr) if expr.op in BINDERS else self._operation(expr, *map(value, args))
 
@@ -327,6 +327,8 @@ class Values:
         match expr.op:
             case Op.CONTENTS:
                 return components.contents(self.value(subject))
+            case Op.SHUFFLED:
+                return components.shuffled(self.value(subject))
             case Op.TOP:
                 return components.top(self.value(subject))
             case Op.PLACE_OF:

@@ -79,7 +79,7 @@ class Secrecy:
             case Op.COUNT | Op.ANY if args[0].op is Op.CONTENTS:
                 place = args[0].args[0]
                 return meet(self.audience(place), self.onlookers(place, counting=True))
-            case Op.CONTENTS | Op.TOP:
+            case Op.CONTENTS | Op.SHUFFLED | Op.TOP:
                 return meet(self.audience(args[0]), self.onlookers(args[0]))
             case Op.PLACE_OF | Op.UNDER | Op.ABOVE:
                 return meet(self.audience(args[0]), self.onlookers(place_of(args[0], expr.at)))

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from rulespec_interpreter.analysis.origins import Origins, carriers, shape
-from rulespec_interpreter.graph.expressions import Expr, Local, Op
+from rulespec_interpreter.graph.expressions import PARTS_OF_PLACES, Expr, Local, Op
 from rulespec_interpreter.graph.nodes import Assign, Branch, Effect, Move, Node, Offer, Shuffle, Swap, Write
 from rulespec_interpreter.secrecy.public_effects import Arm, PublicEffects, Sign, shows_count
 
@@ -108,7 +108,7 @@ class HiddenFlows:
         """Where components come from shows in the counts, but which of them are taken does not."""
         if components.op is Op.LOCAL:
             return [(components.data, Use.MOVED)]
-        if components.op in (Op.CONTENTS, Op.TOP) and self._is_counted(components.args[0]):
+        if components.op in PARTS_OF_PLACES and self._is_counted(components.args[0]):
             return []
         carrying = carriers(components)
         found = [one for arg in components.args for one in (self._selectors(arg) if arg in carrying else _values(arg))]

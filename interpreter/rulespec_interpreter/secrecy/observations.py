@@ -25,7 +25,7 @@ class Aspect(Enum):
     VALUE = "of a variable or a fact"
     COUNT = "how much a hidden place holds"
     CONTENTS = "what a place holds"
-    ORDER = "the components of a pile that are not shuffled, one by one from the top"
+    ORDER = "what is not shuffled in a pile, one by one from the top, with none before any that are buried"
     ACTOR = "who decides; of two, the later is the truer"
     MOMENT = "where the rules stand, as a key"
     CALLS = "the stack of calls that are under way, as one number after another"

@@ -1,4 +1,4 @@
-"""Hides the places that would show what has been dealt in secret."""
+"""Works out from the rules which decks must be hidden, and which can have cards under their shuffled part."""
 
 from __future__ import annotations
 
@@ -11,9 +11,24 @@ from rulespec_interpreter.graph.expressions import Expr, Formula, Op, as_set, co
 from rulespec_interpreter.graph.faults import Fault
 from rulespec_interpreter.graph.nodes import Graph, Move
 from rulespec_interpreter.graph.stores import Holder
-from rulespec_interpreter.graph.things import things
+from rulespec_interpreter.graph.things import Kind, things
 from rulespec_interpreter.lowering.values import fixed_query
 from rulespec_interpreter.secrecy.audiences import can_hide
+
+
+def mark_burying_piles(game: tree.Game) -> None:
+    """The piles of any kind that is both put under a pile and shuffled. Other games then pay nothing for it."""
+    put_under = set[Kind]()
+    shuffled = set[Kind]()
+    for block in (*game.givens, *(procedure.body for procedure in game.procedures)):
+        for statement in tree.walk(block):
+            match statement:
+                case tree.Move(place=place, underneath=True):
+                    put_under.add(place.type.of)
+                case tree.Shuffle(place) | tree.SwapPlaces(place) | tree.Draw(source=place, reshuffled=Expr()):
+                    shuffled.add(place.type.of)
+    for holder in (holder for kind in put_under & shuffled for holder in kind.holders):
+        holder.can_bury = holder.shape == "pile"
 
 
 def hide_decks(game: tree.Game, graph: Graph) -> None:

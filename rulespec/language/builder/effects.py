@@ -86,6 +86,13 @@ def _refill(flow: Flow, source: Expr, reshuffled: Expr, at: Span) -> None:
     flow.join(filled)
 
 
+def _shuffled_part(place: Expr) -> Expr:
+    """Of a place that has nothing in order on top."""
+    held = contents(place)
+    can_bury = any(holder.can_bury for holder in place.type.of.holders)
+    return Expr(Op.SHUFFLED, held.type, place, at=held.at) if can_bury and _may_be_pile(place) else held
+
+
 def _may_be_pile(place: Expr) -> bool:
     holders = [place.data] if place.op is Op.PLACE else place.type.of.holders
     return any(holder.shape == "pile" for holder in holders)
@@ -102,7 +109,7 @@ def _draw_one(flow: Flow, source: Expr, target: Expr, at: Span, circle: Expr | N
         flow.here.effects += [replace(told), Move(use(drawn), target, at)]
         flow.jump(then)
         flow.here = shuffled
-    offers.roll(flow, Pick(drawn, contents(source), at), told)
+    offers.roll(flow, Pick(drawn, _shuffled_part(source), at), told)
     flow.add(Move(use(drawn), target, at))
     flow.jump(then)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulespec.language import tree
 from rulespec.language.builder.blocks import Blocks
 from rulespec.language.builder.calls import Calls, TooRepetitive
-from rulespec.language.builder.decks import hide_decks
+from rulespec.language.builder.decks import hide_decks, mark_burying_piles
 from rulespec.language.builder.flow import Flow
 from rulespec.language.builder.frame import Frame
 from rulespec.language.builder.turns import Turns
@@ -16,6 +16,7 @@ from rulespec_interpreter.graph.nodes import Graph
 
 def build_graph(game: tree.Game) -> Graph:
     """Writes out each rule where it is called, but for those that call themselves or would be repeated too much."""
+    mark_burying_piles(game)
     call_graph = CallGraph(game.procedures)
     shared = {call.procedure for call in call_graph.nesting_calls()}
     while True:

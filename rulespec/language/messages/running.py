@@ -27,10 +27,6 @@ MESSAGES = {
     "empty-set": ("This needs a member of a set that is empty.", "Test it with `any(...)` first."),
     "no-entry": ("`{subject}` has no entry for this value.", "Add one, or a last entry `otherwise`."),
     "bad-odds": ("These odds are impossible.", "In `chance(a in b)`, `a` runs from 0 to `b`, and `b` is at least 1."),
-    "under-shuffled": (
-        "Nothing can go under {place} while part of it is shuffled.",
-        "Keep such cards in a second pile, and draw from it when the first is empty.",
-    ),
     "nobody": ("Somebody must decide here, but this is none.", "Test that it `is not none` first."),
     "negative-count": (
         "This says how many, but it comes to {value}.",

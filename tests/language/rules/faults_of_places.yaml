@@ -15,7 +15,6 @@ rules:
       exchange: swap deck with pair  # fault: full
       take: draw 1 from pair to deck  # fault: draw-from-nothing
       refill: draw 1 from pair to deck reshuffling spot  # fault: draw-from-nothing
-      tuck: move card(1) under deck  # fault: under-shuffled
       count: n = 1 - n
       break: n = 2 * n
 invariants:
