@@ -15,6 +15,7 @@ from rulespec_interpreter.graph.limits import TooLarge
 from rulespec_interpreter.graph.span import Span
 
 MOST_PROBLEMS = 100
+_MOST_LISTED = 20
 _MOST_COMPARED = 500
 _LONGEST_NAME = 100
 
@@ -65,7 +66,7 @@ def did_you_mean(name: str, known: Iterable[str], list_them: bool = False) -> st
     known = list(known)
     if close := nearest(name, known):
         return f"Did you mean `{close}`?"
-    return f"It can be {listed(known, 'or')}." if list_them and 0 < len(known) <= 20 else ""
+    return f"It can be {listed(known, 'or')}." if list_them and 0 < len(known) <= _MOST_LISTED else ""
 
 
 def listed(names: Iterable[object], joint: str = "and") -> str:

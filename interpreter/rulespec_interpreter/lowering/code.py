@@ -385,7 +385,7 @@ class Code:
 
     def below(self, member: Value) -> Value:
         """The set of everything lower than a member that is not negative."""
-        if member.hi < 64:
+        if member.hi < _WORD_BITS:
             return self.op("sub", (self.bit(member), lift(1)), 0, (1 << member.hi) - 1)
         everything = (1 << member.hi) - 1
         return self.op("shr", (lift(everything), self.sub(member.hi, member)), 0, everything)

@@ -18,6 +18,7 @@ from rulespec_interpreter.lowering.storage import Planes
 if TYPE_CHECKING:
     from rulespec_interpreter.lowering.values import Values
 
+_WIDEST_TABLE = 1024  # values, from the lowest to the highest, that a table may have to cover
 _FEW_GROUPS = 16
 _SHORT_TEST = 40
 
@@ -124,7 +125,7 @@ class Filters:
         if varying.op is Op.LOCAL and condition.op is Op.EQUAL:
             return code.unless_empty(domain, lambda: code.both(domain, code.bit(self.values.value(steady))))
         groups = self._groups(varying, local, domain)
-        if groups is None or (len(groups) > _FEW_GROUPS and max(groups) - min(groups) > 1024):
+        if groups is None or (len(groups) > _FEW_GROUPS and max(groups) - min(groups) > _WIDEST_TABLE):
             return None
 
         def matching(other: Value) -> Value:
@@ -142,7 +143,7 @@ class Filters:
 
         def kept() -> Value:
             other = self.values.value(steady)
-            if varying.reads_state or len(groups) <= 2 or other.is_const or max(groups) - min(groups) > 1024:
+            if varying.reads_state or len(groups) <= 2 or other.is_const or max(groups) - min(groups) > _WIDEST_TABLE:
                 return code.both(domain, matching(other))
             lo = max(other.lo, min(groups) - 1)
             hi = min(other.hi, max(groups) + 1)

@@ -7,6 +7,7 @@ from rulespec_interpreter.graph.expressions import Local
 from rulespec_interpreter.graph.things import NONE, Form
 
 _USUAL_FLOOR = -64
+_PATIENT_GROWTH = 3  # times that a local's range may grow before it is taken to be as wide as its type
 _PATIENT_PASSES = 3
 
 
@@ -48,7 +49,9 @@ class Ranges:
             self.settled = False
             self._growth[local] += 1
             wide = _widest(local)
-            if local.type.form is Form.NUMBERS or (self._growth[local] < 3 and self._passes < _PATIENT_PASSES):
+            if local.type.form is Form.NUMBERS or (
+                self._growth[local] < _PATIENT_GROWTH and self._passes < _PATIENT_PASSES
+            ):
                 wide = lo, hi
             if local.type.form is Form.NUMBERS and self._passes >= _PATIENT_PASSES:
                 wide = self.widest(local)

@@ -12,6 +12,9 @@ from rulespec_interpreter.lowering.code import Code, lift
 PLENTY = limits.CHOICES + 1  # counts stop here, where they are refused anyway
 
 
+_MOST_UNROLLED_SIZES = 4
+
+
 class Subsets:
     """Subsets in order of size, and within a size by the combinatorial number system."""
 
@@ -29,7 +32,7 @@ class Subsets:
 
     def count(self) -> Value:
         code = self.code
-        if self.largest - self.least.lo < 4:
+        if self.largest - self.least.lo < _MOST_UNROLLED_SIZES:
             sizes = [lift(size) for size in range(self.least.lo, self.largest + 1)]
             counts = (
                 code.select(

@@ -16,6 +16,8 @@ from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.things import Form, Type, thing
 
+_LONGEST_CHAIN = 16  # rows that are tested one after another
+
 
 def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | None, name: str) -> Expr:
     expressions = context.expressions
@@ -61,7 +63,7 @@ def _case(context: Context, key: Scalar, scope: Scope, type: Type) -> Expr:
 
 def first_that_holds(cases: list[tuple[Expr, Expr]], default: Expr) -> Expr:
     """Halves long tables, so that they do not nest deeply."""
-    if len(cases) > 16:
+    if len(cases) > _LONGEST_CHAIN:
         first, second = cases[: len(cases) // 2], cases[len(cases) // 2 :]
         return choose(
             _any_of([holds for holds, _ in first]),
