@@ -12,7 +12,7 @@ def start() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     gc.enable()
     main()
 
