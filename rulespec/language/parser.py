@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.util import cache_from_source
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -104,7 +105,7 @@ def parse_statements(code: Scalar) -> tuple[list[Statement], list[Problem]]:
         if awaiting and awaiting.line.form is not Syntax.BROKEN and not awaiting.body:
             problems.append(Problem("empty-block", awaiting.line.at))
 
-    for indent, found in _lines(code):
+    for indent, found in (part for line in _lines(code) for part in _between_semicolons(*line)):
         at = code.span(found[0].start(), found[-1].end())
         if not open_blocks:
             open_blocks.append((indent, top))
@@ -177,6 +178,15 @@ def _lines(code: Scalar) -> Iterator[tuple[int, list[re.Match[str]]]]:
         depth += (match[0] in _CLOSERS) - (match[0] in _CLOSERS.values())
     if line:
         yield indent, line
+
+
+def _between_semicolons(indent: int, found: list[re.Match[str]]) -> Iterator[tuple[int, list[re.Match[str]]]]:
+    """Each statement of a line. None is cut off after a colon, where it could be meant to depend on that or not."""
+    signs = [match[0] for match in takewhile(lambda match: match[0] != ":", found)]
+    cuts = [position for position, sign in enumerate(signs) if sign == ";"]
+    for start, end in pairwise([-1, *cuts, len(found)]):
+        if start + 1 < end:
+            yield indent, found[start + 1 : end]
 
 
 def _parse(code: Scalar, found: list[re.Match[str]], start: str) -> Phrase:

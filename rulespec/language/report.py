@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -98,6 +99,7 @@ class Report:
         self.errors = 0  # counts repeats too, so that a caller can tell whether its own work had any
         self.circumstances = ""  # the variant and player count in hand, where they may matter
         self.upgrades: set[Insertion] = set()  # what makes the rules of a saved game in format 1 mean what they did
+        self.cells: dict[Span, str] = {}  # those of a sheet that hold code, such as "Row 4, column C (Effect)"
         self._circumstances: dict[Problem, str] = {}
         self._problems: dict[tuple[str, Span], Problem] = {}
 
@@ -122,7 +124,13 @@ class Report:
     def diagnostics(self) -> list[Diagnostic]:
         problems = sorted(self._problems.values(), key=lambda problem: problem.at)
         assert not self.errors or any(one.code not in WARNINGS for one in problems), "an error was never explained"
-        return [diagnose(problem, self.texts, self._circumstances[problem]) for problem in problems]
+        return [self._diagnosed(problem) for problem in problems]
+
+    def _diagnosed(self, problem: Problem) -> Diagnostic:
+        found = diagnose(problem, self.texts, self._circumstances[problem])
+        file, start, _ = problem.at
+        cell = next((words for at, words in self.cells.items() if at.file == file and at.start <= start < at.end), "")
+        return replace(found, message=f"{cell}: {found.message}") if cell else found
 
     def stop_on_errors(self) -> None:
         if self.errors:

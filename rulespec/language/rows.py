@@ -43,6 +43,14 @@ def name_headings(component: str) -> tuple[str, ...]:
     return "name", f"{folded(component)}_name", "title", folded(component)
 
 
+def code_entries(document: Mapping, component: str) -> dict[str, Entry]:
+    """The rules and definitions of a component, such as `card.effect`, by the column that can stand in for each."""
+    entries = (entry for section in ("define", "rules") for entry in document.mapping(section))
+    named = ((entry.name.rpartition("."), entry) for entry in entries)
+    found = {folded(name): entry for (owner, _, name), entry in named if owner.strip() == component}
+    return {column: entry for column, entry in found.items() if column not in (*name_headings(component), *COPIES)}
+
+
 def sheet_named(keys: Mapping) -> Scalar | None:
     file = keys.get("from")
     return file if isinstance(file, Scalar) and _FILE.fullmatch(file.words) else None
@@ -117,8 +125,10 @@ def _as_cell(item: Item) -> Scalar:
 class Rows:
     """The rows of one component, with the changes that stand under their names."""
 
-    def __init__(self, component: str, keys: Mapping) -> None:
+    def __init__(self, component: str, keys: Mapping, document: Mapping) -> None:
         self.component, self.keys = component, keys
+        self.code_entries = code_entries(document, component)
+        self._signatures = {folded(one.key.words.partition(".")[2]): name for name, one in self.code_entries.items()}
         self.headings: dict[str, Scalar] = {}  # by folded name
         self.repeated: dict[str, Scalar] = {}  # the second heading of that name
         self.rows = [self._read(item) for item in listed_rows(keys)]
@@ -128,6 +138,11 @@ class Rows:
         for entry in keys:
             if entry.name not in KEYS:
                 self._change(entry)
+        # Code is checked once for each different text, in the first cell that has it.
+        self.code = {
+            column: {cell.text: cell for row in reversed(self.rows) if (cell := row.cells.get(column))}
+            for column in self.code_entries
+        }
 
     @property
     def copies_column(self) -> str | None:
@@ -145,13 +160,20 @@ class Rows:
         return exactly or [row for row in self.rows if folded(self.name_of(row)) == folded(name)]
 
     def column_for(self, heading: str) -> str | None:
-        """The column that a change is to. `copies`, and one amount of a column such as `cost(red)`, can be new."""
-        column = folded(heading)
-        if column in self.headings:
+        """The column that a change is to. `copies`, code, and one amount such as `cost(red)`, can be new."""
+        column = self._code_column(heading) or folded(heading)
+        if column in self.headings or column in self.code_entries:
             return column
         if column in COPIES:
             return self.copies_column or column
         return column if folded(heading.partition("(")[0]) in self.headings else None
+
+    def _code_column(self, heading: str) -> str | None:
+        """Its heading can repeat the parameters, as a reminder: `On gain (gained)`."""
+        return self._signatures.get(folded(heading))
+
+    def _cell(self, column: str, item: Item) -> Scalar:
+        return scalar(item) if column in self.code_entries and is_code(item) else _as_cell(item)
 
     def put(self, row: Row, column: str, heading: Scalar, cell: Scalar) -> None:
         self.headings.setdefault(column, heading)
@@ -165,11 +187,11 @@ class Rows:
         row = Row(item.at)
         seen = set()
         for entry in item:
-            column = folded(entry.key.words)
+            column = self._code_column(entry.key.words) or folded(entry.key.words)
             if column in seen:
                 self.repeated.setdefault(column, entry.key)
             seen.add(column)
-            self.put(row, column, entry.key, _as_cell(entry.value))
+            self.put(row, column, entry.key, self._cell(column, entry.value))
         return row
 
     def _settle_copies(self, row: Row) -> None:
@@ -197,7 +219,7 @@ class Rows:
                 hint = did_you_mean(change.key.words, self.headings, True)
                 raise Problem("no-such-column", change.key.at, hint, name=change.key.words)
             for row in found:
-                self.put(row, column, change.key, _as_cell(change.value))
+                self.put(row, column, change.key, self._cell(column, change.value))
 
 
 def _no_copies(key: Scalar) -> Entry:

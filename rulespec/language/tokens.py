@@ -135,4 +135,6 @@ def _cure(sign: str) -> str:
     word = {"!": "not", "&": "and", "&&": "and", "|": "or", "||": "or"}.get(sign)
     if sign in "[]":
         return "A set is written in braces, such as `{1, 2}`."
-    return f"Write `{word}` instead." if word else "Put each statement on a line of its own." if sign == ";" else ""
+    if sign == ";":
+        return "It parts statements, but not after a colon. Put what follows on a line of its own."
+    return f"Write `{word}` instead." if word else ""

@@ -193,11 +193,11 @@ class Decision(Statement):
 
 @dataclass(eq=False)
 class Arm:
-    """`condition` is None for `else` and `otherwise`."""
+    """`condition` is None for `else` and `otherwise`. `at` is None for a test that the designer did not write."""
 
     condition: Deferred | None
     body: Block
-    at: Span
+    at: Span | None = None
 
 
 @dataclass(eq=False)

@@ -10,8 +10,9 @@ from rulespec.language import tree
 from rulespec.language.checker import comparisons, decisions
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.names import Rule
-from rulespec.language.checker.rules import Procedures
-from rulespec.language.checker.scope import Phase, Scope
+from rulespec.language.checker.own_code import own_statements
+from rulespec.language.checker.rules import Procedures, is_between_turns
+from rulespec.language.checker.scope import Scope
 from rulespec.language.checker.statements import Statements
 from rulespec.language.document import Scalar, expanded
 from rulespec.language.parser import parse_statements
@@ -43,6 +44,11 @@ class Blocks:
             _mark_last_calls(procedure.body, ends_the_rule=True)
 
     def rule(self, rule: Rule, scope: Scope) -> tree.Block:
+        usual = self._as_written(rule, scope)
+        column = self.context.names.code.get(rule.entry)
+        return own_statements(column, usual, self.code, scope, rule.entry.key.at) if column else usual
+
+    def _as_written(self, rule: Rule, scope: Scope) -> tree.Block:
         body: tree.Block = []
         with self.context.catching():
             keys = expanded(rule.entry, "do")
@@ -148,9 +154,7 @@ class Blocks:
         clause, start = loop_parts(line)
         binder = self.expressions.binder(clause, scope)
         loop = tree.For([], line.at, binder.local, binder.among)
-        is_over_players = binder.local.type.kind is self.context.players
-        has_rounds = "round" in self.context.names.rules
-        loop.is_between_turns = is_over_players and has_rounds and scope.situation.phase in (Phase.SETUP, Phase.ROUND)
+        loop.is_between_turns = is_between_turns(self.context, binder.local, scope)
         if start and binder.local.type.kind is None:
             raise Problem("misplaced", start.at, what="`from` is for going round players or things, not numbers.")
         if start:
@@ -194,7 +198,7 @@ class Blocks:
 def _may_decide(statement: Statement) -> bool:
     return any(
         line.form in (Syntax.CHOOSES, Syntax.TAKES_TURN, Syntax.BROKEN)
-        or (line.form is Syntax.BARE and line.parts[0].form is Syntax.CALL)
+        or (line.form is Syntax.BARE and line.parts[0].form in (Syntax.CALL, Syntax.FIELD_CALL))
         or any(phrase.form is Syntax.AGREES for phrase in line.walk())
         for line in (inner.line for inner in statement.walk())
     )

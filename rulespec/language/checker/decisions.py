@@ -55,7 +55,7 @@ def decision(
 
 
 def _word(context: Context, action: tree.Action, keys: Mapping, scope: Scope, is_the_rule: bool) -> None:
-    name = spaced(action.name)
+    name = spaced(action.name.rpartition(".")[2] if is_the_rule else action.name)
     picked = _listing(action.picks)
     action.label = (picked if is_the_rule else (name + " ", *picked)) if picked else (name,)
     with context.catching():

@@ -9,6 +9,7 @@ from rulespec.language.checker import recursion
 from rulespec.language.checker.coercion import settled
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.names import Declared, Definition, Stage
+from rulespec.language.checker.own_code import own_value
 from rulespec.language.checker.scope import Scope
 from rulespec.language.checker.tables import code_or_table
 from rulespec.language.fragments import defined_value, long_form
@@ -115,4 +116,6 @@ def _body(context: Context, definition: Definition, given: dict[str, Expr]) -> E
     if item is None:
         raise Problem("blank", definition.entry.key.at)
     subject = [*given.values()][-1] if given and len(definition.parameters) <= 1 else None
-    return code_or_table(context, item, Scope(given), subject, definition.entry.name)
+    usual = code_or_table(context, item, Scope(given), subject, definition.entry.name)
+    column = context.names.code.get(definition.entry)
+    return own_value(context, column, usual, Scope(given), item.at) if column else usual

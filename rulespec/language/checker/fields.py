@@ -10,6 +10,7 @@ from rulespec.language.checker.comparisons import position
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.definitions import apply, meaning
 from rulespec.language.checker.names import Amounts, Definition
+from rulespec.language.checker.own_code import with_own_code
 from rulespec.language.checker.scope import Scope
 from rulespec.language.checker.tables import first_that_holds
 from rulespec.language.index import OTHER
@@ -69,7 +70,9 @@ def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
     if subject.type == thing(None):
         raise Problem("unknown-kind", phrase.parts[0].at)
     hint = ""
-    if subject.type.is_set and kind in having:
+    if context.names.rule_of(kind, name.word):
+        hint = "That is a rule, which gives no value. Run it on a line of its own."
+    elif subject.type.is_set and kind in having:
         hint = f"Each member has one. Go through them with `for`, or write `sum(x.{name.word} for x in ...)`."
     elif subject.type.is_set:
         hint = "`count(...)` gives the size of a set. Only a pile has a `.top`."
@@ -94,6 +97,9 @@ def field(context: Context, subject: Expr, phrase: Phrase) -> Expr:
         and (subject.op is not Op.PLACE or subject.data.shape == "pile")
     ):
         return Expr(Op.TOP, thing(subject.type.kind), subject, at=at)
+    if (rule := context.names.rule_of(subject.type.kind, name)) and not settled(subject).type.is_set:
+        context.index.link(phrase.parts[1].at, context.index.rules[rule.entry.name])
+        return test(Op.MEMBER, settled(subject), with_own_code(context, rule), at=at)
     subject = owner_of(context, subject, phrase)
     kind = subject.type.of
     if name in context.names.fields[kind]:

@@ -43,6 +43,15 @@ class Definition:
 class Rule:
     entry: Entry
     parameters: list[str]
+    owner: Kind | None = None  # of `card.effect`
+
+
+class CodeColumn(NamedTuple):
+    """What things have in place of a rule or a definition of their kind."""
+
+    kind: Kind
+    cells: list[Scalar]
+    cases: tuple[int, ...]  # for each thing: which cell, from 1, or 0 if it has none
 
 
 @dataclass(eq=False)
@@ -85,6 +94,7 @@ class Names:
         self.used: set[Span] = set()
         # Of components that are given by rows
         self.headings: dict[Kind, list[str]] = {}
+        self.code: dict[Entry, CodeColumn] = {}  # by the rule or definition
         self.amounts: dict[tuple[Kind, str], Amounts] = {}
         self.bad_cells: dict[tuple[Kind, str], list[Problem]] = {}  # reported once the rules read that column
         self.relabelled: dict[str, Expr] = {}  # by folded name, the copies of a row if none has that name as its label
@@ -99,6 +109,9 @@ class Names:
             raise Problem("name-taken", declared.key.at, name=name, what=taken_by.value)
         table[name] = declared
         return declared
+
+    def rule_of(self, kind: Kind | None, name: str) -> Rule | None:
+        return self.rules.get(f"{kind.name}.{name}") if kind else None
 
     def add_kind(self, kind: Kind, named_things: bool) -> None:
         self.kinds[kind.name] = self.kinds[kind.plural] = kind

@@ -6,6 +6,7 @@ from rulespec.language.checker import kinds
 from rulespec.language.checker.columns import Column, ColumnReader, amount_columns, is_named_as_a_kind, kind_for_column
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.names import Amounts
+from rulespec.language.checker.own_code import declare_code_columns
 from rulespec.language.document import Broken, Entry, implied, scalar
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.rows import Cell, Row, Rows, folded, row_form
@@ -31,7 +32,7 @@ def read_rows(context: Context) -> None:
     for entry in context.document.mapping("components"):
         if keys := row_form(entry):
             with context.report.catching():
-                context.rows[entry.name] = Rows(entry.name, keys)
+                context.rows[entry.name] = Rows(entry.name, keys, context.document)
 
 
 class _RowChecker:
@@ -48,7 +49,7 @@ class _RowChecker:
         if rows.name_column is None and self.label is None:
             raise Problem("no-name-column", next(iter(rows.headings.values()), self.entry.key).at)
         wanted = self._wanted()
-        rows.rows = [row for row in rows.rows if self._is_a_thing(row, wanted)]
+        rows.rows = [row for row in rows.rows if self._is_a_thing(row, wanted | (rows.code.keys() & rows.headings))]
         if not rows.rows:
             raise Problem("no-things", self.entry.key.at, name=self.entry.name)
         kinds.within_limit(len(rows.rows), self.entry.key.at)
@@ -67,6 +68,7 @@ class _RowChecker:
         if "name" in columns:
             context.names.constructors[kind] = ["name"]
         self._add_attributes(kind, sources, spelt)
+        declare_code_columns(context, rows, kind, sources)
         return kind
 
     def _name_the_relabelled(self, kind: Kind, sources: list[int]) -> None:
@@ -109,7 +111,8 @@ class _RowChecker:
         looks = {entry.key.words for entry in self.context.document.mapping("look")}
         looks -= {*index.kinds, *index.globals, *index.fields, *map(rows.name_of, rows.rows)}
         with_looks = {column for row in rows.rows for column, cell in row.cells.items() if cell.words in looks}
-        return (self._read_by_code() & set(rows.headings)) | called | as_kinds | with_looks | set(self.declared)
+        spoken_of = (self._read_by_code() & set(rows.headings)) | called | as_kinds | with_looks
+        return (spoken_of - set(rows.code)) | set(self.declared)
 
     def _is_a_thing(self, row: Row, wanted: set[str]) -> bool:
         rows = self.rows

@@ -187,11 +187,15 @@ class Statements:
             raise Problem("misplaced", line.at, what="`end turn` can be used only during a turn.")
         return tree.EndTurn(line.at)
 
-    def _bare(self, line: Phrase, scope: Scope) -> tree.Call:
+    def _bare(self, line: Phrase, scope: Scope) -> tree.Statement:
         (phrase,) = line.parts
         hint = ""
         if phrase.form is Syntax.CALL:
             return self.procedures.call(phrase, scope)
+        if phrase.form is Syntax.FIELD_CALL:
+            return self.procedures.call_for(phrase, scope)
+        if phrase.form is Syntax.FIELD and self.procedures.of_any_kind(phrase.parts[1].word):
+            hint = f"To run the rule, write `{phrase.parts[1].word}()`."
         if phrase.form is Syntax.COMPARE and phrase.word in ("is", "=="):
             hint = "To change a value, write `=`. To test it, start the line with `if` and end it with a colon."
         elif phrase.form is Syntax.NAME:

@@ -66,7 +66,8 @@ def _left_out_of_old_saves(context: Context, entry: Entry) -> Iterator[None]:
 def _check_rule(context: Context, blocks: Blocks, rule: Rule) -> None:
     places = blocks.procedures.place_parameters(rule)
     given = _evident(context, rule.entry, [name for name in rule.parameters if name not in places])
-    scope = Scope(given, is_partial=len(given) < len(rule.parameters))
+    subject = {rule.owner.name: use(Local(rule.owner.name, thing(rule.owner)))} if rule.owner else {}
+    scope = Scope(subject | given, is_partial=len(given) < len(rule.parameters))
     blocks.rule(rule, scope)
     _check_each_expression(context, rule.entry, scope.pausing_in([]))
 
@@ -140,7 +141,8 @@ def _is_parameter(context: Context, name: Phrase) -> bool:
 
 
 def _every_field(context: Context) -> list[str]:
-    return ["top", *(name for kind in context.kinds for name in field_names(context, kind))]
+    rules = (name.partition(".")[2] for name in context.names.rules if "." in name)
+    return ["top", *rules, *(name for kind in context.kinds for name in field_names(context, kind))]
 
 
 def _check_each_expression(context: Context, entry: Entry, scope: Scope) -> None:

@@ -54,6 +54,10 @@ MESSAGES = {
         "It can be `number`, `yes or no`, `text`, `value`, `set`, a kind, `set of KINDS` or `amount of KINDS`.",
     ),
     "bad-cell": ("{where} has `{words}`, which is not {wanted}.", ""),
+    "rule-owner": (
+        "A rule with a dot belongs to a kind, and `{owner}` is not the name of one.",
+        "Write `card.{name}:` here. What one card does goes in its row, or under its name in `components`.",
+    ),
     "parallel-lists": (
         "These lists make {count:,} {plural}: one for every combination of them.",
         "For just {length}, write a row for each, as in `- {{{row}}}`, or keep them in a sheet: `from: {plural}.csv`.\n"

@@ -143,6 +143,11 @@ class CodeResolver:
     def _rule_call(self, phrase: Phrase, around: Environment) -> None:
         if phrase.form is Syntax.CALL:
             self._call(phrase.parts[0], self.index.rules.get(phrase.parts[0].word), phrase.parts[1:], around)
+        elif phrase.form is Syntax.FIELD_CALL:
+            subject, name, *arguments = phrase.parts
+            rules = {key: rule for key, rule in self.index.rules.items() if key.endswith(f".{name.word}")}
+            self.expression(subject, around)
+            self._call(name, _sole(rules), arguments, around)
         else:
             self.expression(phrase, around)
 

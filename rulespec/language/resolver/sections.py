@@ -8,11 +8,11 @@ from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, i
 from rulespec.language.fragments import defined_value, holds_and_start, long_form, paragraphs, row_keys
 from rulespec.language.index import OTHER, Environment, Index, Sort, Symbol
 from rulespec.language.parser import parse_expression
-from rulespec.language.report import Problem
+from rulespec.language.report import AlreadyReported, Problem
 from rulespec.language.resolver.code import CodeResolver
 from rulespec.language.resolver.declarations import declare_names, singular
 from rulespec.language.resolver.entries import attributes_of, keys_of, scalars_in, sides_of, words_of_key
-from rulespec.language.rows import row_form
+from rulespec.language.rows import Rows, code_entries, row_form
 from rulespec.language.syntax import Syntax
 
 _TOP = Environment()
@@ -30,8 +30,10 @@ class _Sections:
     def __init__(self, index: Index) -> None:
         self.index = index
         self.resolver = CodeResolver(index)
+        self.cells: dict[Entry, list[Scalar]] = {}  # that stand in for a rule or a definition
 
     def game(self, document: Mapping) -> None:
+        self._find_code_in_rows(document)
         resolvers = {
             "options": self._option,
             "kinds": self._values,
@@ -57,6 +59,13 @@ class _Sections:
             self._prose(document, key)
         if progress := document.entry("progress"):
             self._code(document, _TOP.adding(Symbol(Sort.SUBJECT, "player", progress.key.at)), "progress")
+
+    def _find_code_in_rows(self, document: Mapping) -> None:
+        for component in document.mapping("components"):
+            if code_entries(document, component.name) and (keys := row_form(component)):
+                with suppress(Problem, AlreadyReported):
+                    rows = Rows(component.name, keys, document)
+                    self.cells |= {entry: [*rows.code[column].values()] for column, entry in rows.code_entries.items()}
 
     def example(self, entry: Entry) -> None:
         keys = keys_of(entry, "given")
@@ -132,6 +141,8 @@ class _Sections:
         name, _ = words_of_key(entry)
         around = _TOP.adding(*map(self._subject, name[:-1]), *self._parameters(name))
         self._code_or_table(defined_value(entry), around)
+        for cell in self.cells.get(entry, ()):
+            self.resolver.code(cell, around)
         if keys := long_form(entry):
             self._code(keys, around, "seen_by")
 
@@ -159,7 +170,10 @@ class _Sections:
 
     def _rule(self, entry: Entry) -> None:
         keys = keys_of(entry, "do")
-        around = _TOP.adding(*self._parameters(words_of_key(entry)[0]))
+        name, _ = words_of_key(entry)
+        around = _TOP.adding(*map(self._subject, name[:-1]), *self._parameters(name))
+        for cell in self.cells.get(entry, ()):
+            self.resolver.statements(cell, around)
         self._code(keys, around, "by")
         self._texts(keys, around, "ask")
         self._action(keys, around)
