@@ -43,6 +43,10 @@ def game_of(rules, marked="card or none", ending="no", own="bag of cards"):
     return load_texts({"game.yaml": world + indented}, Settings())
 
 
+def block(lines):
+    return "\n    ".join(["|", *lines])
+
+
 def after(game, *labels):
     state = game.start()
     for label in labels:
@@ -210,6 +214,39 @@ def test_a_hidden_place_that_is_searched_is_merged():
         "setup: move hand to player(2).own\nturn: {pick: c in active.next.own, do: move c to table}", own=HIDDEN
     )
     assert labels(game.start()) == ["penny", "crown"]
+
+
+ONE_ON_TOP = ["move hand to player(2).own", "shuffle player(2).own", "draw 1 from player(2).own to player(2).own"]
+ONE_ASIDE = ["draw 1 from hand to player(1).own", "move hand to player(2).own"]
+
+
+@pytest.mark.parametrize(
+    ("shape", "setup", "places"),
+    [
+        ("pile", ONE_ON_TOP, "player(2).own"),
+        ("pile", ONE_ON_TOP, "player(2).own + table"),
+        ("bag", ONE_ASIDE, "player(1).own + player(2).own"),
+    ],
+)
+def test_the_choices_do_not_show_where_searched_cards_lie(shape, setup, places):
+    rules = f"setup: {block(setup)}\nturn: {{pick: c in {places}, do: move c to table}}"
+    game = game_of(rules, own=f"{{holds: {shape} of cards, seen_by: nobody}}")
+    assert labels(after(game, "penny")) == labels(after(game, "crown"))
+
+
+@pytest.mark.parametrize(
+    ("lines", "can_matter"),
+    [
+        (['say "{x for x in table}"', "move c to table"], False),
+        (["move c to heap", "move first(table) to active.own", "move c to hand"], False),
+        (["move c to table", "move first(table) to active.own", "move c to hand"], True),
+        (["move c to heap", "move first(heap) to table"], True),
+    ],
+)
+def test_positions_stay_apart_only_where_the_order_of_copies_can_matter(lines, can_matter):
+    game = game_of(f"turn:\n  pick: c in hand\n  do: {block(lines)}")
+    assert labels(game.start()) == ["penny", "crown"]
+    assert bool(game.machine.lowering.equal_copies.renumberings) != can_matter
 
 
 def test_a_hidden_hand_is_merged_for_its_owner_in_a_draft():

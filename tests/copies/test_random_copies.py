@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 from contextlib import nullcontext
 
 import pytest
@@ -70,6 +71,7 @@ LINES = [
     "swap spot(1).shelf with active.hand",
     "if marked is not none and marked.place is PLACE: score = 1",
     "marked = ONE",
+    "move first(spot(2).shelf) to PLACE",
     "give(ONE)",
     "trade()",
     "move marked to PLACE",
@@ -117,7 +119,7 @@ def rules(seed):
     ).replace("wait: if", "wait: |\n        if")
     actions = "".join(action(number, dice) for number in range(dice.choice([1, 2])))
     if "deck: pile" in world:
-        actions = actions.replace(" to deck", " under deck")
+        actions = re.sub(r"(move .*) to deck", r"\1 under deck", actions)
         actions += "      mix: shuffle deck\n      bury: {pick: c in active.hand, do: move c under deck}\n"
     return world + actions
 

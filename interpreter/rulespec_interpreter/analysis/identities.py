@@ -17,6 +17,7 @@ from rulespec_interpreter.graph.nodes import (
     Offer,
     Pick,
     Tell,
+    Text,
     Write,
     blanks,
     inputs,
@@ -27,8 +28,8 @@ from rulespec_interpreter.graph.things import NONE, Kind, Type
 
 Reference = Local | Variable  # that holds some copies
 
-# What a value depends on: the very copies that a reference holds, the numbering of a kind, or which
-# copy a `first` or `last` comes upon.
+# What a value depends on: the very copies that a reference holds, the numbering of a kind, a constant
+# or a table that names single copies, or which copy a `first` or `last` comes upon.
 Need = Reference | Kind | Expr
 Needs = frozenset[Need]
 
@@ -41,6 +42,11 @@ def copied_kind(type: Type) -> Kind | None:
 
 def references(needs: Iterable[Need], kind: Kind) -> set[Reference]:
     return {need for need in needs if isinstance(need, Local | Variable) and need.type.kind is kind}
+
+
+def goes_by_numbering(needs: Needs, kind: Kind) -> bool:
+    naming = (need for need in needs if isinstance(need, Expr) and need.op in (Op.CONST, Op.LOOKUP))
+    return kind in needs or any(expr.type.kind is kind for expr in naming)
 
 
 def is_of_a_slot(end: Expr) -> bool:
@@ -108,11 +114,15 @@ class Identities:
             case Tell():
                 # The asides change nothing in play, but what they name must still be there to be named.
                 named = {need for need in self._all(filter(None, step.asides())) if isinstance(need, Local)}
-                return self._all(blanks(step.text), exact=False) | named
+                return self._of_text(step.text) | named
             case Offer():
                 terms = self._all(filter(None, [step.actor, step.circle, *(step.odds or ())]))
-                return terms.union(self._all(blanks(step.prompt), exact=False), *map(self._of_action, step.actions))
+                return terms.union(self._of_text(step.prompt), *map(self._of_action, step.actions))
         return self._all(inputs(step))
+
+    def _of_text(self, text: Text) -> Needs:
+        """A list in a text goes through copies by their numbers, which changes nothing in play."""
+        return frozenset(need for need in self._all(blanks(text), exact=False) if not isinstance(need, Expr))
 
     def _advances_a_loop(self, assign: Assign) -> bool:
         """Whether it strikes the member in hand off those that a `for` has yet to go through."""
@@ -153,11 +163,13 @@ class Identities:
         exact = exact and kind is not None
         match expr.op:
             case Op.CONST:
-                return frozenset([expr.type.of] if exact and not self._is_whole(expr) else [])
+                return frozenset([expr] if exact and not self._is_whole(expr) else [])
             case Op.LOCAL | Op.READ:
                 return self._all(args) | frozenset([expr.data] if exact else [])
             case Op.LOOKUP if not exact and _is_alike_for_copies(expr):
                 return self._all(args, exact=False)
+            case Op.LOOKUP if kind and expr.type == args[0].type.many:
+                return self._all(args) | {expr}
             case Op.COUNT | Op.ANY | Op.SINGLE | Op.IF | Op.BEFORE | Op.FAIL:
                 return self._all(args, exact)
             case wrapper if wrapper in WRAPPERS and expr.type.form is args[0].type.form:

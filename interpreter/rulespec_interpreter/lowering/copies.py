@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from rulespec_interpreter.analysis.identities import Reference
 from rulespec_interpreter.graph.expressions import Local, as_set, use
 from rulespec_interpreter.graph.nodes import Node, Offer, Pick
-from rulespec_interpreter.graph.things import Kind
+from rulespec_interpreter.graph.things import NONE, Kind
 from rulespec_interpreter.lowered import Emit, Statement, Value
 from rulespec_interpreter.lowering.code import Code, lift
 from rulespec_interpreter.lowering.equal_copies import EqualCopies, Merge
@@ -72,16 +72,33 @@ def distinct(values: Values, kind: Kind, merge: Merge, among: Value) -> Value:
 def find_by_place(
     components: Components, among: Value, ticket: Value, tickets_of: Callable[[Value], Value]
 ) -> tuple[Value, Value]:
-    """The member that has a ticket, where they take theirs from place to place, and which of its own that is."""
+    """The member that has a ticket, where they take theirs from place to place, and which of its own that is.
+
+    In a pile, those that are shuffled come first, and then the rest from the top down.
+    """
     code, used = components.code, components.used_places()
     left = code.variable(ticket, 0, ticket.hi)
     places, here = code.variable(used, 0, used.mask), code.variable(0, 0, among.mask)
+    in_pile = code.variable(NONE, NONE, components.kind.size - 1 if components.piles else NONE)
+
+    def enter_place() -> None:
+        coming = code.load(places)
+        place = code.lowest(coming)
+        code.put(places, code.op("rest", (coming,), 0, coming.hi))
+        lying = code.both(among, components.contents(place))
+        with code.when(code.any(lying) if components.piles else lift(1)):
+            code.put(here, code.without(lying, components.ordered(place)))
+            code.put(in_pile, components.head(place))
+
     with code.loop():
         with code.loop():
             code.leave_if(code.any(code.load(here)))
-            coming = code.load(places)
-            code.put(here, code.both(among, components.contents(code.lowest(coming))))
-            code.put(places, code.op("rest", (coming,), 0, coming.hi))
+            copy = code.load(in_pile)
+            with code.when(code.ne(copy, NONE)):
+                code.put(here, code.both(among, code.bit(copy)))
+                code.put(in_pile, components.next_in_chain(code.max(copy, 0)))
+            with code.when(code.eq(copy, NONE)):
+                enter_place()
         members = code.load(here)
         tickets = tickets_of(code.lowest(members))
         code.leave_if(code.lt(code.load(left), tickets))

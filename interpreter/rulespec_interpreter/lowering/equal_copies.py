@@ -13,7 +13,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rulespec_interpreter.analysis.calls import calls_among, run_by
-from rulespec_interpreter.analysis.identities import Identities, Needs, Reference, copied_kind, references
+from rulespec_interpreter.analysis.identities import (
+    Identities,
+    Needs,
+    Reference,
+    copied_kind,
+    goes_by_numbering,
+    references,
+)
 from rulespec_interpreter.analysis.liveness import Liveness
 from rulespec_interpreter.analysis.origins import carriers, shape
 from rulespec_interpreter.graph.expressions import PARTS_OF_PLACES, Expr, Formula, Local, Op, place_of, test, use
@@ -27,9 +34,11 @@ from rulespec_interpreter.graph.nodes import (
     Node,
     Offer,
     Pick,
+    Swap,
     Tone,
     Write,
     blanks,
+    inputs,
 )
 from rulespec_interpreter.graph.stores import Holder, Variable
 from rulespec_interpreter.graph.things import NONE, Kind, thing
@@ -104,6 +113,7 @@ class _OneKind:
             for node in dict.fromkeys([*self.pauses, *later])
             for step, needs, exact in identities.steps(node)
         ]
+        self.steps.append((None, identities.of_formulas, frozenset()))
         self.variables = [
             store
             for store in self.graph.stores
@@ -164,8 +174,9 @@ class _OneKind:
         return renumbering
 
     def _runs_by_place(self, one: _Offered) -> bool:
-        """Whether place and sort alone put the choices in order, as they do for pieces on a board."""
-        is_plain = not self._has_pile(one.places) and not self._setting_apart(one) and not self._is_blind(one)
+        """Whether place, depth and sort alone put the choices in order, as they do for pieces on a board."""
+        hides_an_order = any(holder.shape == "pile" and holder.seen_by for holder in self._holders(one.places))
+        is_plain = not hides_an_order and not self._setting_apart(one) and not self._is_blind(one)
         are_single = not any(pick.sizes for pick in one.action.picks)
         return bool(one.offer.actor) and is_plain and are_single and not self._is_from_one_bag(one)
 
@@ -185,7 +196,7 @@ class _OneKind:
         if not one.offer.actor or not any(holder.seen_by for holder in self._holders(one.places)):
             return None
         is_named = any(blank.op is Op.LOCAL and blank.data is one.pick.local for blank in blanks(one.action.label.text))
-        if is_named and _is_one(one.places):
+        if is_named and self._is_one_bag(one.places):
             return None  # the labels show the chooser what lies there, as when a deck is searched
         copy = Local("", thing(self.kind))
         place = one.places[0] if one.places and len(one.places) == 1 else place_of(use(copy))
@@ -223,7 +234,7 @@ class _OneKind:
 
     def _is_told_apart(self) -> bool:
         return (
-            any(self.kind in needs for needs in (self.identities.of_formulas, *(step[1] for step in self.steps)))
+            any(goes_by_numbering(needs, self.kind) for _, needs, _ in self.steps)
             or any(store.owner is self.kind for store in self.graph.stores)
             or any(self._is_a_guess(one) for one in self.of_copies if one.offer.actor and one.pick in self.exact_picks)
         )
@@ -276,15 +287,15 @@ class _OneKind:
     def _may_be_renumbered(self) -> bool:
         if any(call.can_pause and self._saved_by(call) for call in calls_among(self.origins.nodes)):
             return False
-        steps = [*self.steps, (None, self.identities.of_formulas, frozenset[Local]())]
-        return not any(self._goes_by_number(*step) for step in steps) and not any(map(self._is_blind, self.of_copies))
+        goes_by_number = any(self._goes_by_number(*step) for step in self.steps)
+        return not goes_by_number and not any(map(self._is_blind, self.of_copies))
 
     def _is_blind(self, one: _Offered) -> bool:
         """Renumbering goes by place, so the order of such choices would show where unseen copies lie."""
-        if not one.offer.actor or _is_one(one.places) or not can_hide(self.kind):
+        if not one.offer.actor or not can_hide(self.kind):
             return False
         hidden = [place for place in one.places or () if any(holder.seen_by for holder in self._holders([place]))]
-        return one.places is None or not _is_own(hidden, one.offer.actor)
+        return one.places is None or len(hidden) > 1
 
     def _goes_by_number(self, step: Effect | Exit | None, needs: Needs, exact: frozenset[Local]) -> bool:
         held = references([*exact, *needs, *self.variables], self.kind)
@@ -294,13 +305,39 @@ class _OneKind:
         if not isinstance(step, Move) or not step.what.type.is_set or step.place.type.kind is not self.kind:
             return False
         # A set goes onto a pile in the order of its numbers, unless it all comes from one pile.
-        sources, is_marked = self.origins.sources(step.what), bool(held - self.origins.locals_behind(step.what))
+        sources = self.origins.sources(step.what)
+        is_marked = self._may_lie_in(held - self.origins.locals_behind(step.what), sources)
         return self._has_pile([step.place]) and (is_marked or (self._has_pile(sources) and not _is_one(sources)))
 
     def _has_unequal_copies(self, among: Expr, held: set[Reference]) -> bool:
         sources, carrying = self.origins.sources(among), self.origins.locals_behind(among)
         sets = {local for local in carrying if local.type.is_set}
-        return not self._is_one_bag(sources) or bool(held - sets) or any(self._is_split(one, sources) for one in sets)
+        is_marked = self._may_lie_in(held - sets, sources)
+        return not self._is_one_bag(sources) or is_marked or any(self._is_split(one, sources) for one in sets)
+
+    def _may_lie_in(self, held: set[Reference], places: list[Expr] | None) -> bool:
+        return any(isinstance(one, Variable) or self._may_overlap(self._whereabouts(one), places) for one in held)
+
+    def _whereabouts(self, local: Local) -> list[Expr] | None:
+        """The places in which its copies were found, and all to which anything is moved while they are held."""
+        picks, found = self.origins.picks, self.origins.sources(use(local))
+
+        def taken_from(one: Local) -> list[Local]:
+            values = [*self.origins.assigned.get(one, ()), *([picks[one].among] if one in picks else [])]
+            return [other for value in values for other in value.free]
+
+        targets = [place for one in reachable([local], taken_from) for place in self._targets[one]]
+        return None if found is None else [*found, *targets]
+
+    @cached_property
+    def _targets(self) -> dict[Local, list[Expr]]:
+        targets = defaultdict[Local, list[Expr]](list)
+        for node in self.origins.nodes:
+            for step, _, exact in self.identities.steps(node):
+                places = [step.place] if isinstance(step, Move) else inputs(step) if isinstance(step, Swap) else []
+                for local in exact.union(self.stacked.get(node, ())) if places else ():
+                    targets[local] += [place for place in places if place.type.kind is self.kind]
+        return targets
 
     def _is_split(self, kept: Local, sources: list[Expr] | None) -> bool:
         """Whether some of a set that was found in one bag can move away from the rest. A loop's member has left it."""

@@ -197,7 +197,7 @@ class Components:
         """The first of a pile's chain."""
         return self.storage.load(self.tops, place) if self.piles else lift(NONE)
 
-    def _next(self, component: Value) -> Value:
+    def next_in_chain(self, component: Value) -> Value:
         return self.storage.load(self.unders, component) if self.piles else lift(NONE)
 
     def _is_buried(self, component: Value) -> Value:
@@ -208,7 +208,7 @@ class Components:
         return self.code.select(self._is_buried(head), NONE, head)
 
     def under(self, component: Value) -> Value:
-        code, following = self.code, self._next(component)
+        code, following = self.code, self.next_in_chain(component)
         is_beyond_the_shuffled = code.lt(self._is_buried(component), self._is_buried(following))
         return code.select(is_beyond_the_shuffled, NONE, following)
 
@@ -234,7 +234,7 @@ class Components:
         with code.loop():
             code.leave_if(code.eq(code.load(cursor), NONE))
             component = code.known(code.load(cursor), 0, self.kind.size - 1)
-            code.put(cursor, self._next(component))
+            code.put(cursor, self.next_in_chain(component))
             yield component
 
     def outside_slots(self) -> Value:
@@ -346,11 +346,11 @@ class Components:
             self.code.put(self.buried, self.code.without(self.code.load(self.buried), components))
 
     def _unlink(self, component: Value, source: Value) -> None:
-        code, beneath, top = self.code, self._next(component), self.head(source)
+        code, beneath, top = self.code, self.next_in_chain(component), self.head(source)
         on_top = code.eq(top, component)
         code.put(self.tops, code.select(on_top, beneath, top), source)
         with self.downward(code.select(on_top, NONE, top)) as higher:
-            below = self._next(higher)
+            below = self.next_in_chain(higher)
             code.put(self.unders, code.select(code.eq(below, component), beneath, below), higher)
         code.put(self.unders, NONE, component)
 
