@@ -128,7 +128,7 @@ class Lowering:
         for register in kept:
             register.starts = (0,)
         outcome = [program.pause, program.actor, program.ending, program.winners, program.drawn]
-        copies = [*self.storage.twins.values(), *self.copies.registers]
+        copies = [*self.storage.previous.values(), *self.copies.registers]
         program.stack = self.stacks[True].registers
         program.state = [*outcome, *self.storage.registers, *copies, *kept, *program.stack]
         program.floor = ranges.floor
@@ -158,9 +158,9 @@ class Lowering:
                     self.values.value(invariant.holds), FaultSite(Trouble.INVARIANT, invariant.at, invariant.name)
                 )
             code.body += sights
-            for twin in self.storage.twins.values():
-                for index in code.indices(twin):
-                    code.put(twin, code.table(twin.starts, index), index)
+            for remembered in self.storage.previous.values():
+                for index in code.indices(remembered):
+                    code.put(remembered, code.table(remembered.starts, index), index)
         self.program.blocks[block].append(Pause(None))
         return block
 
@@ -210,11 +210,11 @@ class Lowering:
         self.code.put(self.values.rounds, 0)
         self._loop_guards.begin_step()
         self.stacks[False].empty()
-        if remember and self.storage.twins:
+        if remember and self.storage.previous:
             with self.code.only(Extra.INVARIANTS):
-                for register, twin in self.storage.twins.items():
+                for register, remembered in self.storage.previous.items():
                     for index in self.code.indices(register):
-                        self.code.put(twin, self.code.load(register, index), index)
+                        self.code.put(remembered, self.code.load(register, index), index)
 
     def _enter(self, node: Node, depth: int) -> None:
         if self._entrances[node] == 1 and depth < _DEEPEST_INLINING:

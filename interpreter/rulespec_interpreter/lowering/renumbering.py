@@ -80,8 +80,8 @@ class Renumberer:
         self._find_numbers()
         with code.when(code.any(code.load(self._changed))):
             self._renumber_state(lambda register: True)
-            with code.only(Extra.INVARIANTS), position_copies.reading(self._storage.twins):
-                self._renumber_state(self._storage.twins.__contains__)
+            with code.only(Extra.INVARIANTS), position_copies.reading(self._storage.previous):
+                self._renumber_state(self._storage.previous.__contains__)
             for local in self._locals:
                 self._rewrite_local(local, self._is_at(local, self._plan.locals), self._renumbered)
         for variable in self._variables:

@@ -28,7 +28,7 @@ class Storage:
         self.registers: list[Register] = []
         self.registers_of: dict[Variable | Kind, list[Register]] = defaultdict(list)
         self._bytes = 0
-        self.twins: dict[Register, Register] = {}  # copies from the previous decision, for `before`
+        self.previous: dict[Register, Register] = {}  # copies from the previous decision, for `before`
         self.is_looking_back = False
         self.variables = {
             store: Planes(self, store) if _suits_planes(store) else Array(self, store)
@@ -50,10 +50,10 @@ class Storage:
 
     def load(self, register: Register, index: Operand = 0) -> Value:
         if self.is_looking_back:
-            if register not in self.twins:
+            if register not in self.previous:
                 name = f"before {register.name}"
-                self.twins[register] = Register(name, register.lo, register.hi, register.size, register.starts)
-            register = self.twins[register]
+                self.previous[register] = Register(name, register.lo, register.hi, register.size, register.starts)
+            register = self.previous[register]
         return self.code.load(register, index)
 
     @contextmanager
