@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, expanded, is_code, is_removal
 from rulespec.language.report import Problem, Report, did_you_mean
-from rulespec.language.rows import changed_rows, row_form
+from rulespec.language.rows import changed_rows, is_attribute, row_form
 
 # The sections whose entries are changed one at a time, each with the key that an entry's short form stands for.
 _SECTIONS = {
@@ -135,9 +135,7 @@ def _amends(old: Item, new: Item, short_for: str) -> bool:
     if short_for == "shape":
         return all(entry.name in ("about", "where") for entry in new)
     if short_for == "copies":
-        return isinstance(old, Mapping) and all(
-            one.name in old or one.name in ("about", "copies", "label") for one in new
-        )
+        return isinstance(old, Mapping) and all(one.name in old or not is_attribute(one) for one in new)
     return short_for not in new or is_removal(new.get(short_for))
 
 

@@ -60,6 +60,11 @@ def _has_keys(item: Item | None) -> bool:
     return isinstance(item, Mapping) and not is_code(item)
 
 
+def is_attribute(key: Entry) -> bool:
+    """Of a component with no rows. `plus` names its odd ones, unless it lists values as an attribute does."""
+    return key.name not in ("about", "copies", "label") and not (key.name == "plus" and _has_keys(key.value))
+
+
 def _is_list_of_rows(item: Item | None) -> bool:
     return isinstance(item, Sequence) and any(map(_has_keys, item.items))
 

@@ -9,7 +9,7 @@ from rulespec.language.report import Problem
 from rulespec.language.syntax import Phrase
 from rulespec_interpreter.graph.expressions import NO, Expr, Op, combine, contents, test
 from rulespec_interpreter.graph.span import Span
-from rulespec_interpreter.graph.things import NUMBER, Form, thing
+from rulespec_interpreter.graph.things import NONE, NUMBER, Form, thing
 
 
 def position(value: Expr, purpose: str, at: Span) -> Expr:
@@ -91,6 +91,8 @@ def matches(subject: Expr, case: Expr, at: Span) -> Expr:
 def _equal(left: Expr, right: Expr, at: Span) -> Expr:
     for one, other in ((left, right), (right, left)):
         if copies := copies_named(other):
+            if one.op is Op.CONST and one.data == NONE:
+                return test(Op.NOT, test(Op.ANY, copies, at=at))
             return test(Op.MEMBER, one, copies, at=at)
     return test(Op.EQUAL, left, right, at=at)
 

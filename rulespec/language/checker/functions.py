@@ -120,8 +120,9 @@ def _construct(call: Call, kind: Kind) -> Expr:
     if not keys:
         return call.expect(0, thing(kind))
     wanted = [call.expect(index, kind.attributes[key].type) for index, key in enumerate(keys)]
+    odd_ones = call.context.names.odd_ones.get(kind, 0)
     if all(value.op is Op.CONST for value in wanted):
-        rows = list(zip(*(kind.attributes[key].values for key in keys), strict=True))
+        rows = list(zip(*(kind.attributes[key].values for key in keys), strict=True))[: kind.size - odd_ones]
         row = tuple(value.data for value in wanted)
         return const(rows.index(row) if row in rows else NONE, thing(kind), call.at)
     local = Local(BY_ATTRIBUTES, thing(kind))
@@ -130,7 +131,7 @@ def _construct(call: Call, kind: Kind) -> Expr:
         for key, value in zip(keys, wanted, strict=True)
     ]
     condition = reduce(lambda one, other: test(Op.AND, one, other), matches)
-    found = Expr(Op.FILTER, things(kind), const(kind.everything, things(kind)), condition, data=local)
+    found = Expr(Op.FILTER, things(kind), const(kind.everything >> odd_ones, things(kind)), condition, data=local)
     return Expr(Op.FIRST, thing(kind), found, at=call.at)
 
 

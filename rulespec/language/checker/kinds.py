@@ -29,6 +29,7 @@ from rulespec.language.index import Sort
 from rulespec.language.naming import name_type, name_value, plural_of, spaced
 from rulespec.language.parser import parse_expression, split_text
 from rulespec.language.report import Problem, did_you_mean
+from rulespec.language.rows import folded, is_attribute
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec.language.tokens import is_name
 from rulespec_interpreter.graph import limits
@@ -45,6 +46,7 @@ from rulespec_interpreter.graph.things import (
     Role,
     Type,
     members,
+    set_of,
     thing,
     things,
 )
@@ -192,7 +194,7 @@ def declare_component(context: Context, entry: Entry) -> Kind:
     if isinstance(entry.value, Sequence):
         return add_kind(context, entry, Role.COMPONENT, _distinct([scalar(item) for item in entry.value.items]))
     keys = expanded(entry, "copies")
-    listed = [one for one in keys if one.name not in ("about", "copies", "label")]
+    listed = list(filter(is_attribute, keys))
     for one in listed:
         if not is_name(one.name):
             raise Problem("bad-name", one.key.at, name=one.name)
@@ -212,10 +214,30 @@ def declare_component(context: Context, entry: Entry) -> Kind:
     titles = [title or entry.name for title in titles]
     if label is None and [type for type, _ in columns.values()] == [thing(context.players)]:
         titles = [f"{owner}'s {spaced(entry.name)}" if owner else spaced(entry.name) for ((_, owner),) in rows]
-    kind = add_component(context, entry, titles)
-    kind.attributes = _attributes(columns, rows)
+    odd_ones = _odd_ones(context, keys.mapping("plus"), titles) if "plus" in keys and "plus" not in columns else {}
+    odd_titles = [name for name, count in odd_ones.items() for _ in range(count)]
+    blank = tuple((0 if type == NUMBER else NONE, "") for type, _ in columns.values())
+    kind = add_component(context, entry, titles + odd_titles)
+    kind.attributes = _attributes(columns, rows + [blank] * len(odd_titles))
     context.names.constructors[kind] = list(columns)
+    context.names.odd_ones[kind] = len(odd_titles)
+    for name in (name for name in odd_ones if name not in kind.names):  # it has no copies, or numbered ones
+        named = set_of(number for number, title in enumerate(titles + odd_titles) if title == name)
+        context.names.relabelled[folded(name)] = const(named, things(kind))
     return kind
+
+
+def _odd_ones(context: Context, entries: Mapping, taken: list[str]) -> dict[str, int]:
+    """How many there are of each that is no combination of the attributes, such as a joker."""
+    counts = {}
+    for entry in entries:
+        if entry.key.words in taken:
+            raise Problem("repeated-value", entry.key.at, value=entry.key.words)
+        phrase = parse_expression(scalar(entry.value))
+        count = context.fixed(context.expressions.expect(phrase, Scope(), NUMBER), phrase.at)
+        within_limit(count, phrase.at)
+        counts[entry.key.words] = max(count, 0)
+    return counts
 
 
 def _warn_of_parallel_lists(context: Context, entry: Entry, attributes: list[Entry]) -> None:

@@ -93,6 +93,7 @@ class Names:
         self.broken: set[str] = set()  # names from declarations that failed
         self.used: set[Span] = set()
         # Of components that are given by rows
+        self.odd_ones: dict[Kind, int] = {}  # how many, at the end of the kind, `card(...)` does not find
         self.headings: dict[Kind, list[str]] = {}
         self.code: dict[Entry, CodeColumn] = {}  # by the rule or definition
         self.amounts: dict[tuple[Kind, str], Amounts] = {}

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, expanded, implied, is_code, scalar
 from rulespec.language.report import AlreadyReported
-from rulespec.language.rows import folded, listed_rows, row_form
+from rulespec.language.rows import folded, is_attribute, listed_rows, row_form
 from rulespec.language.tokens import raw_tokens
 
 GRIDS = ("grid", "hex")
@@ -38,7 +38,7 @@ def attributes_of(component: Entry) -> list[Entry]:
         cells = (cell for row in listed_rows(keys) if isinstance(row, Mapping) for cell in row)
         headings = {cell.key.words: cell.key for cell in cells}
         return [Entry(implied(folded(words), key), implied("", key)) for words, key in headings.items()]
-    return [one for one in keys_of(component, "copies") if one.name not in ("about", "copies", "label")]
+    return list(filter(is_attribute, keys_of(component, "copies")))
 
 
 def sides_of(board: Entry) -> list[Entry]:

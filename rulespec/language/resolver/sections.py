@@ -120,6 +120,9 @@ class _Sections:
         if not isinstance(entry.value, Sequence):
             self._code_or_table(keys.get("copies"), _about_keys(attributes))
         self._texts(keys, _about_keys(attributes), "label")
+        odd_ones = keys.get("plus")
+        if isinstance(odd_ones, Mapping):
+            self._code(odd_ones, _TOP, *(one.name for one in odd_ones))
 
     def _rows(self, entry: Entry, keys: Mapping) -> None:
         around = _about_keys(attributes_of(entry))
