@@ -114,13 +114,20 @@ def perceived(move, seat, with_screen):
     }
 
 
+def face_down_draws(moves, entitlements):
+    """In some games these are the only secrets, and too rare to be met by chance."""
+    draws = ((number, told) for number, move in enumerate(moves) for told in move.step.told)
+    draws = ((number, told) for number, told in draws if told.tell.tone is Tone.DRAW)
+    return [number for number, told in draws if not all(one.is_face_up(told) for one in entitlements)]
+
+
 def leaks(game, hears_rolls_and_answers=True):
     """The ways in which twins gave themselves away, and how many moves were compared."""
     dice, found, compared = random.Random(1), {}, 0
     entitlements = [Entitlement(game, seat, hears_rolls_and_answers) for seat in range(game.players)]
     for _ in range(40 if game.rules.graph.has_secrets else 1):
         moves = random_play(game, dice, dice.choice([8, 30, 120]))
-        for fork in dice.sample(range(len(moves)), min(len(moves), 8)):
+        for fork in [*dice.sample(range(len(moves)), min(len(moves), 8)), *face_down_draws(moves, entitlements)[-1:]]:
             seat = dice.randrange(game.players)
             for move, other in zip(
                 moves[fork:], alternative_play(moves, fork, seat, entitlements[seat], dice), strict=False
