@@ -14,7 +14,7 @@ MOST_TRIED = 150
 def position(game, record):
     """Whichever copy lies where. What is kept for `before`, or on the stack, has the numbers that it was given."""
     values = iter(game.machine.canonical(record))
-    kept = {*game.machine.lowering.storage.twins.values(), *game.machine.program.stack[2:]}
+    kept = {*game.machine.lowering.storage.previous.values(), *game.machine.program.stack[2:]}
     entries = [(register, next(values)) for register in game.machine.program.record for _ in range(register.size)]
     return tuple(value for register, value in entries if register not in kept)
 
