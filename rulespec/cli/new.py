@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import filecmp
 import json
 import os.path
 import re
@@ -13,9 +14,11 @@ import click
 from rulespec.cli import options, output
 from rulespec.disk import locked, replacing
 from rulespec.errors import UsageError
-from rulespec.language.compile import open_rules
+from rulespec.language.compile import analyse, open_rules, variant_names
 from rulespec.language.files import bundled_games
-from rulespec.language.naming import joined
+from rulespec.language.model import Settings
+from rulespec.language.naming import counted, joined
+from rulespec.language.pictures import picture_path, pictures_in
 from rulespec.language.report import did_you_mean
 
 
@@ -26,7 +29,7 @@ from rulespec.language.report import did_you_mean
 def new(source: str, file: str, as_json: bool) -> None:
     """Start a rules file of your own as a copy of a bundled game.
 
-    FILE is GAME.yaml unless told. A sheet of cards is copied too. No file is ever overwritten.
+    FILE is GAME.yaml unless told. Sheets and pictures are copied too. No file is ever overwritten.
 
     Example: rulespec new pig my_game.yaml
     """
@@ -39,21 +42,24 @@ def new(source: str, file: str, as_json: bool) -> None:
     if path.suffix.lower() not in (".yaml", ".yml"):
         path = path.with_name(path.name + ".yaml")
     text, sheets = _with_own_sheets(bundled_games()[source], path)
+    pictures = _pictures(bundled_games()[source], path)
     with locked(path):
-        for taken in filter(os.path.lexists, [path, *sheets]):
+        for taken in filter(os.path.lexists, [path, *sheets, *pictures]):
             raise UsageError(f"`{taken}` already exists, and has been left as it is. Choose another name.")
-        for copy, original in sheets.items():
+        for copy, original in (sheets | pictures).items():
+            if copy in pictures:
+                copy.parent.mkdir(parents=True, exist_ok=True)
             with replacing(copy) as stream:
                 stream.buffer.write(original.read_bytes())
         with replacing(path) as stream:
             stream.write(_standing_alone(text))
     if as_json:
-        output.print_json({"file": str(path), "from": source, **({"sheets": list(map(str, sheets))} if sheets else {})})
+        copied = {key: list(map(str, files)) for key, files in (("sheets", sheets), ("pictures", pictures)) if files}
+        output.print_json({"file": str(path), "from": source, **copied})
     else:
         advice = f"Edit it, and then run `rulespec check {shlex.quote(str(path))}`."
-        output.console().print(
-            f"Made {joined(map(str, [path, *sheets]))} as a copy of {source}. {advice}", soft_wrap=True
-        )
+        made = [*map(str, [path, *sheets]), *([counted(len(pictures), "picture")] if pictures else [])]
+        output.console().print(f"Made {joined(made)} as a copy of {source}. {advice}", soft_wrap=True)
 
 
 def _with_own_sheets(game: Path, copy: Path) -> tuple[str, dict[Path, Path]]:
@@ -70,6 +76,16 @@ def _with_own_sheets(game: Path, copy: Path) -> tuple[str, dict[Path, Path]]:
             typed = name if re.fullmatch(r"[\w.]+", name) else json.dumps(name, ensure_ascii=False)
             text = text[: mention.at.start] + typed + text[mention.at.end :]
     return text, sheets
+
+
+def _pictures(game: Path, copy: Path) -> dict[Path, Path]:
+    """The original of each. They keep their names, so one that an earlier copy has brought along is left out."""
+    source, report = open_rules(game)
+    choices = [(), *((name,) for name in variant_names(source))] if "picture" in source.texts[source.file] else []
+    versions = filter(None, (analyse(source, Settings(None, variants), report, []) for variants in choices))
+    own = (one for rules in versions for one in pictures_in(rules) if one.file == 0)
+    originals = {copy.parent / one.path: picture_path(one, source) for one in own}
+    return {new: old for new, old in originals.items() if not (os.path.isfile(new) and filecmp.cmp(new, old, False))}
 
 
 def _standing_alone(text: str) -> str:

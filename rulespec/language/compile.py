@@ -16,6 +16,7 @@ from rulespec.language.files import Source, locate, read_source, source_from_tex
 from rulespec.language.model import CheckedRules, Rules, Settings
 from rulespec.language.naming import counted
 from rulespec.language.overlay import overlay
+from rulespec.language.pictures import check_picture, pictures_in
 from rulespec.language.report import Problem, Report, did_you_mean, past_limit
 from rulespec.language.resolver.sections import resolve_names
 from rulespec_interpreter.graph import limits
@@ -62,7 +63,11 @@ def analyse(source: Source, settings: Settings, report: Report, examples: list[E
         document = with_variants(source, settings.variants, report)
         seats = _seats(player_counts(document, source.top), settings.players)
         index = resolve_names(document, examples)
-        return check_game(document, index, seats, settings, examples, source.top, report)
+        checked = check_game(document, index, seats, settings, examples, source.top, report)
+        for picture in pictures_in(checked) if source.is_on_disk else ():
+            with report.catching():
+                check_picture(picture, source)
+        return checked
     return None
 
 

@@ -130,6 +130,14 @@ def is_code(item: Item) -> bool:
     return isinstance(item, Scalar) or (isinstance(item, Mapping) and item.as_typed is not None)
 
 
+def table_in(definition: Entry) -> Mapping | None:
+    """The rows of an entry of `define`, if it is written as a table."""
+    value = definition.value
+    if isinstance(value, Mapping) and "value" in value:
+        value = value.get("value") or value
+    return value if isinstance(value, Mapping) and not is_code(value) else None
+
+
 def scalar(item: Item) -> Scalar:
     if isinstance(item, Scalar):
         return item

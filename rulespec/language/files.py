@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rulespec.errors import Error, UsageError
@@ -41,6 +41,7 @@ class Source:
     texts: dict[str, str]
     document: Mapping
     has_errors: bool
+    is_on_disk: bool = False  # so that the files beside it may be read
 
     @property
     def file(self) -> str:
@@ -94,7 +95,8 @@ def read_source(path: Path, report: Report) -> Source:
             raise Problem("extends-itself", extends.at)
         return file
 
-    return _read_chain(str(path), read, find, lambda mention: open_sheet(mention, report), report)
+    source = _read_chain(str(path), read, find, lambda mention: open_sheet(mention, report), report)
+    return replace(source, is_on_disk=True)
 
 
 def _extended(extends: Scalar, beside: str) -> str:

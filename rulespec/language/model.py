@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 
 from rulespec.language.index import Index
 from rulespec.language.measures import Measures
+from rulespec.language.rows import Rows
 from rulespec.language.tree import Game
-from rulespec_interpreter.graph.expressions import Expr
+from rulespec_interpreter.graph.expressions import Expr, Formula
 from rulespec_interpreter.graph.nodes import Graph
 from rulespec_interpreter.graph.span import Span
 
 OptionValue = int | bool | str
+COLOURS = ("red", "blue", "green", "orange", "purple", "cyan", "pink", "brown", "yellow", "grey", "black", "white")
 
 
 def as_typed(value: OptionValue) -> str:
@@ -41,6 +43,13 @@ class Option:
 
 
 @dataclass(frozen=True)
+class Picture:
+    file: int  # the position, among the texts, of the rules file whose folder it is in
+    path: str
+    at: Span
+
+
+@dataclass(frozen=True)
 class Look:
     symbol: str = ""
     colour: str = ""
@@ -48,6 +57,9 @@ class Look:
     track: tuple[int, int] | None = None  # the ends of the track on which a number is drawn
     side: str = ""
     layout: tuple[tuple[int, int], ...] = ()  # for each cell of a board, its place across and down
+    picture: Picture | None = None
+    face: tuple[tuple[str, str], ...] = ()  # columns, each with the part of the face where it goes
+    pictures: tuple[Picture | None, ...] = ()  # for each row, the one that its cell names
 
 
 @dataclass(frozen=True)
@@ -98,6 +110,8 @@ class CheckedRules:
     unused: dict[Span, tuple[str, str]]  # by the span of its key: (what it is, its name)
     used: set[Span]
     measures: Measures
+    rows: dict[str, Rows]  # by the name of each component that is given so
+    tables: list[tuple[str, Formula]]  # the fields under `define` that are fixed tables
 
 
 @dataclass(frozen=True)

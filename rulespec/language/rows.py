@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from rulespec.language.cells import amounts_in, is_nothing, is_truth_word, looks_numeric, number_in
 from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, implied, is_code, is_removal, scalar
 from rulespec.language.report import Problem, did_you_mean
 from rulespec_interpreter.graph.span import Span
@@ -15,6 +16,8 @@ KEYS = ("about", "label", "copies", "from", "sheet", "columns", "rows")  # any o
 COPIES = ("copies", "qty", "quantity", "count")
 # Anything else after `from` is code: a ticket can have a `from` and a `to`.
 _FILE = re.compile(r"(https?:|/).*|.*\.(csv|tsv|txt|xls[xmb]?|f?ods|numbers|json|ya?ml)", re.IGNORECASE)
+VARIES = "*"  # stands for a formula on the face of a card
+_QUOTE = re.compile(r"\{([^{}\n]{1,100})\}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,6 +140,7 @@ class Rows:
         self.headings: dict[str, Scalar] = {}  # by folded name
         self.repeated: dict[str, Scalar] = {}  # the second heading of that name
         self.rows = [self._read(item) for item in listed_rows(keys)]
+        self.sources: list[int] = []  # the row of each copy, once the checker has counted them
         self.name_column = self._first_of(name_headings(component))
         for row in self.rows:
             self._settle_copies(row)
@@ -179,6 +183,40 @@ class Rows:
 
     def _cell(self, column: str, item: Item) -> Scalar:
         return scalar(item) if column in self.code_entries and is_code(item) else _as_cell(item)
+
+    def quoting(self, row: Row, column: str) -> str:
+        """A cell's text, with `{gold}` filled in from the row. Braces around anything but a heading stay."""
+        return _QUOTE.sub(lambda quote: self._quoted(row, quote[1]) or quote[0], self._for_players(row, column))
+
+    def _for_players(self, row: Row, column: str) -> str:
+        """Of code, they are shown only plain numbers and answers."""
+        text = row.cells[column].text.strip() if column in row.cells else ""
+        if column not in self.code_entries:
+            return text
+        usual = self.code_entries[column].value
+        usual = (usual.get("value") if isinstance(usual, Mapping) else None) or usual
+        own = "" if is_nothing(text) else text
+        words = own or (usual.words if isinstance(usual, Scalar) else "")
+        return words if looks_numeric(words) or is_truth_word(words) else VARIES if own else ""
+
+    def quoted_in(self, row: Row, columns: Iterable[str]) -> set[str]:
+        """The columns that these cells quote."""
+        return {folded(quote) for one in columns if one in row.cells for quote in _QUOTE.findall(row.cells[one].text)}
+
+    def _quoted(self, row: Row, heading: str) -> str | None:
+        column = folded(heading)
+        whole, _, part = map(folded, heading.partition("("))
+        if column not in row.cells and part and whole in self.headings:
+            amounts = amounts_in(row.cells[whole].text) if whole in row.cells else []
+            return str(sum(amount for value, amount in amounts if folded(value) in (part, f"{part}s")))
+        if column not in self.headings:
+            return None
+        words = " ".join(self._for_players(row, column).split())
+        if not words or is_nothing(words):
+            others = (one.cells[column].words for one in self.rows if column in one.cells)
+            return "0" if looks_numeric(next((one for one in others if not is_nothing(one)), "0")) else "none"
+        number = number_in(words)
+        return words if number is None else str(number)
 
     def put(self, row: Row, column: str, heading: Scalar, cell: Scalar) -> None:
         self.headings.setdefault(column, heading)

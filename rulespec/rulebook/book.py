@@ -9,10 +9,11 @@ from contextlib import suppress
 from rulespec.errors import UsageError
 from rulespec.interface.game import Game
 from rulespec.language.compile import check_rules, player_counts
-from rulespec.language.document import Entry, Mapping, expanded
+from rulespec.language.document import Entry, Mapping, expanded, table_in
 from rulespec.language.model import Passage, Rules, Settings, as_typed
 from rulespec.language.naming import counted, joined, spaced
 from rulespec.language.report import Report
+from rulespec.rulebook.cards import card_lists, catalogues
 from rulespec.rulebook.chart import is_ever_offered
 from rulespec.rulebook.entries import Entries, one_line, statements
 from rulespec.rulebook.markup import bullets, code, fenced, inline, plain, table
@@ -43,6 +44,7 @@ class _Book:
         self.exact = exact
         self.entries = Entries(game)
         self.document = self.entries.document
+        self.catalogues = catalogues(game)
         self.quoted: set[str] = set()  # the words of the code shown so far, whose definitions must be shown too
         actions = [action for offer in game.rules.graph.offers() for action in offer.actions]
         self.offered = {action.at for action in actions if is_ever_offered(game, action)}
@@ -64,6 +66,8 @@ class _Book:
             ],
             "The end of the game": self._endings(),
             "Terms": [bullets(self._terms())],
+            "Tables": list(self._tables()),
+            "List of components": list(card_lists(self.catalogues)),
             "Options": [self._options()],
             "Other variants": [bullets(self._variant(name) for name in self._other_variants())],
         }
@@ -118,7 +122,7 @@ class _Book:
     def _thing(self, passage: Passage) -> str:
         kind = next(kind for kind in self.game.rules.graph.kinds if kind.name == passage.name)
         heading = counted(kind.size, spaced(kind.name), spaced(kind.plural))
-        return _named(heading, passage.about or _names_of(kind))
+        return _named(heading, passage.about or ("See the list below." if kind in self.catalogues else _names_of(kind)))
 
     def _store(self, passage: Passage) -> str:
         """Only what the designer described, and who sees what is hidden."""
@@ -182,11 +186,27 @@ class _Book:
             entry = self._entry(passage)
             value = entry.value.get("value") if isinstance(entry.value, Mapping) else None
             words = _named(_field(passage.name), passage.about)
-            if self.exact or (not passage.about and passage.name.rpartition(".")[2] in self.quoted):
+            is_quoted = passage.name.rpartition(".")[2] in self.quoted
+            if self.exact or (is_quoted and not passage.about and not table_in(entry)):
                 meaning = f"{code(entry.key.words)} is {code(one_line(value or entry.value))}."
                 yield f"{meaning} {plain(passage.about)}".rstrip()
             elif passage.about:
                 yield words
+
+    def _tables(self) -> Iterator[str]:
+        """Words can seldom stand in for a table, so each that the rules use is given."""
+        for passage in self._passages("define"):
+            entry = self._entry(passage)
+            if (rows := table_in(entry)) and passage.at not in self.game.rules.unused:
+                owner, _, name = passage.name.rpartition(".")
+                subject = entry.key.words.partition("(")[2].rstrip(")") or owner
+                heads = [spaced(word).capitalize() for word in (subject, name)]
+                yield f"### {_title(_field(passage.name))}"
+                yield table(heads, ([row.key.words, self._value_in_a_table(row)] for row in rows))
+
+    def _value_in_a_table(self, row: Entry) -> str:
+        words = one_line(row.value)
+        return as_typed(self.game.options.get(words, words))
 
     def _code_of(self, keys: Mapping) -> list[str]:
         terms = [f"{words} {code(one_line(value))}." for key, words in _TERMS.items() if (value := keys.get(key))]

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from rulespec.errors import UsageError
 from rulespec.interface.game import Game
 from rulespec.rulebook.book import rulebook
+from rulespec.rulebook.cards import gallery
 from rulespec.rulebook.chart import ChartNode, chart
 from rulespec.rulebook.drawing import as_svg
 from rulespec.rulebook.markup import fenced
@@ -31,8 +32,12 @@ pre code { padding: 0; }
 table { border-collapse: collapse; width: 100%; }
 th, td { text-align: left; vertical-align: top; padding: 0.3em 1em 0.3em 0; border-bottom: 1px solid #ccd1d7; }
 th { font-size: 0.85em; }
-th, td:first-child { white-space: nowrap; }
+th { white-space: nowrap; }
+@media screen { table { display: block; overflow-x: auto; } }
 svg { display: block; margin: 1em auto; max-width: 100%; height: auto; }
+.faces { display: grid; grid-template-columns: repeat(auto-fill, minmax(150px, 1fr)); gap: 0.8em; }
+figure { margin: 0; text-align: center; break-inside: avoid; }
+figure svg { margin: 0; width: 100%; }
 @page { margin: 18mm; }
 @media print { body { margin: 0; max-width: none; font-size: 10.5pt; } section { break-inside: avoid; }
   svg { max-height: 215mm; } }
@@ -62,6 +67,7 @@ def as_html(game: Game, exact: bool = False) -> str:
         '<!doctype html>\n<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n'
         f"<title>{escape(game.name)}</title>\n<style>{_STYLE}</style>\n{as_fragment(game, exact)}"
     )
+    page += gallery(game)
     if steps := _steps(game):
         page += (
             f"<section>\n<h2>{_CHART_TITLE}</h2>\n<p>Lines on the right lead onward, and lines on the left loop back. "

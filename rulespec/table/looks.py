@@ -8,14 +8,14 @@ from dataclasses import replace
 from functools import cache
 from itertools import cycle, pairwise
 
-from rulespec.language.model import Look, Rules
+from rulespec.cards.faces import catalogue
+from rulespec.language.model import COLOURS, Look, Rules
 from rulespec.language.naming import name_value, spaced
 from rulespec.table.scene import Piece, thing_id
 from rulespec_interpreter.graph.stores import Store
 from rulespec_interpreter.graph.things import NONE, Form, Kind, Role, Type
 
-_SEAT_COLOURS = ("red", "blue", "green", "orange", "purple", "cyan", "pink", "brown", "yellow", "grey")
-_COLOURS = (*_SEAT_COLOURS, "black", "white")
+_SEAT_COLOURS = tuple(colour for colour in COLOURS if colour not in ("black", "white"))
 _DISCS = "●○◆◇▲△■□★☆▼▽◀◁▶▷"
 _RED_SUITS = set("♥♦")
 _LONGEST_MARK = 3
@@ -25,6 +25,7 @@ RESERVED_MARKS = frozenset("·#?,")  # an empty cell, a back, a secret, and what
 
 class Looks:
     def __init__(self, rules: Rules) -> None:
+        self._rules = rules
         self._given = rules.looks
         self._players = rules.graph.players
         self.of = cache(self._of)
@@ -48,20 +49,25 @@ class Looks:
         on_board = any(holder.owner and holder.owner.board for holder in kind.holders)
         is_card = "card" in kind.name or any(holder.seen_by for holder in kind.holders)
         is_wide = any(len(word) > _LONGEST_MARK for name in names for word in name.split())
+        cards = catalogue(self._rules, kind)
         pieces = []
         for thing, (name, row) in enumerate(zip(kind.names, rows, strict=True)):
             look = self.of(name, *row, kind.name)
             owner = self._owner(kind, thing)
+            face = cards.face_of(thing) if cards else None
+            usual_shape = "card" if is_card or (face and not on_board) else "disc" if on_board or owner else "square"
             pieces.append(
                 Piece(
                     names[thing],
                     marks[thing],
-                    shape=look.shape or ("card" if is_card else "disc" if on_board or owner else "square"),
-                    colour=look.colour or _usual_colour(name, row, owner),
+                    shape=look.shape or usual_shape,
+                    colour=(face.colour if face else "") or look.colour or _usual_colour(name, row, owner),
                     size=_size(kind, thing),
                     owner=owner.owner if owner else "",
                     id=thing_id(kind, thing),
                     is_wide=is_wide,
+                    card=face,
+                    sort=thing_id(kind, cards.rows[thing]) if cards and face else "",
                 )
             )
         return told_apart(pieces)
@@ -184,7 +190,7 @@ def _distinct(names: Sequence[str], ways: list[list[str]]) -> list[str]:
 
 
 def _colour_called(word: str) -> str:
-    return word.lower() if word.lower() in _COLOURS else ""
+    return word.lower() if word.lower() in COLOURS else ""
 
 
 def _usual_colour(name: str, attributes: list[str], owner: Piece | None) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from rulespec.cards.faces import Face
 from rulespec_interpreter.graph.things import Kind
 
 _SHAPES = ("disc", "pawn", "square", "pyramid", "card", "coin", "die")
@@ -40,6 +42,8 @@ class Piece:
     caption: str = ""  # its mark in the browser, if that is another
     needs_caption: bool = False  # as its shape would otherwise not tell it from another piece
     face: str = ""  # what a die shows, where the die has a name of its own
+    card: Face | None = field(default=None, compare=False)
+    sort: str = ""  # names its `card`, and is the same for all its copies
 
     @property
     def label(self) -> str:
@@ -134,3 +138,10 @@ class Scene:
     boards: list[Board]
     players: list[Area]
     shared: list[Area]
+
+    def pieces(self) -> Iterator[Piece]:
+        """All that are in sight."""
+        heaps = [heap for area in (*self.players, *self.shared) for heap in area.heaps]
+        for board in self.boards:
+            heaps += [*board.above, *board.below, *(heap for cell in board.cells for heap in cell.heaps)]
+        return (piece for heap in heaps for one in (heap, *heap.parts) for piece in one.pieces)

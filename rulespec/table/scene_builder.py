@@ -17,7 +17,7 @@ from rulespec.table.looks import Looks
 from rulespec.table.scene import Area, Board, Cell, Heap, Piece, Scene, number_id, piece_id, thing_id
 from rulespec_interpreter.graph.expressions import Op
 from rulespec_interpreter.graph.nodes import blanks
-from rulespec_interpreter.graph.stores import Holder, Store, Variable
+from rulespec_interpreter.graph.stores import Fact, Holder, Store, Variable
 from rulespec_interpreter.graph.things import NONE, Form, Kind, Type, members
 from rulespec_interpreter.graph.things import thing as thing_type
 
@@ -101,6 +101,8 @@ class SceneBuilder:
                     for n, value in enumerate(seen)
                     if owner.size <= _MOST_PARTS or (value is not None and not _is_blank(store, value))
                 ]
+                if isinstance(store, Fact):
+                    shown = _one_of_each_sort(owner, shown, seen)
                 parts = [
                     replace(heaps[n], title=self._name(thing_type(owner), n), id=thing_id(owner, n), about="")
                     for n in shown
@@ -229,6 +231,9 @@ class SceneBuilder:
             if shape in ("die", "coin"):
                 heap.pieces = [Piece(heap.value, heap.value, shape)]
                 heap.value = ""
+            elif type.is_component and (piece := self.looks.pieces(type.of)[seen]).card:
+                heap.pieces = [replace(piece, id="")]
+                heap.value = ""
         return heap
 
     def _member(self, type: Type, value: int, seat: int | None) -> Piece:
@@ -297,6 +302,14 @@ class SceneBuilder:
                 pawn = replace(token, shape="pawn" if shape in ("", "mountain") else shape, id="")
                 _stand(cells[value - numbers[0]], layer, pawn)
         return Board(layer.title, "track", cells, shape, has_long_marks=layer.has_long_marks)
+
+
+def _one_of_each_sort(kind: Kind, things: list[int], seen: tuple[Seen, ...]) -> list[int]:
+    """Copies are listed apart only where their values differ."""
+    firsts: dict[tuple[int, Seen], int] = {}
+    for thing in things:
+        firsts.setdefault((kind.first_copies[thing], seen[thing]), thing)
+    return list(firsts.values())
 
 
 def _stand(cell: Cell, layer: Layer, piece: Piece) -> None:

@@ -6,11 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from rich.cells import chop_cells
 from rich.text import Text
 
+from rulespec.cards.faces import Face
 from rulespec.interface.narration import Line, Listener
 from rulespec.interface.state import State
-from rulespec.table.scene import Area, Board, Scene
+from rulespec.table.scene import Area, Board, Piece, Scene
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec.terminal.boards import draw_board
 from rulespec.terminal.styling import contents, entry, styled, without_controls
@@ -56,6 +58,23 @@ def draw_scene(scene: Scene, width: int, in_full: bool = False) -> list[Text]:
         if row or area.token:
             title.pad_right(max(indent - title.cell_len, 1))
             lines += _flowed(title, row, width)
+    return lines
+
+
+def draw_faces(faces: Iterable[Face], width: int) -> list[Text]:
+    """What each card says, beside its name."""
+    said = [face for face in dict.fromkeys(faces) if face.summary]
+    names = [styled(Piece(face.name, "", "card", face.colour)) for face in said]
+    indent = min(max((name.cell_len for name in names), default=0) + 2, width // 3)
+    lines = []
+    for face, name in zip(said, names, strict=True):
+        name.stylize("bold")
+        if name.cell_len >= indent:
+            lines.append(name)
+            name = Text()
+        name.pad_right(indent - name.cell_len)
+        parts = (part for word in face.summary.split() for part in chop_cells(word, max(width - indent - 1, 2)))
+        lines += _flowed(name, [Text(" ".join(parts))], width)
     return lines
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from rich.text import Text
 
+from rulespec.cards.faces import Face
 from rulespec.errors import RulesError, UsageError
 from rulespec.interface.state import Choice
 from rulespec.language.report import did_you_mean
@@ -24,14 +25,14 @@ from rulespec.table.why import why_not
 from rulespec.table.wording import outcome, rules_in_words
 from rulespec.terminal.keyboard import Keyboard
 from rulespec.terminal.question import Question, words
-from rulespec.terminal.screen import draw_scene, draw_story, indented, prompt
+from rulespec.terminal.screen import draw_faces, draw_scene, draw_story, indented, prompt
 
 _HELP = """\
 Type the number of a choice, or its words. A few words are enough if only one choice has them.
   rules      the rules of this game
   why        why an action is not on offer; also `why b2` for a cell, card or piece
   hint       what a bot would do
-  look       the table again, with every heap in full
+  look       the table again, with every heap and card in full; also `look NAME` for one card
   story      all that has happened
   list       every choice, where there are many
   back       start this decision again
@@ -39,6 +40,7 @@ Type the number of a choice, or its words. A few words are enough if only one ch
   save       save the match; also `save FILE`
   quit       save and leave"""
 _MOST_RETOLD = 40
+_MOST_NEW_FACES = 30
 _LONGEST_ECHO = 60  # of what was typed, in a complaint about it
 _MOST_WORDS_ASKED_ABOUT = 6
 
@@ -58,6 +60,7 @@ class Session:
         # Whose secrets may be on the screen. With several people, nobody's until the keyboard has been handed over.
         self._viewer = match.humans[0] if len(match.humans) == 1 else None
         self._told: dict[int | None, int] = {}
+        self._faces_told: dict[int | None, set[Face]] = {}
         self._are_bots_ready = False
 
     @property
@@ -163,7 +166,25 @@ class Session:
 
     def _draw(self, in_full: bool = False) -> None:
         scene = self.scenes.scene_of(self.match.state, self.match.before_last_move(self._viewer), self._viewer)
+        told = self._faces_told.setdefault(self._viewer, set())
+        faces = list(dict.fromkeys(piece.card for piece in scene.pieces() if piece.card))
+        new = faces if in_full else [face for face in faces if face not in told][:_MOST_NEW_FACES]
+        told.update(new)
+        if new:
+            self.keyboard.show([Text(), *draw_faces(new, self.keyboard.width)])
         self.keyboard.show([Text(), *draw_scene(scene, self.keyboard.width, in_full), Text()])
+
+    def _look(self, name: str) -> None:
+        """Any card can be looked up by its name, as it can in the rulebook."""
+        pieces = (piece for kind in self.match.game.rules.graph.kinds for piece in self.scenes.looks.pieces(kind))
+        faces = [piece.card for piece in pieces if piece.card] if name else []
+        if not faces:
+            self._draw(in_full=True)
+        elif named := [face for face in faces if name.casefold() in face.name.casefold()]:
+            self.keyboard.show(draw_faces(named, self.keyboard.width))
+        else:
+            hint = did_you_mean(name, (face.name for face in faces))
+            self.keyboard.say(f"No card is called `{name[:_LONGEST_ECHO]}`. {hint}".strip())
 
     def _decide(self, seat: int) -> bool:
         """False if a move was taken back instead."""
@@ -219,7 +240,7 @@ class Session:
             "rules": self._rules,
             "why": lambda: self._why(menu, rest),
             "hint": lambda: keyboard.say(f"A bot would choose: {label_of(self._think())}"),
-            "look": lambda: self._draw(in_full=True),
+            "look": lambda: self._look(rest),
             "story": lambda: keyboard.show(draw_story(self.scenes, self.match.story(self._viewer))),
             "list": lambda: keyboard.show(question.lines(keyboard.width, in_full=True)),
             "back": lambda: None,

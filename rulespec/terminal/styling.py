@@ -23,6 +23,7 @@ _STYLES = {
     "grey": "grey50",
 }
 _MOST_NAMED = 15
+_MOST_NAMED_WITH_FACES = 30  # enough for a supply
 _NAMED_ON_TOP = 3  # of a pile that has more
 
 
@@ -49,7 +50,7 @@ def contents(heap: Heap, in_full: bool = False) -> Text:
         shown = pieces[::-1] if in_full or len(pieces) <= _MOST_NAMED else pieces[::-1][:_NAMED_ON_TOP]
         rest = f" and {len(pieces) - len(shown)} more" if len(shown) < len(pieces) else ""
         parts.append(Text(", ").join(map(styled, shown)) + rest + Text.assemble((" (top first)", "dim")))
-    elif len(set(pieces)) > _MOST_NAMED and not in_full:
+    elif len(set(pieces)) > (_MOST_NAMED_WITH_FACES if pieces and pieces[0].card else _MOST_NAMED) and not in_full:
         parts.append(Text(f"{len(pieces)} face up"))
     elif pieces:
         parts.append(listing(pieces))

@@ -23,7 +23,9 @@ _MOST_LINES = 500
 
 
 def _fields(part: object) -> Message:
-    return {**vars(part), "label": part.label, "pips": part.pips} if isinstance(part, Piece) else vars(part)
+    if isinstance(part, Piece):
+        return {**vars(part), "label": part.label, "pips": part.pips, "card": part.card is not None}
+    return vars(part)
 
 
 def as_text(message: Message) -> str:

@@ -184,7 +184,7 @@ class Room:
         else:
             raise UsageError("The match has no such step.")
         page |= {"moment": self.moment(seat), "menu": menu, "is_closed": self.is_closed}
-        page |= {"step": step, "steps": len(stops)}
+        page |= {"step": step, "steps": len(stops), "faces": self.watcher.drawings.of(page["scene"])}
         if stops and page["deciders"]:
             page["status"] = f"{match.game.seats[page['deciders'][0]]} is about to decide"
         if self.is_closed:

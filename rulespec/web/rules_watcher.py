@@ -14,6 +14,7 @@ from rulespec.language.files import files_behind
 from rulespec.language.model import Settings, as_typed
 from rulespec.table.match import Match
 from rulespec.table.seats import BUILT_IN, HUMAN, runs_no_code
+from rulespec.web.faces import Drawings
 from rulespec.web.new_rules import nearest_game, reseated
 from rulespec.web.pages import Message
 
@@ -34,6 +35,7 @@ class RulesWatcher:
         self.file = file
         self.texts = game.source.texts
         self.settings = chosen_settings(game)
+        self.drawings = Drawings(game.source)
         self.offer: Game | None = None
         self.errors = ""
         self._stamps: Stamps = {}
@@ -50,6 +52,7 @@ class RulesWatcher:
             is_same = list(source.texts.values()) == list(playing.source.texts.values())
             self.offer = None if is_same else nearest_game(source, self.settings)
             self.texts = source.texts
+            self.drawings = Drawings(source)
             self.errors = ""
         except Error as error:
             self.offer = None

@@ -97,6 +97,12 @@ def _application(room: Room) -> Starlette:
             return PlainTextResponse("There is no such page.", HTTPStatus.NOT_FOUND)
         return Response(path.read_bytes(), media_type=_TYPES[path.suffix], headers=_HEADERS)
 
+    async def picture(request: Request) -> Response:
+        if (image := room.watcher.drawings.album.images.get(request.path_params["key"])) is None:
+            return PlainTextResponse("There is no such picture.", HTTPStatus.NOT_FOUND)
+        headers = {**_HEADERS, "Cache-Control": "private, max-age=86400, immutable"}
+        return Response(image.data, media_type=image.media_type, headers=headers)
+
     async def connect(link: WebSocket) -> None:
         await link.accept()
         with suppress(WebSocketDisconnect, TimeoutError):
@@ -112,9 +118,8 @@ def _application(room: Room) -> Starlette:
         room.bot_process.close()
         room.hint_process.close()
 
-    return Starlette(
-        routes=[Route("/", page), WebSocketRoute("/socket", connect), Route("/{name}", page)], lifespan=lifespan
-    )
+    routes = [Route("/", page), WebSocketRoute("/socket", connect), Route("/pictures/{key}", picture)]
+    return Starlette(routes=[*routes, Route("/{name}", page)], lifespan=lifespan)
 
 
 async def _next_text(link: WebSocket) -> str | None:

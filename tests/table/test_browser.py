@@ -197,3 +197,47 @@ def test_the_host_sets_up_a_match_and_text_stays_text(tmp_path, window):
         press(page, "Start")
         expect(page.locator(".cell")).to_have_count(20)
         expect(page.locator(".player")).to_have_count(3)
+
+
+CARDS_WITH_FACES = """\
+players: 2
+components:
+  card:
+    Penny: {copies: 3, cost: 1, text: "<b>Gain</b> {cost}."}
+    Bridge: {copies: 1, cost: 5}
+  chip: {number: 1..20}
+state:
+  supply: bag of cards = cards
+  stack: pile of chips = chips
+  player.hand: bag of cards
+rules:
+  turn: {pick: c in supply, do: move c to active.hand}
+end:
+  over: {when: supply is empty, winner: players}
+look:
+  Bridge: {picture: bridge.gif}
+"""
+
+
+def test_faces_open_large_and_a_tall_pile_shows_its_top(tmp_path, window):
+    (tmp_path / "game.yaml").write_text(CARDS_WITH_FACES)
+    (tmp_path / "bridge.gif").write_bytes(b"GIF89a")
+    with Server(tmp_path, "game.yaml", "--seats", "human") as server:
+        page = window(server.host)
+        penny, bridge = page.locator(".middle .faced").all()
+        large = page.locator("#large")
+        expect(penny).to_contain_text("×3")
+        expect(page.locator("summary .piece")).to_be_visible()
+        assert page.request.get(bridge.locator("image").evaluate("e => new URL(e.href.baseVal, location).href")).ok
+        penny.hover()
+        expect(large).to_contain_text("<b>Gain</b>")
+        page.keyboard.press("Escape")
+        expect(large).to_be_hidden()
+        bridge.focus()
+        expect(large).to_contain_text("Bridge")
+        penny.dispatch_event("pointerdown", {"pointerType": "touch"})
+        expect(large).to_contain_text("Penny")
+        penny.dispatch_event("click")
+        bridge.dispatch_event("click")
+        expect(page.locator(".mine .faced")).to_contain_text("Bridge")
+        expect(penny).to_contain_text("×3")

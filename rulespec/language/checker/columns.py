@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from rulespec.errors import UsageError
-from rulespec.language.checker import cells
+from rulespec.language import cells
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.kinds import add_kind, within_limit
 from rulespec.language.document import Entry, Scalar, implied
@@ -224,7 +224,7 @@ class ColumnReader:
         return Column(Attribute(TRUTH, truths), problems=self.problems)
 
     def _prose(self) -> Column:
-        texts = [row.cells[self.column].words if self.column in row.cells else "" for row in self.rows.rows]
+        texts = [" ".join(self.rows.quoting(row, self.column).split()) for row in self.rows.rows]
         return Column(self._as_prose(texts), problems=self.problems)
 
     def _as_prose(self, texts: list[str]) -> Attribute:

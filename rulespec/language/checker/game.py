@@ -21,6 +21,7 @@ from rulespec.language.checker.options import declare_options
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.rules import Procedures, declare_rules
 from rulespec.language.checker.scope import Phase, Scope, Situation
+from rulespec.language.checker.tables import fixed_tables
 from rulespec.language.checker.uncalled import check_uncalled
 from rulespec.language.document import Broken, Entry, Mapping, Scalar, Sequence, scalar
 from rulespec.language.fragments import owner_and_name
@@ -86,7 +87,23 @@ def check_game(
             _limit_nesting(function.body, searches=1)
     name = name or PurePath(top.file).stem
     unused = _unused(context, used)
-    return CheckedRules(name, credit, prose, game, index, options, passages, looks, checked, unused, used, measures)
+    tables = list(fixed_tables(definition for definition, _ in defined))
+    return CheckedRules(
+        name,
+        credit,
+        prose,
+        game,
+        index,
+        options,
+        passages,
+        looks,
+        checked,
+        unused,
+        used,
+        measures,
+        context.rows,
+        tables,
+    )
 
 
 def _course_of_play(context: Context, blocks: Blocks) -> tree.Game:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rulespec.errors import UsageError
-from rulespec.language import tree
-from rulespec.language.checker import cells
+from rulespec.language import cells, tree
 from rulespec.language.checker.coercion import coerce, common_type, settled
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.names import CodeColumn, Rule

@@ -62,6 +62,7 @@ class _RowChecker:
         copies = self._copies(columns, attributes)
         kinds.within_limit(sum(copies), self.entry.key.at)
         sources = [number for number, count in enumerate(copies) for _ in range(count)]
+        rows.sources = sources
         kind = kinds.add_component(context, self.entry, [titles[number] for number in sources])
         context.names.add_from_rows(kind, [])
         self._name_the_relabelled(kind, sources)

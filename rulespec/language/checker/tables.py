@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
+
 from rulespec.language.checker.coercion import coerce, common_type, is_open, settled
 from rulespec.language.checker.comparisons import matches
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.names import Definition
 from rulespec.language.checker.scope import Scope
-from rulespec.language.document import Item, Mapping, Scalar, is_code, scalar
+from rulespec.language.document import Item, Mapping, Scalar, is_code, scalar, table_in
 from rulespec.language.fragments import row_keys
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
 from rulespec.language.tokens import is_name
-from rulespec_interpreter.graph.expressions import Expr, Op, choose, const, test
+from rulespec_interpreter.graph.expressions import Expr, Formula, Op, choose, const, test
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.things import Form, Type, thing
@@ -52,6 +55,12 @@ def code_or_table(context: Context, item: Item, scope: Scope, subject: Expr | No
         else:
             cases.append((wanted, coerce(value, type, at)))
     return first_that_holds(cases, default)
+
+
+def fixed_tables(definitions: Iterable[Definition]) -> Iterator[tuple[str, Formula]]:
+    for one in definitions:
+        if one.formula and table_in(one.entry) and not one.formula.body.reads_state:
+            yield one.entry.name.rpartition(".")[2], Formula(one.formula.subject, settled(one.formula.body))
 
 
 def _case(context: Context, key: Scalar, scope: Scope, type: Type) -> Expr:

@@ -23,6 +23,10 @@ MESSAGES = {
         "Row {row} of `{name}` has more cells than the header.",
         'Put quotes around a cell that has a comma in it: `"2 red, 1 blue"`.',
     ),
+    "picture": (
+        "`{name}` is left off the cards, as {why}.",
+        "Save it as .png or .jpg, in the folder of the rules file or below.",
+    ),
     # Rows
     "no-rows": (
         "This sheet has no rows beneath its header.",
@@ -65,4 +69,4 @@ MESSAGES = {
     ),
 }
 
-WARNINGS = frozenset({"parallel-lists"})
+WARNINGS = frozenset({"picture", "parallel-lists"})

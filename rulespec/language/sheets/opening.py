@@ -21,16 +21,23 @@ def sheet_path(mention: Mention) -> str:
     return os.path.join(os.path.dirname(mention.file.at.file), *PurePosixPath(mention.path).parts)
 
 
+def path_within(rules_file: str, name: str) -> Path | None:
+    """Where a name leads, unless that is out of the folder of the rules file."""
+    # Judged before the disk is asked, since on Windows even a look at a path can reach another machine.
+    if PureWindowsPath(name).anchor or ":" in name or ".." in PurePosixPath(name).parts:
+        return None
+    folder = os.path.dirname(rules_file)
+    real = Path(os.path.realpath(os.path.join(folder, *PurePosixPath(name).parts)))
+    return real if real.is_relative_to(os.path.realpath(folder)) else None
+
+
 def open_sheet(mention: Mention, report: Report) -> tuple[str, str]:
     """The name that diagnostics give it, and its text."""
     name = mention.path
     at = mention.file.at
-    # Judged before the disk is asked, since on Windows even a look at a path can reach another machine.
-    if PureWindowsPath(name).anchor or ":" in name or ".." in PurePosixPath(name).parts:
-        raise Problem("sheet-outside", at, name=name)
     path = sheet_path(mention)
-    real = Path(os.path.realpath(path))
-    if not real.is_relative_to(os.path.realpath(os.path.dirname(at.file))):
+    real = path_within(at.file, name)
+    if real is None:
         raise Problem("sheet-outside", at, name=name)
     if any(one.suffix.lower() not in (*_DELIMITED, *_WORKBOOKS) for one in (Path(path), real)):
         raise Problem("sheet-format", at, name=name)

@@ -4,6 +4,7 @@ import { connect } from "./connection.js";
 import { offer, steer } from "./decision.js";
 import { showLinks, showRules, showSetup } from "./dialogs.js";
 import { button, byId, html, put, withCode } from "./dom.js";
+import { closeLarge, keepFaces } from "./faces.js";
 import { holdBack } from "./presses.js";
 import { drawTable } from "./table.js";
 
@@ -161,6 +162,8 @@ function draw(isNewDecision = false) {
   if (focused !== document.body)
     wasInUse = focused.matches(":focus-visible") && Boolean(focused.closest("#table, #decision"));
   drawFrame();
+  closeLarge();
+  keepFaces(page.faces);
   put(byId("table"), drawTable(page)).onclick = null;
   put(byId("status"), page.status).classList.toggle("yours", Boolean(menu));
   put(byId("choices"), page.steps ? stepper() : menu && offer(menu, trail, act));

@@ -73,6 +73,7 @@ export function drawPiece(piece, transform = "") {
     class: `piece ${shape} colour-${piece.colour || "none"}`,
     transform,
     "data-id": piece.id || null,
+    "data-sort": piece.sort || null,
   };
   return svg("g", { ...attributes, "aria-label": piece.name }, svg("title", {}, piece.name), SHAPES[shape](piece));
 }

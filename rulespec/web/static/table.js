@@ -2,21 +2,31 @@
 
 import { drawBoard } from "./boards.js";
 import { html } from "./dom.js";
+import { drawCard } from "./faces.js";
 import { cardWidth, drawBack, drawPiece, framed } from "./pieces.js";
 
 const MOST_BACKS = 4;
 const MOST_AT_FULL_SIZE = 6;
 const MOST_UNFOLDED = 13;
+const MOST_UNFOLDED_IN_A_PILE = 3; // of cards with faces
+const MOST_UNFOLDED_FACES = 30; // enough for a supply
 const unfolded = new Set(); // the titles of the large heaps that the reader has opened
 
-// Among many pieces, copies that lie side by side are drawn once, with their number.
+// Among many pieces, or cards with faces, copies that lie side by side are drawn once, with their number.
 function runsOf(pieces) {
   const runs = [];
   for (const piece of pieces) {
-    if (pieces.length > MOST_AT_FULL_SIZE && runs.at(-1)?.[0].id === piece.id) runs.at(-1)[1] += 1;
+    const last = runs.at(-1)?.[0];
+    const isCopy = last?.id === piece.id && last.name === piece.name;
+    if (isCopy && (piece.card || pieces.length > MOST_AT_FULL_SIZE)) runs.at(-1)[1] += 1;
     else runs.push([piece, 1]);
   }
   return runs;
+}
+
+function drawRun([piece, copies]) {
+  if (piece.card && piece.shape === "card") return drawCard(piece, copies);
+  return [framed(drawPiece(piece), piece.shape === "card" && cardWidth(piece)), copies > 1 && `×${copies} `];
 }
 
 function drawHeap(heap, isMine = false) {
@@ -28,7 +38,10 @@ function drawHeap(heap, isMine = false) {
   const isCrowded = !isMine && heap.pieces.length > MOST_AT_FULL_SIZE;
   const order = heap.shape === "pile" && heap.pieces.length > 1 ? ", top last" : "";
   const alike = runsOf(heap.pieces);
-  const folds = !isMine && alike.length > MOST_UNFOLDED;
+  const isPile = heap.shape === "pile";
+  const hasFaces = heap.pieces.some((piece) => piece.card);
+  const most = !hasFaces ? MOST_UNFOLDED : isPile ? MOST_UNFOLDED_IN_A_PILE : MOST_UNFOLDED_FACES;
+  const folds = (!isMine || (isPile && hasFaces)) && alike.length > most;
   const ontoggle = (event) => unfolded[event.target.open ? "add" : "delete"](heap.title);
   const folding = folds ? { open: unfolded.has(heap.title), ontoggle } : {};
   return html(
@@ -44,15 +57,13 @@ function drawHeap(heap, isMine = false) {
       { class: "label" },
       heap.title,
       count > 1 && heap.shape !== "set" && ` (${count}${order})`,
+      folds && isPile && html("span", { class: "things top" }, drawRun([{ ...heap.pieces.at(-1), id: "" }, 1])),
     ),
     html(
       "div",
       { class: "things" },
       backs.map((back) => framed(back, heap.back === "card" && 70)),
-      alike.map(([piece, copies]) => [
-        framed(drawPiece(piece), piece.shape === "card" && cardWidth(piece)),
-        copies > 1 && `×${copies} `,
-      ]),
+      alike.map(drawRun),
       heap.value && html("span", { class: "figure" }, heap.value),
       heap.parts.map((part) => drawHeap(part)),
       !count &&

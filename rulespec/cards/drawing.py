@@ -1,0 +1,192 @@
+"""Draws a face as SVG elements, in the proportions of a poker card. It needs no style sheet."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from html import escape
+from typing import NamedTuple
+
+from rulespec.cards.faces import Face, Fact
+from rulespec.cards.lettering import fitted, line_height, width
+from rulespec.language.model import Picture
+
+WIDTH, HEIGHT = 250, 350
+_MARGIN = 12
+_ROOM = WIDTH - 2 * _MARGIN
+_BAND = 72  # the height of the top, with the name
+_BADGE = 24  # the radius of a lone number in the corner
+_GAP = 5
+_MOST_FOR_CHIPS = 76  # the height of one zone
+_SMALLEST = 7
+_INK, _PAPER, _CHIP = "#22262b", "#fffdf8", "#ece6d8"
+_FILLS = {
+    "red": "#cc3329",
+    "blue": "#2563c9",
+    "green": "#23843f",
+    "purple": "#7d45b8",
+    "brown": "#7d5230",
+    "black": "#24262a",
+    "orange": "#f08c1e",
+    "yellow": "#f5cf2e",
+    "cyan": "#3cc4d6",
+    "pink": "#f08cb9",
+    "grey": "#a3a6aa",
+    "white": "#ffffff",
+}
+_DARK = ("red", "blue", "green", "purple", "brown", "black")
+
+Address = Callable[[Picture], str]  # where a picture is to be found, or nothing if it cannot be had
+
+
+class Element(NamedTuple):
+    tag: str
+    attributes: dict[str, str | float]
+    children: Sequence[Element | str] = ()
+
+
+def as_markup(element: Element | str) -> str:
+    if isinstance(element, str):
+        return escape(element)
+    attributes = "".join(f' {name}="{escape(str(value))}"' for name, value in element.attributes.items())
+    return f"<{element.tag}{attributes}>{''.join(map(as_markup, element.children))}</{element.tag}>"
+
+
+def draw_face(face: Face, address: Address) -> Element:
+    has_badge = len(face.corner) == 1 and len(face.corner[0].value) <= 3 and _is_bare(face.corner[0])
+    parts = [_box(1, 1, WIDTH - 2, HEIGHT - 2, 16, _PAPER), *_band(face, has_badge)]
+    top: float = _BAND + _GAP
+    for facts, is_boxed in (() if has_badge else face.corner, True), (face.subtitle, False):
+        chips, height = _chips(facts, is_boxed, address)
+        parts += _moved(chips, top)
+        top += height
+    chips, height = _chips(face.footer, True, address)
+    bottom = HEIGHT - _GAP - height
+    parts += _moved(chips, bottom)
+    if face.picture and (href := address(face.picture)):
+        is_wordy = sum(len(fact.words) for fact in face.text) > 100
+        height = (bottom - top - _GAP) * (0.4 if is_wordy else 0.55 if face.text else 1)
+        parts.append(_image(href, _MARGIN, top, _ROOM, height))
+        top += height
+    parts += _text(face.text, top, bottom - _GAP)
+    parts.append(_box(1, 1, WIDTH - 2, HEIGHT - 2, 16, "none", _INK))
+    attributes: dict[str, str | float] = {
+        "viewBox": f"0 0 {WIDTH} {HEIGHT}",
+        "role": "img",
+        "aria-label": f"{face.name}. {face.summary}",
+        "font-family": "Arial, Helvetica, 'Liberation Sans', sans-serif",
+        "text-anchor": "middle",
+    }
+    return Element("svg", attributes, parts)
+
+
+def _is_bare(fact: Fact) -> bool:
+    return fact.is_whole_column and not fact.look.symbol and not fact.look.picture
+
+
+def _band(face: Face, has_badge: bool) -> Iterator[Element]:
+    outline = f"M1 {_BAND}V17A16 16 0 0 1 17 1H{WIDTH - 17}A16 16 0 0 1 {WIDTH - 1} 17V{_BAND}Z"
+    yield Element("path", {"d": outline, "fill": _FILLS.get(face.colour, "#ddd3bb"), "stroke": _INK})
+    left = 2 * _BADGE + _MARGIN if has_badge else _MARGIN
+    room = WIDTH - left - _MARGIN / 2
+    size, (lines,) = fitted([face.name], range(32, 9, -1), room, _BAND - 6, True)
+    top = (_BAND - len(lines) * line_height(size)) / 2
+    yield from _lines(lines, left + room / 2, top, size, _ink_on(face.colour), "bold")
+    if has_badge:
+        (fact,) = face.corner
+        x, y = _BADGE + 8, _BAND / 2
+        fill = _FILLS.get(fact.look.colour, _PAPER)
+        yield Element("circle", {"cx": x, "cy": y, "r": _BADGE, "fill": fill, "stroke": _INK, "stroke-width": 2})
+        size = min(34, int(1.7 * _BADGE / width(fact.value, 1, True)))
+        yield from _lines([fact.value], x, y - line_height(size) / 2, size, _ink_on(fact.look.colour), "bold")
+
+
+def _text(facts: Sequence[Fact], top: float, bottom: float) -> Iterator[Element]:
+    height = bottom - top - _GAP * len(facts)
+    size, blocks = fitted([fact.words for fact in facts], range(28, _SMALLEST - 1, -1), _ROOM, height)
+    top += (height - sum(map(len, blocks)) * line_height(size)) / 2 + _GAP
+    for fact, lines in zip(facts, blocks, strict=True):
+        yield from _lines(lines, WIDTH / 2, top, size, _INK, "italic" if fact.is_flavour else "")
+        top += len(lines) * line_height(size) + _GAP
+
+
+class _Chip(NamedTuple):
+    words: str
+    icon: str
+    colour: str
+
+    def width(self, size: int) -> float:
+        return min(width(self.words, size, True) + size * (1.9 if self.icon else 0.7), _ROOM)
+
+
+def _chip(fact: Fact, is_boxed: bool, address: Address) -> _Chip:
+    """An icon stands in for the unit of a number, and beside a word."""
+    icon = address(fact.look.picture) if fact.look.picture else ""
+    symbol = "" if icon else fact.look.symbol
+    words = f"{fact.value or fact.unit} {symbol}".strip() if icon or symbol else fact.words
+    return _Chip(" ".join(words.split()), icon, fact.look.colour if is_boxed else "")
+
+
+def _chips(facts: Sequence[Fact], is_boxed: bool, address: Address) -> tuple[list[Element], float]:
+    """In centred rows from the top down, and their height."""
+    chips = [_chip(fact, is_boxed, address) for fact in facts]
+    for size in range(24 if is_boxed else 20, _SMALLEST - 1, -1):
+        rows = _in_rows(chips, size)
+        step = 1.35 * size + _GAP
+        if len(rows) * step <= _MOST_FOR_CHIPS and all(chip.width(size) < _ROOM for chip in chips):
+            break
+    parts: list[Element] = []
+    for number, row in enumerate(rows):
+        x = (WIDTH + _GAP - sum(chip.width(size) + _GAP for chip in row)) / 2
+        for chip in row:
+            parts += _draw_chip(chip, x, number * step, size, is_boxed)
+            x += chip.width(size) + _GAP
+    return parts, len(rows) * step
+
+
+def _in_rows(chips: list[_Chip], size: int) -> list[list[_Chip]]:
+    rows: list[list[_Chip]] = []
+    for chip in chips:
+        if not rows or sum(one.width(size) + _GAP for one in rows[-1]) + chip.width(size) > _ROOM:
+            rows.append([])
+        rows[-1].append(chip)
+    return rows
+
+
+def _draw_chip(chip: _Chip, x: float, y: float, size: int, is_boxed: bool) -> Iterator[Element]:
+    whole = chip.width(size)
+    icon = 1.2 * size if chip.icon else 0
+    if is_boxed:
+        yield _box(x, y, whole, 1.35 * size, size / 3, _FILLS.get(chip.colour, _CHIP), "#8a8372")
+    _, (lines,) = fitted([chip.words], range(size, size + 1), whole - icon, line_height(size), True)
+    style = "bold" if is_boxed else "italic"
+    yield from _lines(lines, x + (whole - icon) / 2, y + 0.08 * size, size, _ink_on(chip.colour), style)
+    if chip.icon:
+        yield _image(chip.icon, x + whole - icon - 0.2 * size, y + 0.08 * size, icon, icon)
+
+
+def _moved(parts: list[Element], down: float) -> list[Element]:
+    return [Element("g", {"transform": f"translate(0 {down:.1f})"}, parts)] if parts else []
+
+
+def _ink_on(colour: str) -> str:
+    return "#ffffff" if colour in _DARK else _INK
+
+
+def _lines(lines: list[str], x: float, top: float, size: int, ink: str, style: str) -> Iterator[Element]:
+    styles = {"bold": {"font-weight": "bold"}, "italic": {"font-style": "italic"}}.get(style, {})
+    for number, line in enumerate(lines):
+        baseline = top + number * line_height(size) + 0.95 * size
+        place = {"x": round(x, 1), "y": round(baseline, 1), "font-size": size}
+        yield Element("text", {**place, "fill": ink, "unicode-bidi": "plaintext", **styles}, [line])
+
+
+def _frame(x: float, y: float, across: float, down: float) -> dict[str, float]:
+    return {"x": round(x, 1), "y": round(y, 1), "width": round(across, 1), "height": round(down, 1)}
+
+
+def _box(x: float, y: float, across: float, down: float, radius: float, fill: str, stroke: str = "none") -> Element:
+    return Element("rect", {**_frame(x, y, across, down), "rx": round(radius), "fill": fill, "stroke": stroke})
+
+
+def _image(href: str, x: float, y: float, across: float, down: float) -> Element:
+    return Element("image", {**_frame(x, y, across, down), "href": href})

@@ -1,0 +1,58 @@
+"""The rulebook's lists of cards: a table of their values, and their faces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from html import escape
+
+from rulespec.cards.album import Album
+from rulespec.cards.drawing import Element, as_markup, draw_face
+from rulespec.cards.faces import Catalogue, catalogue
+from rulespec.interface.game import Game
+from rulespec.language.naming import spaced
+from rulespec.rulebook.markup import inline, table
+from rulespec_interpreter.graph.things import Kind
+
+_MOST_COLUMNS = 7
+_MOST_COLUMNS_WITH_PROSE = 3
+
+
+def catalogues(game: Game) -> dict[Kind, Catalogue]:
+    return {kind: cards for kind in game.rules.graph.kinds if (cards := catalogue(game.rules, kind))}
+
+
+def card_lists(listed: dict[Kind, Catalogue]) -> Iterator[str]:
+    for kind, cards in listed.items():
+        yield f"### {inline(spaced(kind.plural).capitalize())}"
+        fits = len(cards.headings) <= (_MOST_COLUMNS_WITH_PROSE if cards.has_prose else _MOST_COLUMNS)
+        rows = (
+            [sort.face.name, str(sort.copies), *(sort.values if fits else [sort.face.summary])]
+            for sort in cards.sorts.values()
+        )
+        yield table(["Name", "Copies", *(cards.headings if fits else ["What it says"])], rows)
+
+
+def gallery(game: Game) -> str:
+    """HTML. A picture is written once, however many faces have it."""
+    album = Album(game.source)
+    page = ""
+    for kind, cards in catalogues(game).items():
+        if cards.has_faces:
+            page += f'<h2>The {escape(spaced(kind.plural))}</h2>\n<div class="faces">\n'
+            for sort in cards.sorts.values():
+                drawing = as_markup(_sharing_pictures(draw_face(sort.face, album.key)))
+                page += f"<figure>{drawing}<figcaption>× {sort.copies}</figcaption></figure>\n"
+            page += "</div>\n"
+    symbols = [_symbol(key, album.data_address(key)) for key in album.images]
+    return page + as_markup(Element("svg", {"width": 0, "height": 0}, symbols)) if symbols else page
+
+
+def _symbol(key: str, address: str) -> Element:
+    return Element("symbol", {"id": key}, [Element("image", {"href": address, "width": "100%", "height": "100%"})])
+
+
+def _sharing_pictures(element: Element) -> Element:
+    if element.tag == "image":
+        return Element("use", {**element.attributes, "href": f"#{element.attributes['href']}"})
+    children = [one if isinstance(one, str) else _sharing_pictures(one) for one in element.children]
+    return element._replace(children=children)
