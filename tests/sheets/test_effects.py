@@ -1,9 +1,12 @@
 """Code in rows: statements and formulas that stand in for a rule or a definition of the component."""
 
+import random
+
 import pytest
 from card_sheets import as_csv, as_ods, as_xlsx, write
 
 import rulespec
+from rulespec.language.checker import own_code
 
 RULES = """\
 players: 2
@@ -128,3 +131,30 @@ def test_a_thousand_cards_each_have_their_own_lines(tmp_path):
     rows = [["name", "effect"], *([f"c{number}", f"coins += {number}"] for number in range(1000))]
     game = rulespec.load(write(tmp_path, as_csv(rows), rules=RULES))
     assert [coins_after(game, f"c{number}") for number in (0, 1, 499, 500, 999)] == [0, 1, 499, 500, 999]
+
+
+def test_cells_that_differ_only_in_numbers_are_built_once_and_play_the_same(tmp_path, monkeypatch):
+    shapes = [
+        "coins += {0}",
+        "coins = max(0, coins - {0})",
+        "let extra = {0}; let base = {1}; coins += extra * 2 + base",
+        "let extra = {0}; let base = {1}; coins += base * 2 + extra",
+        "if coins mod 9 > {0}: coins += {1}",
+        "repeat {1} times: coins += random(1..{0})",
+        "active chooses some in 0..{1} of (c in table where c.cost is {0}); coins += count(some)",
+    ]
+    dice = random.Random(1)
+    cells = [dice.choice(shapes).format(dice.randint(1, 9), dice.randint(1, 3)) for _ in range(150)]
+    rows = [["name", "cost", "effect"], *([f"c{number}", number % 30, cell] for number, cell in enumerate(cells))]
+    path = write(tmp_path, as_csv(rows), rules=RULES)
+    merged = rulespec.load(path)
+    monkeypatch.setattr(own_code, "MOST_KEPT_APART", len(cells))
+    apart = rulespec.load(path)
+    assert 5 * len(merged.rules.graph.nodes()) < len(apart.rules.graph.nodes())
+    one, other = merged.start(), apart.start()
+    while one.actor is not None:
+        labels = list(map(str, one.choices()))
+        assert labels == list(map(str, other.choices()))
+        label = dice.choice(labels)
+        one, other = one.after(label), other.after(label)
+        assert one.view(None)["coins"] == other.view(None)["coins"]

@@ -53,6 +53,7 @@ class Context:
         }
         self.is_guessing = False  # at the type of a definition that calls itself, so a mistake may be the guess's
         self.phrases = 0
+        self.most_phrases = MOST_PHRASES
 
     @contextmanager
     def catching(self) -> Iterator[None]:
@@ -62,8 +63,8 @@ class Context:
 
     def spend(self, at: Span) -> None:
         self.phrases += 1
-        if self.phrases > MOST_PHRASES:
-            raise limits.TooLarge("words, once every definition is written out where it is used", MOST_PHRASES, at)
+        if self.phrases > self.most_phrases:
+            raise limits.TooLarge("words, once every definition is written out where it is used", self.most_phrases, at)
 
     def active_player(self, at: Span) -> Expr:
         return self.active.of(None, at)

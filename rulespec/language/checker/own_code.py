@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Hashable
 
 from rulespec.errors import UsageError
 from rulespec.language import cells, tree
@@ -14,13 +15,19 @@ from rulespec.language.document import Scalar
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported
 from rulespec.language.rows import Cell, GivenCell, Rows
+from rulespec.language.templates import Template
 from rulespec_interpreter.graph.expressions import Expr, Op, choose, const, test
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.things import NUMBER, TRUTH, Kind, Type, set_of, things
 
+# Up to so many different cells are each built, so that a fault in play points at its very row.
+MOST_KEPT_APART = 64
+_WORDS_FOR_A_ROW = 200  # with code in it, on top of what any game may have
+
 
 def declare_code_columns(context: Context, rows: Rows, kind: Kind, sources: list[int]) -> None:
     """`sources` has the row of each thing."""
+    context.most_phrases += _WORDS_FOR_A_ROW * sum(not rows.code.keys().isdisjoint(row.cells) for row in rows.rows)
     for column, entry in rows.code_entries.items():
         numbers: dict[Scalar, int] = {}
         cases = []
@@ -43,10 +50,6 @@ def with_own_code(context: Context, rule: Rule) -> Expr:
     return const(set_of(one for one, case in enumerate(column.cases if column else ()) if case), things(rule.owner))
 
 
-def _case_of(column: CodeColumn, scope: Scope, at: Span) -> Expr:
-    return _looked_up(column, scope, NUMBER, column.cases, at)
-
-
 def _looked_up(column: CodeColumn, scope: Scope, type: Type, values: tuple[int, ...], at: Span) -> Expr:
     return Expr(Op.LOOKUP, type, scope.given[column.kind.name], data=("row", values), at=at)
 
@@ -65,7 +68,9 @@ def own_statements(
     Those of a row with no copies are checked, and then left out.
     """
     bodies = [usual, *(check(_typed(cell), scope) for cell in column.cells)]
-    case = _case_of(column, scope, at)
+    if len(set(column.cases)) > MOST_KEPT_APART:
+        column, bodies = _with_similar_ones_merged(column, bodies, scope, at)
+    case = _looked_up(column, scope, NUMBER, column.cases, at)
 
     def among(cases: list[int]) -> tree.Block:
         half = len(cases) // 2
@@ -75,6 +80,33 @@ def own_statements(
         return [tree.If([tree.Arm(is_early, among(cases[:half])), tree.Arm(None, among(cases[half:]))])]
 
     return among(sorted(set(column.cases)))
+
+
+def _with_similar_ones_merged(
+    column: CodeColumn, bodies: list[tree.Block], scope: Scope, at: Span
+) -> tuple[CodeColumn, list[tree.Block]]:
+    """Of the cells that differ only in their numbers, the first stands for all, and looks those numbers up."""
+    parameters = [value.data for value in scope.given.values()]
+    templates = {case: Template(bodies[case], parameters) for case in sorted(set(column.cases))}
+    groups: dict[Hashable, list[int]] = defaultdict(list)
+    for case, template in templates.items():
+        groups[template.shape].append(case)
+
+    def table(numbers: dict[int, int]) -> Expr | None:
+        lowest = min(numbers.values())
+        if lowest == max(numbers.values()):
+            return None
+        return _looked_up(column, scope, NUMBER, tuple(numbers.get(case, lowest) for case in column.cases), at)
+
+    merged = []
+    for group in groups.values():
+        first = templates[group[0]]
+        numbers = (
+            {case: templates[case].numbers[position] for case in group} for position in range(len(first.numbers))
+        )
+        merged.append(first.filled(map(table, numbers)))
+    renumbered = {case: number for number, group in enumerate(groups.values()) for case in group}
+    return column._replace(cases=tuple(renumbered[case] for case in column.cases)), merged
 
 
 def own_value(context: Context, column: CodeColumn, usual: Expr, scope: Scope, at: Span) -> Expr:
