@@ -55,3 +55,10 @@ def test_a_refusal_names_its_cause(arguments, cause, tmp_path, capsys):
     assert run(["new", *arguments]) == 2
     assert cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_a_copy_has_a_sheet_of_its_own(tmp_path):
+    assert run(["new", "deck_builder", "town"]) == 0
+    sheet = tmp_path / "town.csv"
+    sheet.write_text(sheet.read_text(encoding="utf-8").replace("Sawyer", "Cooper"), encoding="utf-8")
+    assert "Cooper" in rulespec.load("town.yaml").start().view(None)["supply"]

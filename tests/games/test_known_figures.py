@@ -65,3 +65,30 @@ def test_snakes_and_ladders_takes_39_225_turns_alone():
 @pytest.mark.parametrize("seat", [0, 1])
 def test_a_kuhn_poker_player_decides_from_six_views(seat):
     assert len({state.view(seat) for paths in every_layer("kuhn_poker") for state in paths if state.actor == seat}) == 6
+
+
+ONLY_MONEY = """\
+extends: deck_builder
+define:
+  wanted: most(c.cost for c in supply within {shilling, guinea, manor} where c.cost <= purse)
+rules:
+  shop:
+    actions:
+      buy: {pick: card in wanted}
+      finish: {when: otherwise}
+"""
+
+
+def test_the_deck_builder_plays_as_other_simulators_do_when_both_buy_only_money(rules_file):
+    """pyminion 0.4.0 agrees with these figures."""
+    found = rulespec.report(rulespec.load(rules_file(ONLY_MONEY)), games=10_000, bots="random").data
+    assert found["wins_by_seat"] == pytest.approx([0.244, 0.423], abs=0.015)
+    assert found["mean_turns"] == pytest.approx(34.21, abs=0.1)
+
+
+@pytest.mark.parametrize("market", ["first", "second", "third", "mixed"])
+def test_each_market_of_the_deck_builder_has_ten_piles_beside_the_basic_seven(market):
+    state = rulespec.load("deck_builder", options={"market": market}).start()
+    while state.actor == rulespec.CHANCE:
+        state = state.after(state.choices()[0])
+    assert len(set(state.view(None)["supply"])) == 17
