@@ -191,3 +191,4 @@ progress: 4 * player.score + 3 * count(player.workshops) + player.tokens
 look:
   abroad: {shape: hidden}
   passes: {shape: hidden}
+  points: ★

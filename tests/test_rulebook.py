@@ -148,10 +148,10 @@ def test_every_game_has_a_rulebook_and_play_keeps_to_its_chart(name):
     assert ElementTree.fromstring(as_svg(steps)).findall("{*}rect")[len(steps) - 1] is not None
     assert as_dot(steps).count(" -> ") == as_mermaid(steps).count(" -->") >= len(steps) - 1
 
-    def pauses_after(positions):
+    def pauses_after(positions, seen=frozenset()):
         targets = {target for position in positions for way in steps[position].ways for target in way.to}
         passed = {target for target in targets if steps[target].sort in ("turn", "test")}
-        return targets - passed | (pauses_after(passed) if passed else set())
+        return targets - passed | (pauses_after(passed, seen | passed) if passed - seen else set())
 
     state, here = game.start(), {0}
     for _ in range(300):

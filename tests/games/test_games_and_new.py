@@ -49,7 +49,11 @@ def test_nothing_is_overwritten(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["harts"], "Did you mean `hearts`?"), (["mine.yaml"], "`pig`"), (["pig", "no/such.yaml"], "cannot be written")],
+    [
+        (["harts"], "Did you mean `hearts`?"),
+        (["mine.yaml"], "GAME FILE"),
+        (["pig", "no/such.yaml"], "cannot be written"),
+    ],
 )
 def test_a_refusal_names_its_cause(arguments, cause, tmp_path, capsys):
     assert run(["new", *arguments]) == 2
