@@ -59,10 +59,12 @@ def draw_face(face: Face, address: Address) -> Element:
         chips, height = _chips(facts, is_boxed, address)
         parts += _moved(chips, top)
         top += height
-    chips, height = _chips(face.footer, True, address)
-    bottom = HEIGHT - _GAP - height
+    href = address(face.picture) if face.picture else ""
+    spare = 0 if href or face.text else HEIGHT - _GAP - top  # the numbers are then what the card is about
+    chips, height = _chips(face.footer, True, address, spare)
+    bottom = HEIGHT - _GAP - max(height, (height + spare) / 2)
     parts += _moved(chips, bottom)
-    if face.picture and (href := address(face.picture)):
+    if href:
         is_wordy = sum(len(fact.words) for fact in face.text) > 100
         height = (bottom - top - _GAP) * (0.4 if is_wordy else 0.55 if face.text else 1)
         parts.append(_image(href, _MARGIN, top, _ROOM, height))
@@ -126,13 +128,13 @@ def _chip(fact: Fact, is_boxed: bool, address: Address) -> _Chip:
     return _Chip(" ".join(words.split()), icon, fact.look.colour if is_boxed else "")
 
 
-def _chips(facts: Sequence[Fact], is_boxed: bool, address: Address) -> tuple[list[Element], float]:
+def _chips(facts: Sequence[Fact], is_boxed: bool, address: Address, spare: float = 0) -> tuple[list[Element], float]:
     """In centred rows from the top down, and their height."""
     chips = [_chip(fact, is_boxed, address) for fact in facts]
-    for size in range(24 if is_boxed else 20, _SMALLEST - 1, -1):
+    for size in range(36 if spare else 24 if is_boxed else 22, _SMALLEST - 1, -1):
         rows = _in_rows(chips, size)
         step = 1.35 * size + _GAP
-        if len(rows) * step <= _MOST_FOR_CHIPS and all(chip.width(size) < _ROOM for chip in chips):
+        if len(rows) * step <= (spare or _MOST_FOR_CHIPS) and all(chip.width(size) < _ROOM for chip in chips):
             break
     parts: list[Element] = []
     for number, row in enumerate(rows):

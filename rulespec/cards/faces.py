@@ -29,13 +29,13 @@ class Fact:
     unit: str = ""
     look: Look = field(default_factory=Look)
     is_flavour: bool = False
-    is_whole_column: bool = False  # so that its place can stand for its unit
+    is_whole_column: bool = False  # so that the unit is a heading
 
     @property
     def words(self) -> str:
-        is_counted = self.value.lstrip("+-").isdigit() or self.value == VARIES
-        parts = (self.value, self.unit) if is_counted else (self.unit, self.value)
-        return (" " if is_counted else ": ").join(filter(None, parts))
+        is_number = cells.looks_numeric(self.value) or self.value == VARIES
+        parts = (self.unit, self.value) if self.is_whole_column else (self.value, self.unit)
+        return (" " if is_number else ": ").join(filter(None, parts))
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def catalogue(rules: Rules, kind: Kind) -> Catalogue | None:
     rows = rules.rows.get(kind.name)
     if rows is None and (kind.role is not Role.COMPONENT or "name" not in kind.attributes):
         return None
-    sources = rows.sources if rows else list(kind.first_copies)
+    sources = rows.sources if rows else _designs(kind)
     columns = list(shown_columns(rows, kind, own_look) if rows else _attribute_columns(kind))
     columns += _table_columns(rules, kind, sources, len(rows.rows) if rows else kind.size, columns)
     things = {row: thing for thing, row in enumerate(sources)}
@@ -87,6 +87,8 @@ def catalogue(rules: Rules, kind: Kind) -> Catalogue | None:
     sorts = {}
     for row, copies in Counter(sources).items():
         title = kind.names[things[row]]
+        if title != kind.names[sources.index(row)]:  # copies with state of their own are numbered
+            title = title.rpartition(" ")[0]
         name = rows.name_of(rows.rows[row]) if rows else title
         quoted = rows.quoted_in(rows.rows[row], (one.name for one in columns)) if rows else set()
         idle = {one.name for one in columns if one.name in seldom_used and one.texts[row] == "0"}
@@ -104,6 +106,13 @@ def catalogue(rules: Rules, kind: Kind) -> Catalogue | None:
     has_prose = any(one.zone == "text" for one in columns)
     has_faces = says_more and (not are_playing_cards or has_prose or bool(placed))
     return Catalogue(tuple(one.heading for one in columns), sorts, sources, has_faces, has_prose)
+
+
+def _designs(kind: Kind) -> list[int]:
+    """For each thing, the first with the same attributes."""
+    rows = list(zip(*(attribute.values for attribute in kind.attributes.values()), strict=True))
+    firsts: dict[tuple[int, ...], int] = {}
+    return [firsts.setdefault(row, thing) for thing, row in enumerate(rows)]
 
 
 def _attribute_columns(kind: Kind) -> Iterator[Column]:
@@ -155,8 +164,6 @@ def _face(name: str, columns: list[Column], row: int, looks: dict[str, Look]) ->
 def _in_words(column: Column, facts: list[Fact]) -> str:
     if column.holds is Holds.AMOUNTS:
         return f"{column.heading} {', '.join(fact.words for fact in facts if fact.value)}"
-    if column.holds is Holds.NUMBER:
-        return f"{column.heading} {facts[0].value}"
     return ", ".join(fact.words for fact in facts)
 
 

@@ -65,8 +65,8 @@ class _Book:
                 block for rule in rules.values() for block in (f"### {_title(rule.name)}", *self._rule(rule))
             ],
             "The end of the game": self._endings(),
-            "Terms": [bullets(self._terms())],
             "Tables": list(self._tables()),
+            "Terms": [bullets(self._terms())],
             "List of components": list(card_lists(self.catalogues)),
             "Options": [self._options()],
             "Other variants": [bullets(self._variant(name) for name in self._other_variants())],
@@ -206,6 +206,7 @@ class _Book:
 
     def _value_in_a_table(self, row: Entry) -> str:
         words = one_line(row.value)
+        self.quoted.update(re.findall(r"\w+", words))
         return as_typed(self.game.options.get(words, words))
 
     def _code_of(self, keys: Mapping) -> list[str]:

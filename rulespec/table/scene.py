@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -44,6 +45,7 @@ class Piece:
     face: str = ""  # what a die shows, where the die has a name of its own
     card: Face | None = field(default=None, compare=False)
     sort: str = ""  # names its `card`, and is the same for all its copies
+    counters: tuple[str, ...] = ()  # the state that lies on its `card`, such as "damage 2"
 
     @property
     def label(self) -> str:
@@ -58,6 +60,12 @@ class Piece:
             case "square" if len(self.name) <= _MOST_LETTERS_ON_A_SQUARE:
                 return self.name
         return self.caption or self.mark
+
+    @property
+    def copy_number(self) -> str:
+        """What its name says and its face does not, where copies are told apart."""
+        found = self.card and re.match(rf"{re.escape(self.card.name)} (\d+)", self.name)
+        return found[1] if found else ""
 
     @property
     def pips(self) -> int:

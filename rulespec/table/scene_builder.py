@@ -96,10 +96,11 @@ class SceneBuilder:
                     if not _is_blank(store, value):
                         cell.heaps.append(self._on_a_cell(store, self._plan.layers[store][0], heap, value))
             elif not self._by_pairs(store, owner, heaps, seen, boards, players) and not self._is_face_value(store):
+                lists_blanks = owner.size <= _MOST_PARTS and (isinstance(store, Fact) or not self._has_counters(owner))
                 shown = [
                     n
                     for n, value in enumerate(seen)
-                    if owner.size <= _MOST_PARTS or (value is not None and not _is_blank(store, value))
+                    if lists_blanks or (value is not None and not _is_blank(store, value))
                 ]
                 if isinstance(store, Fact):
                     shown = _one_of_each_sort(owner, shown, seen)
@@ -110,7 +111,46 @@ class SceneBuilder:
                 area = shared.setdefault(owner, Area(spaced(owner.plural).capitalize()))
                 area.heaps.append(Heap(spaced(store.name), about=store.about, parts=parts))
         shared[None].heaps += self._named_values(view)
-        return Scene([*boards.values(), *tracks], players, [area for area in shared.values() if area.heaps])
+        scene = Scene([*boards.values(), *tracks], players, list(shared.values()))
+        for owner, area in shared.items():
+            if owner and self._has_counters(owner):
+                self._leave_out_counters(scene, owner, area, view)
+        scene.shared = [area for area in scene.shared if area.heaps]
+        return scene
+
+    def _has_counters(self, kind: Kind) -> bool:
+        """On a board, a card is only a mark, with no room for them."""
+        is_on_a_board = any(holder.owner and holder.owner.board for holder in kind.holders)
+        pieces = self.looks.pieces(kind) if kind.holders and not is_on_a_board else []
+        return any(piece.card and piece.shape == "card" for piece in pieces[:1])
+
+    def _counters(self, kind: Kind, component: int, view: View) -> dict[str, str]:
+        """What lies on a card, by the title of its entry. If copies look alike, it must be the same on them all."""
+        copies = next(sort for sort in kind.sorts if sort >> component & 1) if kind.has_copies else 1 << component
+        counters = {}
+        for store in self._stores:
+            if store.owner is not kind or isinstance(store, Holder):
+                continue
+            seen = view.seen(store)
+            value, *others = {seen[copy] for copy in members(copies)}
+            type = type_of(store)
+            title = spaced(store.name)
+            if not others and isinstance(value, int) and not type.is_set and not _is_blank(store, value):
+                counters[title] = title if type.form is Form.TRUTH else f"{title} {self._name(type, value)}"
+        return counters
+
+    def _with_counters(self, piece: Piece, kind: Kind, component: int, view: View) -> Piece:
+        counters = tuple(self._counters(kind, component, view).values())
+        return replace(piece, counters=counters, name=f"{piece.name} ({', '.join(counters)})") if counters else piece
+
+    def _leave_out_counters(self, scene: Scene, kind: Kind, area: Area, view: View) -> None:
+        """What is drawn on a card is not listed again."""
+        in_sight = {piece.id.partition("@")[0] for piece in scene.pieces() if piece.counters}
+        things = [thing for thing, first in enumerate(kind.first_copies) if thing_id(kind, first) in in_sight]
+        drawn = {(title, thing_id(kind, thing)) for thing in things for title in self._counters(kind, thing, view)}
+        for heap in area.heaps:
+            heap.parts = [part for part in heap.parts if (heap.title, part.id) not in drawn]
+        area.heaps = [heap for heap in area.heaps if heap.parts]
 
     def _by_pairs(
         self,
@@ -164,10 +204,14 @@ class SceneBuilder:
         kind = store.owner
         if not isinstance(store, Variable) or not kind or not kind.holders or kind.first_copies != (*range(kind.size),):
             return False
+        if self._has_counters(kind):
+            return False
         return store.type.form is Form.NUMBER and [other for other in self._stores if other.owner is kind] == [store]
 
     def _with_face_value(self, piece: Piece, kind: Kind, component: int, view: View) -> Piece:
         store = next((store for store in self._stores if store.owner is kind), None)
+        if store and self._has_counters(kind):
+            return self._with_counters(piece, kind, component, view)
         if store is None or not self._is_face_value(store):
             return piece
         value = view.seen(store)[component]

@@ -24,7 +24,8 @@ _MOST_LINES = 500
 
 def _fields(part: object) -> Message:
     if isinstance(part, Piece):
-        return {**vars(part), "label": part.label, "pips": part.pips, "card": part.card is not None}
+        drawn = {"label": part.label, "pips": part.pips, "copy_number": part.copy_number}
+        return {**vars(part), **drawn, "card": part.card is not None}
     return vars(part)
 
 

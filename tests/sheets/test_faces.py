@@ -134,6 +134,18 @@ def test_a_seat_gets_no_face_that_is_hidden_from_it(tmp_path):
         assert ("Hush" in sent) == (seat == 0)
 
 
+def test_state_lies_on_a_card_that_is_in_sight_and_numbered_copies_share_a_face(tmp_path):
+    setup = "setup: |\n    move first(cards) to first(players).hand\n    for c in cards where c.gold > 0: c.damage = 2"
+    rules = RULES.replace("state:", "state:\n  card.damage: 0..9")
+    game = load(tmp_path, rules=rules.replace("setup: move secret to first(players).hand", setup))
+    owner, other = (position(game.start(), seat, 200).plain for seat in (0, 1))
+    assert "hand: Penny 1 (damage 2)" in owner
+    assert "damage:" not in owner
+    assert "supply: Penny 2 (damage 2), Penny 3 (damage 2), Bridge (damage 2), Secret" in other
+    assert other.endswith("damage: Penny\N{NO-BREAK SPACE}1=2")
+    assert "| Penny | 3 |" in rulebook(game)
+
+
 def test_playing_cards_have_no_faces(tmp_path):
     rules = (
         RULES.replace("cards.csv", 'cards.csv, label: "{rank}{suit}"').replace("secret", "cards").replace("c.text", "c")
@@ -170,7 +182,9 @@ def test_the_rulebook_lists_cards_and_tables_and_a_definition_is_shown_once_for_
     book = rulebook(game)
     assert "| Name | Copies | Points |\n| --- | --- | --- |\n| mine | 5 | 1 |\n| mill | 1 | 7 |" in book
     assert "| Size | Bonus |\n| --- | --- |\n| 1 | 0 |\n| 2 | 4 |\n| otherwise | 9 |" in book
-    assert "worth: mine=1, mill=7" in position(game.start(), 0).plain
+    assert "row: mine (worth 1) ×5, mill (worth 7)" in position(game.start(), 0).plain
+    unseen = load(tmp_path, rules=BY_TABLES + "look: {row: {shape: hidden}}")
+    assert "worth: mine=1, mill=7" in position(unseen.start(), 0).plain
 
 
 def test_the_page_has_faces_and_pictures_but_a_saved_game_reads_none(tmp_path):

@@ -20,7 +20,12 @@ export function drawCard(piece, copies) {
     "span",
     { class: "faced", "data-id": piece.id || null, "data-sort": piece.sort, tabindex: 0 },
     build(faces[piece.sort]),
-    copies > 1 && html("span", { class: "copies" }, `×${copies}`),
+    html(
+      "span",
+      { class: "counters" },
+      copies > 1 ? html("span", {}, `×${copies}`) : piece.copy_number && html("span", {}, `no. ${piece.copy_number}`),
+      piece.counters.map((counter) => html("span", { class: "counter" }, counter)),
+    ),
   );
 }
 

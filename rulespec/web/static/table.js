@@ -13,11 +13,13 @@ const MOST_UNFOLDED_FACES = 30; // enough for a supply
 const unfolded = new Set(); // the titles of the large heaps that the reader has opened
 
 // Among many pieces, or cards with faces, copies that lie side by side are drawn once, with their number.
-function runsOf(pieces) {
+function runsOf({ pieces, shape }) {
+  const isSupply = shape === "bag" && pieces.length > MOST_UNFOLDED_FACES;
   const runs = [];
   for (const piece of pieces) {
     const last = runs.at(-1)?.[0];
-    const isCopy = last?.id === piece.id && last.name === piece.name;
+    const isLikeInAllButNumber = piece.card && last?.sort === piece.sort && `${last.counters}` === `${piece.counters}`;
+    const isCopy = (last?.id === piece.id && last.name === piece.name) || (isSupply && isLikeInAllButNumber);
     if (isCopy && (piece.card || pieces.length > MOST_AT_FULL_SIZE)) runs.at(-1)[1] += 1;
     else runs.push([piece, 1]);
   }
@@ -37,7 +39,7 @@ function drawHeap(heap, isMine = false) {
   const count = heap.pieces.length + heap.face_down;
   const isCrowded = !isMine && heap.pieces.length > MOST_AT_FULL_SIZE;
   const order = heap.shape === "pile" && heap.pieces.length > 1 ? ", top last" : "";
-  const alike = runsOf(heap.pieces);
+  const alike = runsOf(heap);
   const isPile = heap.shape === "pile";
   const hasFaces = heap.pieces.some((piece) => piece.card);
   const most = !hasFaces ? MOST_UNFOLDED : isPile ? MOST_UNFOLDED_IN_A_PILE : MOST_UNFOLDED_FACES;
