@@ -15,7 +15,7 @@ from rulespec.language.naming import name_value
 from rulespec.language.rows import VARIES, folded
 from rulespec_interpreter.graph.expressions import Formula
 from rulespec_interpreter.graph.faults import Fault
-from rulespec_interpreter.graph.things import Form, Kind, Role
+from rulespec_interpreter.graph.things import NONE, Form, Kind, Role
 from rulespec_interpreter.lowering.values import fixed_query
 
 _PLAYING_CARD = re.compile(r".{1,2}[♠-♧]\ufe0f?|joker", re.IGNORECASE)
@@ -118,7 +118,9 @@ def _designs(kind: Kind) -> list[int]:
 def _attribute_columns(kind: Kind) -> Iterator[Column]:
     for name, attribute in kind.attributes.items():
         if name != "name":
-            yield plain_column(name, [name_value(attribute.type, value) for value in attribute.values])
+            absent = NONE if attribute.type.form is Form.THING else None
+            texts = ["" if one == absent else name_value(attribute.type, one) for one in attribute.values]
+            yield plain_column(name, texts)
 
 
 def _table_columns(rules: Rules, kind: Kind, sources: list[int], size: int, others: list[Column]) -> list[Column]:
@@ -132,7 +134,8 @@ def _table_columns(rules: Rules, kind: Kind, sources: list[int], size: int, othe
             texts = [""] * size
             look_up = _table(formula)
             for row, thing in {row: thing for thing, row in enumerate(sources)}.items():
-                texts[row] = look_up(names.values[thing] if names and is_about_names else thing)
+                subject = names.values[thing] if names and is_about_names else thing
+                texts[row] = "" if subject == NONE else look_up(subject)
             columns.append(plain_column(name, texts))
     return [one for one in columns if one.name not in {other.name for other in others}]
 

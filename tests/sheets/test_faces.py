@@ -234,3 +234,15 @@ def test_new_copies_the_pictures_and_overwrites_none(tmp_path, monkeypatch, caps
     (tmp_path / "art/bridge.png").write_bytes(b"my own")
     assert run(["new", "game", "third"]) != 0
     assert (tmp_path / "art/bridge.png").read_bytes() == b"my own"
+
+
+def test_an_odd_card_shows_nothing_of_the_others(rules_file):
+    text = """
+players: 1
+components: {card: {name: [scout, guard], side: [north], label: "{name}", plus: {joker: 1}}}
+define: {name.power: {scout: 1, guard: 2}}
+rules: {turn: {pick: c in cards - joker where c.name.power > 0}}
+end: {over: {when: yes, winner: active}}
+"""
+    drawn = faces(rulespec.load(rules_file(text)))
+    assert [name for name, face in drawn.items() if not face.summary] == ["joker"]
