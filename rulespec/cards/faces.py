@@ -82,7 +82,7 @@ def catalogue(rules: Rules, kind: Kind) -> Catalogue | None:
     columns = list(shown_columns(rows, kind, own_look) if rows else _attribute_columns(kind))
     columns += _table_columns(rules, kind, sources, len(rows.rows) if rows else kind.size, columns)
     things = {row: thing for thing, row in enumerate(sources)}
-    seldom_used = {one.name for one in columns if 2 * sum(one.texts[row] in ("", "0") for row in things) >= len(things)}
+    seldom_used = {one.name for one in columns if 2 * one.texts.count("0") >= sum(map(bool, one.texts))}
     placed = dict(own_look.face)
     sorts = {}
     for row, copies in Counter(sources).items():

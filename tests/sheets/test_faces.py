@@ -104,6 +104,11 @@ def test_of_code_a_face_has_only_the_plain_numbers(tmp_path):
     ]
 
 
+def test_a_zero_is_shown_where_it_is_unusual(tmp_path):
+    sheet = "name,attack,points,text\nSecret,0,0,\nImp,1,0,\nOx,2,1,\nZap,,0,\nHex,,0,\n"
+    assert [face.summary for face in faces(load(tmp_path, sheet)).values()][:2] == ["Attack 0", "Attack 1"]
+
+
 def test_amounts_in_several_columns_are_one_cost(tmp_path):
     sheet = "name,cost red,cost blue,points,text\nSecret,2,1,4,Pay {cost(red)} less.\n"
     rules = RULES.replace("c in supply", "c in supply where c.cost(red) > 0") + "kinds: {gem: [red, blue]}"

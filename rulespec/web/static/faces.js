@@ -7,7 +7,7 @@ const GAP_PX = 10;
 
 let faces = {};
 let timer = 0;
-let wasLongPress = false;
+let isOnlyLooking = false;
 
 const build = (part) => (typeof part === "string" ? part : svg(part[0], part[1], part[2].map(build)));
 
@@ -58,19 +58,19 @@ addEventListener("pointercancel", closeLarge);
 addEventListener("pointerup", () => clearTimeout(timer));
 addEventListener("pointerdown", (event) => {
   const card = cardAt(event);
+  isOnlyLooking = event.pointerType !== "mouse" && !byId("large").hidden;
   closeLarge();
-  wasLongPress = false;
   if (!card || event.pointerType === "mouse") return;
   timer = setTimeout(() => {
-    wasLongPress = true;
+    isOnlyLooking = true;
     openLarge(card);
   }, LONG_PRESS_MS);
 });
 addEventListener("contextmenu", (event) => event.pointerType !== "mouse" && cardAt(event) && event.preventDefault());
 
-// To look at a card is not to play it.
+// Neither the press that opens a card nor the tap that closes it plays anything.
 function onClick(event) {
-  if (wasLongPress) event.stopImmediatePropagation();
-  wasLongPress = false;
+  if (isOnlyLooking) event.stopImmediatePropagation();
+  isOnlyLooking = false;
 }
 addEventListener("click", onClick, { capture: true });
