@@ -82,7 +82,8 @@ def row_form(component: Entry) -> Mapping | None:
     if _is_list_of_rows(keys.get("rows")):
         return keys
     named = [entry for entry in keys if entry.name not in KEYS]
-    if not named or not all(_has_keys(entry.value) for entry in named):
+    filled = [entry.value for entry in named if not isinstance(entry.value, Mapping) or entry.value.entries]
+    if not filled or not all(map(_has_keys, filled)):
         return None
     rows = Entry(implied("rows", component.key), Sequence(tuple(map(_with_its_name, named)), keys.at))
     return keys.with_entries([*(entry for entry in keys if entry.name in KEYS), rows])
@@ -136,7 +137,6 @@ class Rows:
     def __init__(self, component: str, keys: Mapping, document: Mapping) -> None:
         self.component, self.keys = component, keys
         self.code_entries = code_entries(document, component)
-        self._signatures = {folded(one.key.words.partition(".")[2]): name for name, one in self.code_entries.items()}
         self.headings: dict[str, Scalar] = {}  # by folded name
         self.repeated: dict[str, Scalar] = {}  # the second heading of that name
         self.rows = [self._read(item) for item in listed_rows(keys)]
@@ -179,7 +179,8 @@ class Rows:
 
     def _code_column(self, heading: str) -> str | None:
         """Its heading can repeat the parameters, as a reminder: `On gain (gained)`."""
-        return self._signatures.get(folded(heading))
+        column = folded(heading.partition("(")[0])
+        return column if column in self.code_entries else None
 
     def _cell(self, column: str, item: Item) -> Scalar:
         return scalar(item) if column in self.code_entries and is_code(item) else _as_cell(item)

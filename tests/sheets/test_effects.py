@@ -6,6 +6,7 @@ import pytest
 from card_sheets import as_csv, as_ods, as_xlsx, write
 
 import rulespec
+from rulespec.cli.main import run
 from rulespec.language.checker import own_code
 
 RULES = """\
@@ -158,3 +159,10 @@ def test_cells_that_differ_only_in_numbers_are_built_once_and_play_the_same(tmp_
         label = dice.choice(labels)
         one, other = one.after(label), other.after(label)
         assert one.view(None)["coins"] == other.view(None)["coins"]
+
+
+def test_a_misspelt_or_repeated_heading_is_reported(tmp_path, capsys):
+    run(["check", str(write(tmp_path, with_cell(0, 3, "On gian"), rules=RULES)), "--time", "0.1"])
+    assert "Should the column `On gian` be headed `on_gain`?" in capsys.readouterr().out
+    repeated = errors(write(tmp_path, with_cell(0, 3, "effect"), rules=RULES))
+    assert "repeated-column" in [error.code for error in repeated]

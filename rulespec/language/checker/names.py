@@ -50,6 +50,7 @@ class CodeColumn(NamedTuple):
     """What things have in place of a rule or a definition of their kind."""
 
     kind: Kind
+    name: str
     cells: list[Scalar]
     cases: tuple[int, ...]  # for each thing: which cell, from 1, or 0 if it has none
 

@@ -13,7 +13,7 @@ from rulespec.language.checker.context import Context
 from rulespec.language.checker.fields import field_names
 from rulespec.language.checker.functions import FUNCTIONS
 from rulespec.language.checker.names import Rule
-from rulespec.language.checker.own_code import with_own_code
+from rulespec.language.checker.own_code import is_blank_rule, with_own_code
 from rulespec.language.checker.scope import Phase, Scope, Situation
 from rulespec.language.document import Entry, expanded
 from rulespec.language.fragments import parameters_of
@@ -24,7 +24,7 @@ from rulespec.language.syntax import Phrase, Statement, Syntax
 from rulespec.language.tokens import is_name
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, combine, contents, test, use
 from rulespec_interpreter.graph.span import Span
-from rulespec_interpreter.graph.things import Form, Kind, Type, thing
+from rulespec_interpreter.graph.things import NUMBER, Form, Kind, Type, thing
 
 # For each statement, which of its parts are places.
 _PLACE_PARTS = {Syntax.MOVE: [1], Syntax.MOVE_UNDER: [1], Syntax.DRAW: [1, 2], Syntax.SWAP: [0, 1], Syntax.SHUFFLE: [0]}
@@ -120,6 +120,7 @@ class Procedures:
         rule = self._rule_of(subject.type, callee)
         call = Phrase(Syntax.CALL, phrase.parts[1:], phrase.at)
         if not subject.type.is_set:
+            _require_some(subject, callee.word, phrase.at, scope)
             return self._call(rule, [subject], call, scope)
         member = Local("", subject.type.member)
         return self._for_each(rule, subject, member, self._call(rule, [use(member)], call, scope), scope)
@@ -150,7 +151,7 @@ class Procedures:
             call.arguments[position] = use(kept.local)
         is_still_there = tree.Deferred([], test(Op.MEMBER, use(member), among))
         body: tree.Block = [tree.If([tree.Arm(is_still_there, [call])]) if among.reads_state else call]
-        if _is_blank(rule):
+        if is_blank_rule(rule.entry):
             among = combine(Op.WITHIN, among, with_own_code(self.context, rule))
         return tree.For(body, call.at, member, among, is_between_turns=is_between_turns(self.context, member, scope))
 
@@ -206,16 +207,18 @@ class Procedures:
                 yield from (argument for name, argument in arguments.items() if name in self.place_parameters(callee))
 
 
+def _require_some(subject: Expr, name: str, at: Span, scope: Scope) -> None:
+    """Reads a field of it, so that none is a fault at the call and not somewhere inside the rule."""
+    assert scope.pauses is not None
+    field = Expr(Op.LOOKUP, NUMBER, subject, data=(name, (0,) * subject.type.of.size), at=at)
+    scope.pauses.append(tree.Let(Local("", NUMBER), field))
+
+
 def _fitted(parameter: Local, value: Expr, at: Span) -> Expr:
     """For a rule that calls itself. If it was first given `none` or `{}`, this says of what kind."""
     if parameter.type.kind is None and value.type.form is parameter.type.form:
         parameter.type = value.type
     return coerce(value, parameter.type, at)
-
-
-def _is_blank(rule: Rule) -> bool:
-    keys = expanded(rule.entry, "do")
-    return all(entry.name == "about" or keys.get(entry.name) is None for entry in keys)
 
 
 def _statements_of(context: Context, rule: Rule) -> list[Statement]:

@@ -58,6 +58,10 @@ MESSAGES = {
         "It can be `number`, `yes or no`, `text`, `value`, `set`, a kind, `set of KINDS` or `amount of KINDS`.",
     ),
     "bad-cell": ("{where} has `{words}`, which is not {wanted}.", ""),
+    "no-code-column": (
+        "This rule does nothing, as it has no lines and no column is headed `{name}`.",
+        "Add that column, or write `{name}:` and its lines under the name of a {component}.",
+    ),
     "rule-owner": (
         "A rule with a dot belongs to a kind, and `{owner}` is not the name of one.",
         "Write `card.{name}:` here. What one card does goes in its row, or under its name in `components`.",
@@ -69,4 +73,4 @@ MESSAGES = {
     ),
 }
 
-WARNINGS = frozenset({"picture", "parallel-lists"})
+WARNINGS = frozenset({"no-code-column", "picture", "parallel-lists"})
