@@ -29,7 +29,7 @@ class Template:
     def __init__(self, block: tree.Block, parameters: Iterable[Local]) -> None:
         self.block = block
         self.numbers: list[int] = []
-        self._locals = {local: position for position, local in enumerate(parameters)}
+        self.locals = {local: position for position, local in enumerate(parameters)}
         self.shape = self._shape(block)
 
     def _shape(self, part: Any) -> Hashable:
@@ -40,7 +40,7 @@ class Template:
             data = self._shape(part.data) if isinstance(part.data, Local) else part.data
             return part.op, part.type, data, *map(self._shape, part.args)
         if isinstance(part, Local):
-            return self._locals.setdefault(part, len(self._locals)), part.name, part.type
+            return self.locals.setdefault(part, len(self.locals)), part.name, part.type
         if isinstance(part, Span):
             return Span
         if isinstance(part, list | tuple):
@@ -53,6 +53,20 @@ class Template:
         """The block with a value in place of each of its `numbers`. None leaves that one as it is."""
         block: tree.Block = _filled(self.block, iter(values))
         return block
+
+
+def independent_steps(block: tree.Block, parameters: list[Local]) -> list[tree.Block]:
+    """The block, cut wherever no later line uses a name of an earlier one."""
+    mentioned = [Template([statement], ()).locals.keys() - parameters for statement in block] if block[1:] else [set()]
+    last_use = {local: position for position, names in enumerate(mentioned) for local in names}
+    steps: list[tree.Block] = []
+    tied_until = -1
+    for position, statement in enumerate(block):
+        if position > tied_until:
+            steps.append([])
+        steps[-1].append(statement)
+        tied_until = max([tied_until, *(last_use[local] for local in mentioned[position])])
+    return steps
 
 
 def _filled(part: Any, values: Iterator[Expr | None]) -> Any:

@@ -141,17 +141,19 @@ def test_cells_that_differ_only_in_numbers_are_built_once_and_play_the_same(tmp_
         "let extra = {0}; let base = {1}; coins += extra * 2 + base",
         "let extra = {0}; let base = {1}; coins += base * 2 + extra",
         "if coins mod 9 > {0}: coins += {1}",
+        "if coins mod 9 < {1}: stop",
         "repeat {1} times: coins += random(1..{0})",
         "active chooses some in 0..{1} of (c in table where c.cost is {0}); coins += count(some)",
     ]
     dice = random.Random(1)
-    cells = [dice.choice(shapes).format(dice.randint(1, 9), dice.randint(1, 3)) for _ in range(150)]
+    mixes = ["\n".join(dice.choices(shapes, k=dice.randint(1, 3))) for _ in range(90)]
+    cells = [mix.format(dice.randint(1, 9), dice.randint(1, 3)) for mix in mixes]
     rows = [["name", "cost", "effect"], *([f"c{number}", number % 30, cell] for number, cell in enumerate(cells))]
     path = write(tmp_path, as_csv(rows), rules=RULES)
     merged = rulespec.load(path)
     monkeypatch.setattr(own_code, "MOST_KEPT_APART", len(cells))
     apart = rulespec.load(path)
-    assert 5 * len(merged.rules.graph.nodes()) < len(apart.rules.graph.nodes())
+    assert 2 * len(merged.rules.graph.nodes()) < len(apart.rules.graph.nodes())
     one, other = merged.start(), apart.start()
     while one.actor is not None:
         labels = list(map(str, one.choices()))

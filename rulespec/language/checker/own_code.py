@@ -15,8 +15,8 @@ from rulespec.language.document import Entry, Mapping, Scalar, is_blank
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, nearest
 from rulespec.language.rows import Cell, GivenCell, Rows
-from rulespec.language.templates import Template
-from rulespec_interpreter.graph.expressions import Expr, Op, choose, const, test
+from rulespec.language.templates import Template, independent_steps
+from rulespec_interpreter.graph.expressions import Expr, Local, Op, choose, const, test
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.things import NUMBER, TRUTH, Kind, Type, set_of, things
 
@@ -80,13 +80,28 @@ def _typed(cell: Scalar) -> Scalar:
 def own_statements(
     column: CodeColumn, usual: tree.Block, check: Callable[[Scalar, Scope], tree.Block], scope: Scope, at: Span
 ) -> tree.Block:
-    """Finds a thing's lines by halving, so that a thousand cases take ten tests.
+    """The lines of a row with no copies are checked, and then left out.
 
-    Those of a row with no copies are checked, and then left out.
+    Many cells are mostly the same few steps in different orders, so there each step is chosen by itself.
     """
     bodies = [usual, *(check(_typed(cell), scope) for cell in column.cells)]
-    if len(set(column.cases)) > MOST_KEPT_APART:
-        column, bodies = _with_similar_ones_merged(column, bodies, scope, at)
+    if len(set(column.cases)) <= MOST_KEPT_APART:
+        return _dispatch(column, bodies, scope, at)
+    steps = [independent_steps(body, _parameters(scope)) for body in bodies]
+    block: tree.Block = []
+    # Counting from the end keeps a call in last place there.
+    for position in range(-max(map(len, steps)), 0):
+        bodies = [own[position] if len(own) >= -position else [] for own in steps]
+        block += _dispatch(*_with_similar_ones_merged(column, bodies, scope, at), scope, at)
+    return block
+
+
+def _parameters(scope: Scope) -> list[Local]:
+    return [value.data for value in scope.given.values()]
+
+
+def _dispatch(column: CodeColumn, bodies: list[tree.Block], scope: Scope, at: Span) -> tree.Block:
+    """Finds a thing's lines by halving, so that a thousand cases take ten tests."""
     case = _looked_up(column, scope, NUMBER, column.cases, at)
 
     def among(cases: list[int]) -> tree.Block:
@@ -103,7 +118,7 @@ def _with_similar_ones_merged(
     column: CodeColumn, bodies: list[tree.Block], scope: Scope, at: Span
 ) -> tuple[CodeColumn, list[tree.Block]]:
     """Of the cells that differ only in their numbers, the first stands for all, and looks those numbers up."""
-    parameters = [value.data for value in scope.given.values()]
+    parameters = _parameters(scope)
     templates = {case: Template(bodies[case], parameters) for case in sorted(set(column.cases))}
     groups: dict[Hashable, list[int]] = defaultdict(list)
     for case, template in templates.items():
