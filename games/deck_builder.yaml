@@ -165,3 +165,9 @@ progress: player.score
 
 look:
   box: {shape: hidden}
+  card: {face: {hidden: [sold_in, discount]}}
+  Coin: {colour: yellow}
+  Land: {colour: green}
+  Curse: {colour: purple}
+  Attack: {colour: red}
+  Reaction: {colour: blue}
