@@ -62,7 +62,7 @@ class _Book:
             "On the table": [bullets(filter(None, map(self._store, self._passages("state"))))],
             **{title: self._rule(rules.pop(name)) for name, title in _FRAME.items() if name in rules},
             "In detail": [
-                block for rule in rules.values() for block in (f"### {_title(rule.name)}", *self._rule(rule))
+                block for rule in rules.values() for block in (f"### {_title(_field(rule.name))}", *self._rule(rule))
             ],
             "The end of the game": self._endings(),
             "Tables": list(self._tables()),

@@ -13,7 +13,7 @@ from rulespec.interface.state import CHANCE
 from rulespec.language.report import Problem
 from rulespec.verify.alternative_plays import AlternativeSearch, Ply
 from rulespec_interpreter.graph.nodes import Action, Branch, Effect, Node, Offer, Tell, Tone, Write
-from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.span import NOWHERE, Span
 from rulespec_interpreter.graph.stores import Store
 from rulespec_interpreter.graph.walking import reachable
 from rulespec_interpreter.secrecy.public_effects import is_decision
@@ -100,6 +100,13 @@ def _suspects(game: Game) -> Iterator[tuple[Node, Span]]:
         if asking and isinstance(fork, Offer):
             yield from ((action.then, fork.at) for action in fork.actions)
         elif asking and isinstance(fork, Branch):
-            together = asking[0].part and asking[0].part.together.at
-            if (at := fork.at or node.loop or together or fork.condition.at).file:
-                yield node, at
+            yield node, _line_to_blame(node, fork, asking[0])
+
+
+def _line_to_blame(node: Node, branch: Branch, asking: Node) -> Span:
+    """The workings of a loop or of a trigger stand on no line, so then it is the question itself."""
+    together = asking.part and asking.part.together.at
+    question = [asking.exit.at] if isinstance(asking.exit, Offer) else []
+    writes = (effect.at for effect in asking.effects if isinstance(effect, Write))
+    spans = [branch.at, node.loop, together, branch.condition.at, *question, *writes]
+    return next((at for at in spans if at and at.file), NOWHERE)

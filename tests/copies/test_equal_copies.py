@@ -288,3 +288,15 @@ def test_an_example_that_names_a_further_copy_is_told_why_it_fails(example, rule
     path = rules_file(f"{world}  turn: {{pick: c in hand, do: move c to table}}\nexamples: {{old: {{{example}}}}}")
     found = check_file(path, Settings(), None).diagnostics
     assert "Equal copies are one choice, so write `penny`." in "".join(map(str, found))
+
+
+def test_a_shown_definition_does_not_tell_copies_apart(rules_file):
+    text = """
+        players: 1
+        components: {card: {pips: [1, 7], copies: 3}}
+        state: {row: bag of cards = cards, built: bag of cards}
+        define: {card.worth: {value: card.pips + count(built), seen_by: everyone}}
+        rules: {turn: {pick: card in row, do: move card to built}}
+        end: {over: {when: row is empty, winner: active}}
+    """
+    assert [str(choice) for choice in rulespec.load(rules_file(text)).start().choices()] == ["1", "7"]

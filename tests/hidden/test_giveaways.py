@@ -121,3 +121,28 @@ def test_a_together_is_told_when_all_are_done_also_to_one_who_reads_step_by_step
     ]
     assert [one.state.view(1)["fuel"] for one in steps[3:]] == [0, 0, 1]
     assert steps[3].state.view(0)["fuel"] == 1
+
+
+def test_a_trigger_that_asks_from_a_hidden_hand_is_warned_of(rules_file):
+    text = """
+        players: 2
+        components:
+          card:
+            - {name: shield, copies: 2, on_attack: active.next chooses k in 1..2}
+            - {name: stone, copies: 2}
+        state:
+          deck: {holds: bag of cards, starts: cards, seen_by: nobody}
+          player.hand: {holds: bag of cards, seen_by: player}
+          turns: 0..4
+        rules:
+          setup: 'for p in players: draw 1 from deck to p.hand'
+          card.on_attack:
+          turn: |
+            active chooses n in 1..2
+            active.next.hand.on_attack()
+            active chooses m in 1..2
+            turns += 1
+        end: {over: {when: turns is 4, winner: nobody}}
+    """
+    game = rulespec.load(rules_file(text))
+    assert ASKING in [problem.code for problem in askings_that_give_secrets_away(game)]

@@ -40,7 +40,7 @@ from rulespec_interpreter.graph.nodes import (
     blanks,
     inputs,
 )
-from rulespec_interpreter.graph.stores import Holder, Variable
+from rulespec_interpreter.graph.stores import Fact, Holder, Variable
 from rulespec_interpreter.graph.things import NONE, Kind, thing
 from rulespec_interpreter.graph.walking import reachable
 from rulespec_interpreter.secrecy.audiences import Secrecy, can_hide
@@ -235,7 +235,7 @@ class _OneKind:
     def _is_told_apart(self) -> bool:
         return (
             any(goes_by_numbering(needs, self.kind) for _, needs, _ in self.steps)
-            or any(store.owner is self.kind for store in self.graph.stores)
+            or any(store.owner is self.kind and not isinstance(store, Fact) for store in self.graph.stores)
             or any(self._is_a_guess(one) for one in self.of_copies if one.offer.actor and one.pick in self.exact_picks)
         )
 
