@@ -1,6 +1,6 @@
 """Times every command and the Python interface, on the smallest and largest games and on ten times the usual size.
 
-Run it on an idle machine: python benchmarks/commands.py [games] [matches] [python]
+Run it on an idle machine: python benchmarks/commands.py [games] [cards] [matches] [python]
 """
 
 import os
@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
-from large_games import board_game, card_game  # noqa: E402
+from large_games import SHEET_GAME, board_game, card_game, sheet  # noqa: E402
 from served import Server  # noqa: E402
 from speed import row, table  # noqa: E402
 
@@ -25,6 +25,8 @@ from rulespec.table.save_files import write_record  # noqa: E402
 PATIENCE = 90
 LARGE = {"200 actions": board_game(10, 200), "1,024 cells": board_game(32, 20), "520 cards": card_game(130)}
 GAMES = {"Tic-tac-toe": "tic_tac_toe", "Cascades": "cascades"} | {name: f"{name.split()[1]}.yaml" for name in LARGE}
+SHEET_GAMES = {"Deck-builder": "deck_builder", "Engine-builder": "engine_builder", "Duel": "duel"}
+SHEET_GAMES["1,000 cards"] = "sheet.yaml"
 COMMANDS = {
     "`check --static`": "check {} --static",
     "`check`": "check {}",
@@ -63,12 +65,16 @@ def first_page(*arguments):
         return f"{time.perf_counter() - began:.2f}"
 
 
-def games():
-    table("Whole process, seconds", *GAMES)
-    for title, command in COMMANDS.items():
-        row(title, *(seconds(command.format(file)) for file in GAMES.values()))
-    files = (Path(file).resolve() if "." in file else file for file in GAMES.values())
+def games(chosen=GAMES, commands=COMMANDS):
+    table("Whole process, seconds", *chosen)
+    for title, command in commands.items():
+        row(title, *(seconds(command.format(file)) for file in chosen.values()))
+    files = (Path(file).resolve() if "." in file else file for file in chosen.values())
     row("`serve`, to the first table", *(first_page(file, "--seats", "human") for file in files))
+
+
+def cards():
+    games(SHEET_GAMES, {"First native result": "playtest {} --bots random --games 10", **COMMANDS})
 
 
 def walk(game, steps):
@@ -139,12 +145,14 @@ def python():
 
 if __name__ == "__main__":
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    parts = {part.__name__: part for part in (games, matches, python)}
+    parts = {part.__name__: part for part in (games, cards, matches, python)}
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for name, text in LARGE.items():
             Path(GAMES[name]).write_text(text, encoding="utf-8")
-        for file in GAMES.values():
+        Path("sheet.yaml").write_text(SHEET_GAME, encoding="utf-8")
+        Path("sheet.csv").write_text(sheet(1000), encoding="utf-8")
+        for file in (GAMES | SHEET_GAMES).values():
             Path(f"{file}.copy.yaml").write_text(f"extends: {file}\n", encoding="utf-8")
         for name in sys.argv[1:] or parts:
             parts[name]()

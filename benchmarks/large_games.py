@@ -43,3 +43,38 @@ rules:
 end:
   out: {{when: active.hand is empty, winner: most(p.score for p in players)}}
 """
+
+
+SHEET_GAME = """
+players: 2
+components:
+  card: {from: sheet.csv}
+state:
+  deck: {holds: bag of cards, starts: cards, seen_by: nobody}
+  player.hand: {holds: bag of cards, seen_by: player}
+  player.built: bag of cards
+  player.gold: 0..100000
+  player.score: 0..100000
+rules:
+  card.effect:
+  turn: |
+    draw up to 5 - count(active.hand) from deck to active.hand
+    active chooses card in active.hand
+    move card to active.built
+    card.effect()
+end:
+  built: {when: count(active.built) is 30, winner: most(p.score + p.gold for p in players)}
+"""
+
+
+def sheet(cards):
+    """For `SHEET_GAME`. Each card has its own two steps, from five sorts of step and with its own numbers."""
+    steps = [
+        "active.gold += {}",
+        "active.score += {}",
+        "active.next.gold = active.next.gold / {}",
+        "active.score += count(active.built) mod {}",
+        "if active.gold > {}: active.score += card.cost",
+    ]
+    effects = (f"{steps[n % 4].format(n // 20 + 1)}; {steps[n // 4 % 5].format(n % 7 + 1)}" for n in range(cards))
+    return "Name,Cost,Effect\n" + "".join(f"Card {n},{n % 9},{effect}\n" for n, effect in enumerate(effects))
