@@ -40,13 +40,19 @@ def askings_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterato
 
     for at, moves in search.plays_reaching(span_of, wanted):
         seat = dice.randrange(game.players)
-        asked = moves[-1].after.view(seat).actor
-        if asked in (None, CHANCE):
+        asked = _asking(moves[-1], seat)
+        if asked is None or at not in wanted:
             continue
         others = search.last_moves(moves, seat, partial(_appearance, seat), partial(_first_appearance, seat))
-        if any(other.after.view(seat).actor not in (asked, None, CHANCE) for other in others):
-            wanted.remove(at)
+        if any(_asking(other, seat) not in (asked, None) for other in others):
+            wanted -= {one for one in wanted if (one.file, one.start) == (at.file, at.start)}
             yield Problem("asking-gives-secret-away", at, player=game.seats[seat])
+
+
+def _asking(move: Ply, seat: int) -> Hashable:
+    """Who is asked after a move, and where the rules stand, as far as a seat knows. None if it sees nobody asked."""
+    view = move.after.view(seat)
+    return None if view.actor in (None, CHANCE) else (view.actor, move.after.turn, view.moment)
 
 
 def _appearance(seat: int, move: Ply) -> Hashable:
@@ -105,7 +111,7 @@ def _suspects(game: Game) -> Iterator[tuple[Node, Span]]:
 
 def _line_to_blame(node: Node, branch: Branch, asking: Node) -> Span:
     """The workings of a loop or of a trigger stand on no line, so then it is the question itself."""
-    together = asking.part and asking.part.together.at
+    together = asking.part.together.at if asking.part else None
     question = [asking.exit.at] if isinstance(asking.exit, Offer) else []
     writes = (effect.at for effect in asking.effects if isinstance(effect, Write))
     spans = [branch.at, node.loop, together, branch.condition.at, *question, *writes]

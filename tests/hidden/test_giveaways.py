@@ -75,6 +75,10 @@ EFFECT, ASKING, OPEN = "gives-secret-away", "asking-gives-secret-away", "secret:
         (lines("move random(card(3)..card(4)) to Ann.hand"), [(EFFECT, "move random(card(3)..card(4)) to Ann.hand")]),
         (lines("if active.spy: active chooses n in 1..2"), [(ASKING, "if active.spy")]),
         (lines("if active.spy:", '  say "A spy!"', "  active chooses n in 1..2"), []),
+        (
+            lines("active chooses m in 1..2", "if active.next.spy: active.next chooses n in 1..2"),
+            [(ASKING, "if active.next.spy")],
+        ),
         (lines("privately among active:", "  if active.spy: active chooses n in 1..2", "active chooses m in 1..2"), []),
         (lines("active chooses n in 1..2", "if active.spy: active goes next"), [(ASKING, "if active.spy")]),
         (lines("let p = active if active.spy else active.next", "p chooses n in 1..2"), [(ASKING, "p")]),
