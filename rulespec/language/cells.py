@@ -11,6 +11,7 @@ _YES = ("yes", "y", "true", "x", "✓", "✔", "✅", "☑", "wahr", "vrai", "ve
 _NO = ("no", "n", "false", "☐", "falsch", "faux", "falso")
 _BETWEEN_MEMBERS = re.compile(r"[,;/|\n]| [-–—+&] ")
 _BETWEEN_AMOUNTS = re.compile(r"[,;/|\n+&]| and |(?<=[^\W\d]{2}) (?=[0-9]++ ?[^\W\d])")
+_EITHER = re.compile(r"/|\bor\b")
 _NUMBER_FIRST = re.compile(r"(?P<number>-?[0-9]{1,9}+)(?: ?[x×] | ?)(?P<value>[^\d\s.].*)")
 _NUMBER_LAST = re.compile(r"(?P<value>[^\d\s:=][^:=]*?)(?: ?[:=] ?| [x×] ?| )(?P<number>-?[0-9]{1,9})")
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９＋－．", "0123456789+-.")  # as East Asian keyboards type them
@@ -52,6 +53,11 @@ def members_in(text: str) -> list[str]:
 def looks_like_prose(text: str) -> bool:
     is_long = any(len(member.split()) > _MOST_WORDS_IN_A_VALUE for member in members_in(text))
     return is_long or text.rstrip().endswith((".", "!", "?"))
+
+
+def signs_of_choice(text: str) -> set[str]:
+    """Each `/` and `or`."""
+    return set(_EITHER.findall(text.lower()))
 
 
 def amounts_in(text: str) -> list[tuple[str, int]]:

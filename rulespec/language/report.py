@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +11,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from rulespec.errors import Diagnostic, RulesError
-from rulespec.language.messages import MESSAGES, WARNINGS
+from rulespec.language.messages import MESSAGES, WARNINGS, reading
+from rulespec.language.messages.sheets import HOLDS_CODE
 from rulespec.language.naming import joined
 from rulespec_interpreter.graph.limits import TooLarge
 from rulespec_interpreter.graph.span import Span
@@ -19,6 +21,7 @@ MOST_PROBLEMS = 100
 _MOST_LISTED = 20
 _MOST_COMPARED = 500
 _LONGEST_NAME = 100
+_CODE_SIGNS = re.compile(r"=|\w\(|\w\.[^\W\d]")
 
 
 class Problem(Exception):
@@ -92,6 +95,12 @@ def diagnose(problem: Problem, texts: dict[str, str], circumstances: str = "") -
     )
 
 
+def _is_prose(cell: str, problem: Problem) -> bool:
+    is_unreadable = problem.code in reading.MESSAGES or problem.code == "does-nothing"
+    is_stray_word = cell.isalpha() and problem.code == "unknown-name"
+    return (is_unreadable or is_stray_word) and not _CODE_SIGNS.search(cell)
+
+
 class Report:
     def __init__(self, texts: dict[str, str]) -> None:
         self.texts = texts
@@ -129,8 +138,12 @@ class Report:
     def _diagnosed(self, problem: Problem) -> Diagnostic:
         found = diagnose(problem, self.texts, self._circumstances[problem])
         file, start, _ = problem.at
-        cell = next((words for at, words in self.cells.items() if at.file == file and at.start <= start < at.end), "")
-        return replace(found, message=f"{cell}: {found.message}") if cell else found
+        cell = next((at for at in self.cells if at.file == file and at.start <= start < at.end), None)
+        if cell is None:
+            return found
+        if _is_prose(self.texts[file][cell.start : cell.end], problem):
+            found = replace(found, hint=f"{found.hint}\n{HOLDS_CODE}".strip())
+        return replace(found, message=f"{self.cells[cell]}: {found.message}")
 
     def stop_on_errors(self) -> None:
         if self.errors:

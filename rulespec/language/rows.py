@@ -13,7 +13,15 @@ from rulespec.language.report import Problem, did_you_mean
 from rulespec_interpreter.graph.span import Span
 
 KEYS = ("about", "label", "copies", "from", "sheet", "columns", "rows")  # any other is the name of a row
-COPIES = ("copies", "qty", "quantity", "count")
+_HOW_MANY = ("copies", "qty", "quantity", "count")
+# `# of copies` folds to `of_copies`.
+_BEFORE_COPIES = ("number_of", "num_of", "no_of", "nr_of", "of", "num", "no", "how_many", "total", "card", "deck")
+_WHERE = ("in_deck", "in_the_deck", "per_deck", "in_game", "in_the_game", "in_box", "in_the_box")
+COPIES = (
+    *_HOW_MANY,
+    *(f"{words}_copies" for words in _BEFORE_COPIES),
+    *(f"{word}_{where}" for word in (*_HOW_MANY, "number", "number_of_copies") for where in _WHERE),
+)
 # Anything else after `from` is code: a ticket can have a `from` and a `to`.
 _FILE = re.compile(r"(https?:|/).*|.*\.(csv|tsv|txt|xls[xmb]?|f?ods|numbers|json|ya?ml)", re.IGNORECASE)
 VARIES = "*"  # stands for a formula on the face of a card

@@ -115,7 +115,7 @@ def test_a_mistake_in_a_cell_names_its_row_and_column(tmp_path, row, column, tex
     ("right", "wrong", "hint"),
     [
         ("  card.effect: coins += 100\n", "", "Add `card.effect:` under `rules`."),
-        ("c.effect()", "c.effect", "write `effect()`"),
+        ("c.effect()", "c.effect", "write `c.effect()`"),
         ("c.effect()", "c.efect()", "Did you mean `card.effect`?"),
         ("c.effect()", "coins = c.effect()", "gives no value"),
         ("table.on_gain(c)", "table.on_gain()", "`on_gain(gained)`"),

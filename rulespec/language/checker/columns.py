@@ -40,6 +40,10 @@ def _plain(word: str) -> str:
     return unicodedata.normalize("NFKC", word).casefold().replace("_", " ")
 
 
+def _shortened(words: str) -> str:
+    return words if len(words) <= _LONGEST_QUOTE else words[:_LONGEST_QUOTE] + "..."
+
+
 class Spellings:
     """Finds a value of a kind, whatever its letter case."""
 
@@ -174,6 +178,9 @@ class ColumnReader:
         words = [value for cell in self.filled for value, _ in cells.amounts_in(cell.text)]
         words = [word for word in words if word[0].isalpha()] or list(self._amount_columns())
         known = self._known_kind(words) or self._known_kind(words, enough=0)
+        listed = self.context.document.mapping("kinds").entries
+        if not words and len(listed) == 1:
+            known = self.context.names.kinds.get(listed[0].name)
         return known or self._new_kind(words, is_prefixed=True)
 
     def _new_kind(self, words: list[str], is_set: bool = False, is_prefixed: bool = False) -> Kind:
@@ -185,15 +192,17 @@ class ColumnReader:
 
     # Reading the cells
 
+    def _where(self, cell: Scalar, column: str = "") -> str:
+        heading = self.rows.headings[column or self.column].words
+        return f"{cell.where} ({heading})" if isinstance(cell, Cell) and cell.where else f"`{heading}`"
+
     def _refuse(self, cell: Scalar, words: str, wanted: str, hint: str, column: str = "") -> None:
         if isinstance(cell, GivenCell):
             raise UsageError(f"`{cell.where}` cannot be set so: `{words}` is not {wanted}. {hint}".strip())
-        heading = self.rows.headings[column or self.column].words
-        where = f"{cell.where} ({heading})" if isinstance(cell, Cell) and cell.where else f"`{heading}`"
-        quoted = words if len(words) <= _LONGEST_QUOTE else words[:_LONGEST_QUOTE] + "..."
+        where = self._where(cell, column)
         if re.fullmatch(r"#[A-Z/0_]+[!?]?|=.+", words):
             hint = "Its formula has no value. Open the sheet in a spreadsheet program, mend it if need be, and save it."
-        self.problems.append(Problem("bad-cell", cell.at, hint, where=where, words=quoted, wanted=wanted))
+        self.problems.append(Problem("bad-cell", cell.at, hint, where=where, words=_shortened(words), wanted=wanted))
 
     def _number(self, cell: Scalar, hint: str = "", column: str = "") -> int:
         number = cells.number_in(cell.words)
@@ -266,8 +275,10 @@ class ColumnReader:
         amounts = [[0] * len(self.cells) for _ in kind.names]
         value = self._finder(kind)
         for row, cell in enumerate(self.cells):
-            for word, amount in cells.amounts_in(cell.text) if cell else ():
-                if cell and (which := value(cell, word)) != NONE:
+            if cell is None or self._refuse_as_amounts(cell, kind):
+                continue
+            for word, amount in cells.amounts_in(cell.text):
+                if (which := value(cell, word)) != NONE:
                     amounts[which][row] += amount
         for which, column in self._columns_by_value(kind).items():
             for row, cell in enumerate(self._cells_of(column)):
@@ -279,6 +290,28 @@ class ColumnReader:
         ]
         numbers = [Attribute(NUMBER, tuple(each)) for each in amounts]
         return Column(self._as_prose([text or "nothing" for text in texts]), (kind, numbers), self.problems)
+
+    def _refuse_as_amounts(self, cell: Scalar, kind: Kind) -> bool:
+        """Whether the cell offers a choice, or is a number of nothing."""
+        is_listed = kind.name in self.context.document.mapping("kinds")
+        names = (name for name in kind.names if is_listed or name.lower() == "or")  # which is gold, in French
+        if signs := cells.signs_of_choice(cell.text) - cells.signs_of_choice(" ".join(names)):
+            self._refuse_choice(cell, min(signs))
+            return True
+        number = cells.number_in(cell.words)
+        if number is None or cell.words == "0" or Spellings(kind).find(cell.words) is not None:
+            return False
+        example = next((name for name in kind.names if name != "none"), "wood")
+        alone = f", or set one amount: `{cell.where}({example})={number}`" if isinstance(cell, GivenCell) else ""
+        self._refuse(cell, cell.words, "an amount of anything", f"Say of what, as in `{number} {example}`{alone}.")
+        return True
+
+    def _refuse_choice(self, cell: Scalar, sign: str) -> None:
+        where = f"`{cell.where}`" if isinstance(cell, GivenCell) else self._where(cell)
+        problem = Problem("either-amount", cell.at, where=where, words=_shortened(cell.words), sign=sign)
+        if isinstance(cell, GivenCell):
+            raise UsageError(f"{problem.message} {problem.hint}")
+        self.problems.append(problem)
 
     def _columns_by_value(self, kind: Kind) -> dict[int, str]:
         """`cost red` and `red cost`, or just `red` where there is no other column for the cost."""

@@ -13,7 +13,7 @@ from rulespec.language.checker.names import CodeColumn, Rule
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Entry, Mapping, Scalar, is_blank
 from rulespec.language.parser import parse_expression
-from rulespec.language.report import AlreadyReported, Problem, nearest
+from rulespec.language.report import AlreadyReported
 from rulespec.language.rows import Cell, GivenCell, Rows
 from rulespec.language.templates import Template, independent_steps
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, choose, const, test
@@ -29,7 +29,6 @@ def declare_code_columns(context: Context, rows: Rows, kind: Kind, sources: list
     """`sources` has the row of each thing."""
     context.most_phrases += _WORDS_FOR_A_ROW * sum(not rows.code.keys().isdisjoint(row.cells) for row in rows.rows)
     for column, entry in rows.code_entries.items():
-        _check_heading(context, rows, column, entry)
         numbers: dict[Scalar, int] = {}
         cases = []
         for row in rows.rows:
@@ -43,16 +42,6 @@ def declare_code_columns(context: Context, rows: Rows, kind: Kind, sources: list
                 context.report.cells[cell.at] = f"{cell.where} ({rows.headings[column].words})"
         if numbers:
             context.names.code[entry] = CodeColumn(kind, column, list(numbers), tuple(cases[row] for row in sources))
-
-
-def _check_heading(context: Context, rows: Rows, column: str, entry: Entry) -> None:
-    """With a misspelt heading, every card would do nothing."""
-    if again := rows.repeated.get(column):
-        context.report.add(Problem("repeated-column", again.at, name=again.words))
-    if column not in rows.headings and entry in context.document.mapping("rules").entries and is_blank_rule(entry):
-        near = nearest(column, set(rows.headings) - set(rows.code))
-        hint = f"Should the column `{rows.headings[near].words}` be headed `{column}`?" if near else ""
-        context.report.add(Problem("no-code-column", entry.key.at, hint, name=column, component=rows.component))
 
 
 def is_blank_rule(entry: Entry) -> bool:

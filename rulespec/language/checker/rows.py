@@ -5,6 +5,7 @@ from __future__ import annotations
 from rulespec.language.checker import kinds
 from rulespec.language.checker.columns import Column, ColumnReader, amount_columns, is_named_as_a_kind, kind_for_column
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.headings import check_headings
 from rulespec.language.checker.names import Amounts
 from rulespec.language.checker.own_code import declare_code_columns
 from rulespec.language.document import Broken, Entry, implied, scalar
@@ -59,6 +60,7 @@ class _RowChecker:
         attributes = {name: column.attribute for name, column in spelt.items()}
         titles = self._titles(attributes)
         self._refuse_repeats(titles, columns)
+        self._warn_of_like_names()
         copies = self._copies(columns, attributes)
         kinds.within_limit(sum(copies), self.entry.key.at)
         sources = [number for number, count in enumerate(copies) for _ in range(count)]
@@ -69,6 +71,7 @@ class _RowChecker:
         if "name" in columns:
             context.names.constructors[kind] = ["name"]
         self._add_attributes(kind, sources, spelt)
+        check_headings(context, rows, wanted)
         declare_code_columns(context, rows, kind, sources)
         return kind
 
@@ -177,6 +180,14 @@ class _RowChecker:
             if title in seen and self.label is None and (self.rows.copies_column or seen[title] != values):
                 self.context.report.add(Problem("repeated-name", row.at, name=title))
             seen[title] = values
+
+    def _warn_of_like_names(self) -> None:
+        first_spellings: dict[str, str] = {}
+        for row in self.rows.rows:
+            name = self.rows.name_of(row)
+            first = first_spellings.setdefault(name.casefold().replace("_", " "), name)
+            if first != name:
+                self.context.report.add(Problem("like-names", row.at, name=name, first=first))
 
     def _copies(self, columns: dict[str, Column], attributes: dict[str, Attribute]) -> list[int]:
         rows = self.rows

@@ -67,6 +67,8 @@ def rule_named(context: Context, callee: Phrase) -> Rule:
     names = context.names
     if name not in names.rules:
         hint = did_you_mean(name, names.rules)
+        if owned := next((one for one in names.rules if one.endswith(f".{name}")), None):
+            hint = f"Say whose, as in `{owned}()`."
         if name in FUNCTIONS or name in names.globals:
             hint = f"`{name}` gives a value. Use it in a statement, such as `let x = ...`."
         raise Problem("unknown-rule", callee.at, hint, name=name)

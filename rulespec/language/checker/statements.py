@@ -195,7 +195,8 @@ class Statements:
         if phrase.form is Syntax.FIELD_CALL:
             return self.procedures.call_for(phrase, scope)
         if phrase.form is Syntax.FIELD and self.procedures.of_any_kind(phrase.parts[1].word):
-            hint = f"To run the rule, write `{phrase.parts[1].word}()`."
+            written = self.context.report.texts[phrase.at.file][phrase.at.start : phrase.at.end]
+            hint = f"To run the rule, write `{written}()`."
         if phrase.form is Syntax.COMPARE and phrase.word in ("is", "=="):
             hint = "To change a value, write `=`. To test it, start the line with `if` and end it with a colon."
         elif phrase.form is Syntax.NAME:

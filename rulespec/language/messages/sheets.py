@@ -42,6 +42,14 @@ MESSAGES = {
         "Start it with `# ` to leave it out. If it is a {component}, fill in one more cell.",
     ),
     "repeated-name": ("`{name}` has two rows.", "Rename one, or keep one and say how many in a column `copies`."),
+    "like-names": (
+        "`{first}` and `{name}` are spelt alike, but count as two different names.",
+        "Rename one, or keep one row and say how many in a column `copies`.",
+    ),
+    "no-copies-column": (
+        "There is one of each row, as no column is headed `copies`.",
+        "Should the column `{heading}` be headed `copies`? If not, write `copies: 1` under the component.",
+    ),
     "repeated-column": ("Two columns are headed `{name}`.", "Rename one of them."),
     "rows-and-sheet": (
         "The rows come either `from` a sheet or from `rows`, and this has both.",
@@ -58,6 +66,11 @@ MESSAGES = {
         "It can be `number`, `yes or no`, `text`, `value`, `set`, a kind, `set of KINDS` or `amount of KINDS`.",
     ),
     "bad-cell": ("{where} has `{words}`, which is not {wanted}.", ""),
+    "either-amount": (
+        "{where} has `{words}`, and `{sign}` may mean a choice, which a cell of amounts cannot hold.",
+        "For all of them, put commas between them. For a choice, give each its own column, and let the rules ask.",
+    ),
+    "same-for-all": ("This is the same for every {component}, as no column is headed `{name}`.", ""),
     "no-code-column": (
         "This rule does nothing, as it has no lines and no column is headed `{name}`.",
         "Add that column, or write `{name}:` and its lines under the name of a {component}.",
@@ -73,4 +86,9 @@ MESSAGES = {
     ),
 }
 
-WARNINGS = frozenset({"no-code-column", "picture", "parallel-lists"})
+HOLDS_CODE = (
+    "This column holds code, as a rule or a definition has its name. "
+    "Put words for the players in another column, such as `Text`."
+)
+
+WARNINGS = frozenset({"no-code-column", "same-for-all", "no-copies-column", "like-names", "picture", "parallel-lists"})
