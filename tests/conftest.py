@@ -19,3 +19,9 @@ def rules_file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(autouse=True)
+def time_to_read_every_variant(monkeypatch):
+    """`check` gives up reading after some processor time, and no result may depend on how fast the machine is."""
+    monkeypatch.setattr("rulespec.verify.deadline._LEAST_WORK_SECONDS", 600)

@@ -23,6 +23,11 @@ GAME = """
 
 
 @pytest.fixture
+def time_to_read_every_variant():
+    """These tests have clocks of their own, and want the real allowance."""
+
+
+@pytest.fixture
 def clock(monkeypatch):
     now = [0.0]
     for name in ("monotonic", "process_time"):
