@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 from rulespec.errors import Error
+from rulespec.interface.game import load_texts
+from rulespec.language.model import Settings
 from rulespec.table.match import Match
 from rulespec.table.saves import decode, encode
 
@@ -31,3 +33,10 @@ def test_it_needs_the_upgrade(path):
     as_if_new = json.dumps({**json.loads(path.read_bytes()), "rulespec_save": 2}).encode()
     with pytest.raises(Error):
         final_position(as_if_new)
+
+
+def test_a_game_past_the_limit_on_bytes_still_opens():
+    saved = decode((Path(__file__).parent / "large_state_format_1.json").read_bytes())
+    assert Match.resume(decode(encode(saved))).state.result == (0, 1)
+    with pytest.raises(Error, match="bytes in its state"):
+        load_texts(saved.texts, Settings())

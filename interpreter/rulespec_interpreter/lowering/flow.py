@@ -96,7 +96,8 @@ class Lowering:
             first=Register("first", NONE, seats - 1, starts=(NONE,)),
             state=[],
         )
-        self.values = Values(graph.stores, program.faults, ranges)
+        # Copies are kept apart only for a game that was saved in format 1, which had no limit on its bytes.
+        self.values = Values(graph.stores, program.faults, ranges, is_limited=graph.merges_copies)
         self.code, self.storage = self.values.code, self.values.storage
         self.copies = PositionCopies(self.storage, graph.togethers)
         self._entrances = Counter([*graph.starts, *(to for node in graph.nodes() for to in node.onward_and_inward())])

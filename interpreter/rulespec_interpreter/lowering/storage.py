@@ -23,8 +23,9 @@ _WORD_BYTES, _WORD_BITS = 8, 64
 class Storage:
     """All the declared state."""
 
-    def __init__(self, code: Code, stores: list[Store]) -> None:
+    def __init__(self, code: Code, stores: list[Store], is_limited: bool) -> None:
         self.code = code
+        self._is_limited = is_limited
         self.registers: list[Register] = []
         self.registers_of: dict[Variable | Kind, list[Register]] = defaultdict(list)
         self._bytes = 0
@@ -43,7 +44,7 @@ class Storage:
         self.registers.append(register)
         self.registers_of[of].append(register)
         self._bytes += register.size * _WORD_BYTES * max(math.ceil(hi.bit_length() / _WORD_BITS), 1)
-        if self._bytes > limits.STATE_BYTES:
+        if self._is_limited and self._bytes > limits.STATE_BYTES:
             at = of.at if isinstance(of, Variable) else of.holders[-1].at
             raise limits.TooLarge("bytes in its state", limits.STATE_BYTES, at)
         return register

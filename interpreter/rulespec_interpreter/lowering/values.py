@@ -30,9 +30,9 @@ _UNCOUNTED_ROUNDS = 20_000
 
 
 class Values:
-    def __init__(self, stores: list[Store], faults: list[FaultSite], ranges: Ranges) -> None:
+    def __init__(self, stores: list[Store], faults: list[FaultSite], ranges: Ranges, is_limited: bool = True) -> None:
         self.code = Code(faults)
-        self.storage = Storage(self.code, stores)
+        self.storage = Storage(self.code, stores, is_limited)
         self.ranges = ranges
         for variable in self.storage.variables:
             if variable.type.form is Form.NUMBERS:
