@@ -18,6 +18,7 @@ _GUESSES = 6
 _EFFORT = 1500  # moves that are played or compared, for one game
 _SECONDS = 1.0  # of processor time, which only games with very costly moves reach
 _LONGEST_PLAY = 150
+_SAMPLED_MOVES = 600
 _FORKS = 12
 
 
@@ -53,6 +54,15 @@ def random_play(game: Game, dice: random.Random, most_moves: int) -> list[Ply]:
         moves += [move] if move else []
         state = move.after if move else None
     return moves
+
+
+def sampled_plays(game: Game, dice: random.Random, wants_more: Callable[[], bool]) -> Iterator[list[Ply]]:
+    """A short sample of random plays."""
+    effort = 0
+    while effort < _SAMPLED_MOVES and wants_more():
+        moves = random_play(game, dice, _LONGEST_PLAY)
+        effort += len(moves) + 1
+        yield moves
 
 
 def alternative_play(

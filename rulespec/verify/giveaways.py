@@ -10,12 +10,10 @@ from rulespec.interface.game import Game
 from rulespec.interface.narration import step
 from rulespec.interface.state import State
 from rulespec.language.report import Problem
-from rulespec.verify.alternative_plays import random_play
+from rulespec.verify.alternative_plays import sampled_plays
 from rulespec_interpreter.graph.nodes import Giveaway, Offer
 from rulespec_interpreter.graph.span import Span
 
-_MOVES = 600
-_LONGEST_PLAY = 150
 _SAMPLES = 6
 _MOST_CHOICES = 128
 
@@ -52,10 +50,7 @@ def _confirmed(game: Game, suspects: list[Giveaway]) -> Iterator[Giveaway]:
     offers = {one.offer for one in suspects}
     states = defaultdict[Offer, list[State]](list)
     dice = random.Random(0)
-    effort = 0
-    while effort < _MOVES and any(len(states[offer]) < _SAMPLES for offer in offers):
-        moves = random_play(game, dice, _LONGEST_PLAY)
-        effort += len(moves) + 1
+    for moves in sampled_plays(game, dice, lambda: any(len(states[offer]) < _SAMPLES for offer in offers)):
         for state in (move.before for move in moves):
             if (offer := game.machine.offer(state.record)) in offers and offer and len(state.choices()) > 1:
                 states[offer].append(state)

@@ -8,12 +8,9 @@ from collections.abc import Iterator
 from rulespec.interface.game import Game
 from rulespec.interface.narration import opening
 from rulespec.language.report import Problem
-from rulespec.verify.alternative_plays import random_play
+from rulespec.verify.alternative_plays import sampled_plays
 from rulespec_interpreter.graph.nodes import Tell, Tone
 from rulespec_interpreter.graph.span import Span
-
-_MOVES = 600
-_LONGEST_PLAY = 150
 
 
 def sayings_that_nobody_can_read(game: Game) -> Iterator[Problem]:
@@ -21,10 +18,7 @@ def sayings_that_nobody_can_read(game: Game) -> Iterator[Problem]:
     suspects = {tell.at for tell in game.rules.graph.effects() if isinstance(tell, Tell) and _guarded_blanks(tell)}
     unread: dict[Span, None] = {}
     dice = random.Random(0)
-    effort = 0
-    while suspects and effort < _MOVES:
-        moves = random_play(game, dice, _LONGEST_PLAY)
-        effort += len(moves) + 1
+    for moves in sampled_plays(game, dice, lambda: bool(suspects)):
         steps = [opening(game), *(move.step for move in moves)]
         for told in (told for step in steps for told in step.told if told.tell.at in suspects):
             guarded = _guarded_blanks(told.tell)

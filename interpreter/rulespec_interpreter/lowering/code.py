@@ -31,8 +31,8 @@ Operand = Value | int
 # These rely on the condition that guards them, so they may not be computed ahead of it.
 _GUARDED = frozenset({"known", "lowest", "nth", "choose"})
 _CHEAPER_THAN_A_BRANCH = 40
-_WORD_BITS = 64
-_MOST_UNROLLED_BITS = 64 * _WORD_BITS
+WORD_BITS = 64
+_MOST_UNROLLED_BITS = 64 * WORD_BITS
 _OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "le", "le": "lt"}
 
 
@@ -159,7 +159,7 @@ class Code:
 
     def indices(self, array: Register) -> Iterator[Value]:
         """Each index of a small array. For a large one, which LLVM would take long over, the counter of a loop."""
-        if array.size * max(array.hi.bit_length(), _WORD_BITS) <= _MOST_UNROLLED_BITS:
+        if array.size * max(array.hi.bit_length(), WORD_BITS) <= _MOST_UNROLLED_BITS:
             yield from map(lift, range(array.size))
         else:
             with self.counting(array.size) as index:
@@ -385,7 +385,7 @@ class Code:
 
     def below(self, member: Value) -> Value:
         """The set of everything lower than a member that is not negative."""
-        if member.hi < _WORD_BITS:
+        if member.hi < WORD_BITS:
             return self.op("sub", (self.bit(member), lift(1)), 0, (1 << member.hi) - 1)
         everything = (1 << member.hi) - 1
         return self.op("shr", (lift(everything), self.sub(member.hi, member)), 0, everything)

@@ -15,7 +15,7 @@ from rulespec_interpreter.graph.nodes import Action, Tone, blanks, wording
 from rulespec_interpreter.graph.stores import Holder
 from rulespec_interpreter.graph.things import NONE, Form, Type, thing
 from rulespec_interpreter.lowered import HASH_BITS, HEADING, Channel, Emit, Extra, If, Only, Program, Statement, Value
-from rulespec_interpreter.lowering.code import Operand, lift
+from rulespec_interpreter.lowering.code import WORD_BITS, Operand, lift
 from rulespec_interpreter.lowering.flow import Lowering
 from rulespec_interpreter.lowering.observations import ObservationLowering
 from rulespec_interpreter.lowering.position_copies import owner_of_position
@@ -23,7 +23,6 @@ from rulespec_interpreter.secrecy.audiences import can_hide
 from rulespec_interpreter.secrecy.observations import Aspect, Section, Telling, unpack
 
 NO_LISTENER = -1  # as the listener: nothing is noted
-_WORD_BITS = 64
 
 
 def _heading(*parts: object) -> int:
@@ -215,8 +214,8 @@ class ObservationWords:
             else:
                 yield False, code.table([NONE, *names], code.known(code.add(value, 1), 0, kind.size))
         elif kind and type.is_set:
-            for first in range(0, kind.size, _WORD_BITS):
-                yield True, code.shift(value, -first, (1 << _WORD_BITS) - 1)
+            for first in range(0, kind.size, WORD_BITS):
+                yield True, code.shift(value, -first, (1 << WORD_BITS) - 1)
         else:
             yield type.is_set, value
 
@@ -232,7 +231,7 @@ class ObservationWords:
                 continue
             if type.form is Form.NUMBER:
                 piece = code.sub(piece, self._lowering.program.floor)
-            yield code.bit(code.mod(piece, lift(_WORD_BITS))), True
+            yield code.bit(code.mod(piece, lift(WORD_BITS))), True
             lowest = 0 if type.form is Form.NUMBER else NONE
-            with code.when(code.union(code.lt(piece, lowest), code.le(lowest + _WORD_BITS, piece))):
+            with code.when(code.union(code.lt(piece, lowest), code.le(lowest + WORD_BITS, piece))):
                 yield piece, False

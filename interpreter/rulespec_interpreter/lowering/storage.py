@@ -13,11 +13,11 @@ from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.stores import Holder, Store, Variable
 from rulespec_interpreter.graph.things import NONE, Form, Kind, Role, Type, members, set_of, thing, things
 from rulespec_interpreter.lowered import Register, Value
-from rulespec_interpreter.lowering.code import Code, Operand, lift
+from rulespec_interpreter.lowering.code import WORD_BITS, Code, Operand, lift
 
 _FEW_VALUES = 8
 _FEW_PLACES = 8
-_WORD_BYTES, _WORD_BITS = 8, 64
+_WORD_BYTES = WORD_BITS // 8
 
 
 class Storage:
@@ -43,7 +43,7 @@ class Storage:
         register = Register(name, lo, hi, len(starts), tuple(starts))
         self.registers.append(register)
         self.registers_of[of].append(register)
-        self._bytes += register.size * _WORD_BYTES * max(math.ceil(hi.bit_length() / _WORD_BITS), 1)
+        self._bytes += register.size * _WORD_BYTES * max(math.ceil(hi.bit_length() / WORD_BITS), 1)
         if self._is_limited and self._bytes > limits.STATE_BYTES:
             at = of.at if isinstance(of, Variable) else of.holders[-1].at
             raise limits.TooLarge("bytes in its state", limits.STATE_BYTES, at)
@@ -74,7 +74,7 @@ def _suits_planes(variable: Variable) -> bool:
 def _suits_packing(kind: Kind) -> bool:
     """Whether it is a large deck of few sorts, for which an entry for each component would be most of the state."""
     are_bags = all(holder.shape != "pile" and holder.size <= limits.PLAYERS for holder in kind.holders)
-    return are_bags and len(kind.places) > _FEW_PLACES and kind.size > max(_WORD_BITS, 2 * len(kind.sorts))
+    return are_bags and len(kind.places) > _FEW_PLACES and kind.size > max(WORD_BITS, 2 * len(kind.sorts))
 
 
 class Array:
