@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import rulespec
 from rulespec import bots
 from rulespec.bots.runner import GameRunner
-from rulespec.playtest.intervals import share
+from rulespec.playtest.statistics.intervals import share
 
 SIMULATIONS = 1_000
 TIMED_SIMULATIONS = 10_000

@@ -17,10 +17,10 @@ import rulespec
 from rulespec.bots.learning import Training
 from rulespec.bots.learning.learner import learn, odds_of_choices
 from rulespec.bots.runner import GameRunner
-from rulespec.playtest import contest
-from rulespec.playtest.default_bots import default_bot
-from rulespec.playtest.intervals import share
-from rulespec.playtest.runs import Runner
+from rulespec.playtest.experiments.default_bots import default_bot
+from rulespec.playtest.running import contest
+from rulespec.playtest.running.runs import Runner
+from rulespec.playtest.statistics.intervals import share
 from rulespec.solve.equilibrium import exploitability
 from rulespec_interpreter.running.machine import DRAWN, FIRST, WINNERS
 

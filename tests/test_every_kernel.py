@@ -12,7 +12,7 @@ from rulespec.bots.learning import Training
 from rulespec.bots.learning.learner import learn, learn_to_beat
 from rulespec.bots.pickables import LOTS, Lots
 from rulespec.bots.runner import GameRunner
-from rulespec.playtest.tally import Tally
+from rulespec.playtest.statistics.tally import Tally
 from rulespec_interpreter.backends.native.kernels import Kernel
 from rulespec_interpreter.running.engine import usual_step_limit
 from rulespec_interpreter.search.attempts import Attempt

@@ -30,10 +30,10 @@ def compare(files: tuple[str, ...], wanted: options.BotGames, asked: Settings, s
     Example: rulespec compare cascades --variant wide
     """
     sides = _sides(files, asked)
-    from rulespec.playtest import comparison
-    from rulespec.playtest.experiments import plan_for
+    from rulespec.playtest.comparing import comparison
+    from rulespec.playtest.comparing.tables import comparison_summary
+    from rulespec.playtest.experiments.playtest import plan_for
     from rulespec.playtest.figures import needs_metrics
-    from rulespec.playtest.side_tables import comparison_summary
 
     if wanted.games and wanted.games > comparison.MOST_GAMES:
         raise UsageError(f"`compare` plays at most {comparison.MOST_GAMES:,} games a side.")

@@ -19,7 +19,7 @@ from rulespec.language.model import Settings
 
 if TYPE_CHECKING:
     from rulespec.interface.game import Game
-    from rulespec.playtest.plan import Plan
+    from rulespec.playtest.running.plan import Plan
 
 
 @click.command()
@@ -70,10 +70,10 @@ def playtest(
                 "That cannot go with `--full`, `--csv` or `--replay`."
             )
         return hold_tournament(game, wanted, seed, as_json)
-    from rulespec.playtest import experiments
-    from rulespec.playtest.csv_rows import CsvRows
-    from rulespec.playtest.report import report
-    from rulespec.playtest.tables import summary
+    from rulespec.playtest.experiments import playtest as experiments
+    from rulespec.playtest.report.data import report
+    from rulespec.playtest.report.tables import summary
+    from rulespec.playtest.running.csv_rows import CsvRows
 
     is_full = full or wanted.bots is None
     with closing(Spool(csv)) if csv else nullcontext() as rows:
@@ -89,7 +89,7 @@ def playtest(
 
 
 def _save(game: Game, plan: Plan, number: int, stem: str, as_json: bool) -> int:
-    from rulespec.playtest.replay import choices_of, shortened_if_endless, tickets_of
+    from rulespec.playtest.running.replay import choices_of, shortened_if_endless, tickets_of
     from rulespec.table.save_files import free_names, write_record
 
     shortened = shortened_if_endless(game, plan, number - 1)

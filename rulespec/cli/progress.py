@@ -12,7 +12,7 @@ from rulespec.cli import output
 from rulespec.interface.game import Game
 
 if TYPE_CHECKING:
-    from rulespec.playtest.runs import Runner
+    from rulespec.playtest.running.runs import Runner
 
 
 @contextmanager
@@ -52,13 +52,13 @@ def searching(
 
 @contextmanager
 def playing(jobs: int | None, cluster: str | None) -> Iterator[Runner]:
-    from rulespec.playtest.runs import Runner
+    from rulespec.playtest.running.runs import Runner
 
     runner = Runner(jobs) if jobs else Runner()
     # What a user's bot prints must not spoil the report.
     with redirect_stdout(sys.stderr), ExitStack() as stack:
         if cluster:
-            from rulespec.playtest.cluster import Cluster
+            from rulespec.playtest.running.cluster import Cluster
 
             runner.cluster = stack.enter_context(closing(Cluster(cluster)))
         show = stack.enter_context(bar(1))

@@ -9,7 +9,7 @@ from rulespec.cli import output
 from rulespec.cli.output_files import Spool, deliver
 
 if TYPE_CHECKING:
-    from rulespec.playtest.layout import Summary
+    from rulespec.playtest.presentation.layout import Summary
 
 
 def present(

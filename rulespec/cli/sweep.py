@@ -45,9 +45,9 @@ def sweep(
     Example: rulespec sweep we_must_succeed --vary squares=4..9 --vary players=2..4 --html sweep.html
     """
     game = load_game(file, asked)
-    from rulespec.playtest import sweep as sweeping
-    from rulespec.playtest.side_tables import sweep_summary
-    from rulespec.playtest.sweep_results import Question, SweepResults
+    from rulespec.playtest.comparing import sweep as sweeping
+    from rulespec.playtest.comparing.sweep_results import Question, SweepResults
+    from rulespec.playtest.comparing.tables import sweep_summary
 
     settings = sweeping.settings_of(vary)
     is_default = wanted.bots is None

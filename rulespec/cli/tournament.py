@@ -28,8 +28,8 @@ def tournament(file: str, wanted: options.BotGames, asked: Settings, seed: int |
 
 
 def hold_tournament(game: Game, wanted: options.BotGames, seed: int | None, as_json: bool) -> int:
-    from rulespec.playtest import tournament as meetings
-    from rulespec.playtest.tournament_tables import tournament_summary
+    from rulespec.playtest.tournament import meetings
+    from rulespec.playtest.tournament.tables import tournament_summary
 
     with progress.playing(wanted.jobs, wanted.cluster) as runner:
         bots = meetings.entrants(game, wanted.bots)

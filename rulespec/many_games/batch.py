@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from rulespec.errors import UsageError
 from rulespec.interface.game import Game, require_game
-from rulespec.playtest.plan import MOST_TURNS, RANDOM_MAX_TURNS, Plan
+from rulespec.playtest.running.plan import MOST_TURNS, RANDOM_MAX_TURNS, Plan
 from rulespec_interpreter.running.cores import usable_cores
 
 if TYPE_CHECKING:
@@ -42,9 +42,9 @@ def random_games(
     """Plays games in which every choice is uniformly random. They are those of `playtest --bots random`."""
     import numpy as np
 
-    from rulespec.playtest.replay import raise_any_hole
-    from rulespec.playtest.scheduling import batches
-    from rulespec.playtest.stalls import Stalls
+    from rulespec.playtest.running.replay import raise_any_hole
+    from rulespec.playtest.running.scheduling import batches
+    from rulespec.playtest.running.stalls import Stalls
 
     require_game(game)
     jobs = usable_cores() if jobs is None else jobs

@@ -11,8 +11,8 @@ from rulespec.errors import UsageError
 from rulespec.interface.game import Game, require_game
 
 if TYPE_CHECKING:
-    from rulespec.playtest.layout import Summary
-    from rulespec.playtest.runs import Runner
+    from rulespec.playtest.presentation.layout import Summary
+    from rulespec.playtest.running.runs import Runner
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,8 +22,8 @@ class Report:
     data: dict[str, Any]
 
     def _summary(self) -> Summary:
-        from rulespec.playtest.tables import summary
-        from rulespec.playtest.tournament_tables import tournament_summary
+        from rulespec.playtest.report.tables import summary
+        from rulespec.playtest.tournament.tables import tournament_summary
 
         return tournament_summary(self.data) if "grid" in self.data else summary(self.data)
 
@@ -41,8 +41,8 @@ class Report:
 
 def report(game: Game, games: int | None = None, bots: str | None = None, seed: int = 0) -> Report:
     """Plays bot games as `rulespec playtest` does. `bots` is written as for `--bots`."""
-    from rulespec.playtest import experiments
-    from rulespec.playtest import report as reporting
+    from rulespec.playtest.experiments import playtest as experiments
+    from rulespec.playtest.report import data as reporting
 
     runner = _runner_for(game, games)
     if bots and bots.count(",") >= game.players:
@@ -53,14 +53,14 @@ def report(game: Game, games: int | None = None, bots: str | None = None, seed: 
 
 def tournament(game: Game, games: int | None = None, bots: str | None = None, seed: int = 0) -> Report:
     """Has bots and strategies meet as `rulespec tournament` does. `games` is the number in each meeting."""
-    from rulespec.playtest import tournament as meetings
+    from rulespec.playtest.tournament import meetings
 
     runner = _runner_for(game, games)
     return Report(meetings.tournament(game, meetings.entrants(game, bots), seed, games, None, runner))
 
 
 def _runner_for(game: Game, games: int | None) -> Runner:
-    from rulespec.playtest.runs import Runner
+    from rulespec.playtest.running.runs import Runner
 
     require_game(game)
     if games is not None and games < 1:

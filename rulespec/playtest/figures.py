@@ -13,10 +13,10 @@ from typing import Any
 
 from rulespec.interface.game import Game
 from rulespec.language.measures import FIGURES, Target
-from rulespec.playtest import intervals
-from rulespec.playtest.intervals import Estimate, Ratio
-from rulespec.playtest.runs import Run
-from rulespec.playtest.tally import Tally, is_nearly_all_finished
+from rulespec.playtest.running.runs import Run
+from rulespec.playtest.statistics import intervals
+from rulespec.playtest.statistics.intervals import Estimate, Ratio
+from rulespec.playtest.statistics.tally import Tally, is_nearly_all_finished
 from rulespec_interpreter.graph.things import TRUTH
 
 Json = dict[str, Any]

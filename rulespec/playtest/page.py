@@ -7,9 +7,9 @@ from importlib.resources import files
 
 import jinja2
 
-from rulespec.playtest.charts import chart
 from rulespec.playtest.figures import Json
-from rulespec.playtest.layout import Summary
+from rulespec.playtest.presentation.layout import Summary
+from rulespec.playtest.report.charts import chart
 
 
 def page(summary: Summary, report: Json) -> str:

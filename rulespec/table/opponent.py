@@ -45,7 +45,7 @@ class _Lesson:
 
     def _run(self) -> None:
         from rulespec.bots.learning.learner import learn
-        from rulespec.playtest.contest import play_match
+        from rulespec.playtest.running.contest import play_match
 
         with suppress(Error, _Superseded):
             learn(self.game, Training(), 1, self._require_interest)

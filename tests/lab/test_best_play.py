@@ -6,7 +6,7 @@ import pytest
 from lab_runs import ask, timeless
 
 import rulespec
-from rulespec.playtest import best_play
+from rulespec.playtest.experiments import best_play
 from rulespec.solve import enumeration, solve
 from rulespec.solve.limits import Size, Unsolvable
 

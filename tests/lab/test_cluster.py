@@ -10,11 +10,11 @@ import pytest
 from lab_runs import ask, timeless
 
 import rulespec
-from rulespec.playtest import cluster as clustering
-from rulespec.playtest import runs, scheduling
-from rulespec.playtest.cluster import Cluster
-from rulespec.playtest.csv_rows import CsvRows
-from rulespec.playtest.plan import Plan
+from rulespec.playtest.running import cluster as clustering
+from rulespec.playtest.running import runs, scheduling
+from rulespec.playtest.running.cluster import Cluster
+from rulespec.playtest.running.csv_rows import CsvRows
+from rulespec.playtest.running.plan import Plan
 
 dask = pytest.importorskip("dask")
 distributed = pytest.importorskip("distributed")

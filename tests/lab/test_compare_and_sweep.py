@@ -7,10 +7,10 @@ import pytest
 from lab_runs import RACE, ask
 
 import rulespec
-from rulespec.playtest import sweep as sweeping
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Runner
-from rulespec.playtest.work import Quota
+from rulespec.playtest.comparing import sweep as sweeping
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.runs import Runner
+from rulespec.playtest.running.work import Quota
 
 (STORED,) = Path(__file__).with_name("format_1").glob("*.sweep.json")
 

@@ -9,8 +9,8 @@ import pytest
 import rulespec
 from rulespec import bots
 from rulespec.interface import narration
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.replay import choices_of, tickets_of
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.replay import choices_of, tickets_of
 from rulespec.verify.alternative_plays import alternative_play, random_play
 
 TRAPS = [

@@ -9,12 +9,12 @@ from lab_runs import ask
 from scipy import stats
 
 import rulespec
-from rulespec.playtest import intervals
-from rulespec.playtest.comparison import paired_change
+from rulespec.playtest.comparing.comparison import paired_change
 from rulespec.playtest.figures import figures
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Runner
-from rulespec.playtest.work import Quota
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.runs import Runner
+from rulespec.playtest.running.work import Quota
+from rulespec.playtest.statistics import intervals
 
 
 def covers(estimate, truth):

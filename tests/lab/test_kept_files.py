@@ -12,8 +12,8 @@ import pytest
 from lab_runs import RACE, ask
 
 import rulespec
-from rulespec.playtest import sweep as sweeping
-from rulespec.playtest.sweep_results import Question, SweepResults
+from rulespec.playtest.comparing import sweep as sweeping
+from rulespec.playtest.comparing.sweep_results import Question, SweepResults
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 FEW = ("--bots", "random", "--games", 20)

@@ -11,7 +11,7 @@ import rulespec
 from rulespec import bots
 from rulespec.bots.learning import Training, learner, training_for, weights
 from rulespec.bots.learning.training import Trainer
-from rulespec.playtest.contest import play_match
+from rulespec.playtest.running.contest import play_match
 from rulespec.solve.equilibrium import exploitability
 from rulespec.table import opponent
 from rulespec.table.seats import bot_for
@@ -222,6 +222,6 @@ def test_at_a_table_it_moves_at_once_and_learns_meanwhile(monkeypatch):
 
 
 def test_the_contest_passes_over_a_learner_that_plays_badly(monkeypatch):
-    monkeypatch.setattr("rulespec.playtest.default_bots._SEARCHING_LEARNERS", ())
+    monkeypatch.setattr("rulespec.playtest.experiments.default_bots._SEARCHING_LEARNERS", ())
     report = ask("playtest", "connect_four", "--games", 2, "--training", 0.0001, "--seed", 1)
     assert report["bots"][0].startswith("mcts:")

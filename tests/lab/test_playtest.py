@@ -10,9 +10,9 @@ from lab_runs import RACE, ask, timeless
 
 import rulespec
 from rulespec.cli.main import run
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Runner
-from rulespec.playtest.work import Quota
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.runs import Runner
+from rulespec.playtest.running.work import Quota
 
 
 def rows(path):

@@ -6,10 +6,12 @@ import pytest
 from lab_runs import RACE, ask, timeless
 
 import rulespec
-from rulespec.playtest import default_bots, experiments, runs, work
-from rulespec.playtest.findings import findings
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.tally import Result, Tally
+from rulespec.playtest.experiments import default_bots
+from rulespec.playtest.experiments import playtest as experiments
+from rulespec.playtest.report.findings import findings
+from rulespec.playtest.running import runs, work
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.statistics.tally import Result, Tally
 from rulespec.playtest.worth import experiment
 from rulespec_interpreter.running.metering import operations_a_step
 

@@ -11,12 +11,12 @@ from lab_runs import ask, timeless
 
 import rulespec
 from rulespec.cli.main import run
-from rulespec.playtest import stalls
-from rulespec.playtest.comparison import compare
+from rulespec.playtest.comparing.comparison import compare
 from rulespec.playtest.figures import figures, lead_of_first_bot
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Runner
-from rulespec.playtest.work import Quota
+from rulespec.playtest.running import stalls
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.runs import Runner
+from rulespec.playtest.running.work import Quota
 
 # The first mover wins every short game, and the second every long one.
 HARE_AND_TORTOISE = """
@@ -143,7 +143,7 @@ def test_a_batch_gives_an_unfinished_game_the_cap_and_no_result(rules_file):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr("rulespec.playtest.plan.RANDOM_MAX_TURNS", 10_000)
+    monkeypatch.setattr("rulespec.playtest.running.plan.RANDOM_MAX_TURNS", 10_000)
     monkeypatch.setattr(stalls, "_ENOUGH_WASTE", 100_000)
     monkeypatch.setattr(stalls, "_LONG_RUN", 1_000_000)
     monkeypatch.setattr(stalls, "_SECONDS_TO_WARN", 0)
@@ -191,7 +191,7 @@ def test_python_programs_are_warned(rules_file, impatient):
 
 
 def test_only_the_start_of_a_game_that_does_not_end_is_saved(rules_file, monkeypatch, capsys):
-    monkeypatch.setattr("rulespec.playtest.replay.SEARCH_MAX_TURNS", 50)
+    monkeypatch.setattr("rulespec.playtest.running.replay.SEARCH_MAX_TURNS", 50)
     endless = rules_file(DRIFTING.replace("active.purse += 1", "active.purse -= 1"))
     assert 50 <= len(ask("playtest", endless, "--bots", "random", "--seed", 1, "--replay", 1)["choices"]) <= 100
     assert "Its first 50 are saved" in capsys.readouterr().err

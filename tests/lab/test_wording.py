@@ -9,14 +9,14 @@ import pytest
 from lab_runs import RACE, ask
 
 import rulespec
-from rulespec.playtest.best_play import BestPlay
-from rulespec.playtest.differences import differences
-from rulespec.playtest.experiments import Playtest
-from rulespec.playtest.findings import findings
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Run
-from rulespec.playtest.tally import Result, Tally
-from rulespec.playtest.wording import in_order
+from rulespec.playtest.comparing.differences import differences
+from rulespec.playtest.experiments.best_play import BestPlay
+from rulespec.playtest.experiments.playtest import Playtest
+from rulespec.playtest.presentation.wording import in_order
+from rulespec.playtest.report.findings import findings
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.runs import Run
+from rulespec.playtest.statistics.tally import Result, Tally
 
 GREEDY = ("--bots", "greedy", "--games", 200, "--seed", 1)
 
@@ -114,7 +114,7 @@ def test_differences_name_cells_rows_and_rules(rules_file):
 
 
 def test_a_sweep_says_when_its_chart_leaves_lines_out(rules_file, monkeypatch):
-    monkeypatch.setattr("rulespec.playtest.charts._MOST_LINES", 2)
+    monkeypatch.setattr("rulespec.playtest.report.charts._MOST_LINES", 2)
     game = rules_file(RACE.replace("{goal: 6}\n", "{goal: 6, spare: 3}\n", 1))
     varied = "--vary", "goal=2..4", "--vary", "spare=1..3"
     report = ask("sweep", game, *varied, "--bots", "random", "--games", 2, "--seed", 1, "--html", "sweep.html")

@@ -10,9 +10,9 @@ from lab_runs import ask, timeless
 
 import rulespec
 from rulespec.bots.pickables import LOTS, Lots
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Runner
-from rulespec.playtest.work import Quota
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.runs import Runner
+from rulespec.playtest.running.work import Quota
 from rulespec.playtest.worth.effects import Effects
 from rulespec.playtest.worth.prices import fair_values_in_words
 
@@ -123,8 +123,8 @@ def in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def with_no_other_experiments(monkeypatch):
     for name in ("on_skill", "on_balance", "on_actions"):
-        monkeypatch.setattr(f"rulespec.playtest.experiments._Experiments.{name}", lambda *_: None)
-    monkeypatch.setattr("rulespec.playtest.best_play._MOST_STATES", 1)
+        monkeypatch.setattr(f"rulespec.playtest.experiments.playtest._Experiments.{name}", lambda *_: None)
+    monkeypatch.setattr("rulespec.playtest.experiments.best_play._MOST_STATES", 1)
 
 
 def verdicts(report):

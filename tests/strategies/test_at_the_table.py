@@ -6,8 +6,8 @@ import numpy as np
 from served import Table
 
 import rulespec
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.workers import worker
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.workers import worker
 
 
 def test_the_game_that_a_cluster_is_sent_has_its_strategies():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import rulespec
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.workers import worker
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.workers import worker
 from rulespec_interpreter.running.engine import usual_step_limit
 
 LARGE_DECK = """\

@@ -7,10 +7,10 @@ import pytest
 
 import rulespec
 from rulespec import bots
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Runner
-from rulespec.playtest.work import Quota
-from rulespec.playtest.workers import worker
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.runs import Runner
+from rulespec.playtest.running.work import Quota
+from rulespec.playtest.running.workers import worker
 
 BAZAAR = """\
 players: 3

@@ -10,9 +10,9 @@ from typing import Any
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from rulespec.playtest.chart_parts import BLUE, GREY, INK, RED, draw_bars, error_bars, panels
 from rulespec.playtest.figures import Json
-from rulespec.playtest.wording import setting_in_words
+from rulespec.playtest.presentation.chart_parts import BLUE, GREY, INK, RED, draw_bars, error_bars, panels
+from rulespec.playtest.presentation.wording import setting_in_words
 from rulespec.playtest.worth.prices import in_given_order, standing, thing_in
 from rulespec.playtest.worth.table import are_in_payoff, by_worth
 from rulespec.playtest.worth.things import Verdict

@@ -9,8 +9,8 @@ from statistics import fmean, median
 from typing import TYPE_CHECKING
 
 from rulespec.bots.pickables import LOTS
-from rulespec.playtest import intervals
-from rulespec.playtest.intervals import Estimate
+from rulespec.playtest.statistics import intervals
+from rulespec.playtest.statistics.intervals import Estimate
 
 if TYPE_CHECKING:
     from rulespec.playtest.worth.counts import Arm, PickCounts

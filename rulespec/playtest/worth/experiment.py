@@ -11,10 +11,10 @@ from rulespec.bots.model import model_of
 from rulespec.bots.pickables import LOTS, Family, Lots, count_things, families_of
 from rulespec.interface.game import Game
 from rulespec.language.naming import spaced
-from rulespec.playtest.intervals import COMPARISONS
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Run, Runner
-from rulespec.playtest.work import Quota
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.runs import Run, Runner
+from rulespec.playtest.running.work import Quota
+from rulespec.playtest.statistics.intervals import COMPARISONS
 from rulespec.playtest.worth.effects import Effects
 from rulespec.playtest.worth.things import Thing, Verdict, things_of
 from rulespec.playtest.worth.verdicts import judge, suspects

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rulespec.bots.pickables import Family
 from rulespec.language.naming import counted, joined, plural_of, spaced
-from rulespec.playtest.wording import Advice, bare_points, number, points, some_of, written
+from rulespec.playtest.presentation.wording import Advice, bare_points, number, points, some_of, written
 from rulespec.playtest.worth.effects import Effect
 from rulespec.playtest.worth.experiment import Worth
 from rulespec.playtest.worth.things import Thing, Verdict

@@ -8,7 +8,7 @@ from rulespec.interface.game import Game
 from rulespec.language.naming import joined, with_capital
 from rulespec.language.rows import folded
 from rulespec.playtest.figures import Json
-from rulespec.playtest.wording import Advice, setting_in_words
+from rulespec.playtest.presentation.wording import Advice, setting_in_words
 from rulespec.playtest.worth.experiment import Worth
 from rulespec.playtest.worth.table import thing_as_json
 from rulespec.playtest.worth.things import SELDOM, WORTH_HAVING, Verdict

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from rulespec.language.naming import counted, joined, spaced
-from rulespec.playtest import intervals
 from rulespec.playtest.figures import Json, as_json
-from rulespec.playtest.layout import Table
-from rulespec.playtest.wording import number
+from rulespec.playtest.presentation.layout import Table
+from rulespec.playtest.presentation.wording import number
+from rulespec.playtest.statistics import intervals
 
 if TYPE_CHECKING:
     from rulespec.bots.pickables import Family

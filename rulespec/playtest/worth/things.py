@@ -9,7 +9,7 @@ from statistics import median
 from typing import TYPE_CHECKING
 
 from rulespec.bots.pickables import LOTS, Family
-from rulespec.playtest import intervals
+from rulespec.playtest.statistics import intervals
 from rulespec.playtest.worth.effects import Effect, Effects, typical
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from statistics import median
 
 from rulespec.bots.pickables import Family
-from rulespec.playtest import intervals
+from rulespec.playtest.statistics import intervals
 from rulespec.playtest.worth.effects import Effect, typical
 from rulespec.playtest.worth.things import NEXT_TO_NOTHING, SELDOM, WORTH_HAVING, Thing, Verdict
 

@@ -8,11 +8,11 @@ from collections import Counter
 from rulespec import bots
 from rulespec.errors import RulesError
 from rulespec.interface.state import Choice
-from rulespec.playtest.experiments import action_names
+from rulespec.playtest.experiments.playtest import action_names
 from rulespec.playtest.figures import Json, as_json, figures
-from rulespec.playtest.plan import Plan
-from rulespec.playtest.runs import Runner
-from rulespec.playtest.work import MAIN_WORK, Quota
+from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.runs import Runner
+from rulespec.playtest.running.work import MAIN_WORK, Quota
 from rulespec.table.playtests.folder import Played, Version
 
 USUAL_BOT = "mcts:100"

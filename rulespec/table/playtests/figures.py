@@ -11,7 +11,7 @@ from rulespec.interface.state import State
 from rulespec.language.naming import spaced
 from rulespec.language.questions import USUAL_QUESTIONS
 from rulespec.playtest.figures import Json, as_json
-from rulespec.playtest.intervals import share
+from rulespec.playtest.statistics.intervals import share
 from rulespec.table.feedback import own_questions
 from rulespec.table.journal import Effort
 from rulespec.table.playtests.folder import Played, Version, rules_lines

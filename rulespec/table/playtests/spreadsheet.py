@@ -6,8 +6,8 @@ import csv
 from collections.abc import Iterator
 from typing import TextIO
 
-from rulespec.playtest.csv_rows import UTF_8_MARK, as_text
 from rulespec.playtest.figures import Json
+from rulespec.playtest.running.csv_rows import UTF_8_MARK, as_text
 
 _HEADINGS = ["version", "file", "when", "minutes", "turns", "ending", "seat", "name", "result", "notes"]
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from rulespec.language.model import as_typed
 from rulespec.language.naming import counted, spaced, with_capital
 from rulespec.playtest.figures import Json
-from rulespec.playtest.intervals import gap, share
-from rulespec.playtest.layout import Summary, Table
-from rulespec.playtest.wording import BRACKETS, number, written
+from rulespec.playtest.presentation.layout import Summary, Table
+from rulespec.playtest.presentation.wording import BRACKETS, number, written
+from rulespec.playtest.statistics.intervals import gap, share
 
 _MOST_IN_A_TERMINAL = 30  # rows
 _MOST_CHANGES = 10

@@ -1,0 +1,1 @@
+"""Sets versions of a game side by side: comparisons and sweeps."""

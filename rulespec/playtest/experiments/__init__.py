@@ -1,0 +1,1 @@
+"""Decides who plays and which games are played, to answer a report's questions."""

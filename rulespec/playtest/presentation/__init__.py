@@ -1,0 +1,1 @@
+"""What all reports share: their headings, layout, wording and the parts of their charts."""

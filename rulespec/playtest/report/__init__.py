@@ -1,0 +1,1 @@
+"""Turns a playtest into findings, data, tables and charts."""

@@ -1,0 +1,1 @@
+"""Counts of how games ended, and estimates from them."""

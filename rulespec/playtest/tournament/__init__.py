@@ -1,0 +1,1 @@
+"""Has bots and strategies meet, and shows the grid."""
