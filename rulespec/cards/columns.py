@@ -9,8 +9,8 @@ from enum import Enum, auto
 
 from rulespec.language import cells
 from rulespec.language.model import Look
-from rulespec.language.naming import name_value, spaced, with_capital
-from rulespec.language.rows import VARIES, Rows, folded
+from rulespec.language.naming import folded, name_value, spaced, with_capital
+from rulespec.language.rows import VARIES, Rows
 from rulespec_interpreter.graph.things import Kind
 
 _NOTES = {"note", "notes", "comment", "comments", "todo", "remarks", "playtest", "designer", "dev"}

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 from rulespec.cards.columns import Column, Holds, plain_column, shown_columns
 from rulespec.language import cells
 from rulespec.language.model import COLOURS, Look, Picture, Rules
-from rulespec.language.naming import name_value
-from rulespec.language.rows import VARIES, folded
+from rulespec.language.naming import folded, name_value
+from rulespec.language.rows import VARIES
 from rulespec_interpreter.graph.expressions import Formula
 from rulespec_interpreter.graph.faults import Fault
 from rulespec_interpreter.graph.things import NONE, Form, Kind, Role

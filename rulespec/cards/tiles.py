@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from rulespec.language.drawings import TURNED
 from rulespec.language.model import COLOURS, Look, Rules
-from rulespec.language.naming import spaced
-from rulespec.language.rows import COPIES, folded
+from rulespec.language.naming import folded, spaced
+from rulespec.language.rows import COPIES
 from rulespec_interpreter.graph.poses import Offset, Pose, Poses
 from rulespec_interpreter.graph.things import NONE, Form, Kind, members
 

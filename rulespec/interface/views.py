@@ -127,7 +127,7 @@ _Decoded = TypeVar("_Decoded")
 _Emitted = list[tuple[int, tuple[int, ...]]]  # an observable's number, with an owner, an audience and a value
 
 
-class _Reading(Generic[_Decoded]):
+class _SectionReader(Generic[_Decoded]):
     """What a seat sees of one section. It is worked out again only when a value that it reads has changed."""
 
     def __init__(self, machine: Machine, section: Section) -> None:
@@ -153,7 +153,7 @@ class _Reading(Generic[_Decoded]):
         raise NotImplementedError
 
 
-class _ValueReading(_Reading[tuple[Seen, ...]]):
+class _ValueReader(_SectionReader[tuple[Seen, ...]]):
     def __init__(self, machine: Machine, store: Store) -> None:
         super().__init__(machine, machine.observations.of_store(store))
         self._size = store.size
@@ -167,7 +167,7 @@ class _ValueReading(_Reading[tuple[Seen, ...]]):
         return tuple(values)
 
 
-class _PlaceReading(_Reading[tuple[Seen, ...]]):
+class _PlaceReader(_SectionReader[tuple[Seen, ...]]):
     def __init__(self, machine: Machine, holder: Holder) -> None:
         super().__init__(machine, machine.observations.of_store(holder))
         self._size = holder.size
@@ -206,7 +206,7 @@ class _PlaceReading(_Reading[tuple[Seen, ...]]):
         return Held(len(components), components, len(loose), buried)
 
 
-class _PauseReading(_Reading[_Pause]):
+class _PauseReader(_SectionReader[_Pause]):
     def __init__(self, machine: Machine, pause: int) -> None:
         super().__init__(machine, machine.observations.of_pause(pause))
         node = machine.program.pauses[pause]
@@ -249,12 +249,12 @@ class Viewer:
         self.secrecy = machine.observations.secrecy
         self.withholds = any(tell.part for tell in machine.program.tells)
         self._readers = [
-            (_PlaceReading(machine, store) if isinstance(store, Holder) else _ValueReading(machine, store)).read
+            (_PlaceReader(machine, store) if isinstance(store, Holder) else _ValueReader(machine, store)).read
             for store in self.stores
         ]
         self.comes_into_sight = cache(self.secrecy.comes_into_sight)
         self.audience = cache(self._audience)
-        self._at_pause = cache(partial(_PauseReading, machine))
+        self._at_pause = cache(partial(_PauseReader, machine))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """So a pickled view holds the rules and what was seen, and nothing of any other position."""

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TypeGuard
 
 from rulespec.language.report import AlreadyReported, Problem
 from rulespec_interpreter.graph.span import Span
@@ -51,6 +52,11 @@ class Entry:
         words = self.key.words
         head = words.partition("(")[0].strip()
         return words if " " in head or self.is_sentence else head
+
+    @property
+    def inner(self) -> Mapping:
+        """The keys beneath it. A short form has none."""
+        return self.value if isinstance(self.value, Mapping) else Mapping((), self.key.at)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,12 +136,19 @@ def is_code(item: Item) -> bool:
     return isinstance(item, Scalar) or (isinstance(item, Mapping) and item.as_typed is not None)
 
 
-def table_in(definition: Entry) -> Mapping | None:
-    """The rows of an entry of `define`, if it is written as a table."""
-    value = definition.value
-    if isinstance(value, Mapping) and "value" in value:
-        value = value.get("value") or value
-    return value if isinstance(value, Mapping) and not is_code(value) else None
+def has_keys(item: Item | None) -> TypeGuard[Mapping]:
+    """Unlike `{a, b}`, which YAML reads as keys too."""
+    return isinstance(item, Mapping) and not is_code(item)
+
+
+def scalars_under(item: Item | None) -> Iterator[Scalar]:
+    """Keys and values, at any depth."""
+    if isinstance(item, Scalar):
+        yield item
+    elif isinstance(item, Sequence):
+        yield from (one for inner in item.items for one in scalars_under(inner))
+    elif isinstance(item, Mapping):
+        yield from (one for entry in item for one in (entry.key, *scalars_under(entry.value)))
 
 
 def scalar(item: Item) -> Scalar:

@@ -17,8 +17,8 @@ from rulespec.language.overlay import overlay
 from rulespec.language.recovery import read_outline
 from rulespec.language.report import Problem, Report, did_you_mean, past_limit
 from rulespec.language.shape import check_shape
-from rulespec.language.sheets.mentions import MOST_SHEETS, Fetch, Mention, Sheets
 from rulespec.language.sheets.opening import open_sheet
+from rulespec.language.sheets.references import MOST_SHEETS, Fetch, SheetInserter, SheetReference
 from rulespec.language.unsaved import is_unsaved, open_bytes
 from rulespec_interpreter.graph.limits import TooLarge
 from rulespec_interpreter.graph.span import Span
@@ -96,7 +96,7 @@ def read_source(path: Path, report: Report) -> Source:
             raise Problem("extends-itself", extends.at)
         return file
 
-    source = _read_chain(str(path), read, find, lambda mention: open_sheet(mention, report), report)
+    source = _read_chain(str(path), read, find, lambda reference: open_sheet(reference, report), report)
     return replace(source, is_on_disk=True)
 
 
@@ -127,10 +127,10 @@ def source_from_texts(texts: dict[str, str], report: Report) -> Source:
             return file
         raise Problem("no-base", extends.at, name=extends.words)
 
-    def fetch(mention: Mention) -> tuple[str, str]:
+    def fetch(reference: SheetReference) -> tuple[str, str]:
         if file := next(files, None):
             return file, texts[file]
-        raise Problem("sheet-not-saved", mention.file.at, name=mention.path)
+        raise Problem("sheet-not-saved", reference.file.at, name=reference.path)
 
     return _read_chain(next(files), texts.__getitem__, find, fetch, report)
 
@@ -152,7 +152,7 @@ def _read_chain(
                 raise past_limit(TooLarge("files that extend one another", LONGEST_CHAIN, None), extends.at)
     if not complete:
         report.stop_on_errors()
-    chain = list(map(Sheets(fetch, report).put_into, chain))
+    chain = list(map(SheetInserter(fetch, report).put_into, chain))
     document = chain.pop()
     while chain:
         # House rules may rightly break the examples of the game that they change.

@@ -8,8 +8,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from rulespec.language.document import Entry, Item, Mapping, Scalar
-from rulespec.language.parser import split_text
+from rulespec.language.document import Entry, Item, Mapping, Scalar, has_keys
 from rulespec.language.report import Problem
 from rulespec.language.tokens import is_name, raw_tokens
 
@@ -40,6 +39,12 @@ def long_form(definition: Entry) -> Mapping | None:
 def defined_value(definition: Entry) -> Item | None:
     keys = long_form(definition)
     return keys.get("value") if keys else definition.value
+
+
+def table_in(definition: Entry) -> Mapping | None:
+    """The rows of an entry of `define`, if it is written as a table."""
+    value = defined_value(definition)
+    return value if has_keys(value) else None
 
 
 @lru_cache(_REMEMBERED)
@@ -78,3 +83,28 @@ def text_parts(text: Scalar) -> list[str | Scalar]:
     if re.fullmatch(r"\s*+[“„‘][^“”]*[”’“]\s*+", text.text):
         text = text.part(len(text.text) - len(text.text.lstrip()) + 1, len(text.text.rstrip()) - 1)
     return [re.sub(r"\s+", " ", part) if isinstance(part, str) else part for part in split_text(text) if part]
+
+
+def split_text(text: Scalar) -> list[str | Scalar]:
+    """The words of a text, and the code between its braces. `{{` and `}}` are plain braces."""
+    parts: list[str | Scalar] = []
+    start = depth = 0
+    for brace in re.finditer(r"[{}]", text.text):
+        if brace.start() < start:
+            continue
+        if depth == 0:
+            parts.append(text.text[start : brace.start()])
+            start = brace.end()
+            if text.text[start : start + 1] == brace[0]:
+                parts.append(brace[0])
+                start += 1
+                continue
+            if brace[0] == "}":
+                raise Problem("brace", text.span(*brace.span()))
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            parts.append(text.part(start, brace.start()))
+            start = brace.end()
+    if depth:
+        raise Problem("brace", text.span(start - 1, start))
+    return [*parts, text.text[start:]]

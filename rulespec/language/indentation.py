@@ -78,7 +78,7 @@ class Reindented:
         return Reindented(self._typed, self.changes | changes)
 
     def without_tabs(self) -> Iterator[Reindented]:
-        margins = {number: line[: _indent(line)] for number, line in enumerate(self.lines) if line.strip()}
+        margins = {number: line[: indent_of(line)] for number, line in enumerate(self.lines) if line.strip()}
         tabbed = {number: margin for number, margin in margins.items() if "\t" in margin}
         for width in _TAB_WIDTHS:
             yield self.with_changes({number: len(margin.expandtabs(width)) for number, margin in tabbed.items()})
@@ -92,7 +92,7 @@ class Reindented:
         """Alone, or with the lines under it. The shortest moves come first."""
         for shift in sorted(self._shifts(suspect), key=lambda shift: (abs(shift), -shift)):
             for moved in dict.fromkeys([(suspect,), self._with_lines_under(suspect)]):
-                yield self.with_changes({line: _indent(self.lines[line]) + shift for line in moved})
+                yield self.with_changes({line: indent_of(self.lines[line]) + shift for line in moved})
 
     def follows_text_block(self, line: int) -> bool:
         """Whether the line above is part of a `|` or `>`, or opens one."""
@@ -105,7 +105,7 @@ class Reindented:
         """The line above, and the keys that it stands under, innermost first."""
         found: list[int] = []
         for above in self._filled(range(line - 1, -1, -1)):
-            if not found or _indent(self.lines[above]) < _indent(self.lines[found[-1]]):
+            if not found or indent_of(self.lines[above]) < indent_of(self.lines[found[-1]]):
                 found.append(above)
         return found
 
@@ -117,23 +117,23 @@ class Reindented:
     def _with_lines_under(self, line: int) -> tuple[int, ...]:
         found = [line]
         for below in self._filled(range(line + 1, len(self.lines))):
-            if _indent(self.lines[below]) <= _indent(self.lines[line]):
+            if indent_of(self.lines[below]) <= indent_of(self.lines[line]):
                 break
             found.append(below)
         return tuple(found)
 
     def _shifts(self, line: int) -> set[int]:
         """To line up with a line around it, or to stand under the one above."""
-        above = [_indent(self.lines[one]) for one in self._enclosing(line)]
+        above = [indent_of(self.lines[one]) for one in self._enclosing(line)]
         after = self._with_lines_under(line)[-1] + 1
         following = (next(self._filled(range(start, len(self.lines))), line) for start in (line + 1, after))
-        indents = {0, *above, *(_indent(self.lines[one]) for one in following)}
+        indents = {0, *above, *(indent_of(self.lines[one]) for one in following)}
         if above:
             indents.add(above[0] + _USUAL_STEP)
-        return {indent - _indent(self.lines[line]) for indent in indents} - {0}
+        return {indent - indent_of(self.lines[line]) for indent in indents} - {0}
 
 
-def _indent(line: str) -> int:
+def indent_of(line: str) -> int:
     return len(line) - len(line.lstrip(" \t"))
 
 

@@ -14,7 +14,7 @@ from rulespec_interpreter.graph.things import Type
 OTHER = "other"  # names the second of a pair whose things are of one kind
 
 
-class Sort(Enum):
+class Category(Enum):
     """Each value is the designer's word for it."""
 
     OPTION = "option"
@@ -31,28 +31,28 @@ class Sort(Enum):
 
     @property
     def is_local(self) -> bool:
-        return self in (Sort.PARAMETER, Sort.SUBJECT, Sort.LET, Sort.MEMBER)
+        return self in (Category.PARAMETER, Category.SUBJECT, Category.LET, Category.MEMBER)
 
 
 @dataclass(frozen=True, eq=False)
 class Symbol:
     """A declaration. `owner` is the kind of a field or a value, or the rule or definition of a parameter."""
 
-    sort: Sort
+    category: Category
     name: str
     at: Span
     owner: str = ""
 
 
 @dataclass(frozen=True)
-class Environment:
+class LocalNames:
     """The local names at one point of the code, and what faulty lines before it may have meant to add."""
 
     names: dict[str, Symbol] = field(default_factory=dict)
     faulty_words: frozenset[str] = frozenset()
     lacks_a_name: bool = False
 
-    def adding(self, *symbols: Symbol) -> Environment:
+    def adding(self, *symbols: Symbol) -> LocalNames:
         return replace(self, names=self.names | {symbol.name: symbol for symbol in symbols})
 
     def excuses(self, word: str) -> bool:
@@ -69,7 +69,7 @@ class Index:
 
     def __init__(self) -> None:
         self.uses: dict[Span, Symbol] = {}
-        self.environments: dict[Span, Environment] = {}  # at each bare word
+        self.local_names: dict[Span, LocalNames] = {}  # at each bare word
         self.globals: dict[str, Symbol] = {}  # options, state, definitions, and kinds by their plural
         self.kinds: dict[str, Symbol] = {}  # by singular and plural
         self.rules: dict[str, Symbol] = {}
@@ -92,7 +92,7 @@ class Index:
 
     def local_at(self, at: Span) -> Symbol | None:
         symbol = self.uses.get(at)
-        return symbol if symbol and symbol.sort.is_local else None
+        return symbol if symbol and symbol.category.is_local else None
 
     def link(self, at: Span, symbol: Symbol | None) -> None:
         if symbol:

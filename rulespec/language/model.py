@@ -9,7 +9,7 @@ from rulespec.language.index import Index
 from rulespec.language.measures import Measures
 from rulespec.language.rows import Rows
 from rulespec.language.strategies import Strategy
-from rulespec.language.tree import Game
+from rulespec.language.tree import Ruleset
 from rulespec.language.vocabulary import Vocabulary
 from rulespec_interpreter.graph.expressions import Expr, Formula
 from rulespec_interpreter.graph.nodes import Graph
@@ -104,7 +104,7 @@ class CheckedRules:
     name: str
     credit: str
     about: str
-    tree: Game
+    tree: Ruleset
     index: Index
     options: list[Option]
     passages: list[Passage]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from functools import lru_cache
 from string import ascii_lowercase
 
 from rulespec_interpreter.graph.stores import Store
@@ -23,6 +25,13 @@ ARTICLES = ("a", "an", "the")
 
 def spaced(name: str) -> str:
     return name.replace("_", " ")
+
+
+@lru_cache(4096)
+def folded(words: str) -> str:
+    """`Victory Points`, `victory-points` and `victory_points` are one name. Signs count only where there is no more."""
+    lower = words.casefold()
+    return "_".join(re.findall(r"[^\s!-/:-@\[-`{-~–—“”]+", re.sub("['’]", "", lower))) or lower.strip()
 
 
 def with_capital(text: str) -> str:
@@ -61,9 +70,9 @@ def store_name(store: Store, owner: int) -> str:
     if store.owner.role is Role.VALUE and parts and (first := parts[0].type.kind) and first.role is Role.PLAYER:
         second = parts[1].type.of.names[parts[1].values[owner]]
         return f"{first.names[parts[0].values[owner]]}'s {spaced(store.name)} ({second})"
-    return (
-        f"{name}'s {spaced(store.name)}" if store.owner.role is Role.PLAYER else f"the {spaced(store.name)} of {name}"
-    )
+    if store.owner.role is Role.PLAYER:
+        return f"{name}'s {spaced(store.name)}"
+    return f"the {spaced(store.name)} of {name}"
 
 
 def place_name(kind: Kind, place: int) -> str:

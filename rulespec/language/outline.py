@@ -33,7 +33,7 @@ _NAMED_IN_WORDS = frozenset({"examples", "invariants", "measures", "questions", 
 
 
 @dataclass
-class Outline:
+class ParsedYaml:
     """`top` is None if too little can be made of the text. `fatal` is then the problem between lines, if it was one."""
 
     top: Item | None = None
@@ -42,7 +42,7 @@ class Outline:
     doubtful_blocks: int = 0  # of statements, which do not line up as their indentation was guessed
 
 
-def read_yaml(file: str, text: str, is_guessed: Callable[[Span], bool]) -> Outline:
+def read_yaml(file: str, text: str, is_guessed: Callable[[Span], bool]) -> ParsedYaml:
     """`is_guessed` tells whether some lines there were not indented so by the designer."""
     reader = _Reader(file, text, is_guessed)
     reader.outline.top = reader.read()
@@ -54,7 +54,7 @@ class _Reader:
         self.file = file
         self.text = text
         self.is_guessed = is_guessed
-        self.outline = Outline()
+        self.outline = ParsedYaml()
         self.problems = self.outline.problems
         self.events: Iterator[yaml.Event] = iter(())
         self.masked: set[int] = set()  # where the values start that YAML refused

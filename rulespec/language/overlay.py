@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, expanded, is_code, is_removal
+from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, expanded, has_keys, is_code, is_removal
 from rulespec.language.report import Problem, Report, did_you_mean
 from rulespec.language.rows import changed_rows, is_attribute, row_form
 
@@ -67,7 +67,7 @@ class _Layer:
 
     def _is_mistyped(self, new: Entry, names: Iterable[str], short_for: str) -> bool:
         """A change to something that is not there would otherwise be a new entry, and change nothing."""
-        keys = new.value if isinstance(new.value, Mapping) and not is_code(new.value) else ()
+        keys = new.value if has_keys(new.value) else ()
         if short_for == "default" and names and is_code(new.value):
             self.report.add(Problem("no-such-option", new.key.at, _meant(new.name, names), name=new.name))
             return False

@@ -15,50 +15,17 @@ from lark import Lark, Token, Tree, UnexpectedToken
 from lark.lexer import Lexer
 
 from rulespec.language.document import Scalar
-from rulespec.language.report import Problem, did_you_mean
-from rulespec.language.syntax import HEADERS, Phrase, Statement, Syntax, broken_line
-from rulespec.language.tokens import OPENERS, RESERVED, classify, raw_tokens
+from rulespec.language.report import Problem
+from rulespec.language.syntax import HEADERS, ParsedStatement, Phrase, Syntax, broken_line
+from rulespec.language.syntax_errors import syntax_problem
+from rulespec.language.tokens import classify, raw_tokens, span_of
 from rulespec_interpreter.graph.limits import TooLarge
-from rulespec_interpreter.graph.span import Span
 
 DEEPEST_PHRASE = 60
 DEEPEST_BLOCK = 20
 LONGEST_PHRASE = 10_000
 
-_BLOCK_WORDS = ("_IF", "_ELSE", "_FOR", "_TOGETHER", "_REPEAT", "_PRIVATELY", "_DEPENDING")
-_PATTERNS = {
-    "_LET": "let NAME = VALUE",
-    "_MOVE": "move WHAT to PLACE` or `move WHAT to ROW at POSITION",
-    "_DRAW": "draw 1 from PLACE to PLACE",
-    "DRAW_UP_TO": "draw up to 5 from PLACE to PLACE",
-    "_SWAP": "swap ONE with OTHER",
-    "_SAY": 'say "TEXT"',
-    "_SHOW": "show WHAT to PLAYERS",
-    "_FOR": "for NAME in SET:",
-    "_TOGETHER": "together for NAME in PLAYERS:",
-    "_REPEAT": "repeat 3 times:` or `repeat until CONDITION:",
-    "_PRIVATELY": "privately among PLAYERS:",
-    "_DEPENDING": "depending on VALUE:",
-}
-_FOREIGN = {"elif": "else if", "while": "repeat until", "return": "stop", "break": "stop", "print": "say"}
-_ENGLISH = {
-    word: hint
-    for words, hint in {
-        "then": "End the condition with a colon: `if CONDITION:`.",
-        "wins loses": "Who wins is said under `end`, with a `when` and a `winner`.",
-        "add gain gains increase": "To add, write `x += 1`.",
-        "subtract lose decrease pay pays": "To take away, write `x -= 1`.",
-        "set becomes": "To change a value, write `x = VALUE`.",
-        "insert": "To put something into a row, write `move WHAT to ROW at POSITION`.",
-        "into put discard": "To move components, write `move WHAT to PLACE`. A bag needs no shuffling.",
-        "highest most": "The players with the highest score are `most(p.score for p in players)`.",
-        "lowest fewest": "The players with the lowest score are `least(p.score for p in players)`.",
-    }.items()
-    for word in words.split()
-}
 _NEEDS_BAR = "For several lines, write `|` after the key, and start the first on the line beneath it."
-TIE_BREAK = "To break ties, write `most(p.score, then the lowest p.debt for p in players)`."
-_TRIAL = "To try a move, put its lines in a rule, and write `VALUE after rule()`."
 _KEPT_AS_WORD = {
     "NAME",
     "NUMBER",
@@ -110,11 +77,11 @@ def parse_blank(code: Scalar) -> Phrase:
 
 
 @lru_cache(maxsize=4096)
-def parse_statements(code: Scalar) -> tuple[list[Statement], list[Problem]]:
-    top: list[Statement] = []
+def parse_statements(code: Scalar) -> tuple[list[ParsedStatement], list[Problem]]:
+    top: list[ParsedStatement] = []
     problems: list[Problem] = []
-    open_blocks: list[tuple[int, list[Statement]]] = []
-    awaiting: Statement | None = None  # the line above, if lines may be indented under it
+    open_blocks: list[tuple[int, list[ParsedStatement]]] = []
+    awaiting: ParsedStatement | None = None  # the line above, if lines may be indented under it
 
     def close_header() -> None:
         if awaiting and awaiting.line.form is not Syntax.BROKEN and not awaiting.body:
@@ -140,7 +107,7 @@ def parse_statements(code: Scalar) -> tuple[list[Statement], list[Problem]]:
             problems.append(problem)
             # The names that the line may have introduced must not be reported as unknown.
             line = broken_line([code.part(*match.span()) for match in found], at)
-        nested = [Statement(one) for one in _outermost_first(line)]
+        nested = [ParsedStatement(one) for one in _outermost_first(line)]
         if len(open_blocks) + len(nested) > DEEPEST_BLOCK + 2:
             raise TooLarge("levels of indentation in one rule", DEEPEST_BLOCK, at)
         for outer, inner in pairwise(nested):
@@ -156,31 +123,6 @@ def _outermost_first(line: Phrase) -> list[Phrase]:
     if line.form is not Syntax.OPENING:
         return [line]
     return [*line.parts[:-1], *_outermost_first(line.parts[-1])]
-
-
-def split_text(text: Scalar) -> list[str | Scalar]:
-    """The words of a text, and the code between its braces. `{{` and `}}` are plain braces."""
-    parts: list[str | Scalar] = []
-    start = depth = 0
-    for brace in re.finditer(r"[{}]", text.text):
-        if brace.start() < start:
-            continue
-        if depth == 0:
-            parts.append(text.text[start : brace.start()])
-            start = brace.end()
-            if text.text[start : start + 1] == brace[0]:
-                parts.append(brace[0])
-                start += 1
-                continue
-            if brace[0] == "}":
-                raise Problem("brace", text.span(*brace.span()))
-        depth += 1 if brace[0] == "{" else -1
-        if depth == 0:
-            parts.append(text.part(start, brace.start()))
-            start = brace.end()
-    if depth:
-        raise Problem("brace", text.span(start - 1, start))
-    return [*parts, text.text[start:]]
 
 
 def _lines(code: Scalar) -> Iterator[tuple[int, list[re.Match[str]]]]:
@@ -223,7 +165,7 @@ def _parse(code: Scalar, found: list[re.Match[str]], start: str) -> Phrase:
     try:
         tree = _lark().parse([Token(f"_AS_{start.upper()}", ""), *tokens]).children[1]
     except UnexpectedToken as error:
-        raise _explain(code, tokens, error, start == "line") from None
+        raise syntax_problem(code, tokens, error, start == "line") from None
     assert isinstance(tree, Tree)
     return _phrase(code, tree, 0)
 
@@ -234,15 +176,11 @@ def _match_brackets(code: Scalar, tokens: list[Token]) -> None:
         if token in _CLOSERS:
             opened.append(token)
             if len(opened) > DEEPEST_PHRASE:
-                raise TooLarge("brackets inside one another", DEEPEST_PHRASE, _span(code, token))
+                raise TooLarge("brackets inside one another", DEEPEST_PHRASE, span_of(code, token))
         elif token in _CLOSERS.values() and (not opened or _CLOSERS[opened.pop()] != token):
-            raise Problem("unopened", _span(code, token), sign=token)
+            raise Problem("unopened", span_of(code, token), sign=token)
     if opened:
-        raise Problem("unclosed", _span(code, opened[-1]), sign=opened[-1])
-
-
-def _span(code: Scalar, token: Token) -> Span:
-    return code.span(token.start_pos or 0, token.end_pos or 0)
+        raise Problem("unclosed", span_of(code, opened[-1]), sign=opened[-1])
 
 
 def _phrase(code: Scalar, tree: Tree[Token], depth: int) -> Phrase:
@@ -254,7 +192,7 @@ def _phrase(code: Scalar, tree: Tree[Token], depth: int) -> Phrase:
     quoted = None
     for child in tree.children:
         if isinstance(child, Token):
-            spans.append(_span(code, child))
+            spans.append(span_of(code, child))
             if child.type in _KEPT_AS_WORD:
                 word = str(child)
             elif child.type == "STRING":
@@ -263,61 +201,3 @@ def _phrase(code: Scalar, tree: Tree[Token], depth: int) -> Phrase:
             parts.append(_phrase(code, child, depth + 1))
             spans.append(parts[-1].at)
     return Phrase(Syntax[tree.data.upper()], tuple(parts), spans[0].through(spans[-1]), word, quoted)
-
-
-def _plain_english(tokens: list[Token], stumble: Token, is_statement: bool) -> str:
-    """The language's way to say what the rules of a game often say in other words."""
-    first = str(tokens[0]) if is_statement or tokens[0] in ("highest", "lowest", "most", "fewest") else ""
-    if stumble == "," and not is_statement:
-        return "A list goes in square brackets, `[a, b]`, and a set in braces, `{a, b}`."
-    if not is_statement and "from" in tokens:
-        return "A pick is written `NAME in SET`, such as `card in active.hand`."
-    return _ENGLISH.get(str(stumble)) or _ENGLISH.get(first, "")
-
-
-def _is_a_tie_break(tokens: list[Token], stumble: Token) -> bool:
-    """Whether the line stumbles on a try at a second figure."""
-    ranks = any(name in ("most", "least") and bracket == "(" for name, bracket in pairwise(tokens))
-    has_then = any(one == "then" or one.type == "THEN" for one in tokens)
-    return ranks and (has_then or stumble in ("for", ",")) and tokens[0].type != "_IF"
-
-
-def _explain(code: Scalar, tokens: list[Token], error: UnexpectedToken, is_statement: bool) -> Problem:
-    first = tokens[0]
-    token = error.token
-    ended = token.type == "$END"
-    at = _span(code, tokens[-1] if ended else token)
-    pattern = f"This line is written `{_PATTERNS[first.type]}`." if first.type in _PATTERNS else ""
-    before = tokens[[id(one) for one in tokens].index(id(token)) - 1] if not ended else tokens[-1]
-    if ended and first.type in _BLOCK_WORDS and "COLON" in (error.accepts or error.expected):
-        return Problem("missing-colon", at, word=first)
-    if ended:
-        lacks_else = "_ELSE" in error.expected and any(one.type == "_IF" for one in tokens[1:])
-        return Problem(
-            "unfinished", at, "A value with `if` needs an `else`." if lacks_else else pattern, word=tokens[-1]
-        )
-    if _is_a_tie_break(tokens, token):
-        return Problem("unexpected", at, TIE_BREAK, word=token)
-    earlier = [one for one in reversed(tokens) if _span(code, one) < at]
-    if any(one == "after" for one in takewhile(lambda one: one != "(", earlier)):
-        return Problem("unexpected", at, _TRIAL, word=token)
-    if token.type == "EQUAL":
-        return Problem("lone-equals", at)
-    if token.type in ("COMPARISON", "IS") and before.type in ("COMPARISON", "IS", "EQUAL"):
-        return Problem("unexpected", at, "Comparisons are `is`, `is not`, `<`, `<=`, `>` and `>=`.", word=token)
-    if token.type in ("COMPARISON", "IS") and before.type in ("NAME", "NUMBER", "RPAR"):
-        return Problem("unexpected", at, "Compare two things at a time: `a < b and b < c`.", word=token)
-    if token == "," and "reshuffling" in tokens:
-        return Problem("unexpected", at, "Write `reshuffling` with no comma before it.", word=token)
-    if hint := _plain_english(tokens, token, is_statement):
-        return Problem("unexpected", at, hint, word=token)
-    if is_statement and first.type == "NAME" and before is first:
-        known = [*OPENERS, *RESERVED]
-        hint = f"Write `{_FOREIGN[first]}` instead." if first in _FOREIGN else did_you_mean(first, known)
-        if hint:
-            return Problem("unexpected", _span(code, first), hint, word=first)
-    joiners = ["where", "within", "otherwise", "chooses", "agrees to", "goes next", "takes a turn", "times"]
-    hint = did_you_mean(token, joiners) if token.type == "NAME" else ""
-    if not hint and not pattern and token.type == before.type == "NAME":
-        hint = f'A value with a space in it goes in quotes: `"{before} {token}"`. A name of your own uses `_`.'
-    return Problem("unexpected", at, hint or pattern, word=token)

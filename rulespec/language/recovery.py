@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rulespec.errors import RulesError
 from rulespec.language.document import Item, Mapping
 from rulespec.language.indentation import Reindented
-from rulespec.language.outline import UNPRINTABLE, Outline, read_yaml
+from rulespec.language.outline import UNPRINTABLE, ParsedYaml, read_yaml
 from rulespec.language.report import Problem, Report
 from rulespec.language.shape import check_shape, fit
 from rulespec_interpreter.graph.span import Span
@@ -113,7 +113,7 @@ class _Recovery:
             outline = read_yaml(self._file, guess.text_before(refused), guess.changes_within)
         return _Score(lines_unread, self._problems_in(outline, guess), -fit(outline.top))
 
-    def _problems_in(self, outline: Outline, guess: Reindented) -> int:
+    def _problems_in(self, outline: ParsedYaml, guess: Reindented) -> int:
         report = Report({self._file: guess.text})
         if isinstance(outline.top, Mapping):
             with suppress(RulesError):

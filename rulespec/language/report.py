@@ -141,9 +141,12 @@ class Report:
         cell = next((at for at in self.cells if at.file == file and at.start <= start < at.end), None)
         if cell is None:
             return found
-        if _is_prose(self.texts[file][cell.start : cell.end], problem):
+        if _is_prose(self.text_at(cell), problem):
             found = replace(found, hint=f"{found.hint}\n{HOLDS_CODE}".strip())
         return replace(found, message=f"{self.cells[cell]}: {found.message}")
+
+    def text_at(self, at: Span) -> str:
+        return self.texts.get(at.file, "")[at.start : at.end]
 
     def stop_on_errors(self) -> None:
         if self.errors:

@@ -5,10 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from rulespec.language.cells import amounts_in, is_nothing, is_truth_word, looks_numeric, number_in
-from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, implied, is_code, is_removal, scalar
+from rulespec.language.document import (
+    Entry,
+    Item,
+    Mapping,
+    Scalar,
+    Sequence,
+    has_keys,
+    implied,
+    is_code,
+    is_removal,
+    scalar,
+)
+from rulespec.language.naming import folded
 from rulespec.language.report import Problem, did_you_mean
 from rulespec_interpreter.graph.span import Span
 
@@ -29,11 +40,11 @@ _QUOTE = re.compile(r"\{([^{}\n]{1,100})\}")
 
 
 @dataclass(frozen=True, eq=False)
-class Cell(Scalar):
+class SheetCell(Scalar):
     where: str = ""  # such as "Row 4, column C"
 
 
-class GivenCell(Cell):
+class GivenCell(SheetCell):
     """One that is set for a run, and stands in no file. `where` is the setting, such as `Academy.cost`."""
 
 
@@ -41,13 +52,6 @@ class GivenCell(Cell):
 class Row:
     at: Span
     cells: dict[str, Scalar] = field(default_factory=dict)  # those that are filled, by folded heading
-
-
-@lru_cache(4096)
-def folded(words: str) -> str:
-    """`Victory Points`, `victory-points` and `victory_points` are one name. Signs count only where there is no more."""
-    lower = words.casefold()
-    return "_".join(re.findall(r"[^\s!-/:-@\[-`{-~–—“”]+", re.sub("['’]", "", lower))) or lower.strip()
 
 
 def name_headings(component: str) -> tuple[str, ...]:
@@ -67,17 +71,13 @@ def sheet_named(keys: Mapping) -> Scalar | None:
     return file if isinstance(file, Scalar) and _FILE.fullmatch(file.words) else None
 
 
-def _has_keys(item: Item | None) -> bool:
-    return isinstance(item, Mapping) and not is_code(item)
-
-
 def is_attribute(key: Entry) -> bool:
     """Of a component with no rows. `plus` names its odd ones, unless it lists values as an attribute does."""
-    return key.name not in ("about", "copies", "label") and not (key.name == "plus" and _has_keys(key.value))
+    return key.name not in ("about", "copies", "label") and not (key.name == "plus" and has_keys(key.value))
 
 
 def _is_list_of_rows(item: Item | None) -> bool:
-    return isinstance(item, Sequence) and any(map(_has_keys, item.items))
+    return isinstance(item, Sequence) and any(map(has_keys, item.items))
 
 
 def row_form(component: Entry) -> Mapping | None:
@@ -91,7 +91,7 @@ def row_form(component: Entry) -> Mapping | None:
         return keys
     named = [entry for entry in keys if entry.name not in KEYS]
     filled = [entry.value for entry in named if not isinstance(entry.value, Mapping) or entry.value.entries]
-    if not filled or not all(map(_has_keys, filled)):
+    if not filled or not all(map(has_keys, filled)):
         return None
     rows = Entry(implied("rows", component.key), Sequence(tuple(map(_with_its_name, named)), keys.at))
     return keys.with_entries([*(entry for entry in keys if entry.name in KEYS), rows])
@@ -263,7 +263,7 @@ class Rows:
 
     def _settle_copies(self, row: Row) -> None:
         """Rows that are typed one by one may each use another word for it."""
-        typed = (row.cells[one] for one in COPIES if one in row.cells and not isinstance(row.cells[one], Cell))
+        typed = (row.cells[one] for one in COPIES if one in row.cells and not isinstance(row.cells[one], SheetCell))
         if self.copies_column and (cell := next(typed, None)):
             row.cells[self.copies_column] = cell
 

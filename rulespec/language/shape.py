@@ -119,7 +119,7 @@ def _explain(error: ValidationError, document: Mapping, replacements: dict[Item,
         allowed = [str(value) for value in schema["enum"]]
         report.add(Problem("not-allowed", item.at, did_you_mean(str(error.instance), allowed, True), key=name))
     elif error.validator_value == "null":
-        quoted = report.texts[item.at.file][item.at.start : item.at.end].strip()
+        quoted = report.text_at(item.at).strip()
         in_list = len(path) > 1 and isinstance(path[-2][1], Sequence)
         code = "colon-in-text" if in_list and "\n" not in quoted else "wants-text"
         report.add(Problem(code, item.at if in_list else at, key=name, fix=f"- {in_quotes(quoted)}"))

@@ -27,7 +27,7 @@ class Interpretation:
 
 
 @dataclass(frozen=True)
-class Line:
+class StrategyLine:
     at: Span
     interpretations: list[Interpretation]
 
@@ -40,7 +40,7 @@ class Strategy:
     about: str
     is_inherited: bool  # it was written for other rules or options than these, and need not fit them
     otherwise: str = USUAL_FALLBACK
-    lines: list[Line] = field(default_factory=list)
+    lines: list[StrategyLine] = field(default_factory=list)
     preferences: Preferences = field(default_factory=dict)
     misfit: Problem | None = None  # why it cannot play this game
 

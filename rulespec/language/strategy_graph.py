@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rulespec.language.report import Problem, Report
-from rulespec.language.strategies import Interpretation, Line, Strategy
+from rulespec.language.strategies import Interpretation, Strategy, StrategyLine
 from rulespec_interpreter.analysis.liveness import Liveness
 from rulespec_interpreter.graph.expressions import PARTS_OF_PLACES, Expr, Op, test, use
 from rulespec_interpreter.graph.nodes import Action, Graph, Node, Offer, blanks
@@ -39,7 +39,7 @@ class _Decision:
         self._secrets = secrets
         self._live = liveness.live[node]
 
-    def preferences(self, line: Line) -> list[Preference]:
+    def preferences(self, line: StrategyLine) -> list[Preference]:
         found = []
         for action in self.offer.actions:
             if interpretation := next((one for one in line.interpretations if self._is_about(one, action)), None):
@@ -55,7 +55,7 @@ class _Decision:
         whims = (whim.local for whim in interpretation.whims)
         return is_typed_alike and used <= {interpretation.player, *interpretation.picks, *whims, *self.offer.names}
 
-    def _preference(self, interpretation: Interpretation, action: Action, line: Line) -> Preference:
+    def _preference(self, interpretation: Interpretation, action: Action, line: StrategyLine) -> Preference:
         picked = [pick.local for pick in action.picks]
         values = self.offer.names | {interpretation.player: self._actor}
         values |= {local: use(own) for local, own in zip(interpretation.picks, picked, strict=True)}
@@ -72,7 +72,7 @@ class _Decision:
         self._require_known(preference, line)
         return self._guarded(preference)
 
-    def _require_known(self, preference: Preference, line: Line) -> None:
+    def _require_known(self, preference: Preference, line: StrategyLine) -> None:
         known = self._knowledge(preference.action)
         secret = known.unknown_part(preference.condition)
         for figure in preference.figures:

@@ -43,17 +43,17 @@ def reach_of(rules: CheckedRules, for_any_player_count: bool = False) -> Reach:
         found = None if for_any_player_count and depends_on_players(condition) else fixed_value(condition)
         return None if found is None else bool(found)
 
-    return Reach(rules.tree, lambda condition: settled(condition, value))
+    return Reach(rules.tree, lambda condition: decided_value(condition, value))
 
 
-def settled(condition: Expr, value: Truth) -> bool | None:
+def decided_value(condition: Expr, value: Truth) -> bool | None:
     """Whether a condition holds, from those of its parts that `value` can tell. None if these do not settle it."""
     match condition.op:
         case Op.QUOTE | Op.SEEN_BY | Op.NOT:
-            inner = settled(condition.args[0], value)
+            inner = decided_value(condition.args[0], value)
             return inner if inner is None or condition.op is not Op.NOT else not inner
         case Op.AND | Op.OR:
-            sides = [settled(side, value) for side in condition.args]
+            sides = [decided_value(side, value) for side in condition.args]
             decisive = condition.op is Op.OR
             return decisive if decisive in sides else None if None in sides else not decisive
     return value(condition)
@@ -62,7 +62,7 @@ def settled(condition: Expr, value: Truth) -> bool | None:
 class Reach:
     """All that play can come to, past no condition that `truth` denies."""
 
-    def __init__(self, game: tree.Game, truth: Truth) -> None:
+    def __init__(self, game: tree.Ruleset, truth: Truth) -> None:
         self._truth = truth
         self.entries: set[Span] = set()
         self.statements: list[tree.Statement] = []
@@ -122,7 +122,7 @@ class Reach:
                     return None if side is None else self._holds(pause.then if side else pause.otherwise)
             return self._truth(part)
 
-        return settled(condition.value, of_part)
+        return decided_value(condition.value, of_part)
 
     def _open_arms(self, arms: list[tree.Arm]) -> Iterator[object]:
         for arm in arms:

@@ -103,13 +103,13 @@ class Phrase:
 
 
 @dataclass(eq=False)
-class Statement:
+class ParsedStatement:
     """A line, and the lines indented under it."""
 
     line: Phrase
-    body: list[Statement] = field(default_factory=list)
+    body: list[ParsedStatement] = field(default_factory=list)
 
-    def walk(self) -> Iterator[Statement]:
+    def walk(self) -> Iterator[ParsedStatement]:
         yield self
         for inner in self.body:
             yield from inner.walk()

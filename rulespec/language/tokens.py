@@ -10,6 +10,7 @@ from lark import Token
 
 from rulespec.language.document import Scalar
 from rulespec.language.report import Problem
+from rulespec_interpreter.graph.span import Span
 
 RESERVED = frozenset({"if", "else", "for", "not", "can"})
 # These count only at the start of a statement, or straight after a value.
@@ -92,7 +93,16 @@ def raw_tokens(code: Scalar) -> list[re.Match[str]]:
     return [found for found in _pattern(not code.text.isascii()).finditer(code.text) if found.lastgroup != "skip"]
 
 
-def _cure_for_apostrophe(text: str, position: int) -> str:
+def words_of(code: Scalar) -> list[Scalar]:
+    """Its names and keywords."""
+    return [code.part(*token.span()) for token in raw_tokens(code) if token.lastgroup == "NAME"]
+
+
+def span_of(code: Scalar, token: Token) -> Span:
+    return code.span(token.start_pos or 0, token.end_pos or 0)
+
+
+def _hint_for_apostrophe(text: str, position: int) -> str:
     """Empty if the mark there follows no word."""
     before = re.search(r"(?:[A-Z]\w* )*\w[\w-]*$", text[:position])
     after = re.match(r"['’][\w'’-]*(?: [A-Z][\w'’-]*)*", text[position:])
@@ -115,12 +125,12 @@ def classify(code: Scalar, found: list[re.Match[str]], is_statement: bool) -> li
         if type_ == "decimal":
             raise Problem("decimal", code.span(*match.span()))
         if type_ == "unclosed":
-            hint = _cure_for_apostrophe(code.text, match.start())
+            hint = _hint_for_apostrophe(code.text, match.start())
             raise Problem("unclosed-text", code.span(match.start(), match.start() + 1), hint, sign=text[0])
         if type_ == "sign":
             text = text.translate(_LOOK_ALIKES)
             if text not in _SIGNS:
-                raise Problem("odd-sign", code.span(*match.span()), _cure(text), sign=text)
+                raise Problem("odd-sign", code.span(*match.span()), _hint_for_sign(text), sign=text)
             type_ = _SIGNS[text]
         elif type_ == "NAME" and previous != "DOT":
             opening = is_statement and previous in ("", "COLON")
@@ -156,7 +166,7 @@ def _word(ahead: list[re.Match[str]], previous: str, opening: bool) -> tuple[str
     return f"_{words[0].upper()}" if counts else "NAME", 1
 
 
-def _cure(sign: str) -> str:
+def _hint_for_sign(sign: str) -> str:
     if sign == "%":
         return "A tenth is `x / 10`, and a tenth of the time is `chance(1 in 10)`. A remainder is `x mod 10`."
     word = {"!": "not", "&": "and", "&&": "and", "|": "or", "||": "or"}.get(sign)

@@ -363,7 +363,7 @@ class EndingRule:
 
 
 @dataclass(eq=False)
-class Game:
+class Ruleset:
     """Play is `setup`, and then `round` over and over or, with no `round`, `turn` for each player."""
 
     at: Span

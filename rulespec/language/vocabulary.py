@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, Protocol
 
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec_interpreter.graph.things import Kind, Type
 
 
@@ -12,7 +12,7 @@ class Word(NamedTuple):
     """`sort` is None for the language's own names. Only what is written with brackets has a `usage`."""
 
     name: str
-    sort: Sort | None
+    category: Category | None
     type: Type | None = None
     usage: str = ""
 

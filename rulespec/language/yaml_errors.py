@@ -6,6 +6,7 @@ import re
 
 import yaml
 
+from rulespec.language.indentation import indent_of
 from rulespec.language.report import Problem
 from rulespec_interpreter.graph.span import Span
 
@@ -59,7 +60,7 @@ def faulty_outline(error: yaml.MarkedYAMLError, file: str, text: str) -> Problem
     mark = error.context_mark if "expected ':'" in (error.problem or "") else error.problem_mark
     start, line = _line_at(text, min(mark.index if mark else 0, len(text.rstrip())))
     at = _words_of(file, start, line)
-    indent = _indent(line)
+    indent = indent_of(line)
     above_start, above = _line_above(text, start)
     if ":" not in line and _PICTURE_SO_FAR.search(text, max(start - _LONGEST_PICTURE, 0), start):
         return Problem("indentation", at, "No line of a picture can start left of its first. Write `.` for each gap.")
@@ -72,10 +73,10 @@ def faulty_outline(error: yaml.MarkedYAMLError, file: str, text: str) -> Problem
     if key := _code_without_bar(text[:start], line):
         return Problem("needs-bar", Span(file, *key.span(2)), key=key[2])
     if "mapping values" in (error.problem or "") and above:
-        if ": " not in above and _indent(above) == indent:
+        if ": " not in above and indent_of(above) == indent:
             return _lacks_colon(_words_of(file, above_start, above), above)
         return Problem("under-a-value", at)
-    if "block" in (error.context or "") and above and _indent(above) != indent:
+    if "block" in (error.context or "") and above and indent_of(above) != indent:
         return Problem("indentation", at, "Lines that belong together start with the same number of spaces.")
     return Problem("outline", at, detail=error.problem)
 
@@ -104,12 +105,8 @@ def _line_above(text: str, start: int) -> tuple[int, str]:
     return 0, ""
 
 
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 def _words_of(file: str, start: int, line: str) -> Span:
-    return Span(file, start + _indent(line), start + len(line))
+    return Span(file, start + indent_of(line), start + len(line))
 
 
 def _is_yaml(line: str) -> bool:
@@ -125,5 +122,5 @@ def _code_without_bar(before: str, line: str) -> re.Match[str] | None:
     if not re.match(rf"({_BLOCK_WORDS}|say|show|move|draw|let) |else:|[^:]*[=)]$|[^:]*= ", line.strip()):
         return None
     keys = re.finditer(rf"^( *+)(?!(?:{_BLOCK_WORDS})\b)([\w(), ]++):( [^\n]*)?$", before, re.MULTILINE)
-    key = next((key for key in reversed(list(keys)) if len(key[1]) < _indent(line)), None)
+    key = next((key for key in reversed(list(keys)) if len(key[1]) < indent_of(line)), None)
     return None if key is None or (key[3] or "").strip().startswith(("|", ">")) else key

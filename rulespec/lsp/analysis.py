@@ -18,7 +18,7 @@ from rulespec.language.recovery import read_outline
 from rulespec.language.report import AlreadyReported, Problem, Report
 from rulespec.language.unsaved import identity, reading_unsaved
 from rulespec.lsp.buffers import Buffers, is_workbook
-from rulespec.lsp.positions import Alignment, Place, aligned
+from rulespec.lsp.positions import Alignment, Extent, aligned
 from rulespec_interpreter.graph.limits import TooLarge
 from rulespec_interpreter.graph.span import Span
 
@@ -26,7 +26,7 @@ _WITHOUT_CODE = ("about", "options", "players")  # a variant of only these has n
 
 
 @dataclass
-class Reading:
+class CheckedVariant:
     """The game with some variants, or with none."""
 
     document: Mapping
@@ -55,13 +55,13 @@ class Reading:
 
 @dataclass
 class Analysis:
-    """`source` is None if too little can be made of the file. The first of the `readings` is the plain game."""
+    """`source` is None if too little can be made of the file. The first of the `checked_variants` is the plain game."""
 
     path: str
     buffers: Buffers
     report: Report = field(default_factory=lambda: Report({}))
     source: Source | None = None
-    readings: list[Reading] = field(default_factory=list)
+    checked_variants: list[CheckedVariant] = field(default_factory=list)
     refusal: list[Diagnostic] = field(default_factory=list)  # what stopped the reading
 
     def __post_init__(self) -> None:
@@ -83,7 +83,9 @@ class Analysis:
             # Only an example can ask for what the game does not have, and the full check reports that.
             with suppress(UsageError):
                 if checked := analyse(source, settings, self.report, examples):
-                    self.readings.append(Reading(with_variants(source, settings.variants, self.report), checked))
+                    self.checked_variants.append(
+                        CheckedVariant(with_variants(source, settings.variants, self.report), checked)
+                    )
         except RulesError as error:
             self.refusal = error.diagnostics
 
@@ -149,16 +151,13 @@ class Analysis:
         found = {name: outline_of(name, text) for name, text in self.report.texts.items() if name not in self.sheets}
         return {name: outline for name, outline in found.items() if outline}
 
-    def text_at(self, at: Span) -> str:
-        return self.report.texts.get(at.file, "")[at.start : at.end]
-
     def span_of(self, diagnostic: Diagnostic) -> Span:
         lines = self.report.texts.get(diagnostic.file, "").split("\n", diagnostic.line - 1)[: diagnostic.line - 1]
         start = sum(map(len, lines)) + len(lines) + diagnostic.column - 1
         return Span(diagnostic.file, start, start + diagnostic.length)
 
-    def place(self, at: Span) -> Place:
-        return Place(self.paths[at.file], *self._alignment(at.file).typed(at.start, at.end))
+    def extent(self, at: Span) -> Extent:
+        return Extent(self.paths[at.file], *self._alignment(at.file).typed(at.start, at.end))
 
     def point(self, path: str, offset: int) -> Span | None:
         """Where the cursor is in the checker's texts."""

@@ -9,16 +9,15 @@ from typing import NamedTuple
 
 from rulespec.language.document import Entry, Item, Mapping, Sequence
 from rulespec.language.files import Source
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec.language.model import Settings
-from rulespec.language.naming import name_type, spaced
-from rulespec.language.rows import folded
+from rulespec.language.naming import folded, name_type, spaced
 from rulespec.language.tokens import JOINING_WORDS, KEYWORDS, OPENING_WORDS, RESERVED, is_name
 from rulespec.language.vocabulary import Vocabulary, Word
-from rulespec.lsp.analysis import Analysis, Reading, covers, holds, keys_to
+from rulespec.lsp.analysis import Analysis, CheckedVariant, covers, holds, keys_to
 from rulespec.lsp.buffers import Buffers, is_sheet
 from rulespec.lsp.hover import local_types
-from rulespec.lsp.key_completion import STAND_IN, Offer, closers, offered_keys, offered_values
+from rulespec.lsp.key_completion import STAND_IN, Suggestion, closers, suggested_keys, suggested_values
 from rulespec_interpreter.graph.span import NOWHERE, Span
 from rulespec_interpreter.graph.things import Form, Type, thing
 
@@ -38,7 +37,7 @@ _WORLD = ("players", "seats", "options", "kinds", "board", "components", "define
 
 class Completions(NamedTuple):
     start: int  # of the word that an offer replaces
-    offers: list[Offer]
+    suggestions: list[Suggestion]
 
 
 def complete(buffers: Buffers, game: str, path: str, offset: int, earlier: Analysis | None) -> Completions:
@@ -49,7 +48,7 @@ def complete(buffers: Buffers, game: str, path: str, offset: int, earlier: Analy
     start = line_start + (typed.start() if typed else 0)
     before = text[line_start:start]
     after = re.sub(f"^{_WORD}*", "", text[offset:])
-    if not is_sheet(path) and (keys := offered_keys(text[:start], after)):
+    if not is_sheet(path) and (keys := suggested_keys(text[:start], after)):
         return Completions(start, keys)
     owner = _OWNER.search(before)
     kept = before[: owner.start()] if owner else before
@@ -57,17 +56,19 @@ def complete(buffers: Buffers, game: str, path: str, offset: int, earlier: Analy
     closing = "" if is_sheet(path) else closers(kept + rest)
     probed = f"{text[:line_start]}{kept}{STAND_IN}{rest}{closing}{after[len(rest) :]}"
     probe = _Probe(Analysis(game, buffers.changing({path: probed})), earlier)
-    offers = probe.after_dot(owner[1], before + " " + rest) if owner else probe.words(before)
+    suggestions = probe.after_dot(owner[1], before + " " + rest) if owner else probe.words(before)
     # Of two with one name, the first is the one that it would mean.
-    return Completions(start, sorted({offer.label: offer for offer in reversed(list(offers))}.values()))
+    return Completions(
+        start, sorted({suggestion.label: suggestion for suggestion in reversed(list(suggestions))}.values())
+    )
 
 
 class _Probe:
     def __init__(self, analysis: Analysis, earlier: Analysis | None) -> None:
         self._analysis = analysis
-        self._earlier = earlier.readings[0] if earlier and earlier.readings else None
-        self._reading: Reading | None = None
-        self._locals: dict[str, tuple[Sort, Type | None]] = {}
+        self._earlier = earlier.checked_variants[0] if earlier and earlier.checked_variants else None
+        self._variant: CheckedVariant | None = None
+        self._locals: dict[str, tuple[Category, Type | None]] = {}
         starts = ((name, text.find(STAND_IN)) for name, text in analysis.report.texts.items())
         self._at = next((Span(name, start, start + len(STAND_IN)) for name, start in starts if start >= 0), None)
         outline = analysis.outlines.get(self._at.file) if self._at else None
@@ -81,14 +82,14 @@ class _Probe:
         examples = [one for one in source.document.mapping("examples") if holds(one, at)]
         part = source if variants or path[:1] == ["strategies"] else self._part(source, at)
         self._analysis.read(Settings(variants=variants), examples, replace(part, is_on_disk=False))
-        reading = next(iter(self._analysis.readings), None)
-        if reading and (around := reading.checked.index.environments.get(at)):
-            self._reading = reading
+        variant = next(iter(self._analysis.checked_variants), None)
+        if variant and (around := variant.checked.index.local_names.get(at)):
+            self._variant = variant
             for name, symbol in around.names.items():
-                types = local_types(reading, symbol)
-                if symbol.sort is Sort.PARAMETER and self._earlier:
+                types = local_types(variant, symbol)
+                if symbol.category is Category.PARAMETER and self._earlier:
                     types = local_types(self._earlier, symbol) or types
-                self._locals[name] = symbol.sort, next(iter(types), None)
+                self._locals[name] = symbol.category, next(iter(types), None)
 
     def _part(self, source: Source, at: Span) -> Source:
         """The world, and the entry that the cursor is in. A cell of code needs the rule that its column stands for."""
@@ -113,56 +114,56 @@ class _Probe:
     @property
     def _vocabularies(self) -> list[Vocabulary]:
         """A column that only another rule reads has a type only in the earlier one."""
-        return [reading.checked.vocabulary for reading in (self._reading, self._earlier) if reading]
+        return [variant.checked.vocabulary for variant in (self._variant, self._earlier) if variant]
 
     def _type_of(self, code: str, line: str) -> Type | None:
         known = {name: type for name, (_, type) in self._locals.items() if type}
         return next(filter(None, (_type_in_line(one, code, line, known) for one in self._vocabularies)), None)
 
-    def after_dot(self, owner: str, line: str) -> Iterator[Offer]:
-        if self._reading is None:
+    def after_dot(self, owner: str, line: str) -> Iterator[Suggestion]:
+        if self._variant is None:
             return
         found = self._type_of(owner, line)
         # Until the line says what `c` is, as in `sum(c.`, it could be anything.
-        types = [found] if found else [thing(kind) for kind in self._reading.checked.tree.kinds if is_name(owner)]
+        types = [found] if found else [thing(kind) for kind in self._variant.checked.tree.kinds if is_name(owner)]
         for type in types:
             words = [word for one in self._vocabularies for word in one.fields(_translated(type, one))]
             is_place = type.form is Form.PLACE and not type.slot  # whose type does not say whether it is a pile
             for word in sorted(words, key=lambda word: not (word.type or word.usage)):
                 if not is_place or word.usage or self._type_of(f"{owner}.{word.name}", line):
-                    yield _offer(word)
+                    yield _suggestion(word)
 
-    def words(self, before: str) -> Iterator[Offer]:
+    def words(self, before: str) -> Iterator[Suggestion]:
         source = self._analysis.source
-        yield from offered_values(self._keys, source.document if source else Mapping((), NOWHERE), before)
+        yield from suggested_values(self._keys, source.document if source else Mapping((), NOWHERE), before)
         is_strategy = "strategies" in (key.name for key in self._keys[:3])
         if is_strategy and re.search(r"(^|[-:\[,]) *$", before):
             yield from self._actions()
-        elif self._reading and self._at:
-            index = self._reading.checked.index
+        elif self._variant and self._at:
+            index = self._variant.checked.index
             around = (code for at, code in index.code.items() if covers(at, self._at))
             code = min(around, key=lambda code: len(code.text), default=None)
             line = code.text.partition(STAND_IN)[0].rpartition("\n")[2] if code else ""
             yield from self._in_code(line, before, is_statement=bool(code and code.at in index.statements))
 
-    def _in_code(self, line: str, before: str, is_statement: bool) -> Iterator[Offer]:
+    def _in_code(self, line: str, before: str, is_statement: bool) -> Iterator[Suggestion]:
         """`line` is the code before the cursor, and `before` has any key too."""
         last = re.split(r"[\s(]", line.strip())[-1]
         follows_a_value = last.endswith((")", "}", '"')) or (re.search(f"{_WORD}$", last) and last not in KEYWORDS)
         if follows_a_value:
-            yield from (Offer(1, word, KEYWORD) for word in (*JOINING_WORDS, *RESERVED))
+            yield from (Suggestion(1, word, KEYWORD) for word in (*JOINING_WORDS, *RESERVED))
             return
         opens_a_statement = is_statement and last[-1:] in ("", ":", ";")
         yield from self._names(before)
         if opens_a_statement or last in ("can", "after"):
             yield from self._rules()
-        yield from (Offer(3, word, KEYWORD) for word in (*RESERVED, *(OPENING_WORDS if opens_a_statement else ())))
+        yield from (Suggestion(3, word, KEYWORD) for word in (*RESERVED, *(OPENING_WORDS if opens_a_statement else ())))
 
-    def _names(self, before: str) -> Iterator[Offer]:
+    def _names(self, before: str) -> Iterator[Suggestion]:
         """Those of the kind that is being compared come first."""
         compared = _COMPARED.search(before)
         wanted = self._type_of(compared[1], before) if compared else None
-        words = [Word(name, sort, type) for name, (sort, type) in self._locals.items() if name != STAND_IN]
+        words = [Word(name, category, type) for name, (category, type) in self._locals.items() if name != STAND_IN]
         words += [word for vocabulary in self._vocabularies for word in vocabulary.words()]
 
         def fits(word: Word) -> bool:
@@ -172,23 +173,23 @@ class _Probe:
 
         for word in sorted(words, key=lambda word: not fits(word)):
             if word.name != STAND_IN and not word.name.isdigit():
-                yield _offer(word)._replace(rank=0) if fits(word) else _offer(word)
+                yield _suggestion(word)._replace(rank=0) if fits(word) else _suggestion(word)
 
     def _rule_entries(self) -> list[Entry]:
         source = self._analysis.source
         entries = [*(source.document.mapping("rules") if source else ())]
-        return [*entries, *(self._reading.document.mapping("rules") if self._reading else ())]
+        return [*entries, *(self._variant.document.mapping("rules") if self._variant else ())]
 
-    def _rules(self) -> Iterator[Offer]:
+    def _rules(self) -> Iterator[Suggestion]:
         for rule in self._rule_entries():
             if "." not in rule.name:
-                yield Offer(1, rule.name, Sort.RULE.value, rule.key.words)
+                yield Suggestion(1, rule.name, Category.RULE.value, rule.key.words)
 
-    def _actions(self) -> Iterator[Offer]:
+    def _actions(self) -> Iterator[Suggestion]:
         for rule in self._rule_entries():
-            keys = rule.value if isinstance(rule.value, Mapping) else Mapping((), rule.key.at)
+            keys = rule.inner
             for action in keys.mapping("actions") if "pick" not in keys else [rule]:
-                yield Offer(0, spaced(action.name.rpartition(".")[2]), Sort.RULE.value, f"in {rule.name}")
+                yield Suggestion(0, spaced(action.name.rpartition(".")[2]), Category.RULE.value, f"in {rule.name}")
 
 
 def _headings_over(item: Item, at: Span) -> Iterator[str]:
@@ -222,8 +223,8 @@ def _translated(type: Type, vocabulary: Vocabulary) -> Type:
     return replace(type, kind=vocabulary.kind_named(type.kind.name) or type.kind) if type.kind else type
 
 
-def _offer(word: Word) -> Offer:
+def _suggestion(word: Word) -> Suggestion:
     label = word.name if is_name(word.name) else f'"{word.name}"'
-    what = word.sort.value if word.sort else FUNCTION if word.usage else Sort.VALUE.value
-    rank = 3 if word.sort is None else 1 if word.sort.is_local else 2
-    return Offer(rank, label, what, word.usage or (name_type(word.type) if word.type else ""))
+    what = word.category.value if word.category else FUNCTION if word.usage else Category.VALUE.value
+    rank = 3 if word.category is None else 1 if word.category.is_local else 2
+    return Suggestion(rank, label, what, word.usage or (name_type(word.type) if word.type else ""))

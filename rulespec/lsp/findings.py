@@ -16,7 +16,7 @@ from rulespec.language.unsaved import reading_unsaved
 from rulespec.lsp.analysis import Analysis
 from rulespec.lsp.buffers import Buffers, is_workbook
 from rulespec.lsp.navigation import extended_files
-from rulespec.lsp.positions import Place
+from rulespec.lsp.positions import Extent
 from rulespec.verify.checkup import check_file
 
 _SUGGESTION = re.compile(r"Did you mean (?:its )?`([^`]+)`\?|^Write `([^`]+)` instead\.")
@@ -24,12 +24,12 @@ _SUGGESTION = re.compile(r"Did you mean (?:its )?`([^`]+)`\?|^Write `([^`]+)` in
 
 class Fix(NamedTuple):
     title: str
-    place: Place
+    extent: Extent
     text: str
 
 
 class Finding(NamedTuple):
-    place: Place
+    extent: Extent
     diagnostic: Diagnostic
     fix: Fix | None = None
 
@@ -48,16 +48,16 @@ def findings(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Find
     """The line that names another file says that it has mistakes, as that file may not be open."""
     elsewhere: dict[str, list[Diagnostic]] = {}
     for diagnostic in (one for one in diagnostics if one.file in analysis.paths):
-        place = analysis.place(analysis.span_of(diagnostic))
-        if is_workbook(place.path):
-            yield Finding(analysis.place(analysis.sheets[diagnostic.file][1]), _with_file(diagnostic, 1))
+        extent = analysis.extent(analysis.span_of(diagnostic))
+        if is_workbook(extent.path):
+            yield Finding(analysis.extent(analysis.sheets[diagnostic.file][1]), _with_file(diagnostic, 1))
             continue
-        yield Finding(place, diagnostic, _fix(analysis, diagnostic, place))
+        yield Finding(extent, diagnostic, _fix(analysis, diagnostic, extent))
         if diagnostic.file != analysis.path and diagnostic.severity == "error":
             elsewhere.setdefault(diagnostic.file, []).append(diagnostic)
     for file, mistakes in elsewhere.items():
         if named_at := analysis.sheets[file][1] if file in analysis.sheets else extended_files(analysis).get(file):
-            yield Finding(analysis.place(named_at), _with_file(mistakes[0], len(mistakes)))
+            yield Finding(analysis.extent(named_at), _with_file(mistakes[0], len(mistakes)))
 
 
 def _with_file(first: Diagnostic, mistakes: int) -> Diagnostic:
@@ -66,23 +66,23 @@ def _with_file(first: Diagnostic, mistakes: int) -> Diagnostic:
     return replace(first, message=f"{opening}: {first.message}")
 
 
-def _fix(analysis: Analysis, diagnostic: Diagnostic, place: Place) -> Fix | None:
+def _fix(analysis: Analysis, diagnostic: Diagnostic, extent: Extent) -> Fix | None:
     suggestion = _SUGGESTION.search(diagnostic.hint)
     if suggestion is None:
         return None
     meant = suggestion[1] or suggestion[2]
-    text = analysis.buffers.text(place.path)
-    written = text[place.start : place.end]
+    text = analysis.buffers.text(extent.path)
+    written = text[extent.start : extent.end]
     if meant.startswith("."):
         whole = f"{written}{meant}" if re.fullmatch(r"[\w.]+(\(.*\))?", written) else f"({written}){meant}"
-        return Fix(f"Add `{meant}`", place, whole)
-    if diagnostic.code == "unknown-rule" and text[: place.start].endswith("."):
+        return Fix(f"Add `{meant}`", extent, whole)
+    if diagnostic.code == "unknown-rule" and text[: extent.start].endswith("."):
         meant = meant.rpartition(".")[2]
     if diagnostic.code == "unknown-action":  # only the first of its words is marked
-        words = re.compile(rf"\S+( \w+){{0,{meant.count(' ')}}}").match(text, place.start)
-        place = place._replace(end=words.end() if words else place.end)
+        words = re.compile(rf"\S+( \w+){{0,{meant.count(' ')}}}").match(text, extent.start)
+        extent = extent._replace(end=words.end() if words else extent.end)
     if quoted := re.fullmatch(r"""["'“‘]+(.*?)["'”’]+""", written):
-        place = Place(place.path, place.start + quoted.start(1), place.start + quoted.end(1))
+        extent = Extent(extent.path, extent.start + quoted.start(1), extent.start + quoted.end(1))
     if diagnostic.code == "no-sheet-file":
-        place = place._replace(start=max(place.start, *(text.rfind(sign, 0, place.end) + 1 for sign in "/\\")))
-    return Fix(f"Change to `{meant}`", place, meant)
+        extent = extent._replace(start=max(extent.start, *(text.rfind(sign, 0, extent.end) + 1 for sign in "/\\")))
+    return Fix(f"Change to `{meant}`", extent, meant)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rulespec.language.document import Entry, Mapping
 from rulespec.language.files import bundled_games
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec.language.shape import schema_at
 from rulespec.lsp.analysis import keys_to, outline_of
 from rulespec_interpreter.graph.span import Span
@@ -22,7 +22,7 @@ _NAMED_AFTER = {"ending": ["end"], "variants": ["variants"], "otherwise": ["stra
 _NAMED_UNDER = {"options": ["options"], "look": ["kinds", "board", "components", "state"], "targets": ["measures"]}
 
 
-class Offer(NamedTuple):
+class Suggestion(NamedTuple):
     """Those of a low `rank` are listed first. `text` is what to type, if it is more than the label."""
 
     rank: int
@@ -43,7 +43,7 @@ def closers(line: str) -> str:
     return "".join(reversed(opened))
 
 
-def offered_keys(before: str, after: str) -> list[Offer]:
+def suggested_keys(before: str, after: str) -> list[Suggestion]:
     """None unless a key can start here."""
     line = before.rpartition("\n")[2]
     if not re.search(r"^\ufeff? *$|: \{ *$|: \{.*, *$", line):
@@ -59,17 +59,21 @@ def offered_keys(before: str, after: str) -> list[Offer]:
         return []
     path = [key.name for key in keys[:-1]]
     siblings = keys[-2].value if path else outline
-    offers = [
-        Offer(position, name, KEY, schema.get("description", ""), name + colon)
+    suggestions = [
+        Suggestion(position, name, KEY, schema.get("description", ""), name + colon)
         for position, (name, schema) in enumerate(schema_at(path).get("properties", {}).items())
     ]
     if path and path != ["options"]:
         names = _names_under(outline, _NAMED_UNDER.get(path[-1], []))
-        offers += [Offer(0, name, KEY, text=name + colon) for name in names]
-    return [offer for offer in offers if not isinstance(siblings, Mapping) or offer.label not in siblings]
+        suggestions += [Suggestion(0, name, KEY, text=name + colon) for name in names]
+    return [
+        suggestion
+        for suggestion in suggestions
+        if not isinstance(siblings, Mapping) or suggestion.label not in siblings
+    ]
 
 
-def offered_values(keys: list[Entry], document: Mapping, before: str) -> Iterator[Offer]:
+def suggested_values(keys: list[Entry], document: Mapping, before: str) -> Iterator[Suggestion]:
     if not keys or not re.search(r"[:\[,-] *$", before):
         return
     path = [key.name for key in keys]
@@ -82,7 +86,7 @@ def offered_values(keys: list[Entry], document: Mapping, before: str) -> Iterato
     elif path[0] == "state" and path[2:] in ([], ["holds"]):
         forms = re.findall(r"`([^`]+)`", schema_at([*path[:2], "holds"])["description"])
         values += [re.sub(r"(?<= of) \w+$", "", form) for form in forms]
-    yield from (Offer(0, value, Sort.VALUE.value) for value in values)
+    yield from (Suggestion(0, value, Category.VALUE.value) for value in values)
 
 
 def _names_under(document: Mapping, sections: list[str]) -> list[str]:

@@ -6,30 +6,21 @@ import re
 from collections.abc import Iterator
 
 from rulespec.language.cells import amounts_in, looks_like_prose, looks_numeric, members_in
-from rulespec.language.document import Entry, Mapping, Scalar
-from rulespec.language.index import Sort
-from rulespec.language.rows import KEYS, Rows, folded, listed_rows
+from rulespec.language.document import Entry, Mapping, Scalar, scalars_under
+from rulespec.language.index import Category
+from rulespec.language.naming import folded
+from rulespec.language.rows import KEYS, Rows, listed_rows
+from rulespec.language.tokens import words_of
 from rulespec.lsp.analysis import Analysis
 from rulespec.lsp.mentions_in_code import CodeMentions
-from rulespec.lsp.names import (
-    ACTION,
-    FIELD,
-    SORTS,
-    TITLED,
-    Key,
-    Name,
-    NameTable,
-    layers_of,
-    scalars_under,
-    words_of,
-)
+from rulespec.lsp.names import ACTION, CATEGORIES, FIELD, TITLED, Key, Name, NameTable, layers_of
 
 
 def names_in(analysis: Analysis) -> list[Name]:
     names: dict[Key, Name] = {}
     layers = [layer for outline in analysis.outlines.values() for layer in layers_of(outline)]
-    for reading in analysis.readings:
-        table = NameTable(analysis, reading, names)
+    for variant in analysis.checked_variants:
+        table = NameTable(analysis, variant, names)
         code, plain = CodeMentions(table), _PlainMentions(table)
         code.enter_symbols()
         plain.enter_rows()
@@ -38,13 +29,13 @@ def names_in(analysis: Analysis) -> list[Name]:
             plain.enter_entries(layer)
         for layer in layers:
             plain.enter_references(layer)
-    return [name for name in names.values() if name.places]
+    return [name for name in names.values() if name.extents]
 
 
 class _PlainMentions:
     def __init__(self, table: NameTable) -> None:
         self._table = table
-        self._rows = table.reading.checked.rows
+        self._rows = table.variant.checked.rows
 
     # Sheets
 
@@ -54,7 +45,7 @@ class _PlainMentions:
                 if isinstance(row, Mapping):
                     self._row(rows, row, declares=True)
                 elif isinstance(row, Scalar):
-                    self._table.add(self._table.key(Sort.VALUE.value, "", row.words), row.at, declares=True)
+                    self._table.add(self._table.key(Category.VALUE.value, "", row.words), row.at, declares=True)
 
     def _row(self, rows: Rows, row: Mapping, declares: bool) -> None:
         for cell in row:
@@ -67,14 +58,16 @@ class _PlainMentions:
                         self._table.add(self._table.key(FIELD, rows.component, quote[0]), text.span(*quote.span()))
                 is_name = column == rows.name_column
                 for value in [text] if is_name else _values_in(text):
-                    self._table.add(self._table.key(Sort.VALUE.value, "", value.words), value.at, declares and is_name)
+                    self._table.add(
+                        self._table.key(Category.VALUE.value, "", value.words), value.at, declares and is_name
+                    )
 
     # Keys
 
     def enter_entries(self, layer: Mapping) -> None:
-        for section, sort in SORTS.items():
+        for section, category in CATEGORIES.items():
             for entry in layer.mapping(section):
-                self._entry(entry, sort)
+                self._entry(entry, category)
         for section, what in TITLED.items():
             for entry in layer.mapping(section):
                 self._table.add(Key(what, "", entry.key.words), entry.key.at, declares=True)
@@ -82,23 +75,25 @@ class _PlainMentions:
             for action in layer.mapping("rules").mapping(rule.name).mapping("actions"):
                 self._table.add(Key(ACTION, rule.name, action.name), action.key.at, declares=True)
 
-    def _entry(self, entry: Entry, sort: Sort) -> None:
+    def _entry(self, entry: Entry, category: Category) -> None:
         """The index has only the key that is in force, and not those that it replaces or that change it."""
         words = words_of(entry.key)
         *owners, name = words[: entry.name.count(".") + 1] or [entry.key]
         in_brackets = words[len(owners) + 1 :]
-        self._table.refer(owners, Sort.KIND.value)
-        owner = self._table.key(Sort.KIND.value, "", owners[0].text).word if owners else ""
+        self._table.refer(owners, Category.KIND.value)
+        owner = self._table.key(Category.KIND.value, "", owners[0].text).word if owners else ""
         self._table.add(
-            self._table.key(FIELD, owner, name.text) if owner else Key(sort.value, "", name.text), name.at, True
+            self._table.key(FIELD, owner, name.text) if owner else Key(category.value, "", name.text), name.at, True
         )
-        if sort is Sort.KIND:
+        if category is Category.KIND:
             for plural in in_brackets:
-                self._table.add(self._table.key(sort.value, "", plural.text), plural.at, declares=True)
-        elif sort is Sort.STATE:
-            self._table.refer(in_brackets, Sort.KIND.value)
+                self._table.add(self._table.key(category.value, "", plural.text), plural.at, declares=True)
+        elif category is Category.STATE:
+            self._table.refer(in_brackets, Category.KIND.value)
         else:
-            self._table.refer(in_brackets, Sort.PARAMETER.value, entry.name if sort is Sort.RULE else name.text)
+            self._table.refer(
+                in_brackets, Category.PARAMETER.value, entry.name if category is Category.RULE else name.text
+            )
 
     def enter_references(self, layer: Mapping) -> None:
         self._settings(layer.mapping("options"))
@@ -117,9 +112,9 @@ class _PlainMentions:
 
     def _settings(self, options: Mapping) -> None:
         for option in options:
-            self._table.refer([option.key], Sort.OPTION.value)
+            self._table.refer([option.key], Category.OPTION.value)
             value = option.value.get("default") if isinstance(option.value, Mapping) else option.value
-            self._table.refer(scalars_under(value), Sort.VALUE.value, option.name)
+            self._table.refer(scalars_under(value), Category.VALUE.value, option.name)
 
     def _changes(self, component: str, keys: Mapping) -> None:
         self._table.refer((column.key for column in keys.mapping("columns")), FIELD, component)
@@ -129,19 +124,19 @@ class _PlainMentions:
             for text in scalars_under(column.value)
             for word in words_of(text)
         )
-        self._table.refer(holds, Sort.KIND.value)
+        self._table.refer(holds, Category.KIND.value)
         for entry in (entry for entry in keys if entry.name not in KEYS):
             if component not in self._rows:
                 self._table.refer([entry.key], FIELD, component)
                 continue
-            self._table.refer([entry.key], Sort.VALUE.value)
+            self._table.refer([entry.key], Category.VALUE.value)
             if isinstance(entry.value, Mapping):
                 self._row(self._rows[component], entry.value, declares=False)
 
     def _look(self, look: Entry) -> None:
         word = look.key.words
-        drawn = [self._table.key(Sort.KIND.value, "", word), self._table.key(Sort.VALUE.value, "", word)]
-        drawn += [Key(Sort.STATE.value, "", word), Key(Sort.DEFINITION.value, "", word)]
+        drawn = [self._table.key(Category.KIND.value, "", word), self._table.key(Category.VALUE.value, "", word)]
+        drawn += [Key(Category.STATE.value, "", word), Key(Category.DEFINITION.value, "", word)]
         drawn += [key for key in self._table.names if key.what == FIELD and key.word in (word, folded(word))]
         if key := next((key for key in drawn if key in self._table.names), None):
             self._table.add(key, look.key.at)
@@ -149,7 +144,7 @@ class _PlainMentions:
             columns = (column for zone in look.value.mapping("face") for column in scalars_under(zone.value))
             self._table.refer(columns, FIELD, word)
             spaces = (space for layout in scalars_under(look.value.get("layout")) for space in words_of(layout))
-            self._table.refer(spaces, Sort.VALUE.value, word)
+            self._table.refer(spaces, Category.VALUE.value, word)
 
 
 def _values_in(cell: Scalar) -> Iterator[Scalar]:
@@ -159,8 +154,7 @@ def _values_in(cell: Scalar) -> Iterator[Scalar]:
     for value in {*members_in(cell.text), *(value for value, _ in amounts_in(cell.text))}:
         for found in re.finditer(rf"(?<![^\W\d]){re.escape(value)}(?!\w)", cell.text):
             before, after = cell.text[: found.start()], cell.text[found.end() :]
-            is_part_of_another = re.search(r"[^\W\d]{2}(?<! and) +$", before) or re.match(
-                r" +(?!and |x\d)[^\W\d]", after
-            )
-            if not is_part_of_another:
+            follows_a_word = re.search(r"[^\W\d]{2}(?<! and) +$", before)
+            leads_to_a_word = re.match(r" +(?!and |x\d)[^\W\d]", after)
+            if not follows_a_word and not leads_to_a_word:
                 yield cell.part(*found.span())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from rulespec.language.index import Sort, Symbol
+from rulespec.language.index import Category, Symbol
 from rulespec.language.tokens import raw_tokens
 from rulespec.lsp.names import (
     FIELD,
@@ -18,43 +18,47 @@ from rulespec.lsp.names import (
 class CodeMentions:
     def __init__(self, table: NameTable) -> None:
         self._table = table
-        self._index = table.reading.checked.index
+        self._index = table.variant.checked.index
         self._uses = {at: symbol for at, symbol in self._index.uses.items() if at.file}
-        self._starting = {at[:2]: symbol for at, symbol in self._uses.items() if symbol.sort is not Sort.SUBJECT}
+        self._starting = {
+            at[:2]: symbol for at, symbol in self._uses.items() if symbol.category is not Category.SUBJECT
+        }
 
     def enter_symbols(self) -> None:
         symbols = dict.fromkeys([*self._uses.values(), *self._index.kinds.values()])
         # A column of code is declared by its rule or definition.
-        for symbol in sorted(symbols, key=lambda symbol: symbol.sort is Sort.ATTRIBUTE):
-            for key in self._keys_of(symbol) if symbol.sort is not Sort.SUBJECT else ():
-                name = self._table.names.setdefault(key, Name(key, self._table.reading))
+        for symbol in sorted(symbols, key=lambda symbol: symbol.category is Category.ATTRIBUTE):
+            for key in self._keys_of(symbol) if symbol.category is not Category.SUBJECT else ():
+                name = self._table.names.setdefault(key, Name(key, self._table.variant))
                 name.symbol = name.symbol or symbol
                 self._table.add(key, symbol.at, declares=True)
         for at, symbol in self._uses.items():
-            word = self._table.analysis.text_at(at)
+            word = self._table.analysis.report.text_at(at)
             is_kind = self._index.kinds.get(word) is symbol
-            for key in [self._table.key(Sort.KIND.value, "", word)] if is_kind else self._keys_of(symbol):
+            for key in [self._table.key(Category.KIND.value, "", word)] if is_kind else self._keys_of(symbol):
                 self._table.add(key, at)
 
     def _keys_of(self, symbol: Symbol) -> list[Key]:
-        owner, _, word = symbol.name.rpartition(".") if symbol.sort is Sort.RULE else (symbol.owner, "", symbol.name)
-        match symbol.sort:
-            case Sort.SUBJECT:
+        owner, _, word = (
+            symbol.name.rpartition(".") if symbol.category is Category.RULE else (symbol.owner, "", symbol.name)
+        )
+        match symbol.category:
+            case Category.SUBJECT:
                 return [key for meant in self._named_after(symbol) for key in self._keys_of(meant)]
-            case Sort.LET | Sort.MEMBER:
-                return [Key(symbol.sort.value, symbol.at, word)]
-            case Sort.VALUE | Sort.PARAMETER:
-                return [Key(symbol.sort.value, owner, word)]
-        return [self._table.key(FIELD, owner, word) if owner else Key(symbol.sort.value, "", word)]
+            case Category.LET | Category.MEMBER:
+                return [Key(symbol.category.value, symbol.at, word)]
+            case Category.VALUE | Category.PARAMETER:
+                return [Key(symbol.category.value, owner, word)]
+        return [self._table.key(FIELD, owner, word) if owner else Key(symbol.category.value, "", word)]
 
     def _named_after(self, subject: Symbol) -> list[Symbol]:
         """A subject has the name of a kind or an attribute. In a strategy, it has one from each action that fits."""
-        strategies = self._table.reading.checked.strategies.values()
+        strategies = self._table.variant.checked.strategies.values()
         lines = {line.at: line for strategy in strategies for line in strategy.lines}
         if subject.at not in lines:
             meant = self._starting.get(subject.at[:2])
             return [meant] if meant and meant.name == subject.name else []
-        namesakes = [one for one in self._uses.values() if one.name == subject.name and one.sort.is_local]
+        namesakes = [one for one in self._uses.values() if one.name == subject.name and one.category.is_local]
         found = []
         for action in lines[subject.at].interpretations:
             at = action.action_at
@@ -75,7 +79,7 @@ class CodeMentions:
         for code in self._index.code.values():
             tokens = raw_tokens(code)
             if tokens[1:]:  # as the key of a table's row, `full house` needs no quotes
-                table.refer([code], Sort.VALUE.value)
+                table.refer([code], Category.VALUE.value)
             for position, token in enumerate(tokens):
                 word = code.part(*token.span())
                 symbol = self._uses.get(word.at)
@@ -84,18 +88,18 @@ class CodeMentions:
                     owner = kinds_ending.get((word.at.file, code.positions[before[0].start()]))
                     if owner and not symbol:
                         is_column = table.key(FIELD, owner.name, word.text) in table.names
-                        table.refer([word], *((FIELD, owner.name) if is_column else (Sort.KIND.value,)))
+                        table.refer([word], *((FIELD, owner.name) if is_column else (Category.KIND.value,)))
                 elif word.at in kinds and (not symbol or self._is_value_of(symbol, word.text)):
-                    key = table.key(Sort.VALUE.value, "", word.text.strip(QUOTES))
+                    key = table.key(Category.VALUE.value, "", word.text.strip(QUOTES))
                     if key in table.names and word.text not in self._standard_words:
                         table.add(key, word.at)
                 elif after and after[0][0] == "." and not symbol:
-                    table.refer([word], Sort.KIND.value)
+                    table.refer([word], Category.KIND.value)
 
     def _is_value_of(self, symbol: Symbol, word: str) -> bool:
-        return symbol.sort is Sort.KIND and self._index.kinds.get(word) is not symbol
+        return symbol.category is Category.KIND and self._index.kinds.get(word) is not symbol
 
     @cached_property
     def _standard_words(self) -> set[str]:
-        words = self._table.reading.checked.vocabulary.words()
-        return {word.name for word in words if not word.sort and not word.usage} - self._index.values.keys()
+        words = self._table.variant.checked.vocabulary.words()
+        return {word.name for word in words if not word.category and not word.usage} - self._index.values.keys()

@@ -7,27 +7,29 @@ from itertools import pairwise
 from rulespec.lsp.analysis import Analysis, covers
 from rulespec.lsp.buffers import is_workbook
 from rulespec.lsp.names import Name, name_at, same_as
-from rulespec.lsp.positions import Place
+from rulespec.lsp.positions import Extent
 from rulespec.lsp.snapshot import Snapshot
 from rulespec_interpreter.graph.span import Span
 
 
-def definitions(snapshot: Snapshot, analysis: Analysis, path: str, offset: int) -> list[Place]:
+def definitions(snapshot: Snapshot, analysis: Analysis, path: str, offset: int) -> list[Extent]:
     """From a use, the declaration in force. From that, those that it replaces or that replace it."""
     point = analysis.point(path, offset)
     if point and (file := _file_named_at(analysis, point)):
-        return [Place(file, 0, 0)]
+        return [Extent(file, 0, 0)]
     if found := name_at(snapshot.names(analysis), path, offset):
         name, here = found
-        declared = [place for place in name.declarations or name.places if not is_workbook(place.path)]
+        declared = [extent for extent in name.declarations or name.extents if not is_workbook(extent.path)]
         if here in name.declarations:
-            return [place for place in declared if place != here] or [here]
+            return [extent for extent in declared if extent != here] or [here]
         if declared and declared[0] != here:
             return declared[:1]
     # Such as the cell `a1`, which its board declares.
-    symbols = (reading.checked.index.symbol_at(point.file, point.start) for reading in analysis.readings if point)
-    places = [analysis.place(symbol.at) for symbol in symbols if symbol]
-    return [place for place in places if not is_workbook(place.path)][:1]
+    symbols = (
+        variant.checked.index.symbol_at(point.file, point.start) for variant in analysis.checked_variants if point
+    )
+    extents = [analysis.extent(symbol.at) for symbol in symbols if symbol]
+    return [extent for extent in extents if not is_workbook(extent.path)][:1]
 
 
 def _file_named_at(analysis: Analysis, point: Span) -> str | None:
@@ -49,10 +51,10 @@ def everywhere(snapshot: Snapshot, analysis: Analysis, name: Name) -> list[Name]
     return same_as(name, [other for game in snapshot.family(analysis) for other in snapshot.names(game)])
 
 
-def references(snapshot: Snapshot, analysis: Analysis, path: str, offset: int, with_declarations: bool) -> list[Place]:
+def references(snapshot: Snapshot, analysis: Analysis, path: str, offset: int, with_declarations: bool) -> list[Extent]:
     found = name_at(snapshot.names(analysis), path, offset)
     names = everywhere(snapshot, analysis, found[0]) if found else []
-    places = {place for name in names for place in name.places if not is_workbook(place.path)}
+    extents = {extent for name in names for extent in name.extents if not is_workbook(extent.path)}
     if not with_declarations:
-        places -= {place for name in names for place in name.declarations}
-    return sorted(places)
+        extents -= {extent for name in names for extent in name.declarations}
+    return sorted(extents)

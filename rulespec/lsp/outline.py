@@ -21,10 +21,10 @@ _KINDS = {
 
 def outline(analysis: Analysis, lines: Lines) -> list[lsp.DocumentSymbol]:
     def symbol(entry: Entry, kind: lsp.SymbolKind, children: list[lsp.DocumentSymbol]) -> lsp.DocumentSymbol:
-        key = analysis.place(entry.key.at)
+        key = analysis.extent(entry.key.at)
         whole = entry.key.at.through(entry.value.at)
         # YAML counts the blank lines and the indentation after a block as a part of it.
-        end = analysis.place(whole._replace(end=whole.start + len(analysis.text_at(whole).rstrip()))).end
+        end = analysis.extent(whole._replace(end=whole.start + len(analysis.report.text_at(whole).rstrip()))).end
         about = entry.value.get("about") if isinstance(entry.value, Mapping) else None
         return lsp.DocumentSymbol(
             name=entry.key.words or "?",

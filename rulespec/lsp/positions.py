@@ -16,7 +16,7 @@ _MAY_COMBINE = re.compile(r"(?s:.?)[^\x00-\x7f]+|\r\n?|[^\r]")
 _BAR = "│"  # parts the cells in the text of a sheet
 
 
-class Place(NamedTuple):
+class Extent(NamedTuple):
     """Some characters of a file as it is typed."""
 
     path: str

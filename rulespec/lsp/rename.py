@@ -8,26 +8,25 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from rulespec.errors import UsageError
-from rulespec.language.document import Entry, Mapping, Scalar, expanded
+from rulespec.language.document import Entry, Mapping, Scalar, expanded, scalars_under
 from rulespec.language.files import GAMES
-from rulespec.language.index import Sort
-from rulespec.language.naming import plural_of, spaced, with_capital
+from rulespec.language.index import Category
+from rulespec.language.naming import folded, plural_of, spaced, with_capital
 from rulespec.language.preferences import clauses_of, lines_in
 from rulespec.language.report import Problem
-from rulespec.language.rows import folded
-from rulespec.language.tokens import JOINING_WORDS, OPENING_WORDS, RESERVED, is_name, raw_tokens
+from rulespec.language.tokens import JOINING_WORDS, OPENING_WORDS, RESERVED, is_name, raw_tokens, words_of
 from rulespec.language.unsaved import identity
 from rulespec.lsp.analysis import Analysis
 from rulespec.lsp.buffers import is_workbook
-from rulespec.lsp.names import ACTION, TITLED, Name, layers_of, name_at, scalars_under, words_of
+from rulespec.lsp.names import ACTION, TITLED, Name, layers_of, name_at
 from rulespec.lsp.navigation import everywhere
-from rulespec.lsp.positions import Place
+from rulespec.lsp.positions import Extent
 from rulespec.lsp.rename_checks import Edits, first_that_is_safe, located
 from rulespec.lsp.snapshot import Snapshot
 from rulespec_interpreter.graph.things import Role
 
 
-def renamable(snapshot: Snapshot, analysis: Analysis, path: str, offset: int) -> tuple[Name, Place]:
+def renamable(snapshot: Snapshot, analysis: Analysis, path: str, offset: int) -> tuple[Name, Extent]:
     found = name_at(snapshot.names(analysis), path, offset)
     if found is None:
         raise UsageError("Only a name that your own files declare can be renamed.")
@@ -41,12 +40,14 @@ def as_declared(name: Name) -> str:
 
 def _is_column(name: Name) -> bool:
     return (
-        name.key.owner in name.reading.checked.rows and name.symbol is not None and name.symbol.sort is Sort.ATTRIBUTE
+        name.key.owner in name.variant.checked.rows
+        and name.symbol is not None
+        and name.symbol.category is Category.ATTRIBUTE
     )
 
 
 def _first_spelling(name: Name) -> str:
-    return name.places[next(iter(name.declarations or name.places))]
+    return name.extents[next(iter(name.declarations or name.extents))]
 
 
 def rename(snapshot: Snapshot, analysis: Analysis, path: str, offset: int, new: str) -> Edits:
@@ -57,23 +58,25 @@ def rename(snapshot: Snapshot, analysis: Analysis, path: str, offset: int, new: 
         return {}
     _refuse_bad_name(name, new)
     names = everywhere(snapshot, analysis, name)
-    places = {place: word for one in names for place, word in one.places.items()}
-    _refuse_foreign_files(places, path, old)
+    extents = {extent: word for one in names for extent, word in one.extents.items()}
+    _refuse_foreign_files(extents, path, old)
     games = [game for game in snapshot.family(analysis) if any(one in names for one in snapshot.names(game))]
     for game in games:
         if mistake := next((one for one in game.diagnostics if one.severity == "error"), None):
             raise UsageError(f"Mend the mistakes first, as one could hide a use of `{old}`. {located(mistake)}")
     code = _in_code(games)
-    edits = {place: _respelt(word, old, new, place[:2] not in code) for place, word in places.items()}
-    if name.key.what == Sort.VALUE.value and name.symbol and not is_name(new):
+    edits = {extent: _respelt(word, old, new, extent[:2] not in code) for extent, word in extents.items()}
+    if name.key.what == Category.VALUE.value and name.symbol and not is_name(new):
         # Only a sheet's values can be written with `_` for a space.
-        edits |= {place: f'"{new}"' if is_name(word) else new for place, word in places.items() if place[:2] in code}
+        edits |= {
+            extent: f'"{new}"' if is_name(word) else new for extent, word in extents.items() if extent[:2] in code
+        }
     return first_that_is_safe(snapshot, games, _with_labels(edits, games, name, old, new), old, new)
 
 
 def _refuse_bad_name(name: Name, new: str) -> None:
     """Only a value, a column, and what code cannot name may be several words."""
-    may_have_spaces = _is_column(name) or name.key.what in (*TITLED.values(), Sort.VALUE.value)
+    may_have_spaces = _is_column(name) or name.key.what in (*TITLED.values(), Category.VALUE.value)
     in_code = folded(new) if may_have_spaces else new
     if in_code in RESERVED or (in_code in (*OPENING_WORDS, *JOINING_WORDS) and name.key.what != ACTION):
         raise UsageError(f"`{new}` is a word of the language. Choose another name.")
@@ -81,25 +84,25 @@ def _refuse_bad_name(name: Name, new: str) -> None:
         raise UsageError(f"`{new}` cannot be a name. Use letters, digits and `_`.")
 
 
-def _refuse_foreign_files(places: Edits, path: str, old: str) -> None:
+def _refuse_foreign_files(extents: Edits, path: str, old: str) -> None:
     bundled = os.path.join(identity(GAMES), "")
-    for place in places:
-        file = os.path.basename(place.path)
-        if is_workbook(place.path):
+    for extent in extents:
+        file = os.path.basename(extent.path)
+        if is_workbook(extent.path):
             raise UsageError(f"`{old}` also stands in `{file}`, which an editor cannot change.")
-        if place.path.startswith(bundled) and not path.startswith(bundled):
+        if extent.path.startswith(bundled) and not path.startswith(bundled):
             raise UsageError(f"`{old}` belongs to the bundled game `{file}`. `rulespec new` makes a copy of your own.")
 
 
 def _in_code(games: list[Analysis]) -> set[tuple[str, int]]:
     """Where each word of code starts, by file."""
     return {
-        game.place(at)[:2]
+        game.extent(at)[:2]
         for game in games
-        for reading in game.readings
-        for code in reading.checked.index.code.values()
+        for variant in game.checked_variants
+        for code in variant.checked.index.code.values()
         for word in words_of(code)
-        for at in reading.in_equal_cells(word.at)
+        for at in variant.in_equal_cells(word.at)
     }
 
 
@@ -116,9 +119,9 @@ def _respelt(word: str, old: str, new: str, is_plain_text: bool) -> str:
 
 def _with_labels(edits: Edits, games: list[Analysis], name: Name, old: str, new: str) -> list[Edits]:
     """Labels that are quoted may be made from this name, or merely look so. The likeliest edits come first."""
-    if name.symbol and name.symbol.sort.is_local:
+    if name.symbol and name.symbol.category.is_local:
         return [edits]
-    is_value = name.key.what == Sort.VALUE.value
+    is_value = name.key.what == Category.VALUE.value
     pattern = rf"(?<!\w)(?:{re.escape(old)}|{re.escape(spaced(old))})(?!\w)"
 
     def respelt(labels_in: Callable[[Analysis], Iterator[Scalar]]) -> Edits:
@@ -128,7 +131,7 @@ def _with_labels(edits: Edits, games: list[Analysis], name: Name, old: str, new:
             for label in labels_in(game)
             for word in re.finditer(pattern, label.text)
         )
-        return {game.place(label.span(*word.span())): new if is_value else spaced(new) for game, label, word in found}
+        return {game.extent(label.span(*word.span())): new if is_value else spaced(new) for game, label, word in found}
 
     quoted = respelt(_quoted_choices) | (respelt(_quoted_components) if is_value else {})
     preferred = respelt(_preferred_actions)
@@ -151,11 +154,11 @@ def _quoted_choices(game: Analysis) -> Iterator[Scalar]:
 
 def _quoted_components(game: Analysis) -> Iterator[Scalar]:
     """Such as `Black man`, which is named after its values."""
-    for reading in game.readings:
-        kinds = (kind for kind in reading.checked.tree.kinds if kind.name not in reading.checked.rows)
+    for variant in game.checked_variants:
+        kinds = (kind for kind in variant.checked.tree.kinds if kind.name not in variant.checked.rows)
         labels = {label for kind in kinds if kind.role is Role.COMPONENT for label in kind.names}
         yield from (look.key for look in _entries(game, "look") if look.key.words in labels)
-        for code in reading.checked.index.code.values():
+        for code in variant.checked.index.code.values():
             texts = (code.part(one.start() + 1, one.end() - 1) for one in raw_tokens(code) if one.lastgroup == "STRING")
             yield from (text for text in texts if text.words in labels)
 

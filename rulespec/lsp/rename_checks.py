@@ -12,10 +12,10 @@ from rulespec.interface.game import Game
 from rulespec.lsp.analysis import Analysis
 from rulespec.lsp.buffers import is_sheet
 from rulespec.lsp.findings import full_check
-from rulespec.lsp.positions import Place
+from rulespec.lsp.positions import Extent
 from rulespec.lsp.snapshot import Snapshot
 
-Edits = dict[Place, str]
+Edits = dict[Extent, str]
 
 _GAMES_COMPARED = 3
 _STEPS_COMPARED = 150
@@ -39,7 +39,7 @@ def first_that_is_safe(snapshot: Snapshot, games: list[Analysis], tries: list[Ed
 
 def applied(edits: Edits, snapshot: Snapshot) -> dict[str, str]:
     """The new text of each file."""
-    texts = {place.path: snapshot.buffers.text(place.path) for place in edits}
+    texts = {extent.path: snapshot.buffers.text(extent.path) for extent in edits}
     for (path, start, end), word in sorted(edits.items(), reverse=True):
         texts[path] = texts[path][:start] + word + texts[path][end:]
     return texts
@@ -51,14 +51,14 @@ def _change_of_meaning(before: Snapshot, after: Snapshot, game: Analysis, edits:
     if mistake := next((one for one in renamed.diagnostics if one.severity == "error"), None):
         return located(mistake)
     growth = defaultdict(list)
-    for place, word in edits.items():
-        growth[place.path].append((place.start, len(word) - (place.end - place.start)))
+    for extent, word in edits.items():
+        growth[extent.path].append((extent.start, len(word) - (extent.end - extent.start)))
 
-    def moved(place: Place) -> tuple[str, int]:
-        return place.path, place.start + sum(more for start, more in growth[place.path] if start < place.start)
+    def moved(extent: Extent) -> tuple[str, int]:
+        return extent.path, extent.start + sum(more for start, more in growth[extent.path] if start < extent.start)
 
-    was = {frozenset(map(moved, name.places)) for name in before.names(game)}
-    now = {frozenset(place[:2] for place in name.places) for name in after.names(renamed)}
+    was = {frozenset(map(moved, name.extents)) for name in before.names(game)}
+    now = {frozenset(extent[:2] for extent in name.extents) for name in after.names(renamed)}
     return "" if was == now else "That name is taken, so some words would come to mean something else."
 
 

@@ -10,7 +10,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
 from rulespec.errors import UsageError
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec.lsp import navigation, rename
 from rulespec.lsp.analysis import Analysis
 from rulespec.lsp.buffers import is_sheet
@@ -20,23 +20,23 @@ from rulespec.lsp.findings import findings
 from rulespec.lsp.hover import hover
 from rulespec.lsp.key_completion import KEY
 from rulespec.lsp.outline import outline
-from rulespec.lsp.positions import Place
-from rulespec.lsp.session import Session, path_of
+from rulespec.lsp.positions import Extent
+from rulespec.lsp.session import RulesServer, path_of
 
 _ICONS = {
     KEY: lsp.CompletionItemKind.Property,
     KEYWORD: lsp.CompletionItemKind.Keyword,
     FUNCTION: lsp.CompletionItemKind.Function,
-    Sort.OPTION.value: lsp.CompletionItemKind.Constant,
-    Sort.KIND.value: lsp.CompletionItemKind.Class,
-    Sort.VALUE.value: lsp.CompletionItemKind.EnumMember,
-    Sort.ATTRIBUTE.value: lsp.CompletionItemKind.Field,
-    Sort.STATE.value: lsp.CompletionItemKind.Field,
-    Sort.DEFINITION.value: lsp.CompletionItemKind.Function,
-    Sort.RULE.value: lsp.CompletionItemKind.Method,
+    Category.OPTION.value: lsp.CompletionItemKind.Constant,
+    Category.KIND.value: lsp.CompletionItemKind.Class,
+    Category.VALUE.value: lsp.CompletionItemKind.EnumMember,
+    Category.ATTRIBUTE.value: lsp.CompletionItemKind.Field,
+    Category.STATE.value: lsp.CompletionItemKind.Field,
+    Category.DEFINITION.value: lsp.CompletionItemKind.Function,
+    Category.RULE.value: lsp.CompletionItemKind.Method,
 }
 
-server = Session()
+server = RulesServer()
 
 
 def _cursor(document: lsp.TextDocumentIdentifier, position: lsp.Position) -> tuple[Analysis, str, int] | None:
@@ -45,10 +45,10 @@ def _cursor(document: lsp.TextDocumentIdentifier, position: lsp.Position) -> tup
     return (game, path, server.lines(path).offset(position)) if game else None
 
 
-def _workspace_edit(edits: dict[Place, str]) -> lsp.WorkspaceEdit:
+def _workspace_edit(edits: dict[Extent, str]) -> lsp.WorkspaceEdit:
     changes = defaultdict(list)
-    for place, text in sorted(edits.items()):
-        changes[server.uri(place.path)].append(lsp.TextEdit(server.range(place), text))
+    for extent, text in sorted(edits.items()):
+        changes[server.uri(extent.path)].append(lsp.TextEdit(server.range(extent), text))
     return lsp.WorkspaceEdit(dict(changes))
 
 
@@ -75,18 +75,18 @@ def _completion(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
     if not earlier and not server.snapshot.buffers.is_rules(path):
         return []
     offset = server.lines(path).offset(params.position)
-    start, offers = complete(server.snapshot.buffers, earlier.path if earlier else path, path, offset, earlier)
+    start, suggestions = complete(server.snapshot.buffers, earlier.path if earlier else path, path, offset, earlier)
     replaced = server.lines(path).range(start, offset)
     return [
         lsp.CompletionItem(
-            offer.label,
-            kind=_ICONS.get(offer.what, lsp.CompletionItemKind.Variable),
-            detail=offer.detail or None,
+            suggestion.label,
+            kind=_ICONS.get(suggestion.what, lsp.CompletionItemKind.Variable),
+            detail=suggestion.detail or None,
             sort_text=f"{position:05}",
-            filter_text=offer.label.strip('"'),
-            text_edit=lsp.TextEdit(replaced, offer.text or offer.label),
+            filter_text=suggestion.label.strip('"'),
+            text_edit=lsp.TextEdit(replaced, suggestion.text or suggestion.label),
         )
-        for position, offer in enumerate(offers)
+        for position, suggestion in enumerate(suggestions)
     ]
 
 
@@ -107,8 +107,8 @@ def _definition(params: lsp.DefinitionParams) -> list[lsp.Location]:
 @server.feature(lsp.TEXT_DOCUMENT_REFERENCES)
 def _references(params: lsp.ReferenceParams) -> list[lsp.Location]:
     cursor = _cursor(params.text_document, params.position)
-    places = navigation.references(server.snapshot, *cursor, params.context.include_declaration) if cursor else []
-    return list(map(server.location, places))
+    extents = navigation.references(server.snapshot, *cursor, params.context.include_declaration) if cursor else []
+    return list(map(server.location, extents))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME)
@@ -116,8 +116,8 @@ def _prepare_rename(params: lsp.PrepareRenameParams) -> lsp.PrepareRenamePlaceho
     if (cursor := _cursor(params.text_document, params.position)) is None:
         return None
     with _refusing():
-        name, place = rename.renamable(server.snapshot, *cursor)
-    return lsp.PrepareRenamePlaceholder(server.range(place), rename.as_declared(name))
+        name, extent = rename.renamable(server.snapshot, *cursor)
+    return lsp.PrepareRenamePlaceholder(server.range(extent), rename.as_declared(name))
 
 
 @server.feature(lsp.TEXT_DOCUMENT_RENAME)
@@ -141,8 +141,8 @@ def _colours(params: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
     game = server.snapshot.game_of(path)
     data: list[int] = []
     last = lsp.Position(0, 0)
-    for place, colour in colours(game, path) if game else ():
-        found = server.range(place)
+    for extent, colour in colours(game, path) if game else ():
+        found = server.range(extent)
         start = found.start
         if start.line == found.end.line and start != found.end:
             column = start.character - (last.character if start.line == last.line else 0)
@@ -164,8 +164,8 @@ def _quick_fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
             lsp.CodeActionKind.QuickFix,
             [server.diagnostic(finding)],
             is_preferred=True,
-            edit=_workspace_edit({fix.place: fix.text}),
+            edit=_workspace_edit({fix.extent: fix.text}),
         )
         for finding in current
-        if (fix := finding.fix) and finding.place.path == path and server.range(finding.place).start.line in lines
+        if (fix := finding.fix) and finding.extent.path == path and server.range(finding.extent).start.line in lines
     ]

@@ -20,7 +20,7 @@ from rulespec.language.unsaved import identity
 from rulespec.lsp.analysis import Analysis
 from rulespec.lsp.buffers import Buffers
 from rulespec.lsp.findings import Finding, findings, full_check
-from rulespec.lsp.positions import Lines, Place
+from rulespec.lsp.positions import Extent, Lines
 from rulespec.lsp.snapshot import Snapshot
 
 # In seconds
@@ -35,7 +35,7 @@ def path_of(uri: str) -> str:
     return identity(to_fs_path(uri) or re.sub(r"\W", "_", uri))
 
 
-class Session(LanguageServer):
+class RulesServer(LanguageServer):
     def __init__(self) -> None:
         super().__init__("rulespec", "", text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
         self.snapshot = Snapshot(Buffers({}), [])
@@ -59,17 +59,17 @@ class Session(LanguageServer):
             self._lines[path] = Lines(self.snapshot.buffers.text(path), encoding.value)
         return self._lines[path]
 
-    def range(self, place: Place) -> lsp.Range:
-        return self.lines(place.path).range(place.start, place.end)
+    def range(self, extent: Extent) -> lsp.Range:
+        return self.lines(extent.path).range(extent.start, extent.end)
 
-    def location(self, place: Place) -> lsp.Location:
-        return lsp.Location(self.uri(place.path), self.range(place))
+    def location(self, extent: Extent) -> lsp.Location:
+        return lsp.Location(self.uri(extent.path), self.range(extent))
 
     def diagnostic(self, finding: Finding) -> lsp.Diagnostic:
         found = finding.diagnostic
         message = f"{found.message}\n{found.hint}".strip()
         return lsp.Diagnostic(
-            self.range(finding.place), message, _SEVERITIES[found.severity], found.code, source="rulespec"
+            self.range(finding.extent), message, _SEVERITIES[found.severity], found.code, source="rulespec"
         )
 
     def findings_now(self, path: str) -> list[Finding]:
@@ -101,7 +101,7 @@ class Session(LanguageServer):
         for path in sorted(opened, key=lambda path: path != edited):
             if (game := snapshot.game_of(path)) is None:
                 continue
-            if game.readings or path not in self.games:
+            if game.checked_variants or path not in self.games:
                 self.games[path] = game
             if game.path not in current:
                 current[game.path] = game
@@ -146,9 +146,9 @@ class Session(LanguageServer):
 
     def _publish_all(self, always: str = "") -> None:
         """Two games that share a file find the same mistakes in it."""
-        by_path: dict[str, dict[tuple[Place, str], Finding]] = defaultdict(dict)
+        by_path: dict[str, dict[tuple[Extent, str], Finding]] = defaultdict(dict)
         for finding in (finding for found in self._by_game.values() for finding in found):
-            by_path[finding.place.path].setdefault((finding.place, finding.diagnostic.message), finding)
+            by_path[finding.extent.path].setdefault((finding.extent, finding.diagnostic.message), finding)
         before, self._published = self._published, {path: list(found.values()) for path, found in by_path.items()}
         for path in {*before, *self._published, always} - {""}:
             if path == always or before.get(path) != self._published.get(path):

@@ -13,7 +13,7 @@ from rulespec.interface.game import Game, once_per_game
 from rulespec.language.document import expanded
 from rulespec.language.naming import spaced
 from rulespec.language.parser import parse_statements
-from rulespec.language.switched_off import settled
+from rulespec.language.switched_off import decided_value
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec.language.wording import worded
 from rulespec.rulebook.english.grammar import capitalised
@@ -162,7 +162,7 @@ def truth(game: Game, condition: Expr, known: _Known = ()) -> bool | None:
         value = _value(game, part, known)
         return None if value is None else bool(value)
 
-    return settled(condition, of_part)
+    return decided_value(condition, of_part)
 
 
 def _value(game: Game, expr: Expr, known: _Known) -> int | None:

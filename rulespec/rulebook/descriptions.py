@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from rulespec.language import cells
 from rulespec.language.compile import with_variants
-from rulespec.language.document import Entry, Item, Mapping, Scalar, expanded, scalar, table_in
+from rulespec.language.document import Entry, Item, Mapping, Scalar, expanded, scalar
 from rulespec.language.files import Source
-from rulespec.language.fragments import defined_value, holds_and_start, parameters_of
+from rulespec.language.fragments import defined_value, holds_and_start, parameters_of, table_in
 from rulespec.language.model import Passage, Rules
 from rulespec.language.naming import Numerals, joined, with_article
 from rulespec.language.parser import parse_expression

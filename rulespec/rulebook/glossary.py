@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulespec.language.document import table_in
-from rulespec.language.fragments import defined_value, parameters_of
+from rulespec.language.fragments import defined_value, parameters_of, table_in
 from rulespec.language.model import Passage
 from rulespec.language.naming import Numerals, joined
 from rulespec.rulebook.descriptions import Descriptions

@@ -113,11 +113,11 @@ class Editor:
         offset = self.text(file).index(marked.replace("‸", "")) + marked.index("‸")
         return self.snapshot, self.snapshot.game_of(self.path(file)), self.path(file), offset
 
-    def shown(self, place):
+    def shown(self, extent):
         """As `file:line:word`."""
-        text = self.snapshot.buffers.text(place.path)
-        file = place.path.replace("\\", "/").rpartition("/")[2]
-        return f"{file}:{text.count(chr(10), 0, place.start) + 1}:{text[place.start : place.end]}"
+        text = self.snapshot.buffers.text(extent.path)
+        file = extent.path.replace("\\", "/").rpartition("/")[2]
+        return f"{file}:{text.count(chr(10), 0, extent.start) + 1}:{text[extent.start : extent.end]}"
 
     def findings(self, file="game.yaml"):
         game = self.snapshot.game_of(self.path(file))
@@ -128,7 +128,7 @@ class Editor:
         offset = self.type(old, new, file)
         return [
             offer.label
-            for offer in complete(self.snapshot.buffers, earlier.path, self.path(file), offset, earlier).offers
+            for offer in complete(self.snapshot.buffers, earlier.path, self.path(file), offset, earlier).suggestions
         ]
 
     def hover(self, marked, file="game.yaml"):

@@ -49,8 +49,8 @@ def test_the_game_is_sound(editor):
 def test_a_slip_is_marked_and_its_fix_mends_it(editor, file, right, wrong, marked):
     editor.type(right, wrong, file)
     finding = editor.findings(file)[0]
-    assert marked in (editor.shown(finding.place), None)
-    editor.hold(applied({finding.fix.place: finding.fix.text}, editor.snapshot))
+    assert marked in (editor.shown(finding.extent), None)
+    editor.hold(applied({finding.fix.extent: finding.fix.text}, editor.snapshot))
     assert editor.findings(file) == []
     assert editor.text(file).replace("'", "") in (ORCHARD, CARDS)
 
@@ -67,13 +67,13 @@ def test_an_example_is_judged_under_its_own_options(tmp_path):
     editor = Editor(tmp_path, game_yaml=game + example)
     assert editor.findings() == []
     editor.type("c1.x", "d1.x")
-    assert [editor.shown(one.place) for one in editor.findings()] == ["game.yaml:6:d1"]
+    assert [editor.shown(one.extent) for one in editor.findings()] == ["game.yaml:6:d1"]
 
 
 def test_an_unsaved_file_counts_for_the_one_that_extends_it(tmp_path):
     editor = Editor(tmp_path, house_yaml=HOUSE)
     editor.type("player.score: 0", "player.points: 0")
-    marked = [editor.shown(one.place) for one in editor.findings("house.yaml")]
+    marked = [editor.shown(one.extent) for one in editor.findings("house.yaml")]
     assert {"house.yaml:3:score", "house.yaml:1:game.yaml", "cards.csv:4:score"} <= set(marked)
 
 
@@ -84,7 +84,7 @@ def test_a_mistake_in_a_workbook_is_shown_where_it_is_named(tmp_path):
     book.save(tmp_path / "cards.xlsx")
     editor = Editor(tmp_path, game_yaml=ORCHARD.replace(".csv", ".xlsx"))
     (finding,) = editor.findings()
-    assert editor.shown(finding.place) == "game.yaml:10:cards.xlsx"
+    assert editor.shown(finding.extent) == "game.yaml:10:cards.xlsx"
     assert "Row 2, column D" in finding.diagnostic.message
 
 
@@ -254,7 +254,7 @@ def test_definition(tmp_path, file, marked, declared):
 def test_references_reach_cells_variants_and_the_files_that_extend(tmp_path):
     editor = Editor(tmp_path, house_yaml=HOUSE, unrelated_yaml=ORCHARD.replace("{from: cards.csv}", "{fruit: 1..2}"))
     found = ["cards.csv:5", "game.yaml:32", "game.yaml:36", "game.yaml:44", "house.yaml:3"]
-    assert editor.references("rew‸ard(active") == [f"{place}:reward" for place in found]
+    assert editor.references("rew‸ard(active") == [f"{extent}:reward" for extent in found]
 
 
 def test_outline(editor):
@@ -268,7 +268,7 @@ def test_outline(editor):
 def test_colours(editor):
     def line(file, number):
         found = colours(editor.snapshot.game_of(editor.path(file)), editor.path(file))
-        words = ((editor.shown(place).split(":", 2), colour) for place, colour in found if colour != "operator")
+        words = ((editor.shown(extent).split(":", 2), colour) for extent, colour in found if colour != "operator")
         return " ".join(f"{word}={colour}" for (_, at, word), colour in words if int(at) == number)
 
     assert line("game.yaml", 33) == "move=keyword card=variable to=keyword discards=property"

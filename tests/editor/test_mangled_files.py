@@ -39,11 +39,11 @@ def test_no_request_fails(file):
         game = snapshot.game_of(path)
         if game is None:
             continue
-        places = [one.place for one in findings(game, game.diagnostics)]
-        places += [place for place, _ in colours(game, path)]
+        extents = [one.extent for one in findings(game, game.diagnostics)]
+        extents += [extent for extent, _ in colours(game, path)]
         outline(game, Lines(snapshot.buffers.text(game.path), "utf-16"))
         assert complete(snapshot.buffers, game.path, path, at, game).start <= at
         for offset in (at, *(chooser.randrange(len(text) + 1) for _ in range(5))):
             hover(snapshot, game, path, offset)
-            places += navigation.definitions(snapshot, game, path, offset)
-        assert all(0 <= start <= end <= len(snapshot.buffers.text(file)) for file, start, end in places), seed
+            extents += navigation.definitions(snapshot, game, path, offset)
+        assert all(0 <= start <= end <= len(snapshot.buffers.text(file)) for file, start, end in extents), seed

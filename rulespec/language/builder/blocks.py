@@ -15,7 +15,7 @@ from rulespec_interpreter.graph.nodes import Assign, Jump, Node, Part, Together,
 from rulespec_interpreter.graph.things import members
 
 
-class Blocks:
+class BlockBuilder:
     def __init__(self, turns: Turns) -> None:
         self.turns = turns
         self.calls = turns.calls

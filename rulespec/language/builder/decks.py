@@ -16,7 +16,7 @@ from rulespec_interpreter.lowering.values import fixed_query
 from rulespec_interpreter.secrecy.audiences import can_hide
 
 
-def mark_burying_piles(game: tree.Game) -> None:
+def mark_burying_piles(game: tree.Ruleset) -> None:
     """The piles of any kind that is both put under a pile and shuffled. Other games then pay nothing for it."""
     put_under = set[Kind]()
     shuffled = set[Kind]()
@@ -31,7 +31,7 @@ def mark_burying_piles(game: tree.Game) -> None:
         holder.can_bury = holder.shape == "pile"
 
 
-def hide_decks(game: tree.Game, graph: Graph) -> None:
+def hide_decks(game: tree.Ruleset, graph: Graph) -> None:
     """A place that is dealt from at random into a hidden one is hidden too, unless the file says who sees it.
 
     So is the box of any kind that can be hidden.

@@ -8,11 +8,12 @@ from rulespec.language import tree
 from rulespec.language.builder import loops, offers
 from rulespec.language.builder.flow import Flow
 from rulespec.language.builder.frame import Frame
+from rulespec.language.shorthands import is_some
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, combine, const, contents, test, use
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.nodes import Assign, Draw, Move, Node, Pick, Shuffle, Swap, Tell, Tone, Write
 from rulespec_interpreter.graph.span import Span
-from rulespec_interpreter.graph.things import NONE, thing
+from rulespec_interpreter.graph.things import thing
 
 
 def add(flow: Flow, statement: tree.Statement, frame: Frame) -> None:
@@ -104,7 +105,7 @@ def _draw_one(flow: Flow, source: Expr, target: Expr, at: Span, circle: Expr | N
     if _may_be_pile(source):
         top = Expr(Op.TOP, drawn.type, source)
         shuffled = flow.node()
-        flow.only_if(test(Op.NOT, test(Op.EQUAL, top, const(NONE, drawn.type))), shuffled)
+        flow.only_if(is_some(top), shuffled)
         flow.keep(top, drawn)
         flow.here.effects += [replace(told), Move(use(drawn), target, at)]
         flow.jump(then)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from rulespec.language.shorthands import is_some
 from rulespec_interpreter.graph import limits
-from rulespec_interpreter.graph.expressions import YES, Expr, Local, Op, const, test, use
+from rulespec_interpreter.graph.expressions import YES, Expr, Local, use
 from rulespec_interpreter.graph.faults import FaultSite
 from rulespec_interpreter.graph.nodes import Assign, Branch, Draw, Effect, Exit, Fail, Influence, Jump, Node
 from rulespec_interpreter.graph.span import Span
-from rulespec_interpreter.graph.things import NONE, TRUTH
+from rulespec_interpreter.graph.things import TRUTH
 
 
 class Flow:
@@ -81,4 +82,4 @@ class Flow:
         self.only_if(condition, Node(exit=Fail(site, value)))
 
     def require_some(self, thing: Expr, site: FaultSite) -> None:
-        self.require(test(Op.NOT, test(Op.EQUAL, thing, const(NONE, thing.type))), site)
+        self.require(is_some(thing), site)

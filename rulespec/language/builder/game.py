@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulespec.language import tree
-from rulespec.language.builder.blocks import Blocks
+from rulespec.language.builder.blocks import BlockBuilder
 from rulespec.language.builder.calls import Calls, TooRepetitive
 from rulespec.language.builder.decks import hide_decks, mark_burying_piles
 from rulespec.language.builder.flow import Flow
@@ -14,7 +14,7 @@ from rulespec_interpreter.analysis.calls import link_returns
 from rulespec_interpreter.graph.nodes import Graph
 
 
-def build_graph(game: tree.Game) -> Graph:
+def build_graph(game: tree.Ruleset) -> Graph:
     """Writes out each rule where it is called, but for those that call themselves or would be repeated too much."""
     mark_burying_piles(game)
     call_graph = CallGraph(game.procedures)
@@ -26,9 +26,9 @@ def build_graph(game: tree.Game) -> Graph:
             shared |= repeated.procedures
 
 
-def _build(game: tree.Game, calls: Calls) -> Graph:
+def _build(game: tree.Ruleset, calls: Calls) -> Graph:
     turns = Turns(game, calls)
-    blocks = Blocks(turns)
+    blocks = BlockBuilder(turns)
     starts = [turns.lay_out()]
     blocks.build_called_rules()
     turns.finish()

@@ -16,7 +16,7 @@ from rulespec_interpreter.graph.things import NONE, thing
 
 
 class Turns:
-    def __init__(self, game: tree.Game, calls: Calls) -> None:
+    def __init__(self, game: tree.Ruleset, calls: Calls) -> None:
         self.game = game
         self.calls = calls
         self.flow = calls.flow

@@ -14,21 +14,21 @@ from rulespec.language.checker.ordered_rows import in_order_of_rows
 from rulespec.language.checker.own_code import own_statements
 from rulespec.language.checker.rules import Procedures, is_between_turns
 from rulespec.language.checker.scope import Scope
-from rulespec.language.checker.statements import Statements
+from rulespec.language.checker.statements import StatementChecker
 from rulespec.language.document import Scalar, expanded
 from rulespec.language.parser import parse_statements
 from rulespec.language.report import Insertion, Problem
-from rulespec.language.syntax import Phrase, Statement, Syntax, loop_parts
+from rulespec.language.syntax import ParsedStatement, Phrase, Syntax, loop_parts
 from rulespec_interpreter.graph.expressions import NO, Expr, Local, Op, test, use
 from rulespec_interpreter.graph.things import NUMBER, TRUTH, things
 
 
-class Blocks:
+class BlockChecker:
     def __init__(self, context: Context, procedures: Procedures) -> None:
         self.context = context
         self.expressions = context.expressions
         self.procedures = procedures
-        self._statements = Statements(context, procedures)
+        self._statements = StatementChecker(context, procedures)
         # Each gives its statement with the body still empty.
         self._headers: dict[Syntax, Callable[[Phrase, Scope], tree.Enclosing]] = {
             Syntax.FOR: self._for,
@@ -64,7 +64,7 @@ class Blocks:
             self.context.report.add(problem)
         return self._block(statements, scope)
 
-    def _block(self, statements: list[Statement], scope: Scope) -> tree.Block:
+    def _block(self, statements: list[ParsedStatement], scope: Scope) -> tree.Block:
         block: tree.Block = []
         scope = scope.pausing_in(block)
         for group in _grouped(statements):
@@ -72,7 +72,7 @@ class Blocks:
                 block += self._group(group, scope)
         return block
 
-    def _group(self, group: list[Statement], scope: Scope) -> tree.Block:
+    def _group(self, group: list[ParsedStatement], scope: Scope) -> tree.Block:
         first = group[0]
         match first.line.form:
             case Syntax.IF:
@@ -90,11 +90,11 @@ class Blocks:
         statement = self._statements.check(first.line, scope)
         return in_order_of_rows(statement) if statement else []
 
-    def _under_a_mistake(self, statement: Statement, scope: Scope) -> tree.Faulty:
+    def _under_a_mistake(self, statement: ParsedStatement, scope: Scope) -> tree.Faulty:
         has_cases = any(inner.line.form is Syntax.CASE for inner in statement.body)
         return tree.Faulty([] if has_cases else self._block(statement.body, scope), statement.line.at)
 
-    def _if(self, group: list[Statement], scope: Scope) -> tree.If:
+    def _if(self, group: list[ParsedStatement], scope: Scope) -> tree.If:
         arms: list[tree.Arm] = []
         for statement in group:
             line = statement.line
@@ -106,7 +106,7 @@ class Blocks:
             arms.append(tree.Arm(condition, self._block(statement.body, scope), line.at))
         return tree.If(arms)
 
-    def _depending(self, statement: Statement, scope: Scope) -> tree.Block:
+    def _depending(self, statement: ParsedStatement, scope: Scope) -> tree.Block:
         """Names the value, and tests it in each case."""
         kept = None
         arms = []
@@ -133,7 +133,7 @@ class Blocks:
         ]
         return reduce(partial(test, Op.OR), matches)
 
-    def _enclosing(self, statement: Statement, scope: Scope) -> tree.Enclosing:
+    def _enclosing(self, statement: ParsedStatement, scope: Scope) -> tree.Enclosing:
         """Checks the lines under a header, even if the header has a problem."""
         line = statement.line
         enclosing: tree.Enclosing = tree.Faulty([], line.at)
@@ -169,7 +169,7 @@ class Blocks:
             self.context.report.upgrades.add(Insertion(clause.at.file, clause.at.end, " from active"))
         return loop
 
-    def _together(self, statement: Statement, scope: Scope) -> tree.Together:
+    def _together(self, statement: ParsedStatement, scope: Scope) -> tree.Together:
         line = statement.line
         if scope.situation.is_unseen:
             hint = "To turn the outer choices up first, write `reveal choices` on a line above this."
@@ -189,7 +189,7 @@ class Blocks:
             together.body += [tree.RevealChoices(), *self._block(revealing[1:], shown)]
         return together
 
-    def _note_upgrade(self, opening: list[Statement], later: list[Statement]) -> None:
+    def _note_upgrade(self, opening: list[ParsedStatement], later: list[ParsedStatement]) -> None:
         """In format 1, choices were turned up straight after the opening lines."""
         if opening and any(map(_may_decide, later)) and later[0].line.form is not Syntax.REVEAL_CHOICES:
             report = self.context.report
@@ -200,7 +200,7 @@ class Blocks:
             report.upgrades.add(Insertion(last.file, following.start, f"reveal choices{line_break}"))
 
 
-def _may_decide(statement: Statement) -> bool:
+def _may_decide(statement: ParsedStatement) -> bool:
     return any(
         line.form in (Syntax.CHOOSES, Syntax.TAKES_TURN, Syntax.BROKEN)
         or (line.form is Syntax.BARE and line.parts[0].form in (Syntax.CALL, Syntax.FIELD_CALL))
@@ -219,9 +219,9 @@ def _mark_last_calls(block: tree.Block, ends_the_rule: bool) -> None:
                 _mark_last_calls(inner, is_last and isinstance(statement, tree.If | tree.Decision))
 
 
-def _grouped(statements: list[Statement]) -> list[list[Statement]]:
+def _grouped(statements: list[ParsedStatement]) -> list[list[ParsedStatement]]:
     """An `if` with its `else if` and `else`, and every other statement alone."""
-    groups: list[list[Statement]] = []
+    groups: list[list[ParsedStatement]] = []
     for statement in statements:
         can_go_on = groups and groups[-1][0].line.form in (Syntax.IF, Syntax.BROKEN)
         if can_go_on and statement.line.form in (Syntax.ELSE_IF, Syntax.ELSE):

@@ -1,9 +1,8 @@
-"""Fits a value to the type that is wanted, or says why it does not fit."""
+"""Fits a value to the type that is wanted."""
 
 from __future__ import annotations
 
-import re
-
+from rulespec.language.checker.mismatches import mismatch
 from rulespec.language.checker.numerals import as_number, as_numeral, is_numeral, unless_none
 from rulespec.language.naming import ANSWERS, name_type
 from rulespec.language.report import Problem
@@ -21,7 +20,7 @@ from rulespec_interpreter.graph.expressions import (
     use,
 )
 from rulespec_interpreter.graph.span import Span
-from rulespec_interpreter.graph.things import NONE, NUMBER, NUMBERS, Form, Role, Type, set_of, thing, things
+from rulespec_interpreter.graph.things import NONE, NUMBER, NUMBERS, Form, Type, set_of, thing, things
 
 BY_ATTRIBUTES = "by attributes"  # names the local with which `card(rank, suit)` searches
 
@@ -155,53 +154,3 @@ def add_or_subtract(sign: str, left: Expr, right: Expr, left_at: Span, right_at:
     if left.type.form is Form.NUMBER and right.type.form is Form.SET:
         raise mismatch(right.type, NUMBER, right_at)
     return combine(Op.UNION if sign == "+" else Op.WITHOUT, *unify(left, right, left_at, right_at), at)
-
-
-def _linking_field(one: Type, other: Type) -> str:
-    """Such as "card's `.suit`", where a card is mistaken for a suit or the other way round."""
-    for owner, value in ((one, other), (other, one)):
-        for name, attribute in owner.kind.attributes.items() if owner.kind else ():
-            if attribute.type == value:
-                return f"{owner.of.name}'s `.{name}`"
-    return ""
-
-
-def _number_with_a_unit(type: Type) -> str:
-    """One of its values, if most are like `$3` or `2 gold`."""
-    is_a_value = type.form is Form.THING and type.kind and type.kind.role is Role.VALUE
-    names = type.of.names if is_a_value else ()
-    found = [name for name in names if re.fullmatch(r"[^\w\s-] ?\d+|\d+ ?\D+", name)]
-    return found[0] if 2 * len(found) > len(names) else ""
-
-
-def mismatch(have: Type, want: Type, at: Span) -> Problem:
-    hint = ""
-    if want.form is Form.TRUTH:
-        cure = "`... > 0`" if have.form is Form.NUMBER else "`any(...)`" if have.is_set else "`... is not none`"
-        hint = f"To make a condition of it, write {cure}."
-    elif NUMBER in (have, want) and (example := _number_with_a_unit(have) or _number_with_a_unit(want)):
-        hint = f"`{example}` is read as a word. To make numbers of these, write each with nothing beside it."
-    elif want.form is Form.NUMBER and have.is_set:
-        hint = "`count(...)` gives the size of a set."
-    elif want.form is Form.NUMBER and have.form is Form.TRUTH:
-        hint = "To make a number of it, write `1 if ... else 0`."
-    elif want.form is Form.NUMBER and have.kind:
-        numbers = [name for name, attribute in have.kind.attributes.items() if attribute.type.form is Form.NUMBER]
-        if numbers:
-            hint = f"Did you mean one of its numbers, such as `.{numbers[0]}`?"
-        elif have.kind.role is Role.VALUE:
-            hint = "`position(...)` gives its place in its list, and a table under `define` can give each a worth."
-    elif have.is_set and have.member == want:
-        hint = "`first(...)` gives one member of a set, and `for` goes through them all."
-    elif want.form is Form.PLACE and have.form is Form.THING and want.kind:
-        owned = [holder.name for holder in want.kind.holders if holder.owner is have.kind]
-        hint = f"Did you mean its `.{owned[0]}`?" if owned else ""
-    elif want.form is Form.SET and have.form is Form.NUMBER and want.kind and want.kind.role is Role.PLAYER:
-        hint = "`most(... for p in players)` and `least(...)` give the players who have the highest or lowest number."
-    elif have.form is Form.THING and want.form is Form.THING and (field := _linking_field(have, want)):
-        hint = f"Did you mean the {field}?"
-    elif want.form is Form.THING and have.form is Form.NUMBER and want.kind and want.kind.role is not Role.VALUE:
-        hint = f"`{want.kind.name}(...)` finds one by its number."
-    wanted = "a bag, pile or slot" if want.form is Form.PLACE and not want.kind else name_type(want)
-    wanted = ("a set" if want.is_set else "a thing") if is_open(want) else wanted
-    return Problem("type", at, hint, have=name_type(have), want=wanted)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, mismatch, settled, unify
-from rulespec.language.checker.numerals import is_none, is_numeral, unless_none
+from rulespec.language.checker.coercion import coerce, common_type, copies_named, is_open, settled, unify
+from rulespec.language.checker.mismatches import mismatch
+from rulespec.language.checker.numerals import is_numeral, unless_none
 from rulespec.language.naming import name_type
 from rulespec.language.report import Problem
+from rulespec.language.shorthands import is_none
 from rulespec.language.syntax import Phrase
 from rulespec_interpreter.graph.expressions import NO, Expr, Op, combine, contents, test
 from rulespec_interpreter.graph.span import Span
@@ -37,7 +39,8 @@ def compare(left: Expr, right: Expr, phrase: Phrase) -> Expr:
 
 
 def _same(left: Expr, right: Expr, phrase: Phrase) -> Expr:
-    at, (left_phrase, right_phrase) = phrase.at, phrase.parts
+    at = phrase.at
+    left_phrase, right_phrase = phrase.parts
     if Op.PLACE_OF in (left.op, right.op) and left.type.form is right.type.form:
         return test(Op.EQUAL, left, coerce(right, left.type, right_phrase.at), at=at)
     if right.op is Op.CONST and is_open(right.type):
@@ -49,12 +52,12 @@ def _same(left: Expr, right: Expr, phrase: Phrase) -> Expr:
         right = coerce(right, left.type, right_phrase.at)
     left, right = settled(left), settled(right)
     if left.type.is_set != right.type.is_set and not is_open(left.type):
-        cure = (
+        hint = (
             "To test for a member, write `... in ...`."
             if common_type(left.type, right.type).kind is right.type.kind
             else ""
         )
-        raise Problem("type", right_phrase.at, cure, have=name_type(right.type), want=name_type(left.type))
+        raise Problem("type", right_phrase.at, hint, have=name_type(right.type), want=name_type(left.type))
     for one, other in ((left, right), (right, left)):
         if is_numeral(one.type) and one.type != other.type and not is_open(other.type):
             return matches(one, other, at)
@@ -62,7 +65,8 @@ def _same(left: Expr, right: Expr, phrase: Phrase) -> Expr:
 
 
 def is_in(member: Expr, among: Expr, phrase: Phrase) -> Expr:
-    at, (left_phrase, right_phrase) = phrase.at, phrase.parts
+    at = phrase.at
+    left_phrase, right_phrase = phrase.parts
     member = settled(member)
     among = contents(among) if among.type.form is Form.PLACE else among
     if not among.type.is_set or member.type.form is Form.TRUTH:

@@ -93,7 +93,8 @@ def apply(context: Context, definition: Definition, given: dict[str, Expr], at: 
         raise recursion.CallsItself(definition) if given else Problem("circular", at, name=definition.entry.name)
     if definition.stage is Stage.BROKEN:
         raise AlreadyReported
-    definition.stage, stage_after = Stage.CHECKING, Stage.CHECKED
+    definition.stage = Stage.CHECKING
+    stage_after = Stage.CHECKED
     try:
         return _body_or_call(context, definition, given, at)
     except (Problem, AlreadyReported):

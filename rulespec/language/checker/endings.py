@@ -8,8 +8,10 @@ from rulespec.language.checker.context import Context
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Entry, Mapping, expanded
-from rulespec.language.parser import TIE_BREAK, parse_expression
+from rulespec.language.parser import parse_expression
 from rulespec.language.report import Problem
+from rulespec.language.shorthands import count_of, is_none
+from rulespec.language.syntax_errors import TIE_BREAK
 from rulespec_interpreter.graph.expressions import (
     NO,
     WRAPPERS,
@@ -25,7 +27,7 @@ from rulespec_interpreter.graph.expressions import (
 )
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.nodes import Ending
-from rulespec_interpreter.graph.things import NONE, NUMBER, TRUTH, Type, thing, things
+from rulespec_interpreter.graph.things import NUMBER, TRUTH, Type, thing, things
 
 
 def check_endings(context: Context) -> list[tree.EndingRule]:
@@ -59,16 +61,16 @@ def _ending(context: Context, entry: Entry) -> tree.EndingRule:
             winners = Expr(Op.MOST, players, everyone, payoff.body, data=payoff.subject, at=payoff.body.at)
     tie = _tie(keys)
     if tie == "draw":
-        are_several = test(Op.LESS, const(1), Expr(Op.COUNT, NUMBER, winners))
+        are_several = test(Op.LESS, const(1), count_of(winners))
         drawn = choose(are_several, combine(Op.UNION, winners, drawn), drawn)
         winners = choose(are_several, const(0, players), winners)
     elif tie is None and context.players.size > 1 and (tied := _all_tie(winners, everyone)):
         winners, drawn = choose(tied, const(0, players), winners), choose(tied, everyone, drawn)
     has_no_result = test(Op.NOT, test(Op.ANY, combine(Op.UNION, winners, drawn)))
     for key, result in results.items():
-        if (is_none := _comes_to_none(result)) and (code := keys.scalar(key)):
+        if (is_missing := _comes_to_none(result)) and (code := keys.scalar(key)):
             fault = Expr(Op.FAIL, players, data=FaultSite(Trouble.NONE_WINS, parse_expression(code).at))
-            winners = choose(test(Op.AND, is_none, has_no_result), fault, winners)
+            winners = choose(test(Op.AND, is_missing, has_no_result), fault, winners)
     story = keys.scalar("say")
     said = tree.Say(texts.text(context, story, Scope()), story.at) if story else None
     return tree.EndingRule(ending, when, winners, drawn, payoffs, said)
@@ -111,7 +113,7 @@ def _comes_to_none(players: Expr) -> Expr | None:
         return choose(players.args[0], then or NO, otherwise or NO) if then or otherwise else None
     if players.type.is_set or players.op is Op.CONST:
         return None
-    return test(Op.EQUAL, players, const(NONE, players.type))
+    return is_none(players)
 
 
 def _all_tie(winners: Expr, everyone: Expr) -> Expr | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from rulespec.language import tree
+from rulespec.language.shorthands import is_none, is_some
 from rulespec_interpreter.graph.expressions import (
     NO,
     YES,
@@ -51,7 +52,7 @@ def _is_beyond(cells: Expr, reach: int) -> Expr:
     if cells.type.is_set:
         return test(Op.ANY, combine(Op.WITHIN, cells, const(beyond, things(kind))))
     table = tuple(beyond >> cell & 1 for cell in range(kind.size))
-    is_there = test(Op.NOT, test(Op.EQUAL, cells, const(NONE, cells.type)))
+    is_there = is_some(cells)
     return test(Op.AND, is_there, Expr(Op.LOOKUP, TRUTH, cells, data=(kind.name, table), at=cells.at))
 
 
@@ -158,7 +159,7 @@ def reached(start: Expr | None, end: Expr, at: Span) -> Expr:
     board = _endless(end.type.kind)
     if board is None or (end.op is Op.CONST and end.data != NONE):
         return end
-    is_lost = test(Op.EQUAL, end, const(NONE, end.type))
+    is_lost = is_none(end)
     return _unless(test(Op.AND, test(Op.ANY, as_set(start)), is_lost) if start else is_lost, end, board, at)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulespec.language import tree
-from rulespec.language.checker.blocks import Blocks
+from rulespec.language.checker.blocks import BlockChecker
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.scope import Phase, Scope, Situation
 from rulespec.language.document import Entry, expanded
@@ -15,7 +15,7 @@ from rulespec_interpreter.graph.things import NUMBER, TRUTH, Type, thing, things
 from rulespec_interpreter.lowered import CHANCE
 
 
-def check_example(context: Context, entry: Entry, blocks: Blocks, game: tree.Game) -> Example:
+def check_example(context: Context, entry: Entry, blocks: BlockChecker, game: tree.Ruleset) -> Example:
     keys = expanded(entry, "given")
     start = 0
     if not any(key in keys for key in ("expect", "decides", "offers", "ending", "winner", "payoffs")):

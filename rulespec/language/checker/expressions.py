@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial, reduce
 
-from rulespec.language.checker import comparisons, decisions, definitions, fields, functions, pauses, placing, trials
+from rulespec.language.checker import comparisons, decisions, definitions, fields, pauses, placing, trials
 from rulespec.language.checker.coercion import (
     add_or_subtract,
     any_copy,
@@ -17,14 +17,17 @@ from rulespec.language.checker.coercion import (
     unify,
 )
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.functions.calls import check_call
+from rulespec.language.checker.functions.sets import gathered
 from rulespec.language.checker.numerals import as_number, is_numeral
 from rulespec.language.checker.operands import Operands
 from rulespec.language.checker.past import PAST_NAMES
 from rulespec.language.checker.pauses import Side
 from rulespec.language.checker.scope import Scope, Undetermined
-from rulespec.language.checker.unknown_names import cure_for_unknown
+from rulespec.language.checker.unknown_names import hint_for_unknown
 from rulespec.language.naming import ANSWERS, name_type
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean, listed
+from rulespec.language.shorthands import negated
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec_interpreter.graph import limits
 from rulespec_interpreter.graph.expressions import NO, YES, Expr, Local, Op, choose, combine, const, test, use
@@ -34,7 +37,7 @@ from rulespec_interpreter.graph.things import NUMBER, NUMBERS, TRUTH, Form, Kind
 _PRODUCTS = {"*": Op.MULTIPLY, "/": Op.DIVIDE, "mod": Op.REMAINDER}
 
 
-class Expressions(Operands):
+class ExpressionChecker(Operands):
     def __init__(self, context: Context) -> None:
         super().__init__(context.names)
         self.context = context
@@ -115,9 +118,9 @@ class Expressions(Operands):
             return self._sole_value(name, at)
         if name in PAST_NAMES and name not in names.broken:
             return self.context.past.named(phrase)
-        if name in names.broken or self.index.environments[at].excuses(name):
+        if name in names.broken or self.index.local_names[at].excuses(name):
             raise Undetermined if scope.is_partial else AlreadyReported
-        raise Problem("unknown-name", at, cure_for_unknown(self.context, phrase, scope), name=name)
+        raise Problem("unknown-name", at, hint_for_unknown(self.context, phrase, scope), name=name)
 
     def _value_of(self, kind: Kind, name: str, at: Span) -> Expr:
         self.index.link_value(at, kind.name, name)
@@ -159,11 +162,7 @@ class Expressions(Operands):
         value = coerce(value, NUMBER, inner.at)
         if phrase.word == "+":
             return value
-        return (
-            const(-value.data, at=phrase.at)
-            if value.op is Op.CONST
-            else combine(Op.SUBTRACT, const(0), value, phrase.at)
-        )
+        return const(-value.data, at=phrase.at) if value.op is Op.CONST else negated(value, phrase.at)
 
     def _brackets(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return self.check(phrase.parts[0], scope, hint)
@@ -184,7 +183,7 @@ class Expressions(Operands):
         return found or fields.field_call(self.context, owner, phrase, scope)
 
     def _call(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
-        return functions.call(self.context, phrase, scope, hint)
+        return check_call(self.context, phrase, scope, hint)
 
     def _agrees(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         return pauses.agreement(self.context, phrase, scope)
@@ -217,18 +216,14 @@ class Expressions(Operands):
     def _and(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         left = self.value(phrase.parts[0], scope)
         if left.type.is_set:
-            cure = "`a within b` is what two sets share, and `any(a)` tests that a set has members."
-            raise Problem("type", phrase.parts[0].at, cure, have=name_type(left.type), want=name_type(TRUTH))
+            advice = "`a within b` is what two sets share, and `any(a)` tests that a set has members."
+            raise Problem("type", phrase.parts[0].at, advice, have=name_type(left.type), want=name_type(TRUTH))
         return self._logic(Op.AND, coerce(left, TRUTH, phrase.parts[0].at), phrase, scope)
 
     def _or(self, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
         left, right = phrase.parts
-        if (
-            left.form is Syntax.COMPARE
-            and right.form in (Syntax.NAME, Syntax.NUMBER)
-            and self.is_doubtful(right)
-            and right.word not in ("yes", "no", "true", "false")
-        ):
+        is_a_bare_value = right.form in (Syntax.NAME, Syntax.NUMBER) and self.is_doubtful(right)
+        if left.form is Syntax.COMPARE and is_a_bare_value and right.word not in ("yes", "no", "true", "false"):
             raise Problem("or-value", right.at)
         return self._logic(Op.OR, self.expect(left, scope, TRUTH), phrase, scope)
 
@@ -309,7 +304,7 @@ class Expressions(Operands):
         if not phrase.parts:
             return const(0, things(None), phrase.at)
         if phrase.parts[0].form is Syntax.COMPREHENSION:
-            return functions.gathered(self.context, phrase.parts[0], scope)
+            return gathered(self.context, phrase.parts[0], scope)
         values = []
         for part in phrase.parts:
             values.append(self.value(part, scope, hint))

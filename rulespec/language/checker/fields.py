@@ -38,13 +38,11 @@ def _owning(context: Context, owner: Kind) -> dict[str, Sequence[int]]:
 def field_names(context: Context, kind: Kind) -> list[str]:
     names = [*kind.attributes, *context.names.fields[kind]]
     if kind.holders:
-        names += [
-            "place",
-            *(name for holder in kind.holders if holder.owner for name in _owning(context, holder.owner)),
-        ]
-    return list(dict.fromkeys(names)) + (
-        ["under", "above"] if any(holder.shape == "pile" for holder in kind.holders) else []
-    )
+        names.append("place")
+        names += [name for holder in kind.holders if holder.owner for name in _owning(context, holder.owner)]
+    if any(holder.shape == "pile" for holder in kind.holders):
+        names += ["under", "above"]
+    return list(dict.fromkeys(names))
 
 
 def _known_fields(context: Context, kind: Kind) -> list[str]:
@@ -94,11 +92,8 @@ def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
 def field(context: Context, subject: Expr, phrase: Phrase) -> Expr:
     name = phrase.parts[1].word
     at = phrase.at
-    if (
-        subject.type.form is Form.PLACE
-        and name == "top"
-        and (subject.op is not Op.PLACE or subject.data.shape == "pile")
-    ):
+    may_be_a_pile = subject.type.form is Form.PLACE and (subject.op is not Op.PLACE or subject.data.shape == "pile")
+    if name == "top" and may_be_a_pile:
         return Expr(Op.TOP, thing(subject.type.kind), subject, at=at)
     if (rule := context.names.rule_of(subject.type.kind, name)) and not settled(subject).type.is_set:
         context.index.link(phrase.parts[1].at, context.index.rules[rule.entry.name])

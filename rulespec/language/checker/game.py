@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
 from rulespec.language import tree
 from rulespec.language.call_graph import CallGraph
-from rulespec.language.checker import boards, kinds, rows, state
-from rulespec.language.checker.blocks import Blocks
+from rulespec.language.checker import rows
+from rulespec.language.checker.blocks import BlockChecker
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.endings import check_endings, number_for_each_player
 from rulespec.language.checker.examples import check_example
-from rulespec.language.checker.expressions import Expressions
+from rulespec.language.checker.expressions import ExpressionChecker
 from rulespec.language.checker.looks import check_looks
 from rulespec.language.checker.measures import check_measures
 from rulespec.language.checker.names import Declared, Definition
@@ -23,16 +23,18 @@ from rulespec.language.checker.preferences import Resolve
 from rulespec.language.checker.prose import TRUTHS, about
 from rulespec.language.checker.rules import Procedures, declare_rules
 from rulespec.language.checker.scope import Phase, Scope, Situation
+from rulespec.language.checker.shown_definitions import check_definition
+from rulespec.language.checker.standard_names import declare_standard_names
 from rulespec.language.checker.strategies import check_strategies
 from rulespec.language.checker.tables import fixed_tables
 from rulespec.language.checker.uncalled import check_uncalled
 from rulespec.language.checker.vocabulary import CheckersVocabulary
-from rulespec.language.document import Broken, Entry, Mapping, Scalar, Sequence, scalar
-from rulespec.language.fragments import owner_and_name, turns_in
-from rulespec.language.index import Index, Sort
+from rulespec.language.checker.world import declare_world
+from rulespec.language.document import Broken, Entry, Mapping, scalar
+from rulespec.language.fragments import turns_in
+from rulespec.language.index import Category, Index
 from rulespec.language.measures import Measures
 from rulespec.language.model import CheckedRules, Example, Passage, Settings
-from rulespec.language.naming import plural_of
 from rulespec.language.questions import read_questions
 from rulespec.language.report import Insertion, Problem, Report, did_you_mean
 from rulespec.language.strategies import expressions_in
@@ -41,7 +43,7 @@ from rulespec_interpreter.graph.expressions import BINDERS, Expr, Op
 from rulespec_interpreter.graph.nodes import Invariant
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.stores import Fact
-from rulespec_interpreter.graph.things import NUMBER, TRUTH, Kind
+from rulespec_interpreter.graph.things import NUMBER, TRUTH
 
 _DESCRIBED = ("options", "board", "components", "define", "state", "rules", "end")
 _SPECIAL_RULES = ("setup", "round", "turn")
@@ -59,18 +61,18 @@ def check_game(
 ) -> CheckedRules:
     """The result is whole only if no error was added to the report."""
     context = Context(document, index, settings.variants, report)
-    context.expressions = Expressions(context)
-    kinds.declare_standard_names(context, seats, top)
+    context.expressions = ExpressionChecker(context)
+    declare_standard_names(context, seats, top)
     context.past = Past(context.expressions, context.stores, context.active)
     rows.read_rows(context)
     options = declare_options(context, settings.options)
-    definitions = _declare_world(context)
+    definitions = declare_world(context)
     require_conditions(context, options)
     sections = (document.get(section) for section in ("kinds", "board", "components", "define", "state"))
     context.has_whole_world = not context.names.broken and not any(isinstance(one, Broken) for one in sections)
     declare_rules(context)
     context.is_declaring = False
-    blocks = Blocks(context, Procedures(context))
+    blocks = BlockChecker(context, Procedures(context))
     game = _course_of_play(context, blocks)
     checked = []
     for entry in examples:
@@ -88,7 +90,7 @@ def check_game(
     read_questions(document, report)
     for declared, owner in definitions:
         with report.catching():
-            state.check_definition(context, declared, owner)
+            check_definition(context, declared, owner)
     strategies = check_strategies(context, list(blocks.procedures.made.values()), resolve, settings, top)
     looks = dict(check_looks(context))
     used = set(context.names.used)
@@ -104,37 +106,34 @@ def check_game(
         _limit_nesting(value)
         for function in value.functions():
             _limit_nesting(function.body, searches=1)
-    name = name or PurePath(top.file).stem
-    unused = _unused(context, used)
-    tables = list(fixed_tables(definition for definition, _ in defined))
     return CheckedRules(
-        name,
-        credit,
-        prose,
-        game,
-        index,
-        options,
-        passages,
-        looks,
-        checked,
-        unused,
-        used,
-        measures,
-        context.rows,
-        tables,
-        {one.entry.name: one.formula for one, _ in defined if one.formula},
-        strategies,
-        CheckersVocabulary(context, resolve),
+        name=name or PurePath(top.file).stem,
+        credit=credit,
+        about=prose,
+        tree=game,
+        index=index,
+        options=options,
+        passages=passages,
+        looks=looks,
+        examples=checked,
+        unused=_unused(context, used),
+        used=used,
+        measures=measures,
+        rows=context.rows,
+        tables=list(fixed_tables(definition for definition, _ in defined)),
+        definitions={one.entry.name: one.formula for one, _ in defined if one.formula},
+        strategies=strategies,
+        vocabulary=CheckersVocabulary(context, resolve),
     )
 
 
-def _course_of_play(context: Context, blocks: Blocks) -> tree.Game:
+def _course_of_play(context: Context, blocks: BlockChecker) -> tree.Ruleset:
     """The endings, the rules that the language itself runs, and all that those call."""
     rules = context.names.rules
     section = context.document.entry("rules")
     call = blocks.procedures.call_by_name
     at = section.key.at if section else context.active.at
-    game = tree.Game(
+    game = tree.Ruleset(
         at, context.players, context.kinds, context.stores, context.active, context.boxes, context.with_audience
     )
     game.endings = check_endings(context)
@@ -164,64 +163,22 @@ def _refuse_misspelt_special_rules(context: Context, used: set[Span]) -> None:
 
 def _unused(context: Context, used: set[Span]) -> dict[Span, tuple[str, str]]:
     names = context.names
-    rules = {name: Declared(Sort.RULE, rule.entry.key) for name, rule in names.rules.items() if rule}
+    rules = {name: Declared(Category.RULE, rule.entry.key) for name, rule in names.rules.items() if rule}
     return {
-        declared.key.at: (declared.sort.value, name)
+        declared.key.at: (declared.category.value, name)
         for table in (names.globals, *names.fields.values(), rules)
         for name, declared in table.items()
-        if declared.sort is not Sort.KIND and declared.key.at not in used
+        if declared.category is not Category.KIND and declared.key.at not in used
     }
 
 
-def _asked_for_later(game: tree.Game, measures: Measures, examples: list[Example]) -> Iterator[Expr]:
+def _asked_for_later(game: tree.Ruleset, measures: Measures, examples: list[Example]) -> Iterator[Expr]:
     """The expressions that are lowered only when somebody asks for their value, which is too late to refuse them."""
     shown = [store.value for store in game.stores if isinstance(store, Fact)]
     formulas = filter(None, [game.progress, *shown, *(store.seen_by for store in game.stores)])
     yield from (formula.body for formula in formulas)
     yield from (measure.value for measure in measures.declared)
     yield from (condition for example in examples for condition, _ in example.expect)
-
-
-def _declare_world(context: Context) -> list[tuple[Declared, Kind | None]]:
-    """A plain definition can size a board, and a definition about a kind needs that kind: so they come in two lots."""
-    report = context.report
-    definitions = []
-
-    waiting = list(context.document.mapping("define"))
-
-    def define(is_ready: Callable[[Entry], bool]) -> None:
-        for entry in list(filter(is_ready, waiting)):
-            with report.catching():
-                definitions.append(state.declare(context, entry, Sort.DEFINITION))
-        waiting[:] = [entry for entry in waiting if not is_ready(entry)]
-
-    define(lambda entry: "." not in entry.name)
-    context.define_early = lambda: define(lambda entry: owner_and_name(entry)[0] in context.names.kinds)
-    declarers: dict[str, Callable[[Context, Entry], Kind]] = {
-        "kinds": kinds.declare_kind,
-        "board": boards.declare_board,
-        "components": rows.declare_component,
-    }
-    for section, declarer in declarers.items():
-        for entry in context.document.mapping(section):
-            errors = report.errors
-            with report.catching():
-                declarer(context, entry)
-            if report.errors > errors:
-                context.names.broken |= {entry.name, plural_of(entry.name), *_words_in(entry)}
-                if section == "components" and rows.may_have_rows(entry):  # which could explain any of these
-                    context.names.broken |= context.index.field_words | context.index.unknown_words
-    define(lambda entry: True)
-    state.declare_state(context)
-    return definitions
-
-
-def _words_in(entry: Entry) -> Iterator[str]:
-    yield from (entry.name, plural_of(entry.name))
-    if isinstance(entry.value, Mapping):
-        yield from (word for inner in entry.value for word in _words_in(inner))
-    elif isinstance(entry.value, Sequence):
-        yield from (item.words for item in entry.value.items if isinstance(item, Scalar))
 
 
 def _limit_nesting(value: Expr, searches: int = 0, conditions: int = 0) -> None:
@@ -257,7 +214,7 @@ def _memory(context: Context) -> int:
 
 def _passages(context: Context, settings: Settings) -> Iterator[Passage]:
     def passage(section: str, entry: Entry) -> Passage:
-        keys = entry.value if isinstance(entry.value, Mapping) else Mapping((), entry.key.at)
+        keys = entry.inner
         actions = tuple(passage("actions", action) for action in keys.mapping("actions"))
         return Passage(section, entry.name, about(context, keys), entry.key.at, actions)
 

@@ -6,6 +6,7 @@ from functools import partial, reduce
 
 from rulespec.language.checker import endless
 from rulespec.language.checker.comparisons import position as position_of
+from rulespec.language.shorthands import is_some, negated
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, as_set, choose, clamp, combine, const, test, use
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.things import (
@@ -57,7 +58,7 @@ def _coordinates(cell: Expr, purpose: str, at: Span) -> list[Expr]:
 
 
 def absolute(number: Expr, at: Span) -> Expr:
-    return combine(Op.MAX, number, _subtract(const(0), number), at)
+    return combine(Op.MAX, number, negated(number), at)
 
 
 def edge(kind: Kind, way: Expr, at: Span) -> Expr:
@@ -93,7 +94,7 @@ def _leap_from_one(start: Expr, way: Expr, steps: Expr, at: Span) -> Expr:
     if board.goes_round or board.shape == "wheel":
         column = combine(Op.REMAINDER, column, const(board.columns))
     conditions = [
-        test(Op.NOT, test(Op.EQUAL, start, const(NONE, start.type))),
+        is_some(start),
         Expr(Op.LOOKUP, TRUTH, way, data=("step", tuple(int(any(offset)) for offset in offsets)), at=at),
         *(test(Op.LESS, const(-1), one) for one in (column, row)),
         *(test(Op.LESS, one, const(size)) for one, size in ((column, board.columns), (row, board.rows))),
@@ -131,11 +132,13 @@ def _distance_by_links(one: Expr, other: Expr, at: Span) -> Expr:
         seen = 0
         steps = 0
         while frontier:
-            seen = seen | frontier
+            seen |= frontier
             beyond = 0
             for cell in members(frontier):
-                found[cell], beyond = steps, beyond | links[cell]
-            frontier, steps = beyond & ~seen, steps + 1
+                found[cell] = steps
+                beyond |= links[cell]
+            frontier = beyond & ~seen
+            steps += 1
         table += found
     row, column = (position_of(cell, "distance", at) for cell in (one, other))
     return _entry(table, _add(_multiply(row, const(kind.size)), column), NUMBER, "distance", at)

@@ -10,8 +10,9 @@ from rulespec.language.checker.context import Context
 from rulespec.language.checker.own_code import is_blank_rule
 from rulespec.language.document import Entry
 from rulespec.language.fragments import parameters_of
+from rulespec.language.naming import folded
 from rulespec.language.report import Problem, nearest
-from rulespec.language.rows import Rows, folded
+from rulespec.language.rows import Rows
 
 _MAY_BE_COPIES = re.compile(r"number|amount|num|#|how_many|((number|no)_)?of_cards|card_count|(.*_)?(copies|qty)(_.*)?")
 _FEWEST_SERIAL_NUMBERS = 3

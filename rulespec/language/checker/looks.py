@@ -10,9 +10,10 @@ from rulespec.language.checker.context import Context
 from rulespec.language.checker.kinds import number_range
 from rulespec.language.document import Mapping, Scalar, expanded
 from rulespec.language.model import Look, Picture
+from rulespec.language.naming import folded
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import Problem, did_you_mean
-from rulespec.language.rows import Cell, folded
+from rulespec.language.rows import SheetCell
 from rulespec_interpreter.graph.limits import TooLarge
 from rulespec_interpreter.graph.things import Kind
 
@@ -84,7 +85,9 @@ def _pictures(context: Context, name: str, zones: Mapping) -> tuple[Picture | No
     named_in = rows.keys.scalar("from") or heading
     files = (row.cells.get(folded(heading.words)) for row in rows.rows)
     filled = (None if file is None or is_nothing(file.words) else file for file in files)
-    return tuple(_picture(context, one, named_in if isinstance(one, Cell) else one) if one else None for one in filled)
+    return tuple(
+        _picture(context, one, named_in if isinstance(one, SheetCell) else one) if one else None for one in filled
+    )
 
 
 def _picture(context: Context, file: Scalar, named_in: Scalar) -> Picture:

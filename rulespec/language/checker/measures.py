@@ -11,7 +11,7 @@ from rulespec.language.checker.context import Context
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Entry, expanded, scalar, with_plain_dashes
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec.language.measures import FIGURES, WINNER, Measure, Measures, Target
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
@@ -62,7 +62,7 @@ def _measures(context: Context, entry: Entry) -> list[Measure]:
         raise Problem("misplaced", entry.key.at, what="A measure has either `at_end` or `each_turn`.")
     phrase = parse_expression(code)
     symbols = {part.at: context.index.local_at(part.at) for part in phrase.walk()}
-    subjects = {symbol.name: at for at, symbol in symbols.items() if symbol and symbol.sort is Sort.SUBJECT}
+    subjects = {symbol.name: at for at, symbol in symbols.items() if symbol and symbol.category is Category.SUBJECT}
     if each_turn and WINNER in subjects:
         raise Problem("misplaced", subjects[WINNER], what="The `winner` is known only `at_end`.")
     winner = Local(WINNER, thing(context.players)) if WINNER in subjects else None
@@ -102,7 +102,7 @@ def _target(entry: Entry, is_share: bool) -> Target:
     if low > high:
         raise Problem("target", code.at, "Write the lower end first.", text=code.words)
     if is_share != bool(percent):
-        cure = "This is a share, so write it with `%`." if is_share else "This is not a share, so leave out the `%`."
-        raise Problem("target", code.at, cure, text=code.words)
+        hint = "This is a share, so write it with `%`." if is_share else "This is not a share, so leave out the `%`."
+        raise Problem("target", code.at, hint, text=code.words)
     scale = 100 if is_share else 1
     return Target(entry.key.words, code.words, low / scale, high / scale)

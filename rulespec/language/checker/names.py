@@ -8,9 +8,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from rulespec.language.document import Entry, Scalar
-from rulespec.language.index import Index, Sort
+from rulespec.language.index import Category, Index
+from rulespec.language.naming import folded
 from rulespec.language.report import Problem
-from rulespec.language.rows import folded
 from rulespec.language.syntax import Phrase
 from rulespec.language.tokens import is_name
 from rulespec_interpreter.graph.expressions import Expr, Formula, Function, const
@@ -59,7 +59,7 @@ class CodeColumn(NamedTuple):
 class Declared:
     """A name of the file's own. `meaning` is None until its declaration has been checked, or if that failed."""
 
-    sort: Sort
+    category: Category
     key: Scalar
     meaning: Expr | Variable | Holder | Definition | None = None
     broken: bool = False
@@ -109,7 +109,7 @@ class Names:
         if not is_name(name):
             raise Problem("bad-name", declared.key.at, name=name)
         if name in table or (owner and name in owner.attributes):
-            taken_by = table[name].sort if name in table else Sort.ATTRIBUTE
+            taken_by = table[name].category if name in table else Category.ATTRIBUTE
             raise Problem("name-taken", declared.key.at, name=name, what=taken_by.value)
         table[name] = declared
         return declared
@@ -158,5 +158,5 @@ class Names:
             *self.values,
             *self._row_names(),
             *self.globals,
-            *self.index.environments[word.at].names,
+            *self.index.local_names[word.at].names,
         ]

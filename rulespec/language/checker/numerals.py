@@ -5,18 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from rulespec.language.naming import Numerals
+from rulespec.language.shorthands import is_none
 from rulespec_interpreter.graph.expressions import Expr, Op, choose, clamp, combine, const, test
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.span import Span
-from rulespec_interpreter.graph.things import NONE, NUMBER, Form, Type
+from rulespec_interpreter.graph.things import NUMBER, Form, Type
 
 
 def is_numeral(type: Type | None) -> bool:
     return type is not None and type.form is Form.THING and isinstance(type.kind, Numerals)
-
-
-def is_none(numeral: Expr) -> Expr:
-    return test(Op.EQUAL, numeral, const(NONE, numeral.type))
 
 
 def as_number(value: Expr, at: Span) -> Expr:

@@ -6,7 +6,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 
 from rulespec.language import tree
-from rulespec.language.checker.coercion import as_members, as_truth, coerce, copies_named, is_open, mismatch, settled
+from rulespec.language.checker.coercion import as_members, as_truth, coerce, copies_named, is_open, settled
+from rulespec.language.checker.mismatches import mismatch
 from rulespec.language.checker.names import Names
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Scalar

@@ -11,7 +11,7 @@ from rulespec.language.checker.names import Declared
 from rulespec.language.checker.prose import TRUTHS
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Entry, expanded, whole_number
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec.language.model import Option, OptionValue, as_typed
 from rulespec.language.naming import counted, joined, plural_of
 from rulespec.language.outline import UNPRINTABLE
@@ -39,7 +39,7 @@ def declare_options(context: Context, given: Values[str, OptionValue]) -> list[O
             raise UsageError(f"There is no option `{name}`. {hint}")
     for entry in entries:
         with context.report.catching():
-            declared = context.names.declare(entry.name, Declared(Sort.OPTION, entry.key, broken=True))
+            declared = context.names.declare(entry.name, Declared(Category.OPTION, entry.key, broken=True))
             option = _option(context, entry, given.get(entry.name))
             options.append(option)
             if isinstance(option.value, str) and option.allowed:

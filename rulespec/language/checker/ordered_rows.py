@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rulespec.language import tree
 from rulespec.language.report import Problem
+from rulespec.language.shorthands import count_of, negated
 from rulespec_interpreter.graph.expressions import (
     WRAPPERS,
     Expr,
@@ -20,7 +21,7 @@ from rulespec_interpreter.graph.expressions import (
 )
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.stores import Holder
-from rulespec_interpreter.graph.things import NUMBER, TRUTH, Form
+from rulespec_interpreter.graph.things import TRUTH, Form
 
 _NARROWING = WRAPPERS | {Op.FILTER, Op.MOST, Op.WITHIN, Op.WITHOUT}  # these give a part of their first argument
 
@@ -47,14 +48,10 @@ def may_lie_in_a_row(components: Expr) -> bool:
     return components.type.has_rows and not whole.is_fixed
 
 
-def _count(components: Expr) -> Expr:
-    return Expr(Op.COUNT, NUMBER, components)
-
-
 def _position_among(component: Expr, among: Expr) -> Expr:
     """From 1, among some of one row."""
     later = Expr(Op.ABOVE, among.type, component, at=component.at)
-    return _count(combine(Op.WITHOUT, among, later))
+    return count_of(combine(Op.WITHOUT, among, later))
 
 
 def position_in_row(component: Expr, at: Span) -> Expr:
@@ -76,7 +73,7 @@ def at_the_end(among: Expr, is_last: bool, at: Span) -> Expr:
     """Those of a set that lie furthest to the left, or to the right."""
     one = Local("", among.type.member)
     position = position_in_row(use(one), at)
-    rank = position if is_last else combine(Op.SUBTRACT, const(0), position)
+    rank = position if is_last else negated(position)
     return Expr(Op.MOST, among.type, among, rank, data=one, at=at)
 
 

@@ -14,7 +14,7 @@ from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Entry, Mapping, Scalar, is_blank
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported
-from rulespec.language.rows import Cell, GivenCell, Rows
+from rulespec.language.rows import GivenCell, Rows, SheetCell
 from rulespec.language.templates import Template, independent_steps
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, choose, const, test
 from rulespec_interpreter.graph.span import Span
@@ -38,7 +38,7 @@ def declare_code_columns(context: Context, rows: Rows, kind: Kind, sources: list
                 continue
             cell = rows.code[column].get(cell.text, cell)
             cases.append(numbers.setdefault(cell, len(numbers) + 1))
-            if isinstance(cell, Cell) and cell.where and not isinstance(cell, GivenCell):
+            if isinstance(cell, SheetCell) and cell.where and not isinstance(cell, GivenCell):
                 context.report.cells[cell.at] = f"{cell.where} ({rows.headings[column].words})"
         if numbers:
             context.names.code[entry] = CodeColumn(kind, column, list(numbers), tuple(cases[row] for row in sources))

@@ -71,7 +71,7 @@ class Past:
         self._forgets = True
         return tree.Assignment(self._forgotten.of(None, at), YES, at)
 
-    def hand_to(self, game: tree.Game) -> None:
+    def hand_to(self, game: tree.Ruleset) -> None:
         """Once all the rules are checked."""
         game.histories = list(self._histories.values())
         if self._forgets or game.histories:

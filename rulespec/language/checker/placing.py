@@ -7,11 +7,11 @@ from functools import lru_cache, partial, reduce
 
 from rulespec.language.checker.coercion import settled
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.numerals import is_none
 from rulespec.language.checker.scope import Scope
 from rulespec.language.drawings import FACINGS, TURNED, TURNED_OR_FLIPPED
 from rulespec.language.naming import name_type, spaced
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
+from rulespec.language.shorthands import is_none
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, as_set, choose, clamp, combine, const, test, use
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
@@ -259,9 +259,8 @@ def _of_a_feature(context: Context, feature: Expr, kind: FeatureKind, phrase: Ph
     if name.word not in _OF_A_FEATURE or phrase.form is not Syntax.FIELD:
         hint = did_you_mean(name.word, _OF_A_FEATURE, True)
         raise Problem("unknown-field", name.at, hint, owner="A feature", name=name.word)
-    if (
-        feature.op is Op.IF and feature.args[2].op is Op.TRACE
-    ):  # any of its sides will do, so it need not be traced twice
+    # Any of its sides will do, so it need not be traced twice.
+    if feature.op is Op.IF and feature.args[2].op is Op.TRACE:
         feature = feature.with_args(*feature.args[:2], feature.args[2].args[0])
     if name.word == "spaces":
         return _traced(feature, laid, Wanted.CELLS, at)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from rulespec.language.checker.columns import Spellings, kind_for_column
+from rulespec.language.checker.column_types import kind_for_column
+from rulespec.language.checker.columns import Spellings
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.kinds import add_kind
 from rulespec.language.document import Entry, Scalar, implied
@@ -39,22 +40,22 @@ def declare_poses(context: Context, rows: Rows, column: str, titles: list[str], 
     designs = list(zip(titles, _drawings(context, rows, column, boards[0].shape), strict=True))
     values = _values(context, rows, column, [drawing for _, drawing in designs])
     can_flip = TURNED_OR_FLIPPED in context.index.field_words
-    catalogue = _Catalogue(can_flip, Spellings(values).find if values else lambda _: None)
+    table = _PoseTable(can_flip, Spellings(values).find if values else lambda _: None)
     copies = [designs[row] for row in rows.sources]
     for copy, design in enumerate(copies):
-        catalogue.add(design, copy)
-    kind = _add_pose_kind(context, component, heading, catalogue.names)
-    kind.poses = Poses(boards[0].shape, values.names if values else (), tuple(catalogue.poses))
+        table.add(design, copy)
+    kind = _add_pose_kind(context, component, heading, table.names)
+    kind.poses = Poses(boards[0].shape, values.names if values else (), tuple(table.poses))
     if values:
         context.names.marks[kind] = values
     squares = Attribute(NUMBER, tuple(len(drawing.squares) for _, drawing in copies))
     component.attributes.setdefault("squares", squares)
     for name, attribute in component.attributes.items():
-        kind.attributes[name] = Attribute(attribute.type, tuple(attribute.values[one] for one in catalogue.owners))
+        kind.attributes[name] = Attribute(attribute.type, tuple(attribute.values[one] for one in table.owners))
     if column == SIDES:
-        parts = (set_of(side.part for side in pose.sides.values() if side.value != NONE) for pose in catalogue.poses)
+        parts = (set_of(side.part for side in pose.sides.values() if side.value != NONE) for pose in table.poses)
         kind.attributes["features"] = Attribute(things(context.directions), tuple(parts))
-    for name, sets in ((TURNED, catalogue.turned), (TURNED_OR_FLIPPED, catalogue.every)):
+    for name, sets in ((TURNED, table.turned), (TURNED_OR_FLIPPED, table.every)):
         component.attributes[name] = Attribute(things(kind), tuple(sets[design] for design in copies))
 
 
@@ -94,7 +95,7 @@ def _add_pose_kind(context: Context, component: Kind, heading: Scalar, names: li
     return add_kind(context, Entry(implied(name, heading), heading), Role.VALUE, names, named_things=False)
 
 
-class _Catalogue:
+class _PoseTable:
     def __init__(self, can_flip: bool, value_of: Callable[[str], int | None]) -> None:
         self._can_flip = can_flip
         self._value_of = value_of

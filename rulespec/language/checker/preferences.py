@@ -13,19 +13,20 @@ from rulespec.language.checker.decision_points import CHOOSE, DecisionPoint, dec
 from rulespec.language.checker.numerals import is_numeral
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Scalar
-from rulespec.language.index import Environment, Sort, Symbol
+from rulespec.language.index import Category, LocalNames, Symbol
 from rulespec.language.naming import joined, name_type
 from rulespec.language.parser import parse_expression
 from rulespec.language.preferences import Clause, Clauses, clauses_of
 from rulespec.language.report import Problem, did_you_mean, listed
-from rulespec.language.strategies import Interpretation, Line
+from rulespec.language.shorthands import count_of, negated
+from rulespec.language.strategies import Interpretation, StrategyLine
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec.language.tokens import raw_tokens
-from rulespec_interpreter.graph.expressions import YES, Expr, Local, Op, choose, combine, const, test, use
+from rulespec_interpreter.graph.expressions import YES, Expr, Local, Op, choose, combine, test, use
 from rulespec_interpreter.graph.preferences import Whim
 from rulespec_interpreter.graph.things import NUMBER, TRUTH, Form, Type, thing
 
-Resolve = Callable[[Phrase, Environment], None]  # notes in the index what the names in an expression mean
+Resolve = Callable[[Phrase, LocalNames], None]  # notes in the index what the names in an expression mean
 
 _NOTHING = ("nothing", "none")
 _OPENING_HINTS = {
@@ -54,7 +55,7 @@ class LineChecker:
         self._heads = list(dict.fromkeys(" ".join(point.heads[0]) for point in self._points if point.heads))
         self.example = self._heads[0] if self._heads else CHOOSE
 
-    def check(self, line: Scalar) -> Line:
+    def check(self, line: Scalar) -> StrategyLine:
         """It is about every action that its first words name, and that the rest makes sense for."""
         clauses = clauses_of(line)
         words = clauses.words
@@ -71,7 +72,7 @@ class LineChecker:
                     except Problem as problem:
                         problems.append(problem)
             if interpretations:
-                return Line(line.at, interpretations)
+                return StrategyLine(line.at, interpretations)
         if not problems:
             raise self._unknown_action(clauses)
         # The action for which most of the line made sense is likely to be the one that was meant.
@@ -105,7 +106,7 @@ class _ForOneAction:
         self._player = Local("player", thing(context.players))
         named = {**point.names, "player": self._player} | {pick.name: pick for pick in point.picks}
         self._scope = Scope({name: use(local) for name, local in named.items()})
-        self._around = Environment().adding(*(Symbol(Sort.SUBJECT, name, line.at) for name in named))
+        self._around = LocalNames().adding(*(Symbol(Category.SUBJECT, name, line.at) for name in named))
         self._conditions: list[Expr] = []
         self._figures: list[Expr] = []
         self._whims: list[Whim] = []
@@ -181,7 +182,7 @@ class _ForOneAction:
         # As many of these as it can, with as few others as it must.
         wanted = Expr(Op.FILTER, pick.type, use(pick), fits, data=member, at=phrase.at)
         self._conditions.append(test(Op.ANY, wanted))
-        self._figures += [_count(wanted), _negated(_count(use(pick)))]
+        self._figures += [count_of(wanted, wanted.at), negated(count_of(use(pick)))]
 
     def _fits(self, picked: Expr, phrase: Phrase) -> Expr:
         """Whether a thing is the one named, is among those named, or has that attribute. A condition is just that."""
@@ -214,21 +215,13 @@ class _ForOneAction:
             hint = f"Work it out from {names}, which is what is picked." if picks else "That action picks nothing."
             raise Problem("nothing-to-rank", at, hint, action=self._title)
         if value.type.is_set:
-            value = _count(value)
+            value = count_of(value, value.at)
         elif value.type.form is Form.THING and not is_numeral(value.type):
             value = comparisons.position(value, "position, to rank it", at)
         value = coerce(value, NUMBER, at)
-        return value if clause.is_positive else _negated(value)
+        return value if clause.is_positive else negated(value, value.at)
 
 
 def _is_like(picked: Type, named: Type) -> bool:
     are_numbers = all(one.form in (Form.NUMBER, Form.NUMBERS) or is_numeral(one) for one in (picked, named))
     return are_numbers or is_open(named) or (picked.kind is not None and picked.kind is named.kind)
-
-
-def _count(members: Expr) -> Expr:
-    return Expr(Op.COUNT, NUMBER, members, at=members.at)
-
-
-def _negated(number: Expr) -> Expr:
-    return combine(Op.SUBTRACT, const(0), number, number.at)

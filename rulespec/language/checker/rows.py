@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from rulespec.language.checker import kinds
-from rulespec.language.checker.columns import Column, ColumnReader, amount_columns, is_named_as_a_kind, kind_for_column
+from rulespec.language.checker import components, kinds
+from rulespec.language.checker.column_types import ColumnTyper, is_named_as_a_kind, kind_for_column
+from rulespec.language.checker.columns import ColumnReader, TypedColumn, amount_columns
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.headings import check_headings
 from rulespec.language.checker.names import Amounts
 from rulespec.language.checker.own_code import declare_code_columns
 from rulespec.language.checker.poses import declare_poses, drawn_column
 from rulespec.language.document import Broken, Entry, implied, scalar
+from rulespec.language.naming import folded
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
-from rulespec.language.rows import Cell, Row, Rows, folded, row_form
+from rulespec.language.rows import Row, Rows, SheetCell, row_form
 from rulespec_interpreter.graph.expressions import const
 from rulespec_interpreter.graph.things import Attribute, Kind, thing, things
 
@@ -20,7 +22,7 @@ _FEWEST_COLUMNS_WITH_HEADINGS = 3  # in a narrower sheet, a row with only a name
 
 def declare_component(context: Context, entry: Entry) -> Kind:
     if row_form(entry) is None:
-        return kinds.declare_component(context, entry)
+        return components.declare_component(context, entry)
     if entry.name not in context.rows:
         raise AlreadyReported
     return _RowChecker(context, entry, context.rows[entry.name]).declare()
@@ -68,7 +70,7 @@ class _RowChecker:
         kinds.within_limit(sum(copies), self.entry.key.at)
         sources = [number for number, count in enumerate(copies) for _ in range(count)]
         rows.sources = sources
-        kind = kinds.add_component(context, self.entry, [titles[number] for number in sources])
+        kind = components.add_component(context, self.entry, [titles[number] for number in sources])
         context.names.add_from_rows(kind, [])
         self._name_the_relabelled(kind, sources)
         if "name" in columns:
@@ -89,7 +91,7 @@ class _RowChecker:
                 copies[names[number]] |= 1 << position
         self.context.names.relabelled |= {folded(name): const(copies[name], things(kind)) for name in sorted(copies)}
 
-    def _add_attributes(self, kind: Kind, sources: list[int], columns: dict[str, Column]) -> None:
+    def _add_attributes(self, kind: Kind, sources: list[int], columns: dict[str, TypedColumn]) -> None:
         def of_each_copy(attribute: Attribute) -> Attribute:
             return Attribute(attribute.type, tuple(attribute.values[number] for number in sources))
 
@@ -131,53 +133,51 @@ class _RowChecker:
             if is_filled and rows.name_column:
                 self.context.report.add(Problem("no-name", row.at))
             return is_filled and rows.name_column is None
-        is_alone = len(row.cells) == 1 and isinstance(row.cells[rows.name_column], Cell)
-        if (
-            is_alone
-            and len((wanted | {rows.name_column, rows.copies_column}) - {None}) >= _FEWEST_COLUMNS_WITH_HEADINGS
-        ):
+        is_alone = len(row.cells) == 1 and isinstance(row.cells[rows.name_column], SheetCell)
+        columns_read = (wanted | {rows.name_column, rows.copies_column}) - {None}
+        if is_alone and len(columns_read) >= _FEWEST_COLUMNS_WITH_HEADINGS:
             self.context.report.add(Problem("only-a-name", row.at, name=name, component=rows.component))
         return True
 
-    def _columns(self, wanted: set[str]) -> dict[str, Column]:
+    def _columns(self, wanted: set[str]) -> dict[str, TypedColumn]:
         context, rows = self.context, self.rows
-        columns: dict[str, Column] = {}
+        columns: dict[str, TypedColumn] = {}
         names = None
         if rows.name_column:
             numbers = {name: number for number, name in enumerate(dict.fromkeys(map(rows.name_of, rows.rows)))}
             names = kind_for_column(context, rows, implied("name", rows.headings[rows.name_column]), list(numbers))
             named = Attribute(thing(names), tuple(numbers[rows.name_of(row)] for row in rows.rows))
-            problems = ColumnReader(context, rows, rows.name_column, None).problems
-            columns["name"] = columns[rows.name_column] = Column(named, problems=problems)
+            problems = ColumnReader(context, rows, rows.name_column).problems
+            columns["name"] = columns[rows.name_column] = TypedColumn(named, problems=problems)
         if rows.copies_column:
-            columns[rows.copies_column] = ColumnReader(context, rows, rows.copies_column, None).copies()
+            columns[rows.copies_column] = ColumnReader(context, rows, rows.copies_column).copies()
         needed = {*columns, *self.declared, *map(folded, self.spoken_of)}
         for name in dict.fromkeys([*rows.headings, *sorted(wanted)]):
             if name in wanted and name not in columns:
-                reader = ColumnReader(context, rows, name, names)
+                typer = ColumnTyper(ColumnReader(context, rows, name), names)
                 if declared := self.declared.get(name):
-                    columns[name] = self._as_declared(reader, declared)
+                    columns[name] = self._as_declared(typer, declared)
                 else:
-                    columns[name] = reader.inferred()
+                    columns[name] = typer.inferred()
         for name, column in columns.items():
             for problem in column.problems if name in needed else ():
                 context.report.add(problem)
         return columns
 
-    def _as_declared(self, reader: ColumnReader, declared: Entry) -> Column:
+    def _as_declared(self, typer: ColumnTyper, declared: Entry) -> TypedColumn:
         holds = scalar(declared.value)
-        if reader.column not in self.rows.headings and not holds.words.startswith("amount"):
+        if typer.column not in self.rows.headings and not holds.words.startswith("amount"):
             hint = did_you_mean(declared.key.words, self.rows.headings, True)
             raise Problem("no-such-column", declared.key.at, hint, name=declared.key.words)
-        return reader.declared(holds)
+        return typer.declared(holds)
 
     def _titles(self, attributes: dict[str, Attribute]) -> list[str]:
         if self.label is None:
             return [self.rows.name_of(row) for row in self.rows.rows]
-        titles = kinds.labels_of(self.context, self.label, attributes, len(self.rows.rows))
+        titles = components.labels_of(self.context, self.label, attributes, len(self.rows.rows))
         return [title or self.entry.name for title in titles]
 
-    def _refuse_repeats(self, titles: list[str], columns: dict[str, Column]) -> None:
+    def _refuse_repeats(self, titles: list[str], columns: dict[str, TypedColumn]) -> None:
         """Without a column of copies, a row may be typed once for each copy."""
         seen: dict[str, list[int]] = {}
         for number, (title, row) in enumerate(zip(titles, self.rows.rows, strict=True)):
@@ -194,11 +194,11 @@ class _RowChecker:
             if first != name:
                 self.context.report.add(Problem("like-names", row.at, name=name, first=first))
 
-    def _copies(self, columns: dict[str, Column], attributes: dict[str, Attribute]) -> list[int]:
+    def _copies(self, columns: dict[str, TypedColumn], attributes: dict[str, Attribute]) -> list[int]:
         rows = self.rows
         if item := rows.keys.get("copies"):
             by_name_first = dict(sorted(attributes.items(), key=lambda pair: pair[0] != "name"))
-            return kinds.copies_of(self.context, item, by_name_first, len(rows.rows))
+            return components.copies_of(self.context, item, by_name_first, len(rows.rows))
         if rows.copies_column:
             return list(columns[rows.copies_column].attribute.values)
         return [1] * len(rows.rows)

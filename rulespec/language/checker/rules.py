@@ -12,7 +12,7 @@ from rulespec.language.checker.arguments import arguments_for
 from rulespec.language.checker.coercion import coerce, settled
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.fields import field_names
-from rulespec.language.checker.functions import FUNCTIONS
+from rulespec.language.checker.functions.calls import FUNCTIONS
 from rulespec.language.checker.names import Rule
 from rulespec.language.checker.own_code import is_blank_rule, with_own_code
 from rulespec.language.checker.scope import Phase, Scope, Situation
@@ -21,7 +21,7 @@ from rulespec.language.fragments import parameters_of
 from rulespec.language.naming import name_type
 from rulespec.language.parser import parse_statements
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
-from rulespec.language.syntax import Phrase, Statement, Syntax
+from rulespec.language.syntax import ParsedStatement, Phrase, Syntax
 from rulespec.language.tokens import is_name
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, combine, contents, test, use
 from rulespec_interpreter.graph.span import Span
@@ -230,7 +230,7 @@ def _fitted(parameter: Local, value: Expr, at: Span) -> Expr:
     return coerce(value, parameter.type, at)
 
 
-def _statements_of(context: Context, rule: Rule) -> list[Statement]:
+def _statements_of(context: Context, rule: Rule) -> list[ParsedStatement]:
     keys = expanded(rule.entry, "do")
     bodies = [keys.scalar("do"), *(expanded(action, "do").scalar("do") for action in keys.mapping("actions"))]
     if column := context.names.code.get(rule.entry):

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import Any
 
 from rulespec.language import tree
-from rulespec.language.index import Sort, Symbol
+from rulespec.language.index import Category, Symbol
 from rulespec.language.report import AlreadyReported
 from rulespec_interpreter.graph.expressions import Expr, Local, use
 
@@ -53,7 +53,7 @@ class Scope:
         return Scope({subject.name: use(subject)} if subject else {})
 
     def value_of(self, symbol: Symbol) -> Expr:
-        is_given = symbol.sort in (Sort.PARAMETER, Sort.SUBJECT)
+        is_given = symbol.category in (Category.PARAMETER, Category.SUBJECT)
         value = self.given.get(symbol.name) if is_given else self.bound.get(symbol)
         if value is None:
             raise Undetermined if self.is_partial else AlreadyReported

@@ -1,35 +1,31 @@
-"""Checks the sections `state` and `define`."""
+"""Checks the section `state`."""
 
 from __future__ import annotations
 
 import re
-from itertools import product
 
 from rulespec.language.checker import fields
-from rulespec.language.checker.coercion import settled
 from rulespec.language.checker.context import Context
-from rulespec.language.checker.definitions import formula_of
-from rulespec.language.checker.kinds import number_range, within_limit
-from rulespec.language.checker.names import Declared, Definition
+from rulespec.language.checker.declarations import declare
+from rulespec.language.checker.kinds import number_range
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.scope import Scope
 from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded
-from rulespec.language.fragments import holds_and_start, long_form, owner_and_name, parameters_of
-from rulespec.language.index import OTHER, Sort
-from rulespec.language.naming import Numerals, name_value, plural_of, store_name
+from rulespec.language.fragments import holds_and_start, owner_and_name
+from rulespec.language.index import Category
+from rulespec.language.naming import Numerals, name_value, store_name
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec_interpreter.graph import limits
 from rulespec_interpreter.graph.expressions import Expr, Formula, Local, Op, clamp, const, test, use
 from rulespec_interpreter.graph.span import NOWHERE, Span
-from rulespec_interpreter.graph.stores import Fact, Holder, Store, Variable
+from rulespec_interpreter.graph.stores import Holder, Store, Variable
 from rulespec_interpreter.graph.things import (
     NONE,
     NUMBER,
     NUMBERS,
     TRUTH,
-    Attribute,
     Form,
     Kind,
     Role,
@@ -42,50 +38,6 @@ from rulespec_interpreter.graph.things import (
 _OTHER_WORDS_FOR_A_NUMBER = re.compile(
     r"(an?|any|whole) number|int(eger)?|-?[0-9]+ ?(\.{2,3} ?(inf(inity)?|∞)?|\+|and up)?"
 )
-
-
-def declare(context: Context, entry: Entry, sort: Sort) -> tuple[Declared, Kind | None]:
-    """Enters `name` or `kind.name` among the file's names."""
-    owner, name = owner_and_name(entry)
-    kind = _owner(context, entry, owner) if owner else None
-    declared = context.names.declare(name, Declared(sort, entry.key), kind)
-    if sort is Sort.DEFINITION:
-        declared.broken = True
-        declared.meaning = Definition(entry, parameters_of(entry))
-    elif entry.name != entry.key.words:
-        declared.broken = True
-        declared.pairs = kind = _pairs(context, entry, kind)
-    return declared, kind
-
-
-def _pairs(context: Context, entry: Entry, first: Kind | None) -> Kind:
-    """The owners of `player.stock(resource)`: one for each player and resource."""
-    names = parameters_of(entry)
-    if first is None or len(names) != 1:
-        raise Problem("state-brackets", entry.key.at, name=entry.name)
-    second = _owner(context, entry, names[0])
-    if (first, second) not in context.pairs:
-        within_limit(first.size * second.size, entry.key.at)
-        rows = list(product(range(first.size), range(second.size)))
-        titles = tuple(f"{first.names[one]} ({second.names[other]})" for one, other in rows)
-        attributes = {
-            first.name: Attribute(thing(first), tuple(one for one, _ in rows)),
-            OTHER if second is first else second.name: Attribute(thing(second), tuple(other for _, other in rows)),
-        }
-        name = f"{first.name}_{second.name}"
-        context.pairs[first, second] = Kind(name, plural_of(name), Role.VALUE, titles, attributes)
-        context.kinds.append(context.pairs[first, second])
-    return context.pairs[first, second]
-
-
-def _owner(context: Context, entry: Entry, name: str) -> Kind:
-    if name in context.names.kinds:
-        return context.names.kinds[name]
-    context.names.broken.add(owner_and_name(entry)[1])
-    if name in context.names.broken:
-        raise AlreadyReported
-    known = [kind.name for kind in context.kinds]
-    raise Problem("unknown-owner", entry.key.at, did_you_mean(name, known, True), name=name)
 
 
 def _subject(context: Context, owner: Kind | None) -> tuple[Local | None, Scope]:
@@ -103,7 +55,7 @@ def declare_state(context: Context) -> None:
     stores = []
     for entry in context.document.mapping("state"):
         with report.catching():
-            declarations.append((entry, *declare(context, entry, Sort.STATE)))
+            declarations.append((entry, *declare(context, entry, Category.STATE)))
     for entry, declared, owner in declarations:
         with report.catching():
             try:
@@ -118,12 +70,13 @@ def declare_state(context: Context) -> None:
         _box_the_rest(context, kind)
     for store, keys in stores:
         with report.catching():
-            store.about, store.seen_by = about(context, keys), _audience(context, keys.scalar("seen_by"), store)
+            store.about = about(context, keys)
+            store.seen_by = audience_of(context, keys.scalar("seen_by"), store)
             if isinstance(store, Holder):
-                store.count_seen_by = _audience(context, keys.scalar("count_seen_by"), store)
+                store.count_seen_by = audience_of(context, keys.scalar("count_seen_by"), store)
 
 
-def _audience(context: Context, code: Scalar | None, store: Store) -> Formula | None:
+def audience_of(context: Context, code: Scalar | None, store: Store) -> Formula | None:
     if code is None:
         return None
     subject, scope = _subject(context, store.owner)
@@ -134,8 +87,8 @@ def _audience(context: Context, code: Scalar | None, store: Store) -> Formula | 
 def _store(context: Context, entry: Entry, owner: Kind | None) -> Variable | Holder:
     keys = expanded(entry, "holds")
     if isinstance(keys.get("holds"), Sequence):
-        cure = "List the values under `kinds`, as in `season: [summer, winter]`, and write `season = summer` here."
-        raise Problem("holds", entry.key.at, cure)
+        hint = "List the values under `kinds`, as in `season: [summer, winter]`, and write `season = summer` here."
+        raise Problem("holds", entry.key.at, hint)
     holds, starts = keys.scalar("holds"), keys.scalar("starts")
     if holds is None:
         raise Problem("holds", entry.key.at)
@@ -158,9 +111,8 @@ def _store(context: Context, entry: Entry, owner: Kind | None) -> Variable | Hol
     elif type.form is Form.THING and values[0] != NONE:
         raise Problem("no-start", entry.key.at, name=variable.heading, kind=type.of.name)
     else:
-        variable.starts = (
-            0 if type.is_set or (0 in values and type.form is not Form.THING) else values[0],
-        ) * variable.size
+        starts_at_zero = type.is_set or (0 in values and type.form is not Form.THING)
+        variable.starts = (0 if starts_at_zero else values[0],) * variable.size
     return variable
 
 
@@ -299,34 +251,3 @@ def _box_the_rest(context: Context, kind: Kind) -> None:
         box = Store(name=f"box of {kind.plural}", owner=None, at=kind.holders[0].at)
         context.boxes.append(_add_holder(box, kind, "bag", kind.size, [unplaced]))
         context.stores.append(context.boxes[-1])
-
-
-def check_definition(context: Context, declared: Declared, owner: Kind | None) -> None:
-    """Checks a definition even if nothing uses it, and shows it to those in its `seen_by`."""
-    definition = declared.meaning
-    at = declared.key.at
-    if not isinstance(definition, Definition):
-        return
-    keys = long_form(definition.entry)
-    for entry in keys or ():
-        if entry.name not in ("about", "value", "seen_by"):
-            raise Problem(
-                "unknown-key", entry.key.at, did_you_mean(entry.name, ["about", "seen_by"], True), key=entry.name
-            )
-    seen_by = keys.scalar("seen_by") if keys else None
-    if definition.parameters:
-        if seen_by:
-            raise Problem("misplaced", seen_by.at, what="A definition with parameters cannot be shown.")
-        return
-    formula = formula_of(context, definition, owner, at)
-    if keys and seen_by:
-        context.names.used.add(at)
-        fact = Fact(
-            name=definition.entry.name.rpartition(".")[2],
-            owner=owner,
-            at=at,
-            about=about(context, keys),
-            value=Formula(formula.subject, settled(formula.body)),
-        )
-        fact.seen_by = _audience(context, seen_by, fact)
-        context.stores.append(fact)

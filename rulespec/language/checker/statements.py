@@ -14,7 +14,7 @@ from rulespec.language.checker.numerals import is_numeral
 from rulespec.language.checker.ordered_rows import insertion, may_be_a_row, refuse_row, require_row
 from rulespec.language.checker.rules import Procedures
 from rulespec.language.checker.scope import Phase, Scope
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec.language.naming import spaced
 from rulespec.language.report import Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
@@ -24,7 +24,7 @@ from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.things import NUMBER, Form, Type, thing, things
 
 
-class Statements:
+class StatementChecker:
     def __init__(self, context: Context, procedures: Procedures) -> None:
         self.context = context
         self.expressions = context.expressions
@@ -84,7 +84,7 @@ class Statements:
     def _changeable(self, phrase: Phrase, target: Expr) -> Expr:
         name = phrase.parts[1].word if phrase.form in (Syntax.FIELD, Syntax.FIELD_CALL) else phrase.word
         local = self.context.index.local_at(phrase.at)
-        if local and local.sort is Sort.LET:
+        if local and local.category is Category.LET:
             return target
         if target.op is Op.READ and target.data is self.context.active and name == "active":
             raise Problem("unchangeable", phrase.at, "To say whose turn is next, write `PLAYER goes next`.")
@@ -173,7 +173,7 @@ class Statements:
         owner = self.expressions.value(what.parts[0], scope) if what.form is Syntax.FIELD else None
         if owner and owner.type.form is Form.THING:
             return f"The {spaced(what.parts[1].word)} of ", Expr(Op.CAPTION, owner.type, owner, at=owner.at)
-        source = self.context.report.texts[what.at.file][what.at.start : what.at.end]
+        source = self.context.report.text_at(what.at)
         return (spaced(source) if what.form is Syntax.NAME else source,)
 
     # Turns and calls
@@ -212,15 +212,15 @@ class Statements:
         if phrase.form is Syntax.FIELD_CALL:
             return self.procedures.call_for(phrase, scope)
         if phrase.form is Syntax.FIELD and self.procedures.of_any_kind(phrase.parts[1].word):
-            written = self.context.report.texts[phrase.at.file][phrase.at.start : phrase.at.end]
+            written = self.context.report.text_at(phrase.at)
             hint = f"To run the rule, write `{written}()`."
         if phrase.form is Syntax.COMPARE and phrase.word in ("is", "=="):
             hint = "To change a value, write `=`. To test it, start the line with `if` and end it with a colon."
         elif phrase.form is Syntax.NAME:
-            hint = self._cure_for_bare_name(phrase.word)
+            hint = self._hint_for_bare_name(phrase.word)
         raise Problem("does-nothing", line.at, hint)
 
-    def _cure_for_bare_name(self, name: str) -> str:
+    def _hint_for_bare_name(self, name: str) -> str:
         rules = self.context.names.rules
         if name in rules:
             return f"To run the rule, write `{name}()`."

@@ -9,8 +9,8 @@ from rulespec.language.checker.comparisons import matches
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.names import Definition
 from rulespec.language.checker.scope import Scope
-from rulespec.language.document import Item, Mapping, Scalar, is_code, scalar, table_in
-from rulespec.language.fragments import row_keys
+from rulespec.language.document import Item, Mapping, Scalar, is_code, scalar
+from rulespec.language.fragments import row_keys, table_in
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
 from rulespec.language.tokens import is_name

@@ -10,13 +10,14 @@ from rulespec.language.document import Scalar
 from rulespec.language.fragments import text_parts
 from rulespec.language.parser import parse_blank
 from rulespec.language.report import Problem
+from rulespec.language.shorthands import count_of
 from rulespec.language.syntax import Phrase, Syntax, has_wording
 from rulespec.language.wording import END, ITEM, LIST
 from rulespec_interpreter.graph.expressions import YES, Expr, Local, Op, choose, combine, const, test, use
 from rulespec_interpreter.graph.limits import TooLarge
 from rulespec_interpreter.graph.nodes import Text, blanks
 from rulespec_interpreter.graph.span import Span
-from rulespec_interpreter.graph.things import NUMBER, TRUTH, Form, members
+from rulespec_interpreter.graph.things import TRUTH, Form, members
 
 LONGEST_LIST = 64
 MOST_BLANKS = 500
@@ -55,7 +56,7 @@ def in_order(value: Expr) -> Text:
         return (value,)
     if row.limit > LONGEST_LIST:
         raise TooLarge("things that a row in a text may hold, unless it has a `limit`", LONGEST_LIST, value.at)
-    count = Expr(Op.COUNT, NUMBER, value)
+    count = count_of(value)
     return _items([(test(Op.LESS, const(n), count), (_member_at(value, n),)) for n in range(row.limit)], value.at)
 
 
@@ -73,7 +74,7 @@ def _list(context: Context, phrase: Phrase, scope: Scope) -> Text:
     if among.is_fixed:
         rows = [(YES, const(one, among.type.member)) for one in members(context.fixed(among, phrase.at))]
     else:
-        count = Expr(Op.COUNT, NUMBER, among)
+        count = count_of(among)
         rows = [(test(Op.LESS, const(position), count), _member_at(among, position)) for position in range(size)]
     return _items([(holds, _about(item, binder.local, member)) for holds, member in rows], phrase.at)
 
@@ -84,7 +85,7 @@ def _member_at(among: Expr, position: int) -> Expr:
         return member_at(among, const(position + 1), among.at)
     one = Local("", among.type.member)
     earlier = Expr(Op.LOOKUP, among.type, use(one), data=("", tuple((1 << n) - 1 for n in range(among.type.of.size))))
-    is_there = test(Op.EQUAL, Expr(Op.COUNT, NUMBER, combine(Op.WITHIN, among, earlier)), const(position))
+    is_there = test(Op.EQUAL, count_of(combine(Op.WITHIN, among, earlier)), const(position))
     return Expr(Op.FIRST, one.type, Expr(Op.FILTER, among.type, among, is_there, data=one))
 
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from rulespec.language import tree
-from rulespec.language.checker.blocks import Blocks
+from rulespec.language.checker.blocks import BlockChecker
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.rules import Procedures
 from rulespec.language.checker.scope import Phase, Scope, Situation
 from rulespec.language.report import AlreadyReported, Problem
+from rulespec.language.shorthands import is_none
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec_interpreter.graph.expressions import (
     LOCATIONS,
@@ -27,7 +28,7 @@ from rulespec_interpreter.graph.expressions import (
 )
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.span import Span
-from rulespec_interpreter.graph.things import NONE, NUMBER, TRUTH, Type
+from rulespec_interpreter.graph.things import NUMBER, TRUTH, Type
 from rulespec_interpreter.graph.trials import is_steady, touched_by
 
 _NOTHING = test(Op.SEQUENCE)
@@ -80,7 +81,7 @@ def _ends_in_a_trial(phrase: Phrase) -> bool:
 
 
 def _steps(context: Context, call: Phrase, scope: Scope) -> Expr:
-    name = call.parts[call.form is Syntax.FIELD_CALL].word
+    name = call.parts[1 if call.form is Syntax.FIELD_CALL else 0].word
     if call in context.tried:
         raise Problem("trial-circular", call.at, name=name)
     errors = context.report.errors
@@ -90,12 +91,12 @@ def _steps(context: Context, call: Phrase, scope: Scope) -> Expr:
     try:
         check_call = procedures.call if call.form is Syntax.CALL else procedures.call_for
         block.append(check_call(call, scope.pausing_in(block)))
-        Blocks(context, procedures).check_called_rules()
+        BlockChecker(context, procedures).check_called_rules()
     finally:
         context.tried.remove(call)
     if context.report.errors > errors:
         raise AlreadyReported
-    steps = _Writer(context, name, call.at).block(block)
+    steps = _StepWriter(context, name, call.at).block(block)
     if not steps.is_complete:
         raise Problem("trial-circular", call.at, name=name)
     return steps
@@ -109,7 +110,7 @@ class _Running:
     has_left: Expr = field(default_factory=lambda: use(Local("", TRUTH)))
 
 
-class _Writer:
+class _StepWriter:
     def __init__(self, context: Context, name: str, at: Span) -> None:
         self._context = context
         self._name = name
@@ -188,7 +189,7 @@ class _Writer:
         start = [self._context.active_player(loop.at)] if loop.member.type.kind is self._context.players else []
         if loop.start:
             site = FaultSite(Trouble.NONE_GOES_FIRST, loop.start_at, loop.start.type.of.plural)
-            start = [_unless(test(Op.EQUAL, loop.start, const(NONE, loop.start.type)), loop.start, site)]
+            start = [_unless(is_none(loop.start), loop.start, site)]
         body = self._unless_left(body) if self._may_leave(body) else body
         return Expr(Op.EACH, TRUTH, loop.among, body, *start, data=loop.member, at=loop.at)
 

@@ -9,20 +9,20 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rulespec.language.checker.blocks import Blocks
+from rulespec.language.checker.blocks import BlockChecker
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.fields import field_names
-from rulespec.language.checker.functions import FUNCTIONS
+from rulespec.language.checker.functions.calls import FUNCTIONS
 from rulespec.language.checker.names import Definition, Rule, Stage
 from rulespec.language.checker.scope import Scope, Undetermined
 from rulespec.language.checker.tables import code_or_table
 from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, is_code, scalar
 from rulespec.language.fragments import defined_value
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import Insertion, Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
-from rulespec.language.tokens import raw_tokens
+from rulespec.language.tokens import words_of
 from rulespec_interpreter.graph.expressions import Expr, Local, use
 from rulespec_interpreter.graph.things import NUMBER, TRUTH, Kind, Type, thing
 
@@ -33,7 +33,7 @@ _SELF_CONTAINED = (*_FIELDS, Syntax.COMPARE, Syntax.IN, Syntax.NOT_IN, Syntax.AN
 _FRAGMENTS = (Syntax.OF, Syntax.COMPREHENSION, Syntax.THEN, Syntax.BROKEN)
 
 
-def check_uncalled(context: Context, blocks: Blocks, definitions: list[tuple[Definition, Kind | None]]) -> None:
+def check_uncalled(context: Context, blocks: BlockChecker, definitions: list[tuple[Definition, Kind | None]]) -> None:
     for rule in filter(None, context.names.rules.values()):
         if rule not in blocks.procedures.called and _belongs_to_this_game(context, rule.entry):
             with _left_out_of_old_saves(context, rule.entry):
@@ -63,7 +63,7 @@ def _left_out_of_old_saves(context: Context, entry: Entry) -> Iterator[None]:
         report.upgrades |= {Insertion(at.file, start + line.start(), "# ") for line in lines}
 
 
-def _check_rule(context: Context, blocks: Blocks, rule: Rule) -> None:
+def _check_rule(context: Context, blocks: BlockChecker, rule: Rule) -> None:
     places = blocks.procedures.place_parameters(rule)
     given = _evident(context, rule.entry, [name for name in rule.parameters if name not in places])
     subject = {rule.owner.name: use(Local(rule.owner.name, thing(rule.owner)))} if rule.owner else {}
@@ -104,7 +104,7 @@ def _belongs_to_this_game(context: Context, entry: Entry) -> bool:
 
 def _words_in(item: Item) -> Iterator[str]:
     if isinstance(item, Scalar):
-        yield from (token[0] for token in raw_tokens(item) if token.lastgroup == "NAME")
+        yield from (word.text for word in words_of(item))
     elif isinstance(item, Sequence):
         yield from (word for inner in item.items for word in _words_in(inner))
     elif isinstance(item, Mapping):
@@ -115,7 +115,7 @@ def _words_in(item: Item) -> Iterator[str]:
 def _names_in_force(context: Context) -> set[str]:
     names, index = context.names, context.index
     fields = (name for kind in context.kinds for name in field_names(context, kind))
-    local = (symbol.name for symbol in index.uses.values() if symbol.sort.is_local)
+    local = (symbol.name for symbol in index.uses.values() if symbol.category.is_local)
     return {*names.standard, *names.values, *names.labels, *names.globals, *names.kinds, *fields, *local, *FUNCTIONS}
 
 
@@ -137,7 +137,7 @@ def _evident(context: Context, entry: Entry, parameters: list[str]) -> dict[str,
 
 def _is_parameter(context: Context, name: Phrase) -> bool:
     symbol = context.index.local_at(name.at)
-    return symbol is not None and symbol.sort is Sort.PARAMETER
+    return symbol is not None and symbol.category is Category.PARAMETER
 
 
 def _every_field(context: Context) -> list[str]:

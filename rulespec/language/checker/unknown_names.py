@@ -18,9 +18,9 @@ _OTHER_WORDS = {
 }
 
 
-def cure_for_unknown(context: Context, word: Phrase, scope: Scope) -> str:
+def hint_for_unknown(context: Context, word: Phrase, scope: Scope) -> str:
     name = word.word
-    if name in ("owner", "self") and "player" in context.index.environments[word.at].names:
+    if name in ("owner", "self") and "player" in context.index.local_names[word.at].names:
         return "Here, `player` means the owner."
     if name in _OTHER_WORDS:
         return _OTHER_WORDS[name]
@@ -44,7 +44,7 @@ def _owners(context: Context, word: Phrase, scope: Scope) -> list[tuple[str, Kin
         if word.word in known or (word.word in kind.attributes and kind not in context.pairs.values())
     ]
     values = scope.given | {symbol.name: value for symbol, value in scope.bound.items()}
-    visible = context.index.environments[word.at].names
+    visible = context.index.local_names[word.at].names
     types = {name: value.type for name, value in reversed(values.items()) if name in visible}
     at_hand = [(name, type.of) for name, type in types.items() if type.kind in kinds and not type.is_set]
     return at_hand + [("active" if kind.role is Role.PLAYER else kind.name, kind) for kind in kinds]

@@ -8,16 +8,16 @@ from rulespec.errors import RulesError
 from rulespec.language.checker import placing
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.fields import field_names
-from rulespec.language.checker.functions import FUNCTIONS
+from rulespec.language.checker.functions.calls import FUNCTIONS
 from rulespec.language.checker.names import Declared
 from rulespec.language.checker.past import PAST_NAMES
 from rulespec.language.checker.preferences import Resolve
 from rulespec.language.checker.scope import Scope, Undetermined
 from rulespec.language.document import Scalar
-from rulespec.language.index import Environment, Sort, Symbol
+from rulespec.language.index import Category, LocalNames, Symbol
+from rulespec.language.naming import folded
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import AlreadyReported, Problem
-from rulespec.language.rows import folded
 from rulespec.language.tokens import is_name
 from rulespec.language.vocabulary import Word
 from rulespec_interpreter.graph.expressions import Local, use
@@ -39,13 +39,13 @@ class CheckersVocabulary:
     def words(self) -> list[Word]:
         names = self._names
         values = [
-            Word(name, Sort.VALUE, value.type)
+            Word(name, Category.VALUE, value.type)
             for table in (names.values, names.labels, {name: [one] for name, one in names.relabelled.items()})
             for name, meanings in table.items()
             for value in meanings
         ]
         kinds = [
-            Word(kind.name, Sort.KIND, thing(kind), f"{kind.name}({', '.join(keys)})")
+            Word(kind.name, Category.KIND, thing(kind), f"{kind.name}({', '.join(keys)})")
             for kind, keys in names.constructors.items()
         ]
         return [
@@ -73,12 +73,14 @@ class CheckersVocabulary:
         for name, rule in self._names.rules.items():
             if rule and rule.owner is kind:
                 short = name.rpartition(".")[2]
-                yield Word(short, Sort.RULE, usage=f"{short}({', '.join(rule.parameters)})")
+                yield Word(short, Category.RULE, usage=f"{short}({', '.join(rule.parameters)})")
 
     def _fields_of_one(self, kind: Kind) -> Iterator[Word]:
         given = {_OWNER: thing(kind)}
         # A column has no type until the rules read it.
-        yield from (Word(heading, Sort.ATTRIBUTE) for heading in self._names.headings.get(kind, ()) if is_name(heading))
+        yield from (
+            Word(heading, Category.ATTRIBUTE) for heading in self._names.headings.get(kind, ()) if is_name(heading)
+        )
         for name in placing.FIELDS if any(one.poses for one in self._context.kinds) else ():
             try:
                 yield Word(name, None, self._checked(f"{_OWNER}.{name}", given))
@@ -91,13 +93,13 @@ class CheckersVocabulary:
                 yield self._declared(name, declared, code, given)
             else:
                 is_own = kind.name in self._context.index.fields.get(folded(name), ())
-                yield Word(name, Sort.ATTRIBUTE if is_own else None, self.type_of(code, given))
+                yield Word(name, Category.ATTRIBUTE if is_own else None, self.type_of(code, given))
 
     def _declared(self, name: str, declared: Declared, code: str, given: dict[str, Type]) -> Word:
         _, bracket, parameters = declared.key.words.partition("(")
-        if bracket and declared.sort is not Sort.KIND:
-            return Word(name, declared.sort, usage=f"{name}({parameters}")
-        return Word(name, declared.sort, self.type_of(code, given))
+        if bracket and declared.category is not Category.KIND:
+            return Word(name, declared.category, usage=f"{name}({parameters}")
+        return Word(name, declared.category, self.type_of(code, given))
 
     def kind_named(self, name: str) -> Kind | None:
         return self._names.kinds.get(name)
@@ -112,7 +114,7 @@ class CheckersVocabulary:
         start = self._typed
         self._typed += len(code) + 1
         phrase = parse_expression(Scalar(code, Span(NOWHERE.file, start, self._typed), range(start, self._typed)))
-        self._resolve(phrase, Environment().adding(*(Symbol(Sort.SUBJECT, name, NOWHERE) for name in given)))
+        self._resolve(phrase, LocalNames().adding(*(Symbol(Category.SUBJECT, name, NOWHERE) for name in given)))
         scope = Scope({name: use(Local(name, type)) for name, type in given.items()}, pauses=[], may_look_back=True)
         self._context.phrases = 0
         return self._context.expressions.check(phrase, scope).type

@@ -8,14 +8,14 @@ from dataclasses import replace
 
 from rulespec.language.document import Scalar
 from rulespec.language.fragments import text_parts
-from rulespec.language.index import Environment, Index, Sort, Symbol
+from rulespec.language.index import Category, Index, LocalNames, Symbol
 from rulespec.language.parser import parse_blank, parse_expression, parse_statements
 from rulespec.language.report import Problem
-from rulespec.language.syntax import Phrase, Statement, Syntax, broken_line, has_wording, loop_parts
+from rulespec.language.syntax import ParsedStatement, Phrase, Syntax, broken_line, has_wording, loop_parts
 from rulespec.language.tokens import is_name, raw_tokens
 
 # In a line that cannot be read, the name after one of these is taken to be new.
-_INTRODUCERS = {"let": Sort.LET, "for": Sort.MEMBER, "chooses": Sort.MEMBER}
+_INTRODUCERS = {"let": Category.LET, "for": Category.MEMBER, "chooses": Category.MEMBER}
 
 
 class CodeResolver:
@@ -28,20 +28,20 @@ class CodeResolver:
 
     # Ways in
 
-    def code(self, code: Scalar, around: Environment) -> None:
+    def code(self, code: Scalar, around: LocalNames) -> None:
         self.index.code[code.at] = code
         self.expression(_parsed(code), around)
 
-    def pick(self, code: Scalar, around: Environment) -> Environment:
+    def pick(self, code: Scalar, around: LocalNames) -> LocalNames:
         self.index.code[code.at] = code
         phrase = _parsed(code)
         if phrase.form is not Syntax.BROKEN:
             return self.binder(phrase, around)
         if phrase.parts[1:] and phrase.parts[1].word == "in":
-            return self._broken(phrase.parts[1:], self._introduce(phrase.parts[0], Sort.MEMBER, around))
+            return self._broken(phrase.parts[1:], self._introduce(phrase.parts[0], Category.MEMBER, around))
         return replace(self._broken(phrase.parts, around), lacks_a_name=True)
 
-    def text(self, text: Scalar, around: Environment) -> None:
+    def text(self, text: Scalar, around: LocalNames) -> None:
         with suppress(Problem):
             for blank in (part for part in text_parts(text) if isinstance(part, Scalar)):
                 self.index.code[blank.at] = blank
@@ -50,14 +50,14 @@ class CodeResolver:
                 except Problem:
                     self.expression(_words_of(blank), around)
 
-    def statements(self, code: Scalar, around: Environment) -> None:
+    def statements(self, code: Scalar, around: LocalNames) -> None:
         self.index.code[code.at] = code
         self.index.statements.add(code.at)
         self._block(parse_statements(code)[0], around)
 
     # Expressions
 
-    def expression(self, phrase: Phrase, around: Environment) -> None:
+    def expression(self, phrase: Phrase, around: LocalNames) -> None:
         parts = phrase.parts
         self.expressions.append(phrase)
         self._note_fields(phrase)
@@ -92,13 +92,13 @@ class CodeResolver:
                 for part in parts:
                     self.expression(part, around)
 
-    def binder(self, phrase: Phrase, around: Environment) -> Environment:
+    def binder(self, phrase: Phrase, around: LocalNames) -> LocalNames:
         """`name in SET`, perhaps with `where`, `otherwise` or `if` after it."""
         match phrase.form:
             case Syntax.IN if phrase.parts[0].form is Syntax.NAME:
                 self._note_fields(phrase)
                 self.expression(phrase.parts[1], around)
-                return self._introduce(phrase.parts[0], Sort.MEMBER, around)
+                return self._introduce(phrase.parts[0], Category.MEMBER, around)
             case Syntax.WHERE | Syntax.OTHERWISE | Syntax.CONDITIONAL_VALUE:
                 inner = self.binder(phrase.parts[0], around)
                 for part in phrase.parts[1:]:
@@ -117,20 +117,20 @@ class CodeResolver:
         if phrase.form in (Syntax.IN, Syntax.NOT_IN) and phrase.parts[1].form is Syntax.FIELD:
             self.index.searched_fields.add(phrase.parts[1].parts[1].word)
 
-    def _binders(self, phrases: Sequence[Phrase], around: Environment) -> Environment:
+    def _binders(self, phrases: Sequence[Phrase], around: LocalNames) -> LocalNames:
         for phrase in phrases:
             around = self.binder(phrase, around)
         return around
 
-    def _introduce(self, name: Phrase, sort: Sort, around: Environment) -> Environment:
-        symbol = Symbol(sort, name.word, name.at)
+    def _introduce(self, name: Phrase, category: Category, around: LocalNames) -> LocalNames:
+        symbol = Symbol(category, name.word, name.at)
         self.index.link(name.at, symbol)
         return around.adding(symbol)
 
-    def _name(self, name: Phrase, around: Environment) -> None:
+    def _name(self, name: Phrase, around: LocalNames) -> None:
         index = self.index
         word = name.word
-        index.environments[name.at] = around
+        index.local_names[name.at] = around
         index.link(name.at, around.names.get(word) or index.globals.get(word) or _sole(index.values[word]))
         if name.at not in index.uses:
             index.unknown_words.add(word)
@@ -140,7 +140,7 @@ class CodeResolver:
         defined = index.globals.get(word)
         return defined if defined in index.parameters else index.kinds.get(word) or index.rules.get(word)
 
-    def _call(self, name: Phrase, callee: Symbol | None, arguments: Sequence[Phrase], around: Environment) -> None:
+    def _call(self, name: Phrase, callee: Symbol | None, arguments: Sequence[Phrase], around: LocalNames) -> None:
         self.index.link(name.at, callee)
         parameters = {one.name: one for one in self.index.parameters.get(callee, ())} if callee else {}
         for argument in arguments:
@@ -148,7 +148,7 @@ class CodeResolver:
                 self.index.link(argument.parts[0].at, parameters.get(argument.parts[0].word))
             self.expression(argument.parts[1] if argument.form is Syntax.NAMED else argument, around)
 
-    def _rule_call(self, phrase: Phrase, around: Environment) -> None:
+    def _rule_call(self, phrase: Phrase, around: LocalNames) -> None:
         if phrase.form is Syntax.CALL:
             self._call(phrase.parts[0], self.index.rules.get(phrase.parts[0].word), phrase.parts[1:], around)
         elif phrase.form is Syntax.FIELD_CALL:
@@ -159,7 +159,7 @@ class CodeResolver:
         else:
             self.expression(phrase, around)
 
-    def _blank(self, phrase: Phrase, around: Environment) -> None:
+    def _blank(self, phrase: Phrase, around: LocalNames) -> None:
         if phrase.form is Syntax.COMPREHENSION:
             self._blank(phrase.parts[0], self._binders(phrase.parts[1:], around))
         elif not has_wording(phrase):
@@ -171,7 +171,7 @@ class CodeResolver:
             for part in phrase.parts:
                 self._blank(part, around)
 
-    def _broken(self, tokens: Sequence[Phrase], around: Environment) -> Environment:
+    def _broken(self, tokens: Sequence[Phrase], around: LocalNames) -> LocalNames:
         """Makes what it can of each word from its neighbours."""
         words = ["", *(token.word for token in tokens), ""]
         for before, token, after in zip(words, tokens, words[2:], strict=False):
@@ -187,7 +187,7 @@ class CodeResolver:
 
     # Statements
 
-    def _block(self, statements: list[Statement], around: Environment) -> None:
+    def _block(self, statements: list[ParsedStatement], around: LocalNames) -> None:
         for statement in statements:
             line = statement.line
             if line.form in (Syntax.FOR, Syntax.TOGETHER):
@@ -196,18 +196,18 @@ class CodeResolver:
                 around = self._line(line, around)
                 self._block(statement.body, around)
 
-    def _loop(self, header: Phrase, around: Environment) -> Environment:
+    def _loop(self, header: Phrase, around: LocalNames) -> LocalNames:
         clause, start = loop_parts(header)
         if start:
             self.expression(start, around)
         return self.binder(clause, around)
 
-    def _line(self, line: Phrase, around: Environment) -> Environment:
+    def _line(self, line: Phrase, around: LocalNames) -> LocalNames:
         parts = line.parts
         match line.form:
             case Syntax.LET:
                 self.expression(parts[1], around)
-                return self._introduce(parts[0], Sort.LET, around)
+                return self._introduce(parts[0], Category.LET, around)
             case Syntax.CHOOSES:
                 self.expression(parts[0], around)
                 label = parts[-1].quoted

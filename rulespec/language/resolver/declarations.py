@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rulespec.language.document import Entry, Mapping, Scalar, Sequence, whole_number
 from rulespec.language.fragments import owner_and_name
-from rulespec.language.index import Index, Sort, Symbol
+from rulespec.language.index import Category, Index, Symbol
 from rulespec.language.naming import plural_of
 from rulespec.language.resolver.entries import attributes_of, keys_of, scalars_in, sides_of, words_of_key
 
@@ -22,11 +22,11 @@ def declare_names(document: Mapping) -> Index:
         _board(index, entry)
     for entry in document.mapping("components"):
         _component(index, entry)
-    for section, sort in (("define", Sort.DEFINITION), ("state", Sort.STATE)):
+    for section, category in (("define", Category.DEFINITION), ("state", Category.STATE)):
         for entry in document.mapping(section):
-            _global_or_field(index, entry, sort)
+            _global_or_field(index, entry, category)
     for entry in document.mapping("rules"):
-        index.rules[entry.name] = rule = _declared(index, Sort.RULE, entry, entry.name)
+        index.rules[entry.name] = rule = _declared(index, Category.RULE, entry, entry.name)
         _parameters(index, entry, rule)
     return index
 
@@ -35,21 +35,21 @@ def singular(index: Index, kind: str) -> str:
     return index.kinds[kind].name if kind in index.kinds else _STANDARD_KINDS.get(kind, kind)
 
 
-def _declared(index: Index, sort: Sort, entry: Entry, name: str, owner: str = "") -> Symbol:
+def _declared(index: Index, category: Category, entry: Entry, name: str, owner: str = "") -> Symbol:
     written, _ = words_of_key(entry)
-    symbol = Symbol(sort, name, written[-1].at if written else entry.key.at, owner)
+    symbol = Symbol(category, name, written[-1].at if written else entry.key.at, owner)
     index.link(symbol.at, symbol)
     return symbol
 
 
 def _values(index: Index, kind: str, values: list[Scalar]) -> None:
     for value in values:
-        symbol = index.values[value.words].setdefault(kind, Symbol(Sort.VALUE, value.words, value.at, kind))
+        symbol = index.values[value.words].setdefault(kind, Symbol(Category.VALUE, value.words, value.at, kind))
         index.link(value.at, symbol)
 
 
 def _option(index: Index, entry: Entry) -> None:
-    index.globals[entry.name] = option = _declared(index, Sort.OPTION, entry, entry.name)
+    index.globals[entry.name] = option = _declared(index, Category.OPTION, entry, entry.name)
     choices = scalars_in(keys_of(entry, "default").get("choices"))
     if not _are_numbers(choices):
         index.kinds[entry.name] = index.kinds[plural_of(entry.name)] = option
@@ -61,7 +61,7 @@ def _are_numbers(values: list[Scalar]) -> bool:
 
 
 def _kind(index: Index, entry: Entry, name: str) -> None:
-    kind = _declared(index, Sort.KIND, entry, name)
+    kind = _declared(index, Category.KIND, entry, name)
     (_, plurals) = words_of_key(entry)
     plural = plurals[0].text if plurals else plural_of(name)
     index.kinds.setdefault(name, kind)
@@ -72,7 +72,7 @@ def _kind(index: Index, entry: Entry, name: str) -> None:
 
 
 def _attribute(index: Index, entry: Entry, kind: str) -> None:
-    index.fields[entry.name][kind] = _declared(index, Sort.ATTRIBUTE, entry, entry.name, kind)
+    index.fields[entry.name][kind] = _declared(index, Category.ATTRIBUTE, entry, entry.name, kind)
 
 
 def _board(index: Index, entry: Entry) -> None:
@@ -102,19 +102,19 @@ def _kind_of_attribute(index: Index, attribute: Entry, values: list[Scalar], com
         _kind(index, attribute, f"{component}_{attribute.name}")
 
 
-def _global_or_field(index: Index, entry: Entry, sort: Sort) -> None:
+def _global_or_field(index: Index, entry: Entry, category: Category) -> None:
     owner, name = owner_and_name(entry)
-    symbol = _declared(index, sort, entry, name, singular(index, owner))
+    symbol = _declared(index, category, entry, name, singular(index, owner))
     if owner:
         index.fields[name].setdefault(symbol.owner, symbol)
     else:
         index.globals.setdefault(name, symbol)
-    if sort is Sort.DEFINITION:
+    if category is Category.DEFINITION:
         _parameters(index, entry, symbol)
 
 
 def _parameters(index: Index, entry: Entry, owner: Symbol) -> None:
     _, written = words_of_key(entry)
-    index.parameters[owner] = [Symbol(Sort.PARAMETER, word.text, word.at, owner.name) for word in written]
+    index.parameters[owner] = [Symbol(Category.PARAMETER, word.text, word.at, owner.name) for word in written]
     for parameter in index.parameters[owner]:
         index.link(parameter.at, parameter)

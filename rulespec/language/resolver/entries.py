@@ -5,9 +5,10 @@ from __future__ import annotations
 from contextlib import suppress
 
 from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, expanded, implied, is_code, scalar
+from rulespec.language.naming import folded
 from rulespec.language.report import AlreadyReported
-from rulespec.language.rows import folded, is_attribute, listed_rows, row_form
-from rulespec.language.tokens import raw_tokens
+from rulespec.language.rows import is_attribute, listed_rows, row_form
+from rulespec.language.tokens import words_of
 
 GRIDS = ("grid", "hex")
 WHEEL_SIZES = ("spoke", "ring")
@@ -29,9 +30,7 @@ def words_of_key(entry: Entry) -> tuple[list[Scalar], list[Scalar]]:
     """The names before the brackets, and those inside: `player` and `stock`, then `resource`."""
     key = entry.key
     bracket = key.text.find("(") if "(" in key.text else len(key.text)
-    names = [token for token in raw_tokens(key) if token.lastgroup == "NAME"]
-    before = [key.part(*token.span()) for token in names if token.start() < bracket]
-    return before, [key.part(*token.span()) for token in names[len(before) :]]
+    return words_of(key.part(0, bracket)), words_of(key.part(bracket, len(key.text)))
 
 
 def attributes_of(component: Entry) -> list[Entry]:

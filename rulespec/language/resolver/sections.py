@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, is_code
+from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence, has_keys
 from rulespec.language.fragments import defined_value, holds_and_start, long_form, paragraphs, row_keys, turns_in
-from rulespec.language.index import OTHER, Environment, Index, Sort, Symbol
+from rulespec.language.index import OTHER, Category, Index, LocalNames, Symbol
 from rulespec.language.measures import WINNER
 from rulespec.language.parser import parse_expression
 from rulespec.language.preferences import clauses_of, lines_in
@@ -17,7 +17,7 @@ from rulespec.language.resolver.entries import attributes_of, keys_of, scalars_i
 from rulespec.language.rows import Rows, code_entries, row_form
 from rulespec.language.syntax import Syntax
 
-_TOP = Environment()
+_TOP = LocalNames()
 
 
 def resolve_names(document: Mapping, examples: list[Entry]) -> Index:
@@ -63,7 +63,7 @@ class _Sections:
         for memory in scalars_in(document.get("memory")):
             self.resolver.code(turns_in(memory), _TOP)
         if progress := document.entry("progress"):
-            self._code(document, _TOP.adding(Symbol(Sort.SUBJECT, "player", progress.key.at)), "progress")
+            self._code(document, _TOP.adding(Symbol(Category.SUBJECT, "player", progress.key.at)), "progress")
 
     def _find_code_in_rows(self, document: Mapping) -> None:
         for component in document.mapping("components"):
@@ -78,11 +78,11 @@ class _Sections:
             self.resolver.statements(code, _TOP)
         self._code(keys, _TOP, "expect", "decides", "winner", "payoffs")
 
-    def _code(self, keys: Mapping, around: Environment, *names: str) -> None:
+    def _code(self, keys: Mapping, around: LocalNames, *names: str) -> None:
         for code in (code for name in names for code in scalars_in(keys.get(name))):
             self.resolver.code(code, around)
 
-    def _texts(self, keys: Mapping, around: Environment, *names: str) -> None:
+    def _texts(self, keys: Mapping, around: LocalNames, *names: str) -> None:
         for text in (text for name in names for text in scalars_in(keys.get(name))):
             self.resolver.text(text, around)
 
@@ -91,9 +91,9 @@ class _Sections:
             for paragraph in paragraphs(prose):
                 self.resolver.text(paragraph, _TOP)
 
-    def _code_or_table(self, item: Item | None, around: Environment) -> None:
+    def _code_or_table(self, item: Item | None, around: LocalNames) -> None:
         codes = scalars_in(item)
-        if isinstance(item, Mapping) and not is_code(item):
+        if has_keys(item):
             codes = [code for row in item for code in (*row_keys(row.key), *scalars_in(row.value))]
         for code in codes:
             self.resolver.code(code, around)
@@ -140,7 +140,7 @@ class _Sections:
         if kind.text not in self.index.kinds:
             self.index.unknown_words.add(kind.text)
         self.index.link(kind.at, self.index.kinds.get(kind.text))
-        return Symbol(Sort.SUBJECT, name or singular(self.index, kind.text), kind.at)
+        return Symbol(Category.SUBJECT, name or singular(self.index, kind.text), kind.at)
 
     def _parameters(self, name: list[Scalar]) -> list[Symbol]:
         return self.index.parameters[self.index.uses[name[-1].at]] if name else []
@@ -189,7 +189,7 @@ class _Sections:
             self._action(keys_of(action, "do"), around)
             self._prose(action.value, "about")
 
-    def _action(self, keys: Mapping, around: Environment) -> None:
+    def _action(self, keys: Mapping, around: LocalNames) -> None:
         self._code(keys, around, "when")
         for code in scalars_in(keys.get("pick")):
             around = self.resolver.pick(code, around)
@@ -201,14 +201,14 @@ class _Sections:
         keys = keys_of(entry, "when")
         self._code(keys, _TOP, "when", "winner", "draw")
         if payoff := keys.entry("payoff"):
-            self._code(keys, _TOP.adding(Symbol(Sort.SUBJECT, "player", payoff.key.at)), "payoff")
+            self._code(keys, _TOP.adding(Symbol(Category.SUBJECT, "player", payoff.key.at)), "payoff")
         self._texts(keys, _TOP, "say")
 
     def _measure(self, entry: Entry) -> None:
         """A measure's own names give way to the file's."""
         keys = keys_of(entry, "at_end")
         owner, dot, _ = entry.key.text.partition(".")
-        names = [Symbol(Sort.SUBJECT, WINNER, entry.key.at)]
+        names = [Symbol(Category.SUBJECT, WINNER, entry.key.at)]
         if dot and owner in self.index.kinds:
             names.append(self._subject(entry.key.part(0, len(owner))))
         free = (one for one in names if one.name not in self.index.globals and not self.index.values[one.name])
@@ -226,6 +226,6 @@ class _Sections:
         self._code(keys_of(entry, "symbol"), _TOP, "track")
 
 
-def _about_keys(entries: list[Entry]) -> Environment:
+def _about_keys(entries: list[Entry]) -> LocalNames:
     """For code in which these keys stand for one thing or its attributes."""
-    return _TOP.adding(*(Symbol(Sort.SUBJECT, entry.name, entry.key.at) for entry in entries))
+    return _TOP.adding(*(Symbol(Category.SUBJECT, entry.name, entry.key.at) for entry in entries))

@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from collections.abc import Sequence as Cells
 
 from rulespec.language.document import Entry, Mapping, Sequence
-from rulespec.language.naming import column_letters
+from rulespec.language.naming import column_letters, folded
 from rulespec.language.outline import UNPRINTABLE
 from rulespec.language.report import Problem
-from rulespec.language.rows import Cell, folded, name_headings
+from rulespec.language.rows import SheetCell, name_headings
 from rulespec_interpreter.graph.limits import TooLarge
 from rulespec_interpreter.graph.span import Span
 
@@ -94,7 +94,7 @@ def rows_in(file: str, text: str, component: str) -> Sequence:
     if any(UNPRINTABLE.search(line.replace(_LINE_BREAK, "")) for line in lines):
         raise Problem("sheet-damaged", Span(file, 0, 0), name=file)
     header = header_of(grid, component)
-    headings: dict[int, Cell] = {}
+    headings: dict[int, SheetCell] = {}
     rows: list[Mapping] = []
     start = 0
     for number, line in enumerate(lines[: len(grid)]):
@@ -112,7 +112,7 @@ def rows_in(file: str, text: str, component: str) -> Sequence:
     return Sequence(tuple(rows), Span(file, 0, 0))
 
 
-def _cells(line: str, at: Span, row: int) -> dict[int, Cell]:
+def _cells(line: str, at: Span, row: int) -> dict[int, SheetCell]:
     cells = {}
     start = at.start
     for column, text in enumerate(line.split(_BETWEEN_CELLS)):
@@ -120,14 +120,14 @@ def _cells(line: str, at: Span, row: int) -> dict[int, Cell]:
         if text.strip():
             where = f"Row {row + 1}, column {column_letters(column).upper()}"
             span = Span(at.file, start, end)
-            cells[column] = Cell(text.replace(_LINE_BREAK, "\n"), span, range(start, end + 1), where=where)
+            cells[column] = SheetCell(text.replace(_LINE_BREAK, "\n"), span, range(start, end + 1), where=where)
         start = end + len(_BETWEEN_CELLS)
     return cells
 
 
-def _row(headings: dict[int, Cell], cells: dict[int, Cell], at: Span, is_first: bool) -> Mapping:
+def _row(headings: dict[int, SheetCell], cells: dict[int, SheetCell], at: Span, is_first: bool) -> Mapping:
     """The first row has every heading, so that a column with nothing in it is still known."""
-    blank = Cell("", at, range(at.start, at.start + 1))
+    blank = SheetCell("", at, range(at.start, at.start + 1))
     columns = headings if is_first else [column for column in cells if column in headings]
     return Mapping(tuple(Entry(headings[column], cells.get(column, blank), True) for column in columns), at)
 
@@ -143,4 +143,4 @@ def is_comment(first_cell: str) -> bool:
 
 
 def _is_total(row: Mapping) -> bool:
-    return any(isinstance(entry.value, Cell) and folded(entry.value.words) in _TOTALS for entry in row.entries[:1])
+    return any(isinstance(entry.value, SheetCell) and folded(entry.value.words) in _TOTALS for entry in row.entries[:1])

@@ -11,9 +11,8 @@ from functools import partial
 from itertools import repeat
 from typing import Any
 
-from rulespec.language.naming import plural_of
+from rulespec.language.naming import folded, plural_of
 from rulespec.language.report import Problem, did_you_mean
-from rulespec.language.rows import folded
 from rulespec.language.sheets.grid import MOST_COLUMNS, MOST_ROWS, Grid, bounded, named_header
 from rulespec_interpreter.graph.limits import TooLarge
 from rulespec_interpreter.graph.span import Span

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from rulespec.interface.game import Game
-from rulespec.language.naming import joined, with_capital
-from rulespec.language.rows import folded
+from rulespec.language.naming import folded, joined, with_capital
 from rulespec.playtest.figures import Json
 from rulespec.playtest.presentation.wording import Advice, setting_in_words
 from rulespec.playtest.worth.experiment import Worth

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec.language.naming import joined, with_article
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec.rulebook.english.grammar import does, is_plural, rule_title, words
@@ -101,7 +101,11 @@ def _membership(phrasing: Phrasing, member: Phrase, among: Phrase, holds: bool) 
     is_place = type is not None and type.form is Form.PLACE
     joint = "from" if among.form is Syntax.BETWEEN else "in" if is_place else "among"
     member_type = phrasing.lexicon.type(member)
-    if member_type and member_type.is_set and phrasing.lexicon.sort(member) in (Sort.STATE, Sort.DEFINITION):
+    if (
+        member_type
+        and member_type.is_set
+        and phrasing.lexicon.category(member) in (Category.STATE, Category.DEFINITION)
+    ):
         return f"{'all' if holds else 'not all'} of {phrasing.value(member)} are {joint} {phrasing.value(among)}"
     return does(phrasing.value(member), f"{'is' if holds else 'is not'} {joint} {phrasing.value(among)}")
 
@@ -111,7 +115,7 @@ def _has_members(phrasing: Phrasing, among: Phrase, holds: bool) -> str:
         one, other = map(phrasing.value, among.parts)
         return f"{'at least one' if holds else 'none'} of {one} is among {other}"
     is_named = among.form in (Syntax.NAME, Syntax.FIELD)
-    if is_named and phrasing.lexicon.sort(among) is Sort.DEFINITION:
+    if is_named and phrasing.lexicon.category(among) is Category.DEFINITION:
         return f"there {'is at least one' if holds else 'are none'} of {phrasing.value(among)}"
     members = phrasing.members(among)
     return f"there is {with_article(members.one) if holds else 'no ' + members.one}"
@@ -151,9 +155,9 @@ def _flag(phrasing: Phrasing, phrase: Phrase, holds: bool) -> str:
     """A name that is yes or no."""
     symbol = phrasing.lexicon.symbol(phrase)
     assert symbol
-    mark = "*" if symbol.sort is Sort.DEFINITION else ""
+    mark = "*" if symbol.category is Category.DEFINITION else ""
     name = symbol.name.rpartition(".")[2]
-    if phrase.form is Syntax.FIELD and symbol.sort is Sort.RULE:
+    if phrase.form is Syntax.FIELD and symbol.category is Category.RULE:
         return does(phrasing.value(phrase.parts[0]), f"has {'its own' if holds else 'no'} **{rule_title(name)}**")
     if phrase.form is Syntax.FIELD:
         verb, _, rest = name.partition("_")
@@ -161,5 +165,7 @@ def _flag(phrasing: Phrasing, phrase: Phrase, holds: bool) -> str:
             verb, rest = "is", name
         verb = verb if holds else _OPPOSITE_VERBS[verb]
         return does(phrasing.value(phrase.parts[0]), f"{verb} {mark}{words(rest)}{mark}")
-    subjects = [part for part in phrase.parts if not part.is_name(name) or phrasing.lexicon.sort(part) != symbol.sort]
+    subjects = [
+        part for part in phrase.parts if not part.is_name(name) or phrasing.lexicon.category(part) != symbol.category
+    ]
     return f"“{mark}{words(name)}{mark}” is {'true' if holds else 'false'}{phrasing.arguments(tuple(subjects))}"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec.language.naming import joined, with_article
 from rulespec.language.syntax import Phrase, Syntax, figures_of
 from rulespec.language.tokens import EXTREMES
@@ -138,7 +138,7 @@ def call_of_a_rule(phrasing: Phrasing, call: Phrase) -> str:
     subject = f" for {'each of ' * phrasing.is_set(owner[0])}{phrasing.value(owner[0])}" if owner else ""
     symbol = phrasing.lexicon.symbol(call)
     parameters = phrasing.lexicon.rules.index.parameters.get(symbol, []) if symbol else []
-    names = [one.name for one in parameters if one.sort is Sort.PARAMETER]
+    names = [one.name for one in parameters if one.category is Category.PARAMETER]
     given = []
     for position, argument in enumerate(call.parts[len(owner) + 1 :]):
         value = phrasing.value(argument)

@@ -6,9 +6,9 @@ import operator
 from copy import copy
 from functools import cache
 
-from rulespec.language.document import Entry, Mapping, is_code, scalar, table_in
-from rulespec.language.fragments import defined_value
-from rulespec.language.index import Sort, Symbol
+from rulespec.language.document import Entry, Mapping, is_code, scalar
+from rulespec.language.fragments import defined_value, table_in
+from rulespec.language.index import Category, Symbol
 from rulespec.language.model import Rules
 from rulespec.language.parser import parse_expression
 from rulespec.language.switched_off import Reach, depends_on_players, fixed_value
@@ -63,12 +63,12 @@ class Lexicon:
     def _find_key(self, symbol: Symbol) -> Span:
         """A field is declared by a part of its entry's key."""
         at = symbol.at
-        keys = (*self._definitions, *self._stores) if symbol.sort in (Sort.STATE, Sort.DEFINITION) else ()
+        keys = (*self._definitions, *self._stores) if symbol.category in (Category.STATE, Category.DEFINITION) else ()
         return next((key for key in keys if key.file == at.file and key.start <= at.start < key.end), at)
 
-    def sort(self, phrase: Phrase) -> Sort | None:
+    def category(self, phrase: Phrase) -> Category | None:
         symbol = self.symbol(phrase)
-        return symbol.sort if symbol else None
+        return symbol.category if symbol else None
 
     def mention(self, phrase: Phrase) -> None:
         if symbol := self.symbol(phrase):
@@ -80,7 +80,9 @@ class Lexicon:
         return code(" ".join(self._texts[phrase.at.file][phrase.at.start : phrase.at.end].split()))
 
     def is_kind(self, phrase: Phrase) -> bool:
-        return phrase.form is Syntax.NAME and phrase.word in self._kinds and self.sort(phrase) in (Sort.KIND, None)
+        return (
+            phrase.form is Syntax.NAME and phrase.word in self._kinds and self.category(phrase) in (Category.KIND, None)
+        )
 
     def type(self, phrase: Phrase) -> Type | None:
         """None where neither the typed rules nor the declarations tell."""
@@ -145,7 +147,7 @@ class Lexicon:
 
     def _plain_number(self, phrase: Phrase) -> int | None:
         """Of a number or an option, even in code that only a `starts` uses."""
-        option = self.options.get(phrase.word) if self.sort(phrase) is Sort.OPTION else None
+        option = self.options.get(phrase.word) if self.category(phrase) is Category.OPTION else None
         return int(phrase.word) if phrase.form is Syntax.NUMBER else option if isinstance(option, int) else None
 
     def truth(self, phrase: Phrase) -> bool | None:
@@ -162,7 +164,7 @@ class Lexicon:
                 left, right = map(self._plain_number, phrase.parts)
                 if left is not None and right is not None:
                     return bool(_COMPARISONS[phrase.word](left, right))
-        if self.sort(phrase) is Sort.OPTION and isinstance(option := self.options.get(phrase.word), bool):
+        if self.category(phrase) is Category.OPTION and isinstance(option := self.options.get(phrase.word), bool):
             return option
         if phrase.is_name("yes", "no"):
             return phrase.word == "yes"

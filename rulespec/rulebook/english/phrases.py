@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from rulespec.language.document import Scalar
 from rulespec.language.fragments import text_parts
-from rulespec.language.index import Sort
+from rulespec.language.index import Category
 from rulespec.language.model import as_typed
 from rulespec.language.naming import joined
 from rulespec.language.parser import parse_blank
@@ -97,7 +97,7 @@ class Phrasing:
                 return self._name(phrase)
             case Syntax.FIELD | Syntax.FIELD_CALL:
                 return tile_value(self, phrase) or self._field(phrase)
-            case Syntax.CALL if self.lexicon.sort(phrase) is Sort.DEFINITION:
+            case Syntax.CALL if self.lexicon.category(phrase) is Category.DEFINITION:
                 return f"the {self.label(phrase, parts[0].word)}{self.arguments(parts[1:])}"
             case Syntax.CALL if worded := function_value(self, phrase):
                 return worded
@@ -156,7 +156,7 @@ class Phrasing:
 
     def label(self, phrase: Phrase, name: str) -> str:
         """An entry of `state` or `define`. A term is in italics, and a name that is no noun is given one."""
-        is_term = self.lexicon.sort(phrase) is Sort.DEFINITION
+        is_term = self.lexicon.category(phrase) is Category.DEFINITION
         label = f"*{words(name)}*" if is_term else words(name)
         type = self.lexicon.type(phrase)
         lacks_a_plural = not name.endswith("s") and (is_term or not is_noun(name))
@@ -167,21 +167,21 @@ class Phrasing:
 
     def _name(self, phrase: Phrase) -> str:
         name = phrase.word
-        sort = self.lexicon.sort(phrase)
-        if sort is None or sort.is_local:
+        category = self.lexicon.category(phrase)
+        if category is None or category.is_local:
             if name in self.called:
                 return self.called[name]
-            return local_name(name) if sort else _BUILT_IN.get(name, words(name))
-        if sort is Sort.OPTION and name in self.lexicon.options:
+            return local_name(name) if category else _BUILT_IN.get(name, words(name))
+        if category is Category.OPTION and name in self.lexicon.options:
             return words(as_typed(self.lexicon.options[name]))
-        if sort in (Sort.STATE, Sort.DEFINITION):
+        if category in (Category.STATE, Category.DEFINITION):
             return ("" if name[0].isupper() else "the ") + self.label(phrase, name)
         return f"all the {words(name)}" if self.lexicon.is_kind(phrase) else words(name)
 
     def _field(self, phrase: Phrase) -> str:
         owner, name, *arguments = phrase.parts
         whose = self.value(owner)
-        is_declared = self.lexicon.sort(phrase) in (Sort.STATE, Sort.DEFINITION, Sort.ATTRIBUTE)
+        is_declared = self.lexicon.category(phrase) in (Category.STATE, Category.DEFINITION, Category.ATTRIBUTE)
         if name.word == "at" and arguments and not is_declared:
             return f"the {self.nouns(owner)[0]} at position {self.enclosed(arguments[0])} of {whose}"
         if name.word in _BUILT_IN_FIELDS and not is_declared:
@@ -189,7 +189,7 @@ class Phrasing:
         return owned(whose, self.label(phrase, name.word)) + self.arguments(tuple(arguments))
 
     def _arithmetic(self, phrase: Phrase) -> str:
-        has_terms = any(self.lexicon.sort(part) is Sort.DEFINITION for part in phrase.walk())
+        has_terms = any(self.lexicon.category(part) is Category.DEFINITION for part in phrase.walk())
         if not has_terms and (number := self.lexicon.fixed(phrase, NUMBER)) is not None:
             return str(number)
         is_of_sets = self.is_set(phrase) or any(map(self.is_set, phrase.parts))

@@ -9,7 +9,7 @@ from itertools import takewhile
 from rulespec.language.document import Scalar
 from rulespec.language.naming import joined, with_article
 from rulespec.language.parser import parse_statements
-from rulespec.language.syntax import Phrase, Statement, Syntax, bound_name, loop_parts
+from rulespec.language.syntax import ParsedStatement, Phrase, Syntax, bound_name, loop_parts
 from rulespec.language.tokens import YES_OR_NO
 from rulespec.rulebook.english.functions import call_of_a_rule
 from rulespec.rulebook.english.grammar import YOU, does, local_name, sentence, words
@@ -66,7 +66,7 @@ def _is_yes_or_no(among: Phrase) -> bool:
     return among.is_name(YES_OR_NO) or len(answers) > 1
 
 
-def _block(phrasing: Phrasing, block: list[Statement]) -> Iterator[str]:
+def _block(phrasing: Phrasing, block: list[ParsedStatement]) -> Iterator[str]:
     for position, statement in enumerate(block):
         line = statement.line
         if line.form is Syntax.IF:
@@ -93,7 +93,7 @@ def _block(phrasing: Phrasing, block: list[Statement]) -> Iterator[str]:
             yield sentence(simple_step(phrasing, line))
 
 
-def _branches(phrasing: Phrasing, arms: list[Statement]) -> Iterator[str]:
+def _branches(phrasing: Phrasing, arms: list[ParsedStatement]) -> Iterator[str]:
     worded: list[tuple[Phrase | None, list[str]]] = []
     for arm in arms:
         holds = phrasing.lexicon.truth(arm.line.parts[0]) if arm.line.parts else True

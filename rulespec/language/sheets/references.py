@@ -15,7 +15,7 @@ MOST_SHEETS = 20
 
 
 @dataclass(frozen=True)
-class Mention:
+class SheetReference:
     component: str
     file: Scalar
     sheet: str  # of a workbook; empty if none is chosen
@@ -25,11 +25,11 @@ class Mention:
         return self.file.text.strip().replace("\\", "/")
 
 
-Fetch = Callable[[Mention], tuple[str, str]]  # gives the name and the text
+Fetch = Callable[[SheetReference], tuple[str, str]]  # gives the name and the text
 
 
-class Sheets:
-    """Each mention adds one text to the report, always in the same order. So a saved game needs no paths."""
+class SheetInserter:
+    """Each reference adds one text to the report, always in the same order. So a saved game needs no paths."""
 
     def __init__(self, fetch: Fetch, report: Report) -> None:
         self._fetch, self._report = fetch, report
@@ -52,22 +52,22 @@ class Sheets:
             if typed := keys.entry("rows"):
                 raise Problem("rows-and-sheet", typed.key.at)
             sheet = keys.scalar("sheet")
-            rows = self._rows(Mention(entry.name, file, sheet.words if sheet else ""))
+            rows = self._rows(SheetReference(entry.name, file, sheet.words if sheet else ""))
             return replace(entry, value=keys.with_entries([*keys, rows]))
         return replace(entry, value=Broken(keys.at))
 
-    def _rows(self, mention: Mention) -> Entry:
+    def _rows(self, reference: SheetReference) -> Entry:
         self._count += 1
         try:
             if self._count > MOST_SHEETS:
                 raise TooLarge("sheets", MOST_SHEETS, None)
-            name, text = self._fetch(mention)
+            name, text = self._fetch(reference)
             if name in self._report.texts:
                 name = f"{name} ({self._count})"
             self._report.texts[name] = text
-            return Entry(implied("rows", mention.file), rows_in(name, text, mention.component))
+            return Entry(implied("rows", reference.file), rows_in(name, text, reference.component))
         except TooLarge as error:
-            raise past_limit(error, mention.file.at) from None
+            raise past_limit(error, reference.file.at) from None
 
 
 def _with_each(document: Mapping, section: str, change: Callable[[Entry], Entry]) -> Mapping:
