@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import gc
-from importlib.util import find_spec
 
 import click
 
-from rulespec.errors import UsageError
+from rulespec import extras
 
 
 @click.command()
@@ -19,8 +18,7 @@ def lsp() -> None:
 
     Example: rulespec lsp
     """
-    if find_spec("pygls") is None:
-        raise UsageError('`rulespec lsp` needs pygls. Install it with `pip install "rulespec[editor]"`.')
+    extras.require("editor", "pygls", "`rulespec lsp` needs pygls.")
     from rulespec.lsp.server import server
 
     gc.freeze()  # so that no collection goes through what was just imported

@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from rulespec.solve.equations import solver_for
 from rulespec.solve.game_graph import CHANCE, END, MAX, MIN, GameGraph
 from rulespec_interpreter.backends.native.kernels import Flags, Indices, Reals, Shared, kernel
 
@@ -90,9 +91,6 @@ class Values(Shared):
 
     def _evaluate(self, start: int, stop: int, chosen: Indices) -> None:
         """Sets the values of a component to what they are when both sides take the chosen edges."""
-        from scipy.sparse import csc_matrix, identity
-        from scipy.sparse.linalg import splu
-
         size = stop - start
         chance = np.flatnonzero(self.owners[start:stop] == CHANCE)
         # A state is worth `offset` plus `factor` times the value of its anchor: the next chance state, if any.
@@ -131,12 +129,11 @@ class Values(Shared):
             known = np.add.reduceat(weights * np.where(is_inside, offset[inner], self.values[target]), offsets)
             weights = weights * factor[inner] * is_inside
             columns = unknown[anchor[inner]]
-            steps = csc_matrix((weights.astype(float), (rows, columns)), shape=(len(chance), len(chance) + 1))
-            steps.eliminate_zeros()
-            factors = splu(identity(len(chance), format="csc") - steps[:, :-1])
+            is_step = (weights != 0) & (columns < len(chance))
+            solve = solver_for(len(chance), rows[is_step], columns[is_step], weights[is_step].astype(float))
             for _ in range(_REFINEMENTS):
                 left_over = known - self.step_cost + np.add.reduceat(weights * solved[columns], offsets) - solved[:-1]
-                solved[:-1] += factors.solve(left_over.astype(float))
+                solved[:-1] += solve(left_over.astype(float))
         self.values[start:stop] = offset + factor * solved[unknown[anchor]]
 
 

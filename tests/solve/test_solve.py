@@ -1,10 +1,12 @@
 import json
 import random
+import sys
 
 import pytest
 
 import rulespec
 from rulespec.cli.main import run
+from rulespec.playtest.experiments.best_play import quick_best_play
 from rulespec.solve import enumeration, solve
 
 COIN_RACE = """
@@ -208,3 +210,24 @@ def test_states_that_cannot_be_followed_in_time_are_refused_without_waiting(monk
     monkeypatch.setattr(enumeration, "process_time", lambda: next(clock))
     with pytest.raises(rulespec.UsageError, match="more than 120 seconds"):
         solve(rulespec.load("connect_four"))
+
+
+DRUNKARD = """
+    players: 1
+    state: {{at: 0..{far} = {start}}}
+    rules: {{turn: "at += random({{-1, 1}})"}}
+    end: {{home: {{when: at is {far}, winner: active}}, ditch: {{when: at is 0, winner: nobody}}}}
+"""
+
+
+@pytest.mark.parametrize("far", [400, 2000])
+def test_a_long_walk_has_the_gamblers_odds(rules_file, solved, far):
+    assert solved(rules_file(DRUNKARD.format(far=far, start=far // 4)))["value_by_seat"] == [pytest.approx(0.25)]
+
+
+def test_only_a_large_game_that_goes_round_needs_scipy(rules_file, solved, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy", None)
+    assert solved(rules_file(DRUNKARD.format(far=400, start=100)))["value_by_seat"] == [pytest.approx(0.25)]
+    large = rules_file(DRUNKARD.format(far=2000, start=500))
+    assert '-m pip install "rulespec[solve]"' in solved(large, status=2)["error"]
+    assert quick_best_play(rulespec.load(large)).by_seat is None

@@ -9,6 +9,7 @@ from time import process_time
 from typing import TYPE_CHECKING
 
 from rulespec.errors import RulesError
+from rulespec.extras import MissingExtra
 from rulespec.interface.game import Game, once_per_game
 from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.running.work import step_weight
@@ -81,7 +82,7 @@ def quick_best_play(game: Game, for_bots: bool = False) -> BestPlay:
         most = limits.Size(_MOST_STATES, int(_MOST_STEPS / step_weight(game)))
         solver = solution_of if for_bots else solve
         return _values_of(solver(game, seconds=math.inf, tell=mind_the_clock, quick=most))
-    except (limits.Unsolvable, RulesError):
+    except (limits.Unsolvable, MissingExtra, RulesError):
         # A hole in the rules is left for the games to find, which then say where.
         return BestPlay(was_tried=True)
     except _Overdue:

@@ -15,6 +15,7 @@ from time import monotonic
 from typing import Any
 from weakref import WeakSet
 
+from rulespec import extras
 from rulespec.bots.learning import Training
 from rulespec.errors import UsageError
 from rulespec.interface.game import Game, unpickled
@@ -30,10 +31,9 @@ _loading = threading.Lock()
 
 class Cluster:
     def __init__(self, address: str) -> None:
-        try:
-            import distributed
-        except ImportError:
-            raise UsageError('`--cluster` needs Dask. Install it with `pip install "rulespec[cluster]"`.') from None
+        extras.require("cluster", "distributed", "`--cluster` needs Dask.")
+        import distributed
+
         self.address, self._dask = address, distributed
         for logger in ("distributed.client", "distributed.batched"):
             logging.getLogger(logger).setLevel(logging.CRITICAL)  # they print tracebacks for a link that is lost
