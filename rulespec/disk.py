@@ -76,6 +76,19 @@ def replacing(path: Path, encoding: str = "utf-8", is_private: bool = False) -> 
         raise unwritable(path, error.strerror) from None
 
 
+def append(path: Path, data: bytes) -> None:
+    """Returns once it is on the disk. After an `OSError`, the file is as it was."""
+    with path.open("r+b", buffering=0) as stream:
+        size = stream.seek(0, os.SEEK_END)
+        try:
+            while data:
+                data = data[stream.write(data) :]
+            os.fsync(stream.fileno())
+        except OSError:
+            stream.truncate(size)
+            raise
+
+
 def _put_in_place(draft: Path, target: Path) -> None:
     """Windows will not replace a file that is open. A virus scanner or a syncing program soon lets go of it."""
     for seconds in _SECONDS_BETWEEN_TRIES:

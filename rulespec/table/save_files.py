@@ -5,16 +5,17 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, suppress
 from itertools import count, islice
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
-from rulespec.disk import FileInUse, locked, replacing, unwritable
+from rulespec.disk import FileInUse, Stamps, append, locked, replacing, stamps, unwritable
 from rulespec.errors import UsageError
 from rulespec.interface.game import Game
 from rulespec.interface.state import Choice
 from rulespec.language.files import SAVE_MARK
-from rulespec.table.saves import LARGEST_FILE, Saved, decode, encode, record
+from rulespec.table.saves import LARGEST_FILE, Saved, addition, decode, encode, record
 
 SUFFIX = ".save.json"
 _SECONDS_TO_WAIT = 0.25  # for a lock that is held only for one write
@@ -53,12 +54,23 @@ def free_names(stem: str, folder: Path = Path()) -> Iterator[Path]:
     return (path for path in names if not os.path.lexists(path))
 
 
+class _Written(NamedTuple):
+    saved: Saved
+    stamps: Stamps
+    has_additions: bool
+
+
 class SaveFile:
-    """A file that keeps one match. It is only ever written over if it still holds what was last read or written."""
+    """A file that keeps one match. It is only ever written over if it still holds what was last read or written.
+
+    While it is locked, new moves are added at its end, so that a long match is saved as quickly as a short one.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._known: bytes | None = None
+        self._known: bytearray | None = None
+        self._unsure = b""  # a line of which any part may follow that, as its writing was cut short
+        self._written: _Written | None = None
         self._lock: ExitStack | None = None
 
     def lock(self) -> None:
@@ -72,9 +84,13 @@ class SaveFile:
             self._lock = lock
 
     def unlock(self) -> None:
-        if self._lock:
-            self._lock.close()
-            self._lock = None
+        """Leaves the file as one JSON object, which any program can read."""
+        if self._lock is None:
+            return
+        with self._lock, suppress(UsageError):  # it opens just as well with its additions
+            if self._written and self._written.has_additions and self._is_untouched():
+                self._replace(self._written.saved)
+        self._lock = None
 
     def _bytes(self) -> bytes:
         with self.path.open("rb") as stream:
@@ -88,24 +104,61 @@ class SaveFile:
             raise UsageError(f"`{self.path}` cannot be read: {error.strerror}.") from None
         except UsageError as error:
             raise UsageError(f"`{self.path}` cannot be opened as a saved game: {error}") from None
-        self._known = data
+        self._known = bytearray(data)
+        self._written = None
         return saved
 
     def _holds_something_else(self) -> bool:
         try:
-            return self.path.exists() and (not self.path.is_file() or self._bytes() != self._known)
+            if not self.path.exists():
+                return False
+            if self._known is None or not self.path.is_file():
+                return True
+            data = self._bytes()
         except OSError as error:
             raise unwritable(self.path, error.strerror) from None
+        return not (data.startswith(self._known) and (self._known + self._unsure).startswith(data))
+
+    def _is_untouched(self) -> bool:
+        """Since it was last written here. This does not read it."""
+        return self._written is not None and self._written.stamps == stamps(self._written.stamps)
 
     def write(self, saved: Saved) -> None:
+        if not self._lock:
+            with locked(self.path, _SECONDS_TO_WAIT):
+                self._replace(saved)
+        elif not self._add(saved):
+            self._replace(saved)
+
+    def _add(self, saved: Saved) -> bool:
+        """False if it has to be written whole, which also says why it cannot be."""
+        if self._known is None or self._written is None or not self._is_untouched():
+            return False
+        if (line := addition(self._written.saved, saved)) is None:
+            return False
+        self._written = None
+        self._unsure = line
+        try:
+            append(self.path, line)
+        except OSError:
+            return False
+        self._known += line
+        self._note_written(saved, has_additions=True)
+        return True
+
+    def _replace(self, saved: Saved) -> None:
+        if self._holds_something_else():
+            advice = "Choose another name." if self._known is None else "Move that away."
+            raise UsageError(f"`{self.path}` holds something else, which would be lost. {advice}")
         data = encode(saved)
-        with nullcontext() if self._lock else locked(self.path, _SECONDS_TO_WAIT):
-            if self._holds_something_else():
-                advice = "Choose another name." if self._known is None else "Move that away."
-                raise UsageError(f"`{self.path}` holds something else, which would be lost. {advice}")
-            with replacing(self.path, is_private=True) as stream:  # it has every hand in it
-                stream.buffer.write(data)
-        self._known = data
+        with replacing(self.path, is_private=True) as stream:  # it has every hand in it
+            stream.buffer.write(data)
+        self._known = bytearray(data)
+        self._note_written(saved, has_additions=False)
+
+    def _note_written(self, saved: Saved, has_additions: bool) -> None:
+        self._unsure = b""
+        self._written = _Written(saved, stamps([str(self.path)]), has_additions)
 
 
 def save_anywhere(saved: Saved, file: SaveFile | None = None) -> SaveFile:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -21,7 +21,9 @@ from rulespec.table.json_entries import entry, seconds_in
 VERSION = 2
 LARGEST_FILE = 50_000_000
 _MOST_NUMBERED = 300
-_MOST_REMEMBERED_ROWS = 100_000
+_ADDITION_START = '{"moves"'
+_NO_SPACE = re.compile(r"\S")
+_decoder = json.JSONDecoder()
 _dumps = json.JSONEncoder(ensure_ascii=False).encode
 
 
@@ -134,20 +136,34 @@ def encode(saved: Saved) -> bytes:
     return f"{{\n{body}\n}}\n".encode(errors="backslashreplace")
 
 
+def addition(earlier: Saved, saved: Saved) -> bytes | None:
+    """The line which, after the text of an earlier save, makes it this one. None unless only play has gone on."""
+    count = len(earlier.moves)
+    clock = {"last_move": saved.journal.last_move, "seconds": saved.journal.seconds}
+    journal = replace(saved.journal, last_move=earlier.journal.last_move, seconds=earlier.journal.seconds)
+    if replace(saved, moves=saved.moves[:count], early=earlier.early, journal=journal) != earlier:
+        return None
+    line: dict[str, Any] = {"moves": list(map(_move_json, saved.moves[count:]))}
+    if saved.early != earlier.early:
+        line["early"] = list(map(_move_json, saved.early))
+    if saved.journal != earlier.journal:
+        line["playtest"] = clock
+    return f"{json.dumps(line)}\n".encode("ascii")  # so that no letter can be cut in two
+
+
 def _listing(moves: tuple[SavedMove, ...]) -> str:
-    return "[\n" + ",\n".join(map(_row, moves)) + "\n  ]" if moves else "[]"
+    rows = ",\n".join(f"    {_dumps(_move_json(move))}" for move in moves)
+    return f"[\n{rows}\n  ]" if moves else "[]"
 
 
-@lru_cache(maxsize=_MOST_REMEMBERED_ROWS)  # a match is written again after every move
-def _row(move: SavedMove) -> str:
-    by = "chance" if move.by == CHANCE else move.by if move.by is None else move.by + 1
-    return f'    {{"by": {_dumps(by)}, "label": {_dumps(move.label)}, "near": {move.near}{_effort_text(move.effort)}}}'
-
-
-def _effort_text(effort: Effort | None) -> str:
-    if effort is None:
-        return ""
-    return f', "seconds": {effort.seconds}' + (f', "asked": {json.dumps(effort.asked)}' if effort.asked else "")
+def _move_json(move: SavedMove) -> dict[str, Any]:
+    by = "chance" if move.by == CHANCE else None if move.by is None else move.by + 1
+    row: dict[str, Any] = {"by": by, "label": move.label, "near": move.near}
+    if move.effort:
+        row["seconds"] = move.effort.seconds
+    if move.effort and move.effort.asked:
+        row["asked"] = move.effort.asked
+    return row
 
 
 def _hosting_json(hosting: Hosting) -> dict[str, Any]:
@@ -170,11 +186,30 @@ def _move(move: dict[str, Any]) -> SavedMove:
     return SavedMove(seat, entry(move, "label", str), max(entry(move, "near", int, 0), 0), effort)
 
 
-def decode(data: bytes) -> Saved:
-    if len(data) > LARGEST_FILE:
-        raise UsageError(f"it is larger than {LARGEST_FILE // 1_000_000} MB.")
+def _json_values(text: str) -> Iterator[Any]:
+    """One after another. An addition that a crash cut short was never shown to anyone, and is left out."""
+    value, end = _decoder.raw_decode(text, _after_space(text, 0))
+    yield value
+    while (start := _after_space(text, end)) < len(text):
+        try:
+            value, end = _decoder.raw_decode(text, start)
+        except json.JSONDecodeError:
+            rest = text[start:].rstrip("\0")  # which is what a disk has for blocks that it never wrote
+            if "\n" not in rest and _ADDITION_START.startswith(rest[: len(_ADDITION_START)]):
+                return
+            raise
+        yield value
+
+
+def _after_space(text: str, start: int) -> int:
+    found = _NO_SPACE.search(text, start)
+    return found.start() if found else len(text)
+
+
+def _with_additions(data: bytes) -> dict[str, Any]:
+    """The first object of a file, brought up to date by those that follow it."""
     try:
-        top = json.loads(data)
+        top, *additions = _json_values(data.decode(json.detect_encoding(data), "surrogatepass"))
     except json.JSONDecodeError as error:
         raise UsageError(f"it is not whole JSON (line {error.lineno}, column {error.colno}: {error.msg}).") from None
     except UnicodeDecodeError:
@@ -183,6 +218,19 @@ def decode(data: bytes) -> Saved:
         raise UsageError("it has a number that is too long, or brackets that go too deep.") from None
     if not isinstance(top, dict) or SAVE_MARK not in top:
         raise UsageError(f"it has no `{SAVE_MARK}` key.")
+    for added in additions:
+        if not isinstance(added, dict) or SAVE_MARK in added:
+            raise UsageError("something other than more moves follows the game.")
+        entry(top, "moves", list).extend(entry(added, "moves", list))
+        top["early"] = added.get("early", top.get("early", []))
+        top["playtest"] = entry(top, "playtest", dict, {}) | entry(added, "playtest", dict, {})
+    return top
+
+
+def decode(data: bytes) -> Saved:
+    if len(data) > LARGEST_FILE:
+        raise UsageError(f"it is larger than {LARGEST_FILE // 1_000_000} MB.")
+    top = _with_additions(data)
     if (version := entry(top, SAVE_MARK, int)) not in range(1, VERSION + 1):
         raise UsageError(
             f"it is in format {version}, and this rulespec reads up to format {VERSION}. Upgrade rulespec."

@@ -5,7 +5,9 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -14,6 +16,7 @@ from served import ROOT
 
 import rulespec
 from rulespec.table import save_files, saves
+from rulespec.table.journal import Journal
 from rulespec.table.match import Match
 
 SLOW_BOT = """
@@ -218,6 +221,75 @@ def test_a_killed_match_has_lost_no_move(tmp_path, seats, awaited):
         next(line for line in process.stdout if line.startswith(awaited))
         process.kill()
     assert [move.label for move in save_files.SaveFile(tmp_path / "tic_tac_toe.save.json").read().moves] == ["b2"]
+
+
+def saved_move_by_move(path, name="cascades", decisions=12):
+    """A locked file, and the saves that it was given."""
+    file, written = save_files.SaveFile(path), []
+    file.lock()
+    whole = played(name, decisions)
+    for moves in range(len(whole.moves) + 1):
+        match = whole.until(moves)
+        match.journal = Journal("id", "then", f"move {moves}", moves / 2)
+        written.append(match.saved())
+        file.write(written[-1])
+    return file, written
+
+
+def test_a_move_is_added_without_writing_the_rest_again(tmp_path):
+    file, written = saved_move_by_move(tmp_path / "m.json")
+    head = saves.encode(written[0])
+    data = file.path.read_bytes()
+    assert data.startswith(head) and data[len(head) :].count(b"\n") == len(written) - 1
+    assert saves.encode(saves.decode(data)) == saves.encode(written[-1])
+    file.unlock()
+    assert file.path.read_bytes() == saves.encode(written[-1])
+
+
+def test_a_crash_in_the_middle_of_a_line_loses_no_earlier_move(tmp_path):
+    file, written = saved_move_by_move(tmp_path / "m.json", "hearts", 2)
+    data = file.path.read_bytes()
+    for cut in range(data.rindex(b"\n", 0, -1), len(data) - 1):
+        for unwritten in (b"", b"\0" * 9):
+            assert saves.decode(data[:cut] + unwritten).moves == written[-2].moves
+    assert saves.decode(data.replace(b"\n", b"\r\n").strip()).moves == written[-1].moves
+    for damaged in (data[:-9] + b"\n", data + b"notes", data + data, data + b"[]"):
+        with pytest.raises(rulespec.UsageError):
+            saves.decode(damaged)
+    file.unlock()
+
+
+def test_an_undo_a_note_and_an_early_choice_are_saved_too(tmp_path):
+    file, written = saved_move_by_move(tmp_path / "m.json")
+    undone = written[-3]
+    waiting = replace(undone, early=undone.moves[:1])
+    for saved in (undone, waiting, undone, replace(undone, journal=undone.journal.with_name(0, "Ann"))):
+        file.write(saved)
+        assert saves.encode(saves.decode(file.path.read_bytes())) == saves.encode(saved)
+    file.unlock()
+
+
+@pytest.mark.parametrize("trouble", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+def test_a_move_that_could_not_be_added_is_saved_at_the_next_try(tmp_path, monkeypatch, trouble):
+    file, written = saved_move_by_move(tmp_path / "m.json")
+    file.write(written[-2])
+    with monkeypatch.context() as patch, pytest.raises((rulespec.UsageError, KeyboardInterrupt)):
+        patch.setattr(os, "fsync", Mock(side_effect=trouble))
+        file.write(written[-1])
+    if isinstance(trouble, OSError):
+        assert file.path.read_bytes() == saves.encode(written[-2])
+    file.write(written[-1])
+    assert saves.decode(file.path.read_bytes()).moves == written[-1].moves
+    file.unlock()
+
+
+def test_nothing_is_added_to_a_file_that_someone_else_has_changed(tmp_path):
+    file, written = saved_move_by_move(tmp_path / "m.json")
+    file.path.write_text("mine")
+    with pytest.raises(rulespec.UsageError, match="something else"):
+        file.write(replace(written[-1], moves=written[-1].moves * 2))
+    file.unlock()
+    assert file.path.read_text() == "mine"
 
 
 def test_a_match_goes_on_while_nothing_can_be_saved(play, monkeypatch):

@@ -7,6 +7,7 @@ import shutil
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from served import Table
@@ -25,14 +26,8 @@ def labels_in(name):
 
 
 @contextmanager
-def failing_writes(only=""):
-    def replace(draft, target, replace=Path.replace):
-        if str(target).endswith(only):
-            raise OSError(28, "No space left on device")
-        return replace(draft, target)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Path, "replace", replace)
+def failing_writes():
+    with patch("os.fsync", side_effect=OSError(28, "No space left on device")):
         yield
 
 
@@ -97,7 +92,7 @@ def test_a_file_that_a_table_holds_is_refused_to_others(play):
 def test_a_move_that_cannot_be_saved_is_not_made():
     with Table(GAME) as table:
         table.play("a1")
-        with failing_writes(FILE):
+        with failing_writes():
             assert "No space" in table.choose(1, "b1")
         assert table.labels == ["a1"] and "No space" in table.page(table.host)["host"]["errors"]
         table.play("b2")
