@@ -5,7 +5,7 @@ from rich.text import Text
 from rulespec.table.menu import Menu
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.wording import outcome
-from rulespec.terminal.question import Question
+from rulespec.terminal.numbered_menu import NumberedMenu
 from rulespec.terminal.screen import draw_scene, prompt
 
 
@@ -14,7 +14,7 @@ def screen_text(state, seat, width=80):
     scenes = SceneBuilder(state.game)
     lines = draw_scene(scenes.scene(state.view(seat)), width)
     if seat is not None and state.actor == seat:
-        lines += [prompt(scenes, state), *Question(Menu.of(state)).lines(width, in_full=True)]
+        lines += [prompt(scenes, state), *NumberedMenu(Menu.of(state)).lines(width, in_full=True)]
     elif state.actor is None:
         lines.append(Text(outcome(state)))
     return "\n".join(line.plain for line in lines)

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 from rulespec.language.model import Settings
 from rulespec.web.addresses import address_of
-from rulespec.web.hosting import Command, open_table
+from rulespec.web.hosting import ServeCommand, open_table
 from rulespec.web.pages import as_text
 from rulespec.web.requests import answer
 from rulespec.web.room import Room
@@ -94,7 +94,9 @@ class Table(ExitStack):
 
     def __init__(self, name, seats="human", port=1, save=None, seed=None, testing=False, **settings):
         super().__init__()
-        self.table = open_table(Command(str(name), Settings(**settings), seats.split(","), seed, testing, save, port))
+        self.table = open_table(
+            ServeCommand(str(name), Settings(**settings), seats.split(","), seed, testing, save, port)
+        )
         self.callback(self.table.close)
         self.printed = list(self.table.opened.notices)
         self.room = Room(self.table, 0, self.printed.append, address_of("127.0.0.1", port, []))

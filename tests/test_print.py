@@ -14,11 +14,11 @@ from PIL import Image
 from pypdf import PdfReader
 
 import rulespec
-from rulespec.cards.drawing import Outline, picture, view_of
+from rulespec.cards.drawing import CardShape, picture, view_of
 from rulespec.cards.plain import draw_back, draw_named_card
 from rulespec.cli.main import run
 from rulespec.printing.imposition import board_pages, stack_pages
-from rulespec.printing.layout import CARD_SIZES, PAPERS, USUAL_BLEED, Layout
+from rulespec.printing.options import CARD_SIZES, PAPERS, USUAL_BLEED, PrintOptions
 from rulespec.table import saves
 
 MILLIMETRES = 25.4 / 72
@@ -83,9 +83,9 @@ def test_a_kit_has_every_copy_a_score_sheet_for_the_most_players_and_the_rules(w
 
 @pytest.mark.parametrize(("paper", "card", "bleed"), list(product(PAPERS, CARD_SIZES, (0, USUAL_BLEED))))
 def test_each_back_lies_behind_its_front_and_each_cut_is_on_an_edge(paper, card, bleed):
-    layout = Layout(PAPERS[paper], CARD_SIZES[card], bleed, has_backs=True)
+    layout = PrintOptions(PAPERS[paper], CARD_SIZES[card], bleed, has_backs=True)
     scale = 250 / layout.card.width
-    outline = Outline(layout.card.height * scale, bleed * scale)
+    outline = CardShape(layout.card.height * scale, bleed * scale)
     fronts = [draw_named_card("A", "", outline)] * 29
     back = draw_back("B", "", outline._replace(bleed=max(outline.bleed, 8)))
     pages = list(stack_pages(fronts, back, layout.card, bleed, layout))
@@ -114,7 +114,7 @@ def test_in_the_pdf_itself_a_back_follows_each_odd_page_and_can_be_shifted(wares
 @pytest.mark.parametrize(("columns", "rows"), [(3, 3), (8, 8), (10, 11), (19, 19), (32, 1)])
 def test_the_pages_of_a_board_cover_it_once_at_one_scale(columns, rows):
     board = picture([], (-54, -54, 100 * columns + 8, 100 * rows + 8), "")
-    parts = [page.placed[0] for page in board_pages(board, "", 22, Layout())]
+    parts = [page.placed[0] for page in board_pages(board, "", 22, PrintOptions())]
     assert sum(one.view.width * one.view.height for one in parts) == pytest.approx(
         view_of(board)[2] * view_of(board)[3]
     )

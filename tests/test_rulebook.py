@@ -13,9 +13,10 @@ from rulespec.cli.main import run
 from rulespec.language.files import bundled_games
 from rulespec.language.naming import spaced
 from rulespec.rulebook.book import rulebook
-from rulespec.rulebook.chart import chart, gist
-from rulespec.rulebook.drawing import as_svg
-from rulespec.rulebook.notations import as_dot, as_mermaid
+from rulespec.rulebook.chart import chart
+from rulespec.rulebook.chart_drawing import as_svg
+from rulespec.rulebook.chart_notations import as_dot, as_mermaid
+from rulespec.rulebook.chart_words import gist
 from rulespec.rulebook.pages import as_html, as_markdown
 
 UNDESCRIBED = """

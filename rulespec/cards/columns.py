@@ -37,7 +37,7 @@ class Holds(Enum):
 
 
 @dataclass(frozen=True)
-class Column:
+class FaceColumn:
     """`texts` has the words of each row. `zone` is a key of the hint `face`."""
 
     name: str
@@ -55,7 +55,7 @@ class Column:
         return self.name.startswith(("flavor", "flavour", "quote"))
 
 
-def shown_columns(rows: Rows, kind: Kind, look: Look) -> Iterator[Column]:
+def shown_columns(rows: Rows, kind: Kind, look: Look) -> Iterator[FaceColumn]:
     """Those that hints place come first, in the order of the hints."""
     placed = dict(look.face)
     amounts = _amounts(rows, kind)
@@ -75,17 +75,17 @@ def shown_columns(rows: Rows, kind: Kind, look: Look) -> Iterator[Column]:
             yield column(name, heading, holds, zone, texts)
 
 
-def plain_column(name: str, texts: list[str]) -> Column:
+def plain_column(name: str, texts: list[str]) -> FaceColumn:
     holds = _holds(name, [text for text in texts if text])
     return column(name, spaced(name), holds, _usual_zone(name, holds, False), texts)
 
 
-def column(name: str, heading: str, holds: Holds, zone: str, texts: list[str]) -> Column:
+def column(name: str, heading: str, holds: Holds, zone: str, texts: list[str]) -> FaceColumn:
     if holds is Holds.NUMBER:
         texts = [text if (number := cells.number_in(text)) is None else str(number) for text in texts]
     if holds is Holds.TRUTH:
         texts = ["yes" if cells.truth_in(text) else "" for text in texts]
-    return Column(name, with_capital(heading), holds, zone, texts)
+    return FaceColumn(name, with_capital(heading), holds, zone, texts)
 
 
 def _amounts(rows: Rows, kind: Kind) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
-from rulespec.cards.faces import Face, Fact
+from rulespec.cards.faces import Detail, Face
 from rulespec.cards.lettering import fitted, line_height, width
 from rulespec.language.model import Picture
 
@@ -35,7 +35,7 @@ FILLS = {
 }
 _DARK = ("red", "blue", "green", "purple", "brown", "black")
 
-Address = Callable[[Picture], str]  # where a picture is to be found, or nothing if it cannot be had
+PictureLocator = Callable[[Picture], str]  # where a picture is to be found, or nothing if it cannot be had
 
 
 class Element(NamedTuple):
@@ -51,7 +51,7 @@ def as_markup(element: Element | str) -> str:
     return f"<{element.tag}{attributes}>{''.join(map(as_markup, element.children))}</{element.tag}>"
 
 
-class Outline(NamedTuple):
+class CardShape(NamedTuple):
     """With `bleed`, the colours run so far past the edge, and no line marks it."""
 
     height: float = HEIGHT
@@ -68,7 +68,7 @@ class Outline(NamedTuple):
         return picture([*parts, *edge], view, title)
 
 
-POKER = Outline()
+POKER = CardShape()
 
 
 def picture(parts: Sequence[Element], view: tuple[float, float, float, float], title: str) -> Element:
@@ -94,12 +94,12 @@ def label(words: str, x: float, y: float, room: tuple[float, float], size: int, 
     return list(text_lines(lines, x, y - len(lines) * line_height(size) / 2, size, ink, "bold"))
 
 
-def draw_face(face: Face, address: Address, outline: Outline = POKER) -> Element:
+def draw_face(face: Face, address: PictureLocator, outline: CardShape = POKER) -> Element:
     has_badge = len(face.corner) == 1 and len(face.corner[0].value) <= 3 and _is_bare(face.corner[0])
     parts = [outline.ground(), *_band(face, has_badge, outline.bleed)]
     top: float = _BAND + _GAP
-    for facts, is_boxed in (() if has_badge else face.corner, True), (face.subtitle, False):
-        chips, height = _chips(facts, is_boxed, address)
+    for details, is_boxed in (() if has_badge else face.corner, True), (face.subtitle, False):
+        chips, height = _chips(details, is_boxed, address)
         parts += _moved(chips, top)
         top += height
     href = address(face.picture) if face.picture else ""
@@ -108,7 +108,7 @@ def draw_face(face: Face, address: Address, outline: Outline = POKER) -> Element
     bottom = outline.height - _GAP - max(height, (height + spare) / 2)
     parts += _moved(chips, bottom)
     if href:
-        is_wordy = sum(len(fact.words) for fact in face.text) > 100
+        is_wordy = sum(len(detail.words) for detail in face.text) > 100
         height = (bottom - top - _GAP) * (0.4 if is_wordy else 0.55 if face.text else 1)
         parts.append(_image(href, _MARGIN, top, _ROOM, height))
         top += height
@@ -116,8 +116,8 @@ def draw_face(face: Face, address: Address, outline: Outline = POKER) -> Element
     return outline.around(parts, f"{face.name}. {face.summary}")
 
 
-def _is_bare(fact: Fact) -> bool:
-    return fact.is_whole_column and not fact.look.symbol and not fact.look.picture
+def _is_bare(detail: Detail) -> bool:
+    return detail.is_whole_column and not detail.look.symbol and not detail.look.picture
 
 
 def _band(face: Face, has_badge: bool, bleed: float) -> Iterator[Element]:
@@ -131,20 +131,20 @@ def _band(face: Face, has_badge: bool, bleed: float) -> Iterator[Element]:
     top = (_BAND - len(lines) * line_height(size)) / 2
     yield from text_lines(lines, left + room / 2, top, size, ink_on(face.colour), "bold")
     if has_badge:
-        (fact,) = face.corner
+        (detail,) = face.corner
         x, y = _BADGE + 8, _BAND / 2
-        fill = FILLS.get(fact.look.colour, PAPER)
+        fill = FILLS.get(detail.look.colour, PAPER)
         yield Element("circle", {"cx": x, "cy": y, "r": _BADGE, "fill": fill, "stroke": INK, "stroke-width": 2})
-        size = min(34, int(1.7 * _BADGE / width(fact.value, 1, True)))
-        yield from text_lines([fact.value], x, y - line_height(size) / 2, size, ink_on(fact.look.colour), "bold")
+        size = min(34, int(1.7 * _BADGE / width(detail.value, 1, True)))
+        yield from text_lines([detail.value], x, y - line_height(size) / 2, size, ink_on(detail.look.colour), "bold")
 
 
-def _text(facts: Sequence[Fact], top: float, bottom: float) -> Iterator[Element]:
-    height = bottom - top - _GAP * len(facts)
-    size, blocks = fitted([fact.words for fact in facts], range(28, _SMALLEST - 1, -1), _ROOM, height)
+def _text(details: Sequence[Detail], top: float, bottom: float) -> Iterator[Element]:
+    height = bottom - top - _GAP * len(details)
+    size, blocks = fitted([detail.words for detail in details], range(28, _SMALLEST - 1, -1), _ROOM, height)
     top += (height - sum(map(len, blocks)) * line_height(size)) / 2 + _GAP
-    for fact, lines in zip(facts, blocks, strict=True):
-        yield from text_lines(lines, WIDTH / 2, top, size, INK, "italic" if fact.is_flavour else "")
+    for detail, lines in zip(details, blocks, strict=True):
+        yield from text_lines(lines, WIDTH / 2, top, size, INK, "italic" if detail.is_flavour else "")
         top += len(lines) * line_height(size) + _GAP
 
 
@@ -157,17 +157,19 @@ class _Chip(NamedTuple):
         return min(width(self.words, size, True) + size * (1.9 if self.icon else 0.7), _ROOM)
 
 
-def _chip(fact: Fact, is_boxed: bool, address: Address) -> _Chip:
+def _chip(detail: Detail, is_boxed: bool, address: PictureLocator) -> _Chip:
     """An icon stands in for the unit of a number, and beside a word."""
-    icon = address(fact.look.picture) if fact.look.picture else ""
-    symbol = "" if icon else fact.look.symbol
-    words = f"{fact.value or fact.unit} {symbol}".strip() if icon or symbol else fact.words
-    return _Chip(" ".join(words.split()), icon, fact.look.colour if is_boxed else "")
+    icon = address(detail.look.picture) if detail.look.picture else ""
+    symbol = "" if icon else detail.look.symbol
+    words = f"{detail.value or detail.unit} {symbol}".strip() if icon or symbol else detail.words
+    return _Chip(" ".join(words.split()), icon, detail.look.colour if is_boxed else "")
 
 
-def _chips(facts: Sequence[Fact], is_boxed: bool, address: Address, spare: float = 0) -> tuple[list[Element], float]:
+def _chips(
+    details: Sequence[Detail], is_boxed: bool, address: PictureLocator, spare: float = 0
+) -> tuple[list[Element], float]:
     """In centred rows from the top down, and their height."""
-    chips = [_chip(fact, is_boxed, address) for fact in facts]
+    chips = [_chip(detail, is_boxed, address) for detail in details]
     for size in range(36 if spare else 24 if is_boxed else 22, _SMALLEST - 1, -1):
         rows = _in_rows(chips, size)
         step = 1.35 * size + _GAP

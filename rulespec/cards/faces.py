@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from rulespec.cards.columns import Column, Holds, plain_column, shown_columns
+from rulespec.cards.columns import FaceColumn, Holds, plain_column, shown_columns
 from rulespec.language import cells
 from rulespec.language.model import COLOURS, Look, Picture, Rules
 from rulespec.language.naming import folded, name_value
@@ -22,7 +22,7 @@ _PLAYING_CARD = re.compile(r".{1,2}[♠-♧]\ufe0f?|joker", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Fact:
+class Detail:
     """Such as `2` and `wood`. The symbol or the icon of its look stands for the `unit`."""
 
     value: str
@@ -41,21 +41,21 @@ class Fact:
 @dataclass(frozen=True)
 class Face:
     name: str
-    corner: tuple[Fact, ...] = ()
-    subtitle: tuple[Fact, ...] = ()
-    text: tuple[Fact, ...] = ()
-    footer: tuple[Fact, ...] = ()
+    corner: tuple[Detail, ...] = ()
+    subtitle: tuple[Detail, ...] = ()
+    text: tuple[Detail, ...] = ()
+    footer: tuple[Detail, ...] = ()
     colour: str = ""
     picture: Picture | None = None
     summary: str = ""  # all but the name, on one line
 
     @property
     def has_rules_text(self) -> bool:
-        return not all(fact.is_flavour for fact in self.text)
+        return not all(detail.is_flavour for detail in self.text)
 
 
 @dataclass(frozen=True)
-class Sort:
+class CatalogueEntry:
     face: Face
     copies: int
     values: tuple[str, ...]  # one for each of the catalogue's headings
@@ -66,7 +66,7 @@ class Catalogue:
     """Every sort of one component that is in the game."""
 
     headings: tuple[str, ...]
-    sorts: dict[int, Sort]  # by row
+    sorts: dict[int, CatalogueEntry]  # by row
     rows: list[int]  # of each copy
     has_faces: bool  # not if the names say it all, as those of playing cards do
     has_prose: bool
@@ -104,7 +104,7 @@ def catalogue(rules: Rules, kind: Kind) -> Catalogue | None:
             colour=named_look.colour or _colour(columns, row, looks) or own_look.colour,
             picture=named_look.picture or (own_look.pictures[row] if own_look.pictures else None) or own_look.picture,
         )
-        sorts[row] = Sort(face, copies, tuple(one.texts[row] for one in columns))
+        sorts[row] = CatalogueEntry(face, copies, tuple(one.texts[row] for one in columns))
     says_more = any(sort.face.summary or sort.face.picture for sort in sorts.values())
     are_playing_cards = all(map(_PLAYING_CARD.fullmatch, kind.names))
     has_prose = any(one.zone == "text" for one in columns)
@@ -119,7 +119,7 @@ def _designs(kind: Kind) -> list[int]:
     return [firsts.setdefault(row, thing) for thing, row in enumerate(rows)]
 
 
-def _attribute_columns(kind: Kind) -> Iterator[Column]:
+def _attribute_columns(kind: Kind) -> Iterator[FaceColumn]:
     for name, attribute in kind.attributes.items():
         if name != "name":
             absent = NONE if attribute.type.form is Form.THING else None
@@ -127,7 +127,9 @@ def _attribute_columns(kind: Kind) -> Iterator[Column]:
             yield plain_column(name, texts)
 
 
-def _table_columns(rules: Rules, kind: Kind, sources: list[int], size: int, others: list[Column]) -> list[Column]:
+def _table_columns(
+    rules: Rules, kind: Kind, sources: list[int], size: int, others: list[FaceColumn]
+) -> list[FaceColumn]:
     """From the tables under `define` that are about the component, or about its names."""
     names = kind.attributes.get("name")
     columns = []
@@ -156,44 +158,44 @@ def _table(formula: Formula) -> Callable[[int], str]:
     return look_up
 
 
-def _face(name: str, columns: list[Column], row: int, looks: dict[str, Look]) -> Face:
-    zones: dict[str, list[Fact]] = {"corner": [], "subtitle": [], "footer": [], "text": []}
+def _face(name: str, columns: list[FaceColumn], row: int, looks: dict[str, Look]) -> Face:
+    zones: dict[str, list[Detail]] = {"corner": [], "subtitle": [], "footer": [], "text": []}
     said: dict[str, list[str]] = {zone: [] for zone in zones}
     for column in sorted(columns, key=lambda one: one.is_flavour):
-        facts = list(_facts(column, column.texts[row], looks))
-        zones[column.zone] += facts
-        said[column.zone] += [_in_words(column, facts)] if facts else []
+        details = list(_details(column, column.texts[row], looks))
+        zones[column.zone] += details
+        said[column.zone] += [_in_words(column, details)] if details else []
     summary = " · ".join(" ".join(words.split()) for part in said.values() for words in part)
     corner, subtitle, footer, text = map(tuple, zones.values())
     return Face(name, corner, subtitle, text, footer, summary=summary)
 
 
-def _in_words(column: Column, facts: list[Fact]) -> str:
+def _in_words(column: FaceColumn, details: list[Detail]) -> str:
     if column.holds is Holds.AMOUNTS:
-        return f"{column.heading} {', '.join(fact.words for fact in facts if fact.value)}"
-    return ", ".join(fact.words for fact in facts)
+        return f"{column.heading} {', '.join(detail.words for detail in details if detail.value)}"
+    return ", ".join(detail.words for detail in details)
 
 
-def _facts(column: Column, text: str, looks: dict[str, Look]) -> Iterator[Fact]:
+def _details(column: FaceColumn, text: str, looks: dict[str, Look]) -> Iterator[Detail]:
     look = looks.get(column.name, Look())
     if column.holds is Holds.NUMBER and column.zone == "corner":
         text = text or "0"
     if not text:
         return
     if column.holds is Holds.AMOUNTS:
-        amounts = [Fact(str(count), unit, _look_of(unit, looks)) for unit, count in cells.amounts_in(text)]
-        yield from [Fact("", column.heading, look)] if amounts and column.zone != "corner" else []
+        amounts = [Detail(str(count), unit, _look_of(unit, looks)) for unit, count in cells.amounts_in(text)]
+        yield from [Detail("", column.heading, look)] if amounts and column.zone != "corner" else []
         yield from amounts
     elif column.holds is Holds.TRUTH:
-        yield Fact("", column.heading, look)
+        yield Detail("", column.heading, look)
     elif column.holds is Holds.VALUES and column.zone == "subtitle":
-        yield from (Fact("", member, _look_of(member, looks)) for member in cells.members_in(text))
+        yield from (Detail("", member, _look_of(member, looks)) for member in cells.members_in(text))
     elif column.holds is Holds.VALUES:
         colour = look.colour or _look_of(text, looks).colour
-        yield Fact(text, column.heading, replace(look, colour=colour), is_whole_column=True)
+        yield Detail(text, column.heading, replace(look, colour=colour), is_whole_column=True)
     else:
         unit = column.heading if column.holds is Holds.NUMBER or column.needs_heading else ""
-        yield Fact(text, unit, look, column.is_flavour, is_whole_column=True)
+        yield Detail(text, unit, look, column.is_flavour, is_whole_column=True)
 
 
 def _look_of(value: str, looks: dict[str, Look]) -> Look:
@@ -202,7 +204,7 @@ def _look_of(value: str, looks: dict[str, Look]) -> Look:
     return replace(look, colour=folded(value)) if not look.colour and folded(value) in COLOURS else look
 
 
-def _colour(columns: list[Column], row: int, looks: dict[str, Look]) -> str:
+def _colour(columns: list[FaceColumn], row: int, looks: dict[str, Look]) -> str:
     """Of several values with a colour, the last under `look` counts, so that the special can follow the general."""
     values = [one.texts[row] for one in columns if one.holds is Holds.VALUES]
     members = [folded(member) for text in values for member in cells.members_in(text)]

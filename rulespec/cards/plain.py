@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulespec.cards.drawing import FILLS, INK, PAPER, WIDTH, Element, Outline, box, ink_on, label
+from rulespec.cards.drawing import FILLS, INK, PAPER, WIDTH, CardShape, Element, box, ink_on, label
 
 _BACK = "#35506e"
 _INSET = 18
@@ -10,7 +10,7 @@ _LONGEST_INDEX = 4  # letters of a name that is repeated in the corner, to be re
 _PALE = ("white", "yellow")
 
 
-def draw_named_card(name: str, colour: str, outline: Outline) -> Element:
+def draw_named_card(name: str, colour: str, outline: CardShape) -> Element:
     ink = INK if colour in _PALE else FILLS.get(colour, INK)
     room = WIDTH - 2 * _INSET
     parts = [outline.ground(), *label(name, WIDTH / 2, outline.height / 2, (room, outline.height / 2), 84, ink)]
@@ -22,7 +22,7 @@ def draw_named_card(name: str, colour: str, outline: Outline) -> Element:
     return outline.around(parts, name)
 
 
-def draw_back(title: str, subtitle: str, outline: Outline) -> Element:
+def draw_back(title: str, subtitle: str, outline: CardShape) -> Element:
     room = WIDTH - 4 * _INSET
     middle = outline.height / 2
     white = FILLS["white"]

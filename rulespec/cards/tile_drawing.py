@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from rulespec.cards.drawing import FILLS, INK, Element, ink_on, label, picture
 from rulespec.cards.lettering import width
-from rulespec.cards.tiles import Paint, Part, Tile
+from rulespec.cards.tiles import Paint, Segment, Tile
 from rulespec.language.drawings import FACINGS
 from rulespec_interpreter.graph.poses import Offset
 
@@ -96,14 +96,14 @@ def _outline(tile: Tile) -> Iterator[str]:
                 yield f"M{_at(centre + start)}L{_at(centre + end)}"
 
 
-def _line(lattice: str, part: Part) -> list[Element]:
+def _line(lattice: str, part: Segment) -> list[Element]:
     start, *others = (_towards(lattice, direction) for direction in part.directions)
     steps = f"M{_at(start)}" + (f"Q0 0 {_at(others[0])}" if others else "L0 0")
     line = [_path(steps, "none", INK, _CASING), _path(steps, "none", FILLS[part.paint.colour], _LINE)]
     return line if others else [*line, Element("circle", {"cx": 0, "cy": 0, "r": _JUNCTION, "fill": INK})]
 
 
-def _area(lattice: str, part: Part) -> Element:
+def _area(lattice: str, part: Segment) -> Element:
     """Along each of its sides, and from one to the next by a curve that leans to the middle."""
     sides = [_ends(lattice, direction) for direction in part.directions]
     steps = f"M{_at(sides[0][0])}"

@@ -38,7 +38,7 @@ class Paint(NamedTuple):
     needs_mark: bool = False  # as only its colour would tell it from another
 
 
-class Part(NamedTuple):
+class Segment(NamedTuple):
     paint: Paint
     directions: tuple[int, ...]  # of its sides, clockwise
 
@@ -48,7 +48,7 @@ class Tile:
     name: str
     lattice: str
     squares: tuple[tuple[Offset, Paint], ...]
-    parts: tuple[Part, ...] = ()
+    parts: tuple[Segment, ...] = ()
     has_sides: bool = False
     notes: tuple[str, ...] = ()  # the other columns of its row, such as a banner or a cost
     only: Offset | None = None  # the one square to draw, of a piece that lies on several cells
@@ -73,7 +73,7 @@ def tiles_of(rules: Rules, kind: Kind) -> list[Tile]:
             kind.names[number],
             kind.poses.lattice,
             tuple((offset, paints[value]) for offset, value in pose.squares.items()),
-            tuple(Part(paints[value], sides) for value, sides in _parts(pose)),
+            tuple(Segment(paints[value], sides) for value, sides in _parts(pose)),
             kind.poses.has_sides,
             tuple(_notes(kind, number, looks)),
         )

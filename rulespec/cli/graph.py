@@ -32,8 +32,8 @@ def graph(file: str, notation: str, asked: Settings, as_json: bool) -> None:
     Example: rulespec graph cascades --format svg > cascades.svg
     """
     from rulespec.rulebook.chart import chart
-    from rulespec.rulebook.drawing import as_svg
-    from rulespec.rulebook.notations import as_dot, as_mermaid
+    from rulespec.rulebook.chart_drawing import as_svg
+    from rulespec.rulebook.chart_notations import as_dot, as_mermaid
 
     steps = chart(load_game(file, asked))
     if as_json:

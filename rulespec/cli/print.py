@@ -17,7 +17,7 @@ from rulespec.errors import Error, UsageError
 from rulespec.interface.game import Game, load_game, load_texts
 from rulespec.language.compile import open_rules, player_counts, with_variants
 from rulespec.language.model import Settings
-from rulespec.printing.layout import CARD_SIZES, PAPERS, USUAL_BLEED, Layout
+from rulespec.printing.options import CARD_SIZES, PAPERS, USUAL_BLEED, PrintOptions
 
 _MOST_SHIFT = 10
 
@@ -86,17 +86,17 @@ def print_kit(
     from rulespec.printing.tabletop import tabletop_files
 
     game = _for_the_most(file, asked)
-    layout = _layout(**how)
+    chosen = _print_options(**how)
     result: dict[str, Any] = {}
     with TemporaryDirectory() as scratch:
         press = Press(game.source, Path(scratch))
         if pdf:
             earlier = _earlier(changed_since, game.players) if changed_since else None
-            kit = changed_cards(game, earlier, layout, press) if earlier else whole_kit(game, layout, press)
+            kit = changed_cards(game, earlier, chosen, press) if earlier else whole_kit(game, chosen, press)
             write_bytes(pdf, kit.pdf)
             result |= {"pdf": str(pdf), "contents": kit.contents}
         if tabletop:
-            files = tabletop_files(game, layout, press, tabletop)
+            files = tabletop_files(game, chosen, press, tabletop)
             write_folder(tabletop, files)
             result |= {"tabletop": str(tabletop), "files": list(files)}
     result["warnings"] = list(press.warnings)
@@ -106,7 +106,7 @@ def print_kit(
         _report(result)
 
 
-def _layout(
+def _print_options(
     paper: str,
     card_size: str,
     bleed: bool,
@@ -114,8 +114,8 @@ def _layout(
     backs: bool,
     back_shift: tuple[float, float] | None,
     low_ink: bool,
-) -> Layout:
-    return Layout(
+) -> PrintOptions:
+    return PrintOptions(
         PAPERS[paper],
         CARD_SIZES[card_size],
         bleed=USUAL_BLEED if bleed else 0,

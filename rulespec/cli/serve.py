@@ -64,7 +64,7 @@ def serve(
     from rulespec.terminal.styling import without_controls
     from rulespec.web import server
     from rulespec.web.addresses import address_of
-    from rulespec.web.hosting import Command, open_table
+    from rulespec.web.hosting import ServeCommand, open_table
     from rulespec.web.room import Room
     from rulespec.web.seating import HOST, links
 
@@ -74,7 +74,7 @@ def serve(
     with ending_like_ctrl_c(), server.listen(host, port) as listener, ExitStack() as cleanup:
         port = listener.getsockname()[1]
         address = address_of(host, port, names)
-        table = open_table(Command(file, asked, seats, seed, testing, save, port))
+        table = open_table(ServeCommand(file, asked, seats, seed, testing, save, port))
         cleanup.callback(table.close)
         if clock is not None:
             table.opened.match.hosting = table.opened.match.hosting._replace(clock=clock)

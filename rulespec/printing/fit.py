@@ -15,8 +15,8 @@ def misfit(stack: Stack, design: Design, drawing: Element) -> str:
     """A warning, or nothing."""
     texts = [(str(leaf.children[0]), leaf.attributes, down) for leaf, down in leaves(drawing) if leaf.tag == "text"]
     face = design.face
-    facts = (*face.corner, *face.subtitle, *face.text, *face.footer) if face else ()
-    typed = " ".join(" ".join([design.name, *(fact.words for fact in facts)]).split())
+    details = (*face.corner, *face.subtitle, *face.text, *face.footer) if face else ()
+    typed = " ".join(" ".join([design.name, *(detail.words for detail in details)]).split())
     _, top, _, height = view_of(drawing)
     is_cut = any(words.endswith(ELLIPSIS) and words not in typed for words, _, _ in texts)
     runs_over = any(not 0 < float(keys["y"]) + down < height + 2 * top for _, keys, down in texts)

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulespec.cards.album import Album
-from rulespec.cards.drawing import Address
+from rulespec.cards.drawing import PictureLocator
 from rulespec.interface.game import Game
 from rulespec.language.naming import counted, spaced
 from rulespec.printing.fronts import fronts, inked
 from rulespec.printing.imposition import Page, board_pages, stack_pages
-from rulespec.printing.layout import Layout
-from rulespec.printing.press import Part, Press
+from rulespec.printing.options import PrintOptions
+from rulespec.printing.press import Press, TypstNode
 from rulespec.printing.prose import flowing
 from rulespec.printing.score_sheet import score_sheet
 from rulespec.printing.stacks import TILE, TOKEN, Stack, beyond, component_stacks, marker_stacks
@@ -33,18 +33,18 @@ class Kit(NamedTuple):
     contents: list[str]
 
 
-def whole_kit(game: Game, layout: Layout, press: Press) -> Kit:
-    stacks = [*component_stacks(game, layout.card), *marker_stacks(game)]
+def whole_kit(game: Game, options: PrintOptions, press: Press) -> Kit:
+    stacks = [*component_stacks(game, options.card), *marker_stacks(game)]
     boards = printed_boards(game)
     needed = equipment(game)
-    pages = [page for stack in stacks for page in _pages(stack, press, layout)]
+    pages = [page for stack in stacks for page in _pages(stack, press, options)]
     contents = list(map(_described, stacks))
     cell = (TILE if any(stack.size == TILE for stack in stacks) else TOKEN).width + _ELBOW_ROOM
     exact = cell_size(game.rules)
     for board in boards:
         name = board_name(board, boards)
-        drawing = inked(draw_board(board, with_pieces=False), layout)
-        own = list(board_pages(drawing, name, exact or cell, layout, is_exact=bool(exact)))
+        drawing = inked(draw_board(board, with_pieces=False), options)
+        own = list(board_pages(drawing, name, exact or cell, options, is_exact=bool(exact)))
         own *= game.players if board.name in needed.private_boards else 1
         contents.append(f"{name}, on {counted(sum(bool(page.placed) for page in own), 'page')}")
         pages += own
@@ -55,19 +55,19 @@ def whole_kit(game: Game, layout: Layout, press: Press) -> Kit:
     ]
     extras += [f"{need.name}. {need.purpose}" for need in needed.needs if not need.is_printed]
     lists = {"In this kit": contents, "You also need": extras}
-    texts = [flowing(sheet, press, layout)] if sheet else []
-    texts.append(flowing(blocks(game), press, layout))
-    return Kit(_bound(game, lists, pages, texts, press, layout), contents)
+    texts = [flowing(sheet, press, options)] if sheet else []
+    texts.append(flowing(blocks(game), press, options))
+    return Kit(_bound(game, lists, pages, texts, press, options), contents)
 
 
-def changed_cards(game: Game, earlier: Game, layout: Layout, press: Press) -> Kit:
+def changed_cards(game: Game, earlier: Game, options: PrintOptions, press: Press) -> Kit:
     """Only the components that a kit of the earlier version lacks."""
-    new, old = (component_stacks(one, layout.card) for one in (game, earlier))
+    new, old = (component_stacks(one, options.card) for one in (game, earlier))
     addresses = [_identifying(one, earlier.source.is_on_disk) for one in (game, earlier)]
     added, dropped = beyond(new, addresses[0], old, addresses[1]), beyond(old, addresses[1], new, addresses[0])
-    pages = [page for stack in added for page in _pages(stack, press, layout)]
+    pages = [page for stack in added for page in _pages(stack, press, options)]
     lists = {"New or changed": _listed(added) or ["Nothing"], "Take out of your old kit": _listed(dropped)}
-    return Kit(_bound(game, lists, pages, [], press, layout), list(map(_described, added)))
+    return Kit(_bound(game, lists, pages, [], press, options), list(map(_described, added)))
 
 
 def printed_boards(game: Game) -> list[Board]:
@@ -79,7 +79,7 @@ def board_name(board: Board, boards: list[Board]) -> str:
     return f"The {spaced(board.title or board.name)} board" if boards[1:] else "The board"
 
 
-def _identifying(game: Game, by_contents: bool) -> Address:
+def _identifying(game: Game, by_contents: bool) -> PictureLocator:
     """A saved game holds no pictures, but only their names."""
     return Album(game.source).key if by_contents else lambda picture: picture.path
 
@@ -92,30 +92,35 @@ def _listed(stacks: list[Stack]) -> list[str]:
     return [f"{copies} × {design.name}" for stack in stacks for design, copies in stack.copies.items()]
 
 
-def _pages(stack: Stack, press: Press, layout: Layout) -> Iterator[Page]:
-    bleed = 0 if stack.has_tokens else layout.bleed
-    drawn = fronts(stack, press, layout, bleed)
+def _pages(stack: Stack, press: Press, options: PrintOptions) -> Iterator[Page]:
+    bleed = 0 if stack.has_tokens else options.bleed
+    drawn = fronts(stack, press, options, bleed)
     copies = [drawn[design] for design, number in stack.copies.items() for _ in range(number)]
-    return stack_pages(copies, inked(stack.back(bleed, overhangs=True), layout), stack.size, bleed, layout)
+    return stack_pages(copies, inked(stack.back(bleed, overhangs=True), options), stack.size, bleed, options)
 
 
 def _bound(
-    game: Game, lists: dict[str, list[str]], pages: list[Page], texts: list[Part], press: Press, layout: Layout
+    game: Game,
+    lists: dict[str, list[str]],
+    pages: list[Page],
+    texts: list[TypstNode],
+    press: Press,
+    options: PrintOptions,
 ) -> bytes:
     version = [counted(game.players, "player"), *map(spaced, game.variants)]
     version += [f"{name} = {value}" for name, value in game.given_options.items()]
-    cover: list[str | Part] = [
+    cover: list[str | TypstNode] = [
         f"# {inline(game.name)}",
         inline(game.credit),
         inline(f"A kit for {', '.join(version)}."),
     ]
     for heading, items in lists.items():
         cover += [f"## {heading}", bullets(map(inline, items))] if items else []
-    sides = "on both sides, flipped on the long edge" if layout.has_backs else "on one side"
+    sides = "on both sides, flipped on the long edge" if options.has_backs else "on one side"
     cover += [
         "## Printing",
         f"Print {sides}, at actual size and not “fit to page”. This line is then {_RULER} mm long:",
         {"kind": "ruler", "length": _RULER},
     ]
-    sheets = [press.sheet(page, layout.paper) for page in pages]
-    return press.pdf(game.name, [flowing(cover, press, layout), *sheets, *texts])
+    sheets = [press.sheet(page, options.paper) for page in pages]
+    return press.pdf(game.name, [flowing(cover, press, options), *sheets, *texts])

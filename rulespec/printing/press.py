@@ -20,11 +20,11 @@ from rulespec.cards.lettering import width
 from rulespec.language.files import Source
 from rulespec.language.model import Picture
 from rulespec.printing.fonts import gather_fonts, missing_glyphs
-from rulespec.printing.imposition import Frame, Page
-from rulespec.printing.layout import Size
+from rulespec.printing.imposition import Page, Rectangle
+from rulespec.printing.options import Size
 from rulespec_interpreter.running.cores import usable_cores
 
-Part = dict[str, Any]  # as `kit.typ` reads it
+TypstNode = dict[str, Any]  # as `kit.typ` reads it
 
 _LONGEST_SIDE = 1200  # pixels of a picture, which is more than a card needs at 300 dpi
 _MOST_GLYPHS_NAMED = 20
@@ -38,8 +38,8 @@ class Press:
         self._fonts = gather_fonts(folder)
         self._album = Album(source)
         self._files: dict[str, str] = {}
-        self._drawings: list[Part] = []
-        self._numbers: dict[tuple[int, Frame, float], tuple[int, Element]] = {}
+        self._drawings: list[TypstNode] = []
+        self._numbers: dict[tuple[int, Rectangle, float], tuple[int, Element]] = {}
         self.warnings: dict[str, None] = {}
 
     def warn(self, words: str) -> None:
@@ -66,7 +66,7 @@ class Press:
         image.convert("RGB" if is_photograph else "RGBA").save(self._folder / name, quality=92, compress_level=1)
         return name
 
-    def drawing(self, element: Element, view: Frame, across: float) -> int:
+    def drawing(self, element: Element, view: Rectangle, across: float) -> int:
         """Its number. It is set once, however many copies are placed."""
         key = id(element), view, round(across, 3)
         if key not in self._numbers:
@@ -74,11 +74,11 @@ class Press:
             self._drawings.append(_flattened(element, view, across / view.width))
         return self._numbers[key][0]
 
-    def sheet(self, page: Page, paper: Size) -> Part:
+    def sheet(self, page: Page, paper: Size) -> TypstNode:
         placed = [[self.drawing(one.drawing, one.view, one.frame.width), *one.frame[:2]] for one in page.placed]
         return {"kind": "sheet", "size": paper, "placed": placed, "lines": page.cut_lines, "caption": page.caption}
 
-    def pdf(self, title: str, parts: list[Part]) -> bytes:
+    def pdf(self, title: str, parts: list[TypstNode]) -> bytes:
         made = self._compile(self._data(title, parts), format="pdf", pdf_tags=False)
         assert isinstance(made, bytes)
         return made
@@ -101,7 +101,7 @@ class Press:
         template = Path(__file__).with_name("kit.typ").read_bytes()
         return typst.Compiler(template, self._folder, self._fonts, sys_inputs={"kit": data}).compile(**how)
 
-    def _data(self, title: str, parts: list[Part]) -> str:
+    def _data(self, title: str, parts: list[TypstNode]) -> str:
         """The parts, with the drawings that have been numbered since the last call."""
         data = json.dumps({"title": title, "drawings": self._drawings, "parts": parts}, ensure_ascii=False)
         self._drawings, self._numbers = [], {}
@@ -137,7 +137,7 @@ def _shapes(element: Element) -> Element:
     return element._replace(children=list(map(_shapes, kept)))
 
 
-def _flattened(element: Element, view: Frame, scale: float) -> Part:
+def _flattened(element: Element, view: Rectangle, scale: float) -> TypstNode:
     """Typst sets the words itself, as it finds a font for each letter and joins scripts such as Arabic."""
     texts, images = [], []
     for leaf, down in leaves(element):

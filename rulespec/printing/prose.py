@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from markdown_it.tree import SyntaxTreeNode
 
 from rulespec.cards.drawing import view_of
-from rulespec.printing.imposition import Frame
+from rulespec.printing.imposition import Rectangle
 from rulespec.printing.ink import with_low_ink
-from rulespec.printing.layout import Layout
-from rulespec.printing.press import Part, Press
+from rulespec.printing.options import PrintOptions
+from rulespec.printing.press import Press, TypstNode
 from rulespec.rulebook.figures import Figure
 from rulespec.rulebook.pages import markdown_reader
 
@@ -18,19 +18,19 @@ _MILLIMETRES_PER_PIXEL = 25.4 / 96
 _WIDEST_FIGURE, _HIGHEST_FIGURE = 170, 150
 
 
-def flowing(blocks: Iterable[str | Figure | Part], press: Press, layout: Layout) -> Part:
+def flowing(blocks: Iterable[str | Figure | TypstNode], press: Press, options: PrintOptions) -> TypstNode:
     """Text that starts on a new page, and runs over as many as it needs."""
     reader = markdown_reader()
-    children: list[Part | str] = []
+    children: list[TypstNode | str] = []
     for block in blocks:
         if isinstance(block, str):
             children.append(_node(SyntaxTreeNode(reader.parse(block))))
         else:
-            children += _figure(block, press, layout) if isinstance(block, Figure) else [block]
-    return {"kind": "flow", "size": layout.paper, "children": children, "is_two_sided": layout.has_backs}
+            children += _figure(block, press, options) if isinstance(block, Figure) else [block]
+    return {"kind": "flow", "size": options.paper, "children": children, "is_two_sided": options.has_backs}
 
 
-def form(rows: list[list[str]]) -> Part:
+def form(rows: list[list[str]]) -> TypstNode:
     """A table with room to write in. The first row has the headings."""
     return {
         "kind": "table",
@@ -40,15 +40,15 @@ def form(rows: list[list[str]]) -> Part:
     }
 
 
-def _figure(figure: Figure, press: Press, layout: Layout) -> Iterator[Part]:
-    view = Frame(*view_of(figure.drawing))
+def _figure(figure: Figure, press: Press, options: PrintOptions) -> Iterator[TypstNode]:
+    view = Rectangle(*view_of(figure.drawing))
     across = min(figure.width * _MILLIMETRES_PER_PIXEL, _WIDEST_FIGURE, _HIGHEST_FIGURE * view.width / view.height)
-    drawing = with_low_ink(figure.drawing) if layout.is_low_ink else figure.drawing
+    drawing = with_low_ink(figure.drawing) if options.is_low_ink else figure.drawing
     yield {"kind": "figure", "drawing": press.drawing(drawing, view, across)}
     yield {"kind": "paragraph", "children": [figure.caption]}
 
 
-def _node(node: SyntaxTreeNode) -> Part | str:
+def _node(node: SyntaxTreeNode) -> TypstNode | str:
     match node.type:
         case "text":
             return node.content

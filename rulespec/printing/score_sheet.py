@@ -6,24 +6,24 @@ from collections.abc import Iterator
 
 from rulespec.interface.game import Game
 from rulespec.language.naming import name_value, spaced
-from rulespec.printing.press import Part
+from rulespec.printing.press import TypstNode
 from rulespec.printing.prose import form
 from rulespec.rulebook.markup import inline
-from rulespec.table.board_plan import halves, is_pairs
+from rulespec.table.board_plan import first_owner, halves, is_blank
 from rulespec_interpreter.graph.stores import Fact, Variable
-from rulespec_interpreter.graph.things import NONE, Form, Kind, Role
+from rulespec_interpreter.graph.things import Form, Kind, Role
 
 _ROWS_ON_A_PAGE = 22  # they are shared out, so that a number that changes can be written again beneath
 _MOST_OWNERS = 30
 
 
-def score_sheet(game: Game, written: list[Variable]) -> list[str | Part]:
+def score_sheet(game: Game, written: list[Variable]) -> list[str | TypstNode]:
     """Empty if there is nothing to write."""
     players = game.rules.graph.players
     totals = [one for one in game.rules.graph.stores if isinstance(one, Fact) and one.owner is players]
     own = [row for store in written for row in _player_rows(store, players)]
     own += [[spaced(one.name), *[""] * players.size] for one in totals if one.value.body.type.form is Form.NUMBER]
-    shared = [row for store in written if not _is_of_players(store, players) for row in _shared_rows(store)]
+    shared = [row for store in written if first_owner(store) is not players for row in _shared_rows(store)]
     if not own and not shared:
         return []
     lines_for_each = (_ROWS_ON_A_PAGE - len(shared)) // max(len(own), 1)
@@ -34,15 +34,10 @@ def score_sheet(game: Game, written: list[Variable]) -> list[str | Part]:
     return [f"# {inline(game.name)}: score sheet", *tables]
 
 
-def _is_of_players(store: Variable, players: Kind) -> bool:
-    owner = store.owner
-    return owner is players or (owner is not None and is_pairs(owner) and halves(owner)[0].type.kind is players)
-
-
 def _player_rows(store: Variable, players: Kind) -> Iterator[list[str]]:
     if store.owner is players:
         yield [spaced(store.name), *(_start(store, seat) for seat in range(players.size))]
-    elif store.owner and _is_of_players(store, players):
+    elif store.owner and first_owner(store) is players:
         second = halves(store.owner)[1]
         for value in dict.fromkeys(second.values):
             starts = (_start(store, pair) for pair, one in enumerate(second.values) if one == value)
@@ -60,5 +55,4 @@ def _shared_rows(store: Variable) -> Iterator[list[str]]:
 def _start(store: Variable, owner: int) -> str:
     """Nothing is printed for nothing."""
     value = store.starts[owner]
-    is_blank = store.type.is_set or value == (NONE if store.type.form is Form.THING else 0)
-    return "" if is_blank else name_value(store.type, value)
+    return "" if store.type.is_set or is_blank(store, value) else name_value(store.type, value)

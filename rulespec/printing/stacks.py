@@ -8,20 +8,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
-from rulespec.cards.drawing import WIDTH, Address, Element, Outline, as_markup, draw_face, picture
-from rulespec.cards.faces import Face, Fact
+from rulespec.cards.drawing import WIDTH, CardShape, Element, PictureLocator, as_markup, draw_face, picture
+from rulespec.cards.faces import Detail, Face
 from rulespec.cards.plain import draw_back, draw_named_card, draw_token
 from rulespec.cards.tiles import Tile
 from rulespec.interface.game import Game
 from rulespec.language.naming import spaced
 from rulespec.printing import tiles
-from rulespec.printing.layout import Size
 from rulespec.printing.marker_counts import marker_counts
+from rulespec.printing.options import Size
 from rulespec.rulebook.descriptions import Descriptions
 from rulespec.rulebook.english.grammar import rule_title
 from rulespec.rulebook.equipment import equipment
 from rulespec.rulebook.markup import as_text
-from rulespec.table.looks import Looks
+from rulespec.table.looks import lies_on_a_board, looks_of
 from rulespec.table.maps import tinted
 from rulespec.table.scene import Piece
 from rulespec_interpreter.graph.things import Kind, Role
@@ -60,11 +60,11 @@ class Stack:
     def has_tokens(self) -> bool:
         return any(design.shape != "card" for design in self.copies)
 
-    def _outline(self, bleed: float) -> Outline:
+    def _outline(self, bleed: float) -> CardShape:
         scale = WIDTH / self.size.width
-        return Outline(round(self.size.height * scale, 2), round(bleed * scale, 2))
+        return CardShape(round(self.size.height * scale, 2), round(bleed * scale, 2))
 
-    def front(self, design: Design, address: Address, bleed: float = 0) -> Element:
+    def front(self, design: Design, address: PictureLocator, bleed: float = 0) -> Element:
         outline = self._outline(bleed)
         if design.tile:
             return tiles.front(design.tile, design.colour, self.size, self.cell)
@@ -85,7 +85,7 @@ class Stack:
 
 def component_stacks(game: Game, card: Size) -> list[Stack]:
     """Dice are not made of paper."""
-    looks = Looks(game.rules)
+    looks = looks_of(game)
     needed = equipment(game)
     left_out = needed.dice | needed.sorts | needed.unused
     kinds = (kind for kind in game.rules.graph.kinds if kind.role is Role.COMPONENT and kind not in left_out)
@@ -93,7 +93,7 @@ def component_stacks(game: Game, card: Size) -> list[Stack]:
 
 
 def _stack(game: Game, kind: Kind, pieces: list[Piece], card: Size) -> Stack:
-    is_on_a_board = any(holder.owner and holder.owner.board for holder in kind.holders)
+    is_on_a_board = lies_on_a_board(kind)
     if pieces[0].tile:
         return _tile_stack(game, kind, pieces)
     if pieces[0].card:
@@ -109,7 +109,7 @@ def _stack(game: Game, kind: Kind, pieces: list[Piece], card: Size) -> Stack:
 
 def _tile_stack(game: Game, kind: Kind, pieces: list[Piece]) -> Stack:
     if kind in equipment(game).one_set_each:
-        players = Looks(game.rules).pieces(game.rules.graph.players)
+        players = looks_of(game).pieces(game.rules.graph.players)
         pieces = [piece for player in players for piece in tinted(pieces, player.colour)]
     drawn = [(piece.tile, piece.colour) for piece in pieces if piece.tile]
     cell = tiles.cell_size(game.rules) or 0
@@ -130,7 +130,7 @@ def _with_effects(game: Game, kind: Kind, faces: list[Face]) -> list[Face]:
         effects = []
         for name, steps in () if face.has_rules_text else described.own_code(rows, row):
             lines = (as_text(re.sub("^ *- ", "• ", line)) for step in steps for line in step.splitlines())
-            effects.append(Fact("\n".join(lines), as_text(rule_title(name)), is_whole_column=True))
+            effects.append(Detail("\n".join(lines), as_text(rule_title(name)), is_whole_column=True))
         return replace(face, text=(*effects, *face.text))
 
     return [worded(face, row) for face, row in zip(faces, rows.sources, strict=True)]
@@ -153,7 +153,9 @@ def marker_stacks(game: Game) -> Iterator[Stack]:
         yield Stack("Markers", TOKEN, copies, game.name)
 
 
-def beyond(stacks: list[Stack], address: Address, others: list[Stack], other_address: Address) -> list[Stack]:
+def beyond(
+    stacks: list[Stack], address: PictureLocator, others: list[Stack], other_address: PictureLocator
+) -> list[Stack]:
     """The copies that the other stacks have no equal for. Two are equal if they are drawn alike."""
     available = Counter[tuple[str, str]]()
     for stack in others:

@@ -15,9 +15,9 @@ from rulespec.cards.drawing import WIDTH, Element, view_of
 from rulespec.cards.tile_drawing import CELL
 from rulespec.interface.game import Game
 from rulespec.printing.fronts import fronts, inked
-from rulespec.printing.imposition import Frame, Page, Placed
+from rulespec.printing.imposition import Page, Placed, Rectangle
 from rulespec.printing.kit import board_name, printed_boards
-from rulespec.printing.layout import CARD_SIZES, Layout, Size
+from rulespec.printing.options import CARD_SIZES, PrintOptions, Size
 from rulespec.printing.press import Press
 from rulespec.printing.stacks import Design, Stack, component_stacks, marker_stacks
 from rulespec.printing.tiles import cell_size
@@ -35,16 +35,16 @@ _DECK_SPACING = 4
 _LONGEST_FILE_NAME = 40
 
 
-def tabletop_files(game: Game, layout: Layout, press: Press, folder: Path) -> dict[str, bytes]:
+def tabletop_files(game: Game, options: PrintOptions, press: Press, folder: Path) -> dict[str, bytes]:
     """By their paths within the folder. The saved object comes last, as it names the others."""
-    export = _Export(press, layout, folder.resolve())
-    for stack in (*component_stacks(game, layout.card), *marker_stacks(game)):
+    export = _Export(press, options, folder.resolve())
+    for stack in (*component_stacks(game, options.card), *marker_stacks(game)):
         export.add_stack(stack)
     boards = printed_boards(game)
     for board in boards:
         export.add_board(
             board_name(board, boards),
-            inked(draw_board(board, with_pieces=False), layout),
+            inked(draw_board(board, with_pieces=False), options),
             cell_size(game.rules) or _BOARD_CELL,
         )
     saved = {"SaveName": game.name, "GameMode": "", "Note": "", "ObjectStates": export.objects}
@@ -59,7 +59,7 @@ def _file_name(name: str) -> str:
 @dataclass
 class _Export:
     press: Press
-    layout: Layout
+    options: PrintOptions
     folder: Path
     files: dict[str, bytes] = field(default_factory=dict)
     objects: list[dict[str, Any]] = field(default_factory=list)
@@ -69,10 +69,12 @@ class _Export:
     def add_stack(self, stack: Stack) -> None:
         name = f"{len(self.objects) + 1}-{_file_name(stack.name)}"
         self._add_pictures(stack, name)
-        (back,) = self.press.pictures([_alone(inked(stack.back(), self.layout), stack)], _PRINT_RESOLUTION, is_rgb=True)
+        (back,) = self.press.pictures(
+            [_alone(inked(stack.back(), self.options), stack)], _PRINT_RESOLUTION, is_rgb=True
+        )
         self.files[f"screentop/{name}-back.png"] = back
         back_address = self._for_the_simulator(f"{name}-back", back)
-        drawn = fronts(stack, self.press, self.layout, 0)
+        drawn = fronts(stack, self.press, self.options, 0)
         per_sheet = _MOST_COLUMNS * _MOST_ROWS
         sheets = [list(drawn)[start : start + per_sheet] for start in range(0, len(drawn), per_sheet)]
         columns, rows = _grid(sheets[0])
@@ -87,17 +89,17 @@ class _Export:
         self.objects.append(_deck(stack, cards, len(self.objects)))
 
     def _add_pictures(self, stack: Stack, name: str) -> None:
-        drawn = fronts(stack, self.press, self.layout, self.layout.bleed)
-        drawings = [*drawn.values(), inked(stack.back(self.layout.bleed), self.layout)]
+        drawn = fronts(stack, self.press, self.options, self.options.bleed)
+        drawings = [*drawn.values(), inked(stack.back(self.options.bleed), self.options)]
         names = [*(f"{number:03}-{_file_name(design.name)}" for number, design in enumerate(drawn, 1)), "back"]
         pictures = self.press.pictures([_alone(drawing, stack) for drawing in drawings], _PRINT_RESOLUTION)
         self.files |= {f"cards/{name}/{one}.png": picture for one, picture in zip(names, pictures, strict=True)}
 
     def add_board(self, name: str, drawing: Element, cell: float) -> None:
-        view = Frame(*view_of(drawing))
+        view = Rectangle(*view_of(drawing))
         size = Size(view.width * cell / CELL, view.height * cell / CELL)
         resolution = min(_PRINT_RESOLUTION, (_LONGEST_SIDE - 1) * _INCH / max(size))
-        page = Page([Placed(drawing, Frame(0, 0, *size), view)])
+        page = Page([Placed(drawing, Rectangle(0, 0, *size), view)])
         (picture,) = self.press.pictures([(page, size)], resolution, is_rgb=True)
         stem = f"{len(self.objects) + 1}-{_file_name(name)}"
         self.files[f"screentop/{stem}.png"] = picture
@@ -148,9 +150,9 @@ def _grid(cards: Sized) -> tuple[int, int]:
 
 
 def _alone(drawing: Element, stack: Stack) -> tuple[Page, Size]:
-    view = Frame(*view_of(drawing))
+    view = Rectangle(*view_of(drawing))
     size = Size(*(side * stack.size.width / WIDTH for side in (view.width, view.height)))
-    return Page([Placed(drawing, Frame(0, 0, *size), view)]), size
+    return Page([Placed(drawing, Rectangle(0, 0, *size), view)]), size
 
 
 def _side_by_side(drawings: list[Element], slot: Size) -> tuple[Page, Size]:
@@ -158,8 +160,8 @@ def _side_by_side(drawings: list[Element], slot: Size) -> tuple[Page, Size]:
     page = Page()
     for position, drawing in enumerate(drawings):
         row, column = divmod(position, columns)
-        frame = Frame(column * slot.width, row * slot.height, *slot)
-        page.placed.append(Placed(drawing, frame, Frame(*view_of(drawing))))
+        frame = Rectangle(column * slot.width, row * slot.height, *slot)
+        page.placed.append(Placed(drawing, frame, Rectangle(*view_of(drawing))))
     return page, Size(columns * slot.width, rows * slot.height)
 
 

@@ -6,7 +6,7 @@ from rulespec.cards.drawing import WIDTH, Element, picture
 from rulespec.cards.tile_drawing import CELL, bounds, placed
 from rulespec.cards.tiles import Tile, tiles_of
 from rulespec.language.model import Rules
-from rulespec.printing.layout import Size
+from rulespec.printing.options import Size
 
 _TILE_CELL, _MARKED_CELL, _SHAPE_CELL = 42, 18, 13  # millimetres
 _ROOM_TO_CUT = 10  # units of a drawing, round a piece that is not a rectangle

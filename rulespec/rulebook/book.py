@@ -23,7 +23,7 @@ from rulespec.rulebook.entries import one_line
 from rulespec.rulebook.figures import Figure, setup_figures
 from rulespec.rulebook.glossary import glossary
 from rulespec.rulebook.markup import as_text, bullets, code, inline, named, plain, table
-from rulespec.rulebook.play import Play
+from rulespec.rulebook.play import PlaySections
 
 Block = str | Figure
 
@@ -57,7 +57,7 @@ class _Book:
         yield f"*{inline(game.credit)}*" if game.credit else ""
         yield plain(game.about)
         yield self._players()
-        play = Play(described, self.exact)
+        play = PlaySections(described, self.exact)
         parts: dict[str, Iterable[Block]] = {
             "What this version changes": self._changes(),
             "Components": components(game, described),

@@ -9,22 +9,13 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from rulespec.errors import UsageError
-from rulespec.interface.game import Game, once_per_game
-from rulespec.language.document import expanded
+from rulespec.interface.game import Game
 from rulespec.language.naming import spaced
-from rulespec.language.parser import parse_statements
 from rulespec.language.switched_off import decided_value
-from rulespec.language.syntax import Phrase, Syntax
-from rulespec.language.wording import worded
-from rulespec.rulebook.english.grammar import capitalised
-from rulespec.rulebook.english.lexicon import Lexicon
-from rulespec.rulebook.english.phrases import Phrasing
-from rulespec.rulebook.english.steps import picked, simple_step
-from rulespec.rulebook.entries import Entries
-from rulespec.rulebook.markup import as_text
+from rulespec.rulebook.chart_words import title_and_detail
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, const
 from rulespec_interpreter.graph.faults import Fault
-from rulespec_interpreter.graph.nodes import Action, Assign, BeginTurn, Branch, End, Node, Offer, Tone, blanks
+from rulespec_interpreter.graph.nodes import Action, Assign, BeginTurn, Branch, End, Node, Offer
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.things import Form
 from rulespec_interpreter.graph.walking import reachable
@@ -34,7 +25,7 @@ _MOST_KEPT_APART = 40
 _VALUES_REMEMBERED = 8
 _ROUNDS_FOLLOWED = 4
 
-Sort = Literal["start", "turn", "decision", "chance", "test", "end"]
+StepKind = Literal["start", "turn", "decision", "chance", "test", "end"]
 _Known = tuple[tuple[Local, int], ...]
 
 
@@ -48,14 +39,14 @@ class Way:
 
 @dataclass(frozen=True)
 class ChartNode:
-    sort: Sort
+    sort: StepKind
     title: str
     detail: str
     ways: tuple[Way, ...]
 
 
 class _Stop(NamedTuple):
-    sort: Sort
+    sort: StepKind
     node: Node
 
 
@@ -79,11 +70,10 @@ def chart(game: Game) -> list[ChartNode]:
         raise UsageError(f"This game has more than {MOST_STEPS} steps, which is too many to chart.")
     order = sorted(_in_order_of_play(start, ways), key=lambda stop: stop.sort == "end")
     positions = {stop: position for position, stop in enumerate(order)}
-    entries = Entries(game)
     return [
         ChartNode(
             stop.sort,
-            *_words(game, entries, stop),
+            *title_and_detail(game, stop.sort, stop.node),
             tuple(Way(label, tuple(sorted(positions[one] for one in to))) for label, to in ways[stop].items()),
         )
         for stop in order
@@ -100,13 +90,13 @@ def _ways_from(game: Game, stop: _Stop) -> Iterator[tuple[str, list[_Stop]]]:
     elif stop.sort == "test":
         while isinstance(node.exit, Branch) and _tests_an_ending(node) and (node is stop.node or not node.effects):
             assert isinstance(node.exit.otherwise.exit, End)
-            if truth(game, node.exit.condition) is not True:
+            if _truth(game, node.exit.condition) is not True:
                 yield spaced(node.exit.otherwise.exit.ending.name), [_Stop("end", node.exit.otherwise)]
             node = node.exit.then
         yield "not yet", _next_stops(game, [node])
     elif isinstance(exit, Offer):
         for action in exit.actions:
-            if is_ever_offered(game, action):
+            if _is_ever_offered(game, action):
                 is_the_rule_itself = len(exit.actions) == 1 and (action.at == exit.at or exit.actor is None)
                 yield "" if is_the_rule_itself else spaced(action.name), _next_stops(game, [action.then])
 
@@ -134,14 +124,14 @@ def _next_stops(game: Game, nodes: list[Node]) -> list[_Stop]:
         if sort := _sort_of(node):
             found[_Stop(sort, node)] = None
             following = []
-        elif isinstance(node.exit, Branch) and (taken := truth(game, node.exit.condition, known)) is not None:
+        elif isinstance(node.exit, Branch) and (taken := _truth(game, node.exit.condition, known)) is not None:
             following = [node.exit.then if taken else node.exit.otherwise]
         waiting += [(one, known) for one in reversed(following) if (one, known) not in seen]
         seen.update((one, known) for one in following)
     return list(found)
 
 
-def _sort_of(node: Node) -> Sort | None:
+def _sort_of(node: Node) -> StepKind | None:
     if any(isinstance(effect, BeginTurn) for effect in node.effects):
         return "turn"
     if isinstance(node.exit, End):
@@ -151,11 +141,11 @@ def _sort_of(node: Node) -> Sort | None:
     return "test" if _tests_an_ending(node) else None
 
 
-def is_ever_offered(game: Game, action: Action) -> bool:
-    return all(truth(game, condition) is not False for condition in action.conditions)
+def _is_ever_offered(game: Game, action: Action) -> bool:
+    return all(_truth(game, condition) is not False for condition in action.conditions)
 
 
-def truth(game: Game, condition: Expr, known: _Known = ()) -> bool | None:
+def _truth(game: Game, condition: Expr, known: _Known = ()) -> bool | None:
     """None if it depends on the position."""
 
     def of_part(part: Expr) -> bool | None:
@@ -244,49 +234,3 @@ def _in_order_of_play(start: _Stop, ways: dict[_Stop, _Ways]) -> list[_Stop]:
             seen.add(target)
             path.append((target, following(target)))
     return finished[::-1]
-
-
-def _words(game: Game, entries: Entries, stop: _Stop) -> tuple[str, str]:
-    exit = stop.node.exit
-    if stop.sort == "end" and isinstance(exit, End):
-        return f"End: {spaced(exit.ending.name)}", exit.ending.about
-    if stop.sort in ("decision", "chance") and isinstance(exit, Offer):
-        rule = entries.rule_around(exit.at)
-        is_whole_rule = rule is not None and rule.key.at == exit.at
-        return spaced(rule.name if rule else exit.name), "" if is_whole_rule else gist(game, exit)
-    return {"start": "Start", "turn": "A turn begins", "test": "Is the game over?"}[stop.sort], ""
-
-
-def gist(game: Game, offer: Offer) -> str:
-    """A step in the middle of a rule, in the words of the table where it has any, and otherwise in English."""
-    action = offer.actions[0]
-    if offer.actor and not blanks(offer.prompt) and offer.prompt:
-        return worded(offer.prompt, ()).strip()
-    if action.label.tone is Tone.DRAW and (source := action.picks[0].among.args[0]).op is Op.PLACE:
-        return f"Draw from {spaced(source.data.name)}"
-    return _in_english(game, offer)
-
-
-@once_per_game
-def _lines_and_phrases(game: Game) -> tuple[Phrasing, dict[Span, Phrase]]:
-    document = Entries(game).document
-    rules = [expanded(rule, "do") for rule in document.mapping("rules")]
-    bodies = [
-        keys.scalar("do")
-        for rule in rules
-        for keys in (rule, *(expanded(one, "do") for one in rule.mapping("actions")))
-    ]
-    lines = (one.line for body in bodies if body for top in parse_statements(body)[0] for one in top.walk())
-    phrases = {phrase.at: phrase for line in lines for phrase in reversed(list(line.walk()))}
-    return Phrasing(Lexicon(game.rules, document, game.source.texts)), phrases
-
-
-def _in_english(game: Game, offer: Offer) -> str:
-    phrasing, phrases = _lines_and_phrases(game)
-    if (phrase := phrases.get(offer.at)) is None:
-        return ""
-    if phrase.form is Syntax.CHOOSES:
-        said = f"choose {picked(phrasing, [one for one in phrase.parts[1:] if not one.quoted])[0]}"
-    else:
-        said = simple_step(phrasing, phrase) if phrase.form is Syntax.DRAW else phrasing.value(phrase)
-    return capitalised(as_text(said))

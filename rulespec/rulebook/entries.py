@@ -1,32 +1,11 @@
-"""The entries of a rules file as they stand for one game, with its variants laid over them."""
+"""The entries of a rules file as text, for quoting."""
 
 from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator
-from functools import cached_property
 
-from rulespec.interface.game import Game
-from rulespec.language.compile import with_variants
-from rulespec.language.document import Entry, Item, Mapping, Scalar, Sequence
-from rulespec.language.report import Report
-from rulespec_interpreter.graph.span import Span
-
-
-class Entries:
-    def __init__(self, game: Game) -> None:
-        self.document = with_variants(game.source, game.variants, Report(game.source.texts))
-
-    @cached_property
-    def _rule_parts(self) -> list[tuple[Span, Entry]]:
-        rules = self.document.mapping("rules")
-        return [(part.at, rule) for rule in rules for part in (rule.key, *scalars_in(rule.value))]
-
-    def rule_around(self, at: Span) -> Entry | None:
-        return next(
-            (rule for part, rule in self._rule_parts if part.file == at.file and part.start <= at.start < part.end),
-            None,
-        )
+from rulespec.language.document import Item, Mapping, Scalar, Sequence
 
 
 def scalars_in(item: Item) -> Iterator[Scalar]:

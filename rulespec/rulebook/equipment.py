@@ -10,38 +10,20 @@ from dataclasses import dataclass, replace
 from rulespec.cards.tiles import poses_of
 from rulespec.interface.game import Game, once_per_game
 from rulespec.language import tree
-from rulespec.language.naming import Numerals, counted, joined, spaced
-from rulespec.language.switched_off import fixed_value, reach_of, switched_off
+from rulespec.language.naming import Numerals, joined, spaced
+from rulespec.language.switched_off import reach_of, switched_off
+from rulespec.rulebook.needs import Need
 from rulespec.rulebook.opening import opening
-from rulespec.table.board_plan import halves, is_pairs, stands_on_cells
-from rulespec.table.looks import Looks
+from rulespec.rulebook.randomisers import randomisers, rolls_of_components
+from rulespec.table.board_plan import first_owner, halves, is_pairs, stands_on_cells
+from rulespec.table.looks import Looks, looks_of
 from rulespec.table.scene import Piece
-from rulespec_interpreter.graph.expressions import WRAPPERS, Expr, Local, Op
+from rulespec_interpreter.graph.expressions import Expr, Op
 from rulespec_interpreter.graph.stores import Variable
-from rulespec_interpreter.graph.things import DIRECTIONS, NONE, NUMBER, Form, Kind, Role, members
+from rulespec_interpreter.graph.things import DIRECTIONS, NONE, Form, Kind, Role
 
-_COIN = 2
 _SPARE_COUNTERS = 60
 _MARKERS_FOR_A_MAP = 24
-_MOST_SLIPS_NAMED = 12
-
-
-@dataclass(frozen=True)
-class Need:
-    """`pieces` are those that can be printed, each with its number."""
-
-    name: str
-    purpose: str
-    pieces: tuple[tuple[Piece, int], ...] = ()
-    is_drawn: bool = False  # as a board is
-    marks: Variable | None = None  # the entry of a board with a piece for each value, whose numbers are only guesses
-
-    @property
-    def is_printed(self) -> bool:
-        return self.is_drawn or bool(self.pieces)
-
-
-_ANY_NUMBER = Need("Dice or numbered slips", "To pick a number at random.")
 
 
 @dataclass(frozen=True)
@@ -59,10 +41,10 @@ class Equipment:
 def equipment(game: Game) -> Equipment:
     boards = opening(game).scene.boards
     graph = game.rules.graph
-    looks = Looks(game.rules)
+    looks = looks_of(game)
     off = switched_off(game.rules, for_any_player_count=True)
     statements = reach_of(game.rules, for_any_player_count=True).statements
-    rolled = dict(_rolls_of_components(statements))
+    rolled = dict(rolls_of_components(statements))
     named_dice = (one for one in graph.kinds if "die" in (one.name, looks.of(one.name).shape))
     dice = {kind for kind in (*rolled.values(), *named_dice) if kind.role is Role.COMPONENT}
     tracks = {board.name: board for board in boards if board.name not in {kind.name for kind in graph.kinds}}
@@ -88,10 +70,10 @@ def equipment(game: Game) -> Equipment:
             )
         elif stands_on_cells(store) and store.seen_by is None:
             needs.append(_standing(store, looks))
-        elif stands_on_cells(store) and _first_owner(store) is graph.players:
+        elif stands_on_cells(store) and first_owner(store) is graph.players:
             private_boards.add(store.type.of.name)
             needs.append(Need("A copy of the board for each player", f"To mark their {name} in secret.", is_drawn=True))
-        elif store.owner and is_pairs(store.owner) and (cells := _first_owner(store)) and cells.board:
+        elif store.owner and is_pairs(store.owner) and (cells := first_owner(store)) and cells.board:
             needs.append(_lying_for_each(store, cells.size, looks))
         elif store.owner and store.owner.board:
             needs.append(_lying(store, _room_on(store.owner), looks))
@@ -100,7 +82,7 @@ def equipment(game: Game) -> Equipment:
         elif store.owner not in dice:
             on_paper.append(store)
     rolls = (one for one in statements if isinstance(one, tree.Roll | tree.Chance) and one.result not in rolled)
-    needs += _randomisers(game, list({one.at: one for one in rolls}.values()))
+    needs += randomisers(game, list({one.at: one for one in rolls}.values()))
     if on_paper:
         names = dict.fromkeys(spaced(store.name) for store in on_paper)
         needs.append(Need("Pencil and paper, or counters", f"To keep track of: {joined(names)}."))
@@ -134,10 +116,6 @@ def _shown_by_tiles(statements: list[tree.Statement]) -> Iterator[Variable]:
             yield store
 
 
-def _first_owner(store: Variable) -> Kind | None:
-    return halves(store.owner)[0].type.kind if store.owner and is_pairs(store.owner) else store.owner
-
-
 def _each(pieces: list[Piece], number: int) -> tuple[tuple[Piece, int], ...]:
     return tuple((piece, number) for piece in pieces)
 
@@ -152,7 +130,7 @@ def _numbered_cards(store: Variable, players: list[Piece]) -> Need:
 def _standing(store: Variable, looks: Looks) -> Need:
     """For an entry whose value is a cell, or a set of them."""
     name, cells = spaced(store.name), store.type.of
-    owner = _first_owner(store)
+    owner = first_owner(store)
     pieces = looks.pieces(owner) if owner else [looks.marker(store)]
     whose = f" for each {spaced(owner.name)}" if owner else ""
     if store.type.is_set:
@@ -202,69 +180,3 @@ def _lying_for_each(store: Variable, cells: int, looks: Looks) -> Need:
     pieces = [replace(piece, name=f"{piece.name} {name}") for piece in looks.pieces(kind)]
     number = max(sum(store.starts), min(store.highest * cells, _SPARE_COUNTERS))
     return Need(f"Counters for {name}", f"In a colour for each {spaced(kind.name)}.", _each(pieces, number))
-
-
-def _rolls_of_components(statements: list[tree.Statement]) -> Iterator[tuple[Local, Kind]]:
-    """Each roll that goes straight onto a component, as in `die.face = random(1..6)`."""
-    results = {one.result for one in statements if isinstance(one, tree.Roll) and one.result.type == NUMBER}
-    for statement in statements:
-        if isinstance(statement, tree.Assignment) and statement.target.op is Op.READ:
-            owner, value = statement.target.data.owner, _unwrapped(statement.value)
-            if owner and owner.role is Role.COMPONENT and value.op is Op.LOCAL and value.data in results:
-                yield value.data, owner
-
-
-def _randomisers(game: Game, rolls: list[tree.Roll | tree.Chance]) -> Iterator[Need]:
-    """Rolls on one line are made at once, so each needs its own die."""
-    lines: dict[tuple[str, int], Counter[tuple[int, int]]] = {}
-    slips: dict[str, Need] = {}
-    for statement in rolls:
-        if ends := _faces(statement):
-            line = game.source.texts[statement.at.file].count("\n", 0, statement.at.start)
-            lines.setdefault((statement.at.file, line), Counter())[ends] += 1
-        elif need := _lots(statement):
-            slips[need.name] = need
-    dice = Counter[tuple[int, int]]()
-    for at_once in lines.values():
-        dice |= at_once
-    for (lowest, highest), number in sorted(dice.items()):
-        if (lowest, highest) == (0, 0):
-            slips["A coin"] = Need("A coin", "")
-        else:
-            yield Need("A die" if number == 1 else counted(number, "die", "dice"), f"Numbered {lowest} to {highest}.")
-    yield from (need for need in slips.values() if need is not _ANY_NUMBER or not dice)
-
-
-def _faces(statement: tree.Roll | tree.Chance) -> tuple[int, int] | None:
-    """The lowest and highest number of the die. Those of a coin are both 0."""
-    if isinstance(statement, tree.Chance):
-        sides = fixed_value(statement.total)
-        if sides is None:
-            return None
-        is_a_coin = sides == _COIN and fixed_value(statement.chances) == 1
-        return (0, 0) if is_a_coin else (1, sides)
-    among = _unwrapped(statement.among)
-    if among.op is not Op.RANGE or among.type.form is not Form.NUMBERS:
-        return None
-    lowest, highest = map(fixed_value, among.args)
-    return None if lowest is None or highest is None else (lowest, highest)
-
-
-def _lots(statement: tree.Roll | tree.Chance) -> Need | None:
-    """Components need nothing more, as they can be drawn blindly."""
-    if isinstance(statement, tree.Roll) and statement.among.type.is_component:
-        return None
-    kind = statement.among.type.kind if isinstance(statement, tree.Roll) else None
-    if kind is None:
-        return _ANY_NUMBER
-    assert isinstance(statement, tree.Roll)
-    names = [kind.names[one] for one in members(fixed_value(statement.among) or kind.everything)]
-    if len(names) == _COIN:
-        is_plain = set(names) == {"heads", "tails"}
-        return Need("A coin", "" if is_plain else f"Heads is {names[0]}, and tails is {names[1]}.")
-    listed = f": {joined(names, 'or')}" if len(names) <= _MOST_SLIPS_NAMED else ""
-    return Need(f"A slip of paper for each {spaced(kind.name)}", f"To draw one at random{listed}.")
-
-
-def _unwrapped(expr: Expr) -> Expr:
-    return _unwrapped(expr.args[0]) if expr.op in WRAPPERS else expr

@@ -11,9 +11,9 @@ from rulespec.interface.game import Game, once_per_game
 from rulespec.language.compile import check_rules, machine_for
 from rulespec.language.naming import spaced
 from rulespec.language.report import Report
-from rulespec.rulebook.entries import Entries
+from rulespec.table.definitions import document_of
 from rulespec.table.layouts import empty_board
-from rulespec.table.looks import Looks
+from rulespec.table.looks import looks_of
 from rulespec.table.scene import Board, Scene
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec_interpreter.graph.nodes import Action, BeginTurn, Change, Graph, Node, Offer, Tell, Tone
@@ -22,13 +22,13 @@ from rulespec_interpreter.graph.walking import reachable
 _MOST_STEPS = 500
 
 
-class Opening(NamedTuple):
+class OpeningScene(NamedTuple):
     scene: Scene
     is_one_of_many: bool
 
 
 @once_per_game
-def opening(game: Game) -> Opening:
+def opening(game: Game) -> OpeningScene:
     """As an onlooker sees it. Whatever setup leaves to chance or to the players is picked at random, always alike."""
     dice = random.Random(0)
     with suppress(RulesError):  # rules with a hole in their setup still have a board
@@ -40,10 +40,10 @@ def opening(game: Game) -> Opening:
         scene = SceneBuilder(state.game).scene(state.view(None))
         for board in scene.boards:
             _name_the_ends(game, board)
-        return Opening(scene, steps > 0)
-    looks = Looks(game.rules)
+        return OpeningScene(scene, steps > 0)
+    looks = looks_of(game)
     boards = [empty_board(kind, looks.of(kind.name).layout) for kind in game.rules.graph.kinds if kind.board]
-    return Opening(Scene(boards, [], []), False)
+    return OpeningScene(Scene(boards, [], []), False)
 
 
 def _pausing_before_turns(game: Game) -> Game:
@@ -72,7 +72,7 @@ def _turns_start_with_changes(graph: Graph) -> bool:
 
 def _name_the_ends(game: Game, board: Board) -> None:
     """Of a track such as `Start..End`, whose names the rules use."""
-    looks = Entries(game).document.mapping("look")
+    looks = document_of(game).mapping("look")
     for look in (one for one in looks if spaced(one.name.rpartition(".")[2]) == board.name):
         if track := looks.mapping(look.name).scalar("track"):
             for cell, end in zip((board.cells[0], board.cells[-1]), track.words.split(".."), strict=False):

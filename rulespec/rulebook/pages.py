@@ -12,10 +12,10 @@ from rulespec.interface.game import Game
 from rulespec.rulebook.book import blocks, rulebook
 from rulespec.rulebook.cards import gallery
 from rulespec.rulebook.chart import ChartNode, chart
-from rulespec.rulebook.drawing import as_svg
+from rulespec.rulebook.chart_drawing import as_svg
+from rulespec.rulebook.chart_notations import as_mermaid
 from rulespec.rulebook.figures import Figure
 from rulespec.rulebook.markup import fenced
-from rulespec.rulebook.notations import as_mermaid
 
 _CHART_TITLE = "The course of play"
 _STYLE = """

@@ -26,7 +26,7 @@ _CODE_KEYS = {
 _YOU = "“You” is the player whose turn it is."
 
 
-class Play:
+class PlaySections:
     def __init__(self, described: Descriptions, exact: bool) -> None:
         self._described = described
         self._exact = exact

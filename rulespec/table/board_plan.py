@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rulespec.interface.game import Game, once_per_game
-from rulespec.interface.views import type_of
+from rulespec.interface.views import Held, Seen, type_of
 from rulespec.language.naming import name_value, spaced
 from rulespec.table.cell_layers import Layer, tell_apart
 from rulespec.table.looks import Looks
 from rulespec_interpreter.graph.nodes import Graph, blanks
 from rulespec_interpreter.graph.stores import Fact, Holder, Store
-from rulespec_interpreter.graph.things import Attribute, Form, Kind, Role, Type
+from rulespec_interpreter.graph.things import NONE, Attribute, Form, Kind, Role, Type
 
 
 class BoardPlan:
@@ -39,7 +39,7 @@ class BoardPlan:
                 continue
             if owner is cells:
                 layers = [self._lying_layer(store, spaced(store.name))]
-            elif owner and is_pairs(owner) and halves(owner)[0].type.kind is cells and not stands_on_cells(store):
+            elif owner and first_owner(store) is cells and not stands_on_cells(store):
                 second = halves(owner)[1]
                 layers = [self._pair_layer(store, second.type, value) for value in dict.fromkeys(second.values)]
             elif stands_on_cells(store) and type_of(store).kind is cells:
@@ -141,6 +141,19 @@ def leads_on(store: Store) -> bool:
 def halves(pairs: Kind) -> tuple[Attribute, Attribute]:
     first, second = pairs.attributes.values()
     return first, second
+
+
+def first_owner(store: Store) -> Kind | None:
+    """The `player` of both `player.score` and `player.stock(resource)`."""
+    return halves(store.owner)[0].type.kind if store.owner and is_pairs(store.owner) else store.owner
+
+
+def is_blank(store: Store, seen: Seen) -> bool:
+    """Whether it is empty, none, no or 0."""
+    if isinstance(seen, Held):
+        return seen.count == 0
+    is_a_thing = not isinstance(store, Holder) and type_of(store).form is Form.THING
+    return seen == (NONE if is_a_thing else 0)
 
 
 def is_pairs(kind: Kind) -> bool:

@@ -10,10 +10,27 @@ from rulespec.language.naming import name_value
 from rulespec.table.scene import number_id, piece_id, thing_id
 from rulespec_interpreter.graph.expressions import Expr, Local, place_of, use
 from rulespec_interpreter.graph.faults import Fault
+from rulespec_interpreter.graph.nodes import Action, Offer
 from rulespec_interpreter.graph.stores import Variable
-from rulespec_interpreter.graph.things import Role, Type
+from rulespec_interpreter.graph.things import Kind, Role, Type, members
 
 Bound = tuple[tuple[Local, int], ...]
+
+
+def offer_at(state: State) -> Offer:
+    """Of a game that is not over."""
+    offer = state.game.machine.offer(state.record)
+    assert offer
+    return offer
+
+
+def tickets_by_action(state: State) -> dict[Action, range]:
+    return dict(zip(offer_at(state).actions, state.game.machine.spans(state.record), strict=True))
+
+
+def copies_of(kind: Kind, thing: int) -> list[int]:
+    """Itself included."""
+    return list(members(next(sort for sort in kind.sorts if sort >> thing & 1))) if kind.has_copies else [thing]
 
 
 @lru_cache(maxsize=16)
@@ -23,7 +40,7 @@ def _whereabouts(type: Type) -> tuple[Expr, Local]:
     return place_of(use(subject)), subject
 
 
-class Evaluator:
+class SeatEvaluator:
     def __init__(self, state: State) -> None:
         assert state.actor is not None
         self.state = state

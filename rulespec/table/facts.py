@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from rulespec.language.naming import joined, spaced
+from rulespec.table.definitions import defined_name
 from rulespec.table.evaluator import Bound
-from rulespec.table.nouns import MOST_NAMED, Nouns, defined_name, field_name
+from rulespec.table.nouns import MOST_NAMED, Nouns, field_name
 from rulespec_interpreter.graph.expressions import WRAPPERS, Expr, Op
 from rulespec_interpreter.graph.things import NONE, Form, Type
 

@@ -15,6 +15,7 @@ from rulespec.table.json_entries import entry, seconds_in
 LONGEST_NAME = 40
 LONGEST_TEXT = 1_000
 LONGEST_PAUSE = 600  # seconds; any more is a break, and is not counted
+AIDS = ("why", "hint", "undo")  # that a person may ask for before deciding
 _MOST_NOTES = 200  # of one seat
 _ID_BYTES = 8
 
@@ -30,8 +31,8 @@ def typed_text(text: object, what: str, longest: int) -> str:
     return plain(text)
 
 
-class Effort(NamedTuple):
-    """What a person spent on a decision. `asked` holds any of `why`, `hint` and `undo`."""
+class Deliberation(NamedTuple):
+    """What a person spent on a decision. `asked` holds any of the `AIDS`."""
 
     seconds: float
     asked: tuple[str, ...] = ()
@@ -48,7 +49,7 @@ class Note(NamedTuple):
     about: str = ""
 
 
-class Answer(NamedTuple):
+class ClosingAnswer(NamedTuple):
     seat: int
     name: str
     question: str
@@ -65,7 +66,7 @@ class Journal:
     seconds: float = 0
     names: dict[int, str] = field(default_factory=dict)  # by seat
     notes: tuple[Note, ...] = ()
-    answers: tuple[Answer, ...] = ()
+    answers: tuple[ClosingAnswer, ...] = ()
     carried: int = 0  # how many of the moves were made under earlier rules
 
     def with_name(self, seat: int, name: object) -> Journal:
@@ -81,7 +82,7 @@ class Journal:
 
     def with_answers(self, seat: int, answers: dict[str, str]) -> Journal:
         """They replace any that the seat gave before."""
-        given = [Answer(seat, self.names.get(seat, ""), *pair) for pair in answers.items() if pair[1]]
+        given = [ClosingAnswer(seat, self.names.get(seat, ""), *pair) for pair in answers.items() if pair[1]]
         return replace(self, answers=(*(one for one in self.answers if one.seat != seat), *given))
 
     def without_words(self) -> Journal:
@@ -91,7 +92,7 @@ class Journal:
 def journal_json(journal: Journal) -> dict[str, Any]:
     """Seats count from 1, and a spectator's is 0."""
 
-    def written(words: Note | Answer) -> dict[str, Any]:
+    def written(words: Note | ClosingAnswer) -> dict[str, Any]:
         return {**words._asdict(), "seat": 0 if words.seat is None else words.seat + 1}
 
     return {
@@ -114,8 +115,8 @@ def read_journal(top: dict[str, Any]) -> Journal:
             seat - 1 if seat > 0 else None, text(one, "name"), text(one, "text"), move, turn, text(one, "about")
         )
 
-    def answer(one: dict[str, Any]) -> Answer:
-        return Answer(entry(one, "seat", int) - 1, text(one, "name"), text(one, "question"), text(one, "text"))
+    def answer(one: dict[str, Any]) -> ClosingAnswer:
+        return ClosingAnswer(entry(one, "seat", int) - 1, text(one, "name"), text(one, "question"), text(one, "text"))
 
     return Journal(
         text(top, "id"),
@@ -144,9 +145,9 @@ class Stopwatch:
     def note_asking(self, seat: int, what: str) -> None:
         self._asked.setdefault(seat, {})[what] = None
 
-    def effort(self, seat: int) -> Effort:
+    def deliberation(self, seat: int) -> Deliberation:
         seconds = monotonic() - self._since.get(seat, monotonic())
-        return Effort(round(min(max(seconds, 0), LONGEST_PAUSE), 1), tuple(self._asked.get(seat, ())))
+        return Deliberation(round(min(max(seconds, 0), LONGEST_PAUSE), 1), tuple(self._asked.get(seat, ())))
 
     def reset(self, seat: int) -> None:
         self._since.pop(seat, None)

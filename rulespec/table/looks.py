@@ -10,6 +10,7 @@ from itertools import cycle, pairwise
 
 from rulespec.cards.faces import catalogue
 from rulespec.cards.tiles import tiles_of
+from rulespec.interface.game import Game, once_per_game
 from rulespec.language.model import COLOURS, Look, Rules
 from rulespec.language.naming import name_value, spaced
 from rulespec.table.scene import Piece, thing_id
@@ -47,7 +48,7 @@ class Looks:
         rows = [self._attributes(kind, thing) for thing in range(kind.size)]
         names = _full_names(kind, rows)
         marks = _distinct(names, self._ways_to_mark(kind, rows, names))
-        on_board = any(holder.owner and holder.owner.board for holder in kind.holders)
+        on_board = lies_on_a_board(kind)
         is_card = "card" in kind.name or any(holder.seen_by for holder in kind.holders)
         is_wide = any(len(word) > _LONGEST_MARK for name in names for word in name.split())
         tiles = tiles_of(self._rules, kind)
@@ -151,6 +152,15 @@ class Looks:
         """For a fixed set of cells, of which `number` came before."""
         marker = self.marker(store)
         return replace(marker, colour=marker.colour or _REGION_COLOURS[number % len(_REGION_COLOURS)])
+
+
+@once_per_game
+def looks_of(game: Game) -> Looks:
+    return Looks(game.rules)
+
+
+def lies_on_a_board(kind: Kind) -> bool:
+    return any(holder.owner and holder.owner.board for holder in kind.holders)
 
 
 def told_apart(pieces: list[Piece]) -> list[Piece]:

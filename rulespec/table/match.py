@@ -15,7 +15,7 @@ from rulespec.interface.narration import Line, Listener, opening, step, story
 from rulespec.interface.state import CHANCE, Choice, State
 from rulespec.interface.views import among
 from rulespec.table.faults import without_values
-from rulespec.table.journal import Effort, Journal
+from rulespec.table.journal import Deliberation, Journal
 from rulespec.table.saves import NOT_HOSTED, NOT_SERVED, Saved, SavedMove, label_of, portable_texts
 from rulespec.table.seats import HUMAN, bot_for, may_be_code, seating
 from rulespec.table.simultaneous import EarlyPart, early_part, part_at, stays_unseen
@@ -74,7 +74,7 @@ class Match:
             state = match.decision(move.by) if move.by is not None and move.by >= 0 else None
             if not state or not (choice := move.find(state)):
                 raise DamagedSave(f"the early move `{move.label}` cannot be made.")
-            match.decide(choice, move.effort)
+            match.decide(choice, move.deliberation)
         return match
 
     def saved(self) -> Saved:
@@ -139,7 +139,7 @@ class Match:
         """As whoever runs the match may read them."""
         return list(diagnostics if self.tells_faults else map(without_values, diagnostics))
 
-    def play(self, choice: Choice, label: str | None = None, effort: Effort | None = None) -> None:
+    def play(self, choice: Choice, label: str | None = None, deliberation: Deliberation | None = None) -> None:
         """`label` spares working it out again."""
         state = self.state
         stream = self._streams[-1]
@@ -147,7 +147,7 @@ class Match:
             # An outcome from a saved game uses up its roll too, so a resumed match goes on as it would have.
             stream = copy.copy(stream)
             stream.below(self.game.machine.tickets(state.record)[0])
-        move = SavedMove(state.actor, label_of(choice) if label is None else label, choice.ticket, effort)
+        move = SavedMove(state.actor, label_of(choice) if label is None else label, choice.ticket, deliberation)
         following = step(state, choice)
         if self.early and not stays_unseen(state, following):
             self.early = []
@@ -163,7 +163,7 @@ class Match:
         for move in moves:
             if self.actor is None or not (choice := move.find(self.state)):
                 break
-            self.play(choice, move.label, move.effort)
+            self.play(choice, move.label, move.deliberation)
             made += 1
         return made
 
@@ -248,12 +248,12 @@ class Match:
             return list(self.choices)
         return [*self.choices[: self.waiting_since], *self.early_part(seat).choices]
 
-    def decide(self, choice: Choice, effort: Effort | None = None) -> None:
+    def decide(self, choice: Choice, deliberation: Deliberation | None = None) -> None:
         """Takes a choice of the position that `decision` gave."""
         if choice.state.actor == self.actor:
-            self.play(choice, effort=effort)
+            self.play(choice, deliberation=deliberation)
         else:
-            self.early.append(SavedMove.of(choice, effort))
+            self.early.append(SavedMove.of(choice, deliberation))
             self._early_parts = {}
 
     def waiting_moves(self, seat: int) -> list[SavedMove]:

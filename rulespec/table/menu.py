@@ -11,7 +11,7 @@ from rulespec.interface.labels import numbered
 from rulespec.interface.narrowing import ChoiceRange, runs_of
 from rulespec.interface.state import Choice, State
 from rulespec.language.naming import place_name, spaced, with_article
-from rulespec.table.evaluator import Bound, Evaluator
+from rulespec.table.evaluator import Bound, SeatEvaluator
 from rulespec.table.saves import label_of
 from rulespec.table.scene import place_id
 from rulespec_interpreter.graph.expressions import Local, Op
@@ -22,7 +22,7 @@ MOST_LISTED = 300
 _MOST_ALTERNATIVES = 2
 
 
-class Option(NamedTuple):
+class MenuItem(NamedTuple):
     """`targets` are the ids of what stands for it in the scene."""
 
     text: str
@@ -33,7 +33,7 @@ class Option(NamedTuple):
 class Menu:
     """`action` is set once one has been chosen by name, and `on_offer` are the actions of the whole decision."""
 
-    def __init__(self, evaluator: Evaluator, runs: list[ChoiceRange], picked: tuple[str, ...] = ()) -> None:
+    def __init__(self, evaluator: SeatEvaluator, runs: list[ChoiceRange], picked: tuple[str, ...] = ()) -> None:
         self._evaluator = evaluator
         self._runs = runs
         self.picked = picked
@@ -43,7 +43,7 @@ class Menu:
 
     @classmethod
     def of(cls, state: State, among: Sequence[Choice] | None = None, picked: tuple[str, ...] = ()) -> Menu:
-        return cls(Evaluator(state), runs_of(state, among), picked)
+        return cls(SeatEvaluator(state), runs_of(state, among), picked)
 
     @property
     def size(self) -> int:
@@ -99,15 +99,15 @@ class Menu:
         return menu
 
     @cached_property
-    def whole(self) -> list[Option]:
+    def whole(self) -> list[MenuItem]:
         """Each choice that is left, by its label."""
         menus = [self._narrowed([one], "") for run in self._runs for one in run.each()]
-        return [Option(label_of(menu.choices()[0]), menu) for menu in menus]
+        return [MenuItem(label_of(menu.choices()[0]), menu) for menu in menus]
 
     @cached_property
-    def distinct(self) -> list[Option]:
+    def distinct(self) -> list[MenuItem]:
         """As `whole`, but choices that differ only in which of some copies they take count as one."""
-        firsts: dict[Hashable, Option] = {}
+        firsts: dict[Hashable, MenuItem] = {}
         for option in self.whole:
             (run,) = option.then._runs
             (choice,) = option.then.choices()
@@ -139,9 +139,9 @@ class Menu:
         return self._evaluator.place(thing(kind), value) if kind and kind.has_copies and kind.holders else None
 
     @cached_property
-    def actions(self) -> list[Option]:
+    def actions(self) -> list[MenuItem]:
         named = ((spaced(run.action.name), run) for run in self._runs)
-        return [Option(name, self._narrowed([run], name, run.action)) for name, run in named]
+        return [MenuItem(name, self._narrowed([run], name, run.action)) for name, run in named]
 
     @cached_property
     def destination(self) -> tuple[str, ...]:
@@ -158,17 +158,17 @@ class Menu:
         return ()
 
     @cached_property
-    def finishes(self) -> list[Option]:
+    def finishes(self) -> list[MenuItem]:
         """The ways on that pick nothing more: a choice that is complete, or a subset that is large enough."""
         found = []
         for run in self._runs:
             if ended := run if run.pick is None else run.closed():
                 then = self._narrowed([ended], "")
-                found.append(Option(label_of(then.choice) if then.choice else "that is all", then))
+                found.append(MenuItem(label_of(then.choice) if then.choice else "that is all", then))
         return found
 
     @cached_property
-    def things(self) -> list[Option]:
+    def things(self) -> list[MenuItem]:
         """What can be picked next, whatever the action. Copies that lie together count as one."""
         evaluator = self._evaluator
         groups: dict[Any, tuple[str, tuple[str, ...], dict[Action, ChoiceRange]]] = {}
@@ -188,7 +188,7 @@ class Menu:
                 group = groups.setdefault((kind, self._identity(run.pick, value)), (text, targets, {}))
                 group[2].setdefault(run.action, following)
         return [
-            Option(text, self._narrowed([*runs.values()], text), targets) for text, targets, runs in groups.values()
+            MenuItem(text, self._narrowed([*runs.values()], text), targets) for text, targets, runs in groups.values()
         ]
 
     @property

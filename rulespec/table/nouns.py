@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-from rulespec.interface.game import Game, once_per_game
-from rulespec.language.compile import with_variants
-from rulespec.language.document import is_code, scalar
-from rulespec.language.fragments import defined_value, owner_and_name, parameters_of
 from rulespec.language.naming import joined, spaced
-from rulespec.language.report import Report
 from rulespec.table.board_plan import numbered_boards
-from rulespec.table.evaluator import Bound, Evaluator
+from rulespec.table.definitions import defined_name
+from rulespec.table.evaluator import Bound, SeatEvaluator
 from rulespec_interpreter.graph.expressions import Expr, Op, use
-from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.stores import Store
 from rulespec_interpreter.graph.things import NONE, Form, Role, Type
 
 MOST_NAMED = 6
 _MOST_WAYS_NAMED = 3
 _SUITS = {"♣": "clubs", "♦": "diamonds", "♥": "hearts", "♠": "spades"}
-_BRACKETS = "(){} "
 
 
-class Nouns(Evaluator):
+class Nouns(SeatEvaluator):
     """Each method gives "" where it has no words, or where they would tell what the seat cannot see."""
 
     def subject(self, expr: Expr, bound: Bound) -> str:
@@ -97,24 +91,3 @@ class Nouns(Evaluator):
 def field_name(expr: Expr) -> str:
     """The name of the entry or attribute that an expression reads."""
     return spaced(expr.data.name if isinstance(expr.data, Store) else expr.data[0])
-
-
-@once_per_game
-def _bodies(game: Game) -> list[tuple[Span, str, str]]:
-    """Where the code of each definition without parameters stands, its words, and its name."""
-    document = with_variants(game.source, game.variants, Report(game.source.texts))
-    values = ((entry, defined_value(entry)) for entry in document.mapping("define"))
-    return [
-        (value.at, scalar(value).words.strip(_BRACKETS), spaced(owner_and_name(entry)[1]))
-        for entry, value in values
-        if value and is_code(value) and not parameters_of(entry)
-    ]
-
-
-def defined_name(game: Game, expr: Expr) -> str:
-    """Definitions are written out where they are used, so one is known by its place in the file."""
-    for at, words, name in _bodies(game):
-        is_inside = at.file == expr.at.file and at.start <= expr.at.start < at.end
-        if is_inside and game.quote(expr.at).strip(_BRACKETS) == words:
-            return name
-    return ""

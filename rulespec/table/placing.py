@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulespec.cards.tiles import poses_of
-from rulespec.interface.game import Game, once_per_game
 from rulespec.interface.state import Choice
-from rulespec.table.looks import Looks
+from rulespec.table.evaluator import tickets_by_action
+from rulespec.table.looks import looks_of
 from rulespec.table.maps import tinted
 from rulespec.table.menu import Menu
 from rulespec.table.scene import Piece, thing_id
+from rulespec_interpreter.graph.expressions import Local
 from rulespec_interpreter.graph.nodes import Action
 from rulespec_interpreter.graph.things import Kind
 from rulespec_interpreter.graph.walking import reachable
@@ -35,50 +37,42 @@ class Placing(NamedTuple):
         return reachable((one.pose for one in self.placements), lambda pose: (each[pose].turned, each[pose].flipped))
 
 
-@once_per_game
-def _looks(game: Game) -> Looks:
-    return Looks(game.rules)
-
-
 def in_hand(menu: Menu, kind: Kind) -> list[Piece]:
     """Each thing of a kind, as it looks to the player who decides."""
     game = menu.state.game
     assert menu.state.actor is not None
-    return tinted(_looks(game).pieces(kind), _looks(game).pieces(game.rules.graph.players)[menu.state.actor].colour)
+    looks = looks_of(game)
+    token = looks.pieces(game.rules.graph.players)[menu.state.actor]
+    return tinted(looks.pieces(kind), token.colour)
 
 
 def pictured(menu: Menu, is_whole: bool) -> list[Piece]:
     """The poses or the pieces that a step is about: those that are picked next, or else the pose that has been."""
     if found := placing(menu):
-        return [in_hand(menu, found.kind)[pose] for pose in sorted({one.pose for one in found.placements})]
-    made = len(menu.made)
-    picked: list[tuple[Kind | None, int]] = []
-    for action in menu.offered:
-        picks = [None if pick.sizes else pick.local.type.kind for pick in action.picks]
-        if is_whole and any(kind and kind.poses for kind in picks):
-            choices = (one for one in menu.choices() if one.ticket in _span(menu, action))
-            picked += [
-                (kind, value)
-                for one in choices
-                for kind, value in zip(picks, one.picks, strict=True)
-                if kind and kind.poses
-            ]
-        elif picks[made:] and (kind := picks[made]) and (kind.poses or poses_of(kind)):
-            picked += [(kind, value) for value in menu.next_picks(action)]
-    picked = picked or [
-        (local.type.kind, value)
-        for local, value in menu.made
-        if local.type.kind and local.type.kind.poses and not local.type.is_set
-    ]
-    pieces = (in_hand(menu, kind)[value] for kind, value in dict.fromkeys(picked) if kind)
+        poses = sorted({one.pose for one in found.placements})
+        return [in_hand(menu, found.kind)[pose] for pose in poses]
+    things = [one for action in menu.offered for one in _still_to_pick(menu, action, is_whole)]
+    if not things:
+        things = [(kind, value) for local, value in menu.made if (kind := _kind_of_pose(local))]
+    pieces = (in_hand(menu, kind)[value] for kind, value in dict.fromkeys(things))
     return list({piece.name: piece for piece in pieces}.values())
 
 
-def _span(menu: Menu, action: Action) -> range:
-    machine = menu.state.game.machine
-    offer = machine.offer(menu.state.record)
-    assert offer
-    return machine.spans(menu.state.record)[offer.actions.index(action)]
+def _kind_of_pose(local: Local) -> Kind | None:
+    kind = local.type.kind
+    return kind if kind and kind.poses and not local.type.is_set else None
+
+
+def _still_to_pick(menu: Menu, action: Action, is_whole: bool) -> Iterator[tuple[Kind, int]]:
+    """Every pose in its choices, where those are listed whole. Otherwise its next pick, if that can be drawn."""
+    poses = {number: kind for number, pick in enumerate(action.picks) if (kind := _kind_of_pose(pick.local))}
+    rest = action.picks[len(menu.made) :]
+    if is_whole and poses:
+        tickets = tickets_by_action(menu.state)[action]
+        choices = (choice for choice in menu.choices() if choice.ticket in tickets)
+        yield from ((kind, choice.picks[number]) for choice in choices for number, kind in poses.items())
+    elif rest and not rest[0].sizes and (kind := rest[0].local.type.kind) and (kind.poses or poses_of(kind)):
+        yield from ((kind, value) for value in menu.next_picks(action))
 
 
 def placing(menu: Menu) -> Placing | None:

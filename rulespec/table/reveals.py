@@ -9,7 +9,7 @@ from rulespec.interface.game import Game
 from rulespec.interface.narration import Step
 from rulespec.interface.state import CHANCE, Choice, State
 from rulespec.interface.views import Held, View, hiddenness
-from rulespec.table.evaluator import Evaluator
+from rulespec.table.evaluator import SeatEvaluator, offer_at
 from rulespec.table.simultaneous import stays_unseen
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, contents, use
 from rulespec_interpreter.graph.nodes import Action, Assign, Node, Offer, Swap, Tell, Tone, blanks, inputs
@@ -42,9 +42,8 @@ class Reveals:
         if self._views_gain(before, choice, step.state) or self._offers_on_a_secret(step.state):
             return True
         machine = self.game.machine
-        offer = machine.offer(before.record)
+        offer = offer_at(before)
         following = machine.offer(step.state.record)
-        assert offer
         action = offer.action_of(machine.label(before.record, choice.ticket).tell)
         if stays_unseen(before, step):
             return self._tests_a_secret(action, is_unseen=True)
@@ -89,7 +88,7 @@ class Reveals:
         offer = self.game.machine.offer(state.record)
         if offer is None or state.actor == CHANCE:
             return False
-        evaluator = Evaluator(state)
+        evaluator = SeatEvaluator(state)
         return any(self._any_secret([term]) and evaluator.known(term) is None for term in _terms(offer))
 
     def _any_secret(self, exprs: list[Expr]) -> bool:

@@ -15,7 +15,7 @@ from rulespec.interface.state import CHANCE, Choice, State
 from rulespec.language.files import MOST_TEXTS, SAVE_MARK
 from rulespec.language.model import Settings
 from rulespec.language.upgrade import upgraded
-from rulespec.table.journal import Effort, Journal, journal_json, read_journal
+from rulespec.table.journal import Deliberation, Journal, journal_json, read_journal
 from rulespec.table.json_entries import entry, seconds_in
 
 VERSION = 2
@@ -33,11 +33,11 @@ class SavedMove(NamedTuple):
     by: int | None
     label: str
     near: int = 0
-    effort: Effort | None = None  # if a person made it
+    deliberation: Deliberation | None = None  # if a person made it
 
     @staticmethod
-    def of(choice: Choice, effort: Effort | None = None) -> SavedMove:
-        return SavedMove(choice.state.actor, label_of(choice), choice.ticket, effort)
+    def of(choice: Choice, deliberation: Deliberation | None = None) -> SavedMove:
+        return SavedMove(choice.state.actor, label_of(choice), choice.ticket, deliberation)
 
     def find(self, state: State) -> Choice | None:
         """None if this move cannot be made here."""
@@ -159,10 +159,10 @@ def _listing(moves: tuple[SavedMove, ...]) -> str:
 def _move_json(move: SavedMove) -> dict[str, Any]:
     by = "chance" if move.by == CHANCE else None if move.by is None else move.by + 1
     row: dict[str, Any] = {"by": by, "label": move.label, "near": move.near}
-    if move.effort:
-        row["seconds"] = move.effort.seconds
-    if move.effort and move.effort.asked:
-        row["asked"] = move.effort.asked
+    if move.deliberation:
+        row["seconds"] = move.deliberation.seconds
+    if move.deliberation and move.deliberation.asked:
+        row["asked"] = move.deliberation.asked
     return row
 
 
@@ -182,8 +182,10 @@ def _move(move: dict[str, Any]) -> SavedMove:
     if by not in (None, "chance") and (type(by) is not int or by < 1):
         raise UsageError('`by` should be a seat, counted from 1, or "chance".')
     seat = CHANCE if by == "chance" else by and by - 1
-    effort = Effort(seconds_in(move), tuple(entry(move, "asked", list, [], str))) if "seconds" in move else None
-    return SavedMove(seat, entry(move, "label", str), max(entry(move, "near", int, 0), 0), effort)
+    deliberation = (
+        Deliberation(seconds_in(move), tuple(entry(move, "asked", list, [], str))) if "seconds" in move else None
+    )
+    return SavedMove(seat, entry(move, "label", str), max(entry(move, "near", int, 0), 0), deliberation)
 
 
 def _json_values(text: str) -> Iterator[Any]:

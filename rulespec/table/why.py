@@ -9,14 +9,14 @@ from typing import NamedTuple
 from rulespec.interface.narration import as_sentence
 from rulespec.interface.state import State
 from rulespec.language.naming import ANSWERS, counted, joined, spaced
-from rulespec.table.evaluator import Bound
+from rulespec.table.evaluator import Bound, copies_of, offer_at
 from rulespec.table.facts import Facts
 from rulespec.table.match import Match
 from rulespec.table.menu import Menu
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, conjuncts
 from rulespec_interpreter.graph.faults import Trouble
-from rulespec_interpreter.graph.nodes import Action, Offer, Pick
-from rulespec_interpreter.graph.things import Form, Kind, Role, Type, members
+from rulespec_interpreter.graph.nodes import Action, Pick
+from rulespec_interpreter.graph.things import Form, Kind, Role, Type
 
 _MOST_TRIED = 16
 _MOST_REASONS = 6
@@ -47,7 +47,7 @@ def why_not(menu: Menu, name: str = "") -> list[Refusal]:
     """For every action that is not on offer; or for the action, cell, component or player of this name."""
     explainer = _Explainer(menu.state, menu.on_offer)
     wanted = " ".join(spaced(name).casefold().split())
-    if actions := [action for action in _offer(menu.state).actions if wanted in ("", spaced(action.name).casefold())]:
+    if actions := [action for action in offer_at(menu.state).actions if wanted in ("", spaced(action.name).casefold())]:
         refusals = [explainer.refusal(action) for action in actions]
         return [refusal for refusal in refusals if refusal.reasons or wanted]
     things = (
@@ -71,7 +71,7 @@ def why_stuck(match: Match) -> list[Refusal]:
 
 def why_not_thing(menu: Menu, kind: Kind, thing: int) -> list[Refusal]:
     """One entry for each action that could go on from the picks so far to a thing of this kind."""
-    offer = _offer(menu.state)
+    offer = offer_at(menu.state)
     explainer = _Explainer(menu.state, menu.on_offer, len(menu.made))
     refusals = []
     for action in menu.offered if menu.action or menu.held else offer.actions:
@@ -82,7 +82,7 @@ def why_not_thing(menu: Menu, kind: Kind, thing: int) -> list[Refusal]:
         ending = f" to {spaced(action.name)}" if len(offer.actions) > 1 else ""
         is_kind_next = rest[0].local.type.kind is kind
         following = menu.next_picks(action) if is_kind_next else []
-        is_next = not set(following).isdisjoint(_copies(kind, thing))
+        is_next = not set(following).isdisjoint(copies_of(kind, thing))
         is_filling_a_set = is_kind_next and menu.held and rest[0].sizes
         if not reasons and not is_next and is_filling_a_set:
             reasons = explainer.of_subset(rest[0], menu.held, thing)
@@ -93,12 +93,6 @@ def why_not_thing(menu: Menu, kind: Kind, thing: int) -> list[Refusal]:
         heading = f"{explainer.word(Type(Form.THING, kind), thing)} {'cannot' if reasons else 'can'} be picked{ending}."
         refusals.append(Refusal(heading, action.about or offer.about, reasons))
     return refusals
-
-
-def _offer(state: State) -> Offer:
-    offer = state.game.machine.offer(state.record)
-    assert offer
-    return offer
 
 
 class _Explainer(Facts):
@@ -144,7 +138,7 @@ class _Explainer(Facts):
         is_barred = action.last_resort or any(self.known(condition) == 0 for condition in action.conditions)
         if is_barred and (reasons := self.of_action(action)):
             return reasons
-        copies = _copies(kind, thing)
+        copies = copies_of(kind, thing)
         picks = action.picks[len(bound) :]
         found = [
             [reason for one in copies for reason in self._obstacles(picks, position, one, bound)]
@@ -241,10 +235,6 @@ def _source(among: Expr) -> Expr:
 
 def _clause(facts: list[str]) -> str:
     return "; ".join([*dict.fromkeys(facts)][:_MOST_FACTS])
-
-
-def _copies(kind: Kind, thing: int) -> list[int]:
-    return list(members(next(sort for sort in kind.sorts if sort >> thing & 1)))
 
 
 def _noun(local: Local) -> str:

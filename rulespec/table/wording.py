@@ -18,7 +18,7 @@ _SECTIONS = {
 }
 
 
-class Section(NamedTuple):
+class RulesSection(NamedTuple):
     heading: str
     entries: list[tuple[str, str]]
 
@@ -49,7 +49,7 @@ def _result(state: State) -> str:
 
 
 @once_per_game
-def rules_in_words(game: Game) -> list[Section]:
+def rules_in_words(game: Game) -> list[RulesSection]:
     """The file's `about` texts, with the options as they are in this game."""
 
     unused = switched_off(game.rules).entries
@@ -60,9 +60,9 @@ def rules_in_words(game: Game) -> list[Section]:
         own = [(spaced(passage.name.rpartition(".")[2]), passage.about)] if passage.about else []
         return own + [entry for action in passage.actions for entry in entries(action)]
 
-    sections = [Section(title(game), [("", text) for text in (game.about, game.credit) if text])]
+    sections = [RulesSection(title(game), [("", text) for text in (game.about, game.credit) if text])]
     for heading, parts in _SECTIONS.items():
         passages = [passage for passage in game.rules.passages if passage.section in parts]
-        sections.append(Section(heading, [entry for passage in passages for entry in entries(passage)]))
+        sections.append(RulesSection(heading, [entry for passage in passages for entry in entries(passage)]))
     options = [(f"{spaced(one.name)} = {as_typed(one.value)}", one.about) for one in game.rules.options]
-    return [section for section in (*sections, Section("Options", options)) if section.entries]
+    return [section for section in (*sections, RulesSection("Options", options)) if section.entries]

@@ -14,8 +14,8 @@ from rulespec.table.save_files import SaveFile
 from rulespec.table.seats import HUMAN
 from rulespec.table.wording import title
 from rulespec.terminal.keyboard import Keyboard
+from rulespec.terminal.keyboard_match import KeyboardMatch
 from rulespec.terminal.replay import replay
-from rulespec.terminal.session import Session
 
 
 def run_app(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Match, SaveFile | None]:
@@ -37,12 +37,12 @@ def run_app(opened: Opened, keyboard: Keyboard, wants_replay: bool) -> tuple[Mat
         f"{name}: {who if who == HUMAN else who + ' bot'}" for name, who in zip(game.seats, match.seats, strict=True)
     )
     keyboard.say(", ".join(occupants) + (". Type `help` or `rules` at any time." if match.humans else "."), "dim")
-    session = Session(match, opened.file, keyboard)
+    at_keyboard = KeyboardMatch(match, opened.file, keyboard)
     if opened.file:
         _lock(opened.file)
-    with closing(session.saver):
-        session.run()
-    return session.match, session.saver.saved_in
+    with closing(at_keyboard.saver):
+        at_keyboard.run()
+    return at_keyboard.match, at_keyboard.saver.saved_in
 
 
 def _lock(file: SaveFile) -> None:

@@ -11,7 +11,7 @@ from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.why import why_stuck
 from rulespec.table.wording import outcome
 from rulespec.terminal.keyboard import Keyboard
-from rulespec.terminal.question import MOST_DIGITS
+from rulespec.terminal.numbered_menu import MOST_DIGITS
 from rulespec.terminal.screen import draw_refusals, draw_scene, draw_story
 
 _MOST_TOLD = 2_000  # lines, after a jump

@@ -41,7 +41,8 @@ def prompt(scenes: SceneBuilder, state: State) -> Text:
 def draw_scene(scene: Scene, width: int, in_full: bool = False) -> list[Text]:
     lines = []
     for board in scene.boards:
-        lines += [*draw_board(board, width), *_legend(scene, board, width), Text()]
+        drawing = draw_board(board, width)
+        lines += [*drawing, *_legend(scene, board, drawing, width), Text()]
     areas = [*scene.players, *scene.shared]
     titles = [_title(area, bool(scene.boards)) for area in areas]
     sheets = [heap.title for heap in scene.players[0].heaps if _sheet(scene.players, heap.title, width)]
@@ -108,9 +109,9 @@ def _title(area: Area, with_mark: bool) -> Text:
     return title + f" ({', '.join(remarks)})" if remarks else title
 
 
-def _legend(scene: Scene, board: Board, width: int) -> list[Text]:
+def _legend(scene: Scene, board: Board, drawing: list[Text], width: int) -> list[Text]:
     """Says what the marks on a board stand for, unless they are spelt out or are those of the players."""
-    drawn = "\n".join(line.plain for line in draw_board(board, width))
+    drawn = "\n".join(line.plain for line in drawing)
     heaps = [heap for cell in board.cells for heap in cell.heaps]
     pieces = {piece.mark: piece for heap in heaps for piece in heap.pieces}
     tags = {heap.tag: heap.title for heap in heaps if heap.tag and (heap.value or heap.face_down)}

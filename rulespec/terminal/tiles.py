@@ -10,7 +10,7 @@ from itertools import product
 from rich.cells import cell_len
 from rich.text import Text
 
-from rulespec.cards.tiles import Paint, Part, Tile
+from rulespec.cards.tiles import Paint, Segment, Tile
 from rulespec.table.maps import on_the_page
 from rulespec.table.scene import Board, Cell, Piece
 from rulespec.terminal.styling import styled
@@ -71,7 +71,7 @@ def _sided(tile: Tile) -> Canvas:
     return canvas | {spot: Text.assemble((note[:1], "bold")) for spot, note in zip(spots, tile.notes, strict=False)}
 
 
-def _line(part: Part, beneath: Canvas) -> Canvas:
+def _line(part: Segment, beneath: Canvas) -> Canvas:
     signs = {spot: "─" if way % 4 else "│" for way in part.directions for spot in _ARMS[way]}
     if part.paint.needs_mark:
         signs |= {_SIDES["square"][way]: part.paint.mark[:1].lower() for way in part.directions}
@@ -82,7 +82,7 @@ def _line(part: Part, beneath: Canvas) -> Canvas:
     return {spot: _painted(part.paint, sign) for spot, sign in signs.items()}
 
 
-def _area(part: Part) -> Canvas:
+def _area(part: Segment) -> Canvas:
     spots = [spot for way in part.directions for spot in _WALLS[way]]
     spots += [corner for ways, corner in _CORNERS.items() if set(ways) <= set(part.directions)]
     if part.directions[1:]:

@@ -26,7 +26,7 @@ _MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Command:
+class ServeCommand:
     """What `serve` was asked for. `port` is the one that it got."""
 
     name: str
@@ -104,10 +104,10 @@ def _digest(text: str) -> str:
 
 
 @dataclass
-class Table:
+class HostedTable:
     """Its file is locked while it runs. A record has none, until someone plays on from it."""
 
-    command: Command
+    command: ServeCommand
     opened: Opened
     is_resumed: bool = False
     is_record: bool = False
@@ -139,7 +139,7 @@ def _lock_free_name(stem: str) -> SaveFile:
             return file
 
 
-def open_table(command: Command) -> Table:
+def open_table(command: ServeCommand) -> HostedTable:
     named = command.save or (command.name if command.rules_file is None else None)
     if named and looks_saved(named):
         file = SaveFile(Path(named))
@@ -180,7 +180,7 @@ def _read_tables(stem: str) -> tuple[list[tuple[SaveFile, Saved]], list[str]]:
     return tables, damage
 
 
-def _own_tables(command: Command, tables: list[tuple[SaveFile, Saved]]) -> list[tuple[SaveFile, Saved]]:
+def _own_tables(command: ServeCommand, tables: list[tuple[SaveFile, Saved]]) -> list[tuple[SaveFile, Saved]]:
     """One command can serve several tables at once. The one that it last served at this port comes first."""
     by_host_key: dict[tuple[str, ...], tuple[SaveFile, Saved]] = {}
     for file, saved in tables:
@@ -195,19 +195,19 @@ def _own_tables(command: Command, tables: list[tuple[SaveFile, Saved]]) -> list[
     return sorted(by_host_key.values(), key=doubts)
 
 
-def _resume(command: Command, file: SaveFile, saved: Saved) -> Table:
+def _resume(command: ServeCommand, file: SaveFile, saved: Saved) -> HostedTable:
     file.lock()
     # The page may have changed the seats since. Only a bot of the user's own needs the command line again.
     is_vouched_for = all(runs_no_code(name) or name in command.seats for name in saved.seats)
     opened = resumed(file, list(saved.seats) if is_vouched_for else [], command.testing)
     opened.file = file
-    return Table(command, opened, is_resumed=True)
+    return HostedTable(command, opened, is_resumed=True)
 
 
-def _open_afresh(command: Command) -> Table:
+def _open_afresh(command: ServeCommand) -> HostedTable:
     opened = open_match(command.name, command.settings, command.seats, command.seed, command.testing, command.save)
     opened.match.keys = ()
     opened.match.hosting = NOT_HOSTED
     if opened.file:
         opened.file.lock()
-    return Table(command, opened, is_record=opened.is_record)
+    return HostedTable(command, opened, is_record=opened.is_record)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rulespec.errors import UsageError
-from rulespec.table.menu import Menu, Option
+from rulespec.table.menu import Menu, MenuItem
 from rulespec.table.saves import label_of
 from rulespec.web.pages import Message
 from rulespec.web.placing_pages import placing_page
@@ -15,11 +15,11 @@ _MOST_BUTTONS = 12
 
 class _Step(NamedTuple):
     menu: Menu
-    option: Option
+    option: MenuItem
     role: str
 
 
-def _options(menu: Menu) -> list[tuple[Option, str]]:
+def _options(menu: Menu) -> list[tuple[MenuItem, str]]:
     """Each with its role: a `thing` is clicked on the table, if it is there; a `button` is always a button."""
     things = [(option, "thing") for option in menu.things]
     if menu.size <= _MOST_BUTTONS and not menu.is_midway:
@@ -30,12 +30,12 @@ def _options(menu: Menu) -> list[tuple[Option, str]]:
     return shown + [(option, "button") for option in actions + menu.finishes]
 
 
-def _is_final(menu: Menu, option: Option, role: str) -> bool:
+def _is_final(menu: Menu, option: MenuItem, role: str) -> bool:
     """A slip among several cards is easily made, so a subset is confirmed. So is taking a piece off the board."""
     return option.then.choice is not None and (role == "button" or not (menu.is_gathering or option.then.destination))
 
 
-def _words(menu: Menu, option: Option, role: str) -> str:
+def _words(menu: Menu, option: MenuItem, role: str) -> str:
     return label_of(option.then.choice) if option.then.choice and _is_final(menu, option, role) else option.text
 
 
@@ -73,7 +73,7 @@ def without_step(first: Menu, path: list[int], number: object) -> list[int]:
     return kept
 
 
-def _is_alike(one: Option, other: Option) -> bool:
+def _is_alike(one: MenuItem, other: MenuItem) -> bool:
     return (one.text, one.targets) == (other.text, other.targets)
 
 

@@ -111,7 +111,7 @@ def _make_again(match: Match, waiting: list[SavedMove]) -> set[int | None]:
     for move in waiting:
         state = None if move.by is None or move.by in failed else match.decision(move.by)
         if state and (choice := move.find(state)):
-            match.decide(choice, move.effort)
+            match.decide(choice, move.deliberation)
         else:
             failed.add(move.by)
     return failed

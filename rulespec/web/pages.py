@@ -15,6 +15,7 @@ from rulespec.table.match import Match
 from rulespec.table.match_scene import match_scene
 from rulespec.table.scene import Piece, Scene
 from rulespec.table.scene_builder import SceneBuilder
+from rulespec.table.seats import HUMAN
 from rulespec.table.why import why_stuck
 from rulespec.table.wording import outcome, rules_in_words, title
 from rulespec_interpreter.graph.nodes import Tone
@@ -95,7 +96,7 @@ def _table_page(scenes: SceneBuilder, match: Match, seat: int | None, listener: 
         "type": "table",
         "title": title(game),
         "seat": seat,
-        "seats": [name if name == "human" else "bot" for name in match.seats],
+        "seats": [HUMAN if name == HUMAN else "bot" for name in match.seats],
         "rules": [section._asdict() for section in rules_in_words(game)],
         "scene": scene,
         "story": [{"tone": line.tone.value, "text": line.text, "seat": line.seat} for line in story[-_MOST_LINES:]],

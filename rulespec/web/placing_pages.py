@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from rulespec.cards.tile_drawing import draw_tile
 from rulespec.table.maps import on_the_page
-from rulespec.table.menu import Menu, Option
+from rulespec.table.menu import Menu, MenuItem
 from rulespec.table.placing import in_hand, placing
 from rulespec.web.pages import Message
 
 
-def placing_page(menu: Menu, options: list[Option]) -> Message | None:
+def placing_page(menu: Menu, options: list[MenuItem]) -> Message | None:
     """The options are those of the page, which begin with the things of the menu."""
     found = placing(menu)
     if found is None:

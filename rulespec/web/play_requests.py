@@ -55,7 +55,7 @@ def choose(room: Room, client: Client, request: Message) -> None:
     if menu.choice is None or not request["path"]:
         raise UsageError("That choice is not complete.")
     draft = room.draft()
-    draft.decide(menu.choice, room.stopwatch.effort(seat))
+    draft.decide(menu.choice, room.stopwatch.deliberation(seat))
     room.accept_move(draft, seat)
 
 

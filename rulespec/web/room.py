@@ -18,7 +18,7 @@ from rulespec.table.scene_builder import SceneBuilder
 from rulespec.web.addresses import Address
 from rulespec.web.bot_process import BotProcess
 from rulespec.web.clock import TurnClock
-from rulespec.web.hosting import Table
+from rulespec.web.hosting import HostedTable
 from rulespec.web.menu_pages import menu_page
 from rulespec.web.new_rules import CarriedOver, carry_over
 from rulespec.web.pages import Message, as_text, match_page, problem_texts
@@ -62,7 +62,7 @@ class NotSaved(UsageError):
 class Room:
     """`address` is where friends reach it."""
 
-    def __init__(self, table: Table, pause: float, report: Callable[[str], None], address: Address) -> None:
+    def __init__(self, table: HostedTable, pause: float, report: Callable[[str], None], address: Address) -> None:
         self.table = table
         self.pause = pause
         self.report = report

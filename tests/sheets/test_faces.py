@@ -10,7 +10,7 @@ from card_sheets import codes, write
 import rulespec
 from rulespec.cards.album import Album
 from rulespec.cards.drawing import HEIGHT, WIDTH, as_markup, draw_face
-from rulespec.cards.faces import Face, Fact
+from rulespec.cards.faces import Detail, Face
 from rulespec.cards.lettering import width
 from rulespec.cli.main import run
 from rulespec.interface.game import load_texts
@@ -175,7 +175,7 @@ def test_any_words_stay_inside_the_card():
     words = ["a", "Donaudampfschifffahrtsgesellschaft", "城の守り手" * 4, "👩‍👩‍👧", "<&>", "Дракон", "WWW", "x\ny"]
     for _ in range(40):
         name, text, unit = (" ".join(chance.choices(words, k=chance.randint(1, most))) for most in (8, 300, 3))
-        face = Face(name, (Fact("12", is_whole_column=True),), (), (Fact(text),), (Fact("3", unit),))
+        face = Face(name, (Detail("12", is_whole_column=True),), (), (Detail(text),), (Detail("3", unit),))
         for line in ElementTree.fromstring(as_markup(draw_face(face, str))).iter("text"):
             half = width(line.text, float(line.get("font-size"))) / 2
             assert half <= float(line.get("x")) <= WIDTH - half

@@ -9,7 +9,7 @@ from rulespec.interface.state import State
 from rulespec.table.menu import Menu
 from rulespec.table.save_files import SaveFile
 from rulespec.table.why import why_not
-from rulespec.terminal.question import Question
+from rulespec.terminal.numbered_menu import NumberedMenu
 from rulespec.verify.secrets import choices_that_give_secrets_away
 
 
@@ -49,7 +49,7 @@ def test_choices_that_differ_only_in_their_copies_are_listed_once(sample):
     state = rulespec.load(sample("mixed")).start()
     for ticket in (0, 0, 0, 0, 0, 1, 1):
         state = state.after(state.choices().holding(ticket))
-    aces = Question(Question(Question(Menu.of(state)).answer("two")).answer("ace"))
+    aces = NumberedMenu(NumberedMenu(NumberedMenu(Menu.of(state)).answer("two")).answer("ace"))
     listed = [option.text.removeprefix("two ") for option in aces.options.values()]
     assert listed == ["ace, ace", "ace, king", "ace, queen", "king, ace", "queen, ace"]
 

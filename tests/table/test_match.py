@@ -9,7 +9,7 @@ from rulespec.table.match import Match
 from rulespec.table.menu import Menu
 from rulespec.table.undo import without_last
 from rulespec.table.why import why_not
-from rulespec.terminal.question import Question
+from rulespec.terminal.numbered_menu import NumberedMenu
 
 
 def after(name, *labels, seats=("human",), seed=1, testing=False, **how):
@@ -39,7 +39,7 @@ def test_every_game_draws_in_80_columns_and_every_choice_can_be_clicked_and_type
             if len(state.choices()) < 300:
                 assert reachable(Menu.of(state)) == set(state.choices())
             assert all(refusal.reasons for refusal in why_not(Menu.of(state)))
-        assert Question(Menu.of(state)).answer(str(choice).upper()).choice == choice
+        assert NumberedMenu(Menu.of(state)).answer(str(choice).upper()).choice == choice
         match.play(choice)
         match.settle()
 
@@ -48,11 +48,11 @@ def test_a_vast_decision_is_never_listed(sample, monkeypatch):
     match = after(sample("vast"))
     machine, asked = match.game.machine, []
     monkeypatch.setattr(machine, "label", lambda *given, label=machine.label: asked.append(1) or label(*given))
-    question = Question(Menu.of(match.state))
+    question = NumberedMenu(Menu.of(match.state))
     assert len(match.state.choices()) > 300_000
     for typed in ("lay", "13s 2h 7c", "2"):
         menu = question.answer(typed)
-        question = Question(menu)
+        question = NumberedMenu(menu)
     match.play(menu.choice)
     assert Match.resume(match.saved()).state.view(0)["laid"] == ("2♥", "7♣", "13♠")
     assert match.state.view(0)["claim"] == 2 and len(asked) < 20_000
@@ -68,7 +68,7 @@ def test_copies_are_one_choice_until_they_part(sample):
 
 def test_a_choice_with_a_number_is_listed_under_it():
     full_column = after("connect_four", *["2"] * 6)
-    question = Question(Menu.of(full_column.state))
+    question = NumberedMenu(Menu.of(full_column.state))
     assert list(question.options) == [1, 3, 4, 5, 6, 7]
     assert question.answer("2") is None and str(question.answer("3").choice) == "3"
 

@@ -144,7 +144,7 @@ def test_a_menu_names_what_each_action_picks():
 
 
 def test_bots_do_not_play_on_for_ever(play, rules_file, monkeypatch):
-    monkeypatch.setattr("rulespec.terminal.session.MOST_UNATTENDED", 50)
+    monkeypatch.setattr("rulespec.terminal.keyboard_match.MOST_UNATTENDED", 50)
     endless = rules_file("players: 2\nrules: {turn: {label: wait}}\nend: {never: {when: no, winner: nobody}}")
     _, printed = play([endless, "--seats", "random"])
     assert "unfinished after" in printed and "The match is saved" in printed

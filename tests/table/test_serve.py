@@ -180,4 +180,4 @@ def test_a_bot_plays_on_for_an_absent_friend_and_the_clock_for_an_idle_host(tmp_
         host.until(lambda page: page["menu"])
         host.ask("clock", seconds=1)
         assert "ran out" in host.until(lambda page: page["news"])["news"]
-    assert [move.effort is not None for move in kept(tmp_path).moves[:3]] == [True, False, False]
+    assert [move.deliberation is not None for move in kept(tmp_path).moves[:3]] == [True, False, False]

@@ -10,12 +10,12 @@ from rulespec.cards.lettering import width
 from rulespec.cards.tile_drawing import CELL, tile_parts
 from rulespec.cards.tiles import tiles_of
 from rulespec.printing.kit import printed_boards
-from rulespec.printing.layout import CARD_SIZES
+from rulespec.printing.options import CARD_SIZES
 from rulespec.printing.stacks import component_stacks, marker_stacks
 from rulespec.rulebook.cards import gallery
 from rulespec.table.menu import Menu
 from rulespec.table.placing import placing
-from rulespec.terminal.question import Question
+from rulespec.terminal.numbered_menu import NumberedMenu
 from rulespec.terminal.screen import position
 
 DOMINOES = """
@@ -88,8 +88,8 @@ def test_a_wide_map_is_drawn_in_strips():
 
 
 def test_a_shape_is_picked_from_pictures_and_a_whole_label_can_be_typed():
-    question = Question(Menu.of(after("polyominoes")))
-    shown = [line.plain for line in Question(question.answer("T4")).lines(80)]
+    question = NumberedMenu(Menu.of(after("polyominoes")))
+    shown = [line.plain for line in NumberedMenu(question.answer("T4")).lines(80)]
     assert shown[:3] == ["  T4 turned round   T4 turned left", "    ■               ■", "  ■ ◆ ■             ◆ ■"]
     for label in ("P5 at a2", "L5 flipped and turned right at a2"):
         assert str(question.answer(label.lower()).choice) == label

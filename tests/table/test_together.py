@@ -112,7 +112,7 @@ def test_a_bot_chooses_for_whoever_is_out_of_time_and_only_they_see_their_clock(
         assert room.clock.late_seat() is None
         now[0] = 30
         asyncio.run(move_for(room, 1))
-        assert [(move.by, move.label, move.effort) for move in room.match.early] == [(1, "bid 1", None)]
+        assert [(move.by, move.label, move.deliberation) for move in room.match.early] == [(1, "bid 1", None)]
         assert "bid 1" in table.page(table.seats[1])["news"] and not table.page(table.seats[0])["news"]
         assert room.clock.late_seat() == 0
         room.clients.clear()

@@ -13,7 +13,7 @@ from rulespec.rulebook.english.grammar import parameter_name, rule_title, words
 from rulespec_interpreter.graph.things import TRUTH
 
 if TYPE_CHECKING:
-    from rulespec.rulebook.english.phrases import Members, Phrasing
+    from rulespec.rulebook.english.phrases import NounPhrase, Phrasing
 
 # By name and number of arguments. `space` is the noun for a cell of the board.
 _PATTERNS = {
@@ -108,7 +108,7 @@ def _aggregate(phrasing: Phrasing, name: str, comprehension: Phrase) -> str:
     return f"the {extreme}, over each {each}, of {groups[-1].inside.enclosed(body)}"
 
 
-def _measure(phrasing: Phrasing, figure: Phrase, groups: list[Members]) -> str:
+def _measure(phrasing: Phrasing, figure: Phrase, groups: list[NounPhrase]) -> str:
     field = phrasing.field_of_member(figure, groups)
     measure = field or groups[-1].inside.enclosed(figure)
     return measure.removeprefix("the ") if field or measure.startswith("the ") else f"value of {measure}"

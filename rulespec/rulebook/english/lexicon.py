@@ -14,6 +14,7 @@ from rulespec.language.parser import parse_expression
 from rulespec.language.switched_off import Reach, depends_on_players, fixed_value
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec.rulebook.markup import code
+from rulespec.table.definitions import begins_within
 from rulespec_interpreter.graph.expressions import Expr, Op
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.stores import Fact, Holder, Variable
@@ -64,7 +65,7 @@ class Lexicon:
         """A field is declared by a part of its entry's key."""
         at = symbol.at
         keys = (*self._definitions, *self._stores) if symbol.category in (Category.STATE, Category.DEFINITION) else ()
-        return next((key for key in keys if key.file == at.file and key.start <= at.start < key.end), at)
+        return next((key for key in keys if begins_within(at, key)), at)
 
     def category(self, phrase: Phrase) -> Category | None:
         symbol = self.symbol(phrase)

@@ -43,7 +43,7 @@ _OPEN_ENDED = (Syntax.ARITHMETIC, Syntax.CONDITIONAL_VALUE, Syntax.OTHERWISE, Sy
 
 
 @dataclass(frozen=True)
-class Members:
+class NounPhrase:
     """The parts of "card in your hand whose suit is ♥". `inside` knows what to call the member."""
 
     noun: str
@@ -215,21 +215,21 @@ class Phrasing:
             return f"the {field} of every {groups[0].one}"
         return f"{groups[-1].inside.value(body)}, taking each {' and each '.join(one.one for one in groups)}"
 
-    def comprehension(self, phrase: Phrase) -> tuple[Phrase, list[Members]]:
+    def comprehension(self, phrase: Phrase) -> tuple[Phrase, list[NounPhrase]]:
         body, *clauses = phrase.parts
-        groups: list[Members] = []
+        groups: list[NounPhrase] = []
         for one in clauses:
             groups.append((groups[-1].inside if groups else self).members(one))
         return body, groups
 
-    def field_of_member(self, body: Phrase, groups: list[Members]) -> str:
+    def field_of_member(self, body: Phrase, groups: list[NounPhrase]) -> str:
         """The "score" of `p.score for p in players`. Empty for anything less plain."""
         if len(groups) > 1 or body.form is not Syntax.FIELD or not body.parts[0].is_name(groups[0].name):
             return ""
         self.lexicon.mention(body)
         return self.label(body, body.parts[1].word)
 
-    def members(self, phrase: Phrase, article: str = "that") -> Members:
+    def members(self, phrase: Phrase, article: str = "that") -> NounPhrase:
         """Of a set, or of `name in SET where CONDITION`."""
         while phrase.form is Syntax.BRACKETS:
             phrase = phrase.parts[0]
@@ -254,7 +254,7 @@ class Phrasing:
             plural += "" if called == f"{article} {noun}" or not name else f" (each being {called})"
         if not is_introduced:
             noun += f" ({called})"
-        return Members(adjective + noun, adjective + plural, rest + test, name, inside)
+        return NounPhrase(adjective + noun, adjective + plural, rest + test, name, inside)
 
     def _among(self, among: Phrase) -> str:
         type = self.lexicon.type(among)

@@ -13,6 +13,7 @@ from rulespec.playtest.figures import Json, as_json, figures
 from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.running.runs import Runner
 from rulespec.playtest.running.work import MAIN_WORK, Quota
+from rulespec.table.evaluator import tickets_by_action
 from rulespec.table.playtests.folder import Played, Version
 
 USUAL_BOT = "mcts:100"
@@ -51,9 +52,7 @@ def _same_positions(version: Version, plan: Plan, runner: Runner) -> Json:
 
     def actions_of(choice: Choice) -> dict[int, bool]:
         """By number, those on offer, and whether each is the one that was taken."""
-        offer = game.machine.offer(choice.state.record)
-        assert offer
-        spans = zip(offer.actions, game.machine.spans(choice.state.record), strict=True)
+        spans = tickets_by_action(choice.state).items()
         return {numbers[action.at, action.name]: choice.ticket in span for action, span in spans if span}
 
     decisions = _sample(version.matches, plan.seed)

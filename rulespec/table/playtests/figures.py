@@ -12,8 +12,9 @@ from rulespec.language.naming import spaced
 from rulespec.language.questions import USUAL_QUESTIONS
 from rulespec.playtest.figures import Json, as_json
 from rulespec.playtest.statistics.intervals import share
+from rulespec.table.evaluator import offer_at
 from rulespec.table.feedback import own_questions
-from rulespec.table.journal import Effort
+from rulespec.table.journal import AIDS, Deliberation
 from rulespec.table.playtests.folder import Played, Version, rules_lines
 from rulespec_interpreter.graph.nodes import blanks
 
@@ -101,8 +102,8 @@ def _people(matches: list[Played]) -> list[Json]:
     for played in matches:
         for seat in played.people():
             results[played.name_of(seat)].append(_result(played, seat) if played.match.state.result else None)
-            efforts = (move.effort for move in played.match.moves if move.by == seat)
-            seconds[played.name_of(seat)] += [effort.seconds for effort in efforts if effort]
+            deliberations = (move.deliberation for move in played.match.moves if move.by == seat)
+            seconds[played.name_of(seat)] += [deliberation.seconds for deliberation in deliberations if deliberation]
     return [
         {
             "name": name,
@@ -118,31 +119,30 @@ def _people(matches: list[Played]) -> list[Json]:
 
 def _decision_name(state: State) -> str:
     """Its question or, if that has blanks or there is none, its rule."""
-    offer = state.game.machine.offer(state.record)
-    assert offer
+    offer = offer_at(state)
     asked = "".join(part if isinstance(part, str) else "…" for part in offer.prompt)
     return spaced(offer.name) if not asked or (offer.is_a_rule and blanks(offer.prompt)) else asked
 
 
-def _timed(matches: list[Played]) -> list[tuple[Played, int, Effort]]:
+def _timed(matches: list[Played]) -> list[tuple[Played, int, Deliberation]]:
     numbered = ((played, n) for played in matches for n in played.moves_by_people())
-    return [(played, n, effort) for played, n in numbered if (effort := played.match.moves[n].effort)]
+    return [(played, n, deliberation) for played, n in numbered if (deliberation := played.match.moves[n].deliberation)]
 
 
 def _decisions(matches: list[Played]) -> list[Json]:
     """The slowest first."""
-    efforts: defaultdict[str, list[Effort]] = defaultdict(list)
-    for played, move, effort in _timed(matches):
-        efforts[_decision_name(played.match.state_before(move))].append(effort)
+    deliberations: defaultdict[str, list[Deliberation]] = defaultdict(list)
+    for played, move, deliberation in _timed(matches):
+        deliberations[_decision_name(played.match.state_before(move))].append(deliberation)
     rows: list[Json] = [
         {
             "decision": name,
             "made": len(made),
-            "median_seconds": median(effort.seconds for effort in made),
-            "longest_seconds": max(effort.seconds for effort in made),
-            **{what: sum(what in effort.asked for effort in made) for what in ("why", "hint", "undo")},
+            "median_seconds": median(deliberation.seconds for deliberation in made),
+            "longest_seconds": max(deliberation.seconds for deliberation in made),
+            **{what: sum(what in deliberation.asked for deliberation in made) for what in AIDS},
         }
-        for name, made in efforts.items()
+        for name, made in deliberations.items()
     ]
     return sorted(rows, key=lambda row: -row["median_seconds"])
 
@@ -152,12 +152,12 @@ def _longest_pauses(matches: list[Played]) -> list[Json]:
     return [_pause(*timed) for timed in slowest]
 
 
-def _pause(played: Played, position: int, effort: Effort) -> Json:
+def _pause(played: Played, position: int, deliberation: Deliberation) -> Json:
     state = played.match.state_before(position)
     assert state.actor is not None
     moment = {"seat": state.actor, "name": played.name_of(state.actor), "move": position + 1, "turn": state.turn}
     choice = {"decision": _decision_name(state), "chose": played.match.moves[position].label}
-    return _with_seat({**moment, **choice, "seconds": effort.seconds, "asked": list(effort.asked)}, played)
+    return _with_seat({**moment, **choice, "seconds": deliberation.seconds, "asked": list(deliberation.asked)}, played)
 
 
 def _with_seat(entry: Json, played: Played) -> Json:

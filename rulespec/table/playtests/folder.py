@@ -39,7 +39,7 @@ class Played:
     def _ever_by_people(self) -> list[int]:
         """Where none was timed, the seats say who made them."""
         moves = self.match.moves
-        timed = [n for n, move in enumerate(moves) if move.effort and move.by != CHANCE]
+        timed = [n for n, move in enumerate(moves) if move.deliberation and move.by != CHANCE]
         if timed or self.journal.id:
             return timed
         humans = [seat for seat, who in enumerate(self.saved.seats) if who == HUMAN]

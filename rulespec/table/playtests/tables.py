@@ -95,8 +95,8 @@ def _tables(version: Json) -> Iterator[Table]:
     counts = ("matches", "wins", "draws", "unfinished", "median_seconds")
     rows = [[one["name"] or "(no name)", *(_figure(one[key]) for key in counts)] for one in version["people"]]
     yield Table("people", ["", "matches", "wins", "draws", "unfinished", "seconds a move"], rows)
-    efforts = ("made", "median_seconds", "longest_seconds", "why", "hint", "undo")
-    rows = [[one["decision"], *(_figure(one[key]) for key in efforts)] for one in version["decisions"]]
+    deliberations = ("made", "median_seconds", "longest_seconds", "why", "hint", "undo")
+    rows = [[one["decision"], *(_figure(one[key]) for key in deliberations)] for one in version["decisions"]]
     yield Table("decisions", ["", "made", "median s", "longest s", "asked why", "hints", "undos"], rows)
     rows = [
         [_who(one), _figure(one["seconds"]), one["chose"], f"{one['file']}, turn {one['turn']}"]

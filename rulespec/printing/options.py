@@ -26,7 +26,7 @@ MARGIN = 6.0  # that printers cannot reach
 
 
 @dataclass(frozen=True)
-class Layout:
+class PrintOptions:
     paper: Size = PAPERS["a4"]
     card: Size = CARD_SIZES["poker"]
     bleed: float = 0

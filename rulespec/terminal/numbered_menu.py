@@ -1,35 +1,26 @@
-"""Puts one step of a menu as a numbered list, and makes sense of what is typed in answer."""
+"""One step of a menu as a numbered list, from which an answer picks."""
 
 from __future__ import annotations
 
 import math
 import re
-import unicodedata
-from collections import Counter
 from itertools import count
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from rulespec.language.naming import spaced
-from rulespec.table.menu import MOST_LISTED, Menu, Option
+from rulespec.table.menu import MOST_LISTED, Menu, MenuItem
 from rulespec.table.placing import pictured
 from rulespec.terminal.tiles import draw_gallery
+from rulespec.terminal.typed_words import having_words, walk, words
 
 _MOST_WHOLE = 15
 _MOST_SHOWN = 60
 _MOST_IN_ONE_COLUMN = 4
 MOST_DIGITS = 9  # in a number that is typed to pick something
-_SUITS = str.maketrans("♣♦♥♠−", "cdhs-")
 
 
-def words(text: str) -> list[str]:
-    """Case and punctuation do not matter, and `5h` is the `5♥`."""
-    plain = unicodedata.normalize("NFKC", spaced(text).replace("…", "")).casefold().translate(_SUITS)
-    return re.findall(r"(?:(?<!\w)[-+](?=\d))?\w+|[^\w\s\x21-\x7e]", plain)
-
-
-class Question:
+class NumberedMenu:
     def __init__(self, menu: Menu) -> None:
         self.asked_about = menu  # with the picks that were typed, and none that went without saying
         while len(steps := _steps(menu)) == 1 and not steps[0].then.choice:
@@ -38,16 +29,7 @@ class Question:
         self.options = _numbered(_shown(menu, steps), [step.text for step in steps])
 
     def lines(self, width: int, in_full: bool = False) -> list[Text]:
-        menu = self.menu
-        heading = []
-        if not all(option.then.choice for option in self.options.values()) or menu.is_gathering:
-            is_action = len(menu.actions) > 1
-            wanted = "an action" if is_action else menu.wanted
-            several = ", all at once if you like" if menu.is_gathering and not is_action and not menu.is_midway else ""
-            if not _is_whole(menu):
-                lead = f"{', '.join(menu.picked)}: now pick" if menu.picked else "Pick"
-                heading = [Text(f"{lead} {wanted}{several}.")]
-        heading += draw_gallery(pictured(menu, _is_whole(menu)), width)
+        heading = [*self._instruction(), *draw_gallery(pictured(self.menu, _is_whole(self.menu)), width)]
         if len(self.options) > _MOST_SHOWN and not in_full:
             example = list(self.options.values())[len(self.options) // 2].text
             return [*heading, Text(f"There are {len(self.options):,} choices. Type one, such as {example}, or `list`.")]
@@ -62,6 +44,18 @@ class Question:
         for line in lines:
             line.rstrip()
         return [*heading, *lines]
+
+    def _instruction(self) -> list[Text]:
+        """None is needed above a list of whole choices."""
+        menu = self.menu
+        are_all_choices = all(option.then.choice for option in self.options.values())
+        if _is_whole(menu) or (are_all_choices and not menu.is_gathering):
+            return []
+        lead = f"{', '.join(menu.picked)}: now pick" if menu.picked else "Pick"
+        if len(menu.actions) > 1:
+            return [Text(f"{lead} an action.")]
+        several = ", all at once if you like" if menu.is_gathering and not menu.is_midway else ""
+        return [Text(f"{lead} {menu.wanted}{several}.")]
 
     def exact(self, typed: str) -> Menu | None:
         """For a whole label, which comes before any command of the same name."""
@@ -90,21 +84,19 @@ class Question:
         keys = {str(key): option for key, option in self.options.items()}
         if len(wanted) == 1 and wanted[0] in keys:
             return keys[wanted[0]].then
-        if not wanted or (found := self.exact(typed)):
-            return found if wanted else None
+        if not wanted:
+            return None
+        if found := self.exact(typed):
+            return found
         if menu.is_gathering and all(word in keys for word in wanted):
-            return _walk(menu, [word for key in wanted for word in words(keys[key].text)])
+            return walk(menu, [word for key in wanted for word in words(keys[key].text)])
         if len(wanted) == 1 and wanted[0].isdigit():
             return None
-        walked = _walk(menu, wanted)
-        if not menu.has_subsets and menu.size <= MOST_LISTED and not (walked and wanted[1:]):
-            fitting = [option for option in menu.distinct if Counter(wanted) <= Counter(words(option.text))]
-            if len(fitting) == len(menu.distinct) > 1:
-                return menu
-            if len(fitting) > 1:
-                return Menu.of(menu.state, [option.then.choices()[0] for option in fitting], (f"With {typed}",))
-            if fitting:
-                return fitting[0].then
+        walked = walk(menu, wanted)
+        is_listable = not menu.has_subsets and menu.size <= MOST_LISTED
+        is_walked_far = walked is not None and len(wanted) > 1
+        if is_listable and not is_walked_far and (narrowed := having_words(menu, typed)):
+            return narrowed
         begun = [one for one in keys.values() if typed.isalpha() and one.text.casefold().startswith(typed.casefold())]
         return walked or (begun[0].then if len(begun) == 1 else None)
 
@@ -113,13 +105,13 @@ def _is_whole(menu: Menu) -> bool:
     return menu.size <= _MOST_WHOLE and not menu.is_midway
 
 
-def _steps(menu: Menu) -> list[Option]:
+def _steps(menu: Menu) -> list[MenuItem]:
     if _is_whole(menu):
         return menu.distinct
     return menu.actions if len(menu.actions) > 1 else menu.things + menu.finishes
 
 
-def _shown(menu: Menu, steps: list[Option]) -> list[Option]:
+def _shown(menu: Menu, steps: list[MenuItem]) -> list[MenuItem]:
     """A step that leaves one choice is shown as that choice."""
     if _is_whole(menu) or (menu.is_gathering and len(menu.actions) == 1):
         return steps
@@ -129,7 +121,7 @@ def _shown(menu: Menu, steps: list[Option]) -> list[Option]:
     return [whole or step._replace(text=step.text + dots) for whole, step in zip(wholes, steps, strict=True)]
 
 
-def _numbered(options: list[Option], steps: list[str]) -> dict[int, Option]:
+def _numbered(options: list[MenuItem], steps: list[str]) -> dict[int, MenuItem]:
     """A step with a number of its own, such as `bid 5`, is listed under it: there, 5 must never mean a bid of 6."""
     bare = {position: int(text) for position, text in enumerate(steps) if re.fullmatch(r"-?[0-9]{1,10}", text)}
     numbers = [
@@ -139,47 +131,8 @@ def _numbered(options: list[Option], steps: list[str]) -> dict[int, Option]:
     own = {position: found[0] for position, found in enumerate(numbers) if len(found) == 1} | bare
     if len(set(own.values())) < len(own):
         own = bare
-    own = {position: number for number, position in {n: p for p, n in reversed(own.items())}.items()}
+    first_with = {number: position for position, number in reversed(own.items())}
+    own = {position: number for number, position in first_with.items()}
     spare = (number for number in count(1) if number not in own.values())
     keys = [own[position] if position in own else next(spare) for position in range(len(options))]
     return dict(sorted(zip(keys, options, strict=True), key=lambda pair: pair[0]))
-
-
-def _picks_a_pose(menu: Menu) -> bool:
-    kinds = (pick.local.type.kind for action in menu.offered for pick in action.picks[len(menu.made) :][:1])
-    return any(kind and kind.poses for kind in kinds)
-
-
-def _walk(menu: Menu, wanted: list[str]) -> Menu | None:
-    """Follows words through the steps of a menu, passing over those that every label has."""
-    texts = [part for action in menu.offered for part in action.label.text if isinstance(part, str)]
-    filler = {"and", *words(" ".join(texts))}
-    steps = 0
-    total = len(wanted)
-    last: list[str] = []
-    while wanted:
-        options = menu.things + (menu.actions if len(menu.actions) > 1 else []) + menu.finishes
-        named = [(words(option.text), option) for option in options]
-        fitting = [(len(name), option) for name, option in named if name and wanted[: len(name)] == name]
-        if _picks_a_pose(menu):  # its name begins with that of the piece, which is typed only once
-            fitting += [
-                (len(name) - len(last), one) for name, one in named if last and (last + wanted)[: len(name)] == name
-            ]
-        partial = [(1, option) for name, option in named if wanted[0] in name and wanted[0] not in filler]
-        # A word too many must not be taken for a part of the label of what has been picked.
-        partial = [one for one in partial if not (steps and one[1] in menu.finishes)]
-        if not fitting and len(partial) == 1:
-            fitting = partial
-        if fitting:
-            used, option = max(fitting, key=lambda pair: pair[0])
-            menu = option.then
-            last = wanted[:used]
-            wanted = wanted[used:]
-            steps = steps + 1
-        elif wanted[0] in filler:
-            wanted = wanted[1:]
-        else:
-            return None
-    if total > 1 and menu.is_midway and len(menu.finishes) == 1:
-        return menu.finishes[0].then
-    return menu if steps else None

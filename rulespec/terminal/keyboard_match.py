@@ -13,7 +13,7 @@ from rulespec.errors import RulesError, UsageError
 from rulespec.interface.state import Choice
 from rulespec.language.report import did_you_mean
 from rulespec.table.feedback import with_note
-from rulespec.table.journal import Journal, Stopwatch
+from rulespec.table.journal import AIDS, Journal, Stopwatch
 from rulespec.table.match import MOST_UNATTENDED, UNATTENDED, Match
 from rulespec.table.match_scene import match_scene
 from rulespec.table.menu import Menu
@@ -22,13 +22,13 @@ from rulespec.table.saves import label_of
 from rulespec.table.scene_builder import SceneBuilder
 from rulespec.table.seats import HUMAN
 from rulespec.table.undo import without_last
-from rulespec.table.why import why_not
-from rulespec.table.wording import outcome, rules_in_words
+from rulespec.table.wording import outcome
+from rulespec.terminal import lookups
 from rulespec.terminal.closing import ask_closing_questions
 from rulespec.terminal.keyboard import Keyboard
-from rulespec.terminal.question import Question, words
+from rulespec.terminal.numbered_menu import NumberedMenu
 from rulespec.terminal.saving import Saver
-from rulespec.terminal.screen import draw_faces, draw_refusals, draw_scene, draw_story, prompt
+from rulespec.terminal.screen import draw_faces, draw_scene, draw_story, prompt
 
 _HELP = """\
 Type the number of a choice, or its words. A few words are enough if only one choice has them.
@@ -45,17 +45,16 @@ Type the number of a choice, or its words. A few words are enough if only one ch
   save       save the match; also `save FILE`
   quit       save and leave"""
 _TAKING_WORDS = ("why", "save", "look", "name", "note")
+_HIDING_THE_MENU = ("back", "look", "rules", "story")  # which is put again after them
 _MOST_RETOLD = 40
 _MOST_NEW_FACES = 30
-_LONGEST_ECHO = 60  # of what was typed, in a complaint about it
-_MOST_WORDS_ASKED_ABOUT = 6
 
 
 class Quit(Exception):
     """The player has asked to leave."""
 
 
-class Session:
+class KeyboardMatch:
     def __init__(self, match: Match, file: SaveFile | None, keyboard: Keyboard) -> None:
         self.match = match
         self.keyboard = keyboard
@@ -183,61 +182,67 @@ class Session:
         self.keyboard.show([Text(), *draw_scene(scene, self.keyboard.width, in_full), Text()])
 
     def _look(self, name: str) -> None:
-        """Any card can be looked up by its name, as it can in the rulebook."""
-        pieces = (piece for kind in self.match.game.rules.graph.kinds for piece in self.scenes.looks.pieces(kind))
-        faces = [piece.card for piece in pieces if piece.card] if name else []
-        if not faces:
-            self._draw(in_full=True)
-        elif named := [face for face in faces if name.casefold() in face.name.casefold()]:
-            self.keyboard.show(draw_faces(named, self.keyboard.width))
+        faces = lookups.every_face(self.match.game) if name else []
+        if faces:
+            self.keyboard.show(lookups.faces_called(name, faces, self.keyboard.width))
         else:
-            hint = did_you_mean(name, (face.name for face in faces))
-            self.keyboard.say(f"No card is called `{name[:_LONGEST_ECHO]}`. {hint}".strip())
+            self._draw(in_full=True)
 
     def _decide(self, seat: int) -> bool:
         """False if a move was taken back instead."""
-        keyboard = self.keyboard
         match = self.match
         self.saver.keep_up(match)
         self._tell()
         self._draw()
-        question = first = Question(Menu.of(match.state))
-        keyboard.show([prompt(self.scenes, match.state), *question.lines(keyboard.width)])
+        step = first = NumberedMenu(Menu.of(match.state))
+        self._put(step)
         self._stopwatch.start(seat)
         while self.match is match:
             typed = self._ask()
             word, _, rest = typed.partition(" ")
             word = word.casefold()
-            commands = self._commands(seat, question, rest.strip())
-            is_a_choice = question.answer(typed) if word in ("name", "note") and rest else question.exact(typed)
-            if word in commands and (not rest or word in _TAKING_WORDS) and not is_a_choice:
-                if word in ("why", "hint", "undo"):
-                    self._stopwatch.note_asking(seat, word)
-                try:
-                    commands[word]()
-                except UsageError as error:
-                    keyboard.say(str(error), "yellow")
+            commands = self._commands(seat, step, rest.strip())
+            if word in commands and _is_meant_as_a_command(word, typed, step):
+                self._obey(word, commands[word], seat)
                 if word == "back":
-                    question = first
-                if word in ("back", "look", "rules", "story"):
-                    keyboard.show([prompt(self.scenes, match.state), *question.lines(keyboard.width)])
-            elif (menu := question.answer(typed) or first.afresh(typed)) is None:
-                near = did_you_mean(typed, [*(option.text for option in question.options.values()), *commands])
-                start = f"`{typed[:_LONGEST_ECHO]}` is not one of the choices. " if typed else ""
-                keyboard.mistake(start + (near or "Type a number from the list, `why`, or `help`."))
-            elif choice := menu.choice:
-                keyboard.understood()
-                if match.game.rules.tree.memory:
-                    keyboard.clear_screen()
-                match.play(choice, effort=self._stopwatch.effort(seat))
-                match.journal = self._stopwatch.after_a_move(match.journal)
-                self._stopwatch.reset(seat)
-                self.saver.keep_up(match)
+                    step = first
+                if word in _HIDING_THE_MENU:
+                    self._put(step)
+            elif (menu := step.answer(typed) or first.afresh(typed)) is None:
+                self._complain(typed, [*(option.text for option in step.options.values()), *commands])
+            elif menu.choice:
+                self._play_for(seat, menu.choice)
                 return True
             else:
-                question = Question(menu)
-                keyboard.show(question.lines(keyboard.width))
+                step = NumberedMenu(menu)
+                self.keyboard.show(step.lines(self.keyboard.width))
         return False
+
+    def _put(self, step: NumberedMenu) -> None:
+        self.keyboard.show([prompt(self.scenes, self.match.state), *step.lines(self.keyboard.width)])
+
+    def _obey(self, word: str, command: Callable[[], object], seat: int) -> None:
+        if word in AIDS:
+            self._stopwatch.note_asking(seat, word)
+        try:
+            command()
+        except UsageError as error:
+            self.keyboard.say(str(error), "yellow")
+
+    def _complain(self, typed: str, known: list[str]) -> None:
+        start = f"{lookups.echo(typed)} is not one of the choices. " if typed else ""
+        advice = did_you_mean(typed, known) or "Type a number from the list, `why`, or `help`."
+        self.keyboard.mistake(start + advice)
+
+    def _play_for(self, seat: int, choice: Choice) -> None:
+        match = self.match
+        self.keyboard.understood()
+        if match.game.rules.tree.memory:
+            self.keyboard.clear_screen()
+        match.play(choice, deliberation=self._stopwatch.deliberation(seat))
+        match.journal = self._stopwatch.after_a_move(match.journal)
+        self._stopwatch.reset(seat)
+        self.saver.keep_up(match)
 
     def _ask(self) -> str:
         """While a person reads the first prompt, the bots get ready."""
@@ -250,17 +255,17 @@ class Session:
         warming.join()
         return typed
 
-    def _commands(self, seat: int, question: Question, rest: str) -> dict[str, Callable[[], object]]:
+    def _commands(self, seat: int, step: NumberedMenu, rest: str) -> dict[str, Callable[[], object]]:
         keyboard = self.keyboard
         return {
             "help": lambda: keyboard.say(_HELP),
             "?": lambda: keyboard.say(_HELP),
-            "rules": self._rules,
-            "why": lambda: self._why(question.asked_about, rest),
+            "rules": lambda: keyboard.show(lookups.rules(self.match.game)),
+            "why": lambda: keyboard.show(lookups.why(step.asked_about, rest, keyboard.width)),
             "hint": lambda: keyboard.say(f"A bot would choose: {label_of(self._think())}"),
             "look": lambda: self._look(rest),
             "story": lambda: keyboard.show(draw_story(self.scenes, self.match.story(self._viewer))),
-            "list": lambda: keyboard.show(question.lines(keyboard.width, in_full=True)),
+            "list": lambda: keyboard.show(step.lines(keyboard.width, in_full=True)),
             "back": lambda: None,
             "undo": self._undo,
             "name": lambda: self._name(seat, rest),
@@ -269,30 +274,6 @@ class Session:
             "quit": _quit,
             "exit": _quit,
         }
-
-    def _rules(self) -> None:
-        for heading, entries in rules_in_words(self.match.game):
-            lines = [Text.assemble((f"{name}: " if name else "", "cyan"), about) for name, about in entries]
-            self.keyboard.show([Text(heading, "bold underline"), *lines, Text()])
-
-    def _why(self, menu: Menu, name: str) -> None:
-        # Of `why not buy Gold`, the longest ending that names something.
-        typed = name.split()
-        first_words = typed[:_MOST_WORDS_ASKED_ABOUT]
-        endings = [" ".join(typed[start:]) for start in range(len(first_words))]
-        asked = [one for one in (*endings, *first_words) if one != "not"] or [""]
-        refusals = next(filter(None, (why_not(menu, self._spelt(one)) for one in asked)), [])
-        self.keyboard.show(draw_refusals(refusals, self.keyboard.width))
-        if not refusals:
-            self.keyboard.say(
-                f"Nothing called `{name[:_LONGEST_ECHO]}` is picked in this decision."
-                if name
-                else "Every action is on offer. To ask about a cell, card or piece, type `why` and its name."
-            )
-
-    def _spelt(self, typed: str) -> str:
-        names = (name for kind in self.match.game.rules.graph.kinds for name in kind.names)
-        return next((name for name in names if words(name) == words(typed)), typed)
 
     def _name(self, seat: int, name: str) -> None:
         if not name:
@@ -326,6 +307,14 @@ class Session:
         verb = "step through it" if self.match.actor is None else "resume"
         option = " --replay" if self.match.problems and not self.match.tells_faults else ""
         self.keyboard.say_unbroken(f"\nThe match is saved. To {verb}: {self.saver.command()}{option}")
+
+
+def _is_meant_as_a_command(word: str, typed: str, step: NumberedMenu) -> bool:
+    """A choice of the same name comes first."""
+    if " " not in typed:
+        return step.exact(typed) is None
+    choice = step.answer(typed) if word in ("name", "note") else step.exact(typed)
+    return word in _TAKING_WORDS and choice is None
 
 
 def _quit() -> None:
