@@ -13,14 +13,17 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from rulespec_interpreter.search.exits import first_trap
+
 sys.path[:0] = [str(Path(__file__).parents[1]), str(Path(__file__).parents[1] / "tests" / "verify")]
 
 from planting import HOLES, plant  # noqa: E402
 
 import rulespec  # noqa: E402
 from rulespec.language.files import bundled_games  # noqa: E402
+from rulespec.verify.properties import CAN_END, properties  # noqa: E402
 from rulespec.verify.prover_process import ProverProcess  # noqa: E402
-from rulespec.verify.verdicts import CAN_END, properties, proved_by  # noqa: E402
+from rulespec.verify.verdicts import proved_by  # noqa: E402
 from rulespec_interpreter.search.moves import MoveGenerator  # noqa: E402
 from rulespec_interpreter.search.space import Space  # noqa: E402
 
@@ -49,7 +52,7 @@ def states_a_second():
     while not space.is_complete:
         space.explore(1)
     listed = time.perf_counter() - began
-    assert space.first_trap() is None
+    assert first_trap(space) is None
     whole = time.perf_counter() - began
     print(f"{game.name}, 4 players, one core: {space.found:,} states listed in {listed:.1f} s, with compiling:")
     print(

@@ -19,6 +19,7 @@ from rulespec_interpreter.search.attempts import Attempt
 from rulespec_interpreter.search.beam import A_TURN, Beam
 from rulespec_interpreter.search.climbing import Climber
 from rulespec_interpreter.search.distances import MeasuredMoves
+from rulespec_interpreter.search.exits import first_trap
 from rulespec_interpreter.search.moves import MoveGenerator
 from rulespec_interpreter.search.shrinking import shrunk, shrunk_into_trap
 from rulespec_interpreter.search.space import Space
@@ -85,7 +86,7 @@ def search_states(game):
     moves = MoveGenerator(game.machine, checking=True)
     space = Space(moves, moves.root, moves.opening)
     space.explore(600)
-    space.first_trap()
+    first_trap(space)
     space.ways_to_faults()
     sampler = Sampler(moves, 1)
     fault = next(sampler.sample(600))
@@ -97,7 +98,7 @@ def steer(game, monkeypatch):
     moves = MeasuredMoves(game.machine, np.zeros(0))
     attempt = Attempt(moves, 1)
     beam, climber = Beam(attempt), Climber(attempt)
-    target = next(n for n, one in enumerate(moves.targets) if one.site and one.site.subject == "height")
+    target = next(n for n, site in enumerate(moves.targets) if site and site.subject == "height")
     for stride in (1, A_TURN):
         attempt.aim(target, [0])
         beam.begin(width=2, walks=2, stride=stride, noise=1)

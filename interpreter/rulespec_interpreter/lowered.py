@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import Any
@@ -258,6 +258,11 @@ class Program:
     def record(self) -> list[Register]:
         return [*self.state, self.turns, self.first]
 
+    @property
+    def blank(self) -> tuple[int, ...]:
+        """The record before the game is set up."""
+        return tuple(value for register in self.record for value in register.starts)
+
 
 def flatten(body: list[Statement]) -> Iterator[Statement]:
     for statement in body:
@@ -267,6 +272,18 @@ def flatten(body: list[Statement]) -> Iterator[Statement]:
             yield from flatten(statement.otherwise)
         elif isinstance(statement, Loop | Only):
             yield from flatten(statement.body)
+
+
+def with_bodies(statement: Statement, rewrite: Callable[[list[Statement]], list[Statement]]) -> Statement:
+    """The statement, with each list of statements in it rewritten. A loop loses its summary."""
+    match statement:
+        case If(condition, then, otherwise):
+            return If(condition, rewrite(then), rewrite(otherwise))
+        case Loop(body):
+            return Loop(rewrite(body))
+        case Only(extra, body):
+            return Only(extra, rewrite(body))
+    return statement
 
 
 def operands(statement: Statement) -> tuple[Value, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -10,6 +11,20 @@ from rulespec.cli import options, output
 from rulespec.errors import RulesError, UsageError
 from rulespec.language.files import locate
 from rulespec.language.model import Settings
+
+if TYPE_CHECKING:
+    from rulespec.verify.holes import Hole
+
+
+def _save(hole: Hole, path: Path) -> str:
+    """Gives the reason, if it cannot."""
+    from rulespec.table.save_files import write_record
+
+    try:
+        write_record(path, hole.game, hole.choices, hole.problem.message)
+    except UsageError as error:
+        return str(error)
+    return ""
 
 
 @click.command()
@@ -48,7 +63,8 @@ def check(
     """
     from rulespec.cli import progress
     from rulespec.cli.checking import ranges, report, watching
-    from rulespec.cli.checking.lemmas import lemmas_as_json, print_lemmas
+    from rulespec.cli.checking.as_json import checkups_as_json
+    from rulespec.cli.checking.lemmas import print_lemmas
     from rulespec.verify.checkup import Checkup, check_file
     from rulespec.verify.verdicts import Budget
     from rulespec_interpreter.search.memory import usual_limit
@@ -77,15 +93,12 @@ def check(
         for path in paths:
             first = len(done)
             for values, settings in ranges.each_setting(path, asked, vary):
-                done.append((values, checkup := checked(path, settings, saves)))
-                if not hole and (hole := next(iter(checkup.stories.values()), None)) and save:
-                    from rulespec.table.save_files import write_record
-
+                checkup = checked(path, settings, saves)
+                done.append((values, checkup))
+                if checkup.stories and not hole:
+                    hole = next(iter(checkup.stories.values()))
                     # It is saved before it is told, as the reader may leave, and told even if it cannot be saved.
-                    try:
-                        write_record(save, hole.game, hole.choices, hole.problem.message)
-                    except UsageError as error:
-                        unsaved = str(error)
+                    unsaved = _save(hole, save) if save else ""
                 if values and not as_json:
                     ranges.print_latest(screen, done[first:])
                 elif not as_json:
@@ -95,11 +108,7 @@ def check(
             if done[-1][0] and not as_json:
                 ranges.print_summary(screen, done[first:])
         if as_json:
-            results = [
-                (values, report.as_json([one]) | ({"lemmas": lemmas_as_json(one)} if lemmas else {}))
-                for values, one in done
-            ]
-            output.print_json(({"error": unsaved} if unsaved else {}) | ranges.merged(results))
+            output.print_json(({"error": unsaved} if unsaved else {}) | checkups_as_json(done, lemmas))
         elif unsaved:
             raise UsageError(unsaved)
         elif hole:

@@ -23,7 +23,7 @@ _REACH_DIGITS = 9  # so that situations which are equally likely keep the game's
 
 
 @dataclass(frozen=True)
-class Option:
+class ChoiceAdvice:
     label: str
     probability: float
     loss: float | None  # against the best choice here; None where the other side never lets this come up
@@ -38,7 +38,7 @@ class Situation:
     probability: float
     known: Recollection
     question: str
-    options: list[Option]
+    options: list[ChoiceAdvice]
 
 
 def commonest_situations(solved: Equilibrium, most: int) -> list[Situation]:
@@ -61,7 +61,7 @@ def _situation(solved: Equilibrium, play: SidePlay, number: int) -> Situation:
     for sequence, choice in enumerate(state.choices(), play.side.starts[number]):
         loss = float(play.losses[sequence])
         each_time = loss / open_reach if open_reach else None
-        options.append(Option(str(choice), float(play.strategy[sequence]), each_time, loss > NEVER * solved.gap))
+        options.append(ChoiceAdvice(str(choice), float(play.strategy[sequence]), each_time, loss > NEVER * solved.gap))
     known = recall(solved.game, history, state.actor)
     return Situation(state.actor, float(play.reach[number]), known, state.view(state.actor).prompt, options)
 

@@ -20,7 +20,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rulespec.solve.game_graph import CHANCE, END, LOSS, MAX, MIN, GameGraph
-from rulespec.solve.values import Values
+from rulespec.solve.values import ValueEstimate
 from rulespec_interpreter.backends.native.kernels import Indices, Reals
 
 _CLOSE = 1e-7
@@ -45,12 +45,13 @@ def bound(game: GameGraph, poll: Callable[[], None]) -> Bounds:
     game = _with_a_draw(game)
     order, components = game.components(np.ones(game.size, bool), poll)
     graph, numbers = game.renumbered(order)
-    own, draw = numbers[:-1], numbers[-1]
+    own = numbers[:-1]
+    draw = numbers[-1]
     starts = np.append(np.flatnonzero(components[order] == np.arange(game.size)), game.size).astype(np.int32)
     guess = np.zeros(game.size)
     tries = []
     for rate in _DISCOUNT_RATES:
-        estimate = Values(graph, starts, guess, 1 - rate, 0)
+        estimate = ValueEstimate(graph, starts, guess, 1 - rate, 0)
         estimate.settle(poll)
         guess = estimate.values
         chosen = estimate.best_edges()
@@ -83,7 +84,7 @@ def _guaranteed(
     most_outcomes = int(graph.degrees[graph.owners == CHANCE].max(initial=0))
     rounding = _ROUNDING * (_ROUNDINGS_A_STEP + most_outcomes)
     for step_cost in _STEP_COSTS:
-        estimate = Values(graph, starts, guess, 1, step_cost + 2 * rounding)
+        estimate = ValueEstimate(graph, starts, guess, 1, step_cost + 2 * rounding)
         estimate.settle(poll)
         guess = estimate.values
         is_below_successors = (estimate.stepped() - guess >= rounding) | (graph.owners == END)
@@ -108,7 +109,8 @@ def _without_end_components(graph: GameGraph, draw: int, poll: Callable[[], None
             break
         among = remaining
         is_relevant = remaining[sources]
-        sources, targets = sources[is_relevant], targets[is_relevant]
+        sources = sources[is_relevant]
+        targets = targets[is_relevant]
     if not remaining.any():
         return graph
     members = np.flatnonzero(among)

@@ -112,7 +112,8 @@ def outcomes(game: Game, moves: MoveGenerator, ends: Words) -> Outcomes:
     column = partial(moves.layout.column, ends)
     if program.payoffs:
         return Outcomes(column(program.ending), np.array([column(payoff) for payoff in program.payoffs]))
-    winners, drawn = column(program.winners), column(program.drawn)
+    winners = column(program.winners)
+    drawn = column(program.drawn)
     by_result = [2 * (winners >> seat & 1) + (drawn >> seat & 1) - 1 for seat in range(game.players)]
     return Outcomes(column(program.ending), np.array(by_result, np.int8))
 

@@ -13,7 +13,7 @@ from rulespec.solve import limits
 from rulespec.solve.game_tree import GameTree
 from rulespec.solve.limits import Clock, Size, Unsolvable
 from rulespec.solve.regret import RegretMinimiser
-from rulespec.solve.sequence_form import Policy, SequenceForm, Side, Strategies
+from rulespec.solve.sequence_form import Policy, SequenceForm, Strategies, Treeplex
 from rulespec_interpreter.backends.native.kernels import Reals
 
 # Exploitability, as a share of the span of the payoffs
@@ -71,7 +71,7 @@ def exploitability(game: Game, policy: Policy) -> float:
 
 
 class SidePlay(NamedTuple):
-    side: Side
+    side: Treeplex
     strategy: Reals
     # By information set
     reach: Reals  # how often it comes up in a game

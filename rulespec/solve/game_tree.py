@@ -22,8 +22,8 @@ from rulespec.solve.tree_walk import (
     NO_STEP,
     TOO_LONG,
     TOO_MUCH_HEARD,
-    Frame,
     TreeWalk,
+    WalkFrame,
     frame_at,
     memory_at,
     walk_on,
@@ -137,7 +137,7 @@ def _new_walk(game: Game) -> TreeWalk:
     walk.has_payoffs = game.rules.graph.has_payoffs
     walk.before = start.copy()
     depths = LONGEST_HISTORY + 2
-    walk.frames = np.zeros((depths, row_size(Frame)), np.int64)
+    walk.frames = np.zeros((depths, row_size(WalkFrame)), np.int64)
     walk.depth_room = _FIRST_DEPTH_ROOM
     walk.records = np.zeros(walk.depth_room * walk.size, np.int64)
     walk.memories = np.zeros(depths * game.players * MEMORY_SIZE, np.int64)

@@ -80,7 +80,9 @@ def _only_seen(taken: Step, seat: int) -> Iterator[str]:
     """The changes in a seat's private view, for a step of which it is told nothing in private."""
     assert taken.before and taken.state
     game = taken.state.game
-    was, now, public = taken.before.view(seat), taken.state.view(seat), taken.state.view(None)
+    was = taken.before.view(seat)
+    now = taken.state.view(seat)
+    public = taken.state.view(None)
     for store in game.rules.graph.stores:
         by_owner = zip(was.seen(store), now.seen(store), public.seen(store), strict=True)
         for owner, (old, new, shown) in enumerate(by_owner):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rulespec.solve.sequence_form import SequenceForm, Side, Strategies, gather_gains, make_plan
+from rulespec.solve.sequence_form import SequenceForm, Strategies, Treeplex, gather_gains, make_plan
 from rulespec_interpreter.backends.native.kernels import Reals, Shared, kernel
 
 _DISCOUNT_POWER = 2.3
@@ -15,14 +15,14 @@ _PREDICTION = 0.5  # of the last regret. None suits poker best, and all of it su
 class _Learner(Shared):
     """The arrays are by sequence."""
 
-    side: Side
+    side: Treeplex
     regrets: Reals
     strategy: Reals
     total: Reals  # of the plans so far, each with its weight
 
 
 @kernel
-def _learn(learner: _Learner, rival: Side, discount: float) -> None:
+def _learn(learner: _Learner, rival: Treeplex, discount: float) -> None:
     side = learner.side
     gather_gains(side, rival)
     values = side.values
@@ -71,7 +71,7 @@ def _iterate(first: _Learner, second: _Learner, discounts: Reals, weights: Reals
             learner, rival = rival, learner
 
 
-def _normalised(side: Side, weights: Reals) -> Reals:
+def _normalised(side: Treeplex, weights: Reals) -> Reals:
     """A strategy in proportion to the weights of each set, and even where it has none."""
     strategy = np.ones(side.sequences)
     if side.sets:

@@ -27,7 +27,7 @@ _LEAVES_WORTH_MERGING = 8  # for each sequence
 _LARGEST_SLIP = 1e-6  # in the sum of a policy's probabilities
 
 
-class Side(Shared):
+class Treeplex(Shared):
     """Sets come after those that lead to them. The sequences of set i run from `starts[i]` up to `starts[i + 1]`."""
 
     seats: int
@@ -48,7 +48,7 @@ class Side(Shared):
 
 
 @kernel
-def _find_sets(walk: TreeWalk, side: Side, table: Indices, slots: int) -> int:
+def _find_sets(walk: TreeWalk, side: Treeplex, table: Indices, slots: int) -> int:
     """Gives a node at which the side does not know all that it has known and chosen, or else -1."""
     side.sequences = side.starts[0] = 1
     for node in range(walk.count):
@@ -75,7 +75,7 @@ def _find_sets(walk: TreeWalk, side: Side, table: Indices, slots: int) -> int:
 
 
 @kernel
-def make_plan(side: Side, strategy: Reals) -> None:
+def make_plan(side: Treeplex, strategy: Reals) -> None:
     plan = side.plan
     plan[0] = 1.0
     for number in range(side.sets):
@@ -85,7 +85,7 @@ def make_plan(side: Side, strategy: Reals) -> None:
 
 
 @kernel
-def gather_gains(side: Side, rival: Side) -> None:
+def gather_gains(side: Treeplex, rival: Treeplex) -> None:
     """Sets the value of each sequence to what it gains against the rival's plan, where it is the last to be played."""
     values = side.values
     own = side.own
@@ -99,7 +99,7 @@ def gather_gains(side: Side, rival: Side) -> None:
 
 
 @kernel
-def _respond(side: Side, rival: Side, rival_strategy: Reals) -> None:
+def _respond(side: Treeplex, rival: Treeplex, rival_strategy: Reals) -> None:
     """Sets the value of each sequence to the most that the side can gain from there on."""
     make_plan(rival, rival_strategy)
     gather_gains(side, rival)
@@ -126,10 +126,10 @@ class SequenceForm:
         self.rounding = _ROUNDING * _ROUNDINGS_A_TERM * terms * float(np.abs(gains).max())
         self._fill_matrix(gains * tree.walk.odds[tree.ends])
 
-    def _side(self, seats: int) -> Side:
+    def _side(self, seats: int) -> Treeplex:
         tree = self.tree
         nodes = int(np.count_nonzero(tree.is_decision_of(seats)))
-        side = Side()
+        side = Treeplex()
         side.seats = seats
         side.starts, side.parents, side.examples = np.zeros((3, nodes + 1), np.int32)
         side.latest = np.zeros(len(tree.actors), np.int32)

@@ -28,7 +28,7 @@ _OPENING_STEPS = 20_000  # how far to follow chance in looking for the first dec
 
 
 @dataclass(frozen=True)
-class Opening:
+class OpeningDecision:
     """A first decision, the chance outcomes of one way to it, and what each choice is worth to whoever decides."""
 
     state: State
@@ -131,7 +131,7 @@ class Solution:
             spans.append((at_least(worst), -at_least(-best)))
         return spans
 
-    def _openings(self) -> list[Opening]:
+    def _openings(self) -> list[OpeningDecision]:
         """The first decisions, if chance leads to only a few."""
         space = self.space
         reached = defaultdict[int, float](float)
@@ -154,13 +154,13 @@ class Solution:
             return []
         return [self._opening(state, reached[state]) for state in decisions]
 
-    def _opening(self, number: int, probability: float) -> Opening:
+    def _opening(self, number: int, probability: float) -> OpeningDecision:
         way = self.space.way_to(number)
         labels = [str(replayed(self.game, way[:step]).choices().searched(choice)) for step, choice in enumerate(way)]
         state = replayed(self.game, way)
         assert state.actor is not None
         worths = [self._figure(*self._span(following, state.actor)) for following in self.space.successors(number)]
-        return Opening(state, probability, labels, list(zip(state.choices(), worths, strict=True)))
+        return OpeningDecision(state, probability, labels, list(zip(state.choices(), worths, strict=True)))
 
 
 def _as_payoffs(values: list[float]) -> list[float]:

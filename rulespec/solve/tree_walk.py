@@ -17,7 +17,7 @@ LEAF_ENDING, LEAF_FIRST_MOVER, LEAF_PAYOFFS = range(3)  # the columns of `leaves
 _LABEL_MASK = (1 << 31) - 1
 
 
-class Memory:
+class SeatMemory:
     """What one seat has of the history in hand."""
 
     known: int  # a hash of all that it has seen, heard and chosen
@@ -26,7 +26,7 @@ class Memory:
     unreleased: int  # the number of those words
 
 
-class Frame:
+class WalkFrame:
     """A node on the way to the one in hand."""
 
     child: int  # the next to visit
@@ -72,9 +72,9 @@ class TreeWalk(Shared):
     forced_keys: Words
 
 
-MEMORY_SIZE = row_size(Memory)
-memory_at = rows_of(Memory)
-frame_at = rows_of(Frame)
+MEMORY_SIZE = row_size(SeatMemory)
+memory_at = rows_of(SeatMemory)
+frame_at = rows_of(WalkFrame)
 
 
 @kernel
@@ -85,7 +85,7 @@ def _folded(so_far: int, words: Words, start: int, stop: int) -> int:
 
 
 @kernel
-def _hear(run: AdvanceCall, memory: Memory) -> None:
+def _hear(run: AdvanceCall, memory: SeatMemory) -> None:
     """Withheld words are remembered from the step that releases them, which tells nothing of when they were said."""
     memory.known = _folded(memory.known, run.words, 0, run.length)
     released = 0
@@ -167,7 +167,7 @@ def _add_children(walk: TreeWalk, node: int, record: Words) -> None:
 
 
 @kernel
-def _visit(walk: TreeWalk, frame: Frame) -> int:
+def _visit(walk: TreeWalk, frame: WalkFrame) -> int:
     """Plays to the frame's next child. If that needs room, it can be done again."""
     run = walk.run
     node = frame.child

@@ -24,7 +24,7 @@ _SLICE = 0.1  # seconds
 _CLEAR_GAIN, _ANY_GAIN = 0, 1  # for which a side changes its choice
 
 
-class Values(Shared):
+class ValueEstimate(Shared):
     """A state is worth `discount` times what follows it, less `step_cost`. Components come successors first."""
 
     owners: Flags
@@ -138,7 +138,7 @@ class Values(Shared):
 
 
 @kernel
-def _step(game: Values, state: int, result: Reals) -> int:
+def _step(game: ValueEstimate, state: int, result: Reals) -> None:
     """Puts into `result[0]` what a state that is no end is worth by its successors."""
     edges = game.edges
     values = game.values
@@ -158,19 +158,17 @@ def _step(game: Values, state: int, result: Reals) -> int:
             worth += values[edges[edge]]
         worth /= last - first
     result[0] = worth
-    return 0
 
 
 @kernel
-def _step_all(game: Values, result: Reals, size: int) -> int:
+def _step_all(game: ValueEstimate, result: Reals, size: int) -> None:
     for state in range(size):
         if game.owners[state] != END:
             _step(game, state, result[state:])
-    return 0
 
 
 @kernel
-def _sweep(game: Values) -> int:
+def _sweep(game: ValueEstimate) -> int:
     """Gives 1 if the component in hand will not settle."""
     values = game.values
     discount = game.discount
@@ -195,7 +193,7 @@ def _sweep(game: Values) -> int:
 
 
 @kernel
-def _switch(game: Values, start: int, stop: int, chosen: Indices, side: int, gain: int) -> int:
+def _switch(game: ValueEstimate, start: int, stop: int, chosen: Indices, side: int, gain: int) -> int:
     """Changes one side's chosen edges for better ones, and gives how many changed."""
     sign = 1.0 if side == MAX else -1.0
     least = 0.0 if gain == _ANY_GAIN else _SETTLED

@@ -51,8 +51,10 @@ def random_play(game: Game, dice: random.Random, most_moves: int) -> list[Ply]:
     state = opening(game).state
     while state and len(moves) < most_moves and (numbers := _choices(state)):
         move = _made(state, state.choices()[dice.choice(numbers)])
-        moves += [move] if move else []
-        state = move.after if move else None
+        if move is None:
+            break
+        moves.append(move)
+        state = move.after
     return moves
 
 
@@ -77,12 +79,13 @@ def alternative_play(
         guesses = _guesses(state, dice) if state.actor != seat else []
         if number:
             # A card that was dealt early in place of another is best made up for with that other.
-            guesses = [*_labelled(state, [label, *displaced * bool(guesses)], move.choice.ticket), *guesses]
+            guesses = [*_labelled(state, [label, *displaced] if guesses else [label], move.choice.ticket), *guesses]
         tried = (_made(state, choice) for choice in guesses if choice != move.choice or number)
         alike = next((one for one in tried if one and appearance(one) == wanted), None)
         if alike is None:
             return
-        displaced += [label] * (str(alike.choice) != label)
+        if str(alike.choice) != label:
+            displaced.append(label)
         state = alike.after
         yield alike
 

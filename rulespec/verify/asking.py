@@ -17,7 +17,6 @@ from rulespec_interpreter.graph.nodes import Action, Branch, Effect, Node, Offer
 from rulespec_interpreter.graph.span import NOWHERE, Span
 from rulespec_interpreter.graph.stores import Store
 from rulespec_interpreter.graph.walking import reachable
-from rulespec_interpreter.secrecy.public_effects import is_decision
 
 _TONES_OF_A_CHOICE = (Tone.CHOICE, Tone.CHANCE, Tone.STORY, Tone.DRAW, Tone.MOVE)
 
@@ -93,7 +92,7 @@ def _suspects(game: Game) -> Iterator[tuple[Node, Span]]:
         return isinstance(effect, Write) and _is_turn_order(game, effect.variable)
 
     def asks(node: Node) -> bool:
-        is_open = is_decision(node) and isinstance(node.exit, Offer) and not node.exit.circle
+        is_open = node.is_decision and isinstance(node.exit, Offer) and not node.exit.circle
         return is_open or any(map(names_a_player, node.effects))
 
     def tells(effect: Effect) -> bool:

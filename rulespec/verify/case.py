@@ -9,25 +9,18 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from rulespec.interface.game import Game
+from rulespec.verify.holes import Hole
+from rulespec.verify.properties import ALWAYS_A_CHOICE, CAN_END, properties, property_at
 from rulespec.verify.readings import machine_with_readings
 from rulespec.verify.traps import TrapFinder
-from rulespec.verify.verdicts import (
-    ALWAYS_A_CHOICE,
-    CAN_END,
-    Budget,
-    Effort,
-    Findings,
-    Hole,
-    Limit,
-    properties,
-    property_at,
-)
+from rulespec.verify.verdicts import Budget, Findings, Limit, SearchEffort
 from rulespec_interpreter.backends.native.compiler import OutOfTime
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.limits import TooLarge
 from rulespec_interpreter.graph.nodes import Ending
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.search.distances import MeasuredMoves
+from rulespec_interpreter.search.exits import first_trap
 from rulespec_interpreter.search.moves import CHOICES, GAME_OVER, MARKS, MoveGenerator
 from rulespec_interpreter.search.shrinking import shrunk
 from rulespec_interpreter.search.space import Space
@@ -64,7 +57,7 @@ class Case:
         self.space: Space | None = None
         self.proof: Proof | None = None  # the latest from induction, which another thread sets
         self.is_complete = self.has_ended = False
-        self.effort = Effort(seed=budget.seed)
+        self.effort = SearchEffort(seed=budget.seed)
         self._shrinking_seconds = _SHRINKING_SHARE * budget.seconds
         self._widest = _WIDE_STATES_A_SECOND * budget.seconds
         self._reached = self.moves.opening_report[MARKS:].copy()
@@ -134,7 +127,7 @@ class Case:
         self.has_ended |= space.endings > 0
         self.effort = replace(self.effort, limit=limit)
         self._reached |= space.report[MARKS:]
-        if (trap := space.first_trap()) is not None:
+        if (trap := first_trap(space)) is not None:
             way = space.way_to(trap)
             if self._trap is None or len(way) <= len(self._trap):
                 self._trap = way
@@ -178,12 +171,16 @@ class Case:
         proof = self.proof
         found = set(self._ways)
         in_doubt = {_site_of(doubt.site) for doubt in proof.doubts} if proof else set()
-        elsewhere = 1.0 if proof is None else 0.0 if proof.is_checked else _UNSUSPECTED
+        elsewhere = 1.0
+        if proof:
+            elsewhere = 0.0 if proof.is_checked else _UNSUSPECTED
 
         def interest(site: FaultSite | None) -> float:
             if site is None:
                 return 1.0
-            return 0.0 if _site_of(site) in found else 1.0 if _site_of(site) in in_doubt else elsewhere
+            if _site_of(site) in found:
+                return 0.0
+            return 1.0 if _site_of(site) in in_doubt else elsewhere
 
         return interest
 
@@ -218,24 +215,28 @@ class Case:
             steering = self._compiled_steering(_SECONDS_TO_COMPILE) if len(self._trap) > _SHORT_STORY else None
             self._trap = self._traps.shortened(self._trap, self._shrinking_seconds, steering)
         self._sampler = self._steering = None
-        program = self.moves.program
+        holes = self._holes()
+        effort = self.effort
+        if holes or self.is_complete:
+            effort = replace(effort, limit=Limit.HOLE if holes else None)
+        reached = frozenset(np.flatnonzero(self._reached).tolist())
+        return Findings(self.game, effort, holes, self._proved_by_listing(), reached, self.has_ended, self.proof)
+
+    def _holes(self) -> list[Hole]:
+        """The nearest first."""
         holes = [self._hole(site) for site in self._sites_to_show()]
         holes += [other for hole in holes for other in hole.others_there()]
-        if not holes and not any(isinstance(mark, Ending) for mark in program.marks):
-            self._trap, self._is_trap_nearest = [], True  # the ranges of the values rule out every ending
+        if not holes and not any(isinstance(mark, Ending) for mark in self.moves.program.marks):
+            self._trap = []  # the ranges of the values rule out every ending
         if self._trap is not None:
             holes.append(Hole(self.game, self._trap, None, self._is_trap_nearest or not self._trap))
-        proved = set(properties(self.game)) if self.is_complete else set()
-        # Nothing follows a player who is stuck. Past any other fault lies play that was never seen.
-        if any(trouble is not Trouble.NO_CHOICE for trouble, _, _ in self._ways):
-            proved.clear()
-        elif self._ways:
-            proved -= {ALWAYS_A_CHOICE, CAN_END}
-        limit = Limit.HOLE if holes else None if self.is_complete else self.effort.limit
-        reached = frozenset(np.flatnonzero(self._reached).tolist())
-        holes.sort(key=lambda hole: len(hole.way))
-        effort = replace(self.effort, limit=limit)
-        return Findings(self.game, effort, holes, frozenset(proved), reached, self.has_ended, self.proof)
+        return sorted(holes, key=lambda hole: len(hole.way))
+
+    def _proved_by_listing(self) -> frozenset[str]:
+        """Nothing follows a player who is stuck. Past any other fault lies play that was never seen."""
+        if not self.is_complete or any(trouble is not Trouble.NO_CHOICE for trouble, _, _ in self._ways):
+            return frozenset()
+        return frozenset(properties(self.game)) - ({ALWAYS_A_CHOICE, CAN_END} if self._ways else set())
 
     def _sites_to_show(self) -> list[Site]:
         """The nearest few, and the nearest of each other property: one that is known to break is never `not found`."""

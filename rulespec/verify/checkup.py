@@ -16,13 +16,14 @@ from rulespec.verify.coverage import Unreached, unreached
 from rulespec.verify.deadline import Deadline
 from rulespec.verify.examples import run_examples
 from rulespec.verify.giveaways import effects_that_give_secrets_away
+from rulespec.verify.holes import Hole
 from rulespec.verify.secrets import choices_that_give_secrets_away
 from rulespec.verify.survey import circumstances, survey
 from rulespec.verify.unread import sayings_that_nobody_can_read
-from rulespec.verify.verdicts import Budget, Findings, Hole
+from rulespec.verify.verdicts import Budget, Findings
 
 if TYPE_CHECKING:
-    from rulespec.verify.search import Listener
+    from rulespec.verify.schedule import Listener
 
 _SIGNIFICANT_STEPS = 100_000  # fewer sampled steps without an ending say nothing about a game
 _LEAST_SEARCH_SECONDS = 1.0  # however long the file took to read
@@ -76,7 +77,7 @@ def check_file(
         examples = sum(len(game.rules.examples) for game in found.with_examples)
         checkup = Checkup(found.source.file, [], found.games if is_playable else [], examples, found.left_out)
         if budget and deadline and is_playable:
-            from rulespec.verify.search import search
+            from rulespec.verify.schedule import search
 
             deadline.allow_at_least(min(budget.seconds, _LEAST_SEARCH_SECONDS))
             checkup.findings = search(found.games, budget, deadline, listener(found.games) if listener else None)

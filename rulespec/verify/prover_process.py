@@ -59,7 +59,8 @@ class ProverProcess:
         return self._running[1]
 
     def close(self) -> None:
-        running, self._running = self._running, None
+        running = self._running
+        self._running = None
         if running:
             running[0].kill()
             running[0].join()

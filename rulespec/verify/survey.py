@@ -110,7 +110,9 @@ def _examples_by_settings(source: Source, plain: Rules | None, report: Report) -
     for entry in source.document.mapping("examples"):
         with report.catching(), suppress(AlreadyReported):
             settings = example_settings(entry)
-            count, variants, options = settings.players, settings.variants, set(settings.options.items())
+            count = settings.players
+            variants = settings.variants
+            options = set(settings.options.items())
             if plain and not variants:
                 # An example that pins an option at its default can share a game with the others.
                 count = count or plain.graph.players.size

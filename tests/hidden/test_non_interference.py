@@ -16,7 +16,7 @@ from rulespec.language.model import Settings
 from rulespec.verify.alternative_plays import random_play
 from rulespec_interpreter.graph.nodes import Tone
 from rulespec_interpreter.running.machine import PAYOFFS, Machine
-from rulespec_interpreter.secrecy.hidden_flows import HiddenFlows, Verdict
+from rulespec_interpreter.secrecy.hidden_flows import Concealment, HiddenFlows
 
 SEEDS = range(60)
 FORKS = 12
@@ -116,7 +116,7 @@ def test_an_onlooker_learns_only_what_public_effects_show():
     ("owner", "name", "fault"),
     [
         (HiddenFlows, "flows", lambda *_: False),
-        (HiddenFlows, "verdict", lambda *_, **__: Verdict([], None)),
+        (HiddenFlows, "verdict", lambda *_, **__: Concealment([], None)),
         (HiddenFlows, "merging", lambda *_: []),
         (Machine, "position_for", lambda _, seat, record: record),
         (narration, "_is_withheld", lambda *_: False),

@@ -81,7 +81,7 @@ def test_wrong_estimates_give_wide_bounds_and_never_wrong_ones(monkeypatch):
     def badly(self, poll):
         self.values[self.owners != END] = noise.uniform(-0.5, 0.5)
 
-    monkeypatch.setattr(values.Values, "settle", badly)
+    monkeypatch.setattr(values.ValueEstimate, "settle", badly)
     for seed in range(40):
         graph = random_arena(seed)
         bounds, truth = bound(graph, lambda: None), true_values(graph).astype(float)

@@ -14,8 +14,8 @@ from rulespec.cli.checking import watching
 from rulespec.cli.main import run
 from rulespec.language.files import bundled_games
 from rulespec.table import saves
+from rulespec.verify.properties import ALWAYS_A_CHOICE, CAN_END, NO_FAULT
 from rulespec.verify.prover_process import ProverProcess
-from rulespec.verify.verdicts import ALWAYS_A_CHOICE, CAN_END, NO_FAULT
 from rulespec_interpreter.graph.faults import Trouble
 
 LADDER = """

@@ -15,14 +15,14 @@ from rulespec.interface.game import load_texts
 from rulespec.language.model import Settings
 from rulespec_interpreter.induction import execution
 from rulespec_interpreter.induction.counting import CountingTerms
-from rulespec_interpreter.induction.features import Describer
 from rulespec_interpreter.induction.formulas import columns, unbroken
 from rulespec_interpreter.induction.operations import ENCODINGS, ON_SETS
 from rulespec_interpreter.induction.recheck import recheck
-from rulespec_interpreter.induction.sampling import Sampler, spread
+from rulespec_interpreter.induction.sampling import TransitionSampler, spread
 from rulespec_interpreter.induction.solver import Solver
 from rulespec_interpreter.induction.stations import Stations
-from rulespec_interpreter.induction.steps import LoopTooLong, Step
+from rulespec_interpreter.induction.steps import LoopTooLong, SymbolicStep
+from rulespec_interpreter.induction.vocabulary import VocabularyBuilder
 from rulespec_interpreter.lowered import MEANINGS
 from rulespec_interpreter.lowering.code import folder
 
@@ -85,19 +85,19 @@ def test_operations_on_one_anothers_results_mean_what_the_table_says(seed):
 
 
 def theorems_of(machine, stations):
-    layouts = Describer(machine.lowering, stations).layouts
+    layouts = VocabularyBuilder(machine.lowering, stations).layouts
     return [one for layout in layouts for one in (*layout.placement(), *layout.totals(), *layout.chains())]
 
 
 def assert_real_steps_are_admitted(machine, steps, each):
     """Each step is encoded under no lemma, so its loops go as far as they ever do."""
     stations = Stations(machine.program)
-    sampler = Sampler(machine, stations)
+    sampler = TransitionSampler(machine, stations)
     stations.theorems = stations.closing_theorems = theorems_of(machine, stations)
     while True:
         real = sampler.transitions(steps)
         try:
-            encoded = {source: Step(stations, source, []) for source, _ in real}
+            encoded = {source: SymbolicStep(stations, source, []) for source, _ in real}
             break
         except LoopTooLong as loop:
             stations.cut(loop.block)

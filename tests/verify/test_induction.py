@@ -17,7 +17,8 @@ from rulespec.cli.main import run
 from rulespec.verify import kept_lemmas
 from rulespec.verify.case import Case
 from rulespec.verify.doubts import doubt_located
-from rulespec.verify.verdicts import ALWAYS_A_CHOICE, CAN_END, NO_FAULT, Budget, properties, proved_by
+from rulespec.verify.properties import ALWAYS_A_CHOICE, CAN_END, NO_FAULT, properties
+from rulespec.verify.verdicts import Budget, proved_by
 from rulespec_interpreter.induction import proof, prover
 from rulespec_interpreter.induction.operations import ENCODINGS
 
@@ -119,7 +120,7 @@ def test_an_invariant_that_only_an_earlier_one_hides_is_not_proved(rules_file):
     assert proved(game) - {NO_FAULT, ALWAYS_A_CHOICE} == {"no card is lost"}
 
 
-def test_what_stays_open_has_a_line_and_a_state(rules_file):
+def test_what_stays_open_has_a_line(rules_file):
     game = rulespec.load(rules_file(DRAWING % 1))
     (doubt,) = best_proof(game).doubts
     assert doubt_located(game, doubt)[1:] == (
@@ -127,7 +128,6 @@ def test_what_stays_open_has_a_line_and_a_state(rules_file):
         "draw-from-nothing",
         "Could not rule out a draw from the empty `deck` here.",
     )
-    assert len(doubt.record) == len(game.machine.blank)
 
 
 def test_an_operation_without_an_encoding_proves_nothing(monkeypatch):

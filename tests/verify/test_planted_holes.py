@@ -5,7 +5,8 @@ from planting import HOLES, plant
 
 import rulespec
 from rulespec.verify.case import Case
-from rulespec.verify.verdicts import CAN_END, Budget
+from rulespec.verify.properties import CAN_END
+from rulespec.verify.verdicts import Budget
 
 STATES, STEPS = 100_000, 20_000_000
 

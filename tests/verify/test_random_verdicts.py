@@ -7,7 +7,8 @@ import pytest
 from rulespec.interface.game import load_texts
 from rulespec.language.model import Settings
 from rulespec.verify.case import Case
-from rulespec.verify.verdicts import CAN_END, Budget, property_at
+from rulespec.verify.properties import CAN_END, property_at
+from rulespec.verify.verdicts import Budget
 from rulespec_interpreter.graph.faults import Fault
 from rulespec_interpreter.running.machine import ACTOR, OVER, TURNS
 

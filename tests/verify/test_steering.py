@@ -7,7 +7,8 @@ import yaml
 
 import rulespec
 from rulespec.verify.case import Case
-from rulespec.verify.verdicts import CAN_END, NO_FAULT, Budget
+from rulespec.verify.properties import CAN_END, NO_FAULT
+from rulespec.verify.verdicts import Budget
 from rulespec_interpreter.search.traps import TrapTest
 
 RARE_HOLES = yaml.safe_load((Path(__file__).parents[2] / "benchmarks" / "rare_holes.yaml").read_text(encoding="utf-8"))

@@ -6,7 +6,7 @@ import pytest
 
 import rulespec
 from rulespec.language.model import Settings
-from rulespec.verify import case, deadline, search, survey
+from rulespec.verify import case, deadline, schedule, survey
 from rulespec.verify.checkup import check_file
 from rulespec.verify.verdicts import Budget, Limit
 from rulespec_interpreter.backends.native import compiler
@@ -55,7 +55,7 @@ def test_ways_to_play_that_there_was_no_time_to_read_are_owned_up_to(rules_file,
 
 
 def test_compiling_counts_against_the_time(rules_file, clock, monkeypatch):
-    monkeypatch.setattr(search, "Case", taking(6, clock, search.Case))
+    monkeypatch.setattr(schedule, "Case", taking(6, clock, schedule.Case))
     assert [one.effort.states for one in check(rules_file(GAME % 9)).findings][1:] == [0, 0]
 
 

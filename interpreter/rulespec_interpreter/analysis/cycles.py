@@ -27,7 +27,7 @@ from rulespec_interpreter.graph.stores import Variable
 from rulespec_interpreter.graph.things import Kind
 from rulespec_interpreter.graph.walking import reachable
 
-Cell = Local | Variable | Kind  # a kind stands for the places of all its components
+Location = Local | Variable | Kind  # a kind stands for the places of all its components
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Cycle:
 
     at: Span
     depth: int  # how many cycles lie around it
-    steering: list[Cell] | None
+    steering: list[Location] | None
     culprits: dict[Node, Span]  # the likeliest last
 
 
@@ -118,22 +118,22 @@ def _is_only_a_jump(node: Node, sources: dict[Node, list[Node]]) -> bool:
     return len(sources[node]) == 1 and not node.effects and not isinstance(node.exit, Branch)
 
 
-def _steering(top: Node, nodes: list[Node], sources: dict[Node, list[Node]]) -> list[Cell]:
+def _steering(top: Node, nodes: list[Node], sources: dict[Node, list[Node]]) -> list[Location]:
     """A backward slice from the conditions. Components always count, as they cannot move for long without repeating."""
-    needed: dict[Node, set[Cell]] = {node: set() for node in nodes}
+    needed: dict[Node, set[Location]] = {node: set() for node in nodes}
     waiting = dict.fromkeys(nodes)
     while waiting:
         node, _ = waiting.popitem()
-        at_exit = set[Cell]().union(*(needed.get(successor, ()) for successor in node.successors()))
+        at_exit = set[Location]().union(*(needed.get(successor, ()) for successor in node.successors()))
         at_entry = _needed_before(node, at_exit)
         if at_entry != needed[node]:
             needed[node] = at_entry
             waiting.update(dict.fromkeys(source for source in sources[node] if source in needed))
-    changed = dict.fromkeys(cell for node in nodes for cell in _changed_by(node))
-    return [cell for cell in changed if isinstance(cell, Kind) or cell in needed[top]]
+    changed = dict.fromkeys(location for node in nodes for location in _changed_by(node))
+    return [location for location in changed if isinstance(location, Kind) or location in needed[top]]
 
 
-def _needed_before(node: Node, at_exit: set[Cell]) -> set[Cell]:
+def _needed_before(node: Node, at_exit: set[Location]) -> set[Location]:
     needed = at_exit | _read_by(inputs(node.exit))
     for effect in reversed(node.effects):
         match effect:
@@ -147,18 +147,18 @@ def _needed_before(node: Node, at_exit: set[Cell]) -> set[Cell]:
     return needed
 
 
-def _read_by(exprs: Iterable[Expr]) -> set[Cell]:
-    read = set[Cell]()
+def _read_by(exprs: Iterable[Expr]) -> set[Location]:
+    read = set[Location]()
     for expr in exprs:
         read |= expr.free
         read.update(part.data for part in expr.walk() if part.op is Op.READ)
     return read
 
 
-def _changed_by(node: Node) -> Iterator[Cell]:
+def _changed_by(node: Node) -> Iterator[Location]:
     for effect in node.effects:
         match effect:
-            case Assign(cell) | Write(cell):
-                yield cell
+            case Assign(location) | Write(location):
+                yield location
             case Move(place=place) | Swap(place) | Shuffle(place):
                 yield place.type.of

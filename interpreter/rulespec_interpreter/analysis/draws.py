@@ -21,7 +21,8 @@ def draw_loop(pause: Node, graph: Graph) -> DrawLoop | None:
     if not pause.draw or not pause.draw.target or not isinstance(pause.exit, Offer):
         return None
     (action,) = pause.exit.actions
-    among, drawn = action.picks[0].among, action.then
+    among = action.picks[0].among
+    drawn = action.then
     audiences = set(graph.audiences.values())
     changes = [
         effect

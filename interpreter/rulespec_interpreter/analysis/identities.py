@@ -58,7 +58,8 @@ class Identities:
     """A local is *exact* while what follows depends on which copy it holds. A variable is so always, or never."""
 
     def __init__(self, graph: Graph, origins: Origins) -> None:
-        self._graph, self._origins = graph, origins
+        self._graph = graph
+        self._origins = origins
         self.needs = cache(self._needs)
         self._functions: set[Function] = set()  # those that have been met so far
         self.variables: set[Variable] = set()
@@ -100,7 +101,7 @@ class Identities:
                 exact -= {step.local}
             exact |= {need for need in needs if isinstance(need, Local)}
             if isinstance(step, Offer):
-                exact -= {pick.local for action in step.actions for pick in action.picks}
+                exact -= {pick.local for pick in step.picks}
             yield step, needs, exact
 
     def _of_step(self, step: Effect | Exit | None, exact: frozenset[Local]) -> Needs:

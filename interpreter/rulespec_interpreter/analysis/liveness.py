@@ -32,14 +32,14 @@ def analyse(graph: Graph) -> Liveness:
     for node in nodes:
         if isinstance(node.exit, Call | Return):
             spared[node] = at_entry[node.exit.entry] & needed if isinstance(node.exit, Call) else set()
-    dirty: dict[Node, set[Local]] = {node: set(_assigned(node)) & needed for node in nodes}
+    dirty: dict[Node, set[Local]] = {node: set(node.locals_assigned()) & needed for node in nodes}
     for call, restored in saved.items():
         for node in call.resumes:
             dirty[node] |= restored & needed
     waiting = nodes[::-1]
     while waiting:
         node = waiting.pop()
-        leaving = spared[node] | (set(_picked(node)) & needed) if node in spared else dirty[node]
+        leaving = spared[node] | (set(node.locals_picked()) & needed) if node in spared else dirty[node]
         for successor in node.successors() if leaving else ():
             if not leaving <= dirty[successor]:
                 dirty[successor] |= leaving
@@ -50,15 +50,6 @@ def analyse(graph: Graph) -> Liveness:
         saved={call: in_order(locals_) for call, locals_ in saved.items()},
         stale={node: in_order(dirty[node] - locals_) for node, locals_ in spared.items()},
     )
-
-
-def _assigned(node: Node) -> list[Local]:
-    return [effect.local for effect in node.effects if isinstance(effect, Assign)]
-
-
-def _picked(node: Node) -> list[Local]:
-    actions = node.exit.actions if isinstance(node.exit, Offer) else []
-    return [pick.local for action in actions for pick in action.picks]
 
 
 def _needed(graph: Graph, nodes: list[Node]) -> tuple[dict[Node, set[Local]], dict[Node, set[Local]]]:
@@ -75,7 +66,8 @@ def _needed(graph: Graph, nodes: list[Node]) -> tuple[dict[Node, set[Local]], di
     while waiting:
         node, _ = waiting.popitem()
         needed = {local for expr in inputs(node.exit) for local in expr.free}
-        needed = needed.union(*(at_entry[successor] for successor in node.onward_and_inward())) - set(_picked(node))
+        needed = needed.union(*(at_entry[successor] for successor in node.onward_and_inward()))
+        needed -= set(node.locals_picked())
         at_exit[node] = with_audiences(needed) if isinstance(node.exit, Offer) else needed
         needed = set(at_exit[node])
         for effect in reversed(node.effects):

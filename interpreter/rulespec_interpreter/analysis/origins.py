@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from rulespec_interpreter.graph.expressions import PARTS_OF_PLACES, SCOPES, WRAPPERS, Expr, Local, Op, use
 from rulespec_interpreter.graph.nodes import Assign, Influence, Node, Offer, Pick
 from rulespec_interpreter.graph.stores import Holder
-from rulespec_interpreter.graph.things import NONE
 from rulespec_interpreter.graph.walking import reachable
 
 # For each operation that gives components, the arguments among which those components are found.
@@ -43,6 +42,12 @@ def whole_places(components: Expr) -> list[Expr] | None:
         return None
     one, other = map(whole_places, components.args)
     return [*one, *other] if one and other else None
+
+
+def places_behind(components: Expr, taken_from: Callable[[Expr], list[Expr]]) -> list[Expr] | None:
+    """The places at which `taken_from` comes to an end. None if it also ends anywhere else."""
+    ends = [one for one in reachable([components], taken_from) if not taken_from(one) and not one.is_empty]
+    return [one.args[0] for one in ends] if all(one.op in PARTS_OF_PLACES for one in ends) else None
 
 
 class Origins:
@@ -104,18 +109,20 @@ class Origins:
             return place.type.of.holders
         return [one.data for one in found if one.op is Op.PLACE]
 
+    def taken_from(self, components: Expr) -> list[Expr]:
+        """One step back along the way by which some components have been handed on."""
+        if components.op is not Op.LOCAL:
+            return carriers(components)
+        return self.given_to(components.data)
+
+    def given_to(self, local: Local) -> list[Expr]:
+        """What a local is assigned, and the set that it is picked from."""
+        pick = self.picks.get(local)
+        return [*self.assigned.get(local, ()), *([pick.among] if pick else [])]
+
     def sources(self, components: Expr) -> list[Expr] | None:
         """The places that some components were found in. None if they may lie anywhere."""
-
-        def following(one: Expr) -> list[Expr]:
-            if one.op is not Op.LOCAL:
-                return carriers(one)
-            pick = self.picks.get(one.data)
-            return [*self.assigned.get(one.data, ()), *([pick.among] if pick else [])]
-
-        ends = [one for one in reachable([components], following) if not following(one)]
-        ends = [one for one in ends if one.op is not Op.CONST or one.data != (0 if one.type.is_set else NONE)]
-        return [one.args[0] for one in ends] if all(one.op in PARTS_OF_PLACES for one in ends) else None
+        return places_behind(components, self.taken_from)
 
     def source_holders(self, components: Expr) -> list[Holder]:
         places = self.sources(components)

@@ -25,7 +25,7 @@ _ARITHMETIC: dict[Op, Callable[[int, int], int]] = {
 }
 
 
-class Scalar(NamedTuple):
+class PossibleScalar(NamedTuple):
     """A number, truth, thing or place in `lo..hi` and, unless that is None, among the `listed`."""
 
     lo: int
@@ -38,15 +38,15 @@ class Scalar(NamedTuple):
         return [value for value in self.listed if lo <= value <= hi]
 
 
-class Members(NamedTuple):
+class PossibleSet(NamedTuple):
     """A set. Nothing is ever known of a set of numbers, whose `possible` has every bit."""
 
     certain: int
     possible: int
 
 
-Possible = Any  # a `Scalar` or `Members`, as the type says
-_EITHER = Scalar(0, 1)
+Possible = Any  # a `PossibleScalar` or `PossibleSet`, as the type says
+_EITHER = PossibleScalar(0, 1)
 
 
 class TooMuchWork(Exception):
@@ -57,14 +57,14 @@ def anything(type: Type) -> Possible:
     size = type.kind.size if type.kind else 0
     match type.form:
         case Form.SET:
-            return Members(0, (1 << size) - 1)
+            return PossibleSet(0, (1 << size) - 1)
         case Form.NUMBERS:
-            return Members(0, -1)
+            return PossibleSet(0, -1)
         case Form.THING:
-            return Scalar(NONE, size - 1)
+            return PossibleScalar(NONE, size - 1)
         case Form.PLACE:
-            return Scalar(0, len(type.of.places) - 1)
-    return _EITHER if type.form is Form.TRUTH else Scalar(-ENDLESS, ENDLESS)
+            return PossibleScalar(0, len(type.of.places) - 1)
+    return _EITHER if type.form is Form.TRUTH else PossibleScalar(-ENDLESS, ENDLESS)
 
 
 def one_of(values: Iterable[int], type: Type) -> Possible:
@@ -73,30 +73,30 @@ def one_of(values: Iterable[int], type: Type) -> Possible:
     if not listed or type.form is Form.NUMBERS:
         return anything(type)
     if type.is_set:
-        return reduce(joined, (Members(value, value) for value in listed))
-    return Scalar(min(listed), max(listed), None if type.form is Form.NUMBER else listed)
+        return reduce(joined, (PossibleSet(value, value) for value in listed))
+    return PossibleScalar(min(listed), max(listed), None if type.form is Form.NUMBER else listed)
 
 
 def joined(one: Possible, other: Possible) -> Possible:
-    if isinstance(one, Members):
-        return Members(one.certain & other.certain, one.possible | other.possible)
+    if isinstance(one, PossibleSet):
+        return PossibleSet(one.certain & other.certain, one.possible | other.possible)
     listed = one.listed | other.listed if one.listed and other.listed else None
-    return Scalar(min(one.lo, other.lo), max(one.hi, other.hi), listed)
+    return PossibleScalar(min(one.lo, other.lo), max(one.hi, other.hi), listed)
 
 
 def things_in(possible: Possible, kind: Kind) -> int:
     """Those that a thing may be, or a set may have."""
-    if isinstance(possible, Members):
+    if isinstance(possible, PossibleSet):
         return possible.possible & kind.everything
     return set_of(possible.within(0, kind.size - 1))
 
 
-def _truth(is_certain: object, is_possible: object) -> Scalar:
-    return Scalar(int(bool(is_certain)), int(bool(is_possible)))
+def _truth(is_certain: object, is_possible: object) -> PossibleScalar:
+    return PossibleScalar(int(bool(is_certain)), int(bool(is_possible)))
 
 
-def _equal(a: Possible, b: Possible) -> Scalar:
-    if isinstance(a, Members):
+def _equal(a: Possible, b: Possible) -> PossibleScalar:
+    if isinstance(a, PossibleSet):
         is_exact = a.certain == a.possible == b.certain == b.possible
         return _truth(is_exact, not (a.certain & ~b.possible or b.certain & ~a.possible))
     share_a_value = a.listed & b.listed if a.listed and b.listed else a.lo <= b.hi and b.lo <= a.hi
@@ -135,7 +135,7 @@ class Possibilities:
         if expr.type.form is Form.NUMBERS:
             return anything(expr.type)
         found = self._of(expr, given)
-        is_fit = isinstance(found, Members if expr.type.is_set else Scalar)
+        is_fit = isinstance(found, PossibleSet if expr.type.is_set else PossibleScalar)
         return found if is_fit else anything(expr.type)
 
     def _of(self, expr: Expr, given: Mapping[Local | Variable, Possible]) -> Possible:
@@ -156,7 +156,7 @@ class Possibilities:
                 taken = [
                     (answer, arm) for answer, arm in zip((1, 0), arms, strict=True) if holds.lo <= answer <= holds.hi
                 ]
-                return reduce(joined, (self.of(arm, given) if arm else Scalar(one, one) for one, arm in taken))
+                return reduce(joined, (self.of(arm, given) if arm else PossibleScalar(one, one) for one, arm in taken))
             case Op.FILTER | Op.SUM | Op.GATHER if args[0].type.form is Form.SET:
                 return self._over_set(expr, given)
             case Op.MEMBER if args[1].op is Op.RANGE:
@@ -183,24 +183,24 @@ class Possibilities:
                 lo += one.lo if is_there else min(one.lo, 0)
                 hi += one.hi if is_there else max(one.hi, 0)
                 continue
-            kept = Members(one.lo << member, one.hi << member) if expr.op is Op.FILTER else one
+            kept = PossibleSet(one.lo << member, one.hi << member) if expr.op is Op.FILTER else one
             certain |= kept.certain if is_there else 0
             possible |= kept.possible
-        return Scalar(lo, hi) if expr.op is Op.SUM else Members(certain, possible)
+        return PossibleScalar(lo, hi) if expr.op is Op.SUM else PossibleSet(certain, possible)
 
     def member_of(self, numbers: Expr, given: Mapping[Local | Variable, Possible]) -> Possible:
         """Any member of a set of numbers."""
         match numbers.op:
             case Op.RANGE | Op.SINGLE:
                 lo = self.of(numbers.args[0], given).lo
-                return Scalar(lo, max(lo, self.of(numbers.args[-1], given).hi))
+                return PossibleScalar(lo, max(lo, self.of(numbers.args[-1], given).hi))
             case Op.UNION:
                 return reduce(joined, (self.member_of(part, given) for part in numbers.args))
             case Op.FILTER | Op.WITHIN | Op.WITHOUT:
                 return self.member_of(numbers.args[0], given)
         return anything(NUMBER)
 
-    def places_in(self, place: Scalar, kind: Kind) -> list[int]:
+    def places_in(self, place: PossibleScalar, kind: Kind) -> list[int]:
         return list(place.within(0, len(self.places[kind]) - 1))
 
     def _looked_up(self, expr: Expr, a: Possible = None, b: Possible = None, *_: Possible) -> Possible:
@@ -226,7 +226,7 @@ class Possibilities:
                 if expr.op is Op.TOP:
                     return one_of([NONE, *members(possible)], expr.type)
                 elsewhere = reduce(or_, (one for place, one in enumerate(held) if [place] != meant), 0)
-                return Members(possible & ~elsewhere if expr.op is Op.CONTENTS else 0, possible)
+                return PossibleSet(possible & ~elsewhere if expr.op is Op.CONTENTS else 0, possible)
             case Op.PLACE_OF:
                 which = things_in(a, expr.type.of)
                 return one_of((place for place, one in enumerate(self.places[expr.type.of]) if one & which), expr.type)
@@ -237,34 +237,34 @@ def _computed(expr: Expr, a: Possible = None, b: Possible = None, *_: Possible) 
     match expr.op:
         case Op.CLAMP:
             lo, hi = expr.data
-            return Scalar(min(max(a.lo, lo), hi), min(max(a.hi, lo), hi))
+            return PossibleScalar(min(max(a.lo, lo), hi), min(max(a.hi, lo), hi))
         case op if op in WRAPPERS:
             return a
         case op if op in _ARITHMETIC:
             corners = [_ARITHMETIC[op](x, y) for x in (a.lo, a.hi) for y in (b.lo, b.hi)]
-            return Scalar(max(min(corners), -ENDLESS), min(max(corners), ENDLESS))
+            return PossibleScalar(max(min(corners), -ENDLESS), min(max(corners), ENDLESS))
         case Op.REMAINDER if b.lo > 0:
-            return Scalar(0, b.hi - 1)
+            return PossibleScalar(0, b.hi - 1)
         case Op.NOT:
-            return Scalar(1 - a.hi, 1 - a.lo)
+            return PossibleScalar(1 - a.hi, 1 - a.lo)
         case Op.EQUAL:
             return _equal(a, b)
         case Op.LESS:
             return _truth(a.hi < b.lo, a.lo < b.hi)
         case Op.SINGLE if a.hi < _MOST_LISTED:
             possible = set_of(a.within(0, a.hi))
-            return Members(possible if a.lo == a.hi else 0, possible)
+            return PossibleSet(possible if a.lo == a.hi else 0, possible)
         case Op.UNION:
-            return Members(a.certain | b.certain, a.possible | b.possible)
+            return PossibleSet(a.certain | b.certain, a.possible | b.possible)
         case Op.WITHIN:
-            return Members(a.certain & b.certain, a.possible & b.possible)
+            return PossibleSet(a.certain & b.certain, a.possible & b.possible)
         case Op.WITHOUT:
-            return Members(a.certain & ~b.possible, a.possible & ~b.certain)
+            return PossibleSet(a.certain & ~b.possible, a.possible & ~b.certain)
         case Op.MEMBER if a.hi < _MOST_LISTED:
             candidates = set_of(a.within(0, a.hi))
             return _truth(a.lo >= 0 and not candidates & ~b.certain, candidates & b.possible)
         case Op.COUNT:
-            return Scalar(a.certain.bit_count(), a.possible.bit_count())
+            return PossibleScalar(a.certain.bit_count(), a.possible.bit_count())
         case Op.ANY:
             return _truth(a.certain, a.possible)
         case Op.FIRST | Op.LAST | Op.FROM:

@@ -32,6 +32,7 @@ from rulespec_interpreter.lowered import (
     flatten,
     nth,
     pruned,
+    with_bodies,
 )
 
 Record = tuple[int, ...]
@@ -53,7 +54,7 @@ class Mode(Enum):
     NARRATE = auto()  # the same, and appends each (tell, values) to `told`
 
 
-class Blocks(dict[int, Callable[..., Any]]):
+class PythonBlocks(dict[int, Callable[..., Any]]):
     """The blocks of a program as functions of (values, ticket, told), each written when it is first needed."""
 
     def __init__(self, program: Program, slots: dict[Register, int], mode: Mode) -> None:
@@ -73,10 +74,8 @@ class Blocks(dict[int, Callable[..., Any]]):
         joined: list[Statement] = []
         for statement in body:
             match statement:
-                case If(condition, then, otherwise):
-                    joined.append(If(condition, self._joined(then, taken), self._joined(otherwise, taken)))
-                case Only(extra, inner):
-                    joined.append(Only(extra, self._joined(inner, taken)))
+                case If() | Only():
+                    joined.append(with_bodies(statement, lambda inner: self._joined(inner, taken)))
                 case Goto(block) if self._is_short(block) and block not in taken and len(taken) <= _MOST_JOINED:
                     taken.append(block)
                     joined += self._joined(self.program.blocks[block], taken)
@@ -92,7 +91,8 @@ class Counters(dict[int, Callable[[Record], tuple[int, int]]]):
     """For each pause, a function that gives (tickets, split). It changes nothing, so it reads the record itself."""
 
     def __init__(self, program: Program, slots: dict[Register, int]) -> None:
-        self.program, self.slots = program, slots
+        self.program = program
+        self.slots = slots
 
     def __missing__(self, pause: int) -> Callable[..., Any]:
         if pause == ENDED:
@@ -110,7 +110,7 @@ def lay_out(program: Program) -> tuple[dict[Register, int], int]:
     size = 0
     for register in program.record:
         slots[register] = size
-        size = size + register.size
+        size += register.size
     blocks: dict[Register, set[int]] = defaultdict(set)
     loaded: dict[Register, None] = {}
     for block, body in enumerate(program.blocks):
@@ -123,7 +123,7 @@ def lay_out(program: Program) -> tuple[dict[Register, int], int]:
     for register in loaded:
         if register not in slots and (len(blocks[register]) > 1 or register.starts):
             slots[register] = size
-            size = size + register.size
+            size += register.size
     return slots, size
 
 
@@ -159,7 +159,8 @@ def compile_query(body: list[Statement], slots: dict[Register, int], faults: Seq
 
 class _Writer:
     def __init__(self, slots: dict[Register, int], faults: Sequence[FaultSite], mode: Mode) -> None:
-        self.slots, self.mode = slots, mode
+        self.slots = slots
+        self.mode = mode
         self.lines: list[str] = []
         self.uses: dict[Value, int] = {}
         self.texts: dict[Value, str] = {}

@@ -9,7 +9,7 @@ from typing import Any
 
 from rulespec_interpreter.graph import limits
 from rulespec_interpreter.graph.span import NOWHERE, Span
-from rulespec_interpreter.graph.things import NUMBER, TRUTH, Form, Type
+from rulespec_interpreter.graph.things import NONE, NUMBER, TRUTH, Form, Type
 
 
 class Op(Enum):
@@ -153,6 +153,16 @@ class Expr:
             raise limits.TooLarge("parts in one expression, with its definitions", limits.EXPRESSION_PARTS, at)
         if depth > limits.EXPRESSION_DEPTH:
             raise limits.TooLarge("levels in one expression, with its definitions", limits.EXPRESSION_DEPTH, at)
+
+    @property
+    def owner(self) -> Expr | None:
+        """Of a READ or a PLACE: whose it is, unless it is the table's."""
+        return self.args[0] if self.args else None
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is plainly `none` or `{}`."""
+        return self.op is Op.CONST and self.data == (0 if self.type.is_set else NONE)
 
     @property
     def is_fixed(self) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -239,6 +239,15 @@ class Offer:
     about: str = ""
     names: dict[Local, Expr] = field(default_factory=dict)  # what the locals of the rule as written stand for here
 
+    @property
+    def picks(self) -> list[Pick]:
+        return [pick for action in self.actions for pick in action.picks]
+
+    @property
+    def question(self) -> Hashable:
+        """Equal for offers that their player cannot tell apart by what is asked."""
+        return tuple((action.name, *(pick.local.name for pick in action.picks)) for action in self.actions)
+
     def action_of(self, label: Tell) -> Action:
         return next(action for action in self.actions if action.label is label)
 
@@ -319,6 +328,14 @@ class Node:
     draw: Draw | None = None  # that this node is a piece of
     part: Part | None = None  # set while one player of a `together` decides unseen
 
+    @property
+    def is_decision(self) -> bool:
+        return isinstance(self.exit, Offer) and self.exit.actor is not None
+
+    @property
+    def picks(self) -> list[Pick]:
+        return self.exit.picks if isinstance(self.exit, Offer) else []
+
     def successors(self) -> list[Node]:
         match self.exit:
             case Jump(to):
@@ -349,11 +366,14 @@ class Node:
         """The successors that play reaches with no decision and no chance event."""
         return [] if isinstance(self.exit, Offer) else self.successors()
 
+    def locals_assigned(self) -> list[Local]:
+        return [effect.local for effect in self.effects if isinstance(effect, Assign)]
+
+    def locals_picked(self) -> list[Local]:
+        return [pick.local for pick in self.picks]
+
     def locals_set(self) -> list[Local]:
-        """Those that it assigns, and then those that it picks."""
-        actions = self.exit.actions if isinstance(self.exit, Offer) else []
-        assigned = [effect.local for effect in self.effects if isinstance(effect, Assign)]
-        return assigned + [pick.local for action in actions for pick in action.picks]
+        return self.locals_assigned() + self.locals_picked()
 
 
 @dataclass(eq=False)

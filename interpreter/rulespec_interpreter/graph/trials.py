@@ -13,7 +13,7 @@ def as_change(step: Expr) -> Change | None:
     args = step.args
     match step.op:
         case Op.ASSIGN if args[0].op is Op.READ:
-            return Write(args[0].data, next(iter(args[0].args), None), args[1], step.at)
+            return Write(args[0].data, args[0].owner, args[1], step.at)
         case Op.MOVE:
             return Move(args[0], args[1], step.at, underneath=step.data)
         case Op.SWAP:

@@ -7,7 +7,6 @@ theorems tie loosely to its bits. So the solver may consider counts that cannot 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
 
 from rulespec_interpreter.induction.set_terms import SetTerms
 from rulespec_interpreter.induction.terms import Term, Unsupported
@@ -126,7 +125,7 @@ class CountingTerms(SetTerms):
     def some_subset(self, among: Term, least: Term, most: Term) -> Term:
         subset = self.unknown(0, among.mask, among.mask)
         size = self.count(subset)
-        exists = reduce(self.all, [self.le(least, most), self.le(least, self.count(among)), self.le(self.no, most)])
+        exists = self.all(self.le(least, most), self.le(least, self.count(among)), self.le(self.no, most))
         fits = self.all(self.within(subset, among), self.le(least, size), self.le(size, most))
         self.theorems.append(self.implies(exists, fits))
         self.compare_counts(subset, among)

@@ -13,7 +13,7 @@ from functools import partial
 from rulespec_interpreter.graph.faults import Trouble
 from rulespec_interpreter.graph.things import members
 from rulespec_interpreter.induction.operations import ENCODINGS, ON_SETS
-from rulespec_interpreter.induction.paths import Contents, Memory, Path
+from rulespec_interpreter.induction.paths import Contents, SymbolicMemory, SymbolicPath
 from rulespec_interpreter.induction.stations import Stations
 from rulespec_interpreter.induction.terms import Term, Unsupported
 from rulespec_interpreter.lowered import (
@@ -49,7 +49,7 @@ _TERMS_TO_UNROLL = 60_000
 _MOST_TERMS = 400_000
 _SPARE_BITS = 8
 
-_Run = Callable[[Path], Path | None]
+_Run = Callable[[SymbolicPath], SymbolicPath | None]
 
 
 class Execution:
@@ -59,34 +59,38 @@ class Execution:
     Loops are unrolled until another round `is_possible` no more.
     """
 
-    def __init__(self, stations: Stations, memory: Memory, is_possible: Callable[[Term], bool] | None = None) -> None:
-        self.program, self.memory, self.terms = stations.program, memory, memory.terms
+    def __init__(
+        self, stations: Stations, memory: SymbolicMemory, is_possible: Callable[[Term], bool] | None = None
+    ) -> None:
+        self.program = stations.program
+        self.memory = memory
+        self.terms = memory.terms
         self._counted_masks = stations.counted_masks
         self.faults: dict[int, Term] = defaultdict(lambda: self.terms.no)
         self.excluded: list[Term] = []
         self.is_alive = self.terms.yes  # no fault has stopped play so far
         self.ticket = self.terms.no
         self.has_no_ticket = self.terms.no
-        self.departures: list[tuple[Goto | Pause, Path]] = []
+        self.departures: list[tuple[Goto | Pause, SymbolicPath]] = []
         self._is_possible = is_possible
         self._values: dict[Value, Term] = {}
-        self._breaks: list[Path] = []
+        self._breaks: list[SymbolicPath] = []
 
     def term(self, value: Value) -> Term:
         return self.terms.const(value.lo) if value.is_const else self._values[value]
 
-    def can_be_taken(self, path: Path) -> bool:
+    def can_be_taken(self, path: SymbolicPath) -> bool:
         taken = self.terms.all(path.guard, self.is_alive)
         if self._is_possible is None or self._is_possible(taken):
             return taken is not self.terms.no
         self.excluded.append(taken)
         return False
 
-    def run(self, body: list[Statement], start: Path) -> Path | None:
+    def run(self, body: list[Statement], start: SymbolicPath) -> SymbolicPath | None:
         """The path that comes to the end of the body, if any does."""
         if len(self.terms) > _MOST_TERMS:
             raise Unsupported("a step that is too long")
-        path: Path | None = start
+        path: SymbolicPath | None = start
         for statement in body:
             if path is None:
                 break
@@ -96,7 +100,7 @@ class Execution:
                 path = self._statement(statement, path)
         return path
 
-    def _statement(self, statement: Statement, path: Path) -> Path | None:
+    def _statement(self, statement: Statement, path: SymbolicPath) -> SymbolicPath | None:
         terms = self.terms
         match statement:
             case Put(register, index, value):
@@ -127,8 +131,9 @@ class Execution:
                 raise Unsupported(f"the statement {type(statement).__name__}")
         return path
 
-    def _value(self, value: Value, path: Path) -> Term:
-        terms, args = self.terms, [self.term(arg) for arg in value.args]
+    def _value(self, value: Value, path: SymbolicPath) -> Term:
+        terms = self.terms
+        args = [self.term(arg) for arg in value.args]
         if value.op == "load":
             return terms.pick(args[0], self.memory.read(path.written, value.data))
         if value.op == "table":
@@ -148,39 +153,44 @@ class Execution:
         is_swollen = max(term.hi, -term.lo) >> _SPARE_BITS > max(value.hi, -value.lo)
         return terms.clamp(term, value.lo, value.hi) if is_swollen and value.op == "mul" else term
 
-    def _branch(self, condition: Term, then: _Run, otherwise: _Run, path: Path) -> Path | None:
-        terms, test = self.terms, self.terms.truth(condition)
-        if_so, if_not = terms.all(path.guard, test), terms.all(path.guard, terms.negate(test))
+    def _branch(self, condition: Term, then: _Run, otherwise: _Run, path: SymbolicPath) -> SymbolicPath | None:
+        terms = self.terms
+        test = self.terms.truth(condition)
+        if_so = terms.all(path.guard, test)
+        if_not = terms.all(path.guard, terms.negate(test))
         if terms.no in (if_so, if_not):
             return otherwise(path) if if_so is terms.no else then(path)
-        first, second = then(path.taken_if(if_so)), otherwise(path.taken_if(if_not))
+        first = then(path.taken_if(if_so))
+        second = otherwise(path.taken_if(if_not))
         if first is None or second is None:
             return first or second
         nothing_left = first.guard is if_so and second.guard is if_not
         guard = path.guard if nothing_left else terms.any(first.guard, second.guard)
-        return Path(guard, self.memory.chosen(test, first.written, second.written))
+        return SymbolicPath(guard, self.memory.chosen(test, first.written, second.written))
 
     # Loops
 
-    def _loop(self, loop: Loop, path: Path) -> Path | None:
+    def _loop(self, loop: Loop, path: SymbolicPath) -> SymbolicPath | None:
         if isinstance(loop.summary, SomeSubset | MoveAll) and _fits(loop.summary, loop.body):
             results = self._summarised(loop.summary, path)
             self._forget(loop.body, path)
             path.written.update(results)
             return path
-        outer, self._breaks = self._breaks, []
+        outer = self._breaks
+        self._breaks = []
         departures = len(self.departures)
         if isinstance(loop.summary, EachMember) and self._goes_by_position(loop.summary.waiting, path):
             is_exact = self._by_position(loop.body, loop.summary.waiting, path)
         else:
             is_exact = self._unroll(loop.body, path)
-        breaks, self._breaks = self._breaks, outer
+        breaks = self._breaks
+        self._breaks = outer
         if not breaks:
             return None
         after = self.memory.joined(breaks)
-        return Path(path.guard, after.written) if is_exact and departures == len(self.departures) else after
+        return SymbolicPath(path.guard, after.written) if is_exact and departures == len(self.departures) else after
 
-    def _goes_by_position(self, waiting: Register, path: Path) -> bool:
+    def _goes_by_position(self, waiting: Register, path: SymbolicPath) -> bool:
         """Whether to write the body out for each possible member, which pays unless a wide set has few."""
         (bits,) = self.memory.read(path.written, waiting)
         if bits.is_const or bits.is_single or bits.lo < 0 or len(self.terms) > _TERMS_TO_UNROLL:
@@ -191,30 +201,33 @@ class Execution:
             bits = self.terms.rest(bits)
         return self._is_possible(self.terms.all(path.guard, self.is_alive, bits))
 
-    def _by_position(self, body: list[Statement], waiting: Register, start: Path) -> bool:
+    def _by_position(self, body: list[Statement], waiting: Register, start: SymbolicPath) -> bool:
         (bits,) = self.memory.read(start.written, waiting)
 
-        def one_round(member: int, path: Path) -> Path | None:
+        def one_round(member: int, path: SymbolicPath) -> SymbolicPath | None:
             path.written[waiting] = (self.terms.const(1 << member),)
             return self.run(body, path)
 
-        path: Path | None = start
+        path: SymbolicPath | None = start
         for member in members(bits.mask):
             is_member = self.terms.has(bits, self.terms.const(member))
             path = path and self._branch(is_member, partial(one_round, member), lambda same: same, path)
-        self._breaks += [path] if path else []
+        if path:
+            self._breaks.append(path)
         return True
 
-    def _unroll(self, body: list[Statement], start: Path) -> bool:
+    def _unroll(self, body: list[Statement], start: SymbolicPath) -> bool:
         """Tells whether every round was written out."""
         tests = (place for place, part in enumerate(body, 1) if isinstance(part, If) and _breaks_at_once(part))
         split = next(tests, 0)
-        path: Path | None = start
-        checked, open_rounds = start.guard, 0
+        path: SymbolicPath | None = start
+        checked = start.guard
+        open_rounds = 0
         for _ in range(_MOST_ROUNDS):
             path = path and self.run(body[:split], path)
             if path and path.guard is not checked:
-                checked, open_rounds = path.guard, open_rounds + 1
+                checked = path.guard
+                open_rounds = open_rounds + 1
                 path = path if self.can_be_taken(path) else None
             path = path and self.run(body[split:], path)
             if path is None:
@@ -226,22 +239,24 @@ class Execution:
         self.run(body, path)  # stands for the last round, or for the one that faults
         return False
 
-    def _forget(self, body: list[Statement], path: Path) -> None:
+    def _forget(self, body: list[Statement], path: SymbolicPath) -> None:
         for statement in flatten(body):
             if isinstance(statement, Turn):
                 raise Unsupported("a turn inside an expression's loop")
         for register in dict.fromkeys(part.register for part in flatten(body) if isinstance(part, Put)):
             path.written[register] = self.memory.anything(register)
 
-    def _summarised(self, summary: SomeSubset | MoveAll, path: Path) -> Contents:
+    def _summarised(self, summary: SomeSubset | MoveAll, path: SymbolicPath) -> Contents:
         if isinstance(summary, MoveAll):
             return self._moved(summary, path)
         among = self.terms.both(self.term(summary.among), self.terms.const(summary.among.mask))
         return {summary.subset: (self.terms.some_subset(among, self.term(summary.least), self.term(summary.most)),)}
 
-    def _moved(self, move: MoveAll, path: Path) -> Contents:
-        """This relies on the theorems in `layout.py`, as they hold between any two moves."""
-        terms, moving, place = self.terms, self.term(move.moving), self.term(move.place)
+    def _moved(self, move: MoveAll, path: SymbolicPath) -> Contents:
+        """This relies on the theorems in `theorems.py`, as they hold between any two moves."""
+        terms = self.terms
+        moving = self.term(move.moving)
+        place = self.term(move.place)
         where = self.memory.read(path.written, move.where)
         holds = [
             terms.select(terms.eq(place, terms.const(number)), terms.union(held, moving), terms.without(held, moving))

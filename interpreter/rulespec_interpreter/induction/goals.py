@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rulespec_interpreter.induction.formulas import Formula
 from rulespec_interpreter.induction.stations import Station
-from rulespec_interpreter.induction.steps import Step
+from rulespec_interpreter.induction.steps import SymbolicStep
 from rulespec_interpreter.induction.terms import Term
 
 
@@ -26,7 +26,7 @@ class Safety:
 
 
 @dataclass(frozen=True)
-class Liveliness:
+class Enabledness:
     """There is a ticket to take, also at a chance event."""
 
     station: Station
@@ -41,17 +41,17 @@ class Arrival:
     formula: Formula
 
 
-Goal = Coverage | Safety | Liveliness | Arrival
+Goal = Coverage | Safety | Enabledness | Arrival
 
 
-def violation(step: Step, goal: Goal) -> Term:
+def violation(step: SymbolicStep, goal: Goal) -> Term:
     terms = step.terms
     match goal:
         case Coverage():
             return step.excluded
         case Safety(_, fault):
             return step.execution.faults.get(fault, terms.no)
-        case Liveliness():
+        case Enabledness():
             return step.execution.has_no_ticket
         case Arrival(_, target, formula) if target in step.arrives:
             return terms.all(step.arrives[target], terms.negate(step.after[target](formula)))

@@ -37,12 +37,13 @@ class Guess:
         self.lemma = None
 
 
-class Members(Guess):
+class MemberBound(Guess):
     """A set has no members but those that it was seen with."""
 
     def __init__(self, bits: Formula, seen: int) -> None:
         super().__init__(("within", bits, seen), [bits])
-        self._seen, self._tries = seen, 0
+        self._seen = seen
+        self._tries = 0
 
     def weaken(self, read: Read) -> None:
         self._seen |= read(self.watched[0])
@@ -56,7 +57,9 @@ class Bound(Guess):
     def __init__(
         self, number: Formula, sign: int, keys: Sequence[Formula], most: dict[Key, int], landmarks: Landmarks
     ) -> None:
-        self._sign, self._most, self._landmarks = sign, most, landmarks
+        self._sign = sign
+        self._most = most
+        self._landmarks = landmarks
         self._tries = self._late_tries = self._new_keys = 0
         super().__init__(None, [number, *keys])
         self.lemma = self._formula()
@@ -70,7 +73,9 @@ class Bound(Guess):
         for most, alike in by_bound.items():
             bound = ("le", number, most) if self._sign > 0 else ("le", -most, number)
             cases.append(("all", ("any", *alike), bound) if keys else bound)
-        return cases[0] if len(cases) == 1 else ("any", *cases) if cases else 0
+        if len(cases) > 1:
+            return ("any", *cases)
+        return cases[0] if cases else 0
 
     def weaken(self, read: Read) -> None:
         number, *key = map(read, self.watched)

@@ -12,20 +12,21 @@ from rulespec_interpreter.lowered import Register
 Contents = dict[Register, tuple[Term, ...]]
 
 
-class Path(NamedTuple):
+class SymbolicPath(NamedTuple):
     guard: Term
     written: Contents
 
-    def taken_if(self, guard: Term) -> Path:
-        return Path(guard, dict(self.written))
+    def taken_if(self, guard: Term) -> SymbolicPath:
+        return SymbolicPath(guard, dict(self.written))
 
 
-class Memory:
+class SymbolicMemory:
     """The registers as a step finds them. Those that are not given may hold anything in their range."""
 
     def __init__(self, terms: CountingTerms, given: Contents, tallies: Collection[Register]) -> None:
         """The sum of each of the `tallies` is followed, since a solver is slow to see what a change does to it."""
-        self.terms, self._tallies = terms, tallies
+        self.terms = terms
+        self._tallies = tallies
         self._initial = given
 
     def anything(self, register: Register) -> tuple[Term, ...]:
@@ -38,7 +39,8 @@ class Memory:
         return written.get(register) or self._initial[register]
 
     def write(self, written: Contents, register: Register, index: Term, value: Term) -> None:
-        terms, old = self.terms, self.read(written, register)
+        terms = self.terms
+        old = self.read(written, register)
         new = list(old)
         if index.is_const:
             if 0 <= index.lo < len(old):
@@ -65,10 +67,12 @@ class Memory:
         return rebuild(*args) if rebuild else value
 
     def chosen(self, test: Term, then: Contents, otherwise: Contents) -> Contents:
-        terms, merged = self.terms, {**then, **otherwise}
+        terms = self.terms
+        merged = {**then, **otherwise}
         for register in merged:
             if then.get(register) is not otherwise.get(register):
-                one, other = self.read(then, register), self.read(otherwise, register)
+                one = self.read(then, register)
+                other = self.read(otherwise, register)
                 merged[register] = tuple(
                     [a if a is b else terms.select(test, a, b) for a, b in zip(one, other, strict=True)]
                 )
@@ -76,9 +80,9 @@ class Memory:
                     terms.note_total(merged[register], terms.select(test, terms.add(*one), terms.add(*other)))
         return merged
 
-    def joined(self, paths: Sequence[Path]) -> Path:
+    def joined(self, paths: Sequence[SymbolicPath]) -> SymbolicPath:
         """Of paths that exclude one another."""
         written = paths[-1].written
         for path in reversed(paths[:-1]):
             written = self.chosen(path.guard, path.written, written)
-        return Path(self.terms.any(*[path.guard for path in paths]), written)
+        return SymbolicPath(self.terms.any(*[path.guard for path in paths]), written)

@@ -16,7 +16,8 @@ from rulespec_interpreter.running.machine import PAUSE, Machine
 
 class Probes:
     def __init__(self, machine: Machine, stations: Stations) -> None:
-        self._machine, self._stations = machine, stations
+        self._machine = machine
+        self._stations = stations
         self._slots = {register: stations.slots[register] for register in machine.program.record}
         self._options = cache(self._options_query)
         tests = [part.body for part in stations.audit if isinstance(part, Only) and part.extra is Extra.INVARIANTS]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,21 +12,21 @@ from typing import NamedTuple
 
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.nodes import Offer
-from rulespec_interpreter.induction.ending import EndingProver
 from rulespec_interpreter.induction.formulas import Formula, Sample, columns, unbroken
-from rulespec_interpreter.induction.goals import Goal, Liveliness, Safety
+from rulespec_interpreter.induction.goals import Enabledness, Goal, Safety
 from rulespec_interpreter.induction.guesses import Guess
 from rulespec_interpreter.induction.guessing import Guesser
-from rulespec_interpreter.induction.measures import Measures
 from rulespec_interpreter.induction.probes import Probes
 from rulespec_interpreter.induction.prover import Lemmas, Prover
+from rulespec_interpreter.induction.rankings import RankingFunctions
 from rulespec_interpreter.induction.recheck import Checked, recheck
-from rulespec_interpreter.induction.sampling import Sampler, Transitions, spread
-from rulespec_interpreter.induction.stations import START, Station, Stations, faults_in
+from rulespec_interpreter.induction.sampling import Transitions, TransitionSampler, spread
+from rulespec_interpreter.induction.stations import START, Station, Stations, faults_in, told_apart
 from rulespec_interpreter.induction.steps import LoopTooLong
+from rulespec_interpreter.induction.termination import TerminationProver
 from rulespec_interpreter.induction.terms import Unsupported
 from rulespec_interpreter.lowered import Raise, flatten
-from rulespec_interpreter.running.machine import TURNS, Machine, Record
+from rulespec_interpreter.running.machine import TURNS, Machine
 
 NamedLemmas = Mapping[str, Sequence[Formula]]  # by a name for each station, which mostly outlasts an edit
 
@@ -42,16 +42,10 @@ _THOROUGH = _Effort(30_000, 1_500, is_thorough=True)
 
 
 class Doubt(NamedTuple):
-    """A fault that could not be ruled out. Its site has no `kind`, so that it is cheap to send to another process.
-
-    From the `record`, which fits every lemma, the `ticket` seems to lead there. Play may never come to that record, and
-    only what the fault depends on is meaningful in it. It is None if the solver gave up, or was not at a pause.
-    """
+    """A fault that could not be ruled out. Its site has no `kind`, so that it is cheap to send to another process."""
 
     site: FaultSite
     place: str = ""  # the holder that it is about, if that is always the same
-    record: Record | None = None
-    ticket: int = 0
 
 
 @dataclass(frozen=True)
@@ -79,7 +73,7 @@ class _Attempt:
             raise Unsupported("rules that remember positions")
         self._program = machine.program
         self._stations = stations = Stations(machine.program)
-        self._sampler = Sampler(machine, stations)
+        self._sampler = TransitionSampler(machine, stations)
         self._guesser = Guesser(machine.lowering, stations, Probes(machine, stations))
         self._prover = Prover(stations)
         self._real: Transitions = self._sampler.transitions(_QUICK.steps)
@@ -94,18 +88,13 @@ class _Attempt:
             stations.closing_theorems += closing
 
     def _name_stations(self) -> dict[Station, str]:
-        seen = Counter[str]()
-        names = {}
-        for pause, node in enumerate(self._program.pauses):
-            if node and isinstance(node.exit, Offer):
-                name = node.exit.name or "chance"
-                seen[name] += 1
-                names[pause] = name if seen[name] == 1 else f"{name}#{seen[name]}"
-        return names
+        exits = {pause: node.exit for pause, node in enumerate(self._program.pauses) if node}
+        names = {pause: offer.name or "chance" for pause, offer in exits.items() if isinstance(offer, Offer)}
+        return dict(zip(names, told_apart(names.values()), strict=True))
 
     def _samples(self, station: Station, most: int) -> list[Sample]:
         """Each way to come there has its share however rare it is, and so has each round of the loops in hand."""
-        slots = [self._stations.slot(str(cell)) for cell in self._guesser.features(station).steering]
+        slots = [self._stations.slot(str(cell)) for cell in self._guesser.vocabulary(station).control]
         groups = defaultdict(list)
         for (source, target), some in self._real.items():
             for step in some if target == station else ():
@@ -129,30 +118,30 @@ class _Attempt:
                     break
                 yield Proof(False, self._doubts())
             lemmas = self._prover.lemmas
-            checked = self._recheck(lemmas, {goal.fault for goal in self._prover.open if isinstance(goal, Safety)})
+            checked = self._recheck(lemmas, self._missed_faults())
         if checked:
             yield self._proof(lemmas, checked)
         if checked and not checked.open_faults:
             with suppress(LoopTooLong):
-                yield from self._ending(checked)
+                yield from self._termination(checked)
 
     def _recheck(self, lemmas: Lemmas, given_up: Collection[int] = (), further: Sequence[Goal] = ()) -> Checked | None:
         with suppress(LoopTooLong):
             return recheck(self._stations, lemmas, self._real, given_up, further)
         return None
 
-    def _ending(self, safe: Checked) -> Iterator[Proof]:
-        measures = Measures(self._guesser, self._real)
-        planner = partial(EndingProver, safe.links, measures.among, measures.changes)
-        if not planner(lambda _: True).ending():
+    def _termination(self, safe: Checked) -> Iterator[Proof]:
+        measures = RankingFunctions(self._guesser, self._real)
+        planner = partial(TerminationProver, safe.links, measures.among, measures.changes)
+        if not planner(lambda _: True).termination():
             return  # the samples alone rule it out
-        ending = planner(lambda goal: self._prover.prove([goal])).ending()
-        if ending is None:
+        termination = planner(lambda goal: self._prover.prove([goal])).termination()
+        if termination is None:
             return
-        goals = [*ending.goals, *map(Liveliness, dict(safe.links))]
+        goals = [*termination.goals, *map(Enabledness, dict(safe.links))]
         checked = self._prover.prove(goals) and self._recheck(self._prover.lemmas, further=goals)
         if checked and not checked.open_faults and set(checked.links) <= set(safe.links):
-            yield replace(self._proof(self._prover.lemmas, checked), must_end=True, most_turns=ending.most_turns)
+            yield replace(self._proof(self._prover.lemmas, checked), must_end=True, most_turns=termination.most_turns)
 
     def _columns(self, states: list[Sample]) -> Callable[[Formula], list[int]]:
         return columns(states, self._stations.slot, self._guesser.probes.value)
@@ -177,14 +166,15 @@ class _Attempt:
                 self._stations.cut(loop.block)
                 self._prover = Prover(self._stations)
 
+    def _missed_faults(self) -> list[int]:
+        return [goal.fault for goal in self._prover.open if isinstance(goal, Safety)]
+
     def _doubts(self, faults: Sequence[int] = ()) -> list[Doubt]:
         doubts: dict[FaultSite, Doubt] = {}
-        missed = [(goal, found) for goal, found in self._prover.open.items() if isinstance(goal, Safety)]
-        for fault in (*[goal.fault for goal, _ in missed], *faults):
+        for fault in (*self._missed_faults(), *faults):
             site = replace(self._program.faults[fault], kind=None)
-            examples = [found for goal, found in missed if goal.fault == fault and found and goal.station > START]
-            if site not in doubts or (examples and doubts[site].record is None):
-                doubts[site] = Doubt(site, self._place_of(fault), *(examples[0] if examples else ()))
+            if site not in doubts:
+                doubts[site] = Doubt(site, self._place_of(fault))
         return list(doubts.values())
 
     def _place_of(self, fault: int) -> str:

@@ -9,13 +9,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from rulespec_interpreter.induction.formulas import Formula
 from rulespec_interpreter.induction.goals import Arrival, Coverage, Goal, Safety, violation
 from rulespec_interpreter.induction.guesses import Guess
 from rulespec_interpreter.induction.stations import START, Station, Stations
-from rulespec_interpreter.induction.steps import Step
+from rulespec_interpreter.induction.steps import SymbolicStep
 from rulespec_interpreter.induction.terms import Term, Unsupported
 from rulespec_interpreter.lowered import ENDED
 
@@ -29,20 +28,13 @@ _MOST_ENCODINGS = 6  # of one step, as weaker lemmas let its loops run longer
 Lemmas = Mapping[Station, Sequence[Formula]]
 
 
-class Counterexample(NamedTuple):
-    """A state that fits every lemma, from which a ticket misses a goal. Play may never come to it."""
-
-    record: tuple[int, ...]
-    ticket: int
-
-
 class Prover:
-    """`open` has the goals that were missed; without a counterexample, the solver gave up."""
+    """`open` has the goals that were missed, or on which the solver gave up."""
 
     def __init__(self, stations: Stations) -> None:
         self._stations = stations
-        self.steps: dict[Station, Step] = {}
-        self.open: dict[Goal, Counterexample | None] = {}
+        self.steps: dict[Station, SymbolicStep] = {}
+        self.open: dict[Goal, None] = {}
         self._guesses: Callable[[Station], list[Guess]] = lambda _: []
         self._current: dict[Station, dict[Formula, Term]] = {}  # the lemmas that are guessed now
         self._proofs: dict[Goal, list[Formula]] = {}  # the lemmas that each rests on
@@ -58,10 +50,11 @@ class Prover:
 
     def prove(self, further: Sequence[Goal] = (), gives_up: bool = False) -> bool:
         """Tries for every fault and the further goals. One that `gives_up` does so at the first that it misses."""
+        conflicts_for_a_fault = _FEW_CONFLICTS if gives_up else _CONFLICTS
         while unproved := self._unproved(further):
             for goal in unproved:
                 is_arrival = isinstance(goal, Arrival)
-                conflicts = _CONFLICTS_FOR_A_LEMMA if is_arrival else _FEW_CONFLICTS if gives_up else _CONFLICTS
+                conflicts = _CONFLICTS_FOR_A_LEMMA if is_arrival else conflicts_for_a_fault
                 self._attempt(goal, is_arrival and goal not in further, conflicts)
                 if gives_up and self.open:
                     return False
@@ -72,21 +65,22 @@ class Prover:
         """Those that the last goals need."""
         return {station: list(lemmas) for station, lemmas in self._needed.items() if lemmas}
 
-    def _step(self, station: Station) -> Step:
+    def _guessed(self, station: Station) -> list[Formula]:
+        return [guess.lemma for guess in self._guesses(station) if guess.lemma is not None]
+
+    def _step(self, station: Station) -> SymbolicStep:
         if station not in self.steps:
             self._encodings[station] += 1
             if self._encodings[station] > _MOST_ENCODINGS:
                 raise Unsupported("a step whose loops have no bound")
             if sum(step.solver.size for step in self.steps.values()) > _MOST_GATES:
                 raise Unsupported("steps that would take too much memory")
-            lemmas = [guess.lemma for guess in self._guesses(station) if guess.lemma is not None]
-            self.steps[station] = Step(self._stations, station, lemmas)
+            self.steps[station] = SymbolicStep(self._stations, station, self._guessed(station))
         return self.steps[station]
 
     def _assumable(self, station: Station) -> dict[Formula, Term]:
         if station not in self._current:
-            lemmas = [guess.lemma for guess in self._guesses(station) if guess.lemma is not None]
-            self._current[station] = {lemma: self._step(station).before(lemma) for lemma in lemmas}
+            self._current[station] = {lemma: self._step(station).before(lemma) for lemma in self._guessed(station)}
         return self._current[station]
 
     def _reached(self) -> list[Station]:
@@ -106,24 +100,29 @@ class Prover:
         goals = [*self._safety(reached), *further]
         first_lemma = len(goals)
         self._needed.clear()
-        unproved: tuple[list[Goal], list[Goal]] = ([], [])
+        unproved_lemmas: list[Goal] = []
+        unproved_goals: list[Goal] = []
         for position, goal in enumerate(goals):
-            support, assumable = self._proofs.get(goal), self._assumable(goal.station)
+            support = self._proofs.get(goal)
+            assumable = self._assumable(goal.station)
             if support is None or not all(lemma in assumable for lemma in support):
                 self._proofs.pop(goal, None)
-                if position >= first_lemma or goal not in self.open:
-                    unproved[position >= first_lemma].append(goal)
+                if position >= first_lemma:
+                    unproved_lemmas.append(goal)
+                elif goal not in self.open:
+                    unproved_goals.append(goal)
             for lemma in support or ():
                 if lemma in assumable and lemma not in self._needed[goal.station]:
                     self._needed[goal.station][lemma] = None
                     sources = [source for source in reached if goal.station in self.steps[source].arrives]
                     goals += [Arrival(source, goal.station, lemma) for source in sources]
-        return unproved[1] or unproved[0]
+        return unproved_lemmas or unproved_goals
 
     def _attempt(self, goal: Goal, is_lemma: bool, conflicts: int) -> None:
         if goal.station not in self.steps:
             return
-        step, assumable = self.steps[goal.station], self._assumable(goal.station)
+        step = self.steps[goal.station]
+        assumable = self._assumable(goal.station)
         suspects = []
         if isinstance(goal, Arrival) and is_lemma:
             if goal.formula not in self._assumable(goal.target):
@@ -146,9 +145,9 @@ class Prover:
         elif isinstance(goal, Arrival) and is_lemma:
             self._weaken(step, goal.target, suspects, is_refuted=bool(answer))
         else:
-            self.open[goal] = self._counterexample(step) if answer else None
+            self.open[goal] = None
 
-    def _ask(self, step: Step, missed: Term, conflicts: int) -> tuple[bool | None, list[Formula]]:
+    def _ask(self, step: SymbolicStep, missed: Term, conflicts: int) -> tuple[bool | None, list[Formula]]:
         """Whether the goal can be missed and, if not, the lemmas that say so.
 
         Each lemma that a proof uses must be proved in turn. So only those that are needed anyway are assumed at first,
@@ -156,7 +155,8 @@ class Prover:
         """
         if missed is step.terms.no:
             return False, []
-        solver, assumable = step.solver, self._assumable(step.station)
+        solver = step.solver
+        assumable = self._assumable(step.station)
         lemmas = [lemma for lemma in assumable if lemma in self._needed[step.station]]
         for truth in assumable.values():
             solver.literal(truth)
@@ -176,10 +176,11 @@ class Prover:
         del self.steps[station]
         self._current.pop(station, None)
         self._proofs = {goal: support for goal, support in self._proofs.items() if goal.station != station}
-        self.open = {goal: found for goal, found in self.open.items() if goal.station != station}
+        self.open = {goal: None for goal in self.open if goal.station != station}
 
-    def _weaken(self, step: Step, target: Station, suspects: list[Guess], is_refuted: bool) -> None:
-        after, solver = step.after[target], step.solver
+    def _weaken(self, step: SymbolicStep, target: Station, suspects: list[Guess], is_refuted: bool) -> None:
+        after = step.after[target]
+        solver = step.solver
 
         def read(formula: Formula) -> int:
             return solver.value(after(formula))
@@ -190,15 +191,3 @@ class Prover:
             elif guess.lemma is not None and not read(guess.lemma):
                 guess.weaken(read)
         self._current.pop(target, None)
-
-    def _counterexample(self, step: Step) -> Counterexample:
-        def value(term: Term, otherwise: int) -> int:
-            return step.solver.value(term) if step.solver.is_encoded(term) else otherwise
-
-        program = self._stations.program
-        record = [
-            step.station if register is program.pause else value(step.before(cell), start)
-            for register in program.record
-            for cell, start in zip(self._stations.names[register], register.starts, strict=True)
-        ]
-        return Counterexample(tuple(record), value(step.execution.ticket, 0))

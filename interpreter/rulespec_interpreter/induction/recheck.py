@@ -9,7 +9,7 @@ from rulespec_interpreter.induction.goals import Arrival, Coverage, Goal, Safety
 from rulespec_interpreter.induction.prover import Lemmas
 from rulespec_interpreter.induction.sampling import Transitions, spread
 from rulespec_interpreter.induction.stations import START, Station, Stations
-from rulespec_interpreter.induction.steps import Step
+from rulespec_interpreter.induction.steps import SymbolicStep
 from rulespec_interpreter.lowered import ENDED
 
 _CONFLICTS = 300_000
@@ -38,7 +38,7 @@ def recheck(
     reached = [START]
     for station in reached:
         assumed = lemmas.get(station, ()) if station != START else ()
-        step = Step(stations, station, assumed)
+        step = SymbolicStep(stations, station, assumed)
         for lemma in assumed:
             step.solver.require(step.before(lemma))
         arrivals = [Arrival(station, target, lemma) for target in step.arrives for lemma in lemmas.get(target, ())]
@@ -56,7 +56,7 @@ def recheck(
     return checked
 
 
-def _holds(step: Step, goal: Goal) -> bool:
+def _holds(step: SymbolicStep, goal: Goal) -> bool:
     missed = violation(step, goal)
     if missed is not step.terms.no and step.solver.is_possible([missed], _CONFLICTS) is not False:
         return False

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import cycle, islice
 from typing import NamedTuple, TypeVar
 
-from rulespec_interpreter.backends.python import Blocks, Mode
+from rulespec_interpreter.backends.python import Mode, PythonBlocks
 from rulespec_interpreter.graph.faults import Fault
 from rulespec_interpreter.induction.formulas import Sample
 from rulespec_interpreter.induction.stations import START, Station, Stations, station_of_loop
@@ -41,13 +41,14 @@ def spread(items: Sequence[_Item], most: int) -> list[_Item]:
     return [items[place] for place in sorted(random.Random(0).sample(range(len(items)), most))]
 
 
-class Sampler:
+class TransitionSampler:
     def __init__(self, machine: Machine, stations: Stations) -> None:
-        self._machine, self._stations = machine, stations
+        self._machine = machine
+        self._stations = stations
         self._dice = random.Random(0)
         self._coming = self._walks()
         self._steps: list[Transition] = []
-        self._blocks = Blocks(machine.program, stations.slots, Mode.NARRATE)
+        self._blocks = PythonBlocks(machine.program, stations.slots, Mode.NARRATE)
 
     def transitions(self, steps: int) -> Transitions:
         """Those of the first so many steps, by where they begin and end."""
@@ -85,7 +86,9 @@ class Sampler:
         """A step, cut at each head of a loop that is a station."""
         stations = self._stations
         values = [*step.before, *[0] * (stations.size - len(step.before))]
-        source, before, ticket = step.source, step.before, step.ticket
+        source = step.source
+        before = step.before
+        ticket = step.ticket
         block = stations.first_block(source)
         for _ in range(_MOST_BLOCKS):
             try:
@@ -97,4 +100,6 @@ class Sampler:
                 return
             if block in stations.cuts:
                 yield Transition(source, before, ticket, station_of_loop(block), tuple(values))
-                source, before, ticket = station_of_loop(block), tuple(values), 0
+                source = station_of_loop(block)
+                before = tuple(values)
+                ticket = 0

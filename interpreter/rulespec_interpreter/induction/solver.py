@@ -56,9 +56,6 @@ class Solver:
         positions = {self.literal(truth): position for position, truth in reversed(list(enumerate(truths)))}
         return sorted(positions[literal] for literal in self._gates.core() if literal in positions)
 
-    def is_encoded(self, term: Term) -> bool:
-        return term in self._bits or term.is_const
-
     def value(self, term: Term) -> int:
         """After a yes, of a term that was encoded before the question."""
         if term.is_const:
@@ -142,7 +139,8 @@ class Solver:
             "xor": gates.differ,
             "without": lambda a, b: gates.both(a, -b),
         }
-        left, right = self.bits(term.args[0]), self.bits(term.args[1])
+        left = self.bits(term.args[0])
+        right = self.bits(term.args[1])
         return list(map(ways[term.op], _resized(left, width), _resized(right, width)))
 
     def _matches_number(self, term: Term, number: int) -> Literal:
@@ -157,7 +155,8 @@ class Solver:
             elif term.op == "sum" and term.data[0] == (1,):
                 found = self._matches_number(args[0], number - term.data[1])
             elif term.op == "select" and (args[1].is_const or args[2].is_const):
-                then, otherwise = self._matches_number(args[1], number), self._matches_number(args[2], number)
+                then = self._matches_number(args[1], number)
+                otherwise = self._matches_number(args[2], number)
                 found = self._gates.select(self.literal(args[0]), then, otherwise)
             else:
                 bits = self.bits(term)
@@ -180,7 +179,8 @@ class Solver:
         return gates.select(gates.differ(a, b), c, a)
 
     def _added(self, a: Bits, b: Bits, width: int, carry: Literal = FALSE) -> Bits:
-        gates, total = self._gates, []
+        gates = self._gates
+        total = []
         for one, other in zip(_resized(a, width), _resized(b, width), strict=True):
             total.append(gates.differ(gates.differ(one, other), carry))
             carry = self._majority(one, other, carry) if len(total) < width else FALSE
@@ -188,7 +188,9 @@ class Solver:
 
     def _sum(self, term: Term) -> Bits:
         factors, constant = term.data
-        total, lo, hi = [FALSE], 0, 0
+        total = [FALSE]
+        lo = 0
+        hi = 0
         for atom, factor in zip(term.args, factors, strict=True):
             lo += min(factor * atom.lo, factor * atom.hi)
             hi += max(factor * atom.lo, factor * atom.hi)
@@ -206,7 +208,8 @@ class Solver:
         return self._added(total, _constant(constant, width), width)
 
     def _product(self, a: Bits, b: Bits, width: int) -> Bits:
-        a, total = _resized(a, width), [FALSE]
+        a = _resized(a, width)
+        total = [FALSE]
         for position, digit in enumerate(_resized(b, width)):
             if digit != FALSE:
                 row = [FALSE] * position + [self._gates.both(digit, bit) for bit in a[: width - position]]

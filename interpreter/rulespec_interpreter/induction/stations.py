@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from rulespec_interpreter.backends.python import lay_out
 from rulespec_interpreter.graph.faults import Trouble
 from rulespec_interpreter.graph.walking import reachable
-from rulespec_interpreter.induction.cycles import Cycle, in_order
+from rulespec_interpreter.induction.block_order import BlockCycle, in_order
 from rulespec_interpreter.induction.formulas import Formula
 from rulespec_interpreter.induction.terms import Unsupported
 from rulespec_interpreter.lowered import ENDED, Goto, Program, Raise, Register, Statement, Value, flatten
@@ -33,7 +34,10 @@ class Stations:
         self.tallies: set[Register] = set()  # arrays of numbers
         self.slots, self.size = lay_out(program)
         self.cells: dict[str, tuple[Register, int]] = {}
-        self.names = {register: self._named(register, title) for register, title in _titles(list(self.slots))}
+        titles = told_apart(register.name or "local" for register in self.slots)
+        self.names = {
+            register: self._named(register, title) for register, title in zip(self.slots, titles, strict=True)
+        }
         self._jumps = [[part.block for part in flatten(body) if isinstance(part, Goto)] for body in program.blocks]
         self.audit = next((body for body in program.blocks if self._tests_invariants(body)), [])
         self.order_from = cache(self._order_from)
@@ -72,7 +76,7 @@ class Stations:
         self.cuts.add(block)
         self.order_from.cache_clear()
 
-    def _order_from(self, first: int) -> list[int | Cycle]:
+    def _order_from(self, first: int) -> list[int | BlockCycle]:
         links = {block: [to for to in jumps if to not in self.cuts] for block, jumps in enumerate(self._jumps)}
         return in_order(reachable([first], links.__getitem__), links)
 
@@ -81,12 +85,9 @@ def faults_in(body: list[Statement]) -> list[int]:
     return [statement.fault for statement in flatten(body) if isinstance(statement, Raise)]
 
 
-def _titles(registers: list[Register]) -> list[tuple[Register, str]]:
-    """No two are the same, and most outlast an edit of the rules."""
+def told_apart(names: Iterable[str]) -> Iterator[str]:
+    """Numbers those that have come before. Most of the results outlast an edit of the rules."""
     seen = Counter[str]()
-    titles = []
-    for register in registers:
-        name = register.name or "local"
+    for name in names:
         seen[name] += 1
-        titles.append((register, name if seen[name] == 1 else f"{name}#{seen[name]}"))
-    return titles
+        yield name if seen[name] == 1 else f"{name}#{seen[name]}"

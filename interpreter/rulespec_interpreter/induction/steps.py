@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from rulespec_interpreter.graph.faults import Trouble
+from rulespec_interpreter.induction.block_order import BlockCycle
 from rulespec_interpreter.induction.counting import CountingTerms
-from rulespec_interpreter.induction.cycles import Cycle
 from rulespec_interpreter.induction.execution import TURNS_BEGUN, Execution
 from rulespec_interpreter.induction.formulas import OPERATIONS, Formula
-from rulespec_interpreter.induction.paths import Contents, Memory, Path
+from rulespec_interpreter.induction.paths import Contents, SymbolicMemory, SymbolicPath
 from rulespec_interpreter.induction.sampling import Transition
 from rulespec_interpreter.induction.solver import Solver
 from rulespec_interpreter.induction.stations import START, Station, Stations, station_of_loop
@@ -31,11 +31,13 @@ class LoopTooLong(Exception):
         self.block = block
 
 
-class Reading:
+class SymbolicState:
     """Gives formulas their terms, in the state at one end of a step."""
 
-    def __init__(self, step: Step, station: Station, written: Contents) -> None:
-        self._step, self._station, self._written = step, station, written
+    def __init__(self, step: SymbolicStep, station: Station, written: Contents) -> None:
+        self._step = step
+        self._station = station
+        self._written = written
         self._terms = step.terms
         self._known: dict[Formula, Term] = {}
 
@@ -70,8 +72,8 @@ class Reading:
         op, *operands = formula
         return OPERATIONS[op](terms, *[self(operand) for operand in operands])
 
-    def _execution(self) -> tuple[Execution, Path]:
-        return Execution(self._step.stations, self._step.memory), Path(self._terms.yes, dict(self._written))
+    def _execution(self) -> tuple[Execution, SymbolicPath]:
+        return Execution(self._step.stations, self._step.memory), SymbolicPath(self._terms.yes, dict(self._written))
 
     @cached_property
     def _invariants(self) -> dict[str, Term]:
@@ -102,33 +104,34 @@ class Reading:
         return self._terms.no
 
 
-class Step:
+class SymbolicStep:
     """The lemmas only say how far to unroll its loops. It covers a real step unless something `excluded` holds."""
 
     def __init__(self, stations: Stations, station: Station, lemmas: Sequence[Formula]) -> None:
-        self.stations, self.station = stations, station
+        self.stations = stations
+        self.station = station
         self.terms = terms = CountingTerms()
         self.solver = Solver(terms)
         program = stations.program
         blank = {register: tuple(map(terms.const, register.starts)) for register in program.record}
-        self.memory = Memory(terms, blank if station == START else {}, stations.tallies)
-        self.before = Reading(self, station, {})
+        self.memory = SymbolicMemory(terms, blank if station == START else {}, stations.tallies)
+        self.before = SymbolicState(self, station, {})
         for theorem in stations.theorems:
             self.solver.require(self.before(theorem))
         self._assumed = [self.before(lemma) for lemma in lemmas]
         self.execution = execution = Execution(stations, self.memory, self._is_possible)
-        self._waiting: dict[int, list[Path]] = defaultdict(list)
-        self._arrivals: dict[Station, list[Path]] = defaultdict(list)
+        self._waiting: dict[int, list[SymbolicPath]] = defaultdict(list)
+        self._arrivals: dict[Station, list[SymbolicPath]] = defaultdict(list)
         if terms.no in self._assumed:
             execution.excluded.append(terms.yes)
         else:
             first = stations.first_block(station)
-            self._waiting[first].append(Path(terms.yes, {}))
+            self._waiting[first].append(SymbolicPath(terms.yes, {}))
             self._run(stations.order_from(first))
         self.excluded = terms.any(*execution.excluded)
         paths = {target: self.memory.joined(paths) for target, paths in self._arrivals.items()}
         self.arrives = {target: terms.all(path.guard, execution.is_alive) for target, path in paths.items()}
-        self.after = {target: Reading(self, target, path.written) for target, path in paths.items()}
+        self.after = {target: SymbolicState(self, target, path.written) for target, path in paths.items()}
         for target, after in self.after.items():
             for theorem in stations.closing_theorems:
                 self.solver.require(terms.implies(self.arrives[target], after(theorem)))
@@ -136,27 +139,28 @@ class Step:
     def _is_possible(self, truth: Term) -> bool:
         return self.solver.is_possible([truth, *self._assumed], _CONFLICTS_FOR_A_ROUND) is not False
 
-    def _run(self, order: list[int | Cycle]) -> None:
+    def _run(self, order: list[int | BlockCycle]) -> None:
         for part in order:
-            if isinstance(part, Cycle):
+            if isinstance(part, BlockCycle):
                 self._go_round(part)
             else:
                 for path in self._entering(part):
                     self._run_block(part, path)
 
-    def _entering(self, block: int) -> list[Path]:
+    def _entering(self, block: int) -> list[SymbolicPath]:
         """Paths that are bound for different pauses stay apart, in the blocks that every pause shares."""
         by_pause = defaultdict(list)
         for path in self._waiting.pop(block, ()):
             by_pause[path.written.get(self.stations.program.pause)].append(path)
         return [self.memory.joined(paths) for paths in by_pause.values()]
 
-    def _go_round(self, cycle: Cycle) -> None:
+    def _go_round(self, cycle: BlockCycle) -> None:
         checked, open_rounds = None, 0
         for round_ in range(_MOST_ROUNDS):
             for path in self._entering(cycle.head):
                 is_open = round_ > 0 and path.guard is not checked
-                checked, open_rounds = path.guard, open_rounds + is_open
+                checked = path.guard
+                open_rounds = open_rounds + is_open
                 if not is_open or self.execution.can_be_taken(path):
                     self._run_block(cycle.head, path)
             self._run(cycle.order)
@@ -166,11 +170,13 @@ class Step:
                 break
         raise LoopTooLong(cycle.head)
 
-    def _run_block(self, block: int, start: Path) -> None:
-        execution, program = self.execution, self.stations.program
+    def _run_block(self, block: int, start: SymbolicPath) -> None:
+        execution = self.execution
+        program = self.stations.program
         if stray := execution.run(program.blocks[block], start):
             execution.excluded.append(self.terms.all(stray.guard, execution.is_alive))
-        departures, execution.departures = execution.departures, []
+        departures = execution.departures
+        execution.departures = []
         for departure, path in departures:
             if isinstance(departure, Goto) and departure.block not in self.stations.cuts:
                 self._waiting[departure.block].append(path)

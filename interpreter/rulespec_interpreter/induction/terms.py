@@ -24,8 +24,13 @@ class Term:
     __slots__ = ("age", "args", "data", "hi", "is_single", "lo", "mask", "op")
 
     def __init__(self, op: str, args: tuple[Term, ...], data: Any, lo: int, hi: int, mask: int, age: int) -> None:
-        self.op, self.args, self.data, self.age = op, args, data, age
-        self.lo, self.hi, self.mask = lo, hi, mask
+        self.op = op
+        self.args = args
+        self.data = data
+        self.age = age
+        self.lo = lo
+        self.hi = hi
+        self.mask = mask
         self.is_single = mask & (mask - 1) == 0
 
     @property
@@ -77,7 +82,8 @@ class Terms:
 
     def _narrowed(self, term: Term, lo: int, hi: int) -> Term:
         if not term.is_const and lo < hi:
-            term.lo, term.hi = max(term.lo, lo), min(term.hi, hi)
+            term.lo = max(term.lo, lo)
+            term.hi = min(term.hi, hi)
             if term.lo >= 0:
                 term.mask &= (1 << term.hi.bit_length()) - 1
         return self.const(lo) if lo == hi else term
@@ -124,7 +130,8 @@ class Terms:
 
     def _use_totals(self, flat: Weights) -> int:
         """Takes away sums that are known to be zero, and gives what that adds to the constant."""
-        added, tried = 0, set[Term]()
+        added = 0
+        tried = set[Term]()
         while untried := [atom for atom in flat if atom in self._totals and atom not in tried]:
             newest = max(untried, key=lambda atom: atom.age)
             tried.add(newest)
@@ -164,7 +171,8 @@ class Terms:
         """Two terms that differ by as much, with nothing in common."""
         if a.op != "sum" and b.op != "sum":
             return a, b
-        (left, left_offset), (right, right_offset) = self.weights(a), self.weights(b)
+        (left, left_offset) = self.weights(a)
+        (right, right_offset) = self.weights(b)
         if not right:
             return self.weighted(left.items()), self.const(right_offset - left_offset)
         if not left:
@@ -231,7 +239,8 @@ class Terms:
             return self.all(test, a)
         lo, hi = min(a.lo, b.lo), max(a.hi, b.hi)
         if "sum" in (a.op, b.op):
-            (left, _), (right, _) = self.weights(a), self.weights(b)
+            (left, _) = self.weights(a)
+            (right, _) = self.weights(b)
             if shared := [(atom, weight) for atom, weight in left.items() if right.get(atom) == weight]:
                 common = self.weighted(shared)
                 a, b = self.sub(a, common), self.sub(b, common)
@@ -250,6 +259,7 @@ class Terms:
             return possible[0]
         if len(possible) == 2:
             return self.select(self.eq(index, self.const(first)), *possible)
-        lo, hi = min(item.lo for item in possible), max(item.hi for item in possible)
+        lo = min(item.lo for item in possible)
+        hi = max(item.hi for item in possible)
         picked = self.make("pick", (index, *possible), lo, hi, reduce(or_, [item.mask for item in possible]), first)
         return self._single_if(all(item.is_single for item in possible), picked)

@@ -21,7 +21,7 @@ def opposite(direction: int) -> int:
     return (direction + len(DIRECTIONS) // 2) % len(DIRECTIONS)
 
 
-class Moves:
+class Adjacency:
     """A relation between cells. Cells that move by the same offset move together, in one shift."""
 
     def __init__(self, targets: tuple[int, ...]) -> None:
@@ -85,17 +85,18 @@ class Moves:
 
 class Geometry:
     def __init__(self, code: Code, board: Board) -> None:
-        self.code, self.board = code, board
+        self.code = code
+        self.board = board
         self.size = len(board.neighbours)
         self.usable = set_of(d for d, steps in enumerate(board.steps) if any(cell != NONE for cell in steps))
         self.moves = cache(self._moves)
 
-    def _moves(self, directions: int | None) -> Moves:
+    def _moves(self, directions: int | None) -> Adjacency:
         """Steps in any of a set of directions or, for None, to any adjoining cell."""
         if directions is None:
-            return Moves(self.board.neighbours)
+            return Adjacency(self.board.neighbours)
         steps = [self.board.steps[direction] for direction in members(directions)]
-        return Moves(tuple(set_of(step[cell] for step in steps) for cell in range(self.size)))
+        return Adjacency(tuple(set_of(step[cell] for step in steps) for cell in range(self.size)))
 
     def _each_way(self, directions: Value, reach: Callable[[int], Value]) -> Value:
         code = self.code
@@ -105,7 +106,8 @@ class Geometry:
         )
 
     def reversed(self, directions: Value) -> Value:
-        half, everything = len(DIRECTIONS) // 2, (1 << len(DIRECTIONS)) - 1
+        half = len(DIRECTIONS) // 2
+        everything = (1 << len(DIRECTIONS)) - 1
         return self.code.union(self.code.shift(directions, half, everything), self.code.shift(directions, -half))
 
     def _look_up(self, rows: list[list[int]], row: Value, cell: Value) -> Value:

@@ -33,15 +33,22 @@ def _is_unbounded(part: Expr) -> bool:
     return part.op is Op.READ and part.data.highest == limits.LARGEST_NUMBER
 
 
-class Choices:
+class ActionChoices:
     def __init__(self, values: Values, action: Action, allowed: Value, merges: dict[Pick, Merge]) -> None:
-        self.values, self.code, self.picks, self._merges = values, values.code, action.picks, merges
+        self.values = values
+        self.code = values.code
+        self.picks = action.picks
+        self._merges = merges
         self.numbered_by_offset: set[Pick] = set()
         for condition in action.conditions:
             allowed = self._given(allowed, condition, 0)
         self._ways = self._all(self.picks, allowed) if self.picks else Ways(allowed, lambda _: [])
         self.count = self._ways.count
         self.members = self._ways.members
+
+    def as_ticket(self, number: Value) -> Value:
+        """A number that is known to be below the count."""
+        return self.code.known(number, 0, max(self.count.hi - 1, 0))
 
     def picks_of(self, ticket: Value) -> list[Value]:
         return self._ways.nth(ticket)
@@ -54,7 +61,8 @@ class Choices:
         return self.code.either(allowed, lambda: self.values.value(expr), lambda: otherwise)
 
     def _all(self, picks: list[Pick], allowed: Value) -> Ways:
-        code, (first, *rest) = self.code, picks
+        code = self.code
+        (first, *rest) = picks
         ways = self._one(first, allowed)
         if not rest:
             return ways
@@ -89,7 +97,8 @@ class Choices:
         code, values = self.code, self.values
         if pick.sizes or pick.among.op is not Op.RANGE or not any(map(_is_unbounded, pick.among.walk())):
             return None
-        lowest, highest = self._given(allowed, pick.among.args[0], 1), self._given(allowed, pick.among.args[1], 0)
+        lowest = self._given(allowed, pick.among.args[0], 1)
+        highest = self._given(allowed, pick.among.args[1], 0)
         count = values.size_of_range(lowest, highest, pick.among.at)
         span = values.ranges.floor, min(highest.hi, limits.LARGEST_SET_MEMBER)
         return Ways(count, lambda k: [code.known(code.add(lowest, k), *span)])
@@ -97,7 +106,8 @@ class Choices:
     def _one(self, pick: Pick, allowed: Value) -> Ways:
         if ways := self._of_a_long_range(pick, allowed):
             return ways
-        code, among = self.code, self._given(allowed, pick.among, 0)
+        code = self.code
+        among = self._given(allowed, pick.among, 0)
         if pick.sizes is None:
             among = self._distinct(pick, among)
             if components := self._running_by_place(pick):
@@ -118,7 +128,8 @@ class Choices:
 
     def _meeting(self, subsets: Subsets, pick: Pick, condition: Expr) -> Ways:
         """The subsets that meet a condition, found by trying each."""
-        code, count = self.code, subsets.count()
+        code = self.code
+        count = subsets.count()
         code.require(code.le(count, limits.CHOICES), FaultSite(Trouble.TOO_MANY_CHOICES, pick.at, pick.local.name))
         firsts = self._distinct(pick, subsets.among)
 
@@ -127,7 +138,8 @@ class Choices:
 
         def scan(wanted: Value) -> tuple[Value, Value]:
             """Stops after the wanted match, or at the end. Gives the matches so far, and the last subset tried."""
-            matches, position = code.variable(0, 0, count.hi), code.variable(0, 0, PLENTY)
+            matches = code.variable(0, 0, count.hi)
+            position = code.variable(0, 0, PLENTY)
             tried = code.variable(subsets.first(), 0, subsets.among.mask)
             with code.loop():
                 code.leave_if(code.le(count, code.load(position)))
@@ -142,14 +154,16 @@ class Choices:
 
     def _by_offset(self, moves: dict[int, Value]) -> Ways:
         """Moves from cell to cell, as a set of origins for each offset. There is no loop and no branch."""
-        code, starts = self.code, [lift(0)]
+        code = self.code
+        starts = [lift(0)]
         for origins in moves.values():
             starts.append(code.add(starts[-1], code.count(origins)))
 
         def nth(ticket: Value) -> list[Value]:
             found: list[Value] = []
             for start, (offset, origins) in zip(starts, moves.items(), strict=False):
-                row, reached = [start, lift(offset), origins], code.le(start, ticket)
+                row = [start, lift(offset), origins]
+                reached = code.le(start, ticket)
                 found = [code.select(reached, new, old) for new, old in zip(row, found or row, strict=True)]
             start, by, origins = found
             origin = code.nth(origins, code.known(code.sub(ticket, start), 0, ticket.hi))
@@ -174,13 +188,14 @@ class Choices:
         def find_row(ticket: Value) -> tuple[Value, Value]:
             if components := self._running_by_place(first):
                 return find_by_place(components, among, ticket, lambda one: code.count(code.load(rows, one)))
-            left, waiting = code.variable(ticket, 0, ticket.hi), code.variable(among, 0, among.mask)
+            left = code.variable(ticket, 0, ticket.hi)
+            waiting = code.variable(among, 0, among.mask)
             with code.loop():
                 remaining = code.load(waiting)
                 here = code.count(code.load(rows, code.lowest(remaining)))
                 code.leave_if(code.lt(code.load(left), here))
                 code.put(left, code.sub(code.load(left), here))
-                code.put(waiting, code.op("rest", (remaining,), 0, remaining.hi))
+                code.put(waiting, code.rest(remaining))
             return code.lowest(code.both(code.load(waiting), among.mask)), code.load(left)
 
         def nth(ticket: Value) -> list[Value]:
@@ -198,7 +213,8 @@ class Choices:
             with values.binding(first.local, picked):
                 return self._all(rest, lift(1)).count
 
-        total, position = code.variable(0, 0, PLENTY), code.variable(0, 0, PLENTY)
+        total = code.variable(0, 0, PLENTY)
+        position = code.variable(0, 0, PLENTY)
         with code.loop(), values.repeating(ways.count.hi, first.at):
             code.leave_if(code.le(ways.count, code.load(position)))
             here = following(*ways.nth(code.load(position)))
@@ -206,7 +222,8 @@ class Choices:
             code.put(position, code.add(code.load(position), 1))
 
         def nth(ticket: Value) -> list[Value]:
-            left, position = code.variable(ticket, 0, ticket.hi), code.variable(0, 0, PLENTY)
+            left = code.variable(ticket, 0, ticket.hi)
+            position = code.variable(0, 0, PLENTY)
             with code.loop():
                 here = following(*ways.nth(code.load(position)))
                 code.leave_if(code.lt(code.load(left), here))

@@ -62,6 +62,23 @@ def can_fault(body: list[Statement]) -> bool:
     return any(isinstance(statement, Raise) and not statement.is_a_limit for statement in flatten(body))
 
 
+def leaving_at_faults(body: list[Statement], has_failed: Register) -> list[Statement]:
+    """For the body of a loop, which a fault then only leaves."""
+    changed: list[Statement] = []
+    for statement in body:
+        match statement:
+            case Raise():
+                changed += [Put(has_failed, lift(0), lift(1)), Break()]
+            case If(condition, then, otherwise):
+                changed.append(If(condition, *(leaving_at_faults(arm, has_failed) for arm in (then, otherwise))))
+            case Loop(inner):
+                failed = Value("load", (lift(0),), 0, 1, data=has_failed)
+                changed += [Loop(leaving_at_faults(inner, has_failed)), failed, If(failed, [Break()], [])]
+            case _:
+                changed.append(statement)
+    return changed
+
+
 class Code:
     def __init__(self, faults: list[FaultSite]) -> None:
         self.body: list[Statement] = []
@@ -92,13 +109,15 @@ class Code:
         """Collects statements in a list of their own, for the caller to place."""
         outer = self.body
         known = len(self._known)
-        self.body, self._depth = [], self._depth + 1
+        self.body = []
+        self._depth = self._depth + 1
         if self._depth > limits.NESTED_CONDITIONS:
             raise limits.TooLarge("conditions inside one another", limits.NESTED_CONDITIONS, None)
         try:
             yield self.body
         finally:
-            self.body, self._depth = outer, self._depth - 1
+            self.body = outer
+            self._depth = self._depth - 1
             while len(self._known) > known:
                 self._known.popitem()
 
@@ -126,10 +145,12 @@ class Code:
             raise limits.TooLarge("searches inside one another in one expression", limits.NESTED_LOOPS, None)
         outer = self._round
         self._emitted += 1
-        self._round, self._loops = self._emitted, self._loops + 1
+        self._round = self._emitted
+        self._loops = self._loops + 1
         with self.aside() as body:
             yield
-        self._round, self._loops = outer, self._loops - 1
+        self._round = outer
+        self._loops = self._loops - 1
         self.emit(Loop(body, summary))
 
     def leave_if(self, condition: Value) -> None:
@@ -404,6 +425,10 @@ class Code:
     def count(self, bits: Value) -> Value:
         return bits if bits.hi <= 1 else self.op("count", (bits,), min(bits.lo, 1), bits.mask.bit_count())
 
+    def rest(self, bits: Value) -> Value:
+        """A set without its first member."""
+        return self.op("rest", (bits,), 0, bits.hi)
+
     def lowest(self, bits: Value) -> Value:
         """The first member of a set that is known to have one."""
         return self._member("lowest", bits)
@@ -418,7 +443,7 @@ class Code:
 
     def first(self, bits: Value) -> Value:
         """The first member, or -1."""
-        return self.last(self.op("xor", (bits, self.op("rest", (bits,), 0, bits.hi)), 0, bits.mask, bits.mask))
+        return self.last(self.op("xor", (bits, self.rest(bits)), 0, bits.mask, bits.mask))
 
     def last(self, bits: Value) -> Value:
         return self.op("highest", (bits,), -1 if bits.lo == 0 else 0, bits.mask.bit_length() - 1)

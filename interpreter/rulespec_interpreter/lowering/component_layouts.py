@@ -41,7 +41,9 @@ class Components:
     """
 
     def __init__(self, storage: Storage, kind: Kind) -> None:
-        self.storage, self.code, self.kind = storage, storage.code, kind
+        self.storage = storage
+        self.code = storage.code
+        self.kind = kind
         places = kind.places
         self.limits = [holder.limit for holder, _ in places]
         self.piles = set_of(place for place, (holder, _) in enumerate(places) if holder.shape == "pile")
@@ -51,7 +53,9 @@ class Components:
         self._lay_out([holder.starts[owner] for holder, owner in places])
 
     def _lay_out(self, starts: list[int]) -> None:
-        storage, kind, places = self.storage, self.kind, self.kind.places
+        storage = self.storage
+        kind = self.kind
+        places = self.kind.places
         self.holds = storage.register(kind, f"{kind.name} places", 0, kind.everything, starts)
         if self.piles or len(places) > _FEW_PLACES:
             where = {component: place for place, held in enumerate(starts) for component in members(held)}
@@ -64,10 +68,12 @@ class Components:
             filled = set_of(place for place, held in enumerate(starts) if held)
             self.filled = storage.register(kind, f"{kind.name} filled places", 0, (1 << len(places)) - 1, [filled])
         if self.piles:
-            tops, unders = [NONE] * len(places), [NONE] * kind.size
+            tops = [NONE] * len(places)
+            unders = [NONE] * kind.size
             for place in members(self.piles):
                 for component in members(starts[place]):
-                    unders[component], tops[place] = tops[place], component
+                    unders[component] = tops[place]
+                    tops[place] = component
             self.tops = storage.register(kind, f"{kind.name} tops", NONE, kind.size - 1, tops)
             self.unders = storage.register(kind, f"{kind.name}.under", NONE, kind.size - 1, unders)
         if any(holder.can_bury for holder in kind.holders):
@@ -84,7 +90,8 @@ class Components:
         code = self.code
         code.put(self.holds, held, place)
         if self.filled:
-            filled, bit = code.load(self.filled), code.bit(place)
+            filled = code.load(self.filled)
+            bit = code.bit(place)
             is_filled = lift(1) if surely_filled else code.any(held)
             code.put(self.filled, code.select(is_filled, code.union(filled, bit), code.without(filled, bit)))
 
@@ -111,7 +118,8 @@ class Components:
         return self.code.select(self._is_buried(head), NONE, head)
 
     def under(self, component: Value) -> Value:
-        code, following = self.code, self.next_in_chain(component)
+        code = self.code
+        following = self.next_in_chain(component)
         is_beyond_the_shuffled = code.lt(self._is_buried(component), self._is_buried(following))
         return code.select(is_beyond_the_shuffled, NONE, following)
 
@@ -227,7 +235,9 @@ class Components:
 
     def _relocate(self, component: Value, place: Value, underneath: bool) -> None:
         assert self.where
-        code, source, bit = self.code, self.place_of(component), self.code.bit(component)
+        code = self.code
+        source = self.place_of(component)
+        bit = self.code.bit(component)
         if self.piles:
             self._unlink(component, source)
         self._set_contents(source, code.without(self.contents(source), bit))
@@ -250,7 +260,9 @@ class Components:
             self.code.put(self.buried, self.code.without(self.code.load(self.buried), components))
 
     def _unlink(self, component: Value, source: Value) -> None:
-        code, beneath, top = self.code, self.next_in_chain(component), self.head(source)
+        code = self.code
+        beneath = self.next_in_chain(component)
+        top = self.head(source)
         on_top = code.eq(top, component)
         code.put(self.tops, code.select(on_top, beneath, top), source)
         with self.downward(code.select(on_top, NONE, top)) as higher:
@@ -286,7 +298,8 @@ class Components:
 
     def swap(self, one: Value, other: Value, at: Span) -> None:
         code = self.code
-        held, tops = (self.contents(one), self.contents(other)), (self.head(one), self.head(other))
+        held = (self.contents(one), self.contents(other))
+        tops = (self.head(one), self.head(other))
         for place, source in ((one, 1), (other, 0)):
             self._set_contents(place, held[source])
             if self.piles:
@@ -314,7 +327,8 @@ class PackedBags(Components):
         self.holds = self.storage.register(self.kind, f"{self.kind.name} place digits", 0, self.kind.everything, digits)
 
     def contents(self, place: Operand) -> Value:
-        code, found = self.code, lift(self.kind.everything)
+        code = self.code
+        found = lift(self.kind.everything)
         for digit in range(self.holds.size):
             inside = code.both(found, self.storage.load(self.holds, digit))
             outside = code.op("xor", (found, inside), 0, self.kind.everything)

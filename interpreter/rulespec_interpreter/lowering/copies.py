@@ -54,11 +54,13 @@ def distinct(values: Values, kind: Kind, merge: Merge, among: Value) -> Value:
     if not merge.by_place and not merge.by_references:
         return _firsts(values, kind, merge, among)
     crowded = code.both(among, values.storage.components[kind].outside_slots()) if merge.by_place else among
-    found, waiting = code.variable(code.without(among, crowded), 0, among.mask), code.variable(crowded, 0, among.mask)
+    found = code.variable(code.without(among, crowded), 0, among.mask)
+    waiting = code.variable(crowded, 0, among.mask)
     with code.loop():
         left = code.load(waiting)
         code.leave_if(code.eq(left, 0))
-        together, ordered = left, lift(0)
+        together = left
+        ordered = lift(0)
         if merge.by_place:
             components = values.storage.components[kind]
             place = components.place_of(code.lowest(left))
@@ -77,15 +79,17 @@ def find_by_place(
 
     In a pile, those that are shuffled come first, and then the rest from the top down.
     """
-    code, used = components.code, components.used_places()
+    code = components.code
+    used = components.used_places()
     left = code.variable(ticket, 0, ticket.hi)
-    places, here = code.variable(used, 0, used.mask), code.variable(0, 0, among.mask)
+    places = code.variable(used, 0, used.mask)
+    here = code.variable(0, 0, among.mask)
     in_pile = code.variable(NONE, NONE, components.kind.size - 1 if components.piles else NONE)
 
     def enter_place() -> None:
         coming = code.load(places)
         place = code.lowest(coming)
-        code.put(places, code.op("rest", (coming,), 0, coming.hi))
+        code.put(places, code.rest(coming))
         lying = code.both(among, components.contents(place))
         with code.when(code.any(lying) if components.piles else lift(1)):
             code.put(here, code.without(lying, components.ordered(place)))
@@ -104,7 +108,7 @@ def find_by_place(
         tickets = tickets_of(code.lowest(members))
         code.leave_if(code.lt(code.load(left), tickets))
         code.put(left, code.sub(code.load(left), tickets))
-        code.put(here, code.op("rest", (members,), 0, members.hi))
+        code.put(here, code.rest(members))
     return code.lowest(code.both(code.load(here), among.mask)), code.load(left)
 
 
@@ -117,10 +121,12 @@ def offered_question(values: Values, found: EqualCopies, node: Node, pick: Pick 
     assert isinstance(node.exit, Offer)
     with values.asking() as body, ExitStack() as bindings:
         if pick is None:
-            (pick,), merge = node.exit.actions[0].picks, found.outcomes[node]
+            (pick,) = node.exit.actions[0].picks
+            merge = found.outcomes[node]
             among = values.value(pick.among)
         else:
-            picks, merge = next(one.picks for one in node.exit.actions if pick in one.picks), found.merges[pick]
+            picks = next(one.picks for one in node.exit.actions if pick in one.picks)
+            merge = found.merges[pick]
             among = code.op("argument", (), 0, pick.local.type.of.everything, data=0)
             for position, earlier in enumerate(picks[: picks.index(pick)], 1):
                 argument = code.op("argument", (), *values.ranges.span(earlier.local), data=position)

@@ -10,8 +10,8 @@ from itertools import cycle
 
 from rulespec_interpreter.graph.expressions import WRAPPERS, Expr, Op, test
 from rulespec_interpreter.graph.things import NUMBER, Form
-from rulespec_interpreter.lowered import Break, If, Loop, Put, Raise, Register, Statement, Value, flatten
-from rulespec_interpreter.lowering.code import WORD_BITS, Code, lift
+from rulespec_interpreter.lowered import Break, Raise, Value, flatten
+from rulespec_interpreter.lowering.code import WORD_BITS, Code, leaving_at_faults, lift
 from rulespec_interpreter.lowering.values import Values
 
 FAR = 1 << 30  # no distance is greater
@@ -33,7 +33,9 @@ class Distances:
         return self.code.min(self._distance(condition, wanted), FAR)
 
     def _distance(self, condition: Expr, wanted: bool) -> Value:
-        code, value, args = self.code, self.values.value, condition.args
+        code = self.code
+        value = self.values.value
+        args = condition.args
         match condition.op:
             case op if op in WRAPPERS and args[0].type.form is Form.TRUTH:
                 return self.to(args[0], wanted)
@@ -92,7 +94,7 @@ class Distances:
             return code.load(result)
         has_failed = code.variable(0, 0, 1)
         with code.loop():
-            code.body += _leaving_at_faults(body, has_failed)
+            code.body += leaving_at_faults(body, has_failed)
             code.put(result, found)
             code.emit(Break())
         return code.load(result)
@@ -126,23 +128,6 @@ class Distances:
             domain = values.value(among)
             return values.fold(domain, members.data, condition, lambda _: self.to(condition, False), code.add, 0)
         return values.value(Expr(Op.COUNT, NUMBER, members))
-
-
-def _leaving_at_faults(body: list[Statement], has_failed: Register) -> list[Statement]:
-    """For the body of a loop, which a fault then only leaves."""
-    changed: list[Statement] = []
-    for statement in body:
-        match statement:
-            case Raise():
-                changed += [Put(has_failed, lift(0), lift(1)), Break()]
-            case If(condition, then, otherwise):
-                changed.append(If(condition, *(_leaving_at_faults(arm, has_failed) for arm in (then, otherwise))))
-            case Loop(inner):
-                failed = Value("load", (lift(0),), 0, 1, data=has_failed)
-                changed += [Loop(_leaving_at_faults(inner, has_failed)), failed, If(failed, [Break()], [])]
-            case _:
-                changed.append(statement)
-    return changed
 
 
 def _lies_on_a_line(expr: Expr) -> bool:

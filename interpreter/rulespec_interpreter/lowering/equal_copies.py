@@ -22,8 +22,8 @@ from rulespec_interpreter.analysis.identities import (
     references,
 )
 from rulespec_interpreter.analysis.liveness import Liveness
-from rulespec_interpreter.analysis.origins import carriers, shape
-from rulespec_interpreter.graph.expressions import PARTS_OF_PLACES, Expr, Formula, Local, Op, place_of, test, use
+from rulespec_interpreter.analysis.origins import carriers, places_behind, shape
+from rulespec_interpreter.graph.expressions import Expr, Formula, Local, Op, place_of, test, use
 from rulespec_interpreter.graph.nodes import (
     Action,
     Call,
@@ -41,7 +41,7 @@ from rulespec_interpreter.graph.nodes import (
     inputs,
 )
 from rulespec_interpreter.graph.stores import Fact, Holder, Variable
-from rulespec_interpreter.graph.things import NONE, Kind, thing
+from rulespec_interpreter.graph.things import Kind, thing
 from rulespec_interpreter.graph.walking import reachable
 from rulespec_interpreter.secrecy.audiences import Secrecy, can_hide
 
@@ -102,8 +102,11 @@ class _Offered(NamedTuple):
 
 class _OneKind:
     def __init__(self, kind: Kind, secrecy: Secrecy, identities: Identities, liveness: Liveness) -> None:
-        self.kind, self.secrecy, self.identities = kind, secrecy, identities
-        self.graph, self.origins = secrecy.graph, secrecy.origins
+        self.kind = kind
+        self.secrecy = secrecy
+        self.identities = identities
+        self.graph = secrecy.graph
+        self.origins = secrecy.origins
         self.pauses = {node: node.exit for node in self.origins.nodes if isinstance(node.exit, Offer)}
         # Before the first pause, nothing has been merged or renumbered.
         later = reachable((one for node in self.pauses for one in node.successors()), Node.successors)
@@ -151,7 +154,8 @@ class _OneKind:
         unordered = renumbering.always_at | renumbering.if_held_in.keys()
         # What a `together` withholds is told later, by the numbers that the copies had.
         if self._may_be_renumbered() and not any(node.part for node in unordered):
-            found.renumberings[self.kind], unordered = renumbering, set()
+            found.renumberings[self.kind] = renumbering
+            unordered = set()
         for one in self.picks:
             if one.node in self.stacked and one.pick in self.exact_picks:
                 continue
@@ -311,7 +315,8 @@ class _OneKind:
         return self._has_pile([step.place]) and (is_marked or (self._has_pile(sources) and not _is_one(sources)))
 
     def _has_unequal_copies(self, among: Expr, held: set[Reference]) -> bool:
-        sources, carrying = self.origins.sources(among), self.origins.locals_behind(among)
+        sources = self.origins.sources(among)
+        carrying = self.origins.locals_behind(among)
         sets = {local for local in carrying if local.type.is_set}
         is_marked = self._may_lie_in(held - sets, sources)
         return not self._is_one_bag(sources) or is_marked or any(self._is_split(one, sources) for one in sets)
@@ -321,11 +326,10 @@ class _OneKind:
 
     def _whereabouts(self, local: Local) -> list[Expr] | None:
         """The places in which its copies were found, and all to which anything is moved while they are held."""
-        picks, found = self.origins.picks, self.origins.sources(use(local))
+        found = self.origins.sources(use(local))
 
         def taken_from(one: Local) -> list[Local]:
-            values = [*self.origins.assigned.get(one, ()), *([picks[one].among] if one in picks else [])]
-            return [other for value in values for other in value.free]
+            return [other for value in self.origins.given_to(one) for other in value.free]
 
         targets = [place for one in reachable([local], taken_from) for place in self._targets[one]]
         return None if found is None else [*found, *targets]
@@ -364,12 +368,10 @@ def places_of(components: Expr, action: Action | None = None) -> list[Expr] | No
     def following(one: Expr) -> list[Expr]:
         return picked.get(one.data, []) if one.op is Op.LOCAL else carriers(one)
 
-    parts = reachable([components], following)
-    ends = [one for one in parts if not following(one)]
-    ends = [one for one in ends if one.op is not Op.CONST or one.data != (0 if one.type.is_set else NONE)]
-    if any(one.op not in PARTS_OF_PLACES for one in ends) or any(one.op is Op.GATHER for one in parts):
+    places = places_behind(components, following)
+    if places is None or any(one.op is Op.GATHER for one in reachable([components], following)):
         return None
-    return list({shape(one.args[0]): one.args[0] for one in ends}.values())
+    return list({shape(place): place for place in places}.values())
 
 
 def _is_one(places: list[Expr] | None) -> bool:

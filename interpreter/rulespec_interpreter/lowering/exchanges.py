@@ -31,7 +31,8 @@ def exchange(lowering: Lowering) -> list[Statement]:
     code, values = lowering.code, lowering.values
     with values.asking() as body:
         number = code.op("argument", (), 0, exchangeable(lowering.graph) * PARTNERS)
-        thing, partner = code.div(number, lift(PARTNERS)), code.mod(number, lift(PARTNERS))
+        thing = code.div(number, lift(PARTNERS))
+        partner = code.mod(number, lift(PARTNERS))
         first = 0
         for group in _groups(lowering.graph):
             with code.when(code.both(code.le(first, thing), code.lt(thing, first + group.size))):
@@ -53,15 +54,19 @@ def _exchange_values(values: Values, variable: Variable, one: Value, other: Valu
 
 
 def _exchange_components(values: Values, kind: Kind, one: Value, other: Value) -> None:
-    code, components = values.code, values.storage.components[kind]
-    here, there = components.place_of(one), components.place_of(other)
+    code = values.code
+    components = values.storage.components[kind]
+    here = components.place_of(one)
+    there = components.place_of(other)
     slots = set_of(place for place, (holder, _) in enumerate(kind.places) if holder.shape == "slot")
-    is_in_a_slot, is_other_in_a_slot = code.has(slots, here), code.has(slots, there)
+    is_in_a_slot = code.has(slots, here)
+    is_other_in_a_slot = code.has(slots, there)
     are_both_in_slots = code.both(is_in_a_slot, is_other_in_a_slot)
     with code.when(are_both_in_slots):
         components.swap(here, there, NOWHERE)
     with code.when(code.negate(are_both_in_slots)):
         # A slot must be emptied before it is filled.
-        leaving, entering = code.select(is_in_a_slot, one, other), code.select(is_in_a_slot, other, one)
+        leaving = code.select(is_in_a_slot, one, other)
+        entering = code.select(is_in_a_slot, other, one)
         components.move_one(leaving, code.select(is_in_a_slot, there, here), NOWHERE)
         components.move_one(entering, code.select(is_in_a_slot, here, there), NOWHERE)

@@ -13,7 +13,7 @@ from rulespec_interpreter.lowering.code import Code, lift
 _WAYS = len(DIRECTIONS)
 
 
-class Tracer:
+class FeatureTracer:
     """A part of a tile is numbered as its lowest side is. Those found so far wait in one queue."""
 
     def __init__(self, geometry: Geometry, tracing: Tracing, pose_on: Callable[[Value], Value]) -> None:

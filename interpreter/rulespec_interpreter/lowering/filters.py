@@ -106,7 +106,7 @@ class Filters:
     def _in_stages(self, domain: Value, local: Local, condition: Expr) -> Value | None:
         """Each part sees only the members that reach it. From the first slow part on, one loop does the rest."""
         code = self.code
-        (head, *rest) = condition.args
+        head, *rest = condition.args
         if condition.op is Op.AND and head.op is Op.AND:
             return self._in_stages(
                 domain, local, head.with_args(head.args[0], condition.with_args(head.args[1], *rest))

@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from rulespec_interpreter.analysis import liveness
-from rulespec_interpreter.graph import limits
 from rulespec_interpreter.graph.expressions import Expr, Local, use
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.nodes import (
@@ -36,8 +35,7 @@ from rulespec_interpreter.graph.nodes import (
     Write,
     blanks,
 )
-from rulespec_interpreter.graph.stores import Fact, Holder, Store
-from rulespec_interpreter.graph.things import NONE, Kind, thing
+from rulespec_interpreter.graph.things import NONE, Kind
 from rulespec_interpreter.lowered import (
     CHANCE,
     ENDED,
@@ -51,17 +49,17 @@ from rulespec_interpreter.lowered import (
     Program,
     Put,
     Register,
-    Statement,
     Turn,
     Value,
 )
+from rulespec_interpreter.lowering.audit import lower_audit
 from rulespec_interpreter.lowering.changes import make_change
-from rulespec_interpreter.lowering.choices import Choices
-from rulespec_interpreter.lowering.code import Operand, lift
+from rulespec_interpreter.lowering.code import Code, Operand, lift
 from rulespec_interpreter.lowering.component_layouts import Components, smallest_layout
 from rulespec_interpreter.lowering.equal_copies import EqualCopies, find_equal_copies
 from rulespec_interpreter.lowering.histories import Histories
 from rulespec_interpreter.lowering.loop_guards import LoopGuards
+from rulespec_interpreter.lowering.offers import Tickets, count_tickets, require_a_sound_question, tickets_by_the_odds
 from rulespec_interpreter.lowering.position_copies import PositionCopies, is_apart
 from rulespec_interpreter.lowering.ranges import Ranges
 from rulespec_interpreter.lowering.readings import lower_readings
@@ -85,6 +83,28 @@ def lower(
     return lowering
 
 
+def usual_payoff(code: Code, winners: Value, drawn: Value, seat: int) -> Value:
+    """An ending that names no payoff gives 1 for a win, 0 for a draw and -1 for a loss."""
+    return code.select(code.has(winners, seat), 1, code.sub(code.has(drawn, seat), 1))
+
+
+def _new_program(graph: Graph, pauses: int) -> Program:
+    """It has only the registers that every game has."""
+    seats = graph.players.size
+    everyone = graph.players.everything
+    return Program(
+        pause=Register("pause", 0, max(pauses, 1), starts=(0,)),
+        actor=Register("actor", OVER, seats - 1, starts=(OVER,)),
+        ending=Register("ending", NONE, max(len(graph.endings) - 1, 0), starts=(NONE,)),
+        winners=Register("winners", 0, everyone, starts=(0,)),
+        drawn=Register("drawn", 0, everyone, starts=(0,)),
+        turns=Register("turns", 0, 1 << 61, starts=(0,)),
+        first=Register("first", NONE, seats - 1, starts=(NONE,)),
+        state=[],
+        payoffs=[Register("payoff", 0, 0, starts=(0,)) for _ in range(seats) if graph.has_payoffs],
+    )
+
+
 class Lowering:
     """One pass over the graph. The last pass is kept, to lower questions about a state."""
 
@@ -92,21 +112,11 @@ class Lowering:
         self.graph = graph
         self.liveness = live
         self.equal_copies = equal_copies
-        seats, everyone = graph.players.size, graph.players.everything
-        self.program = program = Program(
-            pause=Register("pause", 0, max(len(live.live), 1), starts=(0,)),
-            actor=Register("actor", OVER, seats - 1, starts=(OVER,)),
-            ending=Register("ending", NONE, max(len(graph.endings) - 1, 0), starts=(NONE,)),
-            winners=Register("winners", 0, everyone, starts=(0,)),
-            drawn=Register("drawn", 0, everyone, starts=(0,)),
-            turns=Register("turns", 0, 1 << 61, starts=(0,)),
-            first=Register("first", NONE, seats - 1, starts=(NONE,)),
-            state=[],
-            payoffs=[Register("payoff", 0, 0, starts=(0,)) for _ in range(seats) if graph.has_payoffs],
-        )
+        self.program = program = _new_program(graph, len(live.live))
         # Copies are kept apart only for a game that was saved in format 1, which had no limit on its bytes.
         self.values = Values(graph.stores, program.faults, ranges, graph.merges_copies, self.layout_of)
-        self.code, self.storage = self.values.code, self.values.storage
+        self.code = self.values.code
+        self.storage = self.values.storage
         self.values.histories = Histories(self.values, graph.histories, graph.forgotten)
         self.copies = PositionCopies(self.storage, graph.togethers)
         self._entrances = Counter([*graph.starts, *(to for node in graph.nodes() for to in node.onward_and_inward())])
@@ -138,7 +148,12 @@ class Lowering:
                 self._return(back)
         self._lower_renumbering()
 
-        kept = [self.values.register(local) for local in live.kept]
+        self._complete_the_state()
+
+    def _complete_the_state(self) -> None:
+        """Which registers it has is known only once all is lowered."""
+        program = self.program
+        kept = [self.values.register(local) for local in self.liveness.kept]
         for register in kept:
             register.starts = (0,)
         outcome = [program.pause, program.actor, program.ending, program.winners, program.drawn, *program.payoffs]
@@ -152,7 +167,7 @@ class Lowering:
             *kept,
             *program.stack,
         ]
-        program.floor = ranges.floor
+        program.floor = self.values.ranges.floor
 
     def layout_of(self, kind: Kind) -> type[Components]:
         return smallest_layout(kind)
@@ -171,23 +186,13 @@ class Lowering:
         return self._blocks[node]
 
     def _lower_invariants(self) -> int | None:
-        sights = [statement for store in self.graph.stores for statement in self._faults_in_seeing(store)]
-        if not self.graph.invariants and not sights:
+        audit = lower_audit(self.values, self.graph)
+        if not audit:
             return None
-        code = self.code
         block = self._new_block()
-        with code.aside() as self.program.blocks[block], code.only(Extra.INVARIANTS):
-            for invariant in self.graph.invariants:
-                code.require(
-                    self.values.value(invariant.holds), FaultSite(Trouble.INVARIANT, invariant.at, invariant.name)
-                )
-            code.body += sights
-            for remembered in self.storage.previous.values():
-                for index in code.indices(remembered):
-                    code.put(remembered, code.table(remembered.starts, index), index)
-        with code.aside() as pausing:
+        with self.code.aside() as pausing:
             self._pause(None)
-        self.program.blocks[block] += pausing
+        self.program.blocks[block] = audit + pausing
         return block
 
     def _pause(self, pause: int | None) -> None:
@@ -217,25 +222,6 @@ class Lowering:
                 code.emit(Goto(self.renumbering))
             with code.only(Extra.RENUMBERING), code.when(code.op("argument", (), 0, 1)):
                 code.emit(Goto(self.renumbering))
-
-    def _faults_in_seeing(self, store: Store) -> list[Statement]:
-        """Works out who sees a store, and the value of a fact, so that a search meets a fault before a view does."""
-        code = self.code
-        value = self.values.value
-        known = len(self.program.faults)
-        counted_by = store.count_seen_by if isinstance(store, Holder) else None
-        if not (store.seen_by or counted_by or isinstance(store, Fact)):
-            return []
-        local = Local("", thing(store.owner or self.graph.players))
-        owner = use(local) if store.owner else None
-        with code.aside() as body, code.each(lift((1 << store.size) - 1)) as one, self.values.binding(local, one):
-            is_seen = code.any(value(store.seen_by.of(owner))) if store.seen_by else lift(1)
-            if counted_by:
-                value(counted_by.of(owner))
-            if isinstance(store, Fact):
-                with code.when(is_seen):
-                    value(store.of(owner))
-        return body if len(self.program.faults) > known else []
 
     def _set_off(self, remember: bool) -> None:
         self.code.put(self.values.rounds, 0)
@@ -364,13 +350,9 @@ class Lowering:
             self._pause(pause)
 
     def _pay(self, end: End, winners: Value, drawn: Value) -> None:
-        """An ending that names no payoff gives 1 for a win, 0 for a draw and -1 for a loss."""
         code = self.code
         for seat, register in enumerate(self.program.payoffs):
-            if end.payoffs:
-                payoff = self.values.value(end.payoffs[seat])
-            else:
-                payoff = code.select(code.has(winners, lift(seat)), 1, code.sub(code.has(drawn, lift(seat)), 1))
+            payoff = self.values.value(end.payoffs[seat]) if end.payoffs else usual_payoff(code, winners, drawn, seat)
             # No rule reads these registers, so they can widen without another pass.
             register.lo = min(register.lo, payoff.lo)
             register.hi = max(register.hi, payoff.hi)
@@ -385,27 +367,7 @@ class Lowering:
             code.known(code.load(self.program.actor), 0, self.graph.players.size - 1) if offer.actor else lift(CHANCE)
         )
         sample_first(self.values, offer, actor, self.equal_copies.merges, self._go_on_with)
-        actions: list[Choices] = []
-        ends = [lift(0)]  # the tickets of action i run from ends[i] up to ends[i + 1]
-        if offer.odds:
-            chances, total = map(self.values.value, offer.odds)
-            possible = code.both(code.both(code.le(0, chances), code.le(chances, total)), code.lt(0, total))
-            code.require(possible, FaultSite(Trouble.BAD_ODDS, offer.at))
-            ends += [code.max(chances, 0), code.max(total, 1)]
-            split = code.select(code.eq(chances, 0), ends[2], ends[1])
-        else:
-            for action in offer.actions:
-                is_open = code.eq(ends[-1], 0) if action.last_resort else lift(1)
-                with self.copies.source_of(node):
-                    actions.append(Choices(self.values, action, is_open, self.equal_copies.merges))
-                ends.append(code.add(ends[-1], actions[-1].count))
-                self.program.numbered_by_offset |= actions[-1].numbered_by_offset
-            if offer.actor:
-                code.require(code.lt(0, ends[-1]), FaultSite(Trouble.NO_CHOICE, offer.at, offer.name), actor)
-            code.require(code.le(ends[-1], limits.CHOICES), FaultSite(Trouble.TOO_MANY_CHOICES, offer.at, offer.name))
-            for blank in blanks(offer.prompt):
-                self.values.value(blank)  # so that a search meets a fault in the question before a player does
-            split = lift(0)
+        ends, split, actions = self._tickets(node, offer, actor)
         code.body.append(Only(Extra.SPANS, [Emit(0, tuple(ends))]))
         ticket = Value("choose", (actor, ends[-1], split), 0, max(ends[-1].hi - 1, 1))
         code.emit(ticket)
@@ -415,10 +377,20 @@ class Lowering:
                 if actions:
                     own = code.sub(ticket, ends[position])
                     with self.copies.source_of(node):
-                        actions[position].take(code.known(own, 0, max(actions[position].count.hi - 1, 0)))
+                        actions[position].take(actions[position].as_ticket(own))
                 self._mark(action)
                 self._tell(action.label, [pick.local for pick in action.picks])
                 self._enter(action.then, 0)
+
+    def _tickets(self, node: Node, offer: Offer, actor: Value) -> Tickets:
+        if offer.odds:
+            return tickets_by_the_odds(self.values, offer)
+        with self.copies.source_of(node):
+            tickets = count_tickets(self.values, offer, self.equal_copies.merges)
+        for choices in tickets.choices:
+            self.program.numbered_by_offset |= choices.numbered_by_offset
+        require_a_sound_question(self.values, offer, actor, tickets.ends[-1])
+        return tickets
 
     def _effects_of(self, node: Node) -> None:
         for effect in node.effects:

@@ -40,7 +40,7 @@ class Invoke(NamedTuple):
     then: FunctionStep
 
 
-class Answer:
+class GiveResult:
     """The function's result has been assigned."""
 
 
@@ -50,7 +50,7 @@ class FunctionStep:
     tries: Expr | None = None  # a trial whose steps are made first
     undoes: Expr | None = None  # a trial that is taken back first
     assignments: list[tuple[Local, Expr]] = field(default_factory=list)
-    exit: Go | Fork | Invoke | Answer = field(default_factory=Answer)
+    exit: Go | Fork | Invoke | GiveResult = field(default_factory=GiveResult)
 
 
 class FunctionSteps:

@@ -65,7 +65,8 @@ class HistoryTable:
             code.put(self._latest, entry)
         carried = code.variable(entry, 0, _HIGHEST_ENTRY)
         with self._probing(entry) as slot:
-            held, coming = code.load(self._entries, slot), code.load(carried)
+            held = code.load(self._entries, slot)
+            coming = code.load(carried)
             code.put(self._entries, code.max(held, coming), slot)
             code.put(carried, code.min(held, coming))
             word = code.div(slot, lift(WORD_BITS))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from functools import reduce
 
-from rulespec_interpreter.analysis.cycles import Cell, Cycle, find_cycles
+from rulespec_interpreter.analysis.cycles import Cycle, Location, find_cycles
 from rulespec_interpreter.graph import limits
 from rulespec_interpreter.graph.expressions import Local, use
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
@@ -65,9 +65,9 @@ class LoopGuards:
             code.require(is_innocent, _site(at))
         code.fail(_site(cycle.at))
 
-    def _look_for_a_repeat(self, number: int, steering: list[Cell]) -> None:
+    def _look_for_a_repeat(self, number: int, steering: list[Location]) -> None:
         code = self._code
-        registers = [register for cell in steering for register in self._registers(cell)]
+        registers = [register for location in steering for register in self._registers(location)]
         snapshots = {one: _lasting(f"snapshot of {one.name}", one.lo, one.hi, one.size) for one in registers}
         rounds = code.load(self._rounds)
         is_due = code.le(code.load(self._snapshot_due), rounds)
@@ -81,11 +81,11 @@ class LoopGuards:
             code.put(self._snapshot_of, number)
             code.put(self._snapshot_due, code.add(rounds, rounds))
 
-    def _registers(self, cell: Cell) -> list[Register]:
-        if isinstance(cell, Local):
-            self._values.value(use(cell))  # gives the register its range
-            return [self._values.register(cell)]
-        return self._values.storage.registers_of[cell]
+    def _registers(self, location: Location) -> list[Register]:
+        if isinstance(location, Local):
+            self._values.value(use(location))  # gives the register its range
+            return [self._values.register(location)]
+        return self._values.storage.registers_of[location]
 
     def _are_equal(self, snapshots: dict[Register, Register]) -> Value:
         code = self._code

@@ -21,7 +21,7 @@ def moves_by_offset(values: Values, origin: Local, origins: Value, targets: Expr
         return None
     try:
         with values.code.aside() as body:
-            moves = _Tracer(values, origin).trace(targets, origins)
+            moves = _MoveTracer(values, origin).trace(targets, origins)
     except NotLinear:
         return None
     if can_fault(body):
@@ -30,7 +30,7 @@ def moves_by_offset(values: Values, origin: Local, origins: Value, targets: Expr
     return {offset: found for offset, found in sorted(moves.items()) if found.hi}
 
 
-class _Tracer:
+class _MoveTracer:
     def __init__(self, values: Values, origin: Local) -> None:
         self.values = values
         self.code = values.code
@@ -63,7 +63,8 @@ class _Tracer:
             case Op.WITHOUT, [True, False]:
                 return self._landing(self.trace(args[0], origins), code.without(self.kind.everything, value(args[1])))
             case Op.WITHIN | Op.WITHOUT, [True, True]:
-                one, other = self.trace(args[0], origins), self.trace(args[1], origins)
+                one = self.trace(args[0], origins)
+                other = self.trace(args[1], origins)
                 combined = code.both if targets.op is Op.WITHIN else code.without
                 return {offset: combined(found, other.get(offset, 0)) for offset, found in one.items()}
             case Op.IF, _:

@@ -17,7 +17,8 @@ class _Row:
     """A count for each size of subset. A few have a register each, which is faster than an array."""
 
     def __init__(self, code: Code, largest: int, for_no_members: int) -> None:
-        self._code, is_array = code, largest > _MOST_UNROLLED_SIZES
+        self._code = code
+        is_array = largest > _MOST_UNROLLED_SIZES
         self._array = Register("ways", 0, PLENTY, size=largest + 1) if is_array else None
         self._each = [Register("ways", 0, PLENTY) for _ in range(0 if is_array else largest + 1)]
         self[lift(0)] = lift(for_no_members)
@@ -39,9 +40,13 @@ class Multisets:
     """
 
     def __init__(self, code: Code, among: Value, firsts: Value, most_runs: int, least: Value, most: Value) -> None:
-        self.code, self.among, self._firsts = code, among, firsts
-        self._least, self._most = code.max(least, 0), code.min(most, code.count(among))
-        self._largest, self._most_runs = max(self._most.hi, 0), most_runs
+        self.code = code
+        self.among = among
+        self._firsts = firsts
+        self._least = code.max(least, 0)
+        self._most = code.min(most, code.count(among))
+        self._largest = max(self._most.hi, 0)
+        self._most_runs = most_runs
         self._table = Register("ways", 0, PLENTY, size=(most_runs + 1) * (self._largest + 1))
         self._runs = code.known(code.count(firsts), 0, most_runs)
         ways = self._fill_table()
@@ -80,7 +85,8 @@ class Multisets:
     def _fill_table(self) -> _Row:
         """Goes up through the members, with the ways so far for each size, and those that take the latest member."""
         code = self.code
-        ways, taking = _Row(code, self._largest, for_no_members=1), _Row(code, self._largest, for_no_members=0)
+        ways = _Row(code, self._largest, for_no_members=1)
+        taking = _Row(code, self._largest, for_no_members=0)
         for size in self._each_size():
             ways[size] = taking[size] = lift(0)
         runs = code.variable(0, 0, self._most_runs)
@@ -109,11 +115,13 @@ class Multisets:
 
     def nth(self, ticket: Value) -> Value:
         code, among = self.code, self.among
-        left, wanted = code.variable(ticket, 0, ticket.hi), code.variable(0, 0, self._largest)
+        left = code.variable(ticket, 0, ticket.hi)
+        wanted = code.variable(0, 0, self._largest)
         with self._sizes(self._least) as size:
             code.put(wanted, size)
             self._skip(left, self._ways(self._runs, size))
-        subset, runs = code.variable(0, 0, among.mask), code.variable(self._runs, 0, self._most_runs)
+        subset = code.variable(0, 0, among.mask)
+        runs = code.variable(self._runs, 0, self._most_runs)
         with code.loop(SomeSubset(subset, among, self._least, self._most)):
             code.leave_if(code.eq(code.load(wanted), 0))
             earlier_runs = code.max(code.sub(code.load(runs), 1), 0)

@@ -14,7 +14,19 @@ from rulespec_interpreter.graph.expressions import Expr
 from rulespec_interpreter.graph.nodes import Action, Tone, blanks, wording
 from rulespec_interpreter.graph.stores import Holder
 from rulespec_interpreter.graph.things import NONE, Form, Type, thing
-from rulespec_interpreter.lowered import HASH_BITS, HEADING, Channel, Emit, Extra, If, Only, Program, Statement, Value
+from rulespec_interpreter.lowered import (
+    HASH_BITS,
+    HEADING,
+    Channel,
+    Emit,
+    Extra,
+    If,
+    Only,
+    Program,
+    Statement,
+    Value,
+    with_bodies,
+)
 from rulespec_interpreter.lowering.code import WORD_BITS, Operand, lift
 from rulespec_interpreter.lowering.flow import Lowering
 from rulespec_interpreter.lowering.observations import ObservationLowering
@@ -56,8 +68,7 @@ class ObservationWords:
         with code.aside() as rewritten:
             for statement in body:
                 if isinstance(statement, If):
-                    then, otherwise = map(self._listening, (statement.then, statement.otherwise))
-                    rewritten.append(If(statement.condition, then, otherwise))
+                    rewritten.append(with_bodies(statement, self._listening))
                 elif isinstance(statement, Only) and statement.extra is Extra.NARRATION:
                     *workings, emitted = statement.body
                     assert isinstance(emitted, Emit)

@@ -8,9 +8,9 @@ from rulespec_interpreter.graph.expressions import use
 from rulespec_interpreter.graph.nodes import Node, Offer, Pick
 from rulespec_interpreter.graph.things import NONE
 from rulespec_interpreter.lowered import Channel, Emit, Statement, Value
-from rulespec_interpreter.lowering.choices import Choices
 from rulespec_interpreter.lowering.code import Code, Operand, lift
 from rulespec_interpreter.lowering.flow import Lowering
+from rulespec_interpreter.lowering.offers import choices_in_turn
 from rulespec_interpreter.lowering.subsets import PLENTY
 
 END_OF_CHOICE = NONE
@@ -24,33 +24,24 @@ def pick_listing(lowering: Lowering, numbering: Numbering) -> list[Statement]:
     program = lowering.program
     with lowering.values.asking() as body:
         for pause, node in enumerate(program.pauses):
-            if node and _has_a_pick_in(numbering, node):
+            if node and any(pick in numbering for pick in node.picks):
                 with code.when(code.eq(code.load(program.pause), pause)), lowering.copies.source_of(node):
                     _list_offer(lowering, node, numbering)
     return body
 
 
-def _has_a_pick_in(numbering: Numbering, node: Node) -> bool:
-    actions = node.exit.actions if isinstance(node.exit, Offer) else []
-    return any(pick in numbering for action in actions for pick in action.picks)
-
-
 def _list_offer(lowering: Lowering, node: Node, numbering: Numbering) -> None:
     code = lowering.code
     assert isinstance(node.exit, Offer)
-    earlier = lift(0)
-    for action in node.exit.actions:
-        is_open = code.eq(earlier, 0) if action.last_resort else lift(1)
-        choices = Choices(lowering.values, action, is_open, lowering.equal_copies.merges)
-        earlier = code.add(earlier, choices.count)
+    for choices, _ in choices_in_turn(lowering.values, node.exit, lowering.equal_copies.merges):
         counter = code.variable(0, 0, PLENTY)
         with code.loop():
             ticket = code.load(counter)
             code.leave_if(code.le(choices.count, ticket))
             code.put(counter, code.add(ticket, 1))
-            if any(pick in numbering for pick in action.picks):
-                choices.take(code.known(ticket, 0, max(choices.count.hi - 1, 0)))
-            for pick in filter(numbering.__contains__, action.picks):
+            if any(pick in numbering for pick in choices.picks):
+                choices.take(choices.as_ticket(ticket))
+            for pick in filter(numbering.__contains__, choices.picks):
                 _list_pick(code, pick, lowering.values.value(use(pick.local)), numbering[pick])
             _emit(code, END_OF_CHOICE)
 

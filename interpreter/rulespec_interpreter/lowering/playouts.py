@@ -18,7 +18,7 @@ from rulespec_interpreter.lowering.equal_copies import EqualCopies, places_of
 from rulespec_interpreter.lowering.flow import Lowering, lower
 from rulespec_interpreter.lowering.large_bags import LargeBags, suits_large_bags
 from rulespec_interpreter.lowering.position_copies import is_apart
-from rulespec_interpreter.lowering.preferences import Decision
+from rulespec_interpreter.lowering.preferences import StrategyDecision
 from rulespec_interpreter.lowering.ranges import Ranges
 
 
@@ -50,10 +50,12 @@ class _PlayoutLowering(Lowering):
 
     def _move(self, move: Move, bags: LargeBags) -> None:
         """Takes components only from the places where they can be."""
-        code, value = self.code, self.values.value
+        code = self.code
+        value = self.values.value
         what = move.what
         if not what.type.is_set:
-            component, target = value(what), value(move.place)
+            component = value(what)
+            target = value(move.place)
             with code.when(code.le(0, component)):
                 component = code.known(component, 0, bags.kind.size - 1)
                 bags.move_from(self._likely_place(what), component, target, move.at)
@@ -78,7 +80,8 @@ class _PlayoutLowering(Lowering):
         bags = self.values.components(loop.source) if loop else None
         if loop is None or not isinstance(bags, LargeBags) or self._may_be_renumbered_at(node, bags.kind):
             return
-        code, value = self.code, self.values.value
+        code = self.code
+        value = self.values.value
         with code.when(bags.can_draw_at_once(value(loop.source))):
             self._set_off(remember=False)
             code.emit(Mark(0))
@@ -114,7 +117,7 @@ class _PlayoutLowering(Lowering):
         for preferences, holders in places.items():
             has_them = code.table([holders >> place % seats & 1 for place in range(2 * seats)], lap_and_place)
             with code.when(has_them):
-                for preferred in Decision(self, node).preferred(preferences):
+                for preferred in StrategyDecision(self, node).preferred(preferences):
                     for pick, picked in zip(preferred.action.picks, preferred.picks, strict=True):
                         self.values.assign(pick.local, picked)
                     code.emit(Mark(0))

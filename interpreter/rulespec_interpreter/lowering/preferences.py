@@ -15,7 +15,7 @@ from rulespec_interpreter.graph.nodes import Action, Node, Offer
 from rulespec_interpreter.graph.preferences import NO_STEP, Preference, Preferences
 from rulespec_interpreter.graph.things import Form
 from rulespec_interpreter.lowered import Channel, Emit, Statement, Value
-from rulespec_interpreter.lowering.choices import Choices
+from rulespec_interpreter.lowering.choices import ActionChoices
 from rulespec_interpreter.lowering.code import lift
 from rulespec_interpreter.lowering.flow import Lowering
 from rulespec_interpreter.lowering.subsets import PLENTY
@@ -27,7 +27,7 @@ class Preferred(NamedTuple):
     ticket: Value | None  # among those of its action, where it was found by that
 
 
-class Decision:
+class StrategyDecision:
     """The choices at one pause, as a strategy looks through them. Code whose result goes unused is pruned later."""
 
     def __init__(self, lowering: Lowering, node: Node) -> None:
@@ -37,17 +37,17 @@ class Decision:
         self._code = lowering.code
         self._merges = lowering.equal_copies.merges
         self._actor = self._code.known(self._code.load(lowering.program.actor), 0, lowering.graph.players.size - 1)
-        self._choices: dict[Action, Choices] = {}
+        self._choices: dict[Action, ActionChoices] = {}
 
-    def _choices_of(self, action: Action) -> Choices:
+    def _choices_of(self, action: Action) -> ActionChoices:
         if action not in self._choices:
-            self._choices[action] = Choices(self._values, action, self._is_open(action), self._merges)
+            self._choices[action] = ActionChoices(self._values, action, self._is_open(action), self._merges)
         return self._choices[action]
 
     def _is_open(self, action: Action) -> Value:
         return self._code.eq(self._first_ticket(action), 0) if action.last_resort else lift(1)
 
-    def _choices_for(self, preference: Preference) -> Choices:
+    def _choices_for(self, preference: Preference) -> ActionChoices:
         """Where it names what it wants, the rules are asked only whether those are on offer."""
         action = preference.action
         named = _named_in(preference)
@@ -56,7 +56,7 @@ class Decision:
         (pick,) = action.picks
         narrowed = replace(pick, among=_within(pick.among, named))
         merges = {narrowed: self._merges[pick]} if pick in self._merges else {}
-        return Choices(self._values, replace(action, picks=[narrowed]), self._is_open(action), merges)
+        return ActionChoices(self._values, replace(action, picks=[narrowed]), self._is_open(action), merges)
 
     def _first_ticket(self, action: Action) -> Value:
         earlier = self._offer.actions[: self._offer.actions.index(action)]
@@ -88,13 +88,13 @@ class Decision:
         if own is None:
             ticket = code.variable(0, 0, PLENTY)
             with code.loop():
-                tried = code.known(code.load(ticket), 0, max(choices.count.hi - 1, 0))
+                tried = choices.as_ticket(code.load(ticket))
                 code.leave_if(code.eq(choices.picks_of(tried)[0], preferred.picks[0]))
                 code.put(ticket, code.add(tried, 1))
             own = code.load(ticket)
         return code.add(self._first_ticket(preferred.action), own)
 
-    def _without_picks(self, preference: Preference, choices: Choices) -> Iterator[Preferred]:
+    def _without_picks(self, preference: Preference, choices: ActionChoices) -> Iterator[Preferred]:
         code = self._code
         with code.when(code.either(choices.count, lambda: self._values.value(preference.condition), lambda: 0)):
             yield Preferred(preference.action, [], lift(0))
@@ -109,13 +109,13 @@ class Decision:
                 among = Local("", picked.type.many)
                 with values.binding(among, fitting):
                     fitting = values.value(Expr(Op.MOST, among.type, use(among), figure, data=picked, at=figure.at))
-            is_tied = code.any(code.op("rest", (fitting,), 0, fitting.hi))
+            is_tied = code.any(code.rest(fitting))
             position = code.either(
                 is_tied, lambda: code.nth(fitting, self._below(code.count(fitting))), lambda: code.lowest(fitting)
             )
             yield Preferred(preference.action, [values.member(position, picked.type)], None)
 
-    def _best_of_all(self, preference: Preference, choices: Choices) -> Iterator[Preferred]:
+    def _best_of_all(self, preference: Preference, choices: ActionChoices) -> Iterator[Preferred]:
         """Tries each choice. The n-th that ties with the best so far takes its place once in n times."""
         code, values = self._code, self._values
         action = preference.action
@@ -135,7 +135,8 @@ class Decision:
                 scope.enter_context(values.binding(pick.local, picked))
             scope.enter_context(code.when(values.value(preference.condition)))
             figures = [values.value(figure) for figure in preference.figures]
-            is_better, is_level = code.eq(code.load(ties), 0), lift(1)
+            is_better = code.eq(code.load(ties), 0)
+            is_level = lift(1)
             for figure, record in zip(figures, records, strict=True):
                 is_better = code.union(is_better, code.both(is_level, code.lt(code.load(record), figure)))
                 is_level = code.both(is_level, code.eq(code.load(record), figure))
@@ -183,7 +184,7 @@ def preferred_ticket(lowering: Lowering, preferences: Preferences) -> list[State
         for pause, node in enumerate(lowering.program.pauses):
             if node and isinstance(node.exit, Offer) and node.exit in preferences:
                 with code.when(code.eq(code.load(lowering.program.pause), pause)):
-                    decision = Decision(lowering, node)
+                    decision = StrategyDecision(lowering, node)
                     for preferred in decision.preferred(preferences[node.exit]):
                         code.emit(Emit(Channel.WORD, (decision.ticket_of(preferred),)))
     return body

@@ -58,7 +58,8 @@ class Ranges:
         """Makes room in sets for a negative number. A range that is only possible does not widen every set."""
         floor = lowest if lowest >= limits.LOWEST_SET_MEMBER else _USUAL_FLOOR
         if floor < self.floor and not self._is_final:
-            self.floor, self.settled = floor, False
+            self.floor = floor
+            self.settled = False
 
 
 def _widest(type: Type) -> tuple[int, int]:

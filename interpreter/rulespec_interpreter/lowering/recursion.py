@@ -16,7 +16,7 @@ from rulespec_interpreter.graph.faults import FaultSite, Trouble
 from rulespec_interpreter.graph.trials import touched_by
 from rulespec_interpreter.lowered import Register, Value
 from rulespec_interpreter.lowering.code import lift
-from rulespec_interpreter.lowering.function_steps import Answer, Fork, FunctionStep, FunctionSteps, Go, Invoke
+from rulespec_interpreter.lowering.function_steps import Fork, FunctionStep, FunctionSteps, GiveResult, Go, Invoke
 
 if TYPE_CHECKING:
     from rulespec_interpreter.lowering.values import Values
@@ -120,7 +120,7 @@ class Recursion:
                 code.require(code.lt(depth, deepest), site, limits.NESTED_CALLS)
                 self._values.count_round(call.at)
                 self._enter(call, arguments, code.known(code.add(depth, 1), 0, deepest), numbers[following])
-            case Answer():
+            case GiveResult():
                 code.put(self._next, code.load(self._returns_to, depth))
                 code.put(self._depth, code.max(code.sub(depth, 1), 0))
 

@@ -29,7 +29,8 @@ def is_required(values: Values, kind: Kind, plan: Renumbering, node: Node) -> Va
         return lift(node in plan.always_at)
     if not kind.holders:
         return lift(1)
-    on_offer, held = code.variable(0, 0, kind.everything), code.variable(0, 0, kind.everything)
+    on_offer = code.variable(0, 0, kind.everything)
+    held = code.variable(0, 0, kind.everything)
     for holder in dict.fromkeys(plan.if_held_in[node]):
         with code.counting(holder.size) as owner:
             contents = values.storage.components[kind].contents(code.add(owner, holder.first_place))
@@ -61,8 +62,13 @@ class Renumberer:
     def __init__(
         self, values: Values, kind: Kind, plan: Renumbering, live: Liveness, pauses: Sequence[Node | None], pause: Value
     ) -> None:
-        self._values, self._code, self._storage = values, values.code, values.storage
-        self._kind, self._plan, self._pauses, self._pause = kind, plan, pauses, pause
+        self._values = values
+        self._code = values.code
+        self._storage = values.storage
+        self._kind = kind
+        self._plan = plan
+        self._pauses = pauses
+        self._pause = pause
         self._components = values.storage.components.get(kind)
         self._copies = sum(sort for sort in kind.sorts if sort.bit_count() > 1)
         self._numbers = Register("new numbers", 0, kind.size - 1, size=kind.size)
@@ -120,10 +126,13 @@ class Renumberer:
 
     def _out_of_order(self) -> Value:
         """A copy of each sort whose numbers do not rise from place to place, or that has any in order in a pile."""
-        code, components, kind = self._code, self._components, self._kind
+        code = self._code
+        components = self._components
+        kind = self._kind
         if components is None:
             return lift(0)
-        found, so_far = code.variable(0, 0, kind.everything), code.variable(0, 0, kind.everything)
+        found = code.variable(0, 0, kind.everything)
+        so_far = code.variable(0, 0, kind.everything)
         followers = sum(sort & sort - 1 for sort in kind.sorts)
         with code.each(components.used_places()) as place:
             passed = code.union(code.load(so_far), components.contents(place))
@@ -167,7 +176,8 @@ class Renumberer:
             code.put(self._changed, code.union(code.load(self._changed), code.bit(copy)))
 
     def _renumbered(self, type: Type, value: Value) -> Value:
-        code, changed = self._code, self._code.load(self._changed)
+        code = self._code
+        changed = self._code.load(self._changed)
         if not type.is_set:
             result = code.variable(value, min(value.lo, 0), self._kind.size - 1)
             with code.when(code.has(changed, value)):

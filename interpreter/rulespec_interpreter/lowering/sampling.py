@@ -18,7 +18,7 @@ from rulespec_interpreter.graph.nodes import Action, Offer, Pick
 from rulespec_interpreter.graph.things import NONE
 from rulespec_interpreter.graph.trials import has_trial
 from rulespec_interpreter.lowered import Break, Extra, Only, Register, Value
-from rulespec_interpreter.lowering.choices import Choices
+from rulespec_interpreter.lowering.choices import ActionChoices
 from rulespec_interpreter.lowering.code import can_fault, lift
 from rulespec_interpreter.lowering.equal_copies import Merge
 from rulespec_interpreter.lowering.values import Values
@@ -37,7 +37,7 @@ def sample_first(
         return
     with code.aside() as body:
         loosened = [replace(action, picks=[_split(pick)[0] for pick in action.picks]) for action in actions]
-        candidates = [Choices(values, action, lift(1), {}) for action in loosened]
+        candidates = [ActionChoices(values, action, lift(1), {}) for action in loosened]
         if can_fault(body) and any(_split(pick)[1] for action in actions for pick in action.picks[:-1]):
             return  # the fault may be one that an earlier pick's trial rules out
         taken = _draw(values, actions, candidates, actor)
@@ -48,7 +48,7 @@ def sample_first(
     values.moment += 1
 
 
-def _draw(values: Values, actions: list[Action], candidates: list[Choices], actor: Value) -> Register:
+def _draw(values: Values, actions: list[Action], candidates: list[ActionChoices], actor: Value) -> Register:
     """Gives the register that says which action was taken, if any."""
     code = values.code
     ends = [lift(0)]
@@ -65,7 +65,7 @@ def _draw(values: Values, actions: list[Action], candidates: list[Choices], acto
         code.leave_if(code.eq(drawn, NONE))
         for position, (start, end) in enumerate(pairwise(ends)):
             with code.when(code.both(code.le(start, drawn), code.lt(drawn, end))):
-                own = code.known(code.sub(drawn, start), 0, max(candidates[position].count.hi - 1, 0))
+                own = candidates[position].as_ticket(code.sub(drawn, start))
                 picked = list(zip(actions[position].picks, candidates[position].picks_of(own), strict=True))
                 with code.when(_passes(values, picked)):
                     for pick, value in picked:

@@ -55,8 +55,9 @@ class CallStack:
     def _frame(self, call: Call) -> Iterator[tuple[Local, Register]]:
         for local, place in zip(self._saved[call], _places(self._saved[call]), strict=True):
             slot = self._slots[place]
-            (lo, hi) = self._values.ranges.span(local)
-            slot.lo, slot.hi = min(slot.lo, lo), max(slot.hi, hi)
+            lo, hi = self._values.ranges.span(local)
+            slot.lo = min(slot.lo, lo)
+            slot.hi = max(slot.hi, hi)
             yield local, slot
 
     def _top(self) -> Value:

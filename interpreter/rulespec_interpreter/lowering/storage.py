@@ -55,6 +55,7 @@ class Storage:
 
     @contextmanager
     def looking_back(self) -> Iterator[None]:
-        outer, self.is_looking_back = self.is_looking_back, True
+        outer = self.is_looking_back
+        self.is_looking_back = True
         yield
         self.is_looking_back = outer

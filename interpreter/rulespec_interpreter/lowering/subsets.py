@@ -19,9 +19,11 @@ class Subsets:
     """Subsets in order of size, and within a size by the combinatorial number system."""
 
     def __init__(self, code: Code, among: Value, least: Value, most: Value) -> None:
-        self.code, self.among = code, among
+        self.code = code
+        self.among = among
         self.size = code.count(among)
-        self.least, self.most = code.max(least, 0), code.min(most, self.size)
+        self.least = code.max(least, 0)
+        self.most = code.min(most, self.size)
         self.largest = max(self.most.hi, 0)
         self.stride = self.size.hi + 1
         self.ways = [min(comb(n, k), PLENTY) for k in range(self.largest + 1) for n in range(self.stride)]
@@ -41,7 +43,8 @@ class Subsets:
                 for size in sizes
             )
             return code.min(reduce(code.add, counts, lift(0)), PLENTY)
-        total, size = code.variable(0, 0, PLENTY), code.variable(self.least, 0, self.least.hi + self.stride)
+        total = code.variable(0, 0, PLENTY)
+        size = code.variable(self.least, 0, self.least.hi + self.stride)
         with code.loop():
             code.leave_if(code.lt(self.most, code.load(size)))
             code.put(total, code.min(code.add(code.load(total), self._choose(self.size, code.load(size))), PLENTY))
@@ -50,13 +53,15 @@ class Subsets:
 
     def nth(self, ticket: Value) -> Value:
         code = self.code
-        left, size = code.variable(ticket, 0, ticket.hi), code.variable(self.least, 0, self.least.hi + self.stride)
+        left = code.variable(ticket, 0, ticket.hi)
+        size = code.variable(self.least, 0, self.least.hi + self.stride)
         with code.loop():
             ways = self._choose(self.size, code.load(size))
             code.leave_if(code.lt(code.load(left), ways))
             code.put(left, code.sub(code.load(left), ways))
             code.put(size, code.add(code.load(size), 1))
-        subset, position = code.variable(0, 0, self.among.mask), code.variable(self.size, 0, self.size.hi)
+        subset = code.variable(0, 0, self.among.mask)
+        position = code.variable(self.size, 0, self.size.hi)
         with code.loop(SomeSubset(subset, self.among, self.least, self.most)):
             code.leave_if(code.eq(code.load(size), 0))
             lower = code.max(code.sub(code.load(position), 1), 0)
@@ -83,7 +88,7 @@ class Subsets:
     def following(self, subset: Value) -> Value:
         """The next in order, which is much cheaper than finding it by its number."""
         code = self.code
-        lowest_bit = code.without(subset, code.op("rest", (subset,), 0, subset.hi))
+        lowest_bit = code.without(subset, code.rest(subset))
         # Adding carries the lowest run of members up one place, across the bits that are not members.
         padded = code.union(subset, code.without((1 << self.among.mask.bit_length()) - 1, self.among))
         carried = code.both(code.add(padded, lowest_bit), self.among)

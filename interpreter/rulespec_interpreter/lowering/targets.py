@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterator
 from functools import partial, reduce
-from typing import NamedTuple
 
 from rulespec_interpreter.graph.expressions import SCOPES, YES, Expr, Op, test
 from rulespec_interpreter.graph.faults import FaultSite, Trouble
@@ -26,8 +25,6 @@ from rulespec_interpreter.lowered import (
     Emit,
     Goto,
     If,
-    Loop,
-    Only,
     Pause,
     Program,
     Put,
@@ -35,6 +32,7 @@ from rulespec_interpreter.lowered import (
     Register,
     Statement,
     Value,
+    with_bodies,
 )
 from rulespec_interpreter.lowering.code import Code, lift
 from rulespec_interpreter.lowering.distances import TILT_BITS, Distances, ways_to_hold
@@ -63,12 +61,7 @@ _AMOUNTS = frozenset(
 )
 
 Reached = Action | Ending | tuple[Branch, bool]
-
-
-class Target(NamedTuple):
-    """`site` is the fault that it leads to, or None for a guard, behind which anything may lie."""
-
-    site: FaultSite | None
+Target = FaultSite | None  # the fault that it leads to, or None for a guard, behind which anything may lie
 
 
 def lower_with_targets(usual: Lowering, reached: Collection[Reached]) -> tuple[Program, list[Target]]:
@@ -99,7 +92,7 @@ class _TargetLowering(Lowering):
     def _measure(self, code: Code, key: Hashable, site: FaultSite | None, distance: Callable[[], Value]) -> None:
         if key not in self._numbers:
             self._numbers[key] = len(self.targets)
-            self.targets.append(Target(site))
+            self.targets.append(site)
         target = code.op("argument", (), 0, _MOST_TARGETS, data=TARGET_ARGUMENT)
         with code.when(code.op("eq", (target, lift(self._numbers[key])), 0, 1)):
             code.emit(Emit(0, (distance(),)))
@@ -157,12 +150,13 @@ class _TargetLowering(Lowering):
                         self._measure(code, (site, "check", way), site, partial(lift, distance))
                     measuring += [*code.body, statement]
                 case _:
-                    measuring.append(_with_parts(statement, self._measuring_checks))
+                    measuring.append(with_bodies(statement, self._measuring_checks))
         return measuring
 
     def _measure_invariants(self) -> None:
         """At the end of every step, so that a deal can be steered card by card. A fault only ends the measuring."""
-        code, blocks = self.code, self.program.blocks
+        code = self.code
+        blocks = self.program.blocks
         is_audited = Register("is audited", 0, 1)
         last_blocks = (self._audit, self._readings)
         measuring, leaving = self._new_block(), self._new_block()
@@ -174,11 +168,11 @@ class _TargetLowering(Lowering):
                     goes_to_audit = isinstance(statement, Goto) and statement.block == self._audit
                     changed += [Put(is_audited, lift(0), lift(goes_to_audit)), Goto(measuring)]
                 else:
-                    changed.append(_with_parts(statement, detoured))
+                    changed.append(with_bodies(statement, detoured))
             return changed
 
         def forgiving(body: list[Statement]) -> list[Statement]:
-            return [Goto(leaving) if isinstance(one, Raise) else _with_parts(one, forgiving) for one in body]
+            return [Goto(leaving) if isinstance(one, Raise) else with_bodies(one, forgiving) for one in body]
 
         blocks[:] = [block if number in last_blocks else detoured(block) for number, block in enumerate(blocks)]
         self.values.moment += 1
@@ -191,17 +185,6 @@ class _TargetLowering(Lowering):
         with code.aside() as blocks[leaving]:
             code.branch(code.load(is_audited), [Goto(self._audit)], [])
             self._pause(None)
-
-
-def _with_parts(statement: Statement, change: Callable[[list[Statement]], list[Statement]]) -> Statement:
-    match statement:
-        case If(condition, then, otherwise):
-            return If(condition, change(then), change(otherwise))
-        case Loop(body):
-            return Loop(change(body))
-        case Only(extra, body):
-            return Only(extra, change(body))
-    return statement
 
 
 def _guards_from(node: Node, depth: int) -> Iterator[tuple[Branch, bool, Expr]]:

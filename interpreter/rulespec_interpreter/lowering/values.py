@@ -17,7 +17,7 @@ from rulespec_interpreter.lowered import Emit, Put, Register, Statement, Value
 from rulespec_interpreter.lowering.boards import Geometry
 from rulespec_interpreter.lowering.code import Code, can_fault, lift
 from rulespec_interpreter.lowering.component_layouts import Components, smallest_layout
-from rulespec_interpreter.lowering.features import Tracer
+from rulespec_interpreter.lowering.features import FeatureTracer
 from rulespec_interpreter.lowering.filters import Filters
 from rulespec_interpreter.lowering.footprints import covered
 from rulespec_interpreter.lowering.function_steps import FunctionSteps
@@ -200,7 +200,7 @@ class Values:
                 return code.load(register)
             case Op.READ:
                 variable = expr.data
-                stored = self.storage.variables[variable].read(self.owner(variable, args[0] if args else None, expr.at))
+                stored = self.storage.variables[variable].read(self.owner(variable, expr.owner, expr.at))
                 if variable.type.form is Form.NUMBERS:
                     return code.shift(stored, variable.lowest - self.ranges.floor)
                 return stored
@@ -229,7 +229,7 @@ class Values:
                 return covered(code, self.geometry(expr.type.of).board, expr.data, *map(value, args))
             case Op.TRACE:
                 laid = expr.data.laid
-                tracer = Tracer(self.geometry(laid.owner), expr.data, self.storage.variables[laid].read)
+                tracer = FeatureTracer(self.geometry(laid.owner), expr.data, self.storage.variables[laid].read)
                 return tracer.trace(self.present(args[0], "feature", expr.at))
             case Op.FAIL:
                 code.fail(expr.data, *map(value, args))
@@ -314,7 +314,7 @@ class Values:
     def _over_set(self, expr: Expr) -> Value:
         code = self.code
         local = expr.data
-        (among, body) = expr.args
+        among, body = expr.args
         domain = self.value(among)
         if expr.op is Op.FILTER:
             return self.filters.keep(domain, local, body)
@@ -359,9 +359,7 @@ class Values:
 
     def _of_components(self, expr: Expr) -> Value:
         if expr.op is Op.PLACE:
-            return self.code.add(
-                self.owner(expr.data, expr.args[0] if expr.args else None, expr.at), expr.data.first_place
-            )
+            return self.code.add(self.owner(expr.data, expr.owner, expr.at), expr.data.first_place)
         components = self.components(expr)
         (subject,) = expr.args
         match expr.op:

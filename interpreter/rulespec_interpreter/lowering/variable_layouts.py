@@ -62,7 +62,8 @@ class Sparse(Array):
     def write(self, owner: Value, value: Value) -> None:
         super().write(owner, value)
         code = self.storage.code
-        filled, bit = code.load(self._filled), code.bit(owner)
+        filled = code.load(self._filled)
+        bit = code.bit(owner)
         code.put(self._filled, code.select(code.eq(value, NONE), code.without(filled, bit), code.union(filled, bit)))
 
 
@@ -70,7 +71,8 @@ class Planes:
     """A variable with few values, as one set of owners for each value but the lowest."""
 
     def __init__(self, storage: Storage, variable: Variable) -> None:
-        self.storage, self.variable = storage, variable
+        self.storage = storage
+        self.variable = variable
         self.everything = (1 << variable.size) - 1
         self.planes = {
             value: storage.register(
@@ -89,7 +91,8 @@ class Planes:
         return {self.variable.lowest: code.without(self.everything, code.union_of(owners.values())), **owners}
 
     def read(self, owner: Value) -> Value:
-        code, result = self.storage.code, lift(self.variable.lowest)
+        code = self.storage.code
+        result = lift(self.variable.lowest)
         for value, plane in self.planes.items():
             result = code.select(code.has(self.storage.load(plane), owner), value, result)
         return result

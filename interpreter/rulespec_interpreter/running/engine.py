@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from rulespec_interpreter.backends import streams
 from rulespec_interpreter.backends.native.playouts import ENDLESS_TURN, OUTCOME_FIELDS, Playouts, outcome_fields
 from rulespec_interpreter.backends.native.records import RecordCodec
+from rulespec_interpreter.backends.native.shared import Words
 from rulespec_interpreter.graph import limits
 from rulespec_interpreter.graph.preferences import Preferences
 from rulespec_interpreter.lowered import CHANCE, Program
 from rulespec_interpreter.running.machine import PAUSE, Machine, Record
 
-Words = NDArray[np.int64]
 Outcomes = NDArray[np.void]
 
 
@@ -55,9 +55,8 @@ class Engine(RecordCodec):
         from rulespec_interpreter.lowering.playouts import lower_playouts
 
         program = lower_playouts(self.machine.graph, line_up)
-        blank = tuple(value for register in program.record for value in register.starts)
         # Each open choice takes one ticket, as it does when the game is measured or replayed.
-        return RandomGames(Playouts(program, invariants=False, pause=None, samples=False), blank, self.program)
+        return RandomGames(Playouts(program, invariants=False, pause=None, samples=False), program.blank, self.program)
 
 
 class RandomGames:

@@ -8,7 +8,16 @@ from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from rulespec_interpreter.backends.python import Blocks, Counters, Listing, Mode, Query, Record, compile_query, lay_out
+from rulespec_interpreter.backends.python import (
+    Counters,
+    Listing,
+    Mode,
+    PythonBlocks,
+    Query,
+    Record,
+    compile_query,
+    lay_out,
+)
 from rulespec_interpreter.graph.expressions import Expr, Local
 from rulespec_interpreter.graph.faults import Fault, Trouble
 from rulespec_interpreter.graph.nodes import Action, Graph, Node, Offer, Pick, blanks
@@ -44,17 +53,18 @@ class Machine:
         self.lowering = lower(graph)
         self.program = program = self.lowering.program
         self._slots, size = lay_out(program)
-        self.blank: Record = tuple(value for register in program.record for value in register.starts)
+        self.blank: Record = program.blank
         self._size = len(self.blank)
         self._scratch = [0] * (size - self._size)
         self._resumes = program.resumes
         self._record_slots = {register: self._slots[register] for register in program.record}
         self.counters = Counters(program, self._record_slots)
-        self._playing, self._narrating = (Blocks(program, self._slots, mode) for mode in (Mode.PLAY, Mode.NARRATE))
-        self._describing = Blocks(program, self._record_slots, Mode.DESCRIBE)
-        self._spanning = Blocks(program, self._record_slots, Mode.SPANS)
-        self._sampling = Blocks(program, self._slots, Mode.SAMPLE)
-        self._renumbering = Blocks(program, self._slots, Mode.ANSWER)
+        self._playing = PythonBlocks(program, self._slots, Mode.PLAY)
+        self._narrating = PythonBlocks(program, self._slots, Mode.NARRATE)
+        self._describing = PythonBlocks(program, self._record_slots, Mode.DESCRIBE)
+        self._spanning = PythonBlocks(program, self._record_slots, Mode.SPANS)
+        self._sampling = PythonBlocks(program, self._slots, Mode.SAMPLE)
+        self._renumbering = PythonBlocks(program, self._slots, Mode.ANSWER)
         outcomes = self.lowering.equal_copies.outcomes
         self.draws_of_copies = {pause for pause, node in enumerate(program.pauses) if node in outcomes}
         self._offering = cache(self._offered_query)

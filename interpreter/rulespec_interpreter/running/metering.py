@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rulespec_interpreter.backends.python import Blocks, Mode, lay_out
+from rulespec_interpreter.backends.python import Mode, PythonBlocks, lay_out
 from rulespec_interpreter.backends.streams import Stream
 from rulespec_interpreter.graph.faults import Fault
-from rulespec_interpreter.lowered import OVER, If, Loop, Put, Register, Statement, Value, pruned
+from rulespec_interpreter.lowered import OVER, Put, Register, Statement, Value, pruned, with_bodies
 from rulespec_interpreter.running.machine import ACTOR, PAUSE, Machine
 
 _MOST_STEPS = 400
@@ -28,7 +28,7 @@ def operations_a_step(machine: Machine) -> float:
     meter = Register("meter", 0, 1 << 62)
     slots, size = lay_out(program)
     counting = replace(program, blocks=[metered(pruned(body, frozenset(), {}), meter) for body in program.blocks])
-    blocks = Blocks(counting, slots | {meter: size}, Mode.PLAY)
+    blocks = PythonBlocks(counting, slots | {meter: size}, Mode.PLAY)
     stream = Stream(0, 0, 0)
     record = start = machine.start()
     steps = operations = 0
@@ -41,7 +41,8 @@ def operations_a_step(machine: Machine) -> float:
             record = start if values[ACTOR] == OVER else tuple(values[: len(record)])
         except Fault:
             record = start
-        steps, operations = steps + 1, operations + values[size]
+        steps = steps + 1
+        operations = operations + values[size]
     return operations / max(steps, 1)
 
 
@@ -55,11 +56,7 @@ def metered(body: list[Statement], meter: Register) -> list[Statement]:
         else:
             counted = counted + _adding(cost + 1, meter)
             cost = 0
-        if isinstance(statement, If):
-            statement = If(statement.condition, metered(statement.then, meter), metered(statement.otherwise, meter))
-        elif isinstance(statement, Loop):
-            statement = Loop(metered(statement.body, meter))
-        counted.append(statement)
+        counted.append(with_bodies(statement, lambda inner: metered(inner, meter)))
     return counted + _adding(cost, meter) if cost else counted
 
 

@@ -5,24 +5,20 @@ from __future__ import annotations
 import numpy as np
 
 from rulespec_interpreter.backends.native.intrinsics import below, copy
-from rulespec_interpreter.backends.native.kernels import Entry, Flags, Shared, Words, kernel
+from rulespec_interpreter.backends.native.kernels import Flags, Words, kernel
 from rulespec_interpreter.search.biases import biased_selector
 from rulespec_interpreter.search.distances import DISTANCE, NO_TARGET, TARGET, TILTS, UNMEASURED, MeasuredMoves
-from rulespec_interpreter.search.moves import EVENLY, FRACTION, GAME_OVER
+from rulespec_interpreter.search.moves import EVENLY, FRACTION, GAME_OVER, MoveSearch
 from rulespec_interpreter.search.shrinking import LikelyTrap, differences
 
 LONGEST_WAY = 10_000
 HALTED, ARRIVED, GAVE_UP = range(3)  # why a search returned
 
 
-class Attempt(Shared):
+class Attempt(MoveSearch):
     """It arrives at its target, or at any fault that is new."""
 
-    move: Entry
-    report: Words
-    words: int
     random: Words
-    pause_mask: int
     root: Words
     opening: int
     key: Words
@@ -41,12 +37,8 @@ class Attempt(Shared):
     start_length: int  # so many of the choices are given
 
     def __init__(self, moves: MeasuredMoves, seed: int) -> None:
-        super().__init__()
-        self.move = moves.code
-        self.report = moves.new_report()
-        self.words = moves.layout.words
+        super().__init__(moves)
         self.random = np.array([seed])
-        self.pause_mask = moves.layout.pause_mask
         self.root = moves.root
         self.opening = moves.opening
         self.key, self.last_key, self.trap, self.frozen = np.zeros((4, self.words), np.int64)

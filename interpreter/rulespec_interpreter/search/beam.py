@@ -22,7 +22,7 @@ _NOISE_BITS = 8
 _EMPTY = 1 << 62
 
 
-class _Entry:
+class _Slot:
     """A state in a level."""
 
     score: int
@@ -33,7 +33,7 @@ class _Entry:
     depth: int
 
 
-_entry_at = rows_of(_Entry)
+_entry_at = rows_of(_Slot)
 
 
 class Beam(Shared):
@@ -61,7 +61,7 @@ class Beam(Shared):
         super().__init__()
         self.attempt = attempt
         self.widest = max(min(_WIDEST, _KEY_WORDS // attempt.words), 1)
-        self.entries = np.empty(2 * self.widest * row_size(_Entry), np.int64)
+        self.entries = np.empty(2 * self.widest * row_size(_Slot), np.int64)
         self.keys = np.empty(2 * self.widest * attempt.words, np.int64)
         self.filled = np.empty(self.widest, np.int64)
         self.tree_choices, self.tree_parents = np.empty((2, _TREE_NODES), np.int32)
@@ -79,7 +79,7 @@ class Beam(Shared):
 
 
 @kernel
-def _open_level(beam: Beam) -> int:
+def _open_level(beam: Beam) -> None:
     """The level that was being filled becomes the finished one."""
     attempt = beam.attempt
     beam.level = beam.width - beam.level
@@ -92,11 +92,10 @@ def _open_level(beam: Beam) -> int:
         _entry_at(beam.entries, beam.width - beam.level + slot).score = _EMPTY
     beam.walks_left = beam.walks * min(beam.width, beam.filled_count * beam.walks)
     beam.salt = below(attempt.random, FRACTION)
-    return 0
 
 
 @kernel
-def _plant_root(beam: Beam) -> int:
+def _plant_root(beam: Beam) -> None:
     attempt = beam.attempt
     copy(attempt.key, attempt.root, attempt.words)
     actor = attempt.opening
@@ -116,7 +115,7 @@ def _plant_root(beam: Beam) -> int:
         root.actor = actor
         root.depth = attempt.start_length
         copy(beam.keys, attempt.key, attempt.words)
-    return _open_level(beam)
+    _open_level(beam)
 
 
 @kernel
@@ -128,7 +127,7 @@ def _pick_parent(beam: Beam) -> int:
 
 
 @kernel
-def _keep_way(beam: Beam, parent: _Entry, steps: int) -> int:
+def _keep_way(beam: Beam, parent: _Slot, steps: int) -> None:
     attempt = beam.attempt
     attempt.length = parent.depth + steps
     copy(attempt.choices[parent.depth :], beam.walk, steps)
@@ -136,11 +135,10 @@ def _keep_way(beam: Beam, parent: _Entry, steps: int) -> int:
     for back in range(parent.depth - attempt.start_length):
         attempt.choices[parent.depth - 1 - back] = beam.tree_choices[node]
         node = beam.tree_parents[node]
-    return 0
 
 
 @kernel
-def _offer(beam: Beam, parent: _Entry, steps: int, actor: int, latest: int) -> int:
+def _offer(beam: Beam, parent: _Slot, steps: int, actor: int, latest: int) -> None:
     attempt = beam.attempt
     nearest = min(parent.nearest, latest)
     digest = beam.salt
@@ -151,7 +149,7 @@ def _offer(beam: Beam, parent: _Entry, steps: int, actor: int, latest: int) -> i
     score = ((latest + nearest) << _NOISE_BITS) + hashed(digest + 1) % beam.noise
     entry = _entry_at(beam.entries, slot)
     if score >= entry.score:
-        return 0
+        return
     entry.score = score
     entry.latest = latest
     entry.nearest = nearest
@@ -164,7 +162,6 @@ def _offer(beam: Beam, parent: _Entry, steps: int, actor: int, latest: int) -> i
         entry.node = beam.tree_size
         beam.tree_size += 1
     copy(beam.keys[slot * attempt.words :], attempt.key, attempt.words)
-    return 0
 
 
 @kernel

@@ -62,14 +62,13 @@ def _small_number(attempt: Attempt, scales: int) -> int:
 
 
 @kernel
-def _rewind(climber: Climber, depth: int) -> int:
+def _rewind(climber: Climber, depth: int) -> None:
     attempt = climber.attempt
     copy(attempt.key, climber.keys[depth * attempt.words :], attempt.words)
     climber.actor = climber.actors[depth]
     climber.depth = depth
     climber.trial_length = depth
     climber.trial_distance = UNMEASURED
-    return 0
 
 
 @kernel
@@ -78,7 +77,7 @@ def _can_go_on(climber: Climber) -> int:
 
 
 @kernel
-def _step(climber: Climber, selector: int) -> int:
+def _step(climber: Climber, selector: int) -> None:
     attempt = climber.attempt
     climber.actor = play(attempt, selector)
     climber.trial[climber.depth] = attempt.report[CHOSEN]
@@ -86,21 +85,19 @@ def _step(climber: Climber, selector: int) -> int:
     if attempt.report[DISTANCE] < climber.trial_distance or attempt.has_arrived:
         climber.trial_distance = attempt.report[DISTANCE]
         climber.trial_length = climber.depth
-    return 0
 
 
 @kernel
-def _wander(climber: Climber, steps: int) -> int:
+def _wander(climber: Climber, steps: int) -> None:
     attempt = climber.attempt
     bias_seed = below(attempt.random, FRACTION) if below(attempt.random, 2) else 0
     end = climber.depth + steps
     while climber.depth < end and _can_go_on(climber):
         _step(climber, random_selector(attempt, bias_seed, climber.actor))
-    return 0
 
 
 @kernel
-def _follow_from(climber: Climber, first: int) -> int:
+def _follow_from(climber: Climber, first: int) -> None:
     """Plays the rest of the way. Where it has got out of step, random choices lead to the same kind of pause."""
     attempt = climber.attempt
     spare = _MOST_TO_REALIGN
@@ -112,11 +109,10 @@ def _follow_from(climber: Climber, first: int) -> int:
         else:
             _step(climber, climber.way[step])
             step += 1
-    return 0
 
 
 @kernel
-def _adopt(climber: Climber, start: int) -> int:
+def _adopt(climber: Climber, start: int) -> None:
     """The trial, which begins at `start`, becomes the way."""
     attempt = climber.attempt
     climber.length = climber.trial_length
@@ -132,11 +128,10 @@ def _adopt(climber: Climber, start: int) -> int:
         for step in range(start, climber.length):
             climber.actors[step + 1] = play(attempt, climber.way[step])
             copy(climber.keys[(step + 1) * attempt.words :], attempt.key, attempt.words)
-    return 0
 
 
 @kernel
-def _set_off(climber: Climber) -> int:
+def _set_off(climber: Climber) -> None:
     attempt = climber.attempt
     copy(climber.keys, attempt.root, attempt.words)
     climber.actors[0] = attempt.opening
@@ -145,11 +140,11 @@ def _set_off(climber: Climber) -> int:
     for step in range(attempt.start_length):
         if _can_go_on(climber):
             _step(climber, attempt.choices[step])
-    return _adopt(climber, 0)
+    _adopt(climber, 0)
 
 
 @kernel
-def _try_a_change(climber: Climber) -> int:
+def _try_a_change(climber: Climber) -> None:
     attempt = climber.attempt
     start = climber.length - below(attempt.random, min(climber.length, 2 << below(attempt.random, _RECENCY_SCALES)) + 1)
     cut = 1
@@ -165,7 +160,6 @@ def _try_a_change(climber: Climber) -> int:
     is_forgiven = setback <= 1 + climber.distance // 8 and not below(attempt.random, _ODDS_AGAINST_A_SETBACK)
     if setback <= 0 or is_forgiven or attempt.has_arrived:
         _adopt(climber, start)
-    return 0
 
 
 @kernel

@@ -8,7 +8,7 @@ from rulespec_interpreter.backends.native.kernels import Words
 from rulespec_interpreter.lowered import Emit, Extra, Value
 from rulespec_interpreter.lowering.targets import TARGET_ARGUMENT, lower_with_targets
 from rulespec_interpreter.running.machine import Machine
-from rulespec_interpreter.search.keys import Layout
+from rulespec_interpreter.search.keys import KeyLayout
 from rulespec_interpreter.search.moves import MARKS, MoveEntry, MoveGenerator
 
 # A report has these in place of marks. The caller sets the first two. A move lowers DISTANCE and raises TURNS.
@@ -23,7 +23,7 @@ class MeasuredMoves(MoveGenerator):
     def __init__(self, machine: Machine, marks_passed: Words, seconds_to_compile: float | None = None) -> None:
         reached = [machine.program.marks[number] for number in np.flatnonzero(marks_passed)]
         program, self.targets = lower_with_targets(machine.lowering, reached)
-        layout = Layout(program, program.state)
+        layout = KeyLayout(program, program.state)
         self._begin(layout, _MeasuringEntry(layout, {Extra.READINGS}).compile(seconds_to_compile))
 
     def new_report(self) -> Words:

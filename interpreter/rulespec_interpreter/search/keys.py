@@ -15,7 +15,7 @@ _LONGEST_PACKED = 8  # a longer array is copied by a loop, which compiles faster
 _RECENT_WORDS = 8  # those in which a gap is looked for
 
 
-class Field(NamedTuple):
+class KeyField(NamedTuple):
     """Where one value lies in a key. It is stored less the `floor` of its register."""
 
     register: Register
@@ -41,18 +41,18 @@ def cell_bits(register: Register) -> int:
     return next((bits for bits in (8, 16, 32) if _bits(register) <= bits), width(register))
 
 
-class Layout:
+class KeyLayout:
     """A key holds the given registers of the program's record."""
 
     def __init__(self, program: Program, registers: list[Register]) -> None:
         self.program = program
-        self.fields: dict[Register, list[Field]] = {}
+        self.fields: dict[Register, list[KeyField]] = {}
         used: list[int] = []  # bits, in each word
         for register in registers:
             if is_copied_whole(register):
                 bits = cell_bits(register)
                 start = 64 * len(used)
-                self.fields[register] = [Field(register, n, start + n * bits, bits) for n in range(register.size)]
+                self.fields[register] = [KeyField(register, n, start + n * bits, bits) for n in range(register.size)]
                 used += [64] * words(register.size * bits)
                 continue
             self.fields[register] = []
@@ -62,7 +62,7 @@ class Layout:
                 word = next((word for word in recent if used[word] + max(bits, 1) <= 64), len(used))
                 if word == len(used):
                     used.append(0)
-                self.fields[register].append(Field(register, item, 64 * word + used[word], bits))
+                self.fields[register].append(KeyField(register, item, 64 * word + used[word], bits))
                 used[word] += bits
         self.words = len(used)
 

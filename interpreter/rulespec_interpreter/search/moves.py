@@ -9,13 +9,13 @@ from contextlib import contextmanager
 import numpy as np
 
 from rulespec_interpreter.backends.native.compiler import Compiled
-from rulespec_interpreter.backends.native.kernels import Words
+from rulespec_interpreter.backends.native.kernels import Entry, Shared, Words
 from rulespec_interpreter.backends.native.widths import width
 from rulespec_interpreter.backends.native.writer import Writer
 from rulespec_interpreter.graph.things import NONE
 from rulespec_interpreter.lowered import OVER, Extra, Register, Value
 from rulespec_interpreter.running.machine import Machine
-from rulespec_interpreter.search.keys import Field, Layout, cell_bits, floor, is_copied_whole
+from rulespec_interpreter.search.keys import KeyField, KeyLayout, cell_bits, floor, is_copied_whole
 
 # A move gives who is to act next or, for fault n, -1 - n.
 GAME_OVER, CHANCE_ACTS, FIRST_SEAT_ACTS = range(3)
@@ -40,17 +40,16 @@ class MoveGenerator:
     def __init__(self, machine: Machine, checking: bool, seconds_to_compile: float | None = None) -> None:
         program = machine.program
         kept = program.state if checking else [*program.state, program.first]
-        layout = Layout(program, kept)
+        layout = KeyLayout(program, kept)
         extras = {Extra.RENUMBERING, Extra.COVERAGE, Extra.READINGS} if checking else {Extra.RENUMBERING}
         self._begin(layout, MoveEntry(layout, extras).compile(seconds_to_compile))
 
-    def _begin(self, layout: Layout, code: Compiled) -> None:
+    def _begin(self, layout: KeyLayout, code: Compiled) -> None:
         self.program = layout.program
         self.layout = layout
         self.code = code
         self.opening_report = self.new_report()
-        blank = tuple(value for register in self.program.record for value in register.starts)
-        self.root, self.opening = self.after(layout.key(blank), 0, self.opening_report)
+        self.root, self.opening = self.after(layout.key(self.program.blank), 0, self.opening_report)
 
     def new_report(self) -> Words:
         return np.zeros(MARKS + len(self.program.marks), np.int64)
@@ -60,12 +59,29 @@ class MoveGenerator:
         return target, self.code.call(key.ctypes.data, target.ctypes.data, selector, report.ctypes.data)
 
 
+class MoveSearch(Shared):
+    """What the kernels of every search need in order to make moves."""
+
+    move: Entry
+    report: Words
+    words: int  # of a key
+    pause_mask: int
+
+    def __init__(self, moves: MoveGenerator) -> None:
+        super().__init__()
+        self.moves = moves
+        self.move = moves.code
+        self.report = moves.new_report()
+        self.words = moves.layout.words
+        self.pause_mask = moves.layout.pause_mask
+
+
 class MoveEntry(Writer):
     """`move(source, target, selector, report)`. From the blank record, it sets the game up."""
 
     parameters = "ptr %source, ptr %target, i64 %selector, ptr noalias %report"
 
-    def __init__(self, layout: Layout, extras: set[Extra]) -> None:
+    def __init__(self, layout: KeyLayout, extras: set[Extra]) -> None:
         program = layout.program
         super().__init__(program, invariants=True)
         self.extras |= extras
@@ -89,7 +105,7 @@ class MoveEntry(Writer):
         self.lines.append(f"store i{width(register)} {value}, ptr {self.pointer(register, index)}, align 8")
 
     @contextmanager
-    def _each_cell(self, key: str, fields: list[Field]) -> Iterator[tuple[str, str]]:
+    def _each_cell(self, key: str, fields: list[KeyField]) -> Iterator[tuple[str, str]]:
         """Loops over a register that is copied whole, with each index and a pointer into the key."""
         counter = self.allocate("i64")
         top = self.fresh("cell")
@@ -106,7 +122,7 @@ class MoveEntry(Writer):
             f"{done}:",
         ]
 
-    def _unpack(self, register: Register, fields: list[Field]) -> None:
+    def _unpack(self, register: Register, fields: list[KeyField]) -> None:
         let = self.let
         bits = width(register)
         if is_copied_whole(register):
@@ -121,7 +137,7 @@ class MoveEntry(Writer):
             value = let(f"and i64 {let(f'lshr i64 {word}, {field.start % 64}')}, {(1 << field.bits) - 1}")
             self._write(register, str(field.item), let(f"add i64 {value}, {floor(register)}"))
 
-    def _pack(self, layout: Layout) -> None:
+    def _pack(self, layout: KeyLayout) -> None:
         let = self.let
         packed = defaultdict[int, str](lambda: "0")
         for register, fields in layout.fields.items():

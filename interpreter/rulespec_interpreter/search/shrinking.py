@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rulespec_interpreter.backends.native.intrinsics import below, copy, count_ones
-from rulespec_interpreter.backends.native.kernels import Entry, Flags, Shared, Words, kernel
-from rulespec_interpreter.search.moves import CHOICES, CHOSEN, EVENLY, FRACTION, GAME_OVER, MoveGenerator
+from rulespec_interpreter.backends.native.kernels import Flags, Words, kernel
+from rulespec_interpreter.search.moves import CHOICES, CHOSEN, EVENLY, FRACTION, GAME_OVER, MoveGenerator, MoveSearch
 
 _TRIES_A_STEP = 400  # without a gain, for each step of the way
 _ODDS_AGAINST = 3  # one try in so many cuts nothing, and one cut in so many also changes a choice
@@ -48,16 +48,12 @@ def without_cycles(moves: MoveGenerator, way: list[int]) -> list[int]:
     return direct
 
 
-class _Shrinker(Shared):
-    move: Entry
-    report: Words
-    words: int
+class _Shrinker(MoveSearch):
     random: Words
     is_wanted: Flags  # by fault
     seeks_trap: int  # if so, a key is wanted whose `frozen` bits are those of the `trap`
     frozen: Words
     trap: Words
-    pause_mask: int
     way: Words
     length: int
     keys: Words  # before each step of the way
@@ -65,14 +61,10 @@ class _Shrinker(Shared):
     trial_keys: Words
 
     def __init__(self, moves: MoveGenerator, way: list[int], faults: Iterable[int]) -> None:
-        super().__init__()
-        self.move = moves.code
-        self.report = moves.new_report()
-        self.words = moves.layout.words
+        super().__init__(moves)
         self.random = np.zeros(1, np.int64)
         self.is_wanted = np.zeros(len(moves.program.faults), np.int8)
         self.is_wanted[list(faults)] = 1
-        self.pause_mask = moves.layout.pause_mask
         self.frozen, self.trap = np.zeros((2, self.words), np.int64)
         self.way = np.array([*way, 0])  # a fault can come one step after the last choice
         self.length = len(way)

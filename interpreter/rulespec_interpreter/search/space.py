@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulespec_interpreter.backends.native.kernels import Entry, Flags, Indices, Reals, Shared, Words, kernel, prefetch
+from rulespec_interpreter.backends.native.kernels import Flags, Indices, Reals, Words, kernel, prefetch
 from rulespec_interpreter.backends.streams import GOLDEN
-from rulespec_interpreter.search.moves import CHOICES, GAME_OVER, SPLIT, TICKETS, MoveGenerator
+from rulespec_interpreter.search.moves import CHOICES, GAME_OVER, SPLIT, TICKETS, MoveGenerator, MoveSearch
 
 FAULT = -1  # in place of the state that an edge leads to
 MOST_STATES = 700_000_000  # states and edges are numbered in 31 bits
@@ -21,7 +21,6 @@ _FIRST_TABLE_BITS = 8
 _SMALL_TABLE_BITS = 20
 _LOAD_FACTOR = 0.7
 _SPARE_EDGES = 64 * _BATCH
-_LEAST_SWEEP_YIELD = 1 / 16
 # The memory that a state takes, with the room to grow and to be analysed
 _BYTES_A_STATE = 40
 _BYTES_A_WORD = 10
@@ -29,12 +28,9 @@ _BYTES_AN_EDGE = 6
 _BYTES_FOR_ODDS = 8
 
 
-class Space(Shared):
+class Space(MoveSearch):
     """States are numbered as they are found. Those before `done` have all their edges, one for each choice."""
 
-    move: Entry
-    report: Words
-    words: int
     found: int
     done: int
     choice: int  # the next choice of state `done`
@@ -61,11 +57,7 @@ class Space(Shared):
     fault_choices: Words  # and by which choice, or -1 if it came before the choice
 
     def __init__(self, moves: MoveGenerator, root: Words, actor: int, wants_odds: bool = False) -> None:
-        super().__init__()
-        self.moves = moves
-        self.move = moves.code
-        self.report = moves.new_report()
-        self.words = len(root)
+        super().__init__(moves)
         self.wants_odds = wants_odds
         self.keys = np.empty(0, np.int64)
         self.actors = np.empty(0, np.int8)
@@ -149,21 +141,6 @@ class Space(Shared):
                 ways[fault].append(int(self.fault_choices[fault]))
         return ways
 
-    def first_trap(self) -> int | None:
-        """The nearest state from which there is surely no way to an ending, nor to a fault."""
-        can_exit = np.zeros(self.found, np.int8)
-        can_exit[self.done :] = 1  # nothing is known of these
-        undecided = self.done
-        # Sweeps are quick, so they go on for as long as they pay.
-        while (marked := _sweep_for_exits(self, can_exit)) > _LEAST_SWEEP_YIELD * undecided:
-            undecided -= marked
-        heads = np.zeros(self.found, np.int32)
-        predecessors, links = np.empty((2, self.edge_count + 1), np.int32)
-        stack = np.empty(self.found + 1, np.int32)
-        _propagate_exits(self, can_exit, heads, predecessors, links, stack)
-        state = int(can_exit.argmin())
-        return None if can_exit[state] else state
-
 
 def _enlarged(array: NDArray[Any], size: int) -> NDArray[Any]:
     larger = np.empty(size, array.dtype)
@@ -222,14 +199,15 @@ def _add(space: Space, key: Words, hashed: int, actor: int, parent: int) -> int:
     kept = space.keys[state * space.words :]
     for word in range(space.words):
         kept[word] = key[word]
-    space.actors[state], space.parents[state] = actor, parent
+    space.actors[state] = actor
+    space.parents[state] = parent
     space.endings += actor == GAME_OVER
     space.found = state + 1
     return state
 
 
 @kernel
-def _rehash(space: Space, old: Words, size: int) -> int:
+def _rehash(space: Space, old: Words, size: int) -> None:
     table = space.table
     last_slot = (1 << space.table_bits) - 1
     for position in range(size):
@@ -238,7 +216,6 @@ def _rehash(space: Space, old: Words, size: int) -> int:
             while table[slot]:
                 slot = (slot + 1) & last_slot
             table[slot] = old[position]
-    return 0
 
 
 @kernel
@@ -257,7 +234,8 @@ def _fill_batch(space: Space) -> int:
             elif space.fault_states[-1 - actor] < 0:
                 space.fault_states[-1 - actor] = state
                 space.fault_choices[-1 - actor] = space.choice if report[CHOICES] else -1
-            space.batch_actors[size], space.batch_parents[size] = actor, state
+            space.batch_actors[size] = actor
+            space.batch_parents[size] = state
             size += 1
             space.choice += 1
             if space.choice < report[CHOICES]:
@@ -271,7 +249,7 @@ def _fill_batch(space: Space) -> int:
 
 
 @kernel
-def _explore(space: Space) -> int:
+def _explore(space: Space) -> None:
     while space.done < space.found and space.found < space.state_limit and space.edge_count < space.edge_limit:
         if space.halt:
             break
@@ -285,7 +263,6 @@ def _explore(space: Space) -> int:
         if space.done == space.depth_ends:
             space.depth += 1
             space.depth_ends = space.found
-    return 0
 
 
 @kernel
@@ -300,56 +277,3 @@ def _way_back(space: Space, state: int, choices: Words) -> int:
         steps += 1
         state = parent
     return steps
-
-
-@kernel
-def _has_exit(space: Space, can_exit: Flags, state: int) -> int:
-    for edge in range(space.firsts[state], space.firsts[state + 1]):
-        if space.edges[edge] == FAULT or can_exit[space.edges[edge]]:
-            return 1
-    return int(space.actors[state] == GAME_OVER)
-
-
-@kernel
-def _sweep_for_exits(space: Space, can_exit: Flags) -> int:
-    marked = 0
-    for back in range(space.done):
-        state = space.done - 1 - back
-        if not can_exit[state] and _has_exit(space, can_exit, state):
-            can_exit[state] = 1
-            marked += 1
-    return marked
-
-
-@kernel
-def _propagate_exits(
-    space: Space, can_exit: Flags, heads: Indices, predecessors: Indices, links: Indices, stack: Indices
-) -> int:
-    """Goes from the last state to the first. One with no exit yet joins a linked list at each of its successors."""
-    used = 0
-    for back in range(space.done):
-        state = space.done - 1 - back
-        if can_exit[state]:
-            continue
-        if not _has_exit(space, can_exit, state):
-            for edge in range(space.firsts[state], space.firsts[state + 1]):
-                successor = space.edges[edge]
-                used += 1
-                predecessors[used] = state
-                links[used] = heads[successor]
-                heads[successor] = used
-            continue
-        can_exit[state] = 1
-        stack[0] = state
-        pending = 1
-        while pending:
-            pending -= 1
-            link = heads[stack[pending]]
-            while link:
-                predecessor = predecessors[link]
-                if not can_exit[predecessor]:
-                    can_exit[predecessor] = 1
-                    stack[pending] = predecessor
-                    pending += 1
-                link = links[link]
-    return 0

@@ -67,7 +67,7 @@ class Steering:
         self._attempt = Attempt(moves, self._random.getrandbits(62))
         self._beam = Beam(self._attempt)
         self._climber = Climber(self._attempt)
-        self._open = [_Progress(number, target.site) for number, target in enumerate(moves.targets)]
+        self._open = [_Progress(number, site) for number, site in enumerate(moves.targets)]
         self._arrivals: list[list[int]] = []
         self._in_hand: tuple[_Progress, Beam | Climber] | None = None
         self._steps_before = self._tilts = 0

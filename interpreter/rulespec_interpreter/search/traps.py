@@ -11,10 +11,10 @@ from itertools import product
 
 from rulespec_interpreter.analysis.possibilities import (
     ENDLESS,
-    Members,
     Possibilities,
     Possible,
-    Scalar,
+    PossibleScalar,
+    PossibleSet,
     TooMuchWork,
     anything,
     joined,
@@ -22,7 +22,7 @@ from rulespec_interpreter.analysis.possibilities import (
     things_in,
 )
 from rulespec_interpreter.backends.python import Query
-from rulespec_interpreter.graph.expressions import Local, const, contents
+from rulespec_interpreter.graph.expressions import Local, Op, const, contents
 from rulespec_interpreter.graph.nodes import Action, Assign, Branch, Effect, End, Move, Node, Offer, Swap, Write, inputs
 from rulespec_interpreter.graph.stores import Holder, Variable
 from rulespec_interpreter.graph.things import NONE, Form, Kind, members, thing
@@ -108,7 +108,11 @@ class Future:
         if any(part.data is graph.active for expr in exprs for part in expr.walk()):
             split[graph.active] = known.variables[graph.active][0]
         if not isinstance(step, Offer):
-            seats = [local for expr in exprs for local in expr.free if local.type == graph.active.type]
+            # In the order in which they are written, as that of a set would differ from run to run.
+            named = (
+                part.data for expr in exprs for part in expr.walk() if part.op is Op.LOCAL and part.data in expr.free
+            )
+            seats = [local for local in named if local.type == graph.active.type]
             split |= {local: known.locals[local] for local in seats[:1] if local in known.locals}
         for seats_taken in product(*(one.within(NONE, graph.players.size - 1) for one in split.values())):
             yield {key: one_of([seat], graph.active.type) for key, seat in zip(split, seats_taken, strict=True)}
@@ -118,7 +122,10 @@ class Future:
             case Branch(condition, then, otherwise) as branch:
                 for given in self._cases(branch):
                     holds = self._known.of(condition, given)
-                    yield from [then] * holds.hi + [otherwise] * (1 - holds.lo)
+                    if holds.hi:
+                        yield then
+                    if not holds.lo:
+                        yield otherwise
             case Offer(actions=actions) as offer:
                 for given in self._cases(offer):
                     yield from (action.then for action in actions if self._may_take(action, dict(given)))
@@ -134,7 +141,7 @@ class Future:
             if pick.among.type.form is Form.NUMBERS:
                 given[pick.local] = anything(pick.local.type) if pick.sizes else known.member_of(pick.among, given)
             elif pick.sizes:
-                given[pick.local] = Members(0, among.possible)
+                given[pick.local] = PossibleSet(0, among.possible)
             elif among.possible:
                 given[pick.local] = one_of(members(among.possible), pick.local.type)
             else:
@@ -165,25 +172,25 @@ class Future:
             locals_[local] = value
             self._has_grown = True
         is_number = local.type.form is Form.NUMBER
-        locals_[local] = self._widened(locals_[local], value, Scalar(-ENDLESS, ENDLESS) if is_number else None)
+        locals_[local] = self._widened(locals_[local], value, PossibleScalar(-ENDLESS, ENDLESS) if is_number else None)
 
     def _write(self, variable: Variable, owners: int, value: Possible) -> None:
         held = self._known.variables[variable]
-        bounds = Scalar(variable.lowest, variable.highest) if variable.type.form is Form.NUMBER else None
+        bounds = PossibleScalar(variable.lowest, variable.highest) if variable.type.form is Form.NUMBER else None
         for owner in members(owners):
             if (widened := self._widened(held[owner], value, bounds)) != held[owner]:
                 held[owner] = widened
                 self._known.note_a_change()
 
-    def _widened(self, old: Possible, value: Possible, bounds: Scalar | None) -> Possible:
+    def _widened(self, old: Possible, value: Possible, bounds: PossibleScalar | None) -> Possible:
         """A number that can move one way is taken to go as far that way as its bounds let it."""
         new = joined(old, value)
         if bounds:
-            new = Scalar(bounds.lo if new.lo < old.lo else old.lo, bounds.hi if new.hi > old.hi else old.hi)
+            new = PossibleScalar(bounds.lo if new.lo < old.lo else old.lo, bounds.hi if new.hi > old.hi else old.hi)
         self._has_grown |= new != old
         return new
 
-    def _put(self, kind: Kind, components: int, target: Scalar) -> None:
+    def _put(self, kind: Kind, components: int, target: PossibleScalar) -> None:
         held = self._known.places[kind]
         for place in self._known.places_in(target, kind):
             if components & ~held[place]:

@@ -13,7 +13,7 @@ import numpy as np
 
 from rulespec_interpreter.backends import streams
 from rulespec_interpreter.backends.native.intrinsics import below, copy, count_ones
-from rulespec_interpreter.backends.native.kernels import Entry, Flags, Indices, Shared, Words, kernel
+from rulespec_interpreter.backends.native.kernels import Flags, Indices, Words, kernel
 from rulespec_interpreter.backends.streams import GOLDEN
 from rulespec_interpreter.lowered import CHANCE
 from rulespec_interpreter.search.biases import biased_selector, hashed
@@ -26,6 +26,7 @@ from rulespec_interpreter.search.moves import (
     GAME_OVER,
     PATH_HASH,
     MoveGenerator,
+    MoveSearch,
 )
 
 _TREE_NODES = 1 << 21
@@ -54,12 +55,9 @@ _OLD, _NEW_PAIR, _NEW = range(3)
 _FINISHED, _UNFINISHED = range(2)
 
 
-class Sampler(Shared):
+class Sampler(MoveSearch):
     """The walks depend only on the seed, however they are sliced in time."""
 
-    move: Entry
-    report: Words
-    words: int
     random: Words
     endings: int  # walks that reached one
     games: int  # those of them that began at the start
@@ -101,11 +99,7 @@ class Sampler(Shared):
     fault_depths: Words
 
     def __init__(self, moves: MoveGenerator, seed: int) -> None:
-        super().__init__()
-        self.moves = moves
-        self.words = moves.layout.words
-        self.move = moves.code
-        self.report = moves.new_report()
+        super().__init__(moves)
         self.random = np.array([streams.key(seed, CHANCE) >> 1])
         self._lay_out_fields()
         self.tree_choices, self.tree_parents = np.empty((2, _TREE_NODES), np.int32)
@@ -249,7 +243,7 @@ def _new_checkpoint(sampler: Sampler, tier: int) -> int:
 
 
 @kernel
-def _keep_checkpoint(sampler: Sampler, novelty: int) -> int:
+def _keep_checkpoint(sampler: Sampler, novelty: int) -> None:
     if novelty == _NEW:
         checkpoint = _new_checkpoint(sampler, 0)
     else:
@@ -261,7 +255,6 @@ def _keep_checkpoint(sampler: Sampler, novelty: int) -> int:
     sampler.checkpoint_depths[checkpoint] = sampler.depth
     sampler.checkpoint_actors[checkpoint] = sampler.actor
     sampler.tree_kept = sampler.tree_size
-    return 0
 
 
 @kernel
@@ -277,7 +270,7 @@ def _pick_origin(sampler: Sampler) -> int:
 
 
 @kernel
-def _return_to(sampler: Sampler, origin: int) -> int:
+def _return_to(sampler: Sampler, origin: int) -> None:
     sampler.origin = origin
     copy(sampler.key, sampler.checkpoint_keys[origin * sampler.words :], sampler.words)
     sampler.node = sampler.checkpoint_nodes[origin]
@@ -286,11 +279,10 @@ def _return_to(sampler: Sampler, origin: int) -> int:
     sampler.tree_size = sampler.tree_kept
     sampler.paired_field = below(sampler.random, sampler.field_count)
     sampler.pair_checkpoint = 0
-    return 0
 
 
 @kernel
-def _begin_walk(sampler: Sampler) -> int:
+def _begin_walk(sampler: Sampler) -> None:
     _return_to(sampler, _pick_origin(sampler))
     if _STEPS_TO_A_UNIFORM_ONE * sampler.uniform_steps > sampler.steps:
         sampler.bias_seed = 1 + below(sampler.random, FRACTION)
@@ -298,7 +290,6 @@ def _begin_walk(sampler: Sampler) -> int:
     else:
         sampler.bias_seed = 0
         sampler.steps_left = _LONGEST_WALK
-    return 0
 
 
 @kernel
@@ -310,18 +301,17 @@ def _next_selector(sampler: Sampler) -> int:
 
 
 @kernel
-def _extend_tree(sampler: Sampler) -> int:
+def _extend_tree(sampler: Sampler) -> None:
     node = sampler.tree_size
     sampler.tree_choices[node] = sampler.report[CHOSEN]
     sampler.tree_parents[node] = sampler.node
     sampler.tree_size += 1
     sampler.node = node
     sampler.depth += 1
-    return 0
 
 
 @kernel
-def _follow(sampler: Sampler, choices: Words, length: int) -> int:
+def _follow(sampler: Sampler, choices: Words, length: int) -> None:
     _return_to(sampler, 0)
     sampler.steps_left = 0
     for step in range(length):
@@ -329,13 +319,12 @@ def _follow(sampler: Sampler, choices: Words, length: int) -> int:
         sampler.actor = sampler.move(sampler.last_key, sampler.key, choices[step], sampler.report)
         if sampler.actor <= GAME_OVER:
             sampler.endings += sampler.actor == GAME_OVER
-            return 0
+            return
         _extend_tree(sampler)
     _keep_checkpoint(sampler, _NEW)
     sampler.origin = _NO_CHECKPOINT
     sampler.bias_seed = 0
     sampler.steps_left = _LONGEST_WALK
-    return 0
 
 
 @kernel
@@ -380,9 +369,8 @@ def _sample(sampler: Sampler) -> int:
 
 
 @kernel
-def _unwind(sampler: Sampler, choices: Words) -> int:
+def _unwind(sampler: Sampler, choices: Words) -> None:
     node = sampler.node
     for back in range(sampler.depth):
         choices[sampler.depth - 1 - back] = sampler.tree_choices[node]
         node = sampler.tree_parents[node]
-    return 0

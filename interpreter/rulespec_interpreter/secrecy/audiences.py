@@ -26,7 +26,6 @@ from rulespec_interpreter.graph.expressions import (
     use,
 )
 from rulespec_interpreter.graph.nodes import (
-    Assign,
     Branch,
     End,
     Graph,
@@ -77,7 +76,7 @@ class Secrecy:
             case Op.COUNT | Op.ANY if self.shows_its_size(args[0]):
                 return None
             case Op.READ:
-                return meet(*map(self.audience, args), applied(expr.data.seen_by, args[0] if args else None))
+                return meet(*map(self.audience, args), applied(expr.data.seen_by, expr.owner))
             case Op.COUNT | Op.ANY if args[0].op is Op.CONTENTS:
                 place = args[0].args[0]
                 return meet(self.audience(place), self.onlookers(place, counting=True))
@@ -140,13 +139,7 @@ class Secrecy:
             hides_counts = pick.among.type.kind and any(one.count_seen_by for one in pick.among.type.of.holders)
             return not offer.secret and not hides_counts
 
-        return {
-            pick.local
-            for offer in self.graph.offers()
-            for action in offer.actions
-            for pick in action.picks
-            if is_open(offer, pick)
-        }
+        return {pick.local for offer in self.graph.offers() for pick in offer.picks if is_open(offer, pick)}
 
     def comes_into_sight(self, key: Expr, moved: Expr) -> bool:
         """Whether a move is of the very components that a text names, and not just of some that happen to be them."""
@@ -194,9 +187,7 @@ class Secrecy:
     @cached_property
     def _telltales(self) -> set[Local]:
         """The locals whose values show which way a secret fork went."""
-        found = {e.local for node in self._after_secret_forks for e in node.effects if isinstance(e, Assign)}
-        offers = [node.exit for node in self._after_secret_forks if isinstance(node.exit, Offer)]
-        found |= {pick.local for offer in offers for action in offer.actions for pick in action.picks}
+        found = {local for node in self._after_secret_forks for local in node.locals_set()}
         while more := {
             local
             for local, values in self.origins.assigned.items()

@@ -1,4 +1,4 @@
-"""The pass that writes the audiences of `secrecy.py` into the graph.
+"""The pass that writes the audiences of `audiences.py` into the graph.
 
 A local that can hold a secret gets a companion local with its audience, and each blank of a text gets its audience,
 so that labels, narration and views can all keep the secret.
@@ -181,7 +181,6 @@ class _Guard(Secrecy):
         """The move, and who sees it arrive. Where that depends on what lies there, it is worked out afterwards."""
         what = move.what
         place = move.place
-        told = list[Effect]()
         audiences = [holder.seen_by.body for holder in self.origins.holders(place) if holder.seen_by]
         shifts = any(audience.reads_places for audience in audiences)
         if shifts:
@@ -190,7 +189,7 @@ class _Guard(Secrecy):
             what, *rest = map(use, kept.values())
             place = place.with_args(*rest) if place.op is Op.PLACE else rest[0]
         seers = self.onlookers(place)
-        told += [Tell(Tone.MOVE, (as_set(what),), move.at, subject=place, heard_by=seers)]
+        told: list[Effect] = [Tell(Tone.MOVE, (as_set(what),), move.at, subject=place, heard_by=seers)]
         told += self._learnt(move.what, seers)
         yield from (move, *told) if shifts else (*told, move)
 

@@ -33,7 +33,7 @@ class _Traces(NamedTuple):
         return any(to in shared for to, _ in self.selections ^ other.selections)
 
 
-class Verdict(NamedTuple):
+class Concealment(NamedTuple):
     """Of the arms of a fork: those that must be kept secret, and a public effect that can give one away."""
 
     secret: list[Arm]
@@ -42,7 +42,8 @@ class Verdict(NamedTuple):
 
 class HiddenFlows:
     def __init__(self, origins: Origins, public: PublicEffects) -> None:
-        self._origins, self._public = origins, public
+        self._origins = origins
+        self._public = public
         self.sinks: dict[Local, set[Sink]] = defaultdict(set)  # what each flows into; two stand for any more
         self.shown: dict[Local, Effect] = {}  # those that would flow, but for this effect
         self._uses: dict[Local, set[Use]] = defaultdict(set)
@@ -80,7 +81,7 @@ class HiddenFlows:
                 continue
             self._uses[local].add(use)
             self.sinks[local].add(sink)
-            for value in [*self._origins.assigned.get(local, ()), *([pick.among] if pick else [])]:
+            for value in self._origins.given_to(local):
                 waiting += _values(value) if use is Use.VALUE else self._selectors(value)
             if pick and pick.condition:
                 waiting += _values(pick.condition)
@@ -123,7 +124,7 @@ class HiddenFlows:
     def _is_face_down(self, move: Move) -> bool:
         return self._is_hidden(move.place) and any(one.seen_by for one in self._origins.source_holders(move.what))
 
-    def verdict(self, fork: Node, is_declared: bool = False) -> Verdict:
+    def verdict(self, fork: Node, is_declared: bool = False) -> Concealment:
         """Two arms are secret if they leave hidden state different, and onlookers could take one for the other.
 
         With `is_declared`, the file says that the fork is secret, so any two arms count as different.
@@ -131,7 +132,7 @@ class HiddenFlows:
         starts = fork.successors()
         traces = {start: _Traces(True, frozenset()) if is_declared else self._traces(fork, start) for start in starts}
         if not any(one.is_unseen or one.selections for one in traces.values()):
-            return Verdict([], None)
+            return Concealment([], None)
         # Arms that are alike in all that counts are compared just once, or twice so as to meet each other.
         alike: dict[Hashable, list[Arm]] = defaultdict(list)
         for arm in (self._public.arm(fork, start) for start in starts):
@@ -150,7 +151,7 @@ class HiddenFlows:
             if traces[arm.start].is_unseen and all(unsure):
                 unmeant = (signs for signs in unsure or differences if not any(sign.is_meant for sign in signs))
                 giveaways += [sign for sign in next(unmeant, []) if sign.at.file]
-        return Verdict(secret, min(giveaways, key=lambda sign: (not sign.is_sure, sign.at), default=None))
+        return Concealment(secret, min(giveaways, key=lambda sign: (not sign.is_sure, sign.at), default=None))
 
     def _traces(self, fork: Node, start: Node) -> _Traces:
         nodes = self._public.governed(fork, start)

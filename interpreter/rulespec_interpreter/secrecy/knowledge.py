@@ -72,15 +72,8 @@ class Secrets:
 
     def _holding(self, components: Expr) -> set[Local]:
         """The locals through which the components have been handed on."""
-        origins = self.secrecy.origins
-
-        def following(one: Expr) -> list[Expr]:
-            if one.op is not Op.LOCAL:
-                return carriers(one)
-            pick = origins.picks.get(one.data)
-            return [*origins.assigned.get(one.data, ()), *([pick.among] if pick else [])]
-
-        return {one.data for one in reachable([components], following) if one.op is Op.LOCAL}
+        way_back = reachable([components], self.secrecy.origins.taken_from)
+        return {one.data for one in way_back if one.op is Op.LOCAL}
 
     def _is_taken_openly(self, move: Move) -> bool:
         """Whether it comes from a place that all can see, and all know which it is, whatever limited the choice."""
@@ -97,7 +90,7 @@ class Secrets:
     @cached_property
     def _announced(self) -> set[Local]:
         offers = (offer for offer in self.graph.offers() if offer.announced)
-        return {pick.local for offer in offers for action in offer.actions for pick in action.picks}
+        return {pick.local for offer in offers for pick in offer.picks}
 
     def _is_followed(
         self, move: Move, sources: list[Expr] | None, group: frozenset[Holder], by_the_owner: bool
@@ -196,7 +189,7 @@ class Knowledge:
             is_told = expr.data in dict(self.among) or who is None or self.is_among(use(who))
             return is_told and expr.data not in self.unknown
         if expr.op is Op.READ:
-            return self.is_among(applied(expr.data.seen_by, expr.args[0] if expr.args else None))
+            return self.is_among(applied(expr.data.seen_by, expr.owner))
         if expr.op in PARTS_OF_PLACES:
             return self.sees(expr.args[0])
         if expr.op in (Op.PLACE_OF, Op.UNDER, Op.ABOVE):
@@ -291,4 +284,4 @@ class Knowledge:
 
 
 def _owner_of(place: Expr) -> Expr | None:
-    return place.args[0] if place.op is Op.PLACE and place.args else None
+    return place.owner if place.op is Op.PLACE else None

@@ -120,8 +120,7 @@ class Observations:
             return Observable(Aspect.MOMENT, onlookers, key=(pause,))
         if not self.secrecy.is_telltale(offer):
             return Observable(Aspect.MOMENT, onlookers, key=offer.at[1:])
-        question = tuple((action.name, *(pick.local.name for pick in action.picks)) for action in offer.actions)
-        return Observable(Aspect.MOMENT, decider, key=question)
+        return Observable(Aspect.MOMENT, decider, key=offer.question)
 
     def _calls(self, node: Node) -> list[Observable]:
         """Who called the rule in hand, and what they hold, can depend on a secret in any game that has one."""

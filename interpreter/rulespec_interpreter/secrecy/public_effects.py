@@ -72,10 +72,6 @@ class Arm:
         return [sign for sign in self.signs if not other.may_give(sign)]
 
 
-def is_decision(node: Node) -> bool:
-    return isinstance(node.exit, Offer) and node.exit.actor is not None
-
-
 def _over_calls(node: Node) -> list[Node]:
     return node.exit.resumes if isinstance(node.exit, Call) else node.successors()
 
@@ -95,16 +91,18 @@ class PublicEffects:
         self._players = graph.players
         self._called_rules = {call.start for call in calls_among(origins.nodes)}
         self._reachable = reachable_in_play if self._called_rules else reachable
-        self.stretch, self.arm = cache(self._stretch), cache(self._arm)
+        self.stretch = cache(self._stretch)
+        self.arm = cache(self._arm)
         self._outside_calls = cache(self._governed_outside_calls)
-        self.showing, self._changes = cache(self._showing), cache(self._changes_by_subject)
+        self.showing = cache(self._showing)
+        self._changes = cache(self._changes_by_subject)
         self._signs = cache(lambda node: list(self._signs_of(node)))
 
     def is_simultaneous(self, node: Node) -> bool:
         return node in self._parts
 
     def _onward(self, node: Node) -> list[Node]:
-        is_on_view = node in self._block_starts or (is_decision(node) and not self.is_simultaneous(node))
+        is_on_view = node in self._block_starts or (node.is_decision and not self.is_simultaneous(node))
         return [] if is_on_view else node.successors()
 
     def _stretch(self, start: Node) -> list[Node]:
@@ -127,7 +125,7 @@ class PublicEffects:
         leads_back = set(reachable([fork], predecessors(decided, _over_calls).__getitem__))
 
         def following(node: Node) -> Iterable[Node]:
-            return () if is_decision(node) and node in leads_back else filter(inside.__contains__, _over_calls(node))
+            return () if node.is_decision and node in leads_back else filter(inside.__contains__, _over_calls(node))
 
         return reachable(decided[:1], following)
 

@@ -20,14 +20,13 @@ class SecretChoices:
     """Marks each offer that has a secret part, and notes in the graph what can give that away."""
 
     def __init__(self, graph: Graph, origins: Origins) -> None:
-        self._graph, self._origins = graph, origins
+        self._graph = graph
+        self._origins = origins
         self._public = PublicEffects(graph, origins)
         self.flows = HiddenFlows(origins, self._public)
         self.actions: set[Action] = set()  # of which the others learn only that something was chosen
         self.picks: set[Local] = set()  # that are secret even if their action is known
-        self.forks: dict[
-            Node, list[Arm]
-        ] = {}  # at which a secret choice is made or tested, with the arms that it hides
+        self.forks: dict[Node, list[Arm]] = {}  # at which a secret is chosen or tested, with the arms that it hides
         self.rolls_seen: dict[Write, list[Local]] = defaultdict(list)  # by whoever sees all that they go into
         self.blurred: set[Write] = set()  # of a secret pick, which may be overwritten before anyone looks
         self._offers = {node: node.exit for node in origins.nodes if isinstance(node.exit, Offer) and _is_open(node)}
@@ -47,7 +46,7 @@ class SecretChoices:
         return [pick.local for pick in action.picks if pick.local in self.picks]
 
     def _mark(self, node: Node, offer: Offer) -> None:
-        picks = [pick.local for action in offer.actions for pick in action.picks]
+        picks = [pick.local for pick in offer.picks]
         hidden = picks if offer.secret else list(filter(self.flows.flows, picks))
         self.picks.update(hidden)
         if offer.secret or (len(offer.actions) == 1 and picks and hidden == picks):
@@ -141,4 +140,4 @@ def _is_open(node: Node) -> bool:
 
 
 def _outcomes(offer: Offer) -> list[Local]:
-    return [offer.answer] if offer.answer else [pick.local for action in offer.actions for pick in action.picks]
+    return [offer.answer] if offer.answer else [pick.local for pick in offer.picks]

@@ -50,7 +50,7 @@ def nodes_of(part: Part, until: Node | None = None) -> list[Node]:
 def _first_half(part: Part) -> list[Node]:
     """The nodes from which the part has yet to make a decision, or to finish its opening lines."""
     nodes = nodes_of(part, until=part.revealed)
-    deciding = [node for node in nodes if isinstance(node.exit, Offer) and node.exit.actor]
+    deciding = [node for node in nodes if node.is_decision]
     found = set(reachable([part.opened, *deciding], predecessors(nodes).__getitem__))
     return [node for node in nodes if node in found]
 
@@ -80,7 +80,8 @@ def _if_joined(part: Part, then: Node, otherwise: Node) -> Node:
 
 class _Reordering:
     def __init__(self, graph: Graph, together: Together, nodes: set[Node]) -> None:
-        self.graph, self.together = graph, together
+        self.graph = graph
+        self.together = together
         self.halves = {part: self._with_stories(_first_half(part)) for part in together.parts}
         unseen = [node for half in self.halves.values() for node in half]
         inside = {node for part in together.parts for node in nodes_of(part)}

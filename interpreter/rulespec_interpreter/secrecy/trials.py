@@ -36,11 +36,11 @@ def secrets_behind(trial: Expr, active: Variable) -> Iterator[tuple[Store, Expr 
 def _looked_at(part: Expr) -> Iterator[tuple[Store, Expr | None]]:
     """Without an owner where it may be any."""
     if part.op is Op.READ:
-        yield part.data, next(iter(part.args), None)
+        yield part.data, part.owner
     elif part.op in LOCATIONS or part.op is Op.SWAP:
         for place in part.args:
             if place.op is Op.PLACE:
-                yield place.data, next(iter(place.args), None)
+                yield place.data, place.owner
             else:
                 yield from ((holder, None) for holder in place.type.of.holders)
     elif part.op is Op.MOVE and part.args[0].type.is_set:

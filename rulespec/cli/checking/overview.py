@@ -12,7 +12,8 @@ from rulespec.interface.game import Game
 from rulespec.language.naming import counted
 from rulespec.verify.checkup import Checkup
 from rulespec.verify.doubts import doubt_located
-from rulespec.verify.verdicts import CAN_END, Findings, Limit, Verdict
+from rulespec.verify.properties import CAN_END
+from rulespec.verify.verdicts import Findings, Limit, Verdict
 
 VERDICT_STYLES = {"broken": "bold red", "proved": "bold green", "open": "bold yellow"}
 _LIMITS = {Limit.TIME: "out of time", Limit.MEMORY: "out of memory", Limit.GROWTH: "too many states"}

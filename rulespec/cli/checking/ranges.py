@@ -9,15 +9,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from rulespec.cli.checking.overview import VERDICT_STYLES
-from rulespec.cli.checking.report import print_checkup
+from rulespec.cli.checking.report import indented, print_checkup
 from rulespec.errors import RulesError, UsageError
 from rulespec.interface.game import load_game
 from rulespec.language.model import Settings, as_typed
@@ -74,14 +72,6 @@ def _runs(some: list[Values]) -> str:
     return f"{name} = " + ", ".join(f"{run[0]}..{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
-def merged(results: Sequence[tuple[Values, dict[str, Any]]]) -> dict[str, Any]:
-    """Joins the lists of some results in JSON. Each entry says which values it is for, if any were varied."""
-    return {
-        key: [entry | ({"options": values} if values else {}) for values, result in results for entry in result[key]]
-        for key in results[0][1]
-    }
-
-
 def print_latest(screen: Console, done: Sequence[tuple[Values, Checkup]]) -> None:
     """In full, only if it has an error or a warning that none before it had."""
     *earlier, (values, checkup) = done
@@ -114,4 +104,4 @@ def print_summary(screen: Console, done: Sequence[tuple[Values, Checkup]]) -> No
     if failing := [values for values, checkup in done if not checkup.games]:
         table.add_row(Text("the file has errors", "bold red"), Text(f"for {_runs(failing)}"))
     screen.print(Text(f"{done[0][1].file}, over {len(done)} settings:", "bold"), soft_wrap=True)
-    screen.print(Padding(table, (0, 0, 0, 2), expand=False))
+    screen.print(indented(table))

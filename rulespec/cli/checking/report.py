@@ -1,11 +1,9 @@
-"""Puts what `check` found into words, or into JSON."""
+"""Puts what `check` found into words."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from rich.console import Console, RenderableType
 from rich.padding import Padding
@@ -18,56 +16,12 @@ from rulespec.interface import narration
 from rulespec.language.naming import counted, joined
 from rulespec.shell import quoted
 from rulespec.verify.checkup import Checkup
-from rulespec.verify.doubts import doubt_located
-from rulespec.verify.verdicts import CAN_END, Findings, Hole, Verdict
+from rulespec.verify.holes import Hole
 from rulespec_interpreter.graph.faults import Fault
 from rulespec_interpreter.graph.nodes import Tone
 
 _OPENING_LINES, _CLOSING_LINES = 12, 48  # of a story too long to tell whole
 _MOST_UNREACHED = 12
-
-
-def as_json(checkups: list[Checkup]) -> dict[str, Any]:
-    return {
-        "diagnostics": [output.as_json(one) for checkup in checkups for one in checkup.diagnostics],
-        "verdicts": [
-            {"file": checkup.file, **_verdict_as_json(findings, verdict)}
-            for checkup in checkups
-            for findings in checkup.findings
-            for verdict in findings.verdicts
-        ],
-        "unreached": [
-            {"kind": part.kind, "name": part.name, "file": at.file, "line": at.line, "certain": checkup.is_exhaustive}
-            for checkup in checkups
-            for part, at in checkup.unreached
-        ],
-    }
-
-
-def _verdict_as_json(findings: Findings, verdict: Verdict) -> dict[str, Any]:
-    game = findings.game
-    effort = findings.effort
-    hole = verdict.hole
-    found: dict[str, Any] = {
-        "property": verdict.property,
-        "variant": ", ".join(game.variants) or None,
-        "players": game.players,
-        "verdict": verdict.verdict,
-    }
-    if hole:
-        trace = [str(choice) for choice in hole.choices]
-        return found | {"trace": trace, "shortest": hole.is_shortest, "turn": hole.turn, "code": hole.problem.code}
-    if verdict.verdict == "proved":
-        return found | {"method": verdict.method, "states": effort.states} | _length(findings, verdict)
-    doubts = [doubt_located(findings.game, doubt)._asdict() for doubt in verdict.doubts]
-    return found | asdict(effort) | {"limit": effort.limit and effort.limit.value, "open": doubts}
-
-
-def _length(findings: Findings, verdict: Verdict) -> dict[str, Any]:
-    proof = findings.proof
-    if verdict.property == CAN_END and proof and proof.must_end:
-        return {"must_end": True, "most_turns": proof.most_turns}
-    return {}
 
 
 def print_checkup(screen: Console, checkup: Checkup, is_first: bool) -> None:
@@ -79,7 +33,7 @@ def print_checkup(screen: Console, checkup: Checkup, is_first: bool) -> None:
         if hole := checkup.stories.get(diagnostic):
             story = way_to_play(hole.game), tuple(hole.way)
             if story in told:
-                screen.print(_indented(Text("The way there is the same as above.", "bold")))
+                screen.print(indented(Text("The way there is the same as above.", "bold")))
                 screen.print()
             else:
                 _print_story(screen, hole)
@@ -95,7 +49,7 @@ def how_to_replay(save: Path | None) -> str:
     return "To step through it in `rulespec play`, check again with `--save hole.save.json`."
 
 
-def _indented(part: RenderableType, depth: int = 2) -> Padding:
+def indented(part: RenderableType, depth: int = 2) -> Padding:
     return Padding(part, (0, 0, 0, depth), expand=False)
 
 
@@ -107,17 +61,17 @@ def _print_story(screen: Console, hole: Hole) -> None:
         heading = f"The shortest way there takes {steps}"
     else:
         heading = f"This way there takes {steps}, and a shorter one may exist"
-    screen.print(_indented(Text(f"{heading} ({way_to_play(hole.game)}):", "bold")))
+    screen.print(indented(Text(f"{heading} ({way_to_play(hole.game)}):", "bold")))
     lines = narration.story(hole.game, hole.steps, narration.Listener.DESIGNER)
     left_out = range(_OPENING_LINES, len(lines) - _CLOSING_LINES)
     for number, line in enumerate(lines):
         if len(left_out) < _OPENING_LINES or number not in left_out:
             is_turn = line.tone is Tone.TURN
-            screen.print(_indented(Text(line.text, "cyan" if is_turn else ""), 4 if is_turn else 6))
+            screen.print(indented(Text(line.text, "cyan" if is_turn else ""), 4 if is_turn else 6))
         elif number == left_out.start:
-            screen.print(_indented(Text(f"... {len(left_out):,} lines; `--json` and `--save` have them all", "dim"), 4))
+            screen.print(indented(Text(f"... {len(left_out):,} lines; `--json` and `--save` have them all", "dim"), 4))
     moment = f"On turn {hole.turn:,}" if hole.turn else "At the start"
-    screen.print(_indented(Text(f"{moment}: {hole.problem.message}", "bold red"), 4))
+    screen.print(indented(Text(f"{moment}: {hole.problem.message}", "bold red"), 4))
     screen.print()
     _print_position(screen, hole)
 
@@ -129,19 +83,19 @@ def _print_position(screen: Console, hole: Hole) -> None:
         if state := hole.position:
             drawn = position(state, narration.Listener.DESIGNER, screen.width - 4)
             heading = "The position before the last step:" if hole.breaks_halfway else "The position:"
-            screen.print(_indented(Text(heading, "bold")))
-            screen.print(_indented(drawn, 4))
+            screen.print(indented(Text(heading, "bold")))
+            screen.print(indented(drawn, 4))
             screen.print()
 
 
 def _print_verdicts(screen: Console, checkup: Checkup) -> None:
     screen.print(Text(checkup.games[0].name, "bold"))
     for table in (properties_table(checkup), ways_table(checkup.findings)):
-        screen.print(_indented(table))
+        screen.print(indented(table))
         screen.print()
     unreached = [(part, at) for part, at in checkup.unreached if at not in checkup.diagnostics]
     if unreached and not checkup.stories:
-        screen.print(_indented(Text("In the play that was searched:")))
+        screen.print(indented(Text("In the play that was searched:")))
         for part, at in unreached[:_MOST_UNREACHED]:
             quote = f": {at.quote.strip()}" if part.kind == "branch" else "."
             screen.print(f"    {at.file}:{at.line}: {part}{quote}", soft_wrap=True)

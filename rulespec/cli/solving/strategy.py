@@ -11,7 +11,7 @@ from rich.padding import Padding
 from rulespec.cli import output
 from rulespec.cli.solving.figures import at_most, print_worth
 from rulespec.language.naming import counted, joined, with_capital
-from rulespec.solve.advice import NEVER, Option, Situation, commonest_situations, never_worth_making
+from rulespec.solve.advice import NEVER, ChoiceAdvice, Situation, commonest_situations, never_worth_making
 from rulespec.solve.equilibrium import Equilibrium
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
@@ -95,7 +95,7 @@ def _advice(situation: Situation) -> str:
     return f"{words}. Never {_any_of(never)}." if never else f"{words}."
 
 
-def _mix(made: list[Option]) -> str:
+def _mix(made: list[ChoiceAdvice]) -> str:
     """The commonest is first."""
     if len(made) == 1:
         return _any_of([made[0].label])

@@ -8,7 +8,15 @@ from typing import Any, TypeVar, cast
 from rulespec_interpreter.backends import streams
 from rulespec_interpreter.backends.native.kernels import written_in_llvm
 from rulespec_interpreter.backends.native.runtime import RANDOM
-from rulespec_interpreter.backends.native.shared import Kind, Row, Shared, Words, fields_of, shared_at, wrapped
+from rulespec_interpreter.backends.native.shared import (
+    ArrayRow,
+    KernelKind,
+    Shared,
+    Words,
+    fields_of,
+    shared_at,
+    wrapped,
+)
 from rulespec_interpreter.backends.native.translator import Intrinsic
 
 _Record = TypeVar("_Record")
@@ -68,12 +76,12 @@ def row_size(record: type) -> int:
     return len(fields_of(cast(Hashable, record)))
 
 
-def rows_of(record: type[_Record], array: Kind = Words) -> Callable[[Any, int], _Record]:
+def rows_of(record: type[_Record], array: KernelKind = Words) -> Callable[[Any, int], _Record]:
     """An intrinsic that takes an array of such records and an index, and gives one of them."""
     size = row_size(record)
 
     def row_at(words: Any, index: int) -> _Record:
-        return cast(_Record, Row(record, words.reshape(-1).view("int64")[index * size :]))
+        return cast(_Record, ArrayRow(record, words.reshape(-1).view("int64")[index * size :]))
 
     vars(row_at)["intrinsic"] = Intrinsic(f"row_at.{size}", _ROW_AT.format(size=size), [array, int], record)
     return row_at

@@ -48,7 +48,7 @@ class Kernel:
         with _compiling:
             if not self._compiled:
                 source = translate(self.function)
-                (parameters, _) = signature_of(self.function)
+                parameters, _ = signature_of(self.function)
                 self._compiled = Compiled(source, len(parameters))
             return self._compiled
 

@@ -15,7 +15,7 @@ class Lookahead:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._codec = RecordCodec(program)
-        self._code = _Entry(program).compile()
+        self._code = _LookaheadWriter(program).compile()
 
     def _run(self, record: Record, block: int, ticket: int, chance_events: int) -> int:
         words = self._codec.to_words(record)
@@ -33,7 +33,7 @@ class Lookahead:
         return status if status > 0 else None
 
 
-class _Entry(Writer):
+class _LookaheadWriter(Writer):
     """`entry(source, block, ticket, chance_events)` takes a ticket, and then lets chance act up to so many times.
 
     It returns 0 at a decision or the end, FAULTED - n, or the pause at which chance would act once more.
@@ -43,7 +43,8 @@ class _Entry(Writer):
 
     def __init__(self, program: Program) -> None:
         super().__init__(program, invariants=False)
-        self._stream, self._events = self.allocate("i64"), self.allocate("i64")
+        self._stream = self.allocate("i64")
+        self._events = self.allocate("i64")
         self.lines += [f"store i64 0, ptr {self._stream}", f"store i64 0, ptr {self._events}"]
         self.copy_record("%source", inward=True)
         blocks = [*program.starts, *program.resumes.values()]

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import NDArray
 
+from rulespec_interpreter.backends.native.shared import Words
 from rulespec_interpreter.backends.native.widths import width
 from rulespec_interpreter.backends.python import Record
 from rulespec_interpreter.lowered import Program
-
-Words = NDArray[np.int64]
 
 
 class RecordCodec:

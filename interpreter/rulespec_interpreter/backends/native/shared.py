@@ -23,8 +23,8 @@ Reals = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Entry = Any  # a `Compiled`, whose `@entry` a kernel calls as a function
 
-Kind = Any  # int, float, np.float32, Entry, one of the arrays above, or a class of annotated fields
-ELEMENTS: dict[Kind, type] = {
+KernelKind = Any  # int, float, np.float32, Entry, one of the arrays above, or a class of annotated fields
+ELEMENTS: dict[KernelKind, type] = {
     Words: np.int64,
     Indices: np.int32,
     Flags: np.int8,
@@ -39,7 +39,7 @@ _by_address: WeakValueDictionary[int, Shared] = WeakValueDictionary()
 
 class Field(NamedTuple):
     position: int  # in words
-    kind: Kind
+    kind: KernelKind
 
 
 def wrapped(number: int) -> int:
@@ -47,13 +47,13 @@ def wrapped(number: int) -> int:
     return (number + _SIGN_BIT) % (2 * _SIGN_BIT) - _SIGN_BIT
 
 
-def name_of(kind: Kind) -> str:
+def name_of(kind: KernelKind) -> str:
     if kind in ELEMENTS:
         return f"an array of {ELEMENTS[kind].__name__}"
     return "Entry" if kind is Entry else getattr(kind, "__name__", str(kind))
 
 
-def kinds_of(annotated: Any) -> dict[str, Kind]:
+def kinds_of(annotated: Any) -> dict[str, KernelKind]:
     """The annotations of a function or a class. Only a function's result can be None."""
     kinds = inspect.get_annotations(annotated, eval_str=True)
     for name, kind in kinds.items():
@@ -71,7 +71,7 @@ def fields_of(record: Any) -> dict[str, Field]:
     return {name: Field(position, kind) for position, (name, kind) in enumerate(kinds.items())}
 
 
-def to_word(value: Any, kind: Kind) -> int:
+def to_word(value: Any, kind: KernelKind) -> int:
     """The 64 bits that stand for a value. One of another kind is refused, as native code would misread it."""
     is_whole = isinstance(value, int | np.integer | np.bool_)
     if kind is int and is_whole and -_SIGN_BIT <= int(value) < 2 * _SIGN_BIT:
@@ -88,7 +88,7 @@ def to_word(value: Any, kind: Kind) -> int:
     raise TypeError(f"A kernel needs {name_of(kind)} here, not {value!r}.")
 
 
-def from_word(word: int, kind: Kind) -> Any:
+def from_word(word: int, kind: KernelKind) -> Any:
     """The number that 64 bits stand for."""
     return word if kind is int else kind(struct.unpack("d", struct.pack("q", word))[0])
 
@@ -138,7 +138,7 @@ def shared_at(address: int) -> Shared:
     return _by_address[address]
 
 
-class Row:
+class ArrayRow:
     """How Python sees the fields of a record that lies in an array."""
 
     def __init__(self, record: type, words: Words) -> None:

@@ -16,23 +16,31 @@ import numpy as np
 
 from rulespec_interpreter.backends.native.instructions import (
     Instructions,
+    KernelValue,
     Refused,
-    Value,
     common_kind,
     constant,
     type_of,
 )
-from rulespec_interpreter.backends.native.shared import ELEMENTS, NUMBERS, Entry, Kind, fields_of, kinds_of, name_of
+from rulespec_interpreter.backends.native.shared import (
+    ELEMENTS,
+    NUMBERS,
+    Entry,
+    KernelKind,
+    fields_of,
+    kinds_of,
+    name_of,
+)
 
 _LONGEST_INLINED = 170  # lines
-_STORED_AS: dict[Kind, str] = {
+_STORED_AS: dict[KernelKind, str] = {
     np.int64: "i64",
     np.int32: "i32",
     np.int8: "i8",
     np.float64: "double",
     np.float32: "float",
 }
-_LOADED_AS: dict[Kind, Kind] = {np.float64: float, np.float32: np.float32}
+_LOADED_AS: dict[KernelKind, KernelKind] = {np.float64: float, np.float32: np.float32}
 
 
 class Intrinsic(NamedTuple):
@@ -40,14 +48,14 @@ class Intrinsic(NamedTuple):
 
     name: str
     source: str
-    parameters: list[Kind]
-    result: Kind
+    parameters: list[KernelKind]
+    result: KernelKind
 
 
 class _Place(NamedTuple):
     pointer: str
     stored_as: str
-    kind: Kind
+    kind: KernelKind
     is_volatile: bool = False
 
 
@@ -57,7 +65,7 @@ class _Loop(NamedTuple):
 
 
 @cache
-def signature_of(function: Any) -> tuple[list[Kind], Kind]:
+def signature_of(function: Any) -> tuple[list[KernelKind], KernelKind]:
     """The kinds of the parameters, and of the result."""
     kinds = kinds_of(function)
     parameters = inspect.signature(function).parameters.values()
@@ -72,7 +80,7 @@ def translate(function: Any) -> str:
     module = _Module()
     code = Instructions()
     parameters, result = signature_of(function)
-    words = [Value(f"%word{number}", int) for number in range(len(parameters))]
+    words = [KernelValue(f"%word{number}", int) for number in range(len(parameters))]
     arguments = ", ".join(str(code.from_word(word, kind)) for word, kind in zip(words, parameters, strict=True))
     given = code.let(f"call {type_of(result)} @{module.define(function)}({arguments})", result)
     code.lines.append(f"ret {code.to_word(given)}")
@@ -122,7 +130,7 @@ class _Function:
     def definition(self, name: str) -> str:
         (tree,) = ast.parse(textwrap.dedent(inspect.getsource(self.function))).body
         assert isinstance(tree, ast.FunctionDef)
-        given = [Value(f"%given{number}", kind) for number, kind in enumerate(self.parameters)]
+        given = [KernelValue(f"%given{number}", kind) for number, kind in enumerate(self.parameters)]
         for parameter, value in zip(tree.args.args, given, strict=True):
             self._assign(ast.Name(parameter.arg), value)
         self._block(tree.body)
@@ -200,7 +208,7 @@ class _Function:
         self.loops.pop()
         self.code.jump(loop.next_round, loop.exit)
 
-    def _for(self, target: ast.expr, bounds: list[Value], body: list[ast.stmt]) -> None:
+    def _for(self, target: ast.expr, bounds: list[KernelValue], body: list[ast.stmt]) -> None:
         code = self.code
         match bounds:
             case [stop]:
@@ -237,7 +245,7 @@ class _Function:
             case _:
                 code.branch(self._value(test), otherwise)
 
-    def _slot(self, kind: Kind) -> _Place:
+    def _slot(self, kind: KernelKind) -> _Place:
         pointer = f"%{self.code.fresh()}"
         self.slots.append(f"{pointer} = alloca {type_of(kind)}")
         return _Place(pointer, type_of(kind), kind)
@@ -254,7 +262,7 @@ class _Function:
                 return getattr(module, name, None)
         return None
 
-    def _element(self, array_node: ast.expr, index_node: ast.expr) -> Value:
+    def _element(self, array_node: ast.expr, index_node: ast.expr) -> KernelValue:
         array = self._value(array_node)
         index = self.code.widen(self._value(index_node), int)
         if array.kind not in ELEMENTS:
@@ -282,25 +290,25 @@ class _Function:
                 return _Place(element.name, _STORED_AS[dtype], _LOADED_AS.get(dtype, int))
         raise Refused(f"kernels have nothing like `{ast.unparse(node)}`")
 
-    def _assign(self, target: ast.expr, value: Value) -> None:
+    def _assign(self, target: ast.expr, value: KernelValue) -> None:
         if isinstance(target, ast.Name) and target.id not in self.variables:
             self.variables[target.id] = self._slot(value.kind)
         self._store(self._place(target), value)
 
-    def _store(self, place: _Place, value: Value) -> None:
+    def _store(self, place: _Place, value: KernelValue) -> None:
         value = self.code.widen(value, place.kind)
         if place.stored_as != type_of(place.kind):
             value = self.code.let(f"trunc {value} to {place.stored_as}")
         self.code.lines.append(f"store {place.stored_as} {value.name}, ptr {place.pointer}")
 
-    def _load(self, place: _Place) -> Value:
+    def _load(self, place: _Place) -> KernelValue:
         volatile = "volatile" if place.is_volatile else ""
         value = self.code.let(f"load {volatile} {place.stored_as}, ptr {place.pointer}", place.kind)
         if place.stored_as != type_of(place.kind):
             return self.code.let(f"sext {place.stored_as} {value.name} to i64")
         return value
 
-    def _value(self, node: ast.expr) -> Value:
+    def _value(self, node: ast.expr) -> KernelValue:
         code = self.code
         if (known := self._global(node)) is not None:
             return constant(known)
@@ -326,14 +334,14 @@ class _Function:
                 return value
         return self._load(self._place(node))
 
-    def _compare(self, left: Value, operators: list[ast.cmpop], others: list[ast.expr]) -> Value:
+    def _compare(self, left: KernelValue, operators: list[ast.cmpop], others: list[ast.expr]) -> KernelValue:
         right = self._value(others[0])
         holds = self.code.binary(operators[0], left, right)
         if len(others) == 1:
             return holds
         return self._either(holds, lambda: self._compare(right, operators[1:], others[1:]), lambda: holds)
 
-    def _logic(self, operator: ast.boolop, parts: list[ast.expr]) -> Value:
+    def _logic(self, operator: ast.boolop, parts: list[ast.expr]) -> KernelValue:
         first = self._value(parts[0])
         if len(parts) == 1:
             return first
@@ -341,7 +349,9 @@ class _Function:
             return self._either(first, lambda: self._logic(operator, parts[1:]), lambda: first)
         return self._either(first, lambda: first, lambda: self._logic(operator, parts[1:]))
 
-    def _either(self, condition: Value, then: Callable[[], Value], otherwise: Callable[[], Value]) -> Value:
+    def _either(
+        self, condition: KernelValue, then: Callable[[], KernelValue], otherwise: Callable[[], KernelValue]
+    ) -> KernelValue:
         """Works out only one of two values."""
         code = self.code
         other, then_end, other_end, joined = (code.fresh() for _ in range(4))
@@ -358,7 +368,7 @@ class _Function:
             code.jump(joined, following)
         return code.let(f"phi {type_of(kind)} {', '.join(sources)}", kind)
 
-    def _call(self, callee: ast.expr, given: list[ast.expr]) -> Value:
+    def _call(self, callee: ast.expr, given: list[ast.expr]) -> KernelValue:
         code = self.code
         function = self._global(callee)
         if function is None and isinstance(callee, ast.Attribute) and callee.attr == "bit_count":
@@ -374,18 +384,18 @@ class _Function:
             return self._call_kernel(function, given)
         return code.built_in(function, [self._value(one) for one in given])
 
-    def _arguments(self, given: list[ast.expr], parameters: list[Kind]) -> list[Value]:
+    def _arguments(self, given: list[ast.expr], parameters: list[KernelKind]) -> list[KernelValue]:
         if len(given) != len(parameters):
             raise Refused(f"the call needs {len(parameters)} arguments")
         return [self.code.widen(self._value(one), kind) for one, kind in zip(given, parameters, strict=True)]
 
-    def _call_entry(self, entry: Value, given: list[ast.expr]) -> Value:
+    def _call_entry(self, entry: KernelValue, given: list[ast.expr]) -> KernelValue:
         arguments = [self._value(one) for one in given]
         if entry.kind is not Entry or any(one.kind in (float, np.float32) for one in arguments):
             raise Refused("only an Entry is called like this, and never with a float")
         return self.code.let(f"call i64 {entry.name}({', '.join(map(str, arguments))})")
 
-    def _call_kernel(self, kernel: Any, given: list[ast.expr]) -> Value:
-        (parameters, result) = signature_of(kernel.function)
+    def _call_kernel(self, kernel: Any, given: list[ast.expr]) -> KernelValue:
+        parameters, result = signature_of(kernel.function)
         arguments = ", ".join(map(str, self._arguments(given, parameters)))
         return self.code.let(f"call {type_of(result)} @{self.module.define(kernel.function)}({arguments})", result)

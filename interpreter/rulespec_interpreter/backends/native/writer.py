@@ -43,7 +43,8 @@ def offsets(program: Program) -> tuple[dict[Register, int], int]:
     found = {}
     size = 0
     for register in program.record:
-        found[register], size = size, size + register.size * width(register) // 64
+        found[register] = size
+        size = size + register.size * width(register) // 64
     return found, size
 
 
@@ -297,7 +298,8 @@ class Writer:
                 return self.operand(args[0], width(value))
             case "select":
                 bits = width(value)
-                then, otherwise = self.operand(args[1], bits), self.operand(args[2], bits)
+                then = self.operand(args[1], bits)
+                otherwise = self.operand(args[2], bits)
                 return let(f"select i1 {self._truth(args[0])}, i{bits} {then}, i{bits} {otherwise}")
             case "div" | "mod":
                 return self._divide(op, *args)

@@ -10,12 +10,12 @@ from rulespec_interpreter.graph.walking import reachable
 Links = Mapping[int, Iterable[int]]
 
 
-class Cycle(NamedTuple):
+class BlockCycle(NamedTuple):
     """Parts that can all reach one another. Without its `head`, the others are in `order`."""
 
     head: int
     parts: frozenset[int]
-    order: list[int | Cycle]
+    order: list[int | BlockCycle]
 
 
 def components(parts: Sequence[int], links: Links) -> list[list[int]]:
@@ -29,9 +29,9 @@ def components(parts: Sequence[int], links: Links) -> list[list[int]]:
     return [groups[reached] for reached in sorted(groups, key=len, reverse=True)]
 
 
-def in_order(parts: Sequence[int], links: Links) -> list[int | Cycle]:
-    order: list[int | Cycle] = []
+def in_order(parts: Sequence[int], links: Links) -> list[int | BlockCycle]:
+    order: list[int | BlockCycle] = []
     for head, *others in components(parts, links):
         is_cycle = others or head in links[head]
-        order.append(Cycle(head, frozenset([head, *others]), in_order(others, links)) if is_cycle else head)
+        order.append(BlockCycle(head, frozenset([head, *others]), in_order(others, links)) if is_cycle else head)
     return order

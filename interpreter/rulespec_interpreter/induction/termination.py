@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from rulespec_interpreter.induction.cycles import components
+from rulespec_interpreter.induction.block_order import components
 from rulespec_interpreter.induction.formulas import Formula
 from rulespec_interpreter.induction.goals import Arrival, Goal
 from rulespec_interpreter.induction.stations import START, Station
@@ -25,19 +25,19 @@ Link = tuple[Station, Station]
 Changes = Callable[[Link, Formula], tuple[list[int], list[int]]]  # in each sample, the value before and after
 
 
-class _Run(NamedTuple):
+class _Descent(NamedTuple):
     """Why play cannot stay among some stations."""
 
     goals: list[Goal]
     measures: list[Formula]
 
 
-class Ending(NamedTuple):
+class Termination(NamedTuple):
     goals: list[Goal]
     most_turns: int | None
 
 
-class EndingProver:
+class TerminationProver:
     """`proves` may be wrong, as long as the goals that come of it are rechecked."""
 
     def __init__(
@@ -47,38 +47,41 @@ class EndingProver:
         changes: Changes,
         proves: Callable[[Goal], bool],
     ) -> None:
-        self._links, self._measures = links, measures
-        self._changes, self._proves = cache(changes), cache(proves)
+        self._links = links
+        self._measures = measures
+        self._changes = cache(changes)
+        self._proves = cache(proves)
 
-    def ending(self) -> Ending | None:
+    def termination(self) -> Termination | None:
         goals: list[Goal] = []
         potentials: dict[Station, Formula] = {}
         is_bounded = True
         for cycle in _cycles(self._links):
             samples = {link: list(range(len(self._changes(link, 0)[0]))) for link in cycle}
-            if (run := self._run_down(samples, [])) is None:
+            if (descent := self._run_down(samples, [])) is None:
                 return None
-            goals += run.goals
-            potential = self._potential(cycle, run.measures)
+            goals += descent.goals
+            potential = self._potential(cycle, descent.measures)
             is_bounded &= potential is not None
             potentials |= {source: potential or 0 for source, _ in cycle}
         bound = self._bound(potentials) if is_bounded else None
-        return Ending([*goals, *bound.goals], bound.most_turns) if bound else Ending(goals, None)
+        return Termination([*goals, *bound.goals], bound.most_turns) if bound else Termination(goals, None)
 
-    def _run_down(self, samples: Mapping[Link, list[int]], at_rest: list[Formula]) -> _Run | None:
+    def _run_down(self, samples: Mapping[Link, list[int]], at_rest: list[Formula]) -> _Descent | None:
         """`samples` has, for each link of a cycle, those in which the measures so far stay as they are."""
         if len(at_rest) == _MOST_MEASURES:
             return None
         for measure in self._likeliest(samples)[:_MOST_TRIES]:
-            run, level = _Run([], [measure]), {}
+            descent = _Descent([], [measure])
+            level = {}
             for link, numbers in samples.items():
                 before, after = self._changes(link, measure)
                 resting = [number for number in numbers if before[number] == after[number]]
                 falls, never_rises = (Arrival(*link, _unless_moved(at_rest, op, measure)) for op in ("lt", "le"))
                 if not resting and self._proves(falls):
-                    run.goals.append(falls)
+                    descent.goals.append(falls)
                 elif self._proves(never_rises):
-                    run.goals.append(never_rises)
+                    descent.goals.append(never_rises)
                     level[link] = resting
                 else:
                     break
@@ -86,9 +89,9 @@ class EndingProver:
                 for cycle in _cycles(list(level)):
                     if (inner := self._run_down({one: level[one] for one in cycle}, [*at_rest, measure])) is None:
                         return None
-                    run.goals.extend(inner.goals)
-                    run.measures.extend(inner.measures)
-                return run
+                    descent.goals.extend(inner.goals)
+                    descent.measures.extend(inner.measures)
+                return descent
         return None
 
     def _likeliest(self, samples: Mapping[Link, list[int]]) -> list[Formula]:
@@ -119,7 +122,7 @@ class EndingProver:
         values = zip(turns, self._changes(link, before)[0], self._changes(link, after)[1], strict=True)
         return max((later - earlier + new - old for (earlier, later), old, new in values), default=None)
 
-    def _bound(self, potentials: Mapping[Station, Formula]) -> Ending | None:
+    def _bound(self, potentials: Mapping[Station, Formula]) -> Termination | None:
         """The cost of a step is its turns and the rise in potential. Over a whole game, the rises cancel."""
         goals: list[Goal] = []
         costs: dict[Link, int | None] = {}
@@ -135,7 +138,7 @@ class EndingProver:
                 return None
             goals.append(Arrival(*link, ("le", cost, most)))
         longest = _longest(START, costs)
-        return Ending(goals, longest[ENDED]) if longest and ENDED in longest else None
+        return Termination(goals, longest[ENDED]) if longest and ENDED in longest else None
 
     def _least(self, start: int, goal: Callable[[int], Goal]) -> int | None:
         """The least number from the start on, for which the goal is proved."""
@@ -143,7 +146,10 @@ class EndingProver:
         for enough in (start + (1 << doubling) - 1 for doubling in range(_MOST_DOUBLINGS)):
             if self._proves(goal(enough)):
                 while (middle := (too_low + enough) // 2) > too_low:
-                    too_low, enough = (too_low, middle) if self._proves(goal(middle)) else (middle, enough)
+                    if self._proves(goal(middle)):
+                        enough = middle
+                    else:
+                        too_low = middle
                 return enough
             too_low = enough
         return None

@@ -17,8 +17,9 @@ from typing import NamedTuple
 from rulespec.interface.game import Game
 from rulespec.verify.case import Case
 from rulespec.verify.deadline import Deadline
+from rulespec.verify.properties import properties
 from rulespec.verify.prover_process import ProverProcess
-from rulespec.verify.verdicts import Budget, Effort, Findings, Limit, properties, proved_by
+from rulespec.verify.verdicts import Budget, Findings, Limit, SearchEffort, proved_by
 from rulespec_interpreter.backends.native.compiler import OutOfTime, on_a_large_stack
 from rulespec_interpreter.running.cores import usable_cores
 
@@ -87,7 +88,7 @@ class _Schedule:
             wait([*self.running, *self.proving], _PARTING_SECONDS)
             for prover in self.provers:
                 prover.close()
-        never_opened = Effort(seed=self.budget.seed)
+        never_opened = SearchEffort(seed=self.budget.seed)
         return [self.findings.get(game) or Findings(game, never_opened, []) for game in self.games]
 
     def _start_jobs(self) -> bool:
@@ -115,7 +116,7 @@ class _Schedule:
             if case in self.open and not case.broken:
                 del self.running[future]
                 self.open.remove(case)
-                effort = Effort(case.effort.states, case.effort.depth, seed=self.budget.seed)
+                effort = SearchEffort(case.effort.states, case.effort.depth, seed=self.budget.seed)
                 self.findings[case.game] = Findings(case.game, effort, [], proof=case.proof)
 
     def _next_job(self) -> _Job | None:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from rulespec_interpreter.graph.stores import Variable
 from rulespec_interpreter.graph.things import NUMBER, Form, Kind, Role, Type, set_of
 from rulespec_interpreter.induction.formulas import Formula
-from rulespec_interpreter.induction.layout import Layout
 from rulespec_interpreter.induction.stations import START, Station, Stations
+from rulespec_interpreter.induction.theorems import ComponentTheorems
 from rulespec_interpreter.lowered import Register, Value, flatten
 from rulespec_interpreter.lowering.flow import Lowering
 from rulespec_interpreter.lowering.variable_layouts import Array, Planes
@@ -22,11 +22,11 @@ _LONGEST_ARRAY = 64
 
 
 @dataclass
-class Features:
+class Vocabulary:
     """Sets of numbers have no kind."""
 
     layout: list[Formula] = field(default_factory=list)
-    steering: list[Formula] = field(default_factory=list)  # who is active, and the locals
+    control: list[Formula] = field(default_factory=list)  # who is active, and the locals
     scalars: list[Formula] = field(default_factory=list)
     things: dict[Kind | None, list[Formula]] = field(default_factory=lambda: defaultdict(list))
     sets: dict[Kind | None, list[Formula]] = field(default_factory=lambda: defaultdict(list))
@@ -38,19 +38,22 @@ class Features:
     masks: dict[Kind, list[int]] = field(default_factory=dict)  # groups of components that are worth counting
 
 
-class Describer:
+class VocabularyBuilder:
     def __init__(self, lowering: Lowering, stations: Stations) -> None:
-        self._lowering, self._stations, self._names = lowering, stations, stations.names
+        self._lowering = lowering
+        self._stations = stations
+        self._names = stations.names
         self.values = [part for body in lowering.program.blocks for part in flatten(body) if isinstance(part, Value)]
         for variable, stored in lowering.storage.variables.items():
             if isinstance(stored, Array) and variable.type.form is Form.NUMBER and 2 < variable.size <= _LONGEST_ARRAY:
                 stations.tallies.add(stored.values)
         self.layouts = [
-            Layout(one, stations, self.values, lowering.graph) for one in lowering.storage.components.values()
+            ComponentTheorems(one, stations, self.values, lowering.graph)
+            for one in lowering.storage.components.values()
         ]
 
-    def features(self, station: Station) -> Features:
-        found = Features()
+    def vocabulary(self, station: Station) -> Vocabulary:
+        found = Vocabulary()
         storage = self._lowering.storage
         for variable, stored in storage.variables.items():
             self._variable(found, variable, stored)
@@ -60,7 +63,8 @@ class Describer:
         for register, type in self._locals(station):
             (name,) = self._names[register]
             self._single(found, name, type)
-            found.steering += [name] * (not type.is_component and register.hi > register.lo)
+            if not type.is_component and register.hi > register.lo:
+                found.control.append(name)
         return found
 
     def _locals(self, station: Station) -> Iterator[tuple[Register, Type]]:
@@ -76,7 +80,7 @@ class Describer:
             if register in types or (register.size == 1 and not register.starts):
                 yield register, types.get(register, NUMBER)
 
-    def _single(self, found: Features, name: Formula, type: Type) -> None:
+    def _single(self, found: Vocabulary, name: Formula, type: Type) -> None:
         if type.is_set:
             found.sets[type.kind].append(name)
             return
@@ -84,10 +88,11 @@ class Describer:
         if type.form is Form.THING and type.kind:
             found.things[type.kind].append(name)
 
-    def _variable(self, found: Features, variable: Variable, stored: object) -> None:
+    def _variable(self, found: Vocabulary, variable: Variable, stored: object) -> None:
         if isinstance(stored, Planes):
             planes: list[Formula] = [self._names[plane][0] for plane in stored.planes.values()]
-            found.planes += [(variable.owner, planes)] * bool(planes)
+            if planes:
+                found.planes.append((variable.owner, planes))
             found.sets[variable.owner] += planes
         elif isinstance(stored, Array):
             cells: list[Formula] = [*self._names[stored.values]]
@@ -98,7 +103,7 @@ class Describer:
                 found.arrays.append((variable.owner, cells))
                 found.blanks += self._blanks(variable, cells)
             if variable is self._lowering.graph.active:
-                found.steering += cells
+                found.control += cells
 
     def _blanks(self, variable: Variable, cells: list[Formula]) -> list[Formula]:
         """Which entries still have the lowest value that they began with, in each player's row if there are rows."""
@@ -110,7 +115,7 @@ class Describer:
         are_blank = [("eq", cell, variable.lowest) for cell in cells]
         return [("gather", *are_blank[first : first + length]) for first in range(0, len(cells), length)]
 
-    def _components(self, found: Features, layout: Layout) -> None:
+    def _components(self, found: Vocabulary, layout: ComponentTheorems) -> None:
         kind, contents = layout.kind, layout.contents
         found.layout += layout.guesses()
         found.places[kind] = contents

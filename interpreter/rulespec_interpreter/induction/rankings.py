@@ -8,25 +8,27 @@ from itertools import combinations
 
 from rulespec_interpreter.graph.nodes import Offer
 from rulespec_interpreter.graph.things import Kind, set_of
-from rulespec_interpreter.induction.ending import Link
-from rulespec_interpreter.induction.features import Features
 from rulespec_interpreter.induction.formulas import Formula, columns, folded
 from rulespec_interpreter.induction.guessing import Guesser
 from rulespec_interpreter.induction.sampling import Transitions, spread
 from rulespec_interpreter.induction.stations import Station
+from rulespec_interpreter.induction.termination import Link
+from rulespec_interpreter.induction.vocabulary import Vocabulary
 from rulespec_interpreter.lowered import ENDED
 
 _SAMPLES = 150  # of each link
 _FEW_HOLDERS = 8
 
 
-class Measures:
+class RankingFunctions:
     def __init__(self, guesser: Guesser, real: Transitions) -> None:
-        self._guesser, self._stations, self._real = guesser, guesser.stations, real
+        self._guesser = guesser
+        self._stations = guesser.stations
+        self._real = real
         self._columns = cache(self._columns_of)
 
     def among(self, stations: list[Station]) -> list[Formula]:
-        numbers = dict.fromkeys(one for station in stations for one in _numbers(self._guesser.features(station)))
+        numbers = dict.fromkeys(one for station in stations for one in _numbers(self._guesser.vocabulary(station)))
         measures = [signed for number in numbers for signed in (number, ("sub", 0, number))]
         node = self._stations.program.pauses[stations[0]] if len(stations) == 1 and stations[0] > ENDED else None
         if node and isinstance(node.exit, Offer) and len(node.exit.actions) > 1:
@@ -45,18 +47,19 @@ class Measures:
         return [columns(states, self._stations.slot, self._guesser.probes.value) for states in padded]
 
 
-def _numbers(features: Features) -> Iterator[Formula]:
+def _numbers(vocabulary: Vocabulary) -> Iterator[Formula]:
     """The broadest come first, as they give the closest bounds."""
-    totals = [(kind, ("sum", *[("count", place) for place in places])) for kind, _, places in features.holders]
+    totals = [(kind, ("sum", *[("count", place) for place in places])) for kind, _, places in vocabulary.holders]
     yield from (total for _, total in totals)
     if len(totals) <= _FEW_HOLDERS:
         yield from (("add", a, b) for (kind, a), (other, b) in combinations(totals, 2) if kind is other)
-    yield from (("count", folded("or", planes)) for _, planes in features.planes)
-    yield from [("sum", *[("count", row) for row in features.blanks])] * bool(features.blanks)
-    yield from (("sum", *entries) for _, entries in features.arrays)
-    yield from (("count", bits) for sets in features.sets.values() for bits in sets)
-    yield from features.scalars
-    for owner, planes in features.planes:
+    yield from (("count", folded("or", planes)) for _, planes in vocabulary.planes)
+    if vocabulary.blanks:
+        yield ("sum", *[("count", row) for row in vocabulary.blanks])
+    yield from (("sum", *entries) for _, entries in vocabulary.arrays)
+    yield from (("count", bits) for sets in vocabulary.sets.values() for bits in sets)
+    yield from vocabulary.scalars
+    for owner, planes in vocabulary.planes:
         yield from (distance for plane in planes for distance in _distances(owner, plane))
 
 

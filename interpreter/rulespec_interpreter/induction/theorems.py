@@ -21,11 +21,13 @@ _MOST_CHAINED = 16  # components, for saying anything of the whole of each pile
 _MOST_MASKS = 6
 
 
-class Layout:
+class ComponentTheorems:
     """Of one kind. `contents` has the set in each place, unless the layout is too large or is not one that is known."""
 
     def __init__(self, components: Components, stations: Stations, values: list[Value], graph: Graph) -> None:
-        self.kind, self._components, self._names = components.kind, components, stations.names
+        self.kind = components.kind
+        self._components = components
+        self._names = stations.names
         self.contents = self._contents() if len(self.kind.places) <= _MOST_PLACES else []
         counted = [value.args[0].args for value in values if value.op == "count" and value.args[0].op == "and"]
         masks = [mask.lo for bits, mask in counted if mask.is_const and bits.data is components.holds]
@@ -78,7 +80,8 @@ class Layout:
         """Only a pile has a chain. It hangs from the top, stays inside the pile, and comes to no component twice."""
         if not self._piles or not self._components.where:
             return
-        tops, unders = self._names[self._components.tops], self._names[self._components.unders]
+        tops = self._names[self._components.tops]
+        unders = self._names[self._components.unders]
         for place, top in enumerate(tops):
             yield ("within", ("bit", top), self.contents[place]) if place in self._piles else ("eq", top, NONE)
         if self._keeps_order:
