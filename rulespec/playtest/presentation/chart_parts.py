@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 
 from rulespec.playtest.figures import Json
 
-BLUE, GREY, INK, GREEN, RED = "#5b8fc7", "#9aa5b1", "#1f2933", "#3f9142", "#c8553d"
+BLUE, GREY, INK, GREEN, RED, AMBER = "#5b8fc7", "#9aa5b1", "#1f2933", "#3f9142", "#c8553d", "#b7791f"
 _INCHES_FOR_AXES = 0.9
 _INCHES_A_BAR = 0.3
 _LONGEST_LABEL = 34

@@ -41,7 +41,7 @@ def findings(playtest: Playtest) -> Iterator[str]:
     if playtest.is_weak:
         yield from map(str, _outcomes(playtest))  # as plain facts, and not as advice
         return
-    yield from worth_in_words(playtest.worth)
+    yield from worth_in_words(playtest.worth, run.game)
     yield from _outcomes(playtest)
     yield from strength_in_words(playtest)
     yield from challenge_in_words(playtest.challenge)

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from rulespec.playtest.figures import Json
-from rulespec.playtest.presentation.chart_parts import BLUE, GREY, INK, RED, draw_bars, error_bars, panels
+from rulespec.playtest.presentation.chart_parts import AMBER, BLUE, GREY, INK, RED, draw_bars, error_bars, panels
 from rulespec.playtest.presentation.wording import setting_in_words
 from rulespec.playtest.worth.prices import in_given_order, standing, thing_in
 from rulespec.playtest.worth.table import are_in_payoff, by_worth
@@ -24,7 +24,13 @@ _SPREAD = 0.6  # of a unit of cost, over which things of one cost are set side b
 _LABEL_HEIGHT = 0.045  # of the axes
 _LABEL_WIDTH = 0.12
 _NOTHING = {"value": 0, "low": None, "high": None}  # of a thing that is never on offer
-_STYLES = {"too strong": (RED, "^"), "dead or too weak": (INK, "v"), "basic": (GREY, "s"), "the rest": (BLUE, "o")}
+_STYLES = {
+    "too strong": (RED, "^"),
+    "dead or too weak": (INK, "v"),
+    "in doubt": (AMBER, "D"),
+    "basic": (GREY, "s"),
+    "the rest": (BLUE, "o"),
+}
 
 
 def _title(things: list[Json]) -> str:
@@ -69,7 +75,9 @@ def draw_prices(figure: Figure, sweep: Json, card: str) -> None:
     taken.set_xlim(0, 1)
 
 
-def style_of(thing: Json) -> str:
+def _style_of(thing: Json) -> str:
+    if thing["verdict"] in (Verdict.RATHER_STRONG.value, Verdict.UNPROVEN.value):
+        return "in doubt"
     if thing["verdict"]:
         return "too strong" if thing["verdict"] == Verdict.TOO_STRONG.value else "dead or too weak"
     return "basic" if thing["is_basic"] else "the rest"
@@ -85,7 +93,7 @@ def _against_cost(axes: Any, things: list[Json]) -> None:
         for place, thing in enumerate(alike)
     }
     for style, (colour, marker) in _STYLES.items():
-        if drawn := [thing for thing in things if style_of(thing) == style]:
+        if drawn := [thing for thing in things if _style_of(thing) == style]:
             worths = [thing["worth"] for thing in drawn]
             spots = [across[thing["name"]] for thing in drawn], [worth["value"] for worth in worths]
             axes.errorbar(*spots, error_bars(worths), fmt=marker, color=colour, elinewidth=0.6, ms=5, label=style)
@@ -114,6 +122,6 @@ def _name(axes: Any, things: list[Json], across: dict[str, float]) -> None:
             raised += height / 2
         placed.append((x, raised))
         line = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "relpos": (0, 0)}
-        colour = _STYLES[style_of(thing)][0] if thing["verdict"] else INK
+        colour = _STYLES[_style_of(thing)][0] if thing["verdict"] else INK
         axes.annotate(thing["name"], (x, y), (x + width / 12, raised), arrowprops=line, fontsize=8, color=colour)
     axes.set_ylim(bottom, max([top, *(y + height for _, y in placed)]))

@@ -12,10 +12,11 @@ import numpy as np
 
 from rulespec.bots.model import model_of
 from rulespec.bots.pick_watch import FORCED, FREE, WITHHELD, PickRecord
-from rulespec.bots.pickables import LOTS, count_things, families_of
+from rulespec.bots.pickables import LOTS, Family, count_things, families_of
 from rulespec.bots.scoring import DRAW, WIN
 from rulespec.interface.game import Game
 from rulespec_interpreter.backends.native.kernels import Reals, Words
+from rulespec_interpreter.graph.things import Kind
 from rulespec_interpreter.running.engine import Outcomes, payoffs_of
 
 _FIELDS = list(inspect.get_annotations(PickRecord))
@@ -44,11 +45,20 @@ class Arm(NamedTuple):
     products: Reals
 
 
+def _first_namesakes(families: list[Family]) -> Words:
+    """For each thing, the lowest number that it has in any family."""
+    first: dict[tuple[Kind, str], int] = {}
+    things = [(family.kind, name) for family in families for name in family.names]
+    return np.array([first.setdefault(thing, number) for number, thing in enumerate(things)], np.int64)
+
+
 class PickCounts:
     def __init__(self, game: Game) -> None:
         self._things = things = count_things(families_of(game))
         self._game = game
-        self.usage = Usage(*np.zeros((len(Usage._fields), things)))
+        self._namesakes = _first_namesakes(families_of(game))
+        # The second is of the sittings that were made to take a namesake: the card that they bought, they may play.
+        self.usage, self.usage_if_granted = (Usage(*np.zeros((len(Usage._fields), things))) for _ in range(2))
         # Two experiments, each with its control: on sittings that wanted a thing, and on those that were offered it.
         self.withheld, self.allowed, self.forced, self.unforced = (
             Arm(*np.zeros((len(Arm._fields), things))) for _ in range(4)
@@ -60,7 +70,12 @@ class PickCounts:
         outcome = np.repeat(outcomes, list(map(len, records)))
         things, takes, lots = field["thing"], field["takes"], field["lot"]
         parts = field["turns"] * LOTS // np.maximum(outcome["turns"], 1)
-        self._add(self.usage, things, [np.ones_like(takes), takes > 0, field["offers"], takes, field["turns"], parts])
+        usage = [np.ones_like(takes), takes > 0, field["offers"], takes, field["turns"], parts]
+        self._add(self.usage, things, usage)
+        games = np.repeat(np.arange(len(records)), list(map(len, records)))
+        holdings = (games * self._game.players + field["seat"]) * self._things + self._namesakes[things]
+        is_granted = np.isin(holdings, holdings[(lots == FORCED) & (takes > 0)])
+        self._add(self.usage_if_granted, things[is_granted], [term[is_granted] for term in usage])
 
         is_unfinished = outcome["ending"] < 0
         all_scores = np.rint(np.where(is_unfinished, DRAW, self._scores(outcome, field["seat"])) * LOTS)

@@ -38,8 +38,11 @@ class Effect:
     def times(self, factor: float) -> Effect:
         return Effect(self.value * factor, self.variance * factor**2, self.doubt * abs(factor))
 
+    def margin(self, comparisons: int = 1) -> float:
+        return intervals.normal(comparisons) * math.sqrt(self.variance) + self.doubt
+
     def estimate(self, comparisons: int = 1) -> Estimate:
-        margin = intervals.normal(comparisons) * math.sqrt(self.variance) + self.doubt
+        margin = self.margin(comparisons)
         bound = 1 if abs(self.value) < 1 else math.inf  # good play can be paid more than the span of random games
         return Estimate(self.value, max(self.value - margin, -bound), min(self.value + margin, bound))
 

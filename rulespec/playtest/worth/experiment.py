@@ -16,6 +16,7 @@ from rulespec.playtest.running.runs import Run, Runner
 from rulespec.playtest.running.work import Quota
 from rulespec.playtest.statistics.intervals import COMPARISONS
 from rulespec.playtest.worth.effects import Effects
+from rulespec.playtest.worth.follow_ups import add_follow_ups
 from rulespec.playtest.worth.things import Thing, Verdict, things_of
 from rulespec.playtest.worth.verdicts import judge, suspects
 from rulespec_interpreter.graph.things import Kind
@@ -105,13 +106,17 @@ def measure_worth(worth: Worth, main: Run, games: int | None, runner: Runner) ->
 
 def _estimate(worth: Worth, main: Run) -> None:
     assert main.picks
-    effects = Effects([run.picks for run in worth.rounds if run.picks])
+    counts = [run.picks for run in worth.rounds if run.picks]
+    effects = Effects(counts)
+    sittings = main.tally.games * main.game.players
     tested = COMPARISONS if worth.focus else sum(len(family.names) for family in worth.tested)
     for family in worth.tested:
-        worth.things[family] = things_of(family, main.picks.usage, main.tally.games * main.game.players, effects)
+        worth.things[family] = things_of(family, main.picks.usage, sittings, effects)
+        add_follow_ups(family, worth.things, counts)
         judge(family, worth.things[family], tested)
-        for thing in worth.things[family] if main.game.rules.graph.has_payoffs else ():
-            thing.payoff_span = model_of(main.game).payoff_span
+        if main.game.rules.graph.has_payoffs:
+            for thing in worth.things[family]:
+                thing.payoff_span = model_of(main.game).payoff_span
 
 
 def _lots(worth: Worth, count: int) -> Lots:
@@ -123,14 +128,16 @@ def _lots(worth: Worth, count: int) -> Lots:
     def weight(thing: Thing, shown_by_this_lot: tuple[Verdict, ...]) -> float:
         if worth.focus:
             return _SUSPECT_WEIGHT if thing.name in worth.focus else 1
-        if thing.verdict or (thing.is_basic and worth.rounds):
+        if thing.verdict not in (None, Verdict.RATHER_STRONG) or (thing.is_basic and worth.rounds):
             return _SETTLED_WEIGHT
         return _SUSPECT_WEIGHT if suspected.get(thing.number) in shown_by_this_lot else 1
 
     taken = {thing.number: thing.taken_in / thing.sittings for thing in things}
     offered = {thing.number: thing.offered_in / thing.sittings for thing in things}
     withheld = min(max(_WITHHELD_OF_ITS_PICKS * sum(taken.values()), _FEWEST_WITHHELD), _MOST_WITHHELD)
-    withholding = {thing.number: weight(thing, (Verdict.TOO_STRONG, Verdict.IDLE)) for thing in things}
+    withholding = {
+        thing.number: weight(thing, (Verdict.TOO_STRONG, Verdict.RATHER_STRONG, Verdict.IDLE)) for thing in things
+    }
     forcing = {thing.number: weight(thing, (Verdict.UNWANTED,)) for thing in things}
     # The things that bots pass over are judged beside those that they take, so these need lots too.
     peers = [thing.number for thing in things if thing.is_used and not thing.is_basic]

@@ -13,7 +13,9 @@ from rulespec.playtest.worth.table import thing_as_json
 from rulespec.playtest.worth.things import SELDOM, WORTH_HAVING, Verdict
 from rulespec.playtest.worth.verdicts import STRONG_EXCESS
 
-_FAIR, _RATHER_STRONG, _SELDOM_TAKEN, _UNMEASURED = "fair", "rather strong", "seldom taken", "not measured"
+_FAIR, _SELDOM_TAKEN, _UNMEASURED = "fair", "seldom taken", "not measured"
+_RATHER_STRONG = Verdict.RATHER_STRONG.value
+_PASSED_OVER = _SELDOM_TAKEN, Verdict.UNWANTED.value, Verdict.UNPROVEN.value
 _PLAYABLE = _FAIR, _RATHER_STRONG  # the better first
 _UNFAIR_DISTANCE = 1  # more than that of any fair thing
 
@@ -76,7 +78,16 @@ def fair_values_in_words(rows: list[Json], axis: str, card: str, values: list[st
             yield f"What `{card}` is worth was not measured: players never pick it, or these bots cannot show it."
             return
         words = _fair_value_in_words(things, card, "price" if folded(heading) in ("cost", "price") else heading)
-        yield Advice(f"With {others}, {words}" if others else with_capital(words))
+        kind = Advice if any(map(is_playable, things.values())) or _is_ever_too_strong(things) else str
+        yield kind(f"With {others}, {words}" if others else with_capital(words))
+
+
+def is_playable(thing: Json | None) -> bool:
+    return standing(thing) in _PLAYABLE
+
+
+def _is_ever_too_strong(things: dict[str, Json | None]) -> bool:
+    return any(standing(thing) == Verdict.TOO_STRONG.value for thing in things.values())
 
 
 def _fair_value_in_words(things: dict[str, Json | None], card: str, noun: str) -> str:
@@ -86,11 +97,26 @@ def _fair_value_in_words(things: dict[str, Json | None], card: str, noun: str) -
     listed = "; ".join(f"{words} at {joined(values)}" for words, values in by_standing.items())
     if any(thing and thing["is_basic"] and thing["cost"] for thing in things.values()):
         return f"`{card}` is a basic card, which all are meant to take, so it is never too strong. It is {listed}."
-    if playable := [value for value, thing in things.items() if standing(thing) in _PLAYABLE]:
+    if playable := [value for value, thing in things.items() if is_playable(thing)]:
         fairest = min(playable, key=lambda value: distance_from_fair(things[value]))
         is_a_fair_price = noun == "price" and standing(things[fairest]) == _FAIR
         what = f"the fair price of `{card}` is" if is_a_fair_price else f"`{card}` is fairest with {noun} at"
-        return f"{what} {fairest}, where its worth is nearest that of its peers. It is {listed}."
-    is_bracketed = Verdict.TOO_STRONG.value in by_standing and len(by_standing) > 1
-    advice = "Change something else about it." if is_bracketed else "Try other values."
-    return f"no {noun if noun == 'price' else 'value'} that was tried makes `{card}` fair. It is {listed}. {advice}"
+        doubt = _doubt_about(fairest, things)
+        return f"{what} {fairest}, where its worth is nearest that of its peers. It is {listed}.{doubt}"
+    tried = f"{noun if noun == 'price' else 'value'} that was tried"
+    if _is_ever_too_strong(things):
+        advice = "Change something else about it." if len(by_standing) > 1 else "Try other values."
+        return f"no {tried} makes `{card}` fair. It is {listed}. {advice}"
+    return (
+        f"these bots have no use for `{card}` at any {tried}: it is {listed}. It may be weak, or they may not have "
+        "learned to use it. Before you change it, try more `--training`, or a strategy that uses it."
+    )
+
+
+def _doubt_about(fairest: str, things: dict[str, Json | None]) -> str:
+    """A card that is worth taking is still so when it is cheaper."""
+    costs = {value: thing.get("cost") or 0 for value, thing in things.items() if thing}
+    missed = [value for value in costs if costs[value] < costs[fairest] and standing(things[value]) in _PASSED_OVER]
+    if not missed:
+        return ""
+    return f" Bots that pass it over at {joined(missed)} have not learned it well, so check with more `--training`."

@@ -26,6 +26,7 @@ def picks_as_json(worth: Worth) -> list[Json]:
             "kind": spaced(family.kind.plural),
             "actions": list(family.verbs),
             "cost": list(family.cost_parts),
+            "follow_up": next((thing.follow_up.verb for thing in things if thing.follow_up), None),
             "is_leading": family in worth.leading,
             "is_judged": not family.is_unequal_by_nature,
             "games": worth.games if family in worth.tested else 0,
@@ -47,6 +48,7 @@ def thing_as_json(family: Family, thing: Thing) -> Json:
         "worth": as_json(thing.worth.estimate()) if thing.worth else None,
         "forced": as_json(thing.forced.estimate()) if thing.forced else None,
         "dealt": as_json(thing.dealt.estimate()) if thing.dealt else None,
+        "used": thing.follow_up.share if thing.follow_up else None,
         "usual_worth": thing.usual_worth,
         **({"payoff_span": thing.payoff_span} if thing.payoff_span else {}),
         "is_basic": thing.is_basic,
@@ -81,6 +83,7 @@ def cells_of(thing: Json) -> dict[str, str]:
         "worth": _give_or_take(thing["worth"], thing.get("payoff_span")),
         "forced": _give_or_take(thing["forced"], thing.get("payoff_span")),
         "dealt": _give_or_take(thing.get("dealt"), thing.get("payoff_span")),
+        "used": "-" if thing.get("used") is None else f"{thing['used']:.0%}",
         "": thing["verdict"] or ("basic" if thing["is_basic"] else ""),
     }
 
@@ -114,6 +117,10 @@ def _note(family: Json) -> str:
     if any(thing["dealt"] for thing in family["things"]):
         gain = "more a player is paid" if are_in_payoff(family["things"]) else "more often a player wins"
         note += f" Dealt is how much {gain} who is offered it than one who is offered a typical one."
+    if family["follow_up"]:
+        note += f" Used: the share of their chances at which bots that were forced then `{family['follow_up']}` it."
+    if any(thing["is_basic"] for thing in family["things"]):
+        note += " A basic card is meant to be taken by all, as money is, or by none, so it is never called too strong."
     return note
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import Enum
 from statistics import median
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from rulespec.bots.pickables import LOTS, Family
 from rulespec.playtest.statistics import intervals
@@ -26,9 +26,18 @@ _EARLY, _LATE = 0.4, 0.6  # parts of a game
 
 class Verdict(Enum):
     TOO_STRONG = "too strong"
+    RATHER_STRONG = "rather strong"  # too strong, unless worth is meant to grow faster than cost
     UNWANTED = "dead"  # bots pass it over, and rightly
     IDLE = "too weak"  # bots take it, and would do as well without
     OUT_OF_REACH = "out of reach"
+    UNPROVEN = "unproven"  # it looks dead or too weak, but bots that have it seldom use it
+
+
+class FollowUp(NamedTuple):
+    """What a player can do with a thing after taking it, and at what share of their chances the bots do."""
+
+    verb: str
+    share: float
 
 
 @dataclass
@@ -50,6 +59,7 @@ class Thing:
     worth: Effect | None = None
     forced: Effect | None = None
     dealt: Effect | None = None  # what having it on offer gains, over a typical card; only for cards that are free
+    follow_up: FollowUp | None = None
     is_basic: bool = False
     usual_worth: float | None = None  # of its peers
     verdict: Verdict | None = None

@@ -22,6 +22,7 @@ _NATURAL_SPREAD = 1.25  # fair things differ by such a factor
 STRONG_EXCESS = 0.06
 _STRONG_RATIO = 2
 _EXCESS_AMONG_FEW = 0.12  # where bots use few things, each of them is bound to stand out
+_DECISIVE = 0.2  # a worth can hardly be twice this, so the dearest things need a gentler test
 _SLACK = 0.02  # bots have quirks, so a smaller gap is not held against a thing, however sure it is
 _NEARLY_ALL = 0.7  # a last choice is no decision, and is not counted
 _OUTLYING = 4  # times the usual deviation, for a card that is dealt
@@ -29,6 +30,8 @@ _OUTLYING = 4  # times the usual deviation, for a card that is dealt
 _UNWANTED_RATIO = 1 / 2  # of how often its peers are taken
 _IDLE_RATIO = 1 / 3  # of its peers' worth
 _HARDLY_OFFERED = 0.07  # of how often its peers are on offer
+_UNUSED_RATIO = 3 / 4  # of how readily its peers are used, once a player has them
+_SHUNNED_RATIO = 1 / 4  # of how often the other basic cards are taken
 
 
 def judge(family: Family, things: list[Thing], tested: int) -> None:
@@ -39,8 +42,32 @@ def judge(family: Family, things: list[Thing], tested: int) -> None:
     for case in cases:
         case.comparisons_if_passed_over = max(intervals.COMPARISONS, _TESTS_A_THING * passed_over)
         by_experiment, by_the_deal = case.verdict(), case.verdict_on_the_deal()
+        if by_experiment in (Verdict.UNWANTED, Verdict.IDLE) and case.is_seldom_used():
+            by_experiment = Verdict.UNPROVEN
+        case.thing.usual_worth = case.likeliest_usual_worth()
         case.thing.verdict = by_experiment or by_the_deal
         case.thing.is_judged_by_the_deal = bool(by_the_deal and not by_experiment)
+    for_sale = [thing for thing in things if thing.is_basic and thing.cost]
+    for thing in for_sale:
+        thing.verdict = _verdict_on_a_basic_card(thing, [other for other in for_sale if other is not thing], tested)
+
+
+def _verdict_on_a_basic_card(thing: Thing, others: list[Thing], tested: int) -> Verdict | None:
+    """It is meant to be worth much, so one that is too strong shows only by making another dead."""
+    used = [other for other in others if other.is_used]
+    if not used:
+        return None
+    if thing.cost >= median(other.cost for other in used) and _is_hardly_offered(thing, used, tested):
+        return Verdict.OUT_OF_REACH
+    is_shunned = thing.taken < _SHUNNED_RATIO * median(other.taken for other in used)
+    is_needless = thing.worth and thing.worth.estimate(tested).is_below(WORTH_HAVING)
+    does_harm = thing.forced and _is_surely_positive(thing.forced.times(-1), comparisons=1)
+    return Verdict.UNWANTED if is_shunned and is_needless and does_harm else None
+
+
+def _is_hardly_offered(thing: Thing, peers: list[Thing], comparisons: int) -> bool:
+    usual = int(median(peer.offered_in_all for peer in peers))
+    return intervals.share(min(thing.offered_in_all, usual), usual, comparisons).is_below(_HARDLY_OFFERED)
 
 
 def suspects(family: Family, things: list[Thing]) -> dict[int, Verdict | None]:
@@ -77,6 +104,7 @@ class _Case:
             return None
         tests: list[tuple[Verdict, Callable[[], bool]]] = [
             (Verdict.TOO_STRONG, self._is_too_strong),
+            (Verdict.RATHER_STRONG, self._is_rather_strong),
             (Verdict.OUT_OF_REACH, self._is_out_of_reach),
             (Verdict.UNWANTED, self._is_unwanted),
             (Verdict.IDLE, self._is_idle),
@@ -102,18 +130,29 @@ class _Case:
                 worths.append(peer.worth.times(ratio ** (of_cheaper if ratio > 1 else of_dearer)))
         return typical(worths) if worths else None
 
-    def _is_too_strong(self) -> bool:
-        """Beside the things that bots do take, and that cost as much or a little more."""
+    def _strong_peers(self) -> list[Thing]:
+        """The things that bots do take, and that cost as much or a little more."""
         dearer = [other for other in self._used if other.cost >= self.thing.cost]
         peers = dearer if len(dearer) >= self._peer_count else self._used
-        if len(peers) < _FEWEST_PEERS:
-            peers = self._others
-        peers = self._nearest_in_cost(peers)
-        worth, usual = self.thing.best_worth, self._usual_worth(peers, _STEEPEST, _GENTLEST)
-        likeliest = self._usual_worth(peers, _IN_PROPORTION, _IN_PROPORTION)
-        if not worth or not usual or not likeliest:
+        return self._nearest_in_cost(peers if len(peers) >= _FEWEST_PEERS else self._others)
+
+    def likeliest_usual_worth(self) -> float | None:
+        if not self._others or not self.thing.worth or self._is_only_a_matter_of_order():
+            return None
+        usual = self._usual_worth(self._strong_peers(), _IN_PROPORTION, _IN_PROPORTION)
+        return usual.value if usual else None
+
+    def _is_too_strong(self) -> bool:
+        return self._stands_out(of_cheaper=_STEEPEST)
+
+    def _is_rather_strong(self) -> bool:
+        worth = self.thing.best_worth
+        return bool(worth and worth.value >= _DECISIVE) and self._stands_out(of_cheaper=_IN_PROPORTION)
+
+    def _stands_out(self, of_cheaper: float) -> bool:
+        worth, usual = self.thing.best_worth, self._usual_worth(self._strong_peers(), of_cheaper, _GENTLEST)
+        if not worth or not usual:
             return False
-        self.thing.usual_worth = likeliest.value
         excess = STRONG_EXCESS if len(self._used) >= _FEWEST_PEERS else _EXCESS_AMONG_FEW
         is_large = worth.value >= max(usual.value, 0) + excess and worth.value >= _STRONG_RATIO * usual.value
         return is_large and _is_surely_positive(worth - usual.times(_NATURAL_SPREAD), self._comparisons)
@@ -122,9 +161,13 @@ class _Case:
         """A cheap thing that is never on offer is not for sale."""
         thing = self.thing
         is_dear = thing.cost >= median(other.cost for other in self._others) and thing.cost > 0
-        usual = int(median(peer.offered_in_all for peer in self._nearest_in_cost(self._others)))
-        offered = intervals.share(min(thing.offered_in_all, usual), usual, self._comparisons or 1)
-        return is_dear and offered.is_below(_HARDLY_OFFERED)
+        return is_dear and _is_hardly_offered(thing, self._nearest_in_cost(self._others), self._comparisons or 1)
+
+    def is_seldom_used(self) -> bool:
+        """A card that is never played does nothing, however good it is."""
+        own = self.thing.follow_up
+        usual = [other.follow_up.share for other in self._used if other.follow_up]
+        return bool(own and usual and own.share < _UNUSED_RATIO * median(usual))
 
     def is_passed_over(self) -> bool:
         """Where the last cards of a pack must go to someone, even the worst is taken now and then."""
