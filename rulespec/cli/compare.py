@@ -32,7 +32,7 @@ def compare(files: tuple[str, ...], wanted: options.BotGames, asked: Settings, s
     sides = _sides(files, asked)
     from rulespec.playtest.comparing import comparison
     from rulespec.playtest.comparing.tables import comparison_summary
-    from rulespec.playtest.experiments.playtest import plan_for
+    from rulespec.playtest.experiments.planning import plan_for
     from rulespec.playtest.figures import needs_metrics
 
     if wanted.games and wanted.games > comparison.MOST_GAMES:

@@ -16,7 +16,7 @@ def report_matches(
     game: Game, folder: Path, asked: Settings, wanted: options.BotGames, seed: int, csv: Path | None, as_json: bool
 ) -> int:
     """Any players, variants and options that were asked for pick out the matches that had them."""
-    from rulespec.playtest.experiments.playtest import plan_for
+    from rulespec.playtest.experiments.planning import plan_for
     from rulespec.table.playtests.bot_comparison import USUAL_BOT, compare_with_bots
     from rulespec.table.playtests.figures import version_figures
     from rulespec.table.playtests.folder import read_folder

@@ -20,7 +20,7 @@ def _say(words: str) -> None:
 
 def deliver(path: Path, write: Callable[[TextIO], object]) -> bool:
     """Says whether it is in the file that was named. If not, the user has been told where it is."""
-    from rulespec.playtest.comparing.spare_files import write_elsewhere
+    from rulespec.playtest.spare_files import write_elsewhere
 
     try:
         with replacing(path) as file:

@@ -70,7 +70,8 @@ def playtest(
                 "That cannot go with `--full`, `--csv` or `--replay`."
             )
         return hold_tournament(game, wanted, seed, as_json)
-    from rulespec.playtest.experiments import playtest as experiments
+    from rulespec.playtest.experiments.planning import plan_for
+    from rulespec.playtest.experiments.playtest import run_playtest
     from rulespec.playtest.report.data import report
     from rulespec.playtest.report.tables import summary
     from rulespec.playtest.running.csv_rows import CsvRows
@@ -79,10 +80,10 @@ def playtest(
     with closing(Spool(csv)) if csv else nullcontext() as rows:
         with progress.playing(wanted.jobs, wanted.cluster) as runner:
             seed = options.seed_or_fresh(seed)
-            plan = experiments.plan_for([game], wanted.bots, seed, wanted.max_turns, is_full, runner, wanted.training)
+            plan = plan_for([game], wanted.bots, seed, wanted.max_turns, is_full, runner, wanted.training)
             if not replay:
                 listener = CsvRows(rows.write, game, plan).add if rows else None
-                found = report(experiments.run_playtest(game, plan, wanted.games, is_full, runner, listener))
+                found = report(run_playtest(game, plan, wanted.games, is_full, runner, listener))
         if replay:
             return _save(game, plan, replay, Path(file).stem, as_json)
         return present(found, summary(found), as_json, wanted.html, runner.failure, rows)

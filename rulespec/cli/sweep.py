@@ -46,14 +46,15 @@ def sweep(
     """
     game = load_game(file, asked)
     from rulespec.playtest.comparing import sweep as sweeping
+    from rulespec.playtest.comparing.settings import require_playable, settings_of
     from rulespec.playtest.comparing.sweep_results import Question, SweepResults
     from rulespec.playtest.comparing.tables import sweep_summary
 
-    settings = sweeping.settings_of(vary)
-    is_default = wanted.bots is None
+    settings = settings_of(vary)
+    has_default_bots = wanted.bots is None
     bots = sweeping.PLAIN_BOTS if wanted.bots is None else wanted.bots
-    sweeping.require_playable(game, settings, bots)
-    question = Question(game, bots, wanted.games, wanted.max_turns, is_default=is_default)
+    require_playable(game, settings, bots)
+    question = Question(game, bots, wanted.games, wanted.max_turns, has_default_bots=has_default_bots)
     stem = Path(file).stem
     with progress.playing(wanted.jobs, wanted.cluster) as runner:
         if not question.is_asked_in(results or question.file_name(stem, seed)):

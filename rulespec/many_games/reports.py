@@ -41,14 +41,15 @@ class Report:
 
 def report(game: Game, games: int | None = None, bots: str | None = None, seed: int = 0) -> Report:
     """Plays bot games as `rulespec playtest` does. `bots` is written as for `--bots`."""
-    from rulespec.playtest.experiments import playtest as experiments
+    from rulespec.playtest.experiments.planning import plan_for
+    from rulespec.playtest.experiments.playtest import run_playtest
     from rulespec.playtest.report import data as reporting
 
     runner = _runner_for(game, games)
     if bots and bots.count(",") >= game.players:
         return tournament(game, games, bots, seed)
-    plan = experiments.plan_for([game], bots, seed, None, bots is None, runner)
-    return Report(reporting.report(experiments.run_playtest(game, plan, games, bots is None, runner, None)))
+    plan = plan_for([game], bots, seed, None, bots is None, runner)
+    return Report(reporting.report(run_playtest(game, plan, games, bots is None, runner, None)))
 
 
 def tournament(game: Game, games: int | None = None, bots: str | None = None, seed: int = 0) -> Report:

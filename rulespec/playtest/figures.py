@@ -22,6 +22,9 @@ from rulespec_interpreter.graph.things import TRUTH
 Json = dict[str, Any]
 FIRST_PAYOFF = "first mover payoff"  # a figure of the games that have payoffs
 _OF_OUTCOMES = ("median turns", "mean turns", "first mover wins", "draws", "unfinished")
+FAIRNESS = "first mover wins"  # the figure, and the target, that best play decides
+EVEN = 0.5
+_SURE_DIGITS = 6
 
 
 class Known(Enum):
@@ -165,3 +168,19 @@ def verdict(target: Target, estimate: Estimate | None) -> str:
     low = -math.inf if estimate.low is None else estimate.low
     high = math.inf if estimate.high is None else estimate.high
     return "met" if target.low <= low and high <= target.high else "unclear"
+
+
+def exactly(value: float) -> Estimate:
+    value = round(value, _SURE_DIGITS)
+    return Estimate(value, value, value, exact=True)
+
+
+def deciding_figures(found: dict[str, Estimate], by_turn_order: list[float] | None) -> dict[str, Estimate]:
+    """The figures by which targets are judged."""
+    return found | {FAIRNESS: exactly(by_turn_order[0])} if by_turn_order else found
+
+
+def judged_figures(found: Json) -> Json:
+    """Of a report, a side or a setting: those by which its targets were judged."""
+    solved = deciding_figures({}, found["best_play"])
+    return dict(found["figures"]) | {name: as_json(figure) for name, figure in solved.items()}

@@ -9,7 +9,7 @@ from lab_runs import ask
 from scipy import stats
 
 import rulespec
-from rulespec.playtest.comparing.comparison import paired_change
+from rulespec.playtest.comparing.changes import paired_change
 from rulespec.playtest.figures import figures
 from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.running.runs import Runner

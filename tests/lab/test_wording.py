@@ -114,7 +114,7 @@ def test_differences_name_cells_rows_and_rules(rules_file):
 
 
 def test_a_sweep_says_when_its_chart_leaves_lines_out(rules_file, monkeypatch):
-    monkeypatch.setattr("rulespec.playtest.report.charts._MOST_LINES", 2)
+    monkeypatch.setattr("rulespec.playtest.comparing.charts._MOST_LINES", 2)
     game = rules_file(RACE.replace("{goal: 6}\n", "{goal: 6, spare: 3}\n", 1))
     varied = "--vary", "goal=2..4", "--vary", "spare=1..3"
     report = ask("sweep", game, *varied, "--bots", "random", "--games", 2, "--seed", 1, "--html", "sweep.html")

@@ -11,7 +11,7 @@ from rulespec.cli.checking.watching import Saves
 from rulespec.cli.main import run
 from rulespec.language import files
 from rulespec.language.model import Settings
-from rulespec.playtest.comparing.sweep import game_at, settings_of
+from rulespec.playtest.comparing.settings import game_at, settings_of
 from rulespec.table.looks import Looks
 from rulespec.table.saves import decode, encode, record
 from rulespec.verify.survey import survey

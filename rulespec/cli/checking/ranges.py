@@ -32,7 +32,7 @@ def each_setting(path: Path, asked: Settings, varied: Sequence[str]) -> list[tup
     ranges = {name: value for name, value in asked.options.items() if _RANGE.fullmatch(str(value))}
     if not varied and not ranges:
         return [({}, asked)]
-    from rulespec.playtest.comparing.sweep import settings_of
+    from rulespec.playtest.comparing.settings import settings_of
 
     fixed = replace(asked, options={name: value for name, value in asked.options.items() if name not in ranges})
     axes = [f"{name}={''.join(str(value).split())}" for name, value in ranges.items()]

@@ -3,152 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
-
-import numpy as np
-from numpy.typing import NDArray
 
 from rulespec.interface.game import Game
 from rulespec.language.naming import counted, joined
+from rulespec.playtest.comparing.changes import Side, change_in
 from rulespec.playtest.comparing.differences import differences
-from rulespec.playtest.experiments.best_play import BestPlay, deciding_figures
-from rulespec.playtest.experiments.playtest import quota, solved
+from rulespec.playtest.experiments.best_play import solved
+from rulespec.playtest.experiments.planning import main_quota
 from rulespec.playtest.figures import (
-    FIRST_PAYOFF,
     Json,
     Known,
     as_json,
+    deciding_figures,
     figures,
     known_if_unfinished,
-    length_quantile,
-    ratio_key,
-    shares,
     verdict,
 )
-from rulespec.playtest.presentation.headings import settings_of, targets_of
+from rulespec.playtest.presentation.headings import setup_of, targets_of
 from rulespec.playtest.presentation.wording import Caveat, in_order, number, plainly, points, written
-from rulespec.playtest.report.findings import SOLVER_OVERDUE, unfinished_findings
+from rulespec.playtest.report.caveats import SOLVER_OVERDUE, unfinished_findings
 from rulespec.playtest.running.plan import Plan
-from rulespec.playtest.running.runs import Run, Runner
+from rulespec.playtest.running.runs import Runner
 from rulespec.playtest.running.work import Quota
-from rulespec.playtest.statistics import intervals
-from rulespec.playtest.statistics.intervals import COMPARISONS, Estimate
-from rulespec.playtest.statistics.tally import Tally
-from rulespec_interpreter.running.engine import Outcomes, payoffs_of
+from rulespec.playtest.statistics.intervals import COMPARISONS
 
 if TYPE_CHECKING:
-    from rulespec.playtest.running.metrics import Metrics
+    pass
 
 MOST_GAMES = 1_000_000
 _WORK = 700_000_000
 _PROGRESS = "final progress"
 
-Totals = NDArray[np.float64]  # a row for each game: one total, and the total that it is divided by
-
-
-class _Side:
-    """One of the games compared, with each figure game by game."""
-
-    def __init__(self, name: str, game: Game, plan: Plan) -> None:
-        self.name = name
-        self.game = game
-        self.shares = shares(game)
-        self.run = Run(game, plan, Tally(game.players))
-        self.best_play = BestPlay()
-        self._parts: dict[str, list[Totals]] = {}
-
-    def add(self, first: int, outcomes: Outcomes, metrics: list[Metrics]) -> None:
-        finished = outcomes["ending"] >= 0
-        winners = outcomes["winners"]
-        numerators = {
-            "mean turns": outcomes["turns"],
-            "first mover wins": finished & (winners >> np.maximum(outcomes["first"], 0) & 1),
-            "draws": finished & (winners == 0) & (outcomes["drawn"] != 0),
-            "unfinished": ~finished,
-        }
-        found = {name: np.column_stack([numerator, np.ones(len(outcomes))]) for name, numerator in numerators.items()}
-        if self.game.rules.graph.has_payoffs:
-            paid = payoffs_of(outcomes)[np.arange(len(outcomes)), np.maximum(outcomes["first"], 0)]
-            found[FIRST_PAYOFF] = np.column_stack([paid * finished, finished])
-        for name in self.shares.keys() - {*found, "median turns"} if metrics else ():
-            found[name] = np.array([measured.get(ratio_key(name), (0, 0)) for measured in metrics])
-        for name, totals in found.items():
-            self._parts.setdefault(name, []).append(totals.astype(np.float64))
-
-    def totals(self, name: str) -> Totals:
-        return np.concatenate(self._parts.get(name, [np.empty((0, 2))]))
-
-    def supposing(self, name: str, holds: bool) -> Totals:
-        """The totals of a share, if it held at the end of every unfinished game, or of none."""
-        totals = self.totals(name)
-        totals[self.totals("unfinished")[:, 0] > 0] = holds, 1
-        return totals
-
-
-def paired_change(before: Totals, after: Totals, is_share: bool, comparisons: int = 1) -> Estimate | None:
-    games = min(len(before), len(after))
-    ratios, pulls = [], []
-    for numerator, denominator in (before[:games].T, after[:games].T):
-        if not denominator.any():
-            return None
-        ratios.append(float(numerator.sum() / denominator.sum()))
-        pulls.append((numerator - ratios[-1] * denominator) / denominator.mean())
-    # For a share, as if one more game had changed each way, so that a streak does not seem sure.
-    squares = float(((pulls[1] - pulls[0]) ** 2).sum()) + 2 * is_share
-    return intervals.around(ratios[1] - ratios[0], squares, games, comparisons)
-
-
-def _change(base: _Side, side: _Side, name: str, comparisons: int = 1) -> Estimate | None:
-    """The interval holds however the unfinished games would have gone on. None if they leave the change open."""
-    before = base.run.tally
-    after = side.run.tally
-    is_share = side.shares[name]
-    known = known_if_unfinished(side.game, name)
-    change = paired_change(base.totals(name), side.totals(name), is_share, comparisons)
-    if name == "median turns":
-        # Medians cannot be paired. Where the mean is unknown, the median often is not.
-        gap = intervals.gap(length_quantile(side.run, 0.5, comparisons), length_quantile(base.run, 0.5, comparisons))
-        fewest_turns, most_turns = (None if end is None else round(end) for end in (gap.low, gap.high))
-        return _unless_open(Estimate(gap.value, fewest_turns, most_turns))
-    if known is Known.FULLY or not (before.unfinished or after.unfinished):
-        return change
-    if not change:
-        return None
-    if known is Known.AT_LEAST:
-        low = None if before.unfinished else change.low
-        high = None if after.unfinished else change.high
-        return _unless_open(Estimate(change.value, low, high))
-    is_nearly_all_finished = before.is_nearly_all_finished and after.is_nearly_all_finished
-    if not is_share:
-        return replace(change, finished_only=True) if is_nearly_all_finished else None
-    least, shown, most = (
-        paired_change(base.supposing(name, held), side.supposing(name, holds), True, comparisons)
-        for held, holds in ((True, False), (False, False), (False, True))
-    )
-    assert least and shown and most
-    change = Estimate(shown.value, least.low, most.high)
-    return change if is_nearly_all_finished or change.differs_from(0) else None
-
-
-def _unless_open(change: Estimate) -> Estimate | None:
-    return None if change.low is None and change.high is None else change
-
 
 def compare(games: dict[str, Game], plan: Plan, count: int | None, runner: Runner) -> Json:
     """The first game is the one that the others are compared with."""
-    sides = [_Side(name, game, plan) for name, game in games.items()]
+    sides = [Side(name, game, plan) for name, game in games.items()]
     base = sides[0]
-    wanted = quota(plan, count, _WORK // len(sides))
+    wanted = main_quota(base.game, plan, count, _WORK // len(sides))
     for side in sides:
         side.run = runner.run(side.game, plan, wanted, f"Playing {side.name}", side.add)
         if side is base and not count and base.run.tally.games:
             wanted = Quota(base.run.tally.games)
     for side in sides:
-        side.best_play = solved(side.game, plan, plan.is_default, runner)
+        side.best_play = solved(side.game, plan, plan.has_default_bots, runner)
     return {
         "game": base.game.name,
-        **settings_of(base.game),
+        **setup_of(base.game),
         "targets": list({str(target): target for side in sides for target in targets_of(side.game)}.values()),
         "bots": list(plan.bots),
         "seed": plan.seed,
@@ -160,23 +61,23 @@ def compare(games: dict[str, Game], plan: Plan, count: int | None, runner: Runne
     }
 
 
-def _common_figures(base: _Side, side: _Side) -> list[str]:
+def _common_figures(base: Side, side: Side) -> list[str]:
     before = figures(base.run)
     return [name for name in figures(side.run) if name in before]
 
 
-def _figures_to_show(side: _Side) -> list[str]:
+def _figures_to_show(side: Side) -> list[str]:
     """`progress` is a hint for the bots. It interests a designer as the score of a game with nobody to beat."""
     is_wanted = side.run.is_cooperative or any(one.name == _PROGRESS for one in side.game.rules.measures.targets)
     return [name for name in figures(side.run) if is_wanted or name != _PROGRESS]
 
 
-def _report(base: _Side, side: _Side) -> Json:
+def _report(base: Side, side: Side) -> Json:
     found = figures(side.run)
-    changes = {} if side is base else {name: _change(base, side, name) for name in _common_figures(base, side)}
+    changes = {} if side is base else {name: change_in(base, side, name) for name in _common_figures(base, side)}
     return {
         "name": side.name,
-        **settings_of(side.game),
+        **setup_of(side.game),
         "differences": differences(base.game, side.game),
         "games": side.run.tally.games,
         "unfinished": side.run.tally.unfinished,
@@ -188,19 +89,19 @@ def _report(base: _Side, side: _Side) -> Json:
     }
 
 
-def _verdicts(side: _Side) -> dict[str, str]:
+def _verdicts(side: Side) -> dict[str, str]:
     deciding = deciding_figures(figures(side.run), side.best_play.by_turn_order)
     return {target.name: verdict(target, deciding.get(target.name)) for target in side.game.rules.measures.targets}
 
 
-def _targets_in_words(base: _Side, side: _Side) -> Iterator[str]:
+def _targets_in_words(base: Side, side: Side) -> Iterator[str]:
     before, after = _verdicts(base), _verdicts(side)
     for old, new, verb, other_verb in (("missed", "met", "meets", "misses"), ("met", "missed", "misses", "meets")):
         if turned := [f"`{name}`" for name in after if (before.get(name), after[name]) == (old, new)]:
             yield f"On {joined(turned)}, {side.name} {verb} the target that {base.name} {other_verb}."
 
 
-def _findings(sides: list[_Side], is_interrupted: bool) -> Iterator[str]:
+def _findings(sides: list[Side], is_interrupted: bool) -> Iterator[str]:
     if is_interrupted:
         yield Caveat("Interrupted: this covers the games played so far.")
     yield from _best_play_in_words(sides)
@@ -211,7 +112,7 @@ def _findings(sides: list[_Side], is_interrupted: bool) -> Iterator[str]:
         yield from _changes_in_words(sides[0], side, rivals=len(sides) - 1)
 
 
-def _best_play_in_words(sides: list[_Side]) -> Iterator[str]:
+def _best_play_in_words(sides: list[Side]) -> Iterator[str]:
     scores, unsolved = [], []
     for side in sides:
         if side.best_play.by_turn_order:
@@ -230,7 +131,7 @@ def _best_play_in_words(sides: list[_Side]) -> Iterator[str]:
         yield SOLVER_OVERDUE
 
 
-def _changes_in_words(base: _Side, side: _Side, rivals: int) -> Iterator[str]:
+def _changes_in_words(base: Side, side: Side, rivals: int) -> Iterator[str]:
     names = [name for name in _common_figures(base, side) if name in _figures_to_show(side)]
     before = figures(base.run)
     after = figures(side.run)
@@ -239,10 +140,10 @@ def _changes_in_words(base: _Side, side: _Side, rivals: int) -> Iterator[str]:
     has_unfinished = base.run.tally.unfinished or side.run.tally.unfinished
     steady, hidden = [], []
     for name in names:
-        change = _change(base, side, name, comparisons)
+        change = change_in(base, side, name, comparisons)
         is_share = side.shares[name]
         is_well_known = is_nearly_all_finished or known_if_unfinished(side.game, name) is Known.FULLY
-        shown = _change(base, side, name)
+        shown = change_in(base, side, name)
         if shown and shown.differs_from(0):
             old, new = (plainly(found[name], is_share) for found in (before, after))
             size = points(shown, signed=True) if is_share else written(shown, signed=True)

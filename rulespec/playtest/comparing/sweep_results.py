@@ -16,9 +16,10 @@ from rulespec.bots.own import source_of
 from rulespec.disk import locked, replacing
 from rulespec.errors import UsageError
 from rulespec.interface.game import Game
-from rulespec.playtest.comparing.spare_files import write_elsewhere
+from rulespec.playtest.comparing.ranking import rank
 from rulespec.playtest.figures import Json, of_finished_games
 from rulespec.playtest.presentation.wording import setting_in_words, written
+from rulespec.playtest.spare_files import write_elsewhere
 from rulespec.playtest.statistics import intervals
 from rulespec.playtest.statistics.intervals import Estimate
 from rulespec.playtest.worth.prices import distance_from_fair
@@ -39,7 +40,7 @@ class Question:
     games: int | None
     max_turns: int | None
     training: float | None = None  # the amount, if any bot learns
-    is_default: bool = False  # whether the bots were left to us
+    has_default_bots: bool = False
 
     @cached_property
     def digest(self) -> str:
@@ -144,12 +145,6 @@ class SweepResults:
             "settings": self.rows,
         }
         json.dump(stored, file, indent=1)
-
-
-def rank(row: Json) -> tuple[int, float, int]:
-    """The best setting has the least."""
-    verdicts = list(row["targets"].values())
-    return verdicts.count("missed") + verdicts.count("not measured"), float(row["distance"]), -verdicts.count("met")
 
 
 def _try_out(row: Json) -> None:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from rulespec.language.naming import counted
-from rulespec.playtest.figures import FIRST_PAYOFF, Json
-from rulespec.playtest.presentation.headings import settings_in_words
+from rulespec.playtest.figures import FIRST_PAYOFF, Json, judged_figures
+from rulespec.playtest.presentation.headings import figures_explained, setup_in_words, summary_of
 from rulespec.playtest.presentation.layout import Summary, Table
 from rulespec.playtest.presentation.wording import games_in_words, number, setting_in_words, written
-from rulespec.playtest.report.tables import figures_explained, judged_figures, summary_of
 from rulespec.playtest.worth.prices import in_given_order, standing, thing_in
 from rulespec.playtest.worth.table import cells_of, worth_explained
 
@@ -26,7 +25,7 @@ def comparison_summary(report: Json) -> Summary:
 def _differences(base: Json, side: Json) -> Table:
     listed = side["differences"]
     rows = [[difference] for difference in listed[:_MOST_DIFFERENCES]] or [["Nothing: the rules are the same."]]
-    note = f"Beside {base['name']}. This side has {settings_in_words(side)}."
+    note = f"Beside {base['name']}. This side has {setup_in_words(side)}."
     if len(listed) > _MOST_DIFFERENCES:
         note += f" `--json` lists {counted(len(listed) - _MOST_DIFFERENCES, 'more difference')}."
     return Table(f"What differs in {side['name']}", [""], rows, note)

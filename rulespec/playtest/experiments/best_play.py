@@ -11,23 +11,21 @@ from typing import TYPE_CHECKING
 from rulespec.errors import RulesError
 from rulespec.extras import MissingExtra
 from rulespec.interface.game import Game, once_per_game
+from rulespec.playtest.figures import EVEN, FAIRNESS
 from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.runs import Runner
 from rulespec.playtest.running.work import step_weight
-from rulespec.playtest.statistics.intervals import Estimate
 from rulespec.solve import limits, solve
 
 if TYPE_CHECKING:
     from rulespec.solve.equilibrium import Equilibrium
     from rulespec.solve.solution import Solution
 
-FAIRNESS = "first mover wins"  # the figure, and the target, that best play decides
-EVEN = 0.5
 
 # Size is counted, not timed, so that the same games are solved on every run and every machine.
 _MOST_STATES = 5_000_000
 _MOST_STEPS = 80_000_000  # typical ones, from state to state
 _LAST_RESORT_SECONDS = 45  # of the processor
-_SURE_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -45,16 +43,6 @@ class BestPlay:
 
 class _Overdue(Exception):
     pass
-
-
-def exactly(value: float) -> Estimate:
-    value = round(value, _SURE_DIGITS)
-    return Estimate(value, value, value, exact=True)
-
-
-def deciding_figures(found: dict[str, Estimate], by_turn_order: list[float] | None) -> dict[str, Estimate]:
-    """The figures by which targets are judged."""
-    return found | {FAIRNESS: exactly(by_turn_order[0])} if by_turn_order else found
 
 
 def best_play_for(game: Game, plan: Plan, is_wanted: bool) -> BestPlay:
@@ -106,3 +94,13 @@ def _values_of(solution: Solution | Equilibrium) -> BestPlay:
         solution.exploitability if is_mixed else None,
         was_tried=True,
     )
+
+
+def solved(game: Game, plan: Plan, is_wanted: bool, runner: Runner) -> BestPlay:
+    if not runner.is_interrupted:
+        try:
+            runner.show_progress("Looking for best play", 0)
+            return best_play_for(game, plan, is_wanted)
+        except KeyboardInterrupt:
+            runner.is_interrupted = True
+    return BestPlay()

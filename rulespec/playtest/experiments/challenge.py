@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from rulespec.playtest.figures import Json, as_json
 from rulespec.playtest.presentation.wording import Caveat, points, written
 from rulespec.playtest.running.plan import Plan
-from rulespec.playtest.running.runs import Run, Runner
+from rulespec.playtest.running.runs import Run, Runner, is_cooperative
 from rulespec.playtest.running.work import step_weight
 from rulespec.playtest.statistics.intervals import Estimate, around
 
@@ -35,7 +35,7 @@ class Challenge:
 
 def can_be_challenged(main: Run, trials: list[Run]) -> bool:
     """Only a network can be trained against quickly. Bots with a habit may always tie, so other `trials` count too."""
-    has_opponents = not all(run.is_cooperative for run in (main, *trials))
+    has_opponents = not is_cooperative(main.game, [main, *trials])
     return has_opponents and main.game.rules.graph.has_secrets and set(main.plan.bots) == {_BOT}
 
 

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from rulespec.bots import check
-from rulespec.bots.learning import training_for
 from rulespec.bots.names import read_name
 from rulespec.bots.strategies import needs_no_thought
 from rulespec.interface.game import Game
-from rulespec.language.naming import spaced
-from rulespec.playtest.experiments.best_play import BestPlay, best_play_for
+from rulespec.playtest.experiments.actions import action_names
+from rulespec.playtest.experiments.best_play import BestPlay, solved
 from rulespec.playtest.experiments.challenge import Challenge, can_be_challenged, challenge
-from rulespec.playtest.experiments.default_bots import default_bot
+from rulespec.playtest.experiments.planning import main_quota
 from rulespec.playtest.experiments.rivals import (
     STRENGTH_RATIO,
     is_outplayed,
@@ -20,13 +18,11 @@ from rulespec.playtest.experiments.rivals import (
     stronger_searcher,
     weaker_searchers,
 )
-from rulespec.playtest.figures import needs_metrics
 from rulespec.playtest.running.contest import pilot
-from rulespec.playtest.running.plan import Plan, default_max_turns, line_up
+from rulespec.playtest.running.plan import Plan, default_max_turns
 from rulespec.playtest.running.runs import Listener, Run, Runner
-from rulespec.playtest.running.work import MAIN_WORK, Quota
+from rulespec.playtest.running.work import MAIN_WORK, Quota, quota_for
 from rulespec.playtest.worth.experiment import Worth, measure_worth, usage_of, watching_picks
-from rulespec_interpreter.graph.nodes import Action, Offer
 
 _SKILL_WORK = 90_000_000
 _ACTION_WORK = 150_000_000
@@ -34,9 +30,7 @@ _WEAKER_TABLE_WORK = 6_000_000
 _STRONGER_TABLE_WORK = 35_000_000
 _SPARE_WORK = 80_000_000  # for the main run, and again for the stronger table, where no action needs an experiment
 _LONE_SEARCHER = "mcts:20"
-_MOST_GAMES = 10_000
 _LEARNED_GAMES = 2_000  # are worth a wait, after the wait for the bot to learn
-_MOST_RANDOM_GAMES = 100_000
 _MOST_IN_AN_EXPERIMENT = 2_000
 _MOST_IN_A_WALKOVER = 500
 _FEWEST_IN_AN_EXPERIMENT = 10  # fewer could show nothing
@@ -71,82 +65,13 @@ class Playtest:
         return [*self.tables_by_strength, *self.skill, *self.forbidding.values(), *self.worth.rounds]
 
 
-def quota(plan: Plan, games: int | None, work: int = MAIN_WORK) -> Quota:
-    most = _MOST_RANDOM_GAMES if plan.is_random_playout else _MOST_GAMES
-    return Quota(games) if games else Quota(most - most % len(plan.bots), work)
-
-
-def plan_for(
-    games: list[Game],
-    bots: str | None,
-    seed: int,
-    max_turns: int | None,
-    is_measured: bool,
-    runner: Runner,
-    training_amount: float | None = None,
-) -> Plan:
-    """Games between bots that think are always measured, as that costs them little."""
-    training = training_for(games, training_amount)
-    contest = cap = None
-    if bots is None:
-        contest, cap = default_bot(games, training, runner)
-        bots = contest.winner
-    names = line_up(bots, games[0])
-    for game in games[1:]:
-        for one in names:
-            check(one, game)
-    has_thinkers = not all(needs_no_thought(one, game) for game in games for one in names)
-    is_asked_to_measure = set(names) != {"random"} and any(map(needs_metrics, games))
-    return Plan(
-        names,
-        seed,
-        max_turns or cap or default_max_turns(names, is_measured),
-        is_measured=is_measured or has_thinkers or is_asked_to_measure,
-        is_default=contest is not None,
-        training=training,
-        contest=contest,
-        has_default_cap=max_turns is None,
-    )
-
-
-def action_names(game: Game) -> dict[int, str]:
-    """By number, the actions that a player can be offered beside others."""
-    numbers = game.rules.graph.action_numbers()
-    names = {}
-    for offer in game.rules.graph.offers():
-        for action in offer.actions if offer.actor and len(offer.actions) > 1 else ():
-            names[numbers[action.at, action.name]] = _action_name(offer, action), offer.name
-    plain = [name for name, _ in names.values()]
-    return {
-        number: name if plain.count(name) == 1 else f"{name} (in {spaced(rule)})"
-        for number, (name, rule) in sorted(names.items())
-    }
-
-
-def _action_name(offer: Offer, action: Action) -> str:
-    if offer.name != "agree":
-        return spaced(action.name)
-    deed = "".join(part if isinstance(part, str) else "…" for part in offer.prompt[1:-1])
-    return f"{'agree' if action.name == 'yes' else 'refuse'} to {deed}"
-
-
-def solved(game: Game, plan: Plan, is_wanted: bool, runner: Runner) -> BestPlay:
-    if not runner.is_interrupted:
-        try:
-            runner.show_progress("Looking for best play", 0)
-            return best_play_for(game, plan, is_wanted)
-        except KeyboardInterrupt:
-            runner.is_interrupted = True
-    return BestPlay()
-
-
 def run_playtest(
     game: Game, plan: Plan, games: int | None, is_full: bool, runner: Runner, listener: Listener | None
 ) -> Playtest:
     has_time_to_spare = is_full and not plan.is_random and not action_names(game)
     spare_work = _SPARE_WORK if has_time_to_spare else 0
     plan = watching_picks(game, plan) if is_full else plan
-    wanted = quota(plan, games, MAIN_WORK + spare_work)
+    wanted = main_quota(game, plan, games, MAIN_WORK + spare_work)
     if wanted.work and plan.needs_learning(game):
         wanted = replace(wanted, hoped_games=_LEARNED_GAMES)
     main = runner.run(game, plan, wanted, f"Playing {plan.bots[0]}", listener)
@@ -192,7 +117,7 @@ class _Experiments:
                 may_be_slow = read_name(bot).kind == "learned" and not needs_no_thought(rival, game)
                 if not may_be_slow or self._affordable_games(bot, rival, work) >= _FEWEST_IN_AN_EXPERIMENT:
                     self._playtest.skill.append(self._run(bot, rival, work, f"Against {rival}"))
-        elif self._main.plan.is_default and not self._games:
+        elif self._main.plan.has_default_bots and not self._games:
             # A table of bots that think was too slow, but one of them among random bots may not be.
             work = _SKILL_WORK + _ACTION_WORK
             if self._affordable_games(_LONE_SEARCHER, bot, work) >= _FEWEST_IN_AN_EXPERIMENT:
@@ -201,7 +126,7 @@ class _Experiments:
     def on_balance(self, work: int) -> None:
         """Whole tables of weaker and of stronger bots. A solved game needs none."""
         playtest, bot = self._playtest, self._bot
-        is_about_wins = not self._main.tally.is_cooperative and not self._main.tally.payoffs
+        is_about_wins = not self._main.is_cooperative and not self._main.tally.payoffs
         if playtest.best_play.payoff_by_seat or not is_about_wins or not self._is_one_built_in_bot:
             return
         for weaker in ["random", *weaker_searchers(bot)] if bot != "random" else ():
@@ -254,7 +179,7 @@ class _Experiments:
     def _run(self, first: str, others: str, work: int, doing: str, forbidden: int | None = None) -> Run:
         is_foregone = first != others == "random" and read_name(first).kind == "learned"
         most = _MOST_IN_A_WALKOVER if is_foregone else _MOST_IN_AN_EXPERIMENT
-        wanted = Quota(self._games) if self._games else Quota(most - most % self._game.players, work)
+        wanted = quota_for(self._game, self._games, most, work)
         return self._runner.run(self._game, self._plan(first, others, forbidden), wanted, doing)
 
     def _affordable_games(self, first: str, others: str, work: int) -> int:

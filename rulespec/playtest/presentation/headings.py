@@ -10,6 +10,8 @@ from rulespec.interface.game import Game
 from rulespec.language.model import as_typed
 from rulespec.language.naming import counted, joined
 from rulespec.playtest.figures import Json
+from rulespec.playtest.presentation.layout import Summary, Table
+from rulespec.playtest.presentation.wording import BRACKETS
 
 _BOTS = {
     "random": "chooses at random",
@@ -20,9 +22,15 @@ _BOTS = {
     "strategy": "follows the strategy of that name",
     "own": "is a bot of your own",
 }
+_MEANINGS = {
+    "choices a turn": "adds up the choices at each decision of a turn",
+    "lead changes": "is how often a game's lead changes hands, by the file's `progress`",
+    "comebacks": "is how often the winner was behind half way through",
+    "final progress": "is the score that the bots play for, the file's `progress`, as a game ends",
+}
 
 
-def settings_of(game: Game) -> Json:
+def setup_of(game: Game) -> Json:
     return {"players": game.players, "variants": list(game.variants), "options": game.options}
 
 
@@ -39,12 +47,12 @@ def targets_of(game: Game) -> list[Json]:
     ]
 
 
-def settings_in_words(settings: Json, varied: Collection[str] = ()) -> str:
+def setup_in_words(setup: Json, varied: Collection[str] = ()) -> str:
     """Leaves out what is `varied`."""
-    variants = settings["variants"]
-    parts = [] if "players" in varied else [counted(settings["players"], "player")]
+    variants = setup["variants"]
+    parts = [] if "players" in varied else [counted(setup["players"], "player")]
     parts.append(f"variant {joined(variants)}" if variants else "no variant")
-    options = [f"{name}={as_typed(value)}" for name, value in settings["options"].items() if name not in varied]
+    options = [f"{name}={as_typed(value)}" for name, value in setup["options"].items() if name not in varied]
     return "; ".join([*parts, ", ".join(options)] if options else parts)
 
 
@@ -62,3 +70,15 @@ def bots_explained(bots: Sequence[str]) -> str:
 def targets_in_words(targets: list[Json]) -> str:
     stated = dict.fromkeys(f"{target['name']} {target['target']}" for target in targets)
     return f"Targets: {'; '.join(stated)}." if stated else "The rules file sets no targets."
+
+
+def summary_of(report: Json, games: str, bots: list[str], tables: list[Table], varied: Collection[str] = ()) -> Summary:
+    subtitle = (
+        f"{games}; {setup_in_words(report, varied)}; seed {report['seed']}. {bots_explained(bots)} "
+        f"{targets_in_words(report['targets'])} {BRACKETS}"
+    )
+    return Summary(report["game"], subtitle, report["findings"], tables, report["to_change"])
+
+
+def figures_explained(names: Collection[str]) -> str:
+    return " ".join(f"`{name}` {meaning}." for name, meaning in _MEANINGS.items() if name in names)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 
+from rulespec.playtest.experiments.actions import action_names
 from rulespec.playtest.experiments.challenge import challenge_as_json
-from rulespec.playtest.experiments.playtest import Playtest, action_names
+from rulespec.playtest.experiments.playtest import Playtest
 from rulespec.playtest.figures import (
     Json,
     Known,
@@ -18,14 +19,16 @@ from rulespec.playtest.figures import (
     of_ratio,
     shares,
 )
-from rulespec.playtest.presentation.headings import settings_of, targets_of
+from rulespec.playtest.presentation.headings import setup_of, targets_of
 from rulespec.playtest.presentation.wording import in_order
-from rulespec.playtest.report import findings
+from rulespec.playtest.report.actions import loss
 from rulespec.playtest.report.fairness import judged
+from rulespec.playtest.report.findings import findings
 from rulespec.playtest.running.contest import Match
 from rulespec.playtest.running.plan import PHASES
 from rulespec.playtest.running.runs import Run
 from rulespec.playtest.statistics import intervals
+from rulespec.playtest.statistics.intervals import Estimate
 from rulespec.playtest.worth.table import picks_as_json
 
 _PERCENTILES = 10, 50, 90
@@ -36,18 +39,16 @@ _SHAPE = {"decisions": False, "choices": False, "stakes": False, "lead_changes":
 
 def report(playtest: Playtest) -> Json:
     run = playtest.main
-    game = playtest.main.game
-    tally = playtest.main.tally
+    game = run.game
+    tally = run.tally
     found = figures(run)
     is_share = shares(game)
-    ordered = game.rules.graph.has_turn_order
-    wins = {key: getattr(tally, key)() for key in ("wins_by_seat", "wins_by_turn_order", "wins_by_bot")}
-    estimates = {key: list(map(tally.share, counts)) if tally.finished else None for key, counts in wins.items()}
-    for by in ("seat", "turn order", "bot") if game.rules.graph.has_payoffs else ():
-        estimates[f"payoff_by_{by.replace(' ', '_')}"] = mean_payoffs(tally, by) or None
+    estimates = _wins_and_payoffs(run)
+    has_balance = bool(playtest.weaker or playtest.stronger)
+    has_shape = run.plan.is_measured and tally.finished and tally.is_nearly_all_finished
     return {
         "game": game.name,
-        **settings_of(game),
+        **setup_of(game),
         "seats": list(game.seats),
         "bots": list(run.plan.bots),
         "seed": run.plan.seed,
@@ -58,9 +59,9 @@ def report(playtest: Playtest) -> Json:
         "seconds": run.seconds,
         "mean_turns": found["mean turns"].value if tally.finished else None,
         **{key: listed and [one.value for one in listed] for key, listed in estimates.items()},
-        **in_order(findings.findings(playtest)),
+        **in_order(findings(playtest)),
         "confidence": intervals.CONFIDENCE,
-        "has_turn_order": ordered,
+        "has_turn_order": game.rules.graph.has_turn_order,
         "intervals": {key: listed and list(map(as_json, listed)) for key, listed in estimates.items()},
         "figures": {name: as_json(estimate) for name, estimate in found.items()},
         "shares": [name for name in found if is_share[name]],
@@ -68,24 +69,32 @@ def report(playtest: Playtest) -> Json:
         "lengths": _lengths(run),
         "best_play": playtest.best_play.by_turn_order,
         "best_play_payoff_by_seat": playtest.best_play.payoff_by_seat,
-        "balance": [_balance(table) for table in playtest.tables_by_strength]
-        if playtest.weaker or playtest.stronger
-        else [],
+        "balance": [_balance(table) for table in playtest.tables_by_strength] if has_balance else [],
         "skill": [_skill(trial) for trial in playtest.skill if trial.tally.games],
         "contest": [_match(match) for match in run.plan.contest.matches] if run.plan.contest else [],
         "challenger": challenge_as_json(playtest.challenge),
         "is_weak": playtest.is_weak,
         "actions": _actions(playtest) if run.plan.is_measured else [],
         "picks": picks_as_json(playtest.worth),
-        "shape": _shape(run, ordered)
-        if run.plan.is_measured and tally.finished and tally.is_nearly_all_finished
-        else None,
+        "shape": _shape(run) if has_shape else None,
         "early_leader_wins": as_json(metric_figure(run, "early leader wins", Known.NOT_AT_ALL, True)),
         "targets": [
             stated | {"verdict": judged(playtest, target)}
             for stated, target in zip(targets_of(game), game.rules.measures.targets, strict=True)
         ],
     }
+
+
+def _wins_and_payoffs(run: Run) -> dict[str, list[Estimate] | None]:
+    """By keys such as `wins_by_seat`."""
+    tally = run.tally
+    orders = {"by_seat": "seat", "by_turn_order": "turn order", "by_bot": "bot"}
+    found = {
+        f"wins_{key}": list(map(tally.share, tally.wins(by))) if tally.finished else None for key, by in orders.items()
+    }
+    if run.game.rules.graph.has_payoffs:
+        found |= {f"payoff_{key}": mean_payoffs(tally, by) or None for key, by in orders.items()}
+    return found
 
 
 def _endings(run: Run) -> Json:
@@ -160,7 +169,7 @@ def _actions(playtest: Playtest) -> list[Json]:
                 "name": name,
                 "offered_a_game": as_json(metric_figure(playtest.main, f"offered/{number}", Known.AT_LEAST, False)),
                 "taken": as_json(of_ratio(ratios[f"taken/{number}"], True)),
-                "loss_if_forbidden": as_json(findings.loss(playtest, number)),
+                "loss_if_forbidden": as_json(loss(playtest, number)),
                 "games_forbidden": trial.tally.games if trial else 0,
                 "unfinished_forbidden": trial.tally.unfinished if trial else 0,
             }
@@ -168,13 +177,13 @@ def _actions(playtest: Playtest) -> list[Json]:
     return listed
 
 
-def _shape(run: Run, ordered: bool) -> Json:
+def _shape(run: Run) -> Json:
     """Of the finished games, as only they have thirds."""
     return {
         phase: {
             what: as_json(of_ratio(run.ratios[f"{phase}/{what}"], is_share))
             for what, is_share in _SHAPE.items()
-            if ordered or what != "out_of_turn"
+            if run.game.rules.graph.has_turn_order or what != "out_of_turn"
         }
         for phase in PHASES
     }

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from rulespec.interface.game import Game
 from rulespec.language.measures import Target
 from rulespec.language.naming import counted, joined
-from rulespec.playtest.experiments.best_play import EVEN, FAIRNESS, BestPlay, deciding_figures, exactly
+from rulespec.playtest.experiments.best_play import BestPlay
 from rulespec.playtest.experiments.playtest import Playtest
-from rulespec.playtest.figures import figures, lead, mean_payoffs, verdict
+from rulespec.playtest.figures import EVEN, FAIRNESS, deciding_figures, exactly, figures, lead, mean_payoffs, verdict
 from rulespec.playtest.presentation.wording import Advice, number, ordinal, written
 from rulespec.playtest.running.runs import Run
 from rulespec.playtest.statistics import intervals
@@ -64,7 +64,7 @@ def fairness_in_words(playtest: Playtest) -> Iterator[str]:
     if tally.payoffs:
         yield from _payoffs_in_words(run)
         return
-    if tally.is_cooperative:
+    if tally.do_all_fare_alike:
         if tally.wins_by_seat()[0] or not tally.draws():
             yield f"The bots win {_won(tally, tally.wins_by_seat()[0])} of games."
         return
@@ -87,7 +87,7 @@ def _payoffs_in_words(run: Run) -> Iterator[str]:
     """Bots that play for a payoff give up wins for it, so their wins say nothing of fairness."""
     tally = run.tally
     by_seat = mean_payoffs(tally, "seat")
-    if tally.is_cooperative and len(set(by_seat)) == 1:
+    if tally.do_all_fare_alike and len(set(by_seat)) == 1:
         yield f"The bots' average payoff is {written(by_seat[0])}."
         return
     names = {

@@ -23,7 +23,7 @@ def weakness_in_words(playtest: Playtest) -> Iterator[Caveat]:
     plan = playtest.main.plan
     bot = plan.bots[0]
     beaten = [trial for trial in _trials(playtest) if is_behind(trial)]
-    if plan.is_default and plan.is_random:
+    if plan.has_default_bots and plan.is_random:
         yield Caveat(
             "This game is too slow for a quick report with bots that try to win, and random play can mislead. "
             f"{_NO_ADVICE} For a longer look, try `--bots mcts:50 --games 100 --full`."

@@ -1,17 +1,20 @@
-"""Lays out a report, a comparison or a sweep as titled tables of text, for the terminal and the page."""
+"""Lays out a report as titled tables of text, for the terminal and the page."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 
 from rulespec.language.measures import FIGURES
 from rulespec.language.naming import counted, spaced
-from rulespec.playtest.experiments.best_play import deciding_figures
-from rulespec.playtest.figures import FIRST_PAYOFF, Json, as_json
-from rulespec.playtest.presentation.headings import bot_in_words, bots_explained, settings_in_words, targets_in_words
+from rulespec.playtest.figures import FIRST_PAYOFF, Json, judged_figures
+from rulespec.playtest.presentation.headings import (
+    bot_in_words,
+    bots_explained,
+    figures_explained,
+    summary_of,
+)
 from rulespec.playtest.presentation.layout import Summary, Table
 from rulespec.playtest.presentation.wording import (
-    BRACKETS,
     bare_points,
     games_in_words,
     number,
@@ -19,21 +22,6 @@ from rulespec.playtest.presentation.wording import (
     written,
 )
 from rulespec.playtest.worth.table import pick_tables
-
-_MEANINGS = {
-    "choices a turn": "adds up the choices at each decision of a turn",
-    "lead changes": "is how often a game's lead changes hands, by the file's `progress`",
-    "comebacks": "is how often the winner was behind half way through",
-    "final progress": "is the score that the bots play for, the file's `progress`, as a game ends",
-}
-
-
-def summary_of(report: Json, games: str, bots: list[str], tables: list[Table], varied: Collection[str] = ()) -> Summary:
-    subtitle = (
-        f"{games}; {settings_in_words(report, varied)}; seed {report['seed']}. {bots_explained(bots)} "
-        f"{targets_in_words(report['targets'])} {BRACKETS}"
-    )
-    return Summary(report["game"], subtitle, report["findings"], tables, report["to_change"])
 
 
 def summary(report: Json) -> Summary:
@@ -66,12 +54,6 @@ def _tables(report: Json) -> Iterator[Table]:
         yield _shape(report)
     yield from _measures(report)
     yield from pick_tables(report, are_judged=False)
-
-
-def judged_figures(found: Json) -> Json:
-    """Of a report, a side or a setting: those by which its targets were judged."""
-    solved = deciding_figures({}, found["best_play"])
-    return dict(found["figures"]) | {name: as_json(figure) for name, figure in solved.items()}
 
 
 def _balance(report: Json) -> Table:
@@ -180,7 +162,3 @@ def _measures(report: Json) -> Iterator[Table]:
     if rows:
         note = figures_explained([row[0] for row in rows])
         yield Table("Your measures and targets", ["", "found", "target", ""], rows, note, "targets" if targets else "")
-
-
-def figures_explained(names: Collection[str]) -> str:
-    return " ".join(f"`{name}` {meaning}." for name, meaning in _MEANINGS.items() if name in names)

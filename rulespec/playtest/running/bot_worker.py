@@ -13,14 +13,14 @@ from rulespec.bots.runner import GameRunner
 from rulespec.interface.game import Game
 from rulespec.playtest.running.metrics import Metrics, MetricsReader
 from rulespec.playtest.running.plan import Plan
+from rulespec.playtest.running.work import WORK_A_GAME
 from rulespec.playtest.running.workers import Chooser, PlayedGames
 from rulespec_interpreter.backends.native.playouts import CAPPED, ENDLESS_TURN, FAULTED
 from rulespec_interpreter.graph.faults import Fault
 from rulespec_interpreter.running.engine import outcome_type, payoffs_of
 from rulespec_interpreter.running.machine import DRAWN, ENDING, FIRST, PAUSE, PAYOFFS, TURNS, WINNERS, Record
 
-_WORK_A_GAME = 3_000  # what Python adds, in steps
-_WORK_A_MEASURED_GAME = 15_000
+_WORK_A_MEASURED_GAME = 15_000  # what Python adds
 _preparing = threading.Lock()
 
 
@@ -47,7 +47,7 @@ class BotWorker:
         began = perf_counter()
         played = PlayedGames(np.zeros(len(numbers), outcome_type(self.game.machine.program)))
         for outcome, payoffs, number in zip(played.outcomes, payoffs_of(played.outcomes), numbers, strict=True):
-            runner.context.work = _WORK_A_MEASURED_GAME if self._reader else _WORK_A_GAME
+            runner.context.work = _WORK_A_MEASURED_GAME if self._reader else WORK_A_GAME
             runner.begin(self.plan.first_game + number, self.plan.seating(number))
             status = runner.run()
             if status == HALTED:

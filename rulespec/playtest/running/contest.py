@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from rulespec.bots.learning import Training
 from rulespec.interface.game import Game
-from rulespec.playtest.running.work import step_weight
+from rulespec.playtest.running.work import WORK_A_GAME, step_weight
 from rulespec.playtest.statistics.intervals import Estimate, around
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ _MATCH_TURNS = 1_000
 _PILOT_GAMES = 2
 _LONGEST_TURN = 10_000  # steps
 _DECISIVE = 3  # standard errors, at which a match is stopped early
-_WORK_A_GAME = 3_000  # what Python adds
 
 
 @dataclass(frozen=True)
@@ -141,6 +140,6 @@ class _Table:
         runner.context.work = 0
         runner.begin(number, [(one - seat) % players for one in range(players)])
         scores = runner.scores(runner.run())
-        self.work += (runner.context.work + _WORK_A_GAME) * step_weight(self._game)
+        self.work += (runner.context.work + WORK_A_GAME) * step_weight(self._game)
         self.is_cooperative &= len(set(scores)) == 1
         return scores[seat:] + scores[:seat]

@@ -34,10 +34,13 @@ class Plan:
     forbidden: int | None = None  # an action that the first bot takes only when it has no other
     lots: Lots | None = None  # with these, the things that are picked are noted, and perhaps withheld or forced
     first_game: int = 0  # what is added to each game's number, so that a second run has other luck than the first
-    is_default: bool = False  # whether the bots were chosen for their speed, and not by the user
     has_default_cap: bool = False  # whether `max_turns` was left to us
     training: Training = field(default_factory=Training)  # of any bot that learns
     contest: Contest | None = None  # by which the bots were chosen
+
+    @property
+    def has_default_bots(self) -> bool:
+        return self.contest is not None
 
     @property
     def is_random(self) -> bool:

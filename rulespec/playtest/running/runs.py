@@ -5,7 +5,7 @@ from __future__ import annotations
 import signal
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from rulespec.bots.learning.weights import Weights
     from rulespec.playtest.running.cluster import Cluster
     from rulespec.playtest.running.metrics import Metrics
-    from rulespec.playtest.worth.counts import PickCounts
+    from rulespec.playtest.statistics.pick_counts import PickCounts
 
 Listener = Callable[[int, Outcomes, "list[Metrics]"], None]  # gets the first game's number too
 
@@ -50,9 +50,16 @@ class Run:
 
     @property
     def is_cooperative(self) -> bool:
-        """Rivals who always draw also fare alike, but are no team."""
-        are_all_drawn = self.tally.players > 1 and self.tally.draws() == self.tally.finished
-        return self.tally.is_cooperative and not (are_all_drawn and self.game.rules.graph.names_winners)
+        return is_cooperative(self.game, [self])
+
+
+def is_cooperative(game: Game, runs: Sequence[Run]) -> bool:
+    """As far as these runs show. Rivals who always draw, or never finish, also fare alike, but are no team."""
+    if game.players == 1:
+        return True
+    are_all_drawn = all(run.tally.draws() == run.tally.finished for run in runs)
+    are_deadlocked = are_all_drawn and game.rules.graph.names_winners
+    return all(run.tally.do_all_fare_alike for run in runs) and not are_deadlocked
 
 
 @dataclass
@@ -79,7 +86,7 @@ class Runner:
         if self.is_interrupted:
             return run
         if plan.lots:
-            from rulespec.playtest.worth.counts import PickCounts
+            from rulespec.playtest.statistics.pick_counts import PickCounts
 
             run.picks = PickCounts(game)
         began = perf_counter()

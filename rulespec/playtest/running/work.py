@@ -8,6 +8,7 @@ from rulespec.interface.game import Game, once_per_game
 from rulespec_interpreter.running.metering import operations_a_step, typical_steps
 
 MAIN_WORK = 220_000_000
+WORK_A_GAME = 3_000  # what Python adds
 _SECONDS_A_STEP = 17e-9  # of a typical game, on one core
 _PATIENCE = 3
 _STRETCH = 4
@@ -39,6 +40,11 @@ class Quota:
             return False
         spent = min(_USUAL_CORES * seconds, processor_seconds)
         return spent > _GRACE_SECONDS + _PATIENCE * self.most_work * _SECONDS_A_STEP
+
+
+def quota_for(game: Game, games: int | None, most: int, work: int) -> Quota:
+    """The `games` that were asked for or else as many as the work allows, in whole rotations of the seats."""
+    return Quota(games) if games else Quota(most - most % game.players, work)
 
 
 @once_per_game

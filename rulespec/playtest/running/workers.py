@@ -16,10 +16,10 @@ from rulespec.playtest.running.plan import Plan
 from rulespec_interpreter.backends.streams import Stream
 from rulespec_interpreter.lowered import CHANCE
 from rulespec_interpreter.running.engine import Outcomes, usual_step_limit
+from rulespec_interpreter.running.machine import ACTOR, Record
 
 if TYPE_CHECKING:
     from rulespec.playtest.running.metrics import Metrics
-from rulespec_interpreter.running.machine import ACTOR, Record
 
 Chooser = Callable[[Record], int]  # gives a ticket
 

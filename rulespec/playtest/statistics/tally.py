@@ -118,8 +118,8 @@ class Tally:
         return is_nearly_all_finished(self.games, self.unfinished)
 
     @property
-    def is_cooperative(self) -> bool:
-        """Whether all players fared alike in every game."""
+    def do_all_fare_alike(self) -> bool:
+        """Whether, in every game, all won, all drew or all lost."""
         everyone = (1 << self.players) - 1
         return all(result.winners in (0, everyone) and result.drawn in (0, everyone) for result in self.results)
 

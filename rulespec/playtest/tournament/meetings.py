@@ -14,12 +14,12 @@ from rulespec.errors import UsageError
 from rulespec.interface.game import Game
 from rulespec.language.naming import joined
 from rulespec.playtest.figures import Json, as_json, lead_of_first_bot, mean_payoffs
-from rulespec.playtest.presentation.headings import settings_of
+from rulespec.playtest.presentation.headings import setup_of
 from rulespec.playtest.presentation.wording import Caveat, in_order, some_of, written
 from rulespec.playtest.running.contest import pilot
 from rulespec.playtest.running.plan import Plan, default_max_turns
-from rulespec.playtest.running.runs import Run, Runner
-from rulespec.playtest.running.work import MAIN_WORK, Quota
+from rulespec.playtest.running.runs import Run, Runner, is_cooperative
+from rulespec.playtest.running.work import MAIN_WORK, quota_for
 from rulespec.playtest.statistics.intervals import COMPARISONS, CONFIDENCE, Estimate
 
 MOST_ENTRANTS = 24
@@ -102,7 +102,7 @@ def tournament(
         )
         most = _MOST_PLAYOUTS if all(needs_no_thought(one, game) for one in line_up) else _MOST_GAMES
         work = _WORK // _count_of_meetings(game, len(bots))
-        quota = Quota(games) if games else Quota(most - most % game.players, work)
+        quota = quota_for(game, games, most, work)
         run = runner.run(game, plan, quota, f"{bot} against {rival}" if game.players > 1 else f"Playing {bot}")
         if run.tally.games:
             meetings[bot, rival] = Meeting(run, 0)
@@ -112,43 +112,39 @@ def tournament(
     pairs = combinations if game.players == 2 else permutations
     for bot, rival in pairs(bots, 2) if game.players > 1 else ():
         meet(bot, rival)
-    is_cooperative = _is_cooperative(meetings)
     # Between two rivals, a bot that meets itself can only score half.
-    for bot in bots if is_cooperative or game.players != 2 else ():
+    for bot in bots if game.players != 2 or is_cooperative(game, _runs_of(meetings)) else ():
         meet(bot, bot)
     return _report(game, bots, seed, meetings, runner.is_interrupted)
 
 
-def _is_cooperative(meetings: Meetings) -> bool:
-    """Games that are all drawn, or never end, say nothing of that."""
-    tallies = [meeting.run.tally for meeting in meetings.values()]
-    are_decided = not tallies or any(not result.drawn for tally in tallies for result in tally.results)
-    return are_decided and all(tally.is_cooperative for tally in tallies)
+def _runs_of(meetings: Meetings) -> list[Run]:
+    return [meeting.run for meeting in meetings.values() if not meeting.place]
 
 
 def _report(game: Game, bots: list[str], seed: int, meetings: Meetings, is_interrupted: bool) -> Json:
-    is_cooperative = _is_cooperative(meetings)
+    runs = _runs_of(meetings)
+    are_partners = is_cooperative(game, runs)
 
     def overall(bot: str) -> float | None:
-        rivals = [bot] if is_cooperative else [rival for rival in bots if rival != bot]
+        rivals = [bot] if are_partners else [rival for rival in bots if rival != bot]
         scores = [meetings[bot, rival].score().value for rival in rivals if (bot, rival) in meetings]
         return fmean(scores) if scores else None
 
     ranked = sorted(bots, key=lambda bot: (overall(bot) is None, -(overall(bot) or 0)))
-    runs = [meeting.run for meeting in meetings.values() if not meeting.place]
     findings = [*_caveats(runs, is_interrupted)]
-    if not is_interrupted and all((bot, bot) in meetings for bot in bots) and is_cooperative:
+    if not is_interrupted and all((bot, bot) in meetings for bot in bots) and are_partners:
         findings += _on_whole_tables(ranked, meetings)
     elif not is_interrupted:
         findings += _on_rivals(ranked, meetings)
     return {
         "game": game.name,
-        **settings_of(game),
+        **setup_of(game),
         "bots": ranked,
         "seed": seed,
         "games": sum(run.tally.games for run in runs),
         "interrupted": is_interrupted,
-        "is_cooperative": is_cooperative,
+        "is_cooperative": are_partners,
         "has_payoffs": game.rules.graph.has_payoffs,
         "confidence": CONFIDENCE,
         **in_order(findings),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rulespec.language.naming import counted
 from rulespec.playtest.figures import Json
-from rulespec.playtest.presentation.headings import bot_in_words, settings_in_words
+from rulespec.playtest.presentation.headings import bot_in_words, setup_in_words
 from rulespec.playtest.presentation.layout import Summary, Table
 from rulespec.playtest.presentation.wording import BRACKETS, number, written
 
@@ -15,7 +15,7 @@ _MOST_COLUMNS = 5  # of rivals, so that a terminal can hold them
 
 def tournament_summary(report: Json) -> Summary:
     subtitle = (
-        f"A tournament of {counted(report['games'], 'bot game')}; {settings_in_words(report)}; "
+        f"A tournament of {counted(report['games'], 'bot game')}; {setup_in_words(report)}; "
         f"seed {report['seed']}. {BRACKETS}"
     )
     tables = [*_grids(report), _standings(report)] if report["games"] else []

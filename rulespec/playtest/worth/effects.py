@@ -13,7 +13,7 @@ from rulespec.playtest.statistics import intervals
 from rulespec.playtest.statistics.intervals import Estimate
 
 if TYPE_CHECKING:
-    from rulespec.playtest.worth.counts import Arm, PickCounts
+    from rulespec.playtest.statistics.pick_counts import Arm, PickCounts
 
 # A few results that happen to agree are not trusted: it is as if so many more had been toss-ups.
 _PRIOR_SITTINGS = 8

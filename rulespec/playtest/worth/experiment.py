@@ -13,7 +13,7 @@ from rulespec.interface.game import Game
 from rulespec.language.naming import spaced
 from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.running.runs import Run, Runner
-from rulespec.playtest.running.work import Quota
+from rulespec.playtest.running.work import quota_for
 from rulespec.playtest.statistics.intervals import COMPARISONS
 from rulespec.playtest.worth.effects import Effects
 from rulespec.playtest.worth.follow_ups import add_follow_ups
@@ -93,9 +93,8 @@ def measure_worth(worth: Worth, main: Run, games: int | None, runner: Runner) ->
     worth.was_out_of_time = not games and work * main.tally.games < _FEWEST_GAMES * main.work
     if worth.was_out_of_time:
         return
-    players = main.game.players
     most = min(max(_GAMES_A_THING * sum(len(family.names) for family in worth.leading), _LEAST_ROUND), _LARGEST_ROUND)
-    quota = Quota(games) if games else Quota(most // players * players, work // _ROUNDS)
+    quota = quota_for(main.game, games, most, work // _ROUNDS)
     for number in range(1, _ROUNDS + 1):
         lots = _lots(worth, count_things(families_of(main.game)))
         plan = replace(main.plan, lots=lots, is_measured=False, first_game=number * _GAMES_APART)

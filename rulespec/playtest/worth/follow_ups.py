@@ -9,7 +9,7 @@ from rulespec.bots.pickables import Family
 from rulespec.playtest.worth.things import FollowUp, Thing
 
 if TYPE_CHECKING:
-    from rulespec.playtest.worth.counts import PickCounts
+    from rulespec.playtest.statistics.pick_counts import PickCounts
 
 _GIFTS = 1.5  # so many more players may have a thing than chose it
 _FEWEST_CHANCES = 20

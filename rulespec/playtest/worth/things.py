@@ -13,7 +13,7 @@ from rulespec.playtest.statistics import intervals
 from rulespec.playtest.worth.effects import Effect, Effects, typical
 
 if TYPE_CHECKING:
-    from rulespec.playtest.worth.counts import Usage
+    from rulespec.playtest.statistics.pick_counts import Usage
 
 SELDOM = 0.1  # of the seats that could take it
 WORTH_HAVING = 0.03

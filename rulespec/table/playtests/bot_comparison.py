@@ -8,7 +8,7 @@ from collections import Counter
 from rulespec import bots
 from rulespec.errors import RulesError
 from rulespec.interface.state import Choice
-from rulespec.playtest.experiments.playtest import action_names
+from rulespec.playtest.experiments.actions import action_names
 from rulespec.playtest.figures import Json, as_json, figures
 from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.running.runs import Runner

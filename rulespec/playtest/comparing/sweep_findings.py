@@ -1,0 +1,77 @@
+"""Says in sentences what a sweep shows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rulespec.interface.game import Game
+from rulespec.language.naming import counted, joined
+from rulespec.playtest.comparing.ranking import rank
+from rulespec.playtest.comparing.sweep_results import Question
+from rulespec.playtest.figures import (
+    FAIRNESS,
+    FIRST_PAYOFF,
+    Json,
+    judged_figures,
+    shares,
+)
+from rulespec.playtest.presentation.wording import Advice, Caveat, setting_in_words, some_of, written
+from rulespec.playtest.statistics.tally import is_nearly_all_finished
+
+
+def _named(rows: list[Json]) -> list[str]:
+    return [setting_in_words(row["setting"]) for row in rows]
+
+
+def sweep_findings(rows: list[Json], wanted: int, question: Question) -> Iterator[str]:
+    if len(rows) < wanted:
+        done = f"{len(rows)} of {counted(wanted, 'setting')}"
+        yield Caveat(f"Interrupted after {done}. The same command goes on from there.")
+    if not rows:
+        return
+    yield Advice(_best_in_words(rows, question.game))
+    if any(row["best_play"] for row in rows):
+        unsolved = _named([row for row in rows if not row["best_play"]])
+        rest = f" It is not known for {some_of(unsolved, 'setting')}, where the bots decide." if unsolved else ""
+        yield f"Best play decides `{FAIRNESS}` (solved exactly; a draw counts as half).{rest}"
+    if stalled := _named([row for row in rows if not is_nearly_all_finished(row["games"], row["unfinished"])]):
+        yield (
+            f"Games were stopped unfinished with {some_of(stalled, 'setting')}. Each counts as at least that long, "
+            "and as open to any result. `--max-turns` moves that limit."
+        )
+    if cut_short := _named([row for row in rows if row["games"] < (question.games or 0)]):
+        yield (
+            f"The run was ended early with {some_of(cut_short, 'setting')}, as nearly all its time went on games that "
+            "do not end. Name a `--max-turns` to have every game played."
+        )
+    if unplayed := _named([row for row in rows if not row["games"]]):
+        yield f"No game ended in time with {some_of(unplayed, 'setting')}. Name a number of `--games` to wait for them."
+    verdicts = [(row, set(row["targets"].values())) for row in rows[1:]]
+    if met := _named([row for row, found in verdicts if found == {"met"}]):
+        yield f"Every target is also met by {some_of(met, 'setting')}."
+    if unclear := [row for row, found in verdicts if "unclear" in found and found <= {"met", "unclear"}]:
+        more = "`--games` or `--max-turns`" if any(row["unfinished"] for row in unclear) else "`--games`"
+        yield f"It takes more {more} to tell whether every target is met by {some_of(_named(unclear), 'setting')}."
+
+
+def _best_in_words(rows: list[Json], game: Game) -> str:
+    best = rows[0]
+    opening = f"The best setting is {setting_in_words(best['setting'])}"
+    if not best["targets"] and "things" in best:
+        return f"{opening}, going by the worth of {joined(thing['name'] for thing in best['things'])}."
+    if not best["targets"] and game.rules.graph.has_payoffs:
+        figure = written(best["figures"].get(FIRST_PAYOFF))
+        fairest = f"the first mover's payoff is nearest the average of all, at {figure}"
+        return f"{opening}: the file has no `targets`, and there {fairest}."
+    if not best["targets"]:
+        figure = written(judged_figures(best).get(FAIRNESS), True)
+        return f"{opening}: the file has no `targets`, and there the first mover is nearest a fair share, at {figure}."
+    failings = []
+    for words, verdicts in (("misses", ("missed", "not measured")), ("may or may not meet", ("unclear",))):
+        if names := [name for name, found in best["targets"].items() if found in verdicts]:
+            figures = (f"`{name}`, at {written(judged_figures(best).get(name), shares(game)[name])}" for name in names)
+            failings.append(f"{words} the target for {joined(figures)}")
+    if not failings:
+        return f"{opening}, which meets every target."
+    none_meets_all = " No setting meets every target." if rank(best)[0] else ""
+    return f"{opening}, which {'; and '.join(failings)}.{none_meets_all}"
