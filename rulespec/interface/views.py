@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -19,6 +19,8 @@ from rulespec_interpreter.graph.stores import Fact, Holder, Store, Variable
 from rulespec_interpreter.graph.things import NONE, Form, Type, members, set_of
 from rulespec_interpreter.running.machine import CHANCE, PAUSE, Machine, Record
 from rulespec_interpreter.secrecy.observations import Aspect, Section
+
+_REMEMBERED_CONTENTS = 128  # of each holder, as a step changes few of its places
 
 
 class Held(NamedTuple):
@@ -173,6 +175,7 @@ class _PlaceReader(_SectionReader[tuple[Seen, ...]]):
         self._size = holder.size
         self._copies = holder.kind.first_copies
         self._is_pile = holder.shape == "pile"
+        self._unordered = lru_cache(_REMEMBERED_CONTENTS)(self._held_in_no_order)
 
     def _decode(self, seen: _Emitted) -> tuple[Seen, ...]:
         counts: dict[int, int] = {}
@@ -193,11 +196,14 @@ class _PlaceReader(_SectionReader[tuple[Seen, ...]]):
             ]
         )
 
+    def _held_in_no_order(self, contents: int) -> Held:
+        loose = sorted([self._copies[one] for one in members(contents)])
+        return Held(len(loose), tuple(loose), len(loose) if self._is_pile else 0)
+
     def _held(self, contents: int, downwards: list[int] | None) -> Held:
-        copies = self._copies
         if not downwards:
-            loose = sorted([copies[one] for one in members(contents)])
-            return Held(len(loose), tuple(loose), len(loose) if self._is_pile else 0)
+            return self._unordered(contents)
+        copies = self._copies
         buried = downwards[::-1].index(NONE) if NONE in downwards else 0
         upwards = [one for one in reversed(downwards) if one != NONE]
         loose = sorted([copies[one] for one in members(contents - set_of(upwards))])

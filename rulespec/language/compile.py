@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import re
 from collections.abc import Iterator
@@ -40,7 +41,7 @@ def compile_game(
 
 def machine_for(source: Source, rules: Rules, report: Report) -> Machine | None:
     """The second half of compiling."""
-    with report.catching(), within_limits(source.top):
+    with report.catching(), _compiling(source.top):
         guard_secrets(rules.graph)
         make_simultaneous(rules.graph)
         machine = Machine(rules.graph)
@@ -55,7 +56,7 @@ def check_rules(source: Source, settings: Settings, report: Report, examples: li
     """The first half of compiling, which finds every error but a game too large to lower and a strategy that peeks."""
     errors = report.errors
     checked = analyse(source, settings, report, examples)
-    with report.catching(), within_limits(source.top):
+    with report.catching(), _compiling(source.top):
         if checked and report.errors == errors and not source.has_errors:
             return Rules(
                 **vars(checked), graph=replace(build_graph(checked.tree), merges_copies=settings.merges_copies)
@@ -65,7 +66,7 @@ def check_rules(source: Source, settings: Settings, report: Report, examples: li
 
 def analyse(source: Source, settings: Settings, report: Report, examples: list[Entry]) -> CheckedRules | None:
     """Resolves names and checks types. Mistakes go in the report, and the result has all that they leave standing."""
-    with report.catching(), within_limits(source.top):
+    with report.catching(), _compiling(source.top):
         document = with_variants(source, settings.variants, report)
         seats = _seats(player_counts(document, source.top), settings.players)
         index = resolve_names(document, examples)
@@ -97,13 +98,19 @@ def compile_or_raise(source: Source, settings: Settings, report: Report) -> tupl
 
 
 @contextmanager
-def within_limits(top: Span) -> Iterator[None]:
+def _compiling(top: Span) -> Iterator[None]:
+    """Words a limit that is passed. Garbage waits, as a pass makes many objects and keeps nearly all of them."""
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         yield
     except limits.TooLarge as error:
         raise past_limit(error, top) from None
     except RecursionError:
         raise Problem("past-limit", top, what="rules or definitions nested too deeply") from None
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 def variant_names(source: Source) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from time import process_time
 
 from rulespec.errors import RulesError
@@ -22,7 +23,7 @@ _SAMPLED_MOVES = 600
 _FORKS = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ply:
     before: State
     choice: Choice
@@ -123,6 +124,7 @@ class AlternativeSearch:
     ) -> Iterator[Ply]:
         """The last move of each of some alternatives to a play. Less may be asked of how that one appears."""
         forks = [number for number, move in enumerate(moves) if move.before.actor != seat]
+        appearance = cache(appearance)  # each fork compares with the same moves
         for fork in self._dice.sample(forks, min(len(forks), _FORKS)):
             others: list[Ply] = []
 

@@ -128,11 +128,12 @@ class ColumnTyper:
         for kind in [*known, *filter(None, [self.names])] if words else ():
             if None not in map(Spellings(kind).find, counts):
                 return kind
-        for kind in known if len(counts) <= MOST_GUESSED_AT else ():
+        listed = [kind for kind in known if kind.name in context.document.mapping("kinds")]
+        for kind in listed if len(counts) <= MOST_GUESSED_AT else ():
             find = Spellings(kind).find
             near = sum(count for word, count in counts.items() if find(word) is not None or nearest(word, kind.names))
             has_some = any(find(word) is not None for word in counts)
-            if kind.name in context.document.mapping("kinds") and has_some and near >= enough * len(words):
+            if has_some and near >= enough * len(words):
                 return kind
         return None
 
