@@ -12,7 +12,7 @@ from rulespec.terminal.screen import draw_scene, prompt
 def screen_text(state, seat, width=80):
     """All that a seat is shown of a position, without colour: the table and, at its decision, the question."""
     scenes = SceneBuilder(state.game)
-    lines = draw_scene(scenes.scene(state.view(seat)), width)
+    lines = draw_scene(scenes.scene_of(state, None, seat), width)
     if seat is not None and state.actor == seat:
         lines += [prompt(scenes, state), *NumberedMenu(Menu.of(state)).lines(width, in_full=True)]
     elif state.actor is None:

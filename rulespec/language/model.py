@@ -14,6 +14,7 @@ from rulespec.language.vocabulary import Vocabulary
 from rulespec_interpreter.graph.expressions import Expr, Formula
 from rulespec_interpreter.graph.nodes import Graph
 from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.graph.stores import Fact
 
 OptionValue = int | bool | str
 COLOURS = ("red", "blue", "green", "orange", "purple", "cyan", "pink", "brown", "yellow", "grey", "black", "white")
@@ -116,6 +117,7 @@ class CheckedRules:
     rows: dict[str, Rows]  # by the name of each component that is given so
     tables: list[tuple[str, Formula]]  # the fields under `define` that are fixed tables
     definitions: dict[str, Formula]  # all under `define` that have no parameters
+    scores: list[Fact]  # those that the table shows although they have no `seen_by`
     strategies: dict[str, Strategy]
     vocabulary: Vocabulary
 

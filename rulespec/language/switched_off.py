@@ -30,7 +30,9 @@ def switched_off(rules: CheckedRules, for_any_player_count: bool = False) -> Swi
     live = reach_of(rules, for_any_player_count)
     never_changed = {store for store in whole.changed - live.changed if _starts_blank(store)}
     stores = (whole.mentioned - live.mentioned) | never_changed
-    stores |= {fact for fact in rules.tree.stores if isinstance(fact, Fact) and _reads_only(fact, stores)}
+    stores |= {
+        fact for fact in (*rules.tree.stores, *rules.scores) if isinstance(fact, Fact) and _reads_only(fact, stores)
+    }
     entries = (whole.entries - live.entries) | {store.at for store in stores}
     places = {kind: set(kind.holders) - set(rules.tree.boxes) for kind in rules.tree.kinds}
     components = {kind.name: kind for kind, own in places.items() if own and own <= stores and not live.names(kind)}

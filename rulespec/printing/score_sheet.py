@@ -21,6 +21,7 @@ def score_sheet(game: Game, written: list[Variable]) -> list[str | TypstNode]:
     """Empty if there is nothing to write."""
     players = game.rules.graph.players
     totals = [one for one in game.rules.graph.stores if isinstance(one, Fact) and one.owner is players]
+    totals += game.rules.scores
     own = [row for store in written for row in _player_rows(store, players)]
     own += [[spaced(one.name), *[""] * players.size] for one in totals if one.value.body.type.form is Form.NUMBER]
     shared = [row for store in written if first_owner(store) is not players for row in _shared_rows(store)]

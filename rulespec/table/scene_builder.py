@@ -1,4 +1,4 @@
-"""Makes a scene from a seat's view and the rules, and from nothing else."""
+"""Makes a scene from what a seat sees and the rules, and from nothing else."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from rulespec.interface.game import Game
 from rulespec.interface.narration import Listener, view_for
+from rulespec.interface.scores import score_seen
 from rulespec.interface.state import State
 from rulespec.interface.views import Seen, View
 from rulespec.language.naming import name_value, spaced
@@ -19,7 +20,7 @@ from rulespec.table.board_plan import (
     halves,
     is_blank,
 )
-from rulespec.table.heap_builder import HeapBuilder
+from rulespec.table.heap_builder import HIDDEN, HeapBuilder
 from rulespec.table.looks import looks_of
 from rulespec.table.scene import Area, Board, Heap, Scene, thing_id
 from rulespec_interpreter.graph.stores import Fact, Store
@@ -37,11 +38,13 @@ class SceneBuilder:
         self.tokens = self.looks.pieces(self.graph.players)
         # Whose turn it is, and who is next, are told in words.
         unused = switched_off(game.rules).stores
-        self._stores = [
-            store
-            for store in self.graph.stores
-            if store.at != self.graph.active.at and self.looks.of_store(store).shape != "hidden" and store not in unused
-        ]
+
+        def is_drawn(store: Store) -> bool:
+            is_hidden = self.looks.of_store(store).shape == "hidden"
+            return store.at != self.graph.active.at and not is_hidden and store not in unused
+
+        self._stores = list(filter(is_drawn, self.graph.stores))
+        self._scores = list(filter(is_drawn, game.rules.scores))
         self._plan = BoardPlan(self.graph, self.looks, self._stores)
         self._heaps = HeapBuilder(game, self._stores)
 
@@ -56,7 +59,15 @@ class SceneBuilder:
         return scene
 
     def scene_of(self, state: State, earlier: State | None, listener: int | Listener | None) -> Scene:
-        return self.scene(view_for(state, listener), view_for(earlier, listener) if earlier else None)
+        scene = self.scene(view_for(state, listener), view_for(earlier, listener) if earlier else None)
+        for score in self._scores:
+            for seat, area in enumerate(scene.players):
+                value = score_seen(state, score, seat, listener)
+                heap = Heap(spaced(score.name), shape="value", about=score.about)
+                heap.value = HIDDEN if value is None else str(value)
+                heap.changed = earlier is not None and score_seen(earlier, score, seat, listener) != value
+                area.heaps.append(heap)
+        return scene
 
     def _build(self, view: View) -> Scene:
         boards = BoardBuilder(self._heaps, self._plan, view)

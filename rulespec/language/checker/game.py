@@ -23,7 +23,7 @@ from rulespec.language.checker.preferences import Resolve
 from rulespec.language.checker.prose import TRUTHS, about
 from rulespec.language.checker.rules import Procedures, declare_rules
 from rulespec.language.checker.scope import Phase, Scope, Situation
-from rulespec.language.checker.shown_definitions import check_definition
+from rulespec.language.checker.shown_definitions import check_definition, find_scores
 from rulespec.language.checker.standard_names import declare_standard_names
 from rulespec.language.checker.strategies import check_strategies
 from rulespec.language.checker.tables import fixed_tables
@@ -92,9 +92,10 @@ def check_game(
         with report.catching():
             check_definition(context, declared, owner)
     strategies = check_strategies(context, list(blocks.procedures.made.values()), resolve, settings, top)
-    looks = dict(check_looks(context))
-    used = set(context.names.used)
     defined = [(one.meaning, owner) for one, owner in definitions if isinstance(one.meaning, Definition)]
+    scores = find_scores(context, defined)
+    looks = dict(check_looks(context, scores))
+    used = set(context.names.used)
     check_uncalled(context, blocks, defined)
     context.past.hand_to(game)
     game.procedures = list(blocks.procedures.made.values())
@@ -122,6 +123,7 @@ def check_game(
         rows=context.rows,
         tables=list(fixed_tables(definition for definition, _ in defined)),
         definitions={one.entry.name: one.formula for one, _ in defined if one.formula},
+        scores=scores,
         strategies=strategies,
         vocabulary=CheckersVocabulary(context, resolve),
     )

@@ -15,14 +15,15 @@ from rulespec.language.parser import parse_expression
 from rulespec.language.report import Problem, did_you_mean
 from rulespec.language.rows import SheetCell
 from rulespec_interpreter.graph.limits import TooLarge
+from rulespec_interpreter.graph.stores import Fact
 from rulespec_interpreter.graph.things import Kind
 
 WIDEST_LAYOUT = 100
 
 
-def check_looks(context: Context) -> Iterator[tuple[str, Look]]:
+def check_looks(context: Context, scores: list[Fact]) -> Iterator[tuple[str, Look]]:
     known = [name for kind in context.kinds for name in (kind.name, *kind.names)]
-    known += [store.name for store in context.stores]
+    known += [store.name for store in (*context.stores, *scores)]
     known += [seat.words for seat in context.document.scalars("seats") if isinstance(seat, Scalar)]
     in_rows = _words_in_rows(context) if context.document.mapping("look").entries else set()
     for entry in context.document.mapping("look"):
