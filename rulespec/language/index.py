@@ -87,6 +87,7 @@ class Index:
         self.computed_fields: set[str] = set()  # and not just filled into a text
         self.called_fields: set[str] = set()  # and before brackets
         self.searched_fields: set[str] = set()  # and after `in`
+        self.counted_words: set[str] = set()  # such as `Food`, of `count(Food in stalls)`
         self.unknown_words: set[str] = set()  # those that nothing declares, which may be the kind of a column
         self.words_of_components: dict[str, set[str]] = defaultdict(set)  # in the `copies` and `label` of each
 

@@ -137,13 +137,15 @@ class Report:
 
     def _diagnosed(self, problem: Problem) -> Diagnostic:
         found = diagnose(problem, self.texts, self._circumstances[problem])
-        file, start, _ = problem.at
-        cell = next((at for at in self.cells if at.file == file and at.start <= start < at.end), None)
+        cell = self.cell_at(problem.at)
         if cell is None:
             return found
         if _is_prose(self.text_at(cell), problem):
             found = replace(found, hint=f"{found.hint}\n{HOLDS_CODE}".strip())
         return replace(found, message=f"{self.cells[cell]}: {found.message}")
+
+    def cell_at(self, at: Span) -> Span | None:
+        return next((cell for cell in self.cells if cell.file == at.file and cell.start <= at.start < cell.end), None)
 
     def text_at(self, at: Span) -> str:
         return self.texts.get(at.file, "")[at.start : at.end]

@@ -13,7 +13,8 @@ from typing import Any
 from jsonschema import Draft7Validator, ValidationError
 
 from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, Sequence, implied, is_blank, is_removal
-from rulespec.language.report import Problem, Report, did_you_mean, nearest
+from rulespec.language.report import Problem, Report, did_you_mean
+from rulespec.language.unknown_keys import what_was_meant
 from rulespec.language.yaml_errors import in_quotes
 
 SCHEMA = Path(__file__).with_name("schema.json")
@@ -134,10 +135,7 @@ def _without_unknown_keys(mapping: Mapping, known: list[str], report: Report) ->
         if key.words in known:
             entries.append(entry)
             continue
-        meant = nearest(key.words, known)
-        hint = did_you_mean(key.words, known, True)
-        if key.words in ("loser", "losers") and "winner" in known:
-            meant, hint = "winner", "Say who wins instead: `winner: others`, or `winner: players - ...`."
+        meant, hint = what_was_meant(key.words, known)
         report.add(Problem("unknown-key", key.at, hint, key=key.words))
         if meant and meant not in mapping:
             entries.append(Entry(implied(meant, key), entry.value))

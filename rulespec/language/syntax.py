@@ -34,6 +34,7 @@ class Syntax(Enum):
     DRAW = auto()
     SWAP = auto()
     SHUFFLE = auto()
+    PASS = auto()
     SAY = auto()
     SHOW = auto()
     CHOOSES = auto()

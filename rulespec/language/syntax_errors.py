@@ -17,6 +17,7 @@ _PATTERNS = {
     "_DRAW": "draw 1 from PLACE to PLACE",
     "DRAW_UP_TO": "draw up to 5 from PLACE to PLACE",
     "_SWAP": "swap ONE with OTHER",
+    "_PASS": "pass hand left",
     "_SAY": 'say "TEXT"',
     "_SHOW": "show WHAT to PLAYERS",
     "_FOR": "for NAME in SET:",
@@ -26,6 +27,14 @@ _PATTERNS = {
     "_DEPENDING": "depending on VALUE:",
 }
 _FOREIGN = {"elif": "else if", "while": "repeat until", "return": "stop", "break": "stop", "print": "say"}
+_NEIGHBOURS = "The spaces next to one are `neighbours(cell)`, so write `a in neighbours(b)`."
+_AT_ONCE = "For all to choose at once, write `together for p in players:`, and under it `p chooses x in SET`."
+_IDIOMS = {"next to": _NEIGHBOURS, "same time": _AT_ONCE, "simultaneously": _AT_ONCE, "at once": _AT_ONCE}
+_SENTENCE = (
+    "This reads like a sentence for people, which belongs under `about`. A rule is made of set forms, such as\n"
+    "`x += 1`, `move WHAT to PLACE`, `if any(active.hand):` and `for p in players:`. The cookbook has more."
+)
+_SMALL_WORDS = frozenset({"the", "an", "their", "your", "his", "her", "each", "every", "are", "has", "have"})
 _ENGLISH = {
     word: hint
     for words, hint in {
@@ -36,6 +45,10 @@ _ENGLISH = {
         "set becomes": "To change a value, write `x = VALUE`.",
         "insert": "To put something into a row, write `move WHAT to ROW at POSITION`.",
         "into put discard": "To move components, write `move WHAT to PLACE`. A bag needs no shuffling.",
+        "deal deals draws": "To deal, write `for p in players: draw 5 from deck to p.hand`.",
+        "picks selects choose pick select": "To have a player pick, write `active chooses card in active.hand`.",
+        "per": "To count things, write `2 * count(Food in active.table)`. For a piece each, write `owner: players`.",
+        "adjacent beside": _NEIGHBOURS,
         "highest most": "The players with the highest score are `most(p.score for p in players)`.",
         "lowest fewest": "The players with the lowest score are `least(p.score for p in players)`.",
     }.items()
@@ -52,7 +65,21 @@ def _plain_english(tokens: list[Token], stumble: Token, is_statement: bool) -> s
         return "A list goes in square brackets, `[a, b]`, and a set in braces, `{a, b}`."
     if not is_statement and "from" in tokens:
         return "A pick is written `NAME in SET`, such as `card in active.hand`."
-    return _ENGLISH.get(str(stumble)) or _ENGLISH.get(first, "")
+    line = f" {' '.join(tokens)} "
+    idiom = next((hint for words, hint in _IDIOMS.items() if f" {words} " in line), "")
+    return idiom or _ENGLISH.get(str(stumble)) or _ENGLISH.get(first, "")
+
+
+def _words_apart(tokens: list[Token], stumble: Token) -> str:
+    """For names that stand side by side: they are one name, or else a sentence."""
+    if any(one.type == "NAME" and one in _SMALL_WORDS for one in tokens):
+        return _SENTENCE
+    position = [id(one) for one in tokens].index(id(stumble)) - 1
+    words = list(takewhile(lambda one: one.type == "NAME", tokens[position:]))
+    joined = "_".join(words).casefold()
+    if position and tokens[position - 1] == ".":
+        return f"After a dot, write `_` for a space: `.{joined}`."
+    return f'A value with a space in it goes in quotes: `"{" ".join(words)}"`. A name of your own is like `{joined}`.'
 
 
 def _is_a_tie_break(tokens: list[Token], stumble: Token) -> bool:
@@ -76,6 +103,8 @@ def syntax_problem(code: Scalar, tokens: list[Token], error: UnexpectedToken, is
         return Problem(
             "unfinished", at, "A value with `if` needs an `else`." if lacks_else else pattern, word=tokens[-1]
         )
+    if first.type == "_PASS":
+        return Problem("unexpected", at, pattern, word=token)
     if _is_a_tie_break(tokens, token):
         return Problem("unexpected", at, TIE_BREAK, word=token)
     earlier = [one for one in reversed(tokens) if span_of(code, one) < at]
@@ -99,5 +128,5 @@ def syntax_problem(code: Scalar, tokens: list[Token], error: UnexpectedToken, is
     joiners = ["where", "within", "otherwise", "chooses", "agrees to", "goes next", "takes a turn", "times"]
     hint = did_you_mean(token, joiners) if token.type == "NAME" else ""
     if not hint and not pattern and token.type == before.type == "NAME":
-        hint = f'A value with a space in it goes in quotes: `"{before} {token}"`. A name of your own uses `_`.'
+        hint = _words_apart(tokens, token)
     return Problem("unexpected", at, hint or pattern, word=token)

@@ -16,7 +16,7 @@ RESERVED = frozenset({"if", "else", "for", "not", "can"})
 # These count only at the start of a statement, or straight after a value.
 OPENERS = frozenset(
     {"let", "move", "draw", "swap", "shuffle", "say", "show", "stop", "repeat", "together", "privately", "depending"}
-)
+) | {"pass"}
 _JOINERS = frozenset(
     {"from", "times", "to", "under", "with", "as", "otherwise", "where", "or", "and", "in", "of", "within", "at"}
 )
@@ -157,6 +157,7 @@ def _word(ahead: list[re.Match[str]], previous: str, opening: bool) -> tuple[str
     used_as_name = following in ("=", *_CHANGES, ".", ":", ",") or (
         following == "(" and ahead[1].start() == ahead[0].end()
     )
+    used_as_name |= words[0] == "pass" and not is_name(following)
     counts = (
         words[0] in RESERVED
         or (after_value and words[0] in _JOINERS)

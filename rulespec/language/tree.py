@@ -359,6 +359,7 @@ class EndingRule:
     winners: Expr
     drawn: Expr
     payoffs: tuple[Expr, ...]  # by seat, or none
+    written_winners: Expr  # before ties are settled
     story: Say | None = None
 
 

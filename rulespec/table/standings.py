@@ -1,4 +1,4 @@
-"""Reads from the rules what a glance at a real table would show: who is out, and which line has won."""
+"""Reads from the rules what a glance at a real table would show: who is out, the scores, and which line has won."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from itertools import product
 from rulespec.interface.game import Game, once_per_game
 from rulespec.interface.state import State
 from rulespec.interface.views import View, type_of
-from rulespec_interpreter.graph.expressions import Expr, Op
+from rulespec_interpreter.graph.expressions import WRAPPERS, Expr, Op
 from rulespec_interpreter.graph.faults import Fault
 from rulespec_interpreter.graph.stores import Holder
 from rulespec_interpreter.graph.things import NONE, TRUTH, Form, Kind, members, things
@@ -58,6 +58,32 @@ def _counted_players(game: Game) -> list[Expr]:
     players = things(game.rules.graph.players)
     candidates = (one for one in found if one.type == players and one.op in (Op.FILTER, Op.READ) and not one.free)
     return [one for one in candidates if game.viewer.secrecy.audience(one) is None]
+
+
+def final_scores(state: State) -> dict[int, int]:
+    """By seat and from the best, the number by which `most` or `least` picked the winner, if one did."""
+    machine = state.game.machine
+    rules = (rule for rule in state.game.rules.tree.endings if rule.ending.name == state.ending)
+    with suppress(Fault):
+        if ranking := _ranking(state, next(rules).written_winners):
+            among, rank = ranking.args
+            is_least = rank.op is Op.SUBTRACT and rank.args[0].op is Op.CONST and rank.args[0].data == 0
+            score = rank.args[1] if is_least else rank
+            if score.op is not Op.LOOKUP:  # such as a card's place in its suit, which means nothing at the table
+                seats = members(machine.value(among, state.record))
+                scores = {seat: machine.value(score, state.record, {ranking.data: seat}) for seat in seats}
+                return dict(sorted(scores.items(), key=lambda pair: pair[1], reverse=not is_least))
+    return {}
+
+
+def _ranking(state: State, winners: Expr) -> Expr | None:
+    """The first, where others break its ties."""
+    if winners.op is Op.IF:
+        condition, then, otherwise = winners.args
+        return _ranking(state, then if state.game.machine.value(condition, state.record) else otherwise)
+    if winners.op in (*WRAPPERS, Op.SINGLE, Op.FIRST, Op.LAST):
+        return _ranking(state, winners.args[0])
+    return (_ranking(state, winners.args[0]) or winners) if winners.op is Op.MOST else None
 
 
 def winning_line(state: State) -> set[tuple[Kind, int]]:

@@ -9,6 +9,7 @@ from rulespec.interface.state import State
 from rulespec.language.model import Passage, as_typed
 from rulespec.language.naming import joined, spaced
 from rulespec.language.switched_off import switched_off
+from rulespec.table.standings import final_scores
 
 _WIN, _DRAW = 1, 0.5
 _SECTIONS = {
@@ -29,7 +30,8 @@ def title(game: Game) -> str:
 
 def outcome(state: State) -> str:
     if not state.game.rules.graph.has_payoffs:
-        return _result(state)
+        scores = [f"{score:,} for {state.game.seats[seat]}" for seat, score in final_scores(state).items()]
+        return f"{_result(state)} Final scores: {joined(scores)}." if scores[1:] else _result(state)
     assert state.payoffs
     paid = ", ".join(f"{name} {payoff:+,}" for name, payoff in zip(state.game.seats, state.payoffs, strict=True))
     return f"{_result(state)} Payoffs: {paid}."

@@ -70,6 +70,15 @@ look:
 
 # The code, what was right, and what was typed instead.
 MISTAKES = [
+    ("fixed-count", "let gain = card.rank.worth", "let gain = card.rank.worth + count(red)"),
+    (
+        "active-together",
+        "to p.hand\n",
+        "to p.hand\n    together for p in players: vote()\n  vote: {pick: m in moods}\n",
+    ),
+    ("active-score", "winner: active", "winner: most(sum(active.score for c in p.hand) for p in players)"),
+    ("passed-on", "move card to deck", "for p in players: move p.hand to p.next.hand"),
+    ("deed-as-question", "move card to deck", 'if active agrees to "Discard it?": move card to deck'),
     ("bad-name", "  weather: mood = calm", "  weather: mood = calm\n  high score: 0..9"),
     ("end-of-set", "move card to deck", "move max(active.hand) to deck"),
     ("name-taken", "  weather: mood = calm", "  weather: mood = calm\n  free: 0..9"),

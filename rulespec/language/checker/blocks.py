@@ -12,6 +12,7 @@ from rulespec.language.checker.context import Context
 from rulespec.language.checker.names import Rule
 from rulespec.language.checker.ordered_rows import in_order_of_rows
 from rulespec.language.checker.own_code import own_statements
+from rulespec.language.checker.passing import passing
 from rulespec.language.checker.rules import Procedures, is_between_turns
 from rulespec.language.checker.scope import Scope
 from rulespec.language.checker.statements import StatementChecker
@@ -83,6 +84,8 @@ class BlockChecker:
                 return [self._together(first, scope)]
             case Syntax.BROKEN:
                 return [self._under_a_mistake(statement, scope) for statement in group]
+            case Syntax.PASS:
+                return passing(self.context, first.line, scope)
             case Syntax.MOVE_AT:
                 return self._statements.insertion(first.line, scope)
             case form if form in self._headers:

@@ -7,7 +7,7 @@ from rulespec.language.checker import texts
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.scope import Scope
-from rulespec.language.document import Entry, Mapping, expanded
+from rulespec.language.document import Entry, Mapping, expanded, has_keys
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import Problem
 from rulespec.language.shorthands import count_of, is_none
@@ -33,6 +33,10 @@ from rulespec_interpreter.graph.things import NUMBER, TRUTH, Type, thing, things
 def check_endings(context: Context) -> list[tree.EndingRule]:
     entries = context.document.mapping("end").entries
     endings = []
+    if {"when", "winner"} <= {entry.name for entry in entries if not has_keys(entry.value)}:
+        hint = "Put a line such as `game_over:` above this, and indent what follows it."
+        context.report.add(Problem("misplaced", entries[0].key.at, hint, what="An ending needs a name of its own."))
+        return []
     for entry in entries:
         with context.report.catching():
             endings.append(_ending(context, entry))
@@ -73,7 +77,7 @@ def _ending(context: Context, entry: Entry) -> tree.EndingRule:
             winners = choose(test(Op.AND, is_missing, has_no_result), fault, winners)
     story = keys.scalar("say")
     said = tree.Say(texts.text(context, story, Scope()), story.at) if story else None
-    return tree.EndingRule(ending, when, winners, drawn, payoffs, said)
+    return tree.EndingRule(ending, when, winners, drawn, payoffs, results["winner"], said)
 
 
 def _tie(keys: Mapping) -> str | None:

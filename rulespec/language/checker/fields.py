@@ -22,6 +22,20 @@ from rulespec_interpreter.graph.expressions import Expr, Op, const, contents, pl
 from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.things import NONE, NUMBER, Form, Kind, thing, things
 
+_OTHER_WORDS = {
+    (kind, word): hint
+    for kind, words, hint in (
+        (
+            "player",
+            "left right neighbours neighbors",
+            "`.next` sits on the left, and `.previous` on the right.",
+        ),
+        ("feature", "size length tiles", "`count(feature.spaces)` is the number of its tiles."),
+        ("direction", "is_closed spaces side size", "The feature on that side of a tile is `cell.feature(direction)`."),
+    )
+    for word in words.split()
+}
+
 
 def attribute(subject: Expr, name: str, at: Span) -> Expr:
     found = subject.type.of.attributes[name]
@@ -73,6 +87,8 @@ def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
         hint = "That is a rule, which gives no value. Run it on a line of its own."
     elif subject.type.has_rows and name.word in ("position", "index", "left", "right"):
         hint = "`position(x)` says where it lies in its row, and `row.at(2)` what lies second."
+    elif not subject.type.is_set and kind and (other := _OTHER_WORDS.get((kind.name, name.word))):
+        hint = other
     elif subject.type.is_set and kind in having:
         hint = f"Each member has one. Go through them with `for`, or write `sum(x.{name.word} for x in ...)`."
     elif subject.type.is_set:

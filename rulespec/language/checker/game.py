@@ -14,6 +14,7 @@ from rulespec.language.checker.context import Context
 from rulespec.language.checker.endings import check_endings, number_for_each_player
 from rulespec.language.checker.examples import check_example
 from rulespec.language.checker.expressions import ExpressionChecker
+from rulespec.language.checker.likely_slips import likely_slips
 from rulespec.language.checker.looks import check_looks
 from rulespec.language.checker.measures import check_measures
 from rulespec.language.checker.names import Declared, Definition
@@ -103,6 +104,8 @@ def check_game(
         if call.procedure.runs_together:
             report.add(Problem("recursion", call.at, name=call.procedure.name))
     _refuse_misspelt_special_rules(context, used)
+    for slip in likely_slips(game):
+        report.add(slip)
     for value in (*_asked_for_later(game, measures, checked), *expressions_in(strategies)):
         _limit_nesting(value)
         for function in value.functions():

@@ -77,6 +77,8 @@ def agreement(context: Context, phrase: Phrase, scope: Scope) -> Expr:
     _pauses(scope, phrase.at)
     who, what = phrase.parts
     actor = context.expressions.expect(who, scope, thing(context.players))
+    if what.quoted and what.quoted.words.endswith("?"):
+        context.report.add(Problem("deed-as-question", what.at))
     deed = texts.text(context, what.quoted, scope) if what.quoted else (spaced(what.word),)
     return _added(tree.Agreement(Local("", TRUTH), phrase.at, actor, deed), scope)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulespec.language.cells import looks_like_prose, members_in
 from rulespec.language.checker import components, kinds
 from rulespec.language.checker.column_types import ColumnTyper, is_named_as_a_kind, kind_for_column
 from rulespec.language.checker.columns import ColumnReader, TypedColumn, amount_columns
@@ -114,7 +115,7 @@ class _RowChecker:
         return set(map(folded, (*self.context.index.field_words, *self.spoken_of)))
 
     def _wanted(self) -> set[str]:
-        """The columns that are declared, read after a dot, named as a kind, or have a value with a `look`."""
+        """The columns that are declared, read after a dot, named as a kind, or have a value that is spoken of."""
         index = self.context.index
         rows = self.rows
         called = {one for one in map(folded, index.called_fields) if amount_columns(rows, one)}
@@ -122,8 +123,20 @@ class _RowChecker:
         looks = {entry.key.words for entry in self.context.document.mapping("look")}
         looks -= {*index.kinds, *index.globals, *index.fields, *map(rows.name_of, rows.rows)}
         with_looks = {column for row in rows.rows for column, cell in row.cells.items() if cell.words in looks}
-        spoken_of = (self._read_by_code() & set(rows.headings)) | called | as_kinds | with_looks
+        spoken_of = (self._read_by_code() & set(rows.headings)) | called | as_kinds | with_looks | self._counted()
         return (spoken_of - set(rows.code)) | set(self.declared)
+
+    def _counted(self) -> set[str]:
+        """The columns that have the `Food` of `count(Food in stalls)`."""
+        rows = self.rows
+        words = set(map(folded, self.context.index.counted_words))
+        words -= {folded(rows.name_of(row)) for row in rows.rows}
+        filled = ((column, cell) for row in rows.rows for column, cell in row.cells.items()) if words else ()
+        return {
+            column
+            for column, cell in filled
+            if not looks_like_prose(cell.words) and words & set(map(folded, members_in(cell.text)))
+        }
 
     def _is_a_thing(self, row: Row, wanted: set[str]) -> bool:
         rows = self.rows

@@ -10,7 +10,7 @@ from rulespec.language.checker.declarations import declare
 from rulespec.language.checker.kinds import number_range
 from rulespec.language.checker.prose import about
 from rulespec.language.checker.scope import Scope
-from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded
+from rulespec.language.document import Entry, Mapping, Scalar, Sequence, expanded, whole_number
 from rulespec.language.fragments import holds_and_start, owner_and_name
 from rulespec.language.index import Category
 from rulespec.language.naming import Numerals, name_value, store_name
@@ -96,7 +96,10 @@ def _store(context: Context, entry: Entry, owner: Kind | None) -> Variable | Hol
     starts = start_after_equals or starts
     is_own_name = holds.words.rpartition(".")[2].strip() in (*context.names.kinds, *context.names.globals)
     if _OTHER_WORDS_FOR_A_NUMBER.fullmatch(holds.words) and not is_own_name:
-        raise Problem("holds", holds.at, "For a number with no limit, write `number` or `0 or more`.")
+        hint = "For a number with no limit, write `number` or `0 or more`."
+        if start := whole_number(holds.words):
+            hint = f"For a number that starts at {start}, write `{'0 or more' if start > 0 else 'number'} = {start}`."
+        raise Problem("holds", holds.at, hint)
     phrase = parse_expression(holds)
     name = owner_and_name(entry)[1]
     if phrase.form is Syntax.OF and phrase.parts[0].is_name("bag", "pile", "row", "slot"):

@@ -164,6 +164,27 @@ MESSAGES = {
         "`together` needs a set of players, who each make a choice.",
         "Write `together for p in players:`, and under it `p chooses x in SET`.",
     ),
+    # Likely slips
+    "fixed-count": (
+        "This does not look at where anything lies, so it is the same all through the game.",
+        "Say where to count, as in `count({name} in PLACE)`. A card's owner is `card.player`.",
+    ),
+    "active-together": (
+        "In `together`, this is for `active` every time, and not for each player in turn.",
+        "Hand the player on, as in `rule({name})`, and give that rule `by: {name}`. On a card, write `card.player`.",
+    ),
+    "active-score": (
+        "This is part of every player's score, but `active` is only the one who took the last turn.",
+        "For the owner of a card, write `card.player`.",
+    ),
+    "passed-on": (
+        "These pass one after another, so each also passes on what they were just given.",
+        "For all to pass at once, write `pass {name} left` in place of the loop.",
+    ),
+    "deed-as-question": (
+        'This is asked as "Do you agree to ...?", so it should not be a question itself.',
+        'Write only the deed, as in `agrees to "place a worker"`.',
+    ),
 }
 
-WARNINGS = frozenset({"unused"})
+WARNINGS = frozenset({"unused", "fixed-count", "active-together", "active-score", "passed-on", "deed-as-question"})

@@ -17,6 +17,8 @@ from rulespec.language.tokens import is_name, raw_tokens
 # In a line that cannot be read, the name after one of these is taken to be new.
 _INTRODUCERS = {"let": Category.LET, "for": Category.MEMBER, "chooses": Category.MEMBER}
 
+_LONGEST_STAND_IN = 2  # the `c` of `count(c in hand)` is a new name, even if a sheet has a value C
+
 
 class CodeResolver:
     """A method that can introduce names gives the environment of what follows."""
@@ -73,6 +75,7 @@ class CodeResolver:
                 self._call(parts[1], _sole(self.index.fields[parts[1].word]), parts[2:], around)
             case Syntax.CALL:
                 self._call(parts[0], self._callable(parts[0].word), parts[1:], around)
+                self._note_counted(phrase)
             case Syntax.CAN:
                 self._rule_call(parts[0], around)
             case Syntax.AFTER:
@@ -116,6 +119,13 @@ class CodeResolver:
             self.index.called_fields.add(phrase.parts[1].word)
         if phrase.form in (Syntax.IN, Syntax.NOT_IN) and phrase.parts[1].form is Syntax.FIELD:
             self.index.searched_fields.add(phrase.parts[1].parts[1].word)
+
+    def _note_counted(self, call: Phrase) -> None:
+        if call.parts[0].is_name("count", "any") and call.parts[1:]:
+            counted = call.parts[1].parts[0] if call.parts[1].form is Syntax.IN else call.parts[1]
+            word = counted.quoted.words if counted.quoted else counted.word
+            if counted.at not in self.index.uses and len(word) > _LONGEST_STAND_IN:
+                self.index.counted_words.add(word)
 
     def _binders(self, phrases: Sequence[Phrase], around: LocalNames) -> LocalNames:
         for phrase in phrases:
@@ -218,6 +228,8 @@ class CodeResolver:
                 self.text(parts[0].quoted, around)
                 for part in parts[1:]:
                     self.expression(part, around)
+            case Syntax.PASS:
+                self.index.link(parts[0].at, _sole(self.index.fields[parts[0].word]))
             case Syntax.BARE:
                 self._rule_call(parts[0], around)
             case Syntax.BROKEN:

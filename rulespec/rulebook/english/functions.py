@@ -79,7 +79,7 @@ def _part_of_a_position(phrasing: Phrasing, part: Phrase) -> str:
 
 
 def _count(phrasing: Phrasing, among: Phrase) -> str:
-    if phrasing.lexicon.type(among) == TRUTH:
+    if phrasing.lexicon.type(among) == TRUTH and not phrasing.lexicon.is_a_sort_in_a_set(among):
         return ""
     return f"the number of {phrasing.members(among).many}"
 

@@ -85,6 +85,11 @@ class Lexicon:
             phrase.form is Syntax.NAME and phrase.word in self._kinds and self.category(phrase) in (Category.KIND, None)
         )
 
+    def is_a_sort_in_a_set(self, phrase: Phrase) -> bool:
+        """Such as the `Food in stalls` that is counted."""
+        checked = self._typed.get(phrase.at) if phrase.form is Syntax.IN else None
+        return checked is not None and (checked.op is Op.WITHIN or (checked.op is Op.FILTER and not checked.data.name))
+
     def type(self, phrase: Phrase) -> Type | None:
         """None where neither the typed rules nor the declarations tell."""
         symbol = self.symbol(phrase)

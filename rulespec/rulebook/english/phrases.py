@@ -233,6 +233,10 @@ class Phrasing:
         """Of a set, or of `name in SET where CONDITION`."""
         while phrase.form is Syntax.BRACKETS:
             phrase = phrase.parts[0]
+        if self.lexicon.is_a_sort_in_a_set(phrase):
+            sort, among = phrase.parts
+            noun, plural = (f"{self.value(sort)} {one}" for one in self.nouns(among))
+            return NounPhrase(noun, plural, self._among(among), "", self)
         name, among, condition = _binding(phrase)
         noun, plural = self.nouns(among)
         called = f"{article} {noun}"

@@ -160,6 +160,9 @@ def simple_step(phrasing: Phrasing, line: Phrase) -> str:
                 if parts[0].is_name("active")
                 else f"the next turn goes to {phrasing.value(parts[0])}"
             )
+        case Syntax.PASS:
+            phrasing.lexicon.mention(parts[0])
+            return f"all at once, each player passes their {words(parts[0].word)} to the {parts[1].word}"
         case Syntax.TAKES_TURN:
             return does(phrasing.value(parts[0]), "takes a turn")
         case Syntax.BARE if parts[0].form in (Syntax.CALL, Syntax.FIELD_CALL):

@@ -9,6 +9,7 @@ from rulespec.language.checker import endless, pauses, placing
 from rulespec.language.checker.coercion import as_members, coerce, unify
 from rulespec.language.checker.comparisons import position
 from rulespec.language.checker.context import Context
+from rulespec.language.checker.counting import counted_members
 from rulespec.language.checker.functions.table import FunctionCall, FunctionTable, binders_and_term
 from rulespec.language.checker.mismatches import mismatch
 from rulespec.language.checker.numerals import as_number, is_numeral
@@ -18,7 +19,7 @@ from rulespec.language.checker.scope import Scope
 from rulespec.language.naming import name_type
 from rulespec.language.report import Problem
 from rulespec.language.shorthands import count_of, negated
-from rulespec.language.syntax import Phrase, Syntax, bound_name, figures_of
+from rulespec.language.syntax import Phrase, figures_of
 from rulespec.language.tokens import EXTREMES
 from rulespec_interpreter.graph.expressions import Expr, Op, clamp, combine, test
 from rulespec_interpreter.graph.span import Span
@@ -51,12 +52,7 @@ def _exists(binders: list[Binder], condition: Expr, at: Span) -> Expr:
 
 
 def _members(call: FunctionCall) -> Expr:
-    """The set in `any(...)` or `count(...)`, which may also be written `x in SET`."""
-    (arg,) = call.args
-    name = bound_name(arg) if arg.form is Syntax.IN else None
-    if name and name.word not in call.context.names.visible(name):
-        return call.context.expressions.binder(arg, call.scope).among
-    return call.context.expressions.set(arg, call.scope)
+    return counted_members(call.context, call.args[0], call.scope)
 
 
 @FUNCTIONS.add("count(SET)")
