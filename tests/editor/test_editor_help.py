@@ -278,6 +278,6 @@ def test_colours(editor):
 
 
 def test_without_pygls_the_command_says_how_to_get_it(monkeypatch, capsys):
-    monkeypatch.setattr("rulespec.cli.lsp.find_spec", lambda name: None)
+    monkeypatch.setattr("rulespec.extras.find_spec", lambda name: None)
     assert run(["lsp"]) == 2
     assert "rulespec[editor]" in capsys.readouterr().err
