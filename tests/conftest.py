@@ -2,11 +2,14 @@ import textwrap
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the numbers and texts of whichever of our modules are loaded, whatever its seed.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 @pytest.fixture

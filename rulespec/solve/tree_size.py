@@ -11,12 +11,14 @@ from rulespec.interface.game import Game
 from rulespec.solve.limits import Unsolvable, cure_for_unseen_cards
 from rulespec.solve.sides import Outcomes, sides_of
 from rulespec.solve.tree_walk import LONGEST_HISTORY
+from rulespec_interpreter.running.blind_picks import BlindPicks
 
 _GAMES = 16
 _STEPS = 1_000  # of all of them; the last goes on for as long as there is hope
 _MARGIN = 100  # an estimate is so many times the truth at most once in so many games
 _LONGEST_WRITTEN_OUT = 12  # digits
 _SMALLER = "Try a smaller version, with fewer cards or rounds."
+_UNSEEN = "To take a card unseen, leave it to chance with `draw` or `random`."
 _ENDLESS = "With secrets, every game must end within some number of steps: add a limit on rounds."
 
 
@@ -25,6 +27,7 @@ def estimate_histories(game: Game, most: int) -> int:
     dice = random.Random(0)
     total = steps = games = 0
     ends = []
+    blind = BlindPicks(game.machine)
     while games < _GAMES and steps < _STEPS:
         state = game.start()
         seen = set()
@@ -32,6 +35,8 @@ def estimate_histories(game: Game, most: int) -> int:
         while choices := state.choices():
             if state in seen:
                 raise Unsolvable(game, f"play can come back to the same position, and so go on for ever. {_ENDLESS}")
+            if pick := blind.at(state.record):
+                raise Unsolvable(game, f"the order of the choices shows what `{pick.local.name}` is. {_UNSEEN}")
             seen.add(state)
             if len(seen) >= LONGEST_HISTORY:
                 raise too_long(game)

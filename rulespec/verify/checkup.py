@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,7 @@ from rulespec.verify.deadline import Deadline
 from rulespec.verify.examples import run_examples
 from rulespec.verify.giveaways import effects_that_give_secrets_away
 from rulespec.verify.holes import Hole
-from rulespec.verify.secrets import choices_that_give_secrets_away
+from rulespec.verify.secrets import choices_that_give_secrets_away, picks_made_blindly
 from rulespec.verify.survey import circumstances, survey
 from rulespec.verify.unread import sayings_that_nobody_can_read
 from rulespec.verify.verdicts import Budget, Findings
@@ -63,14 +63,7 @@ def check_file(
         for game in found.with_examples:
             run_examples(game, report)
         for game in {game.variants: game for game in reversed(found.games)}.values():  # each with its fewest players
-            giveaways = choices_that_give_secrets_away(game, briefly=budget is None)
-            askings = askings_that_give_secrets_away(game, briefly=budget is None)
-            for problem in (
-                *giveaways,
-                *askings,
-                *effects_that_give_secrets_away(game),
-                *sayings_that_nobody_can_read(game),
-            ):
+            for problem in _leaks(game, briefly=budget is None):
                 report.add(problem)
             if deadline and deadline.is_too_late_to_begin:
                 break
@@ -87,6 +80,14 @@ def check_file(
         return Checkup(os.fspath(file), error.diagnostics)
     checkup.diagnostics = report.diagnostics()
     return checkup
+
+
+def _leaks(game: Game, briefly: bool) -> Iterator[Problem]:
+    yield from choices_that_give_secrets_away(game, briefly)
+    yield from picks_made_blindly(game)
+    yield from askings_that_give_secrets_away(game, briefly)
+    yield from effects_that_give_secrets_away(game)
+    yield from sayings_that_nobody_can_read(game)
 
 
 def _report_holes(checkup: Checkup, report: Report) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
@@ -10,11 +11,12 @@ from rulespec.interface.game import Game
 from rulespec.interface.narration import story
 from rulespec.interface.state import State
 from rulespec.language.report import Problem
-from rulespec.verify.alternative_plays import AlternativeSearch, Ply
+from rulespec.verify.alternative_plays import AlternativeSearch, Ply, sampled_plays
 from rulespec_interpreter.analysis.origins import shape
 from rulespec_interpreter.graph.expressions import Expr, Local, Op
 from rulespec_interpreter.graph.nodes import Offer
 from rulespec_interpreter.graph.span import Span
+from rulespec_interpreter.running.blind_picks import BlindPicks
 
 _MOST_COMPARED = 300
 
@@ -42,6 +44,19 @@ def choices_that_give_secrets_away(game: Game, briefly: bool = False) -> Iterato
         with suppress(RulesError):  # a fault is for the search for holes to report
             if any(_on_offer(other.after) != _on_offer(state) for other in search.last_moves(moves, seat, appearance)):
                 yield Problem("depends-on-secret", suspects.pop(at), player=game.seats[seat])
+
+
+def picks_made_blindly(game: Game) -> Iterator[Problem]:
+    """By a short, seeded sample of play."""
+    blind = BlindPicks(game.machine)
+    wanted = {pick.at for pick in blind.suspects}
+    for moves in sampled_plays(game, random.Random(0), lambda: bool(wanted)):
+        for state in (move.before for move in moves):
+            pick = blind.at(state.record)
+            if pick and pick.at in wanted:
+                assert state.actor is not None
+                wanted.remove(pick.at)
+                yield Problem("blind-pick", pick.at, player=game.seats[state.actor], name=pick.local.name)
 
 
 def _suspects(game: Game) -> dict[Span, Span]:

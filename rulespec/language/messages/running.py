@@ -96,6 +96,10 @@ MESSAGES = {
         "A secret decides here who is asked next, or how often, so {player} can work it out.",
         "Ask the same players either way, or ask under `privately among PLAYERS:`.",
     ),
+    "blind-pick": (
+        "{player} cannot see these, but can tell them apart: the choices come in order, lowest first.",
+        "To take one unseen, leave it to chance: `draw 1 from ...`, or `let {name} = random(...)`.",
+    ),
     "depends-on-secret": (
         "The choices here depend on something that {player} cannot see, and so give it away.",
         "Offer the same choices either way, or let that player see it with `seen_by`.",
@@ -105,6 +109,7 @@ MESSAGES = {
 WARNINGS = frozenset(
     {
         "asking-gives-secret-away",
+        "blind-pick",
         "gives-secret-away",
         "depends-on-secret",
         "never-occurs",
