@@ -3,6 +3,7 @@
 import ast
 import inspect
 import textwrap
+import threading
 from contextlib import nullcontext
 from functools import cache
 
@@ -13,6 +14,7 @@ from rulespec_interpreter.backends.native.kernels import Kernel
 from rulespec_interpreter.backends.native.shared import Shared, fields_of, shared_at, wrapped
 
 natively = Kernel.__call__
+halting_after = Shared.halting_after
 
 
 def _plain(value):
@@ -90,14 +92,21 @@ def _memory(value, found):
 
 
 class Comparison:
-    """While it lasts, each call of a kernel from Python is made both ways, from the same memory."""
+    """While it lasts, each call of a kernel from Python is made both ways, from the same memory.
+
+    Other threads are left alone: `check` does not wait for a slow job, so an earlier test may have left one running.
+    """
 
     def __init__(self, monkeypatch, kernels=()):
         self.kernels, self.compared, self._is_inside = kernels, set(), False
+        self._thread = threading.current_thread()
         monkeypatch.setattr(Kernel, "__call__", lambda kernel, *given: self._call(kernel, *given))
         monkeypatch.setattr(Compiled, "__call__", lambda code, *given: self._enter(code, *given), raising=False)
-        # The clock would stop the two at different points.
-        monkeypatch.setattr(Shared, "halting_after", lambda *_: nullcontext())
+        monkeypatch.setattr(Shared, "halting_after", lambda *given: self._halting_after(*given))
+
+    def _halting_after(self, *given):
+        """The clock would stop the two at different points."""
+        return nullcontext() if threading.current_thread() is self._thread else halting_after(*given)
 
     def _enter(self, code, *given):
         for kernel in self.kernels:
@@ -106,6 +115,8 @@ class Comparison:
         return code.call(*map(_word, given))
 
     def _call(self, kernel, *given):
+        if threading.current_thread() is not self._thread:
+            return natively(kernel, *given)
         self.compared.add(kernel)
         if self._is_inside:
             return in_python(kernel)(*map(_plain, given))

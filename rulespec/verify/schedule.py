@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from functools import partial
+from time import monotonic
 from typing import NamedTuple
 
 from rulespec.interface.game import Game
@@ -37,6 +38,7 @@ _LEAST_GROWTH = 0.01  # a space that has less room than this to grow in is out o
 _FOUND_WEIGHT = 0.01  # in the distance to a proof, beside a state that is waiting
 _GROWTH_A_SEAT = 3.0
 _LEAST_CORES = 2  # one for induction, and one for the search
+_RESTART_SECONDS = 1  # about what a new process for induction costs
 _PARTING_SECONDS = 2  # for the jobs in hand, after an interruption
 
 Listener = Callable[[int, int], None]
@@ -64,6 +66,7 @@ class _Schedule:
         self.running: dict[Future[None], Case | None] = {}
         self.cores = max(usable_cores(), _LEAST_CORES)
         self.unproved: list[Case] = []  # those that induction has yet to try
+        self.looked_at: set[Case] = set()
         self.provers = [ProverProcess() for _ in range(self.cores // _LEAST_CORES)]
         self.proving: dict[Future[None], ProverProcess] = {}
         self.is_over = False
@@ -94,9 +97,7 @@ class _Schedule:
     def _start_jobs(self) -> bool:
         """Tells whether any are running."""
         for prover in self.provers:
-            wanted = [case for case in self.unproved if self._wants_proof(case)]
-            if wanted and prover not in self.proving.values():
-                case = min(wanted, key=lambda case: self.games.index(case.game))
+            if prover not in self.proving.values() and (case := self._next_to_prove()):
                 self.unproved.remove(case)
                 self.proving[on_a_large_stack(partial(self._prove, prover, case), daemon=True)] = prover
         while len(self.running) + len(self.proving) < self.cores and (job := self._next_job()):
@@ -106,8 +107,24 @@ class _Schedule:
     def _wants_proof(self, case: Case) -> bool:
         return case in self.open and not (case.is_complete or case.broken or self.deadline.is_past or self.is_over)
 
+    def _next_to_prove(self) -> Case | None:
+        """One that comes earlier is waited for until it has had its first look, as a proof may take all the time."""
+        wanted = filter(self._wants_proof, self.unproved)
+        case = min(wanted, key=lambda case: self.games.index(case.game), default=None)
+        return case if case in self.looked_at else None
+
     def _prove(self, prover: ProverProcess, case: Case) -> None:
-        for proof in prover.proofs(case.game, partial(self._wants_proof, case)):
+        last_wanted = monotonic()
+
+        def may_go_on() -> bool:
+            """To stop a proof is to end its process. While others wait for that, it is cheaper to let it finish."""
+            nonlocal last_wanted
+            if self._wants_proof(case):
+                last_wanted = monotonic()
+                return True
+            return monotonic() < last_wanted + _RESTART_SECONDS and any(map(self._wants_proof, list(self.unproved)))
+
+        for proof in prover.proofs(case.game, may_go_on):
             case.proof = proof
 
     def _abandon_slow_jobs(self) -> None:
@@ -123,6 +140,7 @@ class _Schedule:
         if self.compiled:
             case = self.compiled.popleft()
             self.open.append(case)
+            self.unproved.append(case)
             return _Job(case, partial(self._first_look, case))
         # LLVM compiles one game at a time, so only one core waits for it.
         if self.uncompiled and None not in self.running.values() and not self.deadline.is_too_late_to_begin:
@@ -192,7 +210,7 @@ class _Schedule:
                 case.sample(_FIRST_LOOK)
             if self.deadline.is_too_late_to_begin:
                 return
-        self.unproved.append(case)
+        self.looked_at.add(case)
 
     def _conclude(self, case: Case) -> None:
         self.findings[case.game] = case.conclude()

@@ -1,6 +1,7 @@
 """`check` keeps to its time, whatever would take it. A clock of the test's own stands in for a slow file."""
 
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -82,3 +83,38 @@ def test_compiling_is_given_up_at_the_deadline(monkeypatch):
     monkeypatch.setattr(compiler, "_LIGHT", 0)
     with pytest.raises(compiler.OutOfTime):
         MoveGenerator(rulespec.load("pig").machine, checking=True, seconds_to_compile=0.001)
+
+
+def test_induction_begins_with_the_fewest_players_whichever_is_looked_at_first(rules_file, clock, monkeypatch):
+    first_look, is_last_seen, asked = schedule._Schedule._first_look, threading.Event(), []
+
+    def out_of_order(self, one):
+        if one.game.players == 2:
+            is_last_seen.wait(60)
+        first_look(self, one)
+        if one.game.players == 4:
+            is_last_seen.set()
+
+    def proofs(self, game, is_wanted):
+        asked.append(game.players)
+        clock[0] += 60
+        return []
+
+    monkeypatch.setattr(schedule._Schedule, "_first_look", out_of_order)
+    monkeypatch.setattr(schedule.ProverProcess, "proofs", proofs)
+    check(rules_file(GAME.replace("n > 4", "n > 9999999") % 99999999))
+    assert asked[0] == 2
+
+
+def test_a_proof_that_listing_overtakes_is_let_finish_while_others_wait(rules_file, monkeypatch):
+    """To stop it would end its process, and the next proof would wait for a new one."""
+    monkeypatch.setattr(schedule, "monotonic", lambda: 0)
+    plan = schedule._Schedule([], Budget(600, 0), deadline.Deadline(600))
+    game = rulespec.load(rules_file(GAME % 9))
+    listed, waiting = plan.open = [case.Case(game, plan.budget) for _ in range(2)]
+    listed.is_complete = True
+    answers = []
+    prover = SimpleNamespace(proofs=lambda game, is_wanted: answers.append(is_wanted()) or [])
+    for plan.unproved in ([waiting], []):
+        plan._prove(prover, listed)
+    assert answers == [True, False]
