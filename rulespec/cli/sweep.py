@@ -46,6 +46,7 @@ def sweep(
     """
     game = load_game(file, asked)
     from rulespec.playtest.comparing import sweep as sweeping
+    from rulespec.playtest.comparing.absent_cards import with_its_cards
     from rulespec.playtest.comparing.settings import require_playable, settings_of
     from rulespec.playtest.comparing.sweep_results import Question, SweepResults
     from rulespec.playtest.comparing.tables import sweep_summary
@@ -54,6 +55,7 @@ def sweep(
     has_default_bots = wanted.bots is None
     bots = sweeping.PLAIN_BOTS if wanted.bots is None else wanted.bots
     require_playable(game, settings, bots)
+    game, caveats = with_its_cards(game, settings)
     question = Question(game, bots, wanted.games, wanted.max_turns, has_default_bots=has_default_bots)
     stem = Path(file).stem
     with progress.playing(wanted.jobs, wanted.cluster) as runner:
@@ -61,7 +63,7 @@ def sweep(
             question = sweeping.question_for(replace(question, training=wanted.training), runner)
         path = results or question.file_name(stem, seed)
         with closing(SweepResults(path, question, seed, options.seed_or_fresh(seed), runner.warn)) as kept:
-            report = sweeping.sweep(game, settings, kept, runner)
+            report = sweeping.sweep(game, settings, kept, runner, caveats)
     if kept.rows and kept.path:
         output.console(stderr=True).print(f"The results are kept in {kept.path}", soft_wrap=True)
     status = present(report, sweep_summary(report), as_json, wanted.html, runner.failure)

@@ -73,6 +73,9 @@ def test_experiments_that_could_show_nothing_are_left_out(rules_file, monkeypatc
     report = ask("playtest", rules_file(RACE), "--bots", "mcts:20", "--full", "--seed", 1)
     assert [action["games_forbidden"] for action in report["actions"]] == [0, 0]
     assert any("no time to try doing without 2 actions" in finding for finding in report["findings"])
+    assert report["findings"][0].startswith(
+        f"Bots are slow at this game, so this rests on only {report['games']} games."
+    )
 
 
 @pytest.mark.parametrize(("wins", "losses", "is_found"), [(6, 8, False), (20, 80, True)])

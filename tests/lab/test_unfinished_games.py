@@ -180,6 +180,11 @@ def test_a_first_game_that_goes_on_and_on_is_told_from_slow_bots(rules_file):
         assert waiting.warning(1) is None and words in waiting.warning(60)
 
 
+def test_the_rules_are_not_blamed_for_a_bot_that_an_experiment_holds_back(rules_file):
+    game = rulespec.load(rules_file(DRIFTING), options={"debt": 8})
+    assert stalls.Stalls(game, Plan(("mcts",) * 2, 2, 5000, forbidden=0), 10).warning(60) is None
+
+
 def test_python_programs_are_warned(rules_file, impatient):
     game = rulespec.load(rules_file(DRIFTING))
     with pytest.warns(RuntimeWarning, match="did not end within 1,000 turns"):

@@ -112,6 +112,41 @@ HANDS = """
       over: {when: count(box) is 6, winner: most(p.score for p in players)}
     progress: player.score
 """
+# The Forge is the best card by far, but pays only later. A greedy bot sees no reason to buy it, or to play it.
+WORKSHOP = """
+    players: 2
+    components:
+      card:
+        Axe: {cost: 2, worth: 2, gain: 3}
+        Saw: {cost: 2, worth: 2, gain: 3}
+        Awl: {cost: 2, worth: 2, gain: 3}
+        File: {cost: 2, worth: 2, gain: 3}
+        Rag: {cost: 2, worth: 0, gain: 1}
+        Forge: {cost: 2, worth: 0, gain: -1, later: 30}
+    state:
+      deck: bag of cards = cards
+      player.tool: bag of cards
+      player.score: -99..999
+      player.due: 0..999
+      clock: 0..20
+    rules:
+      turn: |
+        clock += 1
+        active.score += random(0..2)
+        shop()
+        work()
+        move active.tool to deck
+      shop:
+        actions:
+          buy: {pick: card in deck where card.cost <= 2, do: active.score += card.worth; move card to active.tool}
+      work:
+        actions:
+          play: {pick: card in active.tool, do: active.score += card.gain; active.due += card.later}
+          rest: active.score += 0
+    end:
+      over: {when: clock is 6, winner: most(p.score + p.due for p in players)}
+    progress: player.score
+"""
 GREEDY = ("--bots", "greedy", "--games", 1500, "--seed", 1)
 
 
@@ -230,6 +265,43 @@ def test_a_sweep_finds_the_fair_price_and_keeps_it(rules_file):
     kept["settings"][0]["things"][0]["worth"] = "much"
     Path("kept.json").write_text(json.dumps(kept))
     assert "not the results" in ask(*command, status=2)["error"]
+
+
+def test_a_card_that_bots_hold_and_do_not_play_is_not_called_dead(rules_file):
+    game = rules_file(WORKSHOP)
+    report = ask("playtest", game, *GREEDY, "--full")
+    assert verdicts(report) == {"Rag": "dead", "Forge": "unproven"}
+    assert "Forge" not in " ".join(report["to_change"])
+    assert any(finding.startswith("These bots cannot judge `Forge`") for finding in report["findings"])
+
+    sweep = ask("sweep", game, "--vary", "Forge.cost=1,2", *GREEDY)
+    assert not sweep["to_change"] and sweep["findings"][0].startswith("These bots have no use for `Forge` at any price")
+
+
+def test_a_basic_card_can_be_dead_or_out_of_reach(rules_file):
+    more = "Gold: {copies: 40, cost: 3, points: 5}\n        Gem: {copies: 40, cost: 9, points: 9}\n        Curse:"
+    rules = SUPPLY.replace("Curse:", more).replace("Well: {", "Shed: {copies: 12, cost: 2, points: 1}\n        Well: {")
+    found = verdicts(ask("playtest", rules_file(rules), *GREEDY, "--full"))
+    assert (found["Silver"], found["Gem"]) == ("dead", "out of reach") and not {"Gold", "Curse"} & set(found)
+
+
+def test_a_dear_card_that_decides_games_is_pointed_out(rules_file):
+    rules = rules_file(BAZAAR.replace("random(1..6)", "random(1..9)"))
+    report = ask("playtest", rules, "--set", "Ice.cost=8", "--set", "Ice.points=28", *GREEDY, "--full")
+    assert verdicts(report) == {"Ice": "rather strong"} and "Ice" not in " ".join(report["to_change"])
+    assert any("`Ice` may be too strong for its cost of 8" in finding for finding in report["findings"])
+
+
+def test_a_card_without_copies_is_swept_where_it_has_some(rules_file):
+    rules = BAZAAR.replace(
+        "components:", "options: {stall: {choices: [plain, sweet], default: plain}}\n    components:"
+    )
+    game = rules_file(rules.replace("Apple:", "copies: 0 if name is honey and stall is plain else 1\n        Apple:"))
+    command = "sweep", game, "--vary", "Honey.cost=1,4", *GREEDY
+    caveat, price, *_ = ask(*command)["findings"]
+    assert caveat.endswith("with `--set stall=sweet`.") and price.startswith("The fair price of `Honey` is 4")
+    assert "no copies of `Honey`" in ask(*command, "--set", "stall=plain", status=2)["error"]
+    assert "no copies of `Honey`" in ask("playtest", game, "--set", "Honey.cost=1", *GREEDY)["findings"][0]
 
 
 def test_boxes_that_everyone_fills_once_get_no_verdict(rules_file):

@@ -22,7 +22,13 @@ from rulespec.playtest.figures import (
 )
 from rulespec.playtest.presentation.headings import setup_of, targets_of
 from rulespec.playtest.presentation.wording import Caveat, in_order, number, plainly, points, written
-from rulespec.playtest.report.caveats import SOLVER_OVERDUE, unfinished_findings
+from rulespec.playtest.report.caveats import (
+    ONLY_RANDOM_BOTS,
+    SOLVER_OVERDUE,
+    absent_cards_in_words,
+    few_games_in_words,
+    unfinished_findings,
+)
 from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.running.runs import Runner
 from rulespec.playtest.running.work import Quota
@@ -104,12 +110,23 @@ def _targets_in_words(base: Side, side: Side) -> Iterator[str]:
 def _findings(sides: list[Side], is_interrupted: bool) -> Iterator[str]:
     if is_interrupted:
         yield Caveat("Interrupted: this covers the games played so far.")
+    else:
+        yield from few_games_in_words(sides[0].run)
+    yield from _on_the_bots(sides[0].run.plan)
+    yield from dict.fromkeys(words for side in sides for words in absent_cards_in_words(side.game))
     yield from _best_play_in_words(sides)
     for side in sides:
         yield from map(str, unfinished_findings(side.run, f"In {side.name}", is_interrupted))
     for side in sides[1:]:
         yield from _targets_in_words(sides[0], side)
         yield from _changes_in_words(sides[0], side, rivals=len(sides) - 1)
+
+
+def _on_the_bots(plan: Plan) -> Iterator[Caveat]:
+    if plan.contest and plan.is_random:
+        yield ONLY_RANDOM_BOTS
+    elif plan.contest and plan.contest.is_weak:
+        yield Caveat(f"`{plan.bots[0]}` plays this game badly, and a better bot is too slow. The changes are rough.")
 
 
 def _best_play_in_words(sides: list[Side]) -> Iterator[str]:

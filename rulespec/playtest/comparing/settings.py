@@ -44,5 +44,11 @@ def game_at(game: Game, setting: Setting) -> Game:
 
 def require_playable(game: Game, settings: list[Setting], bots: str) -> None:
     """Tries each value, so that a bad one is refused before hours of play."""
-    for pair in dict.fromkeys(pair for setting in settings for pair in setting.items()):
-        line_up(bots, game_at(game, next(one for one in settings if pair in one.items())))
+    for setting in one_for_each_value(settings):
+        line_up(bots, game_at(game, setting))
+
+
+def one_for_each_value(settings: list[Setting]) -> list[Setting]:
+    """A few of the settings, among which every value of every axis comes up."""
+    first = {pair: setting for setting in reversed(settings) for pair in setting.items()}
+    return [setting for setting in settings if setting in first.values()]

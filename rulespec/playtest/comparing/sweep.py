@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rulespec.bots.learning import Training, usual_amount
@@ -23,11 +24,12 @@ from rulespec.playtest.figures import (
     shares,
 )
 from rulespec.playtest.presentation import headings
-from rulespec.playtest.presentation.wording import in_order, setting_in_words
+from rulespec.playtest.presentation.wording import Caveat, in_order, setting_in_words
 from rulespec.playtest.running.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.running.runs import Runner
+from rulespec.playtest.worth.cells import cards_set
 from rulespec.playtest.worth.experiment import measure_worth, usage_of, watching_picks
-from rulespec.playtest.worth.prices import cards_varied, distance_from_fair, fair_values_in_words, things_named
+from rulespec.playtest.worth.prices import distance_from_fair, fair_values_in_words, things_named
 
 PLAIN_BOTS = "mcts:100"  # a file of results that was begun with these by default goes on with them
 _WORK_A_SETTING = 150_000_000
@@ -45,10 +47,12 @@ def question_for(asked: Question, runner: Runner) -> Question:
     return replace(asked, bots=bots, training=amount if learns else None)
 
 
-def sweep(game: Game, settings: list[Setting], results: SweepResults, runner: Runner) -> Json:
+def sweep(
+    game: Game, settings: list[Setting], results: SweepResults, runner: Runner, caveats: Sequence[Caveat] = ()
+) -> Json:
     """Plays the settings that the results lack, and keeps each. Gives the report."""
     question = results.question
-    cards = cards_varied(game, settings[0])
+    cards = cards_set(game, settings[0])
     waiting = [setting for setting in settings if not results.row(setting)]
     try:
         for position, setting in enumerate(waiting, len(settings) - len(waiting) + 1):
@@ -74,7 +78,7 @@ def sweep(game: Game, settings: list[Setting], results: SweepResults, runner: Ru
         "bots": question.bots,
         "seed": results.seed,
         "interrupted": runner.is_interrupted,
-        **in_order([*prices, *sweep_findings(rows, len(settings), question)]),
+        **in_order([*caveats, *prices, *sweep_findings(rows, len(settings), question)]),
         **headings.setup_of(game),
         "targets": headings.targets_of(game),
         "best": rows[0]["setting"] if rows else None,

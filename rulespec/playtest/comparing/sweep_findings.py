@@ -16,7 +16,10 @@ from rulespec.playtest.figures import (
     shares,
 )
 from rulespec.playtest.presentation.wording import Advice, Caveat, setting_in_words, some_of, written
+from rulespec.playtest.report.caveats import ONLY_RANDOM_BOTS
+from rulespec.playtest.statistics.intervals import Estimate, gap
 from rulespec.playtest.statistics.tally import is_nearly_all_finished
+from rulespec.playtest.worth.prices import is_playable
 
 
 def _named(rows: list[Json]) -> list[str]:
@@ -29,7 +32,10 @@ def sweep_findings(rows: list[Json], wanted: int, question: Question) -> Iterato
         yield Caveat(f"Interrupted after {done}. The same command goes on from there.")
     if not rows:
         return
-    yield Advice(_best_in_words(rows, question.game))
+    if question.has_default_bots and question.bots == "random":
+        yield ONLY_RANDOM_BOTS
+    yield _best_in_words(rows, question.game)
+    yield from _close_rivals(rows)
     if any(row["best_play"] for row in rows):
         unsolved = _named([row for row in rows if not row["best_play"]])
         rest = f" It is not known for {some_of(unsolved, 'setting')}, where the bots decide." if unsolved else ""
@@ -54,11 +60,31 @@ def sweep_findings(rows: list[Json], wanted: int, question: Question) -> Iterato
         yield f"It takes more {more} to tell whether every target is met by {some_of(_named(unclear), 'setting')}."
 
 
+def _close_rivals(rows: list[Json]) -> Iterator[str]:
+    """Where settings are ranked by one figure alone, the best may only have been lucky."""
+    best, *others = rows
+    name = FIRST_PAYOFF if FIRST_PAYOFF in best["figures"] else FAIRNESS
+    if best["targets"] or "things" in best or best["best_play"] or name not in best["figures"]:
+        return
+    own = Estimate(**best["figures"][name])
+    measured = [row for row in others if name in row["figures"] and not row["best_play"]]
+    if close := [row for row in measured if not gap(Estimate(**row["figures"][name]), own).differs_from(0)]:
+        yield Caveat(f"These games cannot tell the best setting from {some_of(_named(close), 'setting')}.")
+
+
 def _best_in_words(rows: list[Json], game: Game) -> str:
+    """It is no advice if the sweep asked about a card, and found no setting at which that is fair."""
     best = rows[0]
-    opening = f"The best setting is {setting_in_words(best['setting'])}"
     if not best["targets"] and "things" in best:
-        return f"{opening}, going by the worth of {joined(thing['name'] for thing in best['things'])}."
+        cards = joined(thing["name"] for thing in best["things"])
+        if not all(map(is_playable, best["things"])):
+            return f"No setting is best, going by the worth of {cards}."
+        return Advice(f"The best setting is {setting_in_words(best['setting'])}, going by the worth of {cards}.")
+    return Advice(_best_by_its_figures(best, game))
+
+
+def _best_by_its_figures(best: Json, game: Game) -> str:
+    opening = f"The best setting is {setting_in_words(best['setting'])}"
     if not best["targets"] and game.rules.graph.has_payoffs:
         figure = written(best["figures"].get(FIRST_PAYOFF))
         fairest = f"the first mover's payoff is nearest the average of all, at {figure}"

@@ -130,7 +130,9 @@ class _Experiments:
         if playtest.best_play.payoff_by_seat or not is_about_wins or not self._is_one_built_in_bot:
             return
         for weaker in ["random", *weaker_searchers(bot)] if bot != "random" else ():
-            playtest.weaker.append(self._run(weaker, weaker, _WEAKER_TABLE_WORK, f"Playing {weaker}"))
+            table = self._run(weaker, weaker, _WEAKER_TABLE_WORK, f"Playing {weaker}")
+            if self._games or table.tally.games >= _FEWEST_IN_AN_EXPERIMENT:
+                playtest.weaker.append(table)
         if not (stronger := stronger_searcher(self._game, bot)):
             return
         if read_name(bot).simulations:

@@ -64,7 +64,14 @@ def bot_in_words(bot: str) -> str:
 
 
 def bots_explained(bots: Sequence[str]) -> str:
-    return f"The bot {joined(f'`{bot}` {bot_in_words(bot)}' for bot in dict.fromkeys(bots))}."
+    """What has been said of one bot is not said again of the same with a search."""
+    sentences = []
+    for bot in dict.fromkeys(bots):
+        name = read_name(bot)
+        is_an_addition = name.kind == "learned" and name.simulations and name.kind in bots[: bots.index(bot)]
+        does = "also " + _BOTS["mcts"].format(simulations=name.simulations) if is_an_addition else bot_in_words(bot)
+        sentences.append(f"`{bot}` {does}.")
+    return f"The bot {' '.join(sentences)}"
 
 
 def targets_in_words(targets: list[Json]) -> str:

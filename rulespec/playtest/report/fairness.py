@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from rulespec.bots.names import read_name
 from rulespec.interface.game import Game
 from rulespec.language.measures import Target
 from rulespec.language.naming import counted, joined
@@ -72,6 +73,11 @@ def fairness_in_words(playtest: Playtest) -> Iterator[str]:
     advantages = list(_advantages(run, calls_for_change=not (playtest.best_play.payoff_by_seat or may_be_habit)))
     shifts = list(_shift_in_words(playtest))
     yield from advantages or [f"Among these bots, {_no_advantage_found(playtest, has_shift=bool(shifts))}"]
+    if advantages and _may_be_an_untested_habit(playtest):
+        yield (
+            f"With secrets, a seat may do well only because of the habits of `{run.plan.bots[0]}`. "
+            "`--bots learned --full` tests that, by training one bot to outwit the others."
+        )
     yield from shifts
     shared = tally.count(lambda result: result.winners.bit_count() > 1)
     # Where every win is shared, that is the rules' own doing.
@@ -81,6 +87,13 @@ def fairness_in_words(playtest: Playtest) -> Iterator[str]:
     if bot is not None:
         wins = _won(tally, tally.wins_by_bot()[bot])
         yield f"Of these bots, `{run.plan.bots[bot]}` wins most: {wins}."
+
+
+def _may_be_an_untested_habit(playtest: Playtest) -> bool:
+    """No challenger can be trained against a bot that has no network."""
+    run = playtest.main
+    has_other_default = run.plan.has_default_bots and read_name(run.plan.bots[0]).kind in ("mcts", "greedy")
+    return has_other_default and run.game.rules.graph.has_secrets and not playtest.best_play.payoff_by_seat
 
 
 def _payoffs_in_words(run: Run) -> Iterator[str]:
@@ -212,11 +225,12 @@ def _shift_in_words(playtest: Playtest) -> Iterator[str]:
     comparisons = max(COMPARISONS, len(players) * len(pairs))
     shifts = {player: max((_shift(*pair, player, comparisons) for pair in pairs), default=0) for player in players}
     player = max(players, key=lambda one: shifts[one])
-    if shifts[player]:
-        shares = [
-            f"{_won(run.tally, run.tally.wins(player.by)[player.place])} among {run.plan.bots[0]}" for run in tables
-        ]
-        yield (
-            f"The balance shifts with stronger bots: {player.name(game)} wins {joined(shares)} bots. "
-            "Stronger players may shift it further."
-        )
+    if not shifts[player]:
+        return
+    shares = joined(
+        f"{_won(run.tally, run.tally.wins(player.by)[player.place])} among {run.plan.bots[0]}" for run in tables
+    )
+    thinking = [pair for pair in pairs if not any(run.plan.is_random for run in pair)]
+    is_settled = thinking and not any(_shift(*pair, player, comparisons) for pair in thinking)
+    further = "" if is_settled else " Stronger players may shift it further."
+    yield f"The balance shifts with stronger bots: {player.name(game)} wins {shares} bots.{further}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulespec.bots.names import read_name
+from rulespec.language.naming import counted
 from rulespec.playtest.experiments.challenge import challenge_in_words
 from rulespec.playtest.experiments.playtest import Playtest
 from rulespec.playtest.figures import (
@@ -27,7 +28,8 @@ from rulespec.playtest.worth.findings import worth_in_words
 _WHEN = dict(zip(PHASES, ("in the opening", "in mid-game", "late in the game"), strict=True))
 _MANY_DRAWS = 0.1
 _RUNAWAY = 0.8
-_WORTH_SAYING = 1.2
+_WORTH_SAYING = 1.2  # times the stakes of another phase
+_LEAST_GAP = 0.01
 
 
 def findings(playtest: Playtest) -> Iterator[str]:
@@ -58,7 +60,10 @@ def _outcomes(playtest: Playtest) -> Iterator[str]:
     found = figures(run)
     yield from _missed_targets(playtest)
     yield from fairness_in_words(playtest)
-    yield f"The median game takes {written(found['median turns'])} turns."
+    if len(run.tally.lengths) == 1 and not run.tally.unfinished:
+        yield f"Every game took {counted(min(run.tally.lengths), 'turn')}."
+    else:
+        yield f"The median game takes {written(found['median turns'])} turns."
     if "final progress" in found and run.is_cooperative and run.tally.is_nearly_all_finished:
         yield f"The score that the bots play for, the file's `progress`, averages {written(found['final progress'])}."
     if figures(run, COMPARISONS)["draws"].is_above(_MANY_DRAWS) and not run.is_cooperative:
@@ -79,7 +84,8 @@ def _shape(run: Run) -> Iterator[str]:
     stakes = {phase: found for phase in PHASES if (found := run.ratios[f"{phase}/stakes"].estimate(COMPARISONS))}
     if stakes and run.tally.is_nearly_all_finished:
         least, most = (end(stakes, key=lambda phase: stakes[phase].value) for end in (min, max))
-        if (ceiling := stakes[least].high) is not None and stakes[most].is_above(ceiling * _WORTH_SAYING):
+        ceiling = stakes[least].high
+        if ceiling is not None and stakes[most].is_above(max(ceiling * _WORTH_SAYING, ceiling + _LEAST_GAP)):
             low, high = (run.ratios[f"{phase}/stakes"].estimate() for phase in (least, most))
             yield (
                 f"Choices matter most {_WHEN[most]}: a good one adds {points(high)} to the chance of winning, "

@@ -10,6 +10,7 @@ from rulespec.language.naming import counted, joined
 from rulespec.playtest.experiments.playtest import Playtest
 from rulespec.playtest.experiments.rivals import is_behind
 from rulespec.playtest.figures import lead_of_first_bot, mean_payoffs
+from rulespec.playtest.presentation.headings import bots_explained
 from rulespec.playtest.presentation.wording import Caveat, number, written
 from rulespec.playtest.running.contest import Match
 from rulespec.playtest.running.runs import Run
@@ -47,7 +48,8 @@ def strength_in_words(playtest: Playtest) -> Iterator[str]:
     tried = {trial.plan.bots[1] for trial in _trials(playtest) if not trial.is_cooperative}
     if matches := [match for match in _matches(playtest) if match.rival not in tried]:
         scores = "; ".join(map(_score, matches))
-        yield f"`{matches[0].bot}` was picked by a short contest, in which it scored {scores}."
+        rivals = bots_explained([match.rival for match in matches])
+        yield f"`{matches[0].bot}` was picked by a short contest, in which it scored {scores}. {rivals}"
     elif tried == {"random"} and playtest.main.plan.bots[0] == "learned":
         yield "Bots that search are too slow at this game to be tried against `learned`."
 

@@ -8,7 +8,6 @@ from rulespec.language.measures import FIGURES
 from rulespec.language.naming import counted, spaced
 from rulespec.playtest.figures import FIRST_PAYOFF, Json, judged_figures
 from rulespec.playtest.presentation.headings import (
-    bot_in_words,
     bots_explained,
     figures_explained,
     summary_of,
@@ -35,7 +34,8 @@ def _tables(report: Json) -> Iterator[Table]:
         yield _wins(report)
     if report["balance"]:
         yield _balance(report)
-    yield _lengths(report)
+    if not _has_one_length(report):
+        yield _lengths(report)
     figures = report["figures"]
     rows = [[spaced(name), written(share, True)] for name, share in report["endings"].items()]
     rows += [[f"({name})", written(figures[name], True)] for name in ("draws", "unfinished")]
@@ -46,14 +46,18 @@ def _tables(report: Json) -> Iterator[Table]:
             for one in report["skill"]
         ]
         note = f"One `{report['skill'][0]['bot']}` bot, with simpler ones in the other seats. "
-        note += " ".join(f"`{one['against']}` {bot_in_words(one['against'])}." for one in report["skill"])
+        note += bots_explained([one["against"] for one in report["skill"]])
         yield Table("How strong the bots are", ["against", "wins", "games"], rows, note, "skill")
     if report["actions"]:
         yield _actions(report["actions"], has_payoffs="payoff_by_seat" in report)
-    if report["shape"]:
-        yield _shape(report)
+    if report["shape"] and (shape := _shape(report)).rows:
+        yield shape
     yield from _measures(report)
     yield from pick_tables(report, are_judged=False)
+
+
+def _has_one_length(report: Json) -> bool:
+    return bool(report["lengths"]["shortest"] == report["lengths"]["longest"] and not report["unfinished"])
 
 
 def _balance(report: Json) -> Table:
@@ -134,7 +138,7 @@ def _shape(report: Json) -> Table:
     rows = [
         [title, *(write(phase.get(key)) for phase in phases.values())]
         for key, (title, write) in lines.items()
-        if any(phase.get(key) for phase in phases.values())
+        if any(phase.get(key) and phase[key]["value"] for phase in phases.values())
     ]
     games = "The finished games" if report["unfinished"] else "Games"
     note = f"{games} in thirds. A real decision has several choices."

@@ -54,6 +54,8 @@ class Stalls:
 
     def warning(self, seconds: float) -> str | None:
         """For someone who has waited so long, if games that do not end may be why."""
+        if self._plan.is_experiment:
+            return None  # a bot that is kept from some choice may never finish, however sound the rules
         cap = counted(self._plan.max_turns, "turn")
         if seconds >= _SECONDS_TO_WARN and 2 * self._wasted_steps > self._steps:
             return (

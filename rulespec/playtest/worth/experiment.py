@@ -19,7 +19,7 @@ from rulespec.playtest.worth.effects import Effects
 from rulespec.playtest.worth.follow_ups import add_follow_ups
 from rulespec.playtest.worth.things import Thing, Verdict, things_of
 from rulespec.playtest.worth.verdicts import judge, suspects
-from rulespec_interpreter.graph.things import Kind
+from rulespec_interpreter.graph.things import DIRECTIONS, Kind
 
 _WORK = 700_000_000
 OTHER_WORK = 150_000_000  # where nothing can get a verdict
@@ -36,6 +36,7 @@ _FORCED_FOR_EACH = 0.5  # that is withheld
 _LIKELIEST_LOT = 1 / 3
 _SUSPECT_WEIGHT = 8
 _SETTLED_WEIGHT = 0.3
+_NEARLY_ALWAYS = 0.95
 
 
 @dataclass
@@ -43,7 +44,7 @@ class Worth:
     """The things of each family that was ever on offer. Those of a family that was `tested` have effects."""
 
     things: dict[Family, list[Thing]] = field(default_factory=dict)
-    leading: list[Family] = field(default_factory=list)  # one for each kind
+    leading: list[Family] = field(default_factory=list)  # at most one for each kind
     rounds: list[Run] = field(default_factory=list)
     was_out_of_time: bool = False
     focus: Collection[str] = ()  # the names of the only things in question, if there are such
@@ -75,12 +76,21 @@ def _leading(things: dict[Family, list[Thing]]) -> list[Family]:
     """For each kind, the way of picking it that has a price or, failing that, is used most. Those with prices lead."""
     by_kind = defaultdict[Kind, list[Family]](list)
     for family in things:
-        by_kind[family.kind].append(family)
+        if _is_worth_a_table(family, things[family]):
+            by_kind[family.kind].append(family)
 
     def importance(family: Family) -> tuple[bool, int]:
         return bool(family.cost_parts), sum(thing.takes for thing in things[family])
 
     return sorted((max(families, key=importance) for families in by_kind.values()), key=importance, reverse=True)
+
+
+def _is_worth_a_table(family: Family, things: list[Thing]) -> bool:
+    """Not the way that a tile is turned or a piece is pointed, nor the pieces that everyone has to move."""
+    if family.kind.poses or family.kind.names == DIRECTIONS:
+        return False
+    are_all_taken = all(thing.taken > _NEARLY_ALWAYS for thing in things if thing.offered_in)
+    return not (family.is_unequal_by_nature and family.is_of_components and are_all_taken)
 
 
 def measure_worth(worth: Worth, main: Run, games: int | None, runner: Runner) -> None:

@@ -34,7 +34,7 @@ def worth_in_words(worth: Worth, game: Game) -> Iterator[str]:
         was_judged = family is worth.tested[0] and family.is_of_components and not family.is_unequal_by_nature
         if was_judged and not any(thing.verdict for thing in things):
             yield _none_stood_out(family, things, worth.games)
-    if worth.things and worth.was_out_of_time:
+    if worth.was_out_of_time:
         kind = spaced(worth.leading[0].kind.name)
         yield f"These bots were too slow to find what each {kind} is worth. With `--games`, they take the time."
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from rulespec.interface.game import Game
 from rulespec.language.naming import folded, joined, with_capital
 from rulespec.playtest.figures import Json
 from rulespec.playtest.presentation.wording import Advice, setting_in_words
@@ -18,17 +17,6 @@ _RATHER_STRONG = Verdict.RATHER_STRONG.value
 _PASSED_OVER = _SELDOM_TAKEN, Verdict.UNWANTED.value, Verdict.UNPROVEN.value
 _PLAYABLE = _FAIR, _RATHER_STRONG  # the better first
 _UNFAIR_DISTANCE = 1  # more than that of any fair thing
-
-
-def cards_varied(game: Game, varied: Collection[str]) -> dict[str, str]:
-    """For each axis that is a cell, such as `Academy.cost`, the name of its card."""
-    cards = {}
-    for axis in varied:
-        row_name = axis.rpartition(".")[0]
-        for rows in game.rules.rows.values() if row_name else ():
-            for row in rows.named(row_name) or rows.named(row_name.removeprefix(f"{rows.component}.")):
-                cards[axis] = rows.name_of(row)
-    return cards
 
 
 def things_named(worth: Worth, cards: Collection[str]) -> list[Json]:

@@ -105,8 +105,9 @@ def _percent(share: Json | None) -> str:
 
 
 def _note(family: Json) -> str:
-    note = (
-        f"For {joined(f'`{action}`' for action in family['actions'])}. "
+    actions = [f"`{action}`" for action in family["actions"] if not action.startswith("…")]
+    note = f"For {joined(actions)}. " if actions else ""
+    note += (
         "Offered: the share of players who could take it at some time in a game. Taken: the share of those who did. "
         "Times: by a player in a game. Turn: when, on average."
     )

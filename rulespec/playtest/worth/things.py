@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 SELDOM = 0.1  # of the seats that could take it
 WORTH_HAVING = 0.03
 NEXT_TO_NOTHING = 0.01
+_NEARLY_EVERYONE = 0.9  # where so many are offered every card, there is no luck of the deal
 # Money has this many times the usual copies, and at least so many. Victory cards are piles that are taken late.
 _MONEY_RATIO, _MONEY_COPIES = 2, 10
 _PILE = 5  # copies
@@ -100,7 +101,8 @@ def things_of(family: Family, usage: Usage, sittings: int, effects: Effects | No
             thing.worth, thing.forced = effects.worth(number), effects.forced(number)
         thing.is_basic = bool(family.cost_parts) and _is_basic(thing, usual_copies, family)
         things.append(thing)
-    if effects and family.is_of_components and not family.cost_parts and not family.is_unequal_by_nature:
+    are_free_cards = family.is_of_components and not family.cost_parts and not family.is_unequal_by_nature
+    if effects and are_free_cards and any(0 < thing.offered_in < _NEARLY_EVERYONE * sittings for thing in things):
         _add_dealt(things, effects)
     return things
 
