@@ -10,6 +10,9 @@ from lab_runs import ask, timeless
 
 import rulespec
 from rulespec.bots.pickables import LOTS, Lots
+from rulespec.playtest.comparing.sweep_findings import sweep_findings
+from rulespec.playtest.comparing.sweep_results import Question
+from rulespec.playtest.presentation.wording import in_order
 from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.running.runs import Runner
 from rulespec.playtest.running.work import Quota
@@ -254,6 +257,28 @@ def test_a_price_at_which_a_card_is_rather_strong_is_not_called_fair(costs, open
     assert sentence.startswith(opening)
 
 
+@pytest.mark.parametrize(
+    ("at_1", "used", "outplayed_by", "is_advised"),
+    [
+        (None, 0.9, [], False),
+        (None, None, [], True),
+        ("too strong", 0.9, [], True),
+        ("too strong", 0.9, ["money"], False),
+    ],
+)
+def test_a_lower_price_is_advised_only_by_bots_that_can_use_the_card(at_1, used, outplayed_by, is_advised):
+    def row(cost, taken, verdict=None):
+        ice = {"name": "Ice", "cost": cost, "verdict": verdict, "taken": {"value": taken}, "used": used}
+        ice |= {"worth": {"value": 0.03, "low": 0}, "usual_worth": 0.03, "is_basic": False}
+        played = {"games": 99, "unfinished": 0, "figures": {}, "targets": {}, "best_play": None}
+        return played | {"setting": {"Ice.cost": str(cost)}, "things": [ice], "outplayed_by": outplayed_by}
+
+    rows = [row(2, 0.5), row(1, 0.9, at_1), row(3, 0.01)]
+    question = Question(rulespec.load("pig"), "learned", None, None)
+    findings = list(sweep_findings(rows, {"Ice.cost": ["1", "2", "3"]}, {"Ice.cost": "Ice"}, question))
+    assert bool(in_order(findings)["to_change"]) == is_advised
+
+
 def test_a_sweep_finds_the_fair_price_and_keeps_it(rules_file):
     command = "sweep", rules_file(BAZAAR), "--vary", "Honey.cost=1,4,9", *GREEDY, "--results", "kept.json"
     report = ask(*command, "--html", "page.html")
@@ -275,7 +300,7 @@ def test_a_card_that_bots_hold_and_do_not_play_is_not_called_dead(rules_file):
     assert any(finding.startswith("These bots cannot judge `Forge`") for finding in report["findings"])
 
     sweep = ask("sweep", game, "--vary", "Forge.cost=1,2", *GREEDY)
-    assert not sweep["to_change"] and sweep["findings"][0].startswith("These bots have no use for `Forge` at any price")
+    assert not sweep["to_change"] and sweep["findings"][0].startswith("These bots cannot find a fair price")
 
 
 def test_a_basic_card_can_be_dead_or_out_of_reach(rules_file):

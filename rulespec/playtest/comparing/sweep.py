@@ -16,6 +16,7 @@ from rulespec.playtest.comparing.sweep_results import Question, SweepResults, fi
 from rulespec.playtest.experiments.best_play import BestPlay, solved
 from rulespec.playtest.experiments.default_bots import default_bot
 from rulespec.playtest.experiments.planning import main_quota
+from rulespec.playtest.experiments.playtest import bots_that_outplay
 from rulespec.playtest.figures import (
     Json,
     figures,
@@ -29,7 +30,7 @@ from rulespec.playtest.running.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.running.runs import Runner
 from rulespec.playtest.worth.cells import cards_set
 from rulespec.playtest.worth.experiment import measure_worth, usage_of, watching_picks
-from rulespec.playtest.worth.prices import distance_from_fair, fair_values_in_words, things_named
+from rulespec.playtest.worth.prices import distance_from_fair, things_named
 
 PLAIN_BOTS = "mcts:100"  # a file of results that was begun with these by default goes on with them
 _WORK_A_SETTING = 150_000_000
@@ -72,13 +73,12 @@ def sweep(
     ]
     rows.sort(key=lambda row: (rank(row), settings.index(row["setting"])))
     varied = {name: list(dict.fromkeys(setting[name] for setting in settings)) for name in settings[0]}
-    prices = [one for axis, card in cards.items() for one in fair_values_in_words(rows, axis, card, varied[axis])]
     return {
         "game": game.name,
         "bots": question.bots,
         "seed": results.seed,
         "interrupted": runner.is_interrupted,
-        **in_order([*caveats, *prices, *sweep_findings(rows, len(settings), question)]),
+        **in_order([*caveats, *sweep_findings(rows, varied, cards, question)]),
         **headings.setup_of(game),
         "targets": headings.targets_of(game),
         "best": rows[0]["setting"] if rows else None,
@@ -122,6 +122,7 @@ def _play(game: Game, results: SweepResults, runner: Runner, doing: str, cards: 
         row["distance"] = distance_from_equal_pay(mean_payoffs(tally, "turn order"))
     if worth.tested and (things := things_named(worth, cards)):
         row["things"] = things
+        row["outplayed_by"] = bots_that_outplay(run, runner)
         if not game.rules.measures.targets:
             row["distance"] = sum(map(distance_from_fair, things))
     return row

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from rulespec.interface.game import Game
@@ -19,22 +20,28 @@ from rulespec.playtest.presentation.wording import Advice, Caveat, setting_in_wo
 from rulespec.playtest.report.caveats import ONLY_RANDOM_BOTS
 from rulespec.playtest.statistics.intervals import Estimate, gap
 from rulespec.playtest.statistics.tally import is_nearly_all_finished
-from rulespec.playtest.worth.prices import is_playable
+from rulespec.playtest.worth.prices import fair_values_in_words, is_playable
 
 
 def _named(rows: list[Json]) -> list[str]:
     return [setting_in_words(row["setting"]) for row in rows]
 
 
-def sweep_findings(rows: list[Json], wanted: int, question: Question) -> Iterator[str]:
+def sweep_findings(
+    rows: list[Json], varied: dict[str, list[str]], cards: dict[str, str], question: Question
+) -> Iterator[str]:
+    """The `rows` are in rank order, and the `cards` are by axis."""
+    wanted = math.prod(map(len, varied.values()))
     if len(rows) < wanted:
         done = f"{len(rows)} of {counted(wanted, 'setting')}"
         yield Caveat(f"Interrupted after {done}. The same command goes on from there.")
     if not rows:
         return
-    if question.has_default_bots and question.bots == "random":
-        yield ONLY_RANDOM_BOTS
-    yield _best_in_words(rows, question.game)
+    weakness = list(_weakness_in_words(rows, question))
+    prices = [one for axis, card in cards.items() for one in fair_values_in_words(rows, axis, card, varied[axis])]
+    choices = [*prices, *_best_in_words(rows, question.game, prices)]
+    yield from weakness
+    yield from map(str, choices) if weakness else choices  # as plain facts, and not as advice
     yield from _close_rivals(rows)
     if any(row["best_play"] for row in rows):
         unsolved = _named([row for row in rows if not row["best_play"]])
@@ -60,6 +67,18 @@ def sweep_findings(rows: list[Json], wanted: int, question: Question) -> Iterato
         yield f"It takes more {more} to tell whether every target is met by {some_of(_named(unclear), 'setting')}."
 
 
+def _weakness_in_words(rows: list[Json], question: Question) -> Iterator[Caveat]:
+    if question.has_default_bots and question.bots == "random":
+        yield ONLY_RANDOM_BOTS
+    if outplayed := [row for row in rows if row.get("outplayed_by")]:
+        rivals = dict.fromkeys(f"`{rival}`" for row in outplayed for rival in row["outplayed_by"])
+        more = "more `--training`" if question.training else "other `--bots`"
+        yield Caveat(
+            f"`{question.bots}` plays this game badly: it does worse than {joined(rivals)} with "
+            f"{some_of(_named(outplayed), 'setting')}. So change no card on this sweep alone. Try {more}."
+        )
+
+
 def _close_rivals(rows: list[Json]) -> Iterator[str]:
     """Where settings are ranked by one figure alone, the best may only have been lucky."""
     best, *others = rows
@@ -72,15 +91,14 @@ def _close_rivals(rows: list[Json]) -> Iterator[str]:
         yield Caveat(f"These games cannot tell the best setting from {some_of(_named(close), 'setting')}.")
 
 
-def _best_in_words(rows: list[Json], game: Game) -> str:
-    """It is no advice if the sweep asked about a card, and found no setting at which that is fair."""
+def _best_in_words(rows: list[Json], game: Game, prices: list[str]) -> Iterator[str]:
+    """A sweep that goes by a card's worth has no best setting unless some price can be advised."""
     best = rows[0]
-    if not best["targets"] and "things" in best:
+    if best["targets"] or "things" not in best:
+        yield Advice(_best_by_its_figures(best, game))
+    elif all(map(is_playable, best["things"])) and any(isinstance(price, Advice) for price in prices):
         cards = joined(thing["name"] for thing in best["things"])
-        if not all(map(is_playable, best["things"])):
-            return f"No setting is best, going by the worth of {cards}."
-        return Advice(f"The best setting is {setting_in_words(best['setting'])}, going by the worth of {cards}.")
-    return Advice(_best_by_its_figures(best, game))
+        yield Advice(f"The best setting is {setting_in_words(best['setting'])}, going by the worth of {cards}.")
 
 
 def _best_by_its_figures(best: Json, game: Game) -> str:

@@ -16,6 +16,7 @@ from rulespec.bots.own import source_of
 from rulespec.disk import locked, replacing
 from rulespec.errors import UsageError
 from rulespec.interface.game import Game
+from rulespec.language.naming import joined
 from rulespec.playtest.comparing.ranking import rank
 from rulespec.playtest.figures import Json, of_finished_games
 from rulespec.playtest.presentation.wording import setting_in_words, written
@@ -153,6 +154,7 @@ def _try_out(row: Json) -> None:
     setting_in_words(row["setting"])
     range(row["unfinished"], row["games"])
     list(map(float, row.get("best_play") or []))
+    joined(row.get("outplayed_by") or [""])
     for figure in row["figures"].values():
         written(figure)
     for thing in row.get("things", ()):

@@ -92,6 +92,13 @@ def run_playtest(
     return playtest
 
 
+def bots_that_outplay(main: Run, runner: Runner) -> list[str]:
+    """The simpler ones that show the bot of this run to be too weak for advice."""
+    playtest = Playtest(main)
+    _Experiments(playtest, None, runner).on_skill()
+    return [trial.plan.bots[1] for trial in playtest.skill if trial.tally.games and is_outplayed(trial)]
+
+
 class _Experiments:
     """Each adds its runs to the playtest. With a number of `games`, that is how many each run has."""
 

@@ -65,8 +65,12 @@ def fair_values_in_words(rows: list[Json], axis: str, card: str, values: list[st
         if all(standing(thing) == _UNMEASURED for thing in things.values()):
             yield f"What `{card}` is worth was not measured: players never pick it, or these bots cannot show it."
             return
-        words = _fair_value_in_words(things, card, "price" if folded(heading) in ("cost", "price") else heading)
-        kind = Advice if any(map(is_playable, things.values())) or _is_ever_too_strong(things) else str
+        noun = "price" if folded(heading) in ("cost", "price") else heading
+        kind: type[str]
+        if _may_be_unlearned(things):
+            kind, words = str, _unlearned_in_words(things, card, noun)
+        else:
+            kind, words = Advice, _fair_value_in_words(things, card, noun)
         yield kind(f"With {others}, {words}" if others else with_capital(words))
 
 
@@ -74,15 +78,32 @@ def is_playable(thing: Json | None) -> bool:
     return standing(thing) in _PLAYABLE
 
 
-def _is_ever_too_strong(things: dict[str, Json | None]) -> bool:
-    return any(standing(thing) == Verdict.TOO_STRONG.value for thing in things.values())
+def _may_be_unlearned(things: dict[str, Json | None]) -> bool:
+    """Bots can prove a card strong. That they pass it over proves less, above all if it has to be played well."""
+    standings = set(map(standing, things.values()))
+    if standings & {Verdict.TOO_STRONG.value, _RATHER_STRONG}:
+        return False
+    takes_skill = any(thing and thing.get("used") is not None for thing in things.values())
+    return _FAIR not in standings or (takes_skill and not standings.isdisjoint(_PASSED_OVER))
 
 
-def _fair_value_in_words(things: dict[str, Json | None], card: str, noun: str) -> str:
+def _standings_in_words(things: dict[str, Json | None]) -> str:
     by_standing: dict[str, list[str]] = {}
     for value, thing in things.items():
         by_standing.setdefault(standing(thing), []).append(value)
-    listed = "; ".join(f"{words} at {joined(values)}" for words, values in by_standing.items())
+    return "; ".join(f"{words} at {joined(values)}" for words, values in by_standing.items())
+
+
+def _unlearned_in_words(things: dict[str, Json | None], card: str, noun: str) -> str:
+    return (
+        f"these bots cannot find a fair {noun if noun == 'price' else 'value'} for `{card}`. To them it is "
+        f"{_standings_in_words(things)}. As they never find it strong, it may be weak, or they may not have learned to "
+        "use it. Before you change it, try other values, more `--training`, or a strategy that uses it."
+    )
+
+
+def _fair_value_in_words(things: dict[str, Json | None], card: str, noun: str) -> str:
+    listed = _standings_in_words(things)
     if any(thing and thing["is_basic"] and thing["cost"] for thing in things.values()):
         return f"`{card}` is a basic card, which all are meant to take, so it is never too strong. It is {listed}."
     if playable := [value for value, thing in things.items() if is_playable(thing)]:
@@ -91,14 +112,9 @@ def _fair_value_in_words(things: dict[str, Json | None], card: str, noun: str) -
         what = f"the fair price of `{card}` is" if is_a_fair_price else f"`{card}` is fairest with {noun} at"
         doubt = _doubt_about(fairest, things)
         return f"{what} {fairest}, where its worth is nearest that of its peers. It is {listed}.{doubt}"
-    tried = f"{noun if noun == 'price' else 'value'} that was tried"
-    if _is_ever_too_strong(things):
-        advice = "Change something else about it." if len(by_standing) > 1 else "Try other values."
-        return f"no {tried} makes `{card}` fair. It is {listed}. {advice}"
-    return (
-        f"these bots have no use for `{card}` at any {tried}: it is {listed}. It may be weak, or they may not have "
-        "learned to use it. Before you change it, try more `--training`, or a strategy that uses it."
-    )
+    is_bracketed = len(set(map(standing, things.values()))) > 1
+    advice = "Change something else about it." if is_bracketed else "Try other values."
+    return f"no {noun if noun == 'price' else 'value'} that was tried makes `{card}` fair. It is {listed}. {advice}"
 
 
 def _doubt_about(fairest: str, things: dict[str, Json | None]) -> str:
