@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import sys
 
 import click
 
@@ -22,4 +23,5 @@ def lsp() -> None:
     from rulespec.lsp.server import server
 
     gc.freeze()  # so that no collection goes through what was just imported
-    server.start_io()
+    with open(sys.stdout.fileno(), "wb", closefd=False) as replies:  # pygls closes what it is given
+        server.start_io(stdout=replies)

@@ -13,18 +13,21 @@ from rulespec.errors import UsageError
 from rulespec.language.index import Category
 from rulespec.lsp import navigation, rename
 from rulespec.lsp.analysis import Analysis
-from rulespec.lsp.buffers import is_sheet
+from rulespec.lsp.background import in_background
+from rulespec.lsp.buffers import Buffers, is_sheet
 from rulespec.lsp.colours import COLOURS, colours
 from rulespec.lsp.completion import FUNCTION, KEYWORD, complete
 from rulespec.lsp.findings import findings
 from rulespec.lsp.hover import hover
-from rulespec.lsp.key_completion import KEY
+from rulespec.lsp.key_completion import FILE, KEY
 from rulespec.lsp.outline import outline
-from rulespec.lsp.positions import Extent
+from rulespec.lsp.rename_checks import Edits
 from rulespec.lsp.session import RulesServer, path_of
+from rulespec.lsp.snapshot import Snapshot
 
 _ICONS = {
     KEY: lsp.CompletionItemKind.Property,
+    FILE: lsp.CompletionItemKind.File,
     KEYWORD: lsp.CompletionItemKind.Keyword,
     FUNCTION: lsp.CompletionItemKind.Function,
     Category.OPTION.value: lsp.CompletionItemKind.Constant,
@@ -45,7 +48,7 @@ def _cursor(document: lsp.TextDocumentIdentifier, position: lsp.Position) -> tup
     return (game, path, server.lines(path).offset(position)) if game else None
 
 
-def _workspace_edit(edits: dict[Extent, str]) -> lsp.WorkspaceEdit:
+def _workspace_edit(edits: Edits) -> lsp.WorkspaceEdit:
     changes = defaultdict(list)
     for extent, text in sorted(edits.items()):
         changes[server.uri(extent.path)].append(lsp.TextEdit(server.range(extent), text))
@@ -121,12 +124,23 @@ def _prepare_rename(params: lsp.PrepareRenameParams) -> lsp.PrepareRenamePlaceho
 
 
 @server.feature(lsp.TEXT_DOCUMENT_RENAME)
-def _rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit | None:
+async def _rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit | None:
+    """Trying it out takes seconds, in which other requests are answered."""
     server.refresh()  # a file that is not open may have changed on disk
-    if (cursor := _cursor(params.text_document, params.position)) is None:
-        return None
+    path = path_of(params.text_document.uri)
+    offset = server.lines(path).offset(params.position)
+    own = Snapshot(Buffers(server.snapshot.buffers.texts), server.snapshot.folders)  # which no other thread fills in
+
+    def edits() -> Edits:
+        game = own.game_of(path)
+        return rename.rename(own, game, path, offset, params.new_name) if game else {}
+
     with _refusing():
-        return _workspace_edit(rename.rename(server.snapshot, *cursor, params.new_name))
+        found = await in_background(edits)
+        files = {file for game in own.analyses.values() for file in game.paths.values()}
+        if any(own.buffers.text(file) != server.snapshot.buffers.text(file) for file in files):
+            raise UsageError("A file changed while the new name was being tried, so nothing was renamed. Try again.")
+    return _workspace_edit(found) if found else None
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)

@@ -6,9 +6,8 @@ import asyncio
 import gc
 import os
 import re
-import threading
 from collections import defaultdict
-from contextlib import suppress
+from functools import partial
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
@@ -18,6 +17,7 @@ from rulespec.errors import Diagnostic
 from rulespec.language.parser import parse_blank, parse_expression, parse_statements
 from rulespec.language.unsaved import identity
 from rulespec.lsp.analysis import Analysis
+from rulespec.lsp.background import in_background
 from rulespec.lsp.buffers import Buffers
 from rulespec.lsp.findings import Finding, findings, full_check
 from rulespec.lsp.positions import Extent, Lines
@@ -46,7 +46,6 @@ class RulesServer(LanguageServer):
         self._lines: dict[str, Lines] = {}
         self._by_game: dict[str, list[Finding]] = {}
         self._updating: asyncio.Task[None] | None = None
-        self._one_full_check = threading.Lock()
 
     # Positions
 
@@ -116,29 +115,11 @@ class RulesServer(LanguageServer):
         await asyncio.sleep(_AFTER_A_PAUSE)
         for game in current.values():
             if all(one.severity != "error" for one in game.diagnostics):
-                self._publish(game, await self._checked_aside(game, snapshot))
+                diagnostics, _ = await in_background(partial(full_check, game.path, snapshot.buffers))
+                self._publish(game, diagnostics)
         while all(_stamp(path) == stamp for path, stamp in stamps.items() if path not in opened):
             await asyncio.sleep(_BETWEEN_LOOKS_AT_THE_DISK)
         self.refresh()
-
-    def _checked_aside(self, game: Analysis, snapshot: Snapshot) -> asyncio.Future[list[Diagnostic]]:
-        """On a thread of its own, which neither a keystroke nor the end of the session waits for."""
-        loop = asyncio.get_running_loop()
-        result: asyncio.Future[list[Diagnostic]] = loop.create_future()
-
-        def deliver(diagnostics: list[Diagnostic]) -> None:
-            if not result.cancelled():
-                result.set_result(diagnostics)
-
-        def check() -> None:
-            with self._one_full_check:
-                if snapshot is self.snapshot:
-                    diagnostics, _ = full_check(game.path, snapshot.buffers)
-                    with suppress(RuntimeError):  # the loop has closed
-                        loop.call_soon_threadsafe(deliver, diagnostics)
-
-        threading.Thread(target=check, daemon=True).start()
-        return result
 
     def _publish(self, game: Analysis, diagnostics: list[Diagnostic], always: str = "") -> None:
         self._by_game[game.path] = list(findings(game, diagnostics))

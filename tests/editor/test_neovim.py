@@ -50,6 +50,7 @@ def test_a_session(tmp_path):
         "definition": [18, "worth"],
         "failed_example": ["Ann.score is 3"],
         "slip_in_cell": ["scor"],
+        "overtaken": "A file changed while the new name was being tried, so nothing was renamed. Try again.",
         "missing_sheet": ["cards.csv"],
     }
     for file, text in (("game.yaml", ORCHARD), ("cards.csv", CARDS)):
