@@ -67,9 +67,7 @@ def locate(name: str | os.PathLike[str]) -> Path:
         return games[path.as_posix()]
     if os.path.isdir(path):
         raise UsageError(f"`{name}` is a folder. Name a rules file inside it.")
-    hint = did_you_mean(
-        path.name, [near.name for near in path.parent.glob("*.y*ml")] if os.path.isdir(path.parent) else []
-    )
+    hint = did_you_mean(path.name, _rules_files_beside(path))
     hint = hint or did_you_mean(path.stem, games) or "`rulespec games` lists the bundled games."
     raise UsageError(f"There is no file or bundled game called `{name}`. {hint}")
 
@@ -107,7 +105,13 @@ def _extended(extends: Scalar, beside: str) -> str:
         return near
     if wanted in bundled_games():
         return str(bundled_games()[wanted])
-    raise Problem("no-base", extends.at, did_you_mean(Path(wanted).stem, bundled_games()), name=wanted)
+    others = [name for name in _rules_files_beside(Path(near)) if Path(near).with_name(name) != Path(beside)]
+    hint = did_you_mean(Path(near).name, others) or did_you_mean(Path(wanted).stem, bundled_games())
+    raise Problem("no-base", extends.at, hint, name=wanted)
+
+
+def _rules_files_beside(path: Path) -> list[str]:
+    return [near.name for near in path.parent.glob("*.y*ml")] if os.path.isdir(path.parent) else []
 
 
 def files_behind(path: Path) -> list[str]:

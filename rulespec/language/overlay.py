@@ -79,6 +79,8 @@ class _Layer:
         return bool(hint)
 
     def _changed(self, old: Entry, new: Entry, short_for: str) -> Entry:
+        if isinstance(old.value, Broken) and short_for == "copies":
+            return old  # a change to some rows would be taken for all of them
         if isinstance(old.value, Broken) or isinstance(new.value, Broken):
             return new
         if short_for == "value":

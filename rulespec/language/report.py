@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,7 @@ MOST_PROBLEMS = 100
 _MOST_LISTED = 20
 _MOST_COMPARED = 500
 _LONGEST_NAME = 100
+_ACCENTS = re.compile("[\u0300-\u036f]")
 _CODE_SIGNS = re.compile(r"=|\w\(|\w\.[^\W\d]")
 
 
@@ -55,10 +57,14 @@ def past_limit(error: TooLarge, fallback: Span) -> Problem:
     return Problem("past-limit", error.at if error.at and error.at.file else fallback, what=error)
 
 
+def _unaccented(word: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
+
+
 def nearest(name: str, known: Iterable[str]) -> str | None:
-    by_folded = {candidate.casefold(): candidate for candidate in known}
+    by_folded = {_unaccented(candidate): candidate for candidate in known}
     # Comparing is slow, so among very many only those that start alike are tried.
-    folded = name.casefold()[:_LONGEST_NAME]
+    folded = _unaccented(name[:_LONGEST_NAME])
     if len(by_folded) > _MOST_COMPARED:
         near = bisect(ordered := sorted(by_folded), folded)
         by_folded = {one: by_folded[one] for one in ordered[max(near - _MOST_COMPARED // 2, 0) :][:_MOST_COMPARED]}

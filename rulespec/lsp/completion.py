@@ -17,7 +17,7 @@ from rulespec.language.vocabulary import Vocabulary, Word
 from rulespec.lsp.analysis import Analysis, CheckedVariant, covers, holds, keys_to
 from rulespec.lsp.buffers import Buffers, is_sheet
 from rulespec.lsp.hover import local_types
-from rulespec.lsp.key_completion import STAND_IN, Suggestion, closers, suggested_keys, suggested_values
+from rulespec.lsp.key_completion import STAND_IN, Suggestion, closers, suggested_files, suggested_keys, suggested_values
 from rulespec_interpreter.graph.span import NOWHERE, Span
 from rulespec_interpreter.graph.things import Form, Type, thing
 
@@ -30,13 +30,16 @@ _CHAIN = rf"(?<!{_WORD}){_LINK}(?:\.{_LINK})*"  # such as `first(cards).owner.ha
 _OWNER = re.compile(rf"({_CHAIN})\.$")
 _COMPARED = re.compile(rf"({_CHAIN}) +(?:is(?: not)?|[=!<>]?=|[<>]|within) +$")
 _BINDER = re.compile(rf"({_WORD}+) +in +(?:[^\n]*? of +)??({_CHAIN})(?! of )")
+_BEFORE_A_PLACE = re.compile(r"\b(?:(?:move|draw) .* (?:to|from|under)|shuffle|reshuffling) +$")
+_BEFORE_A_SET = re.compile(r"\b(?:in|of) +$")
+_FILE_SO_FAR = re.compile(r"""\b(?:extends|from): +["']?([^,{}"']*)$""")
 _LONGEST_LINE = 400  # before the cursor, that is searched
 # No other section can change what a name means. Leaving them out takes most of the time off a completion.
 _WORLD = ("players", "seats", "options", "kinds", "board", "components", "define", "state", "variants")
 
 
 class Completions(NamedTuple):
-    start: int  # of the word that an offer replaces
+    start: int  # of the word that a suggestion replaces
     suggestions: list[Suggestion]
 
 
@@ -48,25 +51,32 @@ def complete(buffers: Buffers, game: str, path: str, offset: int, earlier: Analy
     start = line_start + (typed.start() if typed else 0)
     before = text[line_start:start]
     after = re.sub(f"^{_WORD}*", "", text[offset:])
-    if not is_sheet(path) and (keys := suggested_keys(text[:start], after)):
+    plain_game = earlier.checked_variants[0] if earlier and earlier.checked_variants else None
+    if not is_sheet(path) and (keys := suggested_keys(text[:start], after, plain_game)):
         return Completions(start, keys)
+    file = _FILE_SO_FAR.search(text, line_start, offset)
+    if file and not is_sheet(path) and (files := suggested_files(path, text[: file.start(1)], after)):
+        return Completions(file.start(1), files)
     owner = _OWNER.search(before)
     kept = before[: owner.start()] if owner else before
     rest = re.split(r"[\r\n]", after, maxsplit=1)[0]
-    closing = "" if is_sheet(path) else closers(kept + rest)
-    probed = f"{text[:line_start]}{kept}{STAND_IN}{rest}{closing}{after[len(rest) :]}"
-    probe = _Probe(Analysis(game, buffers.changing({path: probed})), earlier)
+    if is_sheet(path):
+        is_cell_open = text.count('"') % 2
+        ending = f'"{rest}' if is_cell_open else rest
+    else:
+        ending = rest + closers(kept + rest)
+    probed = f"{text[:line_start]}{kept}{STAND_IN}{ending}{after[len(rest) :]}"
+    probe = _Probe(Analysis(game, buffers.changing({path: probed})), plain_game)
     suggestions = probe.after_dot(owner[1], before + " " + rest) if owner else probe.words(before)
     # Of two with one name, the first is the one that it would mean.
-    return Completions(
-        start, sorted({suggestion.label: suggestion for suggestion in reversed(list(suggestions))}.values())
-    )
+    by_label = {one.label: one for one in reversed(list(suggestions))}
+    return Completions(start, sorted(by_label.values()))
 
 
 class _Probe:
-    def __init__(self, analysis: Analysis, earlier: Analysis | None) -> None:
+    def __init__(self, analysis: Analysis, earlier: CheckedVariant | None) -> None:
         self._analysis = analysis
-        self._earlier = earlier.checked_variants[0] if earlier and earlier.checked_variants else None
+        self._earlier = earlier
         self._variant: CheckedVariant | None = None
         self._locals: dict[str, tuple[Category, Type | None]] = {}
         starts = ((name, text.find(STAND_IN)) for name, text in analysis.report.texts.items())
@@ -160,16 +170,21 @@ class _Probe:
         yield from (Suggestion(3, word, KEYWORD) for word in (*RESERVED, *(OPENING_WORDS if opens_a_statement else ())))
 
     def _names(self, before: str) -> Iterator[Suggestion]:
-        """Those of the kind that is being compared come first."""
+        """Those of the kind that is being compared come first, as do places and sets where one is needed."""
         compared = _COMPARED.search(before)
         wanted = self._type_of(compared[1], before) if compared else None
         words = [Word(name, category, type) for name, (category, type) in self._locals.items() if name != STAND_IN]
         words += [word for vocabulary in self._vocabularies for word in vocabulary.words()]
 
         def fits(word: Word) -> bool:
-            return bool(
-                wanted and wanted.kind and word.type and word.type.kind and word.type.kind.name == wanted.kind.name
-            )
+            type = word.type
+            if type is None or type.kind is None:
+                return False
+            if wanted and wanted.kind:
+                return type.kind.name == wanted.kind.name
+            if _BEFORE_A_SET.search(before):
+                return word.category is not None and (type.is_set or type.form is Form.PLACE)
+            return type.form is Form.PLACE and bool(_BEFORE_A_PLACE.search(before))
 
         for word in sorted(words, key=lambda word: not fits(word)):
             if word.name != STAND_IN and not word.name.isdigit():

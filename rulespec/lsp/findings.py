@@ -1,4 +1,4 @@
-"""Puts each diagnostic where an editor can show it, and reads the fix out of its hint."""
+"""Puts each diagnostic where an editor can show it."""
 
 from __future__ import annotations
 
@@ -6,26 +6,22 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from rulespec.errors import Diagnostic, UsageError
 from rulespec.interface.game import Game
 from rulespec.language.model import Settings
 from rulespec.language.naming import counted
-from rulespec.language.unsaved import reading_unsaved
-from rulespec.lsp.analysis import Analysis
+from rulespec.language.unsaved import identity, reading_unsaved
+from rulespec.lsp.analysis import Analysis, covers
 from rulespec.lsp.buffers import Buffers, is_workbook
 from rulespec.lsp.navigation import extended_files
 from rulespec.lsp.positions import Extent
+from rulespec.lsp.quick_fixes import Fix, fix_for
 from rulespec.verify.checkup import check_file
 
-_SUGGESTION = re.compile(r"Did you mean (?:its )?`([^`]+)`\?|^Write `([^`]+)` instead\.")
-
-
-class Fix(NamedTuple):
-    title: str
-    extent: Extent
-    text: str
+_ROW = re.compile(r'(?:"[^"]*+"|[^\r\n])*+(?:\r\n?|\n|\Z)')  # a line break in quotes does not end it
 
 
 class Finding(NamedTuple):
@@ -52,7 +48,9 @@ def findings(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Find
         if is_workbook(extent.path):
             yield Finding(analysis.extent(analysis.sheets[diagnostic.file][1]), _with_file(diagnostic, 1))
             continue
-        yield Finding(extent, diagnostic, _fix(analysis, diagnostic, extent))
+        if row := _unreadable_row(analysis, diagnostic):
+            yield Finding(row, diagnostic)
+        yield Finding(extent, diagnostic, fix_for(analysis, diagnostic, extent))
         if diagnostic.file != analysis.path and diagnostic.severity == "error":
             elsewhere.setdefault(diagnostic.file, []).append(diagnostic)
     for file, mistakes in elsewhere.items():
@@ -60,29 +58,21 @@ def findings(analysis: Analysis, diagnostics: list[Diagnostic]) -> Iterator[Find
             yield Finding(analysis.extent(named_at), _with_file(mistakes[0], len(mistakes)))
 
 
+def _unreadable_row(analysis: Analysis, diagnostic: Diagnostic) -> Extent | None:
+    """A sheet that cannot be cut into cells is reported where it is named, though it may be the file in hand."""
+    if diagnostic.code not in ("sheet-quotes", "sheet-wide-row"):
+        return None
+    at = analysis.span_of(diagnostic)
+    path = next((identity(sheet.path) for sheet in analysis.report.sheets if covers(sheet.at, at)), None)
+    number = re.search("[Rr]ow ([0-9]+)", diagnostic.message)
+    if path is None or number is None:
+        return None
+    text = analysis.buffers.text(path)
+    row = next(islice(_ROW.finditer(text), int(number[1]) - 1, None), None)
+    return Extent(path, row.start(), row.start() + len(re.split(r"[\r\n]", row[0])[0])) if row else None
+
+
 def _with_file(first: Diagnostic, mistakes: int) -> Diagnostic:
     file = os.path.basename(first.file)
     opening = f"{file} has {counted(mistakes, 'mistake')}. The first" if mistakes > 1 else file
     return replace(first, message=f"{opening}: {first.message}")
-
-
-def _fix(analysis: Analysis, diagnostic: Diagnostic, extent: Extent) -> Fix | None:
-    suggestion = _SUGGESTION.search(diagnostic.hint)
-    if suggestion is None:
-        return None
-    meant = suggestion[1] or suggestion[2]
-    text = analysis.buffers.text(extent.path)
-    written = text[extent.start : extent.end]
-    if meant.startswith("."):
-        whole = f"{written}{meant}" if re.fullmatch(r"[\w.]+(\(.*\))?", written) else f"({written}){meant}"
-        return Fix(f"Add `{meant}`", extent, whole)
-    if diagnostic.code == "unknown-rule" and text[: extent.start].endswith("."):
-        meant = meant.rpartition(".")[2]
-    if diagnostic.code == "unknown-action":  # only the first of its words is marked
-        words = re.compile(rf"\S+( \w+){{0,{meant.count(' ')}}}").match(text, extent.start)
-        extent = extent._replace(end=words.end() if words else extent.end)
-    if quoted := re.fullmatch(r"""["'“‘]+(.*?)["'”’]+""", written):
-        extent = Extent(extent.path, extent.start + quoted.start(1), extent.start + quoted.end(1))
-    if diagnostic.code == "no-sheet-file":
-        extent = extent._replace(start=max(extent.start, *(text.rfind(sign, 0, extent.end) + 1 for sign in "/\\")))
-    return Fix(f"Change to `{meant}`", extent, meant)

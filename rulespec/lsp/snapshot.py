@@ -46,7 +46,7 @@ class Snapshot:
         name = os.path.basename(path).lower()
         near = [*self.buffers.texts, *(file for folder in Path(path).parents for file in _rules_files_in(str(folder)))]
         naming = (file for file in near if not is_sheet(file) and name in self.buffers.text(file).lower())
-        return next((one for one in map(self.analysis, naming) if path in one.paths.values()), None)
+        return next((one for one in map(self.analysis, naming) if path in one.files), None)
 
     def family(self, analysis: Analysis) -> list[Analysis]:
         """This game, then each that shares a file with it or with another of these."""

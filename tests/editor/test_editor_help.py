@@ -281,3 +281,50 @@ def test_without_pygls_the_command_says_how_to_get_it(monkeypatch, capsys):
     monkeypatch.setattr("rulespec.extras.find_spec", lambda name: None)
     assert run(["lsp"]) == 2
     assert "rulespec[editor]" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "mended"),
+    [
+        ("Gain {fruit},", "Gain {frut},", "Gain {Fruit},"),
+        ("Plum,2,3,autumn", 'Plum,2,3,"spring, autmun"', 'Plum,2,3,"spring, autumn"'),
+    ],
+)
+def test_a_fix_keeps_the_rest_of_a_cell(tmp_path, right, wrong, mended):
+    rules = ORCHARD.replace("card.ripe is weather", "weather in card.ripe")
+    editor = Editor(tmp_path, game_yaml=rules, cards_csv=CARDS.replace(right, wrong))
+    fix = editor.findings("cards.csv")[0].fix
+    assert applied({fix.extent: fix.text}, editor.snapshot) == {fix.extent.path: CARDS.replace(right, mended)}
+
+
+def test_a_row_that_cannot_be_read_is_marked_and_upsets_no_house_rule(tmp_path):
+    editor = Editor(tmp_path, house_yaml="extends: game.yaml\ncomponents: {card: {Plum: {fruit: 1}}}")
+    editor.type('next, 1)"', "next, 1)", "cards.csv")
+    found = editor.findings("house.yaml")
+    assert {one.diagnostic.code for one in found} == {"sheet-quotes"}
+    assert editor.shown(found[0].extent) == 'cards.csv:5:Plum,2,3,autumn,,"reward(active.next, 1)'
+    assert editor.findings("cards.csv")
+
+
+def test_a_misspelt_base_is_mended_whatever_its_accents(tmp_path):
+    editor = Editor(tmp_path, été_yaml=ORCHARD, house_yaml="extends: ./ete.yaml")
+    fix = editor.findings("house.yaml")[0].fix
+    assert [*applied({fix.extent: fix.text}, editor.snapshot).values()] == ["extends: ./été.yaml"]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "first"),
+    [
+        ("game.yaml", "from: cards.csv", "from: cards.‸", ["cards.csv"]),
+        ("game.yaml", "card to discards", "card to ‸", ["deck", "discards"]),
+        ("game.yaml", "card in active.hand", "card in ‸", ["cards", "deck", "discards"]),
+        ("game.yaml", "      reward(who, amount): who.score += amount + goal", "      ‸", ["turn", "act"]),
+        ("house.yaml", "game.yaml", "‸", ["game.yaml", "as_written/cascades"]),
+        ("house.yaml", "{fruit: 1}", "{‸}", ["copies", "fruit", "ripe"]),
+        ("house.yaml", "  turn: act()", "  turn: act()\n  ‸", ["act", "reward(who, amount)"]),
+        ("cards.csv", '"reward(active.next, 1)"', '"active.‸', ["hand", "prospects", "score"]),
+    ],
+)
+def test_what_fits_comes_first(tmp_path, file, old, new, first):
+    house = "extends: game.yaml\ncomponents:\n  card:\n    Plum: {fruit: 1}\nrules:\n  turn: act()\n"
+    assert Editor(tmp_path, house_yaml=house).offers(old, new, file)[: len(first)] == first
