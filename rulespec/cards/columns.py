@@ -51,6 +51,10 @@ class FaceColumn:
         return self.name not in (*_TYPES, *_TEXTS, "effect", "ability") and not self.is_flavour
 
     @property
+    def is_a_type(self) -> bool:
+        return self.name in _TYPES and self.holds is Holds.VALUES
+
+    @property
     def is_flavour(self) -> bool:
         return self.name.startswith(("flavor", "flavour", "quote"))
 

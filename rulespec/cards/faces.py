@@ -19,6 +19,7 @@ from rulespec_interpreter.graph.things import NONE, Form, Kind, Role
 from rulespec_interpreter.lowering.values import fixed_query
 
 _PLAYING_CARD = re.compile(r".{1,2}[♠-♧]\ufe0f?|joker", re.IGNORECASE)
+_TYPE_COLOURS = ("orange", "blue", "green", "purple", "yellow", "cyan", "pink", "brown")
 
 
 @dataclass(frozen=True)
@@ -105,11 +106,24 @@ def catalogue(rules: Rules, kind: Kind) -> Catalogue | None:
             picture=named_look.picture or (own_look.pictures[row] if own_look.pictures else None) or own_look.picture,
         )
         sorts[row] = CatalogueEntry(face, copies, tuple(one.texts[row] for one in columns))
+    has_owners = any(attribute.type.kind is rules.graph.players for attribute in kind.attributes.values())
+    if not has_owners and not any(sort.face.colour for sort in sorts.values()):
+        for row, colour in _colours_by_type(columns, list(sorts)).items():
+            sorts[row] = replace(sorts[row], face=replace(sorts[row].face, colour=colour))
     says_more = any(sort.face.summary or sort.face.picture for sort in sorts.values())
     are_playing_cards = all(map(_PLAYING_CARD.fullmatch, kind.names))
     has_prose = any(one.zone == "text" for one in columns)
     has_faces = says_more and (not are_playing_cards or has_prose or bool(placed))
     return Catalogue(tuple(one.heading for one in columns), sorts, sources, has_faces, has_prose)
+
+
+def _colours_by_type(columns: list[FaceColumn], rows: list[int]) -> dict[int, str]:
+    """From the first column, such as `Type`, that puts each card in one of a few groups."""
+    for column in (one for one in columns if one.is_a_type and one.name != "suit"):
+        types = list(dict.fromkeys(text for text in column.texts if text))
+        if 1 < len(types) <= len(_TYPE_COLOURS) and all(len(cells.members_in(one)) == 1 for one in types):
+            return {row: _TYPE_COLOURS[types.index(column.texts[row])] for row in rows if column.texts[row]}
+    return {}
 
 
 def _designs(kind: Kind) -> list[int]:

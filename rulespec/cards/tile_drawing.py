@@ -99,6 +99,8 @@ def _outline(tile: Tile) -> Iterator[str]:
 def _line(lattice: str, part: Segment) -> list[Element]:
     start, *others = (_towards(lattice, direction) for direction in part.directions)
     steps = f"M{_at(start)}" + (f"Q0 0 {_at(others[0])}" if others else "L0 0")
+    if others[1:]:
+        steps = "".join(f"M{_at(start)}L0 0L{_at(other)}" for other in others)
     line = [_path(steps, "none", INK, _CASING), _path(steps, "none", FILLS[part.paint.colour], _LINE)]
     return line if others else [*line, Element("circle", {"cx": 0, "cy": 0, "r": _JUNCTION, "fill": INK})]
 

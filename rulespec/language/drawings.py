@@ -14,6 +14,8 @@ from rulespec_interpreter.graph.things import DIRECTIONS
 
 SHAPE, SIDES = "shape", "sides"
 TURNED, TURNED_OR_FLIPPED = "turned", "turned_or_flipped"
+# The headings that a sheet can have in place of `sides`.
+SIDE_HEADINGS = (("north", "east", "south", "west"), ("n", "e", "s", "w"), ("top", "right", "bottom", "left"))
 WIDEST_SHAPE = 9
 # The directions that sides face, clockwise from the top.
 FACINGS = {

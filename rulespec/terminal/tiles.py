@@ -28,7 +28,8 @@ _SIDES = {
 _ARMS = {0: [(2, 0)], 2: [(3, 1), (4, 1)], 4: [(2, 2)], 6: [(0, 1), (1, 1)]}
 _WALLS = {0: [(1, 0), (2, 0), (3, 0)], 2: [(4, 1)], 4: [(1, 2), (2, 2), (3, 2)], 6: [(0, 1)]}
 _CORNERS = {(0, 2): (4, 0), (2, 4): (4, 2), (4, 6): (0, 2), (0, 6): (0, 0)}
-_BENDS = {(0, 4): "│", (2, 6): "─", (0, 2): "╰", (2, 4): "╭", (4, 6): "╮", (0, 6): "╯"}
+_BENDS: dict[tuple[int, ...], str] = {(0, 4): "│", (2, 6): "─", (0, 2): "╰", (2, 4): "╭", (4, 6): "╮", (0, 6): "╯"}
+_BENDS |= {(0, 2, 4): "├", (2, 4, 6): "┬", (0, 4, 6): "┤", (0, 2, 6): "┴", (0, 2, 4, 6): "┼"}
 _NEIGHBOURS = {"square": [(0, 1), (1, 0), (0, -1), (-1, 0)]}
 _NEIGHBOURS["hex"] = [*_NEIGHBOURS["square"], (-1, 1), (1, -1)]
 _RULER = 4
@@ -76,7 +77,7 @@ def _line(part: Segment, beneath: Canvas) -> Canvas:
     if part.paint.needs_mark:
         signs |= {_SIDES["square"][way]: part.paint.mark[:1].lower() for way in part.directions}
     if part.directions[1:]:
-        signs[_MIDDLE] = "┼" if _MIDDLE in beneath else _BENDS[part.directions[0], part.directions[1]]
+        signs[_MIDDLE] = "┼" if _MIDDLE in beneath else _BENDS[part.directions]
     elif _MIDDLE not in beneath:
         signs[_MIDDLE] = "▪"
     return {spot: _painted(part.paint, sign) for spot, sign in signs.items()}
@@ -153,7 +154,7 @@ def _has_sided_tiles(board: Board) -> bool:
 def draw_map(board: Board, width: int, marks_of: Callable[[Cell], Text]) -> list[Text]:
     """A map that is too wide is drawn in strips, from left to right."""
     is_tiled = _has_sided_tiles(board)
-    names = [_column_and_row(cell.name) for cell in board.cells]
+    names = [_column_and_row(cell.name, board.is_endless) for cell in board.cells]
     longest = max(*(marks_of(cell).cell_len for cell in board.cells), *(len(column) for column, _ in names))
     pitch = _WIDE[board.layout] if is_tiled else 2 * (longest // 2 + 1)
     per_strip = max((width - _RULER) // pitch - (board.layout == "hex"), 1)
@@ -183,8 +184,8 @@ def draw_map(board: Board, width: int, marks_of: Callable[[Cell], Text]) -> list
     return lines
 
 
-def _column_and_row(name: str) -> tuple[str, str]:
-    if compass := re.fullmatch(r"centre|([ns]\d+)?([ew]\d+)?", name):
+def _column_and_row(name: str, is_endless: bool) -> tuple[str, str]:
+    if is_endless and (compass := re.fullmatch(r"centre|([ns]\d+)?([ew]\d+)?", name)):
         return compass[2] or "0", compass[1] or "0"
     column = name.rstrip("0123456789")
     return column, name.removeprefix(column)

@@ -170,6 +170,16 @@ def test_hints_place_colour_and_mark(tmp_path):
     assert codes(write(tmp_path, SHEET, rules=RULES + "look: {card: {face: {corner: pints}}}")) == ["no-such-column"]
 
 
+def test_without_hints_each_type_has_a_colour(tmp_path):
+    def colours(sheet, rules=RULES):
+        return [face.colour for face in faces(load(tmp_path, sheet, rules)).values()]
+
+    one_type_each = SHEET.replace('"Land, Attack"', "Land")
+    assert colours(one_type_each) == ["orange", "blue", "blue"]
+    assert colours(one_type_each, RULES + "look: {Coin: {colour: red}}") == ["red", "", ""]
+    assert colours(SHEET) == ["", "", ""]
+
+
 def test_any_words_stay_inside_the_card():
     chance = random.Random(1)
     words = ["a", "Donaudampfschifffahrtsgesellschaft", "城の守り手" * 4, "👩‍👩‍👧", "<&>", "Дракон", "WWW", "x\ny"]

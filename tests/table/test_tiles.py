@@ -33,7 +33,7 @@ board: {spot: {grid: endless}}
 components:
   tile:
     corner: {sides: hedge hedge grass grass, flowers: 2}
-    lawn: {sides: grass grass grass water, flowers: 12}
+    lawn: {sides: grass grass water ., flowers: 12}
 state: {spot.pose: pose or none}
 rules:
   turn: {pick: [spot in neighbours(centre), pose in corner.turned], do: spot.pose = pose}
@@ -56,6 +56,40 @@ def garden_tiles(rules_file, look=""):
 def test_a_word_has_its_natural_colour_unless_that_is_taken(rules_file, look, colours):
     paints = {part.paint for tile in garden_tiles(rules_file, look) for part in tile.parts}
     assert {paint.name: paint.colour for paint in paints} == colours
+
+
+def test_the_commonest_area_is_the_ground_and_a_word_or_a_look_says_what_is_a_line(rules_file):
+    def drawn(look):
+        more = "    cross: {sides: path path path grass}\n    mead: {sides: grass grass grass grass}\nstate:"
+        rules = rulespec.load(rules_file(GARDEN.replace("water .", "water grass").replace("state:", more) + look)).rules
+        tiles = tiles_of(rules, next(kind for kind in rules.graph.kinds if kind.poses))
+        assert {paint.colour for tile in tiles for _, paint in tile.squares} == {"green"}
+        return {part.paint.name: part.paint.is_line for tile in tiles for part in tile.parts}
+
+    assert drawn("") == {"hedge": True, "water": False, "path": True}
+    assert drawn("look: {hedge: {shape: area}, water: {shape: line}}") == {"hedge": False, "water": True, "path": True}
+
+
+FOUR_COLUMNS = """
+players: 1
+board: {plot: {grid: {column: 5, row: 2}}}
+components:
+  tile:
+    fork: {North: road, East: road, South: road, West: , bee: yes}
+    moat: {North: deep water, East: "-", South: , West: road, bee: no}
+state: {plot.pose: pose or none}
+rules:
+  turn: {pick: [pose in fork.turned + moat.turned, plot in plots], do: plot.pose = pose}
+end: {never: {when: no, winner: nobody}}
+look: {bee: B}
+"""
+
+
+def test_each_side_can_have_a_column_and_a_fork_is_drawn_on_a_lettered_board(rules_file):
+    state = after(rules_file(FOUR_COLUMNS), "fork at a1", "moat turned right at b1")
+    lines = [line.rstrip() for line in position(state, 0).plain.splitlines()]
+    assert lines[0].split() == list("abcde")
+    assert lines[4:8] == ["    B·│····│··", "  1 ··├──··▪·▒ c1   d1   e1", "    ··│·······", "─ road   ▒ deep_water"]
 
 
 def test_a_note_lies_within_its_tile_on_a_white_ground(rules_file):

@@ -4,12 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from rulespec.language.cells import is_nothing
 from rulespec.language.checker.column_types import kind_for_column
 from rulespec.language.checker.columns import Spellings
 from rulespec.language.checker.context import Context
 from rulespec.language.checker.kinds import add_kind
 from rulespec.language.document import Entry, Scalar, implied
-from rulespec.language.drawings import FACINGS, SHAPE, SIDES, TURNED, TURNED_OR_FLIPPED, Drawing, read_shape, read_sides
+from rulespec.language.drawings import (
+    FACINGS,
+    SHAPE,
+    SIDE_HEADINGS,
+    SIDES,
+    TURNED,
+    TURNED_OR_FLIPPED,
+    Drawing,
+    read_shape,
+    read_sides,
+)
+from rulespec.language.naming import folded
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.rows import Rows
 from rulespec_interpreter.graph.poses import Pose, Poses, Side
@@ -23,13 +35,38 @@ def drawn_column(context: Context, rows: Rows) -> str | None:
     index = context.index
     declared = {name.rpartition(".")[2] for name in index.rules} | {name for name, by in index.fields.items() if by}
     turns = [word for word in (TURNED, TURNED_OR_FLIPPED) if word in index.field_words - declared]
-    is_drawn = any({SHAPE, SIDES} & one.headings.keys() for one in context.rows.values())
-    if turns and rows.headings and not is_drawn:
+    if turns and not _has_drawings(context):
+        for one in context.rows.values():
+            _join_sides(one, index.field_words)
+    if turns and rows.headings and not _has_drawings(context):
         raise Problem("not-drawn", next(iter(rows.headings.values())).at, field=turns[0], component=rows.component)
     columns = [one for one in (SHAPE, SIDES) if turns and one in rows.headings and one not in index.field_words]
     if columns[1:]:
         raise Problem("shape-and-sides", rows.headings[SIDES].at, component=rows.component)
     return columns[0] if columns else None
+
+
+def _has_drawings(context: Context) -> bool:
+    return any({SHAPE, SIDES} & rows.headings.keys() for rows in context.rows.values())
+
+
+def _join_sides(rows: Rows, read: set[str]) -> None:
+    """Makes one column of `North`, `East`, `South` and `West`. Those that the rules read stay too."""
+    columns = next((columns for columns in SIDE_HEADINGS if set(columns) <= rows.headings.keys()), ())
+    if not columns:
+        return
+    heading = implied("Sides", rows.headings[columns[0]])
+    for row in rows.rows:
+        cells = [row.cells.get(column) for column in columns]
+        words = ["." if cell is None or is_nothing(cell.words) else cell.words.replace(" ", "_") for cell in cells]
+        if any(row.cells.get(column) for column in (*columns, rows.copies_column or "")):
+            at = next((cell.at for cell in cells if cell), row.at)
+            sides = " ".join(words)
+            rows.put(row, SIDES, heading, Scalar(sides, at, (at.start,) * (len(sides) + 1)))
+    for column in set(columns) - set(map(folded, read)):
+        del rows.headings[column]
+        for row in rows.rows:
+            row.cells.pop(column, None)
 
 
 def declare_poses(context: Context, rows: Rows, column: str, titles: list[str], component: Kind) -> None:

@@ -54,7 +54,7 @@ class _RowChecker:
         if rows.name_column is None and self.label is None:
             raise Problem("no-name-column", next(iter(rows.headings.values()), self.entry.key).at)
         drawn = drawn_column(context, rows)
-        wanted = self._wanted() - {drawn}
+        wanted = self._wanted(drawn) - {drawn}
         read = wanted | (rows.code.keys() & rows.headings) | ({drawn} if drawn else set())
         rows.rows = [row for row in rows.rows if self._is_a_thing(row, read)]
         if not rows.rows:
@@ -114,16 +114,18 @@ class _RowChecker:
     def _read_by_code(self) -> set[str]:
         return set(map(folded, (*self.context.index.field_words, *self.spoken_of)))
 
-    def _wanted(self) -> set[str]:
+    def _wanted(self, drawn: str | None) -> set[str]:
         """The columns that are declared, read after a dot, named as a kind, or have a value that is spoken of."""
         index = self.context.index
         rows = self.rows
         called = {one for one in map(folded, index.called_fields) if amount_columns(rows, one)}
         as_kinds = {column for column in rows.headings if is_named_as_a_kind(self.context, rows, column)}
         looks = {entry.key.words for entry in self.context.document.mapping("look")}
+        headed = set(map(folded, looks)) & set(rows.headings) if drawn else set()  # a tile shows only its attributes
         looks -= {*index.kinds, *index.globals, *index.fields, *map(rows.name_of, rows.rows)}
         with_looks = {column for row in rows.rows for column, cell in row.cells.items() if cell.words in looks}
-        spoken_of = (self._read_by_code() & set(rows.headings)) | called | as_kinds | with_looks | self._counted()
+        spoken_of = (self._read_by_code() & set(rows.headings)) | called | as_kinds | self._counted()
+        spoken_of |= with_looks | headed
         return (spoken_of - set(rows.code)) | set(self.declared)
 
     def _counted(self) -> set[str]:

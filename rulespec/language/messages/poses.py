@@ -7,7 +7,8 @@ MESSAGES = {
     ),
     "not-drawn": (
         "`.{field}` needs a drawing of each {component}.",
-        "Give each a row with a `shape`, such as `XXX/X..`, or with `sides`, such as `town road . road`.",
+        "Give each a row with a `shape`, such as `XXX/X..`, or with `sides`, such as `town road . road`.\n"
+        "A sheet can also have a column for each side: `North`, `East`, `South` and `West`.",
     ),
     "shape-and-sides": ("A {component} can have a `shape` or `sides`, but not both.", ""),
     "sides": (
