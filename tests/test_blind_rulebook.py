@@ -82,7 +82,7 @@ def test_a_file_that_extends_another_says_what_changes(rules_file):
 
 
 def test_a_name_stands_for_any_of_its_copies():
-    assert "manor is not in the supply" in rulebook(rulespec.load("deck_builder"))
+    assert "there is no Manor in the supply" in rulebook(rulespec.load("deck_builder"))
 
 
 def test_a_changed_cell_is_told():
@@ -93,19 +93,19 @@ def test_a_changed_cell_is_told():
 def test_code_with_no_wording_is_quoted_and_its_terms_are_still_defined(monkeypatch):
     monkeypatch.delitem(functions._PATTERNS, ("neighbours", 1))
     book = rulebook(rulespec.load(UNDESCRIBED[1]))
-    assert "those of `neighbours(active.trees)` that are among the *bare* plots" in book and "**Trees (of" in book
+    assert "a *bare* plot among `neighbours(active.trees)`" in book and "**Trees (of" in book
 
 
 @pytest.mark.parametrize(
     ("code", "english"),
     [
-        ("if not (n > 2 and lit): n = 0", "If (the n is at most 2 or “lit” is false): Set the n to 0."),
-        ("if n > 2 and not hard: n = 0", "If the n is more than 2: Set the n to 0."),
+        ("if not (n > 2 and lit): n = 0", "If (the n is at most 2 or “lit” is off), set the n to 0."),
+        ("if n > 2 and not hard: n = 0", "If the n is more than 2, set the n to 0."),
         ("lit = n > 2 and hard", "with these options, it never is"),
-        ("repeat until n >= 3: n += 1", "As long as the n is less than 3: Add 1 to the n."),
+        ("repeat until n >= 3: n += 1", "As long as the n is less than 3, add 1 to the n."),
         ("n = (n + 1) * 2 - n / 3", "((the n plus 1) times 2) minus (the n divided by 3 (rounded down))"),
-        ("if chance(2 in 6): n += 1", "If a roll of a die is at most 2:"),
-        ('depending on n:\n  1: say "One."\n  otherwise: n = 1', "For 1: Nothing happens."),
+        ("if chance(2 in 6): n += 1", "If a roll of a die is at most 2, add"),
+        ('depending on n:\n  1: say "One."\n  otherwise: n = 1', "For 1: nothing happens."),
         ("if (n after grow()) > 3: n = 0", "what the n would be if you were to follow **Grow**"),
     ],
 )
@@ -121,3 +121,47 @@ def test_the_english_means_what_the_code_does(rules_file, code, english):
     """
     path = rules_file(textwrap.dedent(outline) + textwrap.indent(code, "    ") + "\n")
     assert english in rulebook(rulespec.load(path))
+
+
+NAMED_AS_THEY_COME = """
+    players: 2
+    components: {card: [{name: Urn, cost: 1}, {name: Owl, cost: 2}]}
+    state:
+      shed: bag of cards = cards
+      wet: yes or no
+      player.hand: bag of cards
+      player.bid: 0..9
+      player.safe: yes or no
+    define:
+      is_rich: active.bid > 5
+      can_afford(card): card.cost <= active.bid
+      has_room(owner): count(owner.hand) < 2
+    rules:
+      steal(n, twice): |
+        active chooses victim in others where not victim.safe
+        if twice: victim.bid = n
+      turn: |
+        active chooses bid in 1..9
+        active.bid = bid
+        wet = is_rich
+        active.safe = not has_room(active.next)
+        active chooses card in shed where can_afford(card)
+        move card to active.hand
+        steal(1, twice = wet)
+    end: {over: {when: turn_number > 1, winner: "most(count(p.hand) for p in players)"}}
+"""
+
+
+def test_names_read_as_a_player_would_say_them(rules_file):
+    book = rulebook(rulespec.load(rules_file(NAMED_AS_THEY_COME)))
+    wanted = (
+        "Set your bid to the chosen bid.",
+        "Turn “wet” on if you are *rich*, and otherwise off.",
+        "From now on, you are safe if the next player does not have *room*, and otherwise not.",
+        "Choose a card in the shed, where you can *afford* the card.",
+        "Follow **Steal**, with 1 as the number and “twice” true if “wet” is on.",
+        "### Steal\n\nThe step that leads here names a number, and says whether “twice” is true.",
+        "Choose another player who is not safe, as the victim.",
+        "with the most cards in that player's hand.",
+    )
+    assert [words for words in wanted if words not in book] == []

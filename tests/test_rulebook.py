@@ -80,7 +80,7 @@ def test_the_rulebook_follows_the_options():
         rulebook(rulespec.load("cascades", options=options))
         for options in ({}, {"lanes": 4, "ace": 7, "keep_skill": True, "reshuffle": False})
     )
-    for words in ("4 lanes, each 3 rows", "an ace 7", "**Keep.**", "Ace: 7, instead of 1", "No longer: If there is no"):
+    for words in ("4 lanes, each 3 rows", "an ace 7", "**Keep.**", "Ace: 7, instead of 1", "No longer: If the deck is"):
         assert (words in plain, words in changed) == (False, True)
 
 

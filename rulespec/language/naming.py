@@ -45,7 +45,8 @@ def joined(words: Iterable[str], joint: str = "and") -> str:
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[:1].lower() in 'aeio' else 'a'} {noun}"
+    begins_with_a_vowel = re.match(r"[aeio]|u(?!ni|s[aeu]|t[ei]|r[ai])", noun, re.IGNORECASE)  # not so "unit" or "user"
+    return f"{'an' if begins_with_a_vowel else 'a'} {noun}"
 
 
 def counted(number: int, one: str, many: str = "") -> str:

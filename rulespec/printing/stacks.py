@@ -18,7 +18,7 @@ from rulespec.printing import tiles
 from rulespec.printing.marker_counts import marker_counts
 from rulespec.printing.options import Size
 from rulespec.rulebook.descriptions import Descriptions
-from rulespec.rulebook.english.grammar import rule_title
+from rulespec.rulebook.english.names import rule_title
 from rulespec.rulebook.equipment import equipment
 from rulespec.rulebook.markup import as_text
 from rulespec.table.looks import lies_on_a_board, looks_of

@@ -18,7 +18,7 @@ from rulespec.rulebook.cards import card_lists
 from rulespec.rulebook.changes import changes
 from rulespec.rulebook.components import components
 from rulespec.rulebook.descriptions import Descriptions
-from rulespec.rulebook.english.grammar import words
+from rulespec.rulebook.english.names import words
 from rulespec.rulebook.entries import one_line
 from rulespec.rulebook.figures import Figure, setup_figures
 from rulespec.rulebook.glossary import glossary
@@ -65,13 +65,16 @@ class _Book:
             "Setup": [*play.rule("setup"), *setup_figures(game)],
             "A round": play.rule("round"),
             "A turn": play.rule("turn"),
-            "In detail": play.other_rules(),
+            "In detail": [],
             "The end of the game": play.endings(),
         }
         sections = {title: list(blocks) for title, blocks in parts.items()}
-        cards, steps = list(card_lists(game, described)), list(play.step_by_step())
+        other_rules = play.other_rules()
+        cards = list(card_lists(game, described))
+        steps = list(play.step_by_step())
         tables, terms = glossary(described, self.exact)  # last, as it defines what the rest has mentioned
         sections |= {
+            "In detail": [block for rule, own in other_rules.items() if play.is_needed(rule) for block in own],
             "Tables": [*tables],
             "Terms": [bullets(terms)],
             "List of components": [*cards],
@@ -141,7 +144,9 @@ class _Book:
 
     def _options(self) -> str:
         rows = [[spaced(one.name), as_typed(one.value), self._meaning(one)] for one in self.game.rules.options]
-        return table(["Option", "In this game", "Meaning"], rows)
+        heads = ["Option", "In this game", "Meaning"]
+        columns = len(heads) if any(meaning for *_, meaning in rows) else len(heads) - 1
+        return table(heads[:columns], (row[:columns] for row in rows))
 
     def _meaning(self, option: Option) -> str:
         return f"{option.about} {as_text(self.described.requirement(option.name))}".strip()

@@ -13,9 +13,9 @@ from rulespec.cards.tiles import Tile, poses_of, tiles_of
 from rulespec.interface.game import Game
 from rulespec.language.naming import spaced
 from rulespec.rulebook.descriptions import Descriptions
-from rulespec.rulebook.english.grammar import rule_title
+from rulespec.rulebook.english.names import rule_title
 from rulespec.rulebook.equipment import equipment
-from rulespec.rulebook.markup import bullets, inline, named, table
+from rulespec.rulebook.markup import bullets, inline, named, table, with_steps
 from rulespec_interpreter.graph.things import Kind
 
 _MOST_COLUMNS = 7
@@ -55,7 +55,7 @@ def _effects(described: Descriptions, kind: Kind, cards: Catalogue) -> Iterator[
     for row, sort in cards.sorts.items():
         if not sort.face.has_rules_text:
             for name, steps in described.own_code(rows, row):
-                yield f"{named(f'{inline(sort.face.name)}: {rule_title(name).lower()}', '')}\n{bullets(steps)}".rstrip()
+                yield with_steps(named(f"{inline(sort.face.name)}: {rule_title(name).lower()}", ""), steps)
 
 
 def gallery(game: Game) -> str:

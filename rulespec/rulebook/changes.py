@@ -11,7 +11,7 @@ from rulespec.language.document import Mapping, expanded
 from rulespec.language.model import as_typed
 from rulespec.language.naming import counted, spaced
 from rulespec.rulebook.descriptions import Descriptions
-from rulespec.rulebook.english.grammar import capitalised, rule_title, words
+from rulespec.rulebook.english.names import capitalised, rule_title, words
 from rulespec.rulebook.markup import bullets, inline, plain
 
 _MOST_CARDS_NAMED = 30

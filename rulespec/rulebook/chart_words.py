@@ -8,8 +8,8 @@ from rulespec.language.naming import spaced
 from rulespec.language.parser import parse_statements
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec.language.wording import worded
-from rulespec.rulebook.english.grammar import capitalised
 from rulespec.rulebook.english.lexicon import Lexicon
+from rulespec.rulebook.english.names import capitalised
 from rulespec.rulebook.english.phrases import Phrasing
 from rulespec.rulebook.english.steps import picked, simple_step
 from rulespec.rulebook.entries import scalars_in

@@ -15,7 +15,8 @@ from rulespec.rulebook.descriptions import Descriptions
 from rulespec.rulebook.entries import scalars_in
 from rulespec.rulebook.equipment import equipment
 from rulespec.rulebook.markup import bullets, inline, named, plain, table
-from rulespec_interpreter.graph.things import Kind, Role
+from rulespec.table.grammar import with_copies
+from rulespec_interpreter.graph.things import Attribute, Kind, Role
 
 _MOST_NAMED = 24
 _UPRIGHT = "In the picture of the setup, up is towards the top."
@@ -27,20 +28,22 @@ def components(game: Game, described: Descriptions) -> list[str]:
     items = []
     for passage in described.passages("board") + described.passages("components"):
         kind = kinds[passage.name]
-        number = counted(kind.size, spaced(kind.name), spaced(kind.plural))
-        number = f"{kind.size} sorts of {spaced(kind.name)}" if kind in equipment(game).sorts else number
-        facts = _board(kind) if kind.board else "See the list below." if kind in listed else _sorts(kind)
-        says = (
-            plain(passage.about) if passage.about and kind not in listed else f"{plain(passage.about)} {inline(facts)}"
-        )
-        number += " for each player" * (kind in equipment(game).one_set_each)
-        title = number
-        if kind.board:
-            title = "the board" if passage.about or kind.board.reach else f"a board of {number}"
-        items.append(named(inline(title), says.strip()))
-    needs = equipment(game).needs
-    items += [named(inline(need.name), inline(need.purpose)) for need in needs]
+        if kind in listed:
+            says = f"{plain(passage.about)} See the list below.".strip()
+        else:
+            says = plain(passage.about) or inline(_board(kind) if kind.board else _sorts(kind))
+        items.append(named(inline(_title(game, kind, bool(passage.about))), says))
+    items += [named(inline(need.name), inline(need.purpose)) for need in equipment(game).needs]
     return [bullets(items), *_by_player_count(game, described)]
+
+
+def _title(game: Game, kind: Kind, is_described: bool) -> str:
+    number = counted(kind.size, spaced(kind.name), spaced(kind.plural))
+    if kind.board:
+        return "the board" if is_described or kind.board.reach else f"a board of {number}"
+    if kind in equipment(game).sorts:
+        return f"{kind.size} sorts of {spaced(kind.name)}"
+    return f"{number} for each player" if kind in equipment(game).one_set_each else number
 
 
 def _board(kind: Kind) -> str:
@@ -67,21 +70,18 @@ def _board(kind: Kind) -> str:
 def _sorts(kind: Kind) -> str:
     names = Counter(name for name in kind.names if not name.startswith(f"{kind.name} "))
     if len(names) <= _MOST_NAMED:
-        sorts = [name if copies == 1 else f"{copies} × {name}" for name, copies in names.items()]
-        return f"They are: {joined(sorts)}." if len(sorts) > 1 else ""
-    values = {
-        name: dict.fromkeys(name_value(one.type, value) for value in one.values)
-        for name, one in kind.attributes.items()
-    }
-    each = "; ".join(f"{spaced(name)} ({', '.join(values)})" for name, values in values.items())
-    copies = Counter(names.values())
-    usual = copies.most_common(1)[0][0]
-    odd = [f"{number} × {name}" for name, number in names.items() if number != usual]
-    if not each:
+        return f"They are: {joined(with_copies(names.elements()))}." if len(names) > 1 else ""
+    if not kind.attributes:
         return f"They are: {joined(names)}."
-    return f"There {'is one' if usual == 1 else f'are {usual}'} for each: {each}." + (
-        f" But: {joined(odd)}." if odd else ""
-    )
+    each = "; ".join(f"{spaced(name)} ({_values_of(one)})" for name, one in kind.attributes.items())
+    ((usual, _),) = Counter(names.values()).most_common(1)
+    said = f"There {'is one' if usual == 1 else f'are {usual}'} for each: {each}."
+    odd = [f"{copies} × {name}" for name, copies in names.items() if copies != usual]
+    return f"{said} But: {joined(odd)}." if odd else said
+
+
+def _values_of(attribute: Attribute) -> str:
+    return ", ".join(dict.fromkeys(name_value(attribute.type, value) for value in attribute.values))
 
 
 def _by_player_count(game: Game, described: Descriptions) -> Iterator[str]:

@@ -9,21 +9,24 @@ from rulespec.language.compile import with_variants
 from rulespec.language.document import Entry, Item, Mapping, Scalar, expanded, scalar
 from rulespec.language.files import Source
 from rulespec.language.fragments import defined_value, holds_and_start, parameters_of, table_in
+from rulespec.language.index import Symbol
 from rulespec.language.model import Passage, Rules
-from rulespec.language.naming import Numerals, joined, with_article
+from rulespec.language.naming import joined
 from rulespec.language.parser import parse_expression
 from rulespec.language.report import Report
 from rulespec.language.rows import Rows
 from rulespec.language.switched_off import switched_off
 from rulespec.language.syntax import Syntax
-from rulespec.rulebook.english.grammar import does, parameter_name, sentence, words
 from rulespec.rulebook.english.lexicon import Lexicon
+from rulespec.rulebook.english.locals import noun_for, role
+from rulespec.rulebook.english.names import an, sentence, words
 from rulespec.rulebook.english.phrases import Phrasing
 from rulespec.rulebook.english.steps import picked, steps
 from rulespec.rulebook.entries import one_line
 from rulespec.rulebook.markup import code
+from rulespec.table.grammar import does, is_plural
 from rulespec_interpreter.graph.stores import Holder, Store, Variable
-from rulespec_interpreter.graph.things import NONE, TRUTH, Form
+from rulespec_interpreter.graph.things import NONE, TRUTH, Form, thing
 
 _PLACES = {"bag": "Holds {many}, in no order", "slot": "Holds one {one} at most", "pile": "A pile of {many}, in order"}
 _PLACES |= {"row": "A row of {many}, from left to right. Newcomers go at the right end, and gaps close up"}
@@ -98,22 +101,29 @@ class Descriptions:
         keys = expanded(self.entry(passage), "when")
         when = keys.scalar("when")
         phrase = parse_expression(when) if when else None
-        is_sure = phrase is None or self.lexicon.truth(phrase)
-        said = [
-            f"the game ends {'if ' + self._phrasing.condition(phrase) if phrase and not is_sure else 'in any case'}"
-        ]
-        for key, outcome in ("winner", "the winner is"), ("draw", "it is a draw for"):
-            if (who := keys.scalar(key)) is None:
-                continue
-            said.append("you win" if (key, who.words) == ("winner", "active") else f"{outcome} {self.value(who)}")
-            if key == "winner" and "tie" not in keys and who.words.startswith(("most(", "least(")):
-                said.append("players who tie share the win, but if all tie it is a draw")
-        if payoff := keys.scalar("payoff"):
-            said.append(f"each player gains {self.value(payoff)}, which is a loss if it is below 0")
-            said += [] if "winner" in keys or "draw" in keys else ["whoever gains most wins"]
-        if tie := keys.scalar("tie"):
-            said.append("players who tie share the win" if tie.words == "share" else "players who tie for the win draw")
-        return " ".join([*map(sentence, said), *_other_keys(keys)])
+        if phrase is None or self.lexicon.truth(phrase):
+            said = "the game ends in any case"
+        else:
+            said = f"the game ends if {self._phrasing.condition(phrase)}"
+        return " ".join([*map(sentence, (said, *self._outcome(keys))), *_other_keys(keys)])
+
+    def _outcome(self, keys: Mapping) -> Iterator[str]:
+        winner, draw, payoff, tie = map(keys.scalar, ("winner", "draw", "payoff", "tie"))
+        if winner and winner.words == "active":
+            yield "you win"
+        elif winner:
+            who = self.value(winner)
+            yield f"the winners are {who}" if is_plural(who) and "(or " not in who else f"the winner is {who}"
+        if winner and not tie and winner.words.startswith(("most(", "least(")):
+            yield "players who tie share the win, but if all tie it is a draw"
+        if draw:
+            yield f"it is a draw for {self.value(draw)}"
+        if payoff:
+            yield f"each player gains {self.value(payoff)}, which is a loss if it is below 0"
+        if payoff and not winner and not draw:
+            yield "whoever gains most wins"
+        if tie:
+            yield "players who tie share the win" if tie.words == "share" else "players who tie for the win draw"
 
     def own_code(self, rows: Rows, row: int) -> Iterator[tuple[str, list[str]]]:
         """What one card's cells of code say, by the name of the rule or definition that each stands in for."""
@@ -136,19 +146,29 @@ class Descriptions:
         holds = keys.scalar("holds")
         start = keys.scalar("starts") or (holds_and_start(holds)[1] if holds else None)
         if isinstance(store, Holder):
-            said = [
-                _PLACES.get("row" if store.is_row else store.shape, _PLACES["bag"]).format(
-                    one=words(store.kind.name), many=words(store.kind.plural)
-                )
-            ]
+            holding = _PLACES["row" if store.is_row else store.shape]
+            said = [holding.format(one=words(store.kind.name), many=words(store.kind.plural))]
             said += [f"it has room for {self.value(limit)}"] if (limit := keys.scalar("limit")) else []
             said.append(f"it starts with {self.value(start)}" if start else "it starts empty")
             said += ["keep it shuffled"] if store.shape == "bag" and self._secrecy(store, keys) == [_HIDDEN] else []
         elif isinstance(store, Variable):
-            said = [f"{_held_by(store)}, at first {self.value(start) if start else _usual_start(store)}"]
+            said = [f"{self._held_by(store)}, at first {self._start(store, start)}"]
         else:
             return ""
         return " ".join(map(sentence, [*said, *self._secrecy(store, keys)]))
+
+    def _held_by(self, store: Variable) -> str:
+        if store.type == TRUTH:
+            return "yes or no" if store.owner else "on or off"
+        noun = noun_for(self.lexicon, store.type)
+        if store.owner and store.owner.board and store.type == thing(self.rules.tree.players):
+            return "a player's marker"
+        return f"some {noun}" if store.type.is_set else an(noun)
+
+    def _start(self, store: Variable, start: Scalar | None) -> str:
+        said = self.value(start) if start else _usual_start(store)
+        is_a_switch = store.type == TRUTH and not store.owner
+        return {"yes": "on", "no": "off"}.get(said, said) if is_a_switch else said
 
     def _secrecy(self, store: Store, keys: Mapping) -> list[str]:
         seers = keys.scalar("seen_by")
@@ -157,6 +177,8 @@ class Descriptions:
         if seers is None or seers.words == "nobody":
             return [_HIDDEN]
         is_private = store.owner and seers.words == store.owner.name
+        if seers.words == "active":
+            return ["seen only by the player whose turn it is"]
         return ["seen only by its owner" if is_private else f"seen by {self.value(seers)}"]
 
     def meaning(self, passage: Passage) -> str:
@@ -179,26 +201,38 @@ class Descriptions:
     def heading(self, passage: Passage, article: str = "a") -> str:
         """Such as "stock (of each player, for each resource)"."""
         owner, _, name = passage.name.rpartition(".")
-        parameters = parameters_of(self.entry(passage))
-        each = [f"each {words(one)}" if article == "each" else f"“{parameter_name(one)}”" for one in parameters]
-        notes = [f"of {f'each {words(owner)}' if article == 'each' else with_article(words(owner))}"] if owner else []
-        notes += [f"{'for' if article == 'each' else 'given'} {joined(each)}"] if each else []
+        if article == "each":
+            notes = [f"of each {words(owner)}"] if owner else []
+            given = [f"each {words(one)}" for one in parameters_of(self.entry(passage))]
+        else:
+            notes = [f"of {an(words(owner))}"] if owner else []
+            given = list(map(self._role, self._parameters(passage)))
+        notes += [f"for {joined(given)}"] if given else []
         return words(name) + (f" ({', '.join(notes)})" if notes else "")
+
+    def _parameters(self, passage: Passage) -> list[Symbol]:
+        return self.lexicon.parameters_of(self.entry(passage).key.at)
+
+    def _role(self, parameter: Symbol) -> str:
+        called = role(self.lexicon, parameter)
+        if self.lexicon.type_of_local(parameter) == TRUTH:
+            return f"whether “{called}” is true"
+        return f"some {called}" if is_plural(called) else an(called)
+
+    def givens(self, rule: Passage) -> str:
+        """What a rule is told by the step that leads to it."""
+        owner = rule.name.rpartition(".")[0]
+        given = [*([an(words(owner))] if owner else []), *map(self._role, self._parameters(rule))]
+        questions = [one for one in given if one.startswith("whether ")]
+        things = [one for one in given if one not in questions]
+        told = [f"{verb} {joined(some)}" for verb, some in (("names", things), ("says", questions)) if some]
+        return f"The step that leads here {', and '.join(told)}." if told else ""
 
 
 def _other_keys(keys: Mapping) -> list[str]:
     """Those that have no wording are quoted."""
     others = (entry for entry in keys if entry.name not in _WORDED_KEYS and isinstance(entry.value, Scalar))
     return [sentence(f"{words(entry.name)}: {code(one_line(entry.value))}") for entry in others]
-
-
-def _held_by(store: Variable) -> str:
-    kind = store.type.kind
-    if store.type.form is Form.TRUTH:
-        return "yes or no"
-    if kind is None or isinstance(kind, Numerals):
-        return "some numbers" if store.type.is_set else "a number"
-    return f"some {words(kind.plural)}" if store.type.is_set else with_article(words(kind.name))
 
 
 def _usual_start(store: Variable) -> str:

@@ -16,6 +16,7 @@ from rulespec.rulebook.needs import Need
 from rulespec.rulebook.opening import opening
 from rulespec.rulebook.randomisers import randomisers, rolls_of_components
 from rulespec.table.board_plan import first_owner, halves, is_pairs, stands_on_cells
+from rulespec.table.grammar import beside, flag_of, is_noun
 from rulespec.table.looks import Looks, looks_of
 from rulespec.table.scene import Piece
 from rulespec_interpreter.graph.expressions import Expr, Op
@@ -84,7 +85,7 @@ def equipment(game: Game) -> Equipment:
     rolls = (one for one in statements if isinstance(one, tree.Roll | tree.Chance) and one.result not in rolled)
     needs += randomisers(game, list({one.at: one for one in rolls}.values()))
     if on_paper:
-        names = dict.fromkeys(spaced(store.name) for store in on_paper)
+        names = dict.fromkeys(map(_what_is_noted, on_paper))
         needs.append(Need("Pencil and paper, or counters", f"To keep track of: {joined(names)}."))
     on_cells = (one.type.kind for one in graph.stores if isinstance(one, Variable) and one.owner and one.owner.board)
     sorts = {
@@ -93,6 +94,15 @@ def equipment(game: Game) -> Equipment:
         if kind and kind.role is Role.COMPONENT and set(kind.holders) <= set(game.rules.tree.boxes)
     }
     return Equipment(needs, on_paper, private_boards, dice, sorts, off.components, one_set_each)
+
+
+def _what_is_noted(store: Variable) -> str:
+    name = spaced(store.name)
+    if store.type.form is Form.TRUTH and store.owner:
+        return flag_of("who" if store.owner.role is Role.PLAYER else f"which {spaced(store.owner.name)}", name, True)
+    if store.type.is_set and store.type.kind and not is_noun(name):
+        return beside(name, spaced(store.type.kind.plural))
+    return name
 
 
 def _room_on(cells: Kind) -> int:

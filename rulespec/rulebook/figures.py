@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from rulespec.cards.drawing import INK, Element, box, label, picture, view_of
@@ -12,6 +12,7 @@ from rulespec.interface.game import Game
 from rulespec.rulebook.board_drawing import draw_board, legend
 from rulespec.rulebook.markup import bullets, fenced, inline
 from rulespec.rulebook.opening import opening
+from rulespec.table.grammar import with_copies
 from rulespec.table.scene import Area, Board, Cell, Heap
 
 _WIDTH = 1200
@@ -31,8 +32,8 @@ class Figure(NamedTuple):
 
 def setup_figures(game: Game) -> Iterator[Figure | str]:
     scene, is_one_of_many = opening(game)
-    areas = [Area(area.title, list(_spread(area.heaps))) for area in (*scene.shared, *scene.players)]
-    areas += [Area("Beside the board", list(_spread([*one.above, *one.below]))) for one in scene.boards]
+    areas = [*scene.shared, *scene.players]
+    areas += [Area("Beside the board", [*one.above, *one.below]) for one in scene.boards]
     areas = [area for area in areas if area.heaps]
     if scene.boards or areas:
         yield f"{'One way that the table can look' if is_one_of_many else 'The table'} as the first turn begins:"
@@ -41,27 +42,34 @@ def setup_figures(game: Game) -> Iterator[Figure | str]:
         markdown = "\n\n".join(filter(None, [_as_text(board), bullets(_regions(board))]))
         yield Figure(drawing, markdown, view_of(drawing)[2] * _BOARD_SCALE, " ".join(legend(board)))
     if areas:
-        lines = (
-            f"{area.title}: {', '.join(f'{one.title} ({_contents(one)})' for one in area.heaps)}." for area in areas
-        )
-        yield Figure(_draw_areas(areas), bullets(map(inline, lines)), _WIDTH * _BOARD_SCALE)
+        lines = (f"{area.title}: {', '.join(map(_in_words, area.heaps))}." for area in areas)
+        drawing = _draw_areas([Area(area.title, list(_spread(area.heaps))) for area in areas])
+        yield Figure(drawing, bullets(map(inline, lines)), _WIDTH * _BOARD_SCALE)
+
+
+def _listed_parts(heap: Heap) -> list[Heap]:
+    parts = [part for part in heap.parts if not part.is_empty]
+    return parts if len(parts) <= _MOST_PARTS else []
+
+
+def _in_words(heap: Heap) -> str:
+    parts = "; ".join(f"{part.title}: {_contents(part)}" for part in _listed_parts(heap))
+    return f"{heap.title} ({parts or _contents(heap)})"
 
 
 def _spread(heaps: list[Heap]) -> Iterator[Heap]:
     for heap in heaps:
-        parts = [part for part in heap.parts if not part.is_empty]
-        if not heap.parts or not 0 < len(parts) <= _MOST_PARTS:
-            yield Heap(heap.title, heap.pieces, heap.face_down, heap.value)
-        else:
-            yield from (Heap(f"{heap.title}: {one.title}", one.pieces, one.face_down, one.value) for one in parts)
+        parts = [replace(part, title=f"{heap.title}: {part.title}") for part in _listed_parts(heap)]
+        yield from parts or [heap]
 
 
 def _contents(heap: Heap, most_named: int = _MOST_NAMED) -> str:
-    names = Counter(piece.name for piece in heap.pieces)
-    said = [name if number == 1 else f"{number} × {name}" for name, number in names.items()]
-    said = said if len(said) <= most_named else [f"{len(heap.pieces)} face up"]
-    said += [f"{heap.face_down} face down"] if heap.face_down else []
-    return ", ".join(said) or heap.value or "empty"
+    said = with_copies(piece.name for piece in heap.pieces)
+    if len(said) > most_named:
+        said = [f"{len(heap.pieces)} in all"]
+    if heap.face_down:
+        said.append(f"{heap.face_down} face down")
+    return ", ".join(said) or heap.value or ("none" if heap.shape in ("value", "set") else "empty")
 
 
 def _draw_areas(areas: list[Area]) -> Element:

@@ -8,13 +8,17 @@ from rulespec.language.fragments import defined_value, parameters_of, table_in
 from rulespec.language.model import Passage
 from rulespec.language.naming import Numerals, joined
 from rulespec.rulebook.descriptions import Descriptions
-from rulespec.rulebook.english.grammar import capitalised, words
+from rulespec.rulebook.english.names import capitalised, words
 from rulespec.rulebook.entries import one_line
 from rulespec.rulebook.markup import code, inline, named, plain, table_of_markdown
 from rulespec.table.board_plan import is_pairs
 from rulespec_interpreter.graph.things import Kind, Role
 
 _MOST_VALUES = 30
+_FEATURE = (
+    "One whole {}: all the sides that are joined, across tiles and from one tile to the next. "
+    "It is closed when none of them faces an empty space."
+)
 
 
 def glossary(described: Descriptions, exact: bool) -> tuple[list[str], list[str]]:
@@ -61,15 +65,24 @@ def _kinds(described: Descriptions) -> Iterator[str]:
     """Rules compare values, and go from one to the next, in the order of their list."""
     about = {one.name: one.about for one in described.passages("kinds")}
     for kind in described.rules.graph.kinds:
-        is_a_list = kind.role is Role.VALUE and not is_pairs(kind) and not isinstance(kind, Numerals) and not kind.poses
-        if (
-            is_a_list
-            and 1 < kind.size <= _MOST_VALUES
-            and kind.name not in ("direction", "coin")
-            and not _is_a_column(described, kind)
-        ):
-            said = f"{plain(about.get(kind.name, ''))} From first (lowest) to last: {inline(', '.join(kind.names))}."
+        if _is_a_list(described, kind):
+            order = "From lowest to highest" if kind in described.lexicon.ranked else "In order"
+            said = f"{plain(about.get(kind.name, ''))} {order}: {inline(', '.join(kind.names))}."
             yield named(words(kind.plural), said.strip())
+        if kind.poses and kind.poses.values and _speaks_of_features(described):
+            yield named("feature", _FEATURE.format(inline(joined(kind.poses.values, "or"))))
+
+
+def _speaks_of_features(described: Descriptions) -> bool:
+    return not described.rules.index.field_words.isdisjoint(("feature", "features"))
+
+
+def _is_a_list(described: Descriptions, kind: Kind) -> bool:
+    """Of values that a player may need to know. An option's choices are settled before play."""
+    if kind.role is not Role.VALUE or is_pairs(kind) or isinstance(kind, Numerals) or kind.poses:
+        return False
+    is_known = kind.name in ("direction", "coin", *described.lexicon.options) or _is_a_column(described, kind)
+    return 1 < kind.size <= _MOST_VALUES and not is_known
 
 
 def _is_a_column(described: Descriptions, kind: Kind) -> bool:

@@ -47,6 +47,11 @@ def bullets(items: Iterable[str]) -> str:
     return "\n".join("- " + re.sub(r"\n(?=.)", "\n  ", item) for item in items)
 
 
+def with_steps(heading: str, steps: list[str]) -> str:
+    fits_on_a_line = len(steps) <= 2 and not any("\n" in step or ": " in step for step in steps)
+    return " ".join([heading, *steps]) if fits_on_a_line else f"{heading}\n{bullets(steps)}"
+
+
 def table(heads: list[str], rows: Iterable[list[str]]) -> str:
     return table_of_markdown([inline(head) for head in heads], [[inline(cell) for cell in row] for row in rows])
 

@@ -10,11 +10,11 @@ from rulespec.language.document import Mapping, expanded
 from rulespec.language.model import Passage
 from rulespec.language.naming import joined
 from rulespec.rulebook.descriptions import Descriptions
-from rulespec.rulebook.english.grammar import capitalised, rule_title, words
+from rulespec.rulebook.english.calls import only_step
+from rulespec.rulebook.english.names import FRAME, rule_title, words
 from rulespec.rulebook.entries import one_line, statements
-from rulespec.rulebook.markup import bullets, code, fenced, inline, named, plain
+from rulespec.rulebook.markup import bullets, code, fenced, inline, named, plain, with_steps
 
-_FRAME = ("setup", "round", "turn")
 _CODE_KEYS = {
     "by": "Decided by",
     "when": "When",
@@ -32,21 +32,27 @@ class PlaySections:
         self._exact = exact
         self._rules = {one.name: one for one in described.passages("rules")}
 
-    def other_rules(self) -> Iterator[str]:
-        for name, rule in self._rules.items():
-            if name not in _FRAME and any(blocks := self.rule(name)):
-                yield from (f"### {rule_title(name) if rule.about else self._title(rule)}", *blocks)
+    def other_rules(self) -> dict[Passage, list[str]]:
+        found = {rule: self.rule(name) for name, rule in self._rules.items() if name not in FRAME}
+        return {rule: [f"### {rule_title(rule.name)}", *blocks] for rule, blocks in found.items() if any(blocks)}
+
+    def is_needed(self, rule: Passage) -> bool:
+        """Not if every step that leads to it has been written out. That is known once all the rest is worded."""
+        lexicon = self._described.lexicon
+        entry = self._described.entry(rule)
+        return self._exact or entry.key.at in lexicon.mentioned or only_step(lexicon, entry) is None
 
     def rule(self, name: str) -> list[str]:
         if (rule := self._rules.get(name)) is None:
             return []
         described = self._described
         keys = expanded(described.entry(rule), "do")
-        actions = [self._action(action, keys) for action, keys in described.actions(rule)]
+        actions = [self._action(rule, action, keys) for action, keys in described.actions(rule)]
         steps = [] if rule.about else described.steps(keys)
         if not (rule.about or steps or actions) and "." in name:
-            steps = ["Do what it says, in the list of components."]
-        notes = [plain(rule.about), described.decider(keys), described.condition(keys), self._see_also(rule, keys)]
+            return [f"Do what the {words(name.partition('.')[0])} says, or what the list of components gives for it."]
+        lead = plain(rule.about) or described.givens(rule)
+        notes = [lead, described.decider(keys), described.condition(keys), self._see_also(rule, rule, keys)]
         return [
             self._order_of_play(name),
             self._memory(name),
@@ -70,20 +76,17 @@ class PlaySections:
     def step_by_step(self) -> Iterator[str]:
         """The code of all that has an `about`, since words often leave something unsaid."""
         described = self._described
-        yield "The same rules, exactly as the game runs them. Look here when the words above leave a doubt." * any(
-            one.about for rule in (*self._rules.values(), *described.passages("end")) for one in (rule, *rule.actions)
-        )
+        entries = (*self._rules.values(), *described.passages("end"))
+        if any(one.about for entry in entries for one in (entry, *entry.actions)):
+            yield "The same rules, exactly as the game runs them. Look here when the words above leave a doubt."
         for rule in self._rules.values():
             items = described.steps(expanded(described.entry(rule), "do")) if rule.about else []
             for action, keys in described.actions(rule):
                 steps = described.steps(keys) if action.about else []
-                items += [_with_steps(named(words(action.name), ""), steps)] if steps else []
-            yield from [f"### {self._title(rule)}", bullets(items)] if items else []
+                items += [with_steps(named(words(action.name), ""), steps)] if steps else []
+            yield from [f"### {rule_title(rule.name)}", described.givens(rule), bullets(items)] if items else []
         endings = [named(words(one.name), described.ending(one)) for one in described.passages("end") if one.about]
         yield from ["### The end", bullets(endings)] if endings else []
-
-    def _title(self, rule: Passage) -> str:
-        return rule_title(rule.name) if rule.name in _FRAME else capitalised(self._described.heading(rule))
 
     def _order_of_play(self, name: str) -> str:
         graph = self._described.rules.graph
@@ -100,18 +103,19 @@ class PlaySections:
         is_a_memory_game = name == "turn" and self._described.rules.tree.memory
         return "Nobody may take notes: what is hidden again must be remembered." if is_a_memory_game else ""
 
-    def _action(self, action: Passage, keys: Mapping) -> str:
+    def _action(self, rule: Passage, action: Passage, keys: Mapping) -> str:
         described = self._described
-        notes = [plain(action.about), described.condition(keys), self._see_also(action, keys)]
+        notes = [plain(action.about), described.condition(keys), self._see_also(rule, action, keys)]
         heading = named(words(action.name), " ".join(filter(None, notes)))
         steps = [] if action.about else described.steps(keys) or ["Nothing else happens."]
-        return "\n\n".join([_with_steps(heading, steps), *self._code_of(keys)])
+        return "\n\n".join([with_steps(heading, steps), *self._code_of(keys)])
 
-    def _see_also(self, passage: Passage, keys: Mapping) -> str:
+    def _see_also(self, rule: Passage, passage: Passage, keys: Mapping) -> str:
         """The rules that it runs, where only its `about` is given."""
         steps = " ".join(self._described.steps(keys)) if passage.about else ""
         titles = dict.fromkeys(re.findall(r"[Ff]ollow (\*\*.+?\*\*)", steps))
-        titles.pop(f"**{rule_title(passage.name)}**", None)
+        for own in rule, passage:
+            titles.pop(f"**{rule_title(own.name)}**", None)
         return f"See {joined(titles)}." if titles else ""
 
     def _in_force(self, rule: Mapping) -> Iterator[str]:
@@ -128,8 +132,3 @@ class PlaySections:
         terms = [f"{said} {code(one_line(value))}." for key, said in _CODE_KEYS.items() if (value := keys.get(key))]
         body = keys.scalar("do")
         return list(filter(None, [" ".join(terms), fenced(statements(body)) if body else ""]))
-
-
-def _with_steps(heading: str, steps: list[str]) -> str:
-    fits_on_a_line = len(steps) <= 2 and not any("\n" in step or ": " in step for step in steps)
-    return " ".join([heading, *steps]) if fits_on_a_line else f"{heading}\n{bullets(steps)}"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from rulespec.language.naming import joined, spaced
 from rulespec.table.definitions import defined_name
 from rulespec.table.evaluator import Bound
+from rulespec.table.grammar import COMPARISONS, does, flag_of, is_plural, switch
 from rulespec.table.nouns import MOST_NAMED, Nouns, field_name
 from rulespec_interpreter.graph.expressions import WRAPPERS, Expr, Op
 from rulespec_interpreter.graph.things import NONE, Form, Type
 
-_VERBS = ("is", "has", "can", "may", "was")  # with which the name of a yes or no may start
 _ARITHMETIC = (Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.REMAINDER, Op.MIN, Op.MAX)
 
 
@@ -24,7 +24,7 @@ class Facts(Nouns):
         args = condition.args
         match condition.op:
             case op if op in WRAPPERS or op is Op.NOT:
-                found = self.behind(args[0], bound) or self._bare_name(condition, holds)
+                found = self.behind(args[0], bound) or self._bare_name(condition, bool(holds))
             case Op.AND | Op.OR:
                 alike = [self.behind(part, bound) for part in args if self.known(part, bound) == holds]
                 needs_all = bool(holds) == (condition.op is Op.AND)
@@ -144,7 +144,7 @@ class Facts(Nouns):
         if test.op is Op.EQUAL:
             ending = "" if holds or (value == NONE and other.type.form is Form.THING) else f", not {word}"
         else:
-            ending = f", which is {'' if holds else 'not '}{'less' if left else 'more'} than {word}"
+            ending = f", which {COMPARISONS['<' if left else '>'][not holds]} {word}"
         return [(left + right)[0] + ending]
 
     def _values(self, expr: Expr, bound: Bound) -> list[str]:
@@ -153,26 +153,22 @@ class Facts(Nouns):
         if value is None or expr.is_fixed:
             return []
         if subject := self.subject(expr, bound):
-            noun = subject.partition(" of ")[0]
-            is_plural = noun.endswith("s") and not noun.endswith(("ss", "us"))
-            return [f"{subject} {'are' if is_plural else 'is'} {self.word(expr.type, value)}"]
+            return [does(subject, f"is {self.word(expr.type, value)}", is_plural(subject))]
         is_made_of_terms = expr.op in WRAPPERS or expr.op in _ARITHMETIC
         return [fact for term in expr.args if is_made_of_terms for fact in self._values(term, bound)]
 
     def _yes_or_no(self, expr: Expr, holds: bool, bound: Bound) -> list[str]:
         name = field_name(expr)
         if not expr.args:
-            return [f"“{name}” is {'yes' if holds else 'no'}"]
+            return [switch(name, holds)]
         owner = self.known(expr.args[0], bound)
         if owner is None or not name:
             return []
-        verb, _, rest = name.partition(" ")
-        verb, rest = (verb, rest) if verb in _VERBS and rest else ("is", name)
-        return [f"{self.name(expr.args[0].type, owner)} {verb} {'' if holds else 'not '}{rest}"]
+        return [flag_of(self.owner(expr.args[0].type, owner), name, holds)]
 
-    def _bare_name(self, condition: Expr, holds: int) -> list[str]:
+    def _bare_name(self, condition: Expr, holds: bool) -> list[str]:
         game = self.state.game
         name = game.quote(condition.at) if condition.at.file else ""
         if name in game.options:
-            return [f"the option “{spaced(name)}” is {'on' if holds else 'off'}"]
-        return [f"“{spaced(name)}” is {'yes' if holds else 'no'}"] if name.isidentifier() else []
+            return [f"the option {switch(spaced(name), holds)}"]
+        return [switch(spaced(name), holds)] if name.isidentifier() else []

@@ -6,9 +6,10 @@ from rulespec.language.naming import joined, spaced
 from rulespec.table.board_plan import numbered_boards
 from rulespec.table.definitions import defined_name
 from rulespec.table.evaluator import Bound, SeatEvaluator
+from rulespec.table.grammar import YOU, owned, with_noun
 from rulespec_interpreter.graph.expressions import Expr, Op, use
 from rulespec_interpreter.graph.stores import Store
-from rulespec_interpreter.graph.things import NONE, Form, Role, Type
+from rulespec_interpreter.graph.things import NONE, Form, Type
 
 MOST_NAMED = 6
 _MOST_WAYS_NAMED = 3
@@ -27,8 +28,7 @@ class Nouns(SeatEvaluator):
         if name and expr.op is not Op.READ:
             if len(expr.free) == 1:
                 return self._of(name, use(next(iter(expr.free))), bound)
-            needs_noun = kind and kind.role is Role.VALUE and spaced(kind.name) not in name
-            return f"the {name} {spaced(kind.name)}" if kind and needs_noun else f"the {name}"
+            return f"the {with_noun(name, spaced(kind.name)) if kind else name}"
         match expr.op:
             case Op.READ | Op.PLACE | Op.LOOKUP if field := field_name(expr):
                 return self._of(field, expr.args[0], bound) if expr.args else f"the {field}"
@@ -48,7 +48,11 @@ class Nouns(SeatEvaluator):
             return ""
         if owner.type.kind is not self.machine.graph.players:
             return f"the {field} of {self.word(owner.type, value)}"
-        return f"your {field}" if value == self.seat else f"{self.name(owner.type, value)}'s {field}"
+        return owned(self.owner(owner.type, value), field)
+
+    def owner(self, type: Type, value: int) -> str:
+        is_the_reader = type.kind is self.machine.graph.players and value == self.seat
+        return YOU if is_the_reader else self.word(type, value)
 
     def where(self, among: Expr, bound: Bound) -> str:
         """What can be said of a set's members: `in your hand`."""

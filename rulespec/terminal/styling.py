@@ -22,6 +22,7 @@ _STYLES = {
     "brown": "orange4",
     "grey": "grey50",
 }
+_LONGEST_SIGN = 3  # such as `10♥` and `7`, which need no commas between them
 _MOST_NAMED = 15
 _MOST_NAMED_WITH_FACES = 30  # enough for a supply
 _NAMED_ON_TOP = 3  # of a pile that has more
@@ -39,7 +40,10 @@ def styled(piece: Piece, words: str = "") -> Text:
 
 def listing(pieces: Iterable[Piece]) -> Text:
     counts = Counter(pieces)
-    joint = ", " if any(" " in piece.name or count > 1 for piece, count in counts.items()) else " "
+    are_signs = all(
+        count == 1 and len(piece.name) <= _LONGEST_SIGN and not piece.name.isalpha() for piece, count in counts.items()
+    )
+    joint = " " if are_signs else ", "
     return Text(joint).join(styled(piece) + (f" ×{count}" if count > 1 else "") for piece, count in counts.items())
 
 

@@ -2,30 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from rulespec.language.index import Category
-from rulespec.language.naming import joined, with_article
+from rulespec.language.naming import Numerals, joined
 from rulespec.language.syntax import Phrase, Syntax
-from rulespec.rulebook.english.grammar import does, is_plural, rule_title, words
-from rulespec.rulebook.english.tiles import tile_clause
+from rulespec.rulebook.english.names import an, rule_title, words
+from rulespec.rulebook.english.sets import NAMED, preposition
+from rulespec.rulebook.english.tiles import laid_tile, tile_clause
+from rulespec.table.grammar import COMPARISONS, YOU, does, flag_of, is_plural, starts_with_a_verb, switch
 from rulespec_interpreter.graph.things import Form
 
 if TYPE_CHECKING:
     from rulespec.rulebook.english.phrases import Phrasing
 
-# Each with its opposite.
-_COMPARISONS = {
-    "is": ("is", "is not"),
-    "==": ("is", "is not"),
-    "is not": ("is not", "is"),
-    "!=": ("is not", "is"),
-    "<": ("is less than", "is at least"),
-    "<=": ("is at most", "is more than"),
-    ">": ("is more than", "is at most"),
-    ">=": ("is at least", "is less than"),
-}
-_OPPOSITE_VERBS = {"is": "is not", "has": "has not", "can": "cannot", "may": "may not"}
+_QUANTITIES = {"is": "exactly", "is less than": "fewer than", "is more than": "more than"}
+_QUANTITIES |= {"is at least": "at least", "is at most": "at most"}
+_PREPOSITIONS = (" at", " between", " by", " for", " from", " in", " of", " on", " to", " with")
+_DEEDS = ("can afford", "can pay", "can buy")  # of which what is given can only be the object
 
 
 def clause(phrasing: Phrasing, phrase: Phrase, holds: bool) -> str:
@@ -42,7 +37,7 @@ def clause(phrasing: Phrasing, phrase: Phrase, holds: bool) -> str:
             return f"({inner})" if " or " in inner or " and " in inner else inner
         case Syntax.AND | Syntax.OR:
             return _joined(phrasing, phrase, holds)
-        case Syntax.COMPARE if verbs := _COMPARISONS.get(" ".join(phrase.word.split())):
+        case Syntax.COMPARE if verbs := COMPARISONS.get(" ".join(phrase.word.split())):
             return _comparison(phrasing, parts[0], verbs[not holds], parts[1])
         case Syntax.IN | Syntax.NOT_IN:
             return _membership(phrasing, parts[0], parts[1], holds == (phrase.form is Syntax.IN))
@@ -77,58 +72,103 @@ def _joined(phrasing: Phrasing, phrase: Phrase, holds: bool) -> str:
     return f"{',' if ' where ' in clauses[0] or ',' in clauses[0] else ''} {joint} ".join(clauses)
 
 
+def _says(phrasing: Phrasing, subject: Phrase, verb: str) -> str:
+    said = phrasing.value(subject)
+    return does(said, verb, subject.form in NAMED and is_plural(said))
+
+
 def _comparison(phrasing: Phrasing, left: Phrase, verb: str, right: Phrase) -> str:
-    if right.is_name("empty") and verb in ("is", "is not"):
+    is_equality = verb in ("is", "is not")
+    if is_equality and (right.is_name("empty") or (right.is_name("none") and phrasing.is_set(left))):
         return _has_members(phrasing, left, verb == "is not")
-    if right.is_name("none") and phrasing.is_set(left):
-        return f"{phrasing.value(left)} {verb} empty"
+    if is_equality and right.is_name("none"):
+        return _exists(phrasing, left, verb == "is not")
+    other = phrasing.value(right)
+    is_a_count = left.form is Syntax.CALL and left.parts[0].is_name("count") and len(left.parts) == 2
+    if is_a_count and verb in _QUANTITIES and other.isdigit() and int(other) > 0:
+        return _there_are(phrasing, left.parts[1], f"{_QUANTITIES[verb]} {other}")
     type = phrasing.lexicon.type(left)
     if type and type.form is Form.THING:
         verb = verb.replace("less than", "lower than").replace("more than", "higher than")
     elif phrasing.is_set(left) and phrasing.is_set(right) and not (type and type.slot):
         verb += " exactly"
-    subject = phrasing.value(left)
-    if left.form in (Syntax.NAME, Syntax.FIELD) and is_plural(subject):
-        verb = verb.replace("is", "are", 1)
-    return does(subject, f"{verb} {phrasing.value(right)}")
+    return _says(phrasing, left, f"{verb} {other}")
+
+
+def _exists(phrasing: Phrasing, thing: Phrase, holds: bool) -> str:
+    """The opposite of its being `none`."""
+    type = phrasing.lexicon.type(thing)
+    if type and isinstance(type.kind, Numerals):
+        return _says(phrasing, thing, "is not blank" if holds else "is blank")
+    is_declared = phrasing.lexicon.category(thing) in (Category.STATE, Category.DEFINITION, Category.ATTRIBUTE)
+    if thing.form is Syntax.FIELD and is_declared:
+        noun = laid_tile(phrasing, thing) or phrasing.label(thing, thing.parts[1].word)
+        return does(phrasing.value(thing.parts[0]), f"has {_one_or_no(noun, holds)}")
+    said = phrasing.value(thing)
+    if thing.form in NAMED and said.startswith("the ") and "'s " not in said:
+        return f"there is {_one_or_no(said.removeprefix('the '), holds)}"
+    return f"{said} {'exists' if holds else 'does not exist'}"
+
+
+def _one_or_no(noun: str, holds: bool) -> str:
+    return an(noun) if holds else f"no {noun}"
 
 
 def _membership(phrasing: Phrasing, member: Phrase, among: Phrase, holds: bool) -> str:
+    verb = "is" if holds else "is not"
     if among.form is Syntax.BRACES and among.parts[1:]:
-        options = joined(map(phrasing.value, among.parts), "or")
-        return does(phrasing.value(member), f"{'is' if holds else 'is not'} {options}")
-    type = phrasing.lexicon.type(among)
-    is_place = type is not None and type.form is Form.PLACE
-    joint = "from" if among.form is Syntax.BETWEEN else "in" if is_place else "among"
+        return _says(phrasing, member, f"{verb} {joined(map(phrasing.value, among.parts), 'or')}")
+    where = f"{preposition(phrasing, among)} {phrasing.value(among)}"
+    if name := phrasing.component_named(member):
+        return f"there is {_one_or_no(name, holds)} {where}"
     member_type = phrasing.lexicon.type(member)
-    if (
-        member_type
-        and member_type.is_set
-        and phrasing.lexicon.category(member) in (Category.STATE, Category.DEFINITION)
-    ):
-        return f"{'all' if holds else 'not all'} of {phrasing.value(member)} are {joint} {phrasing.value(among)}"
-    return does(phrasing.value(member), f"{'is' if holds else 'is not'} {joint} {phrasing.value(among)}")
+    if member_type and member_type.is_set and not phrasing.lexicon.spelling(member):
+        return f"{'all' if holds else 'not all'} of {phrasing.value(member)} are {where}"
+    if phrasing.lexicon.category(among) is Category.ATTRIBUTE:
+        return _says(phrasing, among, f"{'includes' if holds else 'does not include'} {phrasing.value(member)}")
+    return _says(phrasing, member, f"{verb} {where}")
 
 
 def _has_members(phrasing: Phrasing, among: Phrase, holds: bool) -> str:
-    if among.form is Syntax.WITHIN:
-        one, other = map(phrasing.value, among.parts)
-        return f"{'at least one' if holds else 'none'} of {one} is among {other}"
-    is_named = among.form in (Syntax.NAME, Syntax.FIELD)
-    if is_named and phrasing.lexicon.category(among) is Category.DEFINITION:
-        return f"there {'is at least one' if holds else 'are none'} of {phrasing.value(among)}"
     members = phrasing.members(among)
-    return f"there is {with_article(members.one) if holds else 'no ' + members.one}"
+    if members.whole and among.form is Syntax.FIELD:
+        return _there_are(phrasing, among, "any" if holds else "no")
+    if members.whole and not members.test:
+        if members.whole.startswith("the *"):
+            return f"there are {'any' if holds else 'no'} {members.whole.removeprefix('the ')}"
+        return f"there {'is at least one' if holds else 'are none'} of {members.whole}"
+    if phrasing.is_place(among) and not holds and not members.adjective:
+        return _says(phrasing, among, "is empty")
+    return f"there is {_one_or_no(members.one, holds)}"
+
+
+def _there_are(phrasing: Phrasing, among: Phrase, quantity: str) -> str:
+    members = phrasing.members(among)
+    if members.whole and among.form is Syntax.FIELD and not quantity.endswith(" 1"):
+        owner, name = among.parts
+        return does(phrasing.value(owner), f"has {quantity} {phrasing.label(among, name.word)}")
+    is_one = quantity.endswith(" 1")
+    counted = f"of {members.whole}" if members.whole and not members.test else members.one if is_one else members.many
+    return f"there {'is' if is_one else 'are'} {quantity} {counted}"
+
+
+def _quantified(phrasing: Phrasing, comprehension: Phrase, quantity: str, holds: bool) -> str:
+    body, groups = phrasing.comprehension(comprehension)
+    test = clause(groups[-1].inside, body, holds)
+    subjects = " and ".join(f"{quantity} {group.one}" for group in groups)
+    called = groups[0].inside.called.get(groups[0].name, "")
+    is_simple = len(groups) == 1 and not groups[0].rest and not re.search(r"\b(and|or|no|not|cannot)\b", test)
+    if is_simple and called and test.startswith(called) and test.count(called) == 1:
+        return test.replace(called, subjects)
+    return f"for {subjects}, {test}"
 
 
 def _function(phrasing: Phrasing, call: Phrase, holds: bool) -> str:
     name, *arguments = call.parts
     match name.word, arguments:
         case "any" | "all", [Phrase(form=Syntax.COMPREHENSION) as comprehension]:
-            body, groups = phrasing.comprehension(comprehension)
             quantity = "every" if holds == (name.word == "all") else "at least one"
-            subjects = " and ".join(f"{quantity} {group.one}" for group in groups)
-            return f"for {subjects}, {clause(groups[-1].inside, body, holds)}"
+            return _quantified(phrasing, comprehension, quantity, holds)
         case "any", [among]:
             return _has_members(phrasing, among, holds)
         case "has_line", [cells, length, *ways]:
@@ -160,12 +200,19 @@ def _flag(phrasing: Phrasing, phrase: Phrase, holds: bool) -> str:
     if phrase.form is Syntax.FIELD and symbol.category is Category.RULE:
         return does(phrasing.value(phrase.parts[0]), f"has {'its own' if holds else 'no'} **{rule_title(name)}**")
     if phrase.form is Syntax.FIELD:
-        verb, _, rest = name.partition("_")
-        if verb not in _OPPOSITE_VERBS or not rest:
-            verb, rest = "is", name
-        verb = verb if holds else _OPPOSITE_VERBS[verb]
-        return does(phrasing.value(phrase.parts[0]), f"{verb} {mark}{words(rest)}{mark}")
-    subjects = [
-        part for part in phrase.parts if not part.is_name(name) or phrasing.lexicon.category(part) != symbol.category
-    ]
-    return f"“{mark}{words(name)}{mark}” is {'true' if holds else 'false'}{phrasing.arguments(tuple(subjects))}"
+        return flag_of(phrasing.value(phrase.parts[0]), words(name), holds, mark)
+    if phrase.form is Syntax.NAME and symbol.category is Category.STATE:
+        return switch(words(name), holds)
+    position = 1 if phrase.form is Syntax.FIELD_CALL else 0  # of its name
+    given = phrase.parts[:position] + phrase.parts[position + 1 :]
+    said = words(name)
+    if given and (position or said.startswith(("is ", "has "))) and starts_with_a_verb(said):
+        objects = phrasing.arguments(given[1:])
+        if said.endswith(_PREPOSITIONS):
+            objects = objects.removeprefix(" for")
+        return flag_of(phrasing.enclosed(given[0]), said, holds, mark) + objects
+    if len(given) == 1 and said in _DEEDS:
+        return f"{flag_of(YOU, said, holds, mark)} {phrasing.enclosed(given[0])}"
+    if not given and starts_with_a_verb(said) and phrasing.lexicon.is_about_you(phrase):
+        return flag_of(YOU, said, holds, mark)
+    return f"“{mark}{said}{mark}” is {'true' if holds else 'false'}{phrasing.arguments(given)}"

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
-from rulespec.language.index import Category
-from rulespec.language.naming import joined, with_article
+from rulespec.language.naming import joined
 from rulespec.language.syntax import Phrase, Syntax, figures_of
 from rulespec.language.tokens import EXTREMES
 from rulespec.rulebook.english.conditions import roll_of
-from rulespec.rulebook.english.grammar import parameter_name, rule_title, words
+from rulespec.rulebook.english.names import an, words
 from rulespec_interpreter.graph.things import TRUTH
 
 if TYPE_CHECKING:
-    from rulespec.rulebook.english.phrases import NounPhrase, Phrasing
+    from rulespec.rulebook.english.phrases import Phrasing
+    from rulespec.rulebook.english.sets import NounPhrase
 
 # By name and number of arguments. `space` is the noun for a cell of the board.
 _PATTERNS = {
@@ -34,6 +35,7 @@ _PATTERNS = {
     ("edge", 1): "the last {space} of the board going {0}",
     ("edge", 2): "the last of {1} going {0}",
 }
+_WAYS = {"directions": "in any direction", "diagonal": "diagonally", "orthogonal": "along a row or a column"}
 _BOUNDS = {"max": "at least", "min": "at most"}
 _EXTREMES = {"max": "highest", "min": "lowest", "most": "highest", "least": "lowest", "sum": "total"}
 
@@ -71,7 +73,8 @@ def function_value(phrasing: Phrasing, call: Phrase) -> str:
             return f"the {_EXTREMES[name]} of {joined(map(phrasing.value, arguments))}"
     pattern = _PATTERNS.get((name, len(arguments)), "")
     space = phrasing.nouns(call)[phrasing.is_set(call)]
-    return pattern.format(*map(phrasing.enclosed, arguments), space=space) if pattern else ""
+    said = pattern.format(*map(phrasing.enclosed, arguments), space=space)
+    return re.sub(r"going (directions|diagonal|orthogonal)\b", lambda ways: _WAYS[ways[1]], said)
 
 
 def _part_of_a_position(phrasing: Phrasing, part: Phrase) -> str:
@@ -81,13 +84,16 @@ def _part_of_a_position(phrasing: Phrasing, part: Phrase) -> str:
 def _count(phrasing: Phrasing, among: Phrase) -> str:
     if phrasing.lexicon.type(among) == TRUTH and not phrasing.lexicon.is_a_sort_in_a_set(among):
         return ""
-    return f"the number of {phrasing.members(among).many}"
+    return f"the number of {phrasing.members(among).counted}"
 
 
 def _end(phrasing: Phrasing, end: str, among: Phrase) -> str:
     if among.form is Syntax.CALL and among.parts[0].is_name("most", "least"):
         return f"{phrasing.value(among)} (the {end} of them, if several tie)"
-    return f"the {end} {phrasing.members(among).one}"
+    members = phrasing.members(among)
+    if among.form is Syntax.WITHIN and phrasing.component_named(among.parts[1]):
+        return members.any  # its copies are alike
+    return f"the {end} of {members.all}" if members.whole else f"the {end} {members.one}"
 
 
 def _aggregate(phrasing: Phrasing, name: str, comprehension: Phrase) -> str:
@@ -95,23 +101,30 @@ def _aggregate(phrasing: Phrasing, name: str, comprehension: Phrase) -> str:
     extreme = _EXTREMES[name]
     if name in ("most", "least"):
         first, later = figures_of(body)
-        best = f"the {extreme} {_measure(phrasing, first, groups)}"
-        for figure, word in later:
-            end = "highest" if EXTREMES[word] else "lowest"
-            best += f", or in a tie the {end} {_measure(phrasing, figure, groups)}"
+        figures = (_best(phrasing, figure, EXTREMES[word], groups) for figure, word in ((first, name), *later))
+        best = ", or in a tie ".join(figures)
         who = groups[0]
-        return f"the {who.noun} (or {who.plural}){who.rest}{',' if who.rest else ''} with {best}"
+        return f"the {who.adjective}{who.noun} (or {who.plural}){who.rest}{',' if who.rest else ''} with {best}"
     field = phrasing.field_of_member(body, groups)
     if field:
-        return f"the {extreme} {field} of the {groups[0].many}"
-    each = " and each ".join(group.one for group in groups)
-    return f"the {extreme}, over each {each}, of {groups[-1].inside.enclosed(body)}"
+        return f"the {extreme} {field} of {groups[0].all}"
+    each = " and ".join(group.each for group in groups)
+    return f"the {extreme}, over {each}, of {groups[-1].inside.enclosed(body)}"
 
 
-def _measure(phrasing: Phrasing, figure: Phrase, groups: list[NounPhrase]) -> str:
-    field = phrasing.field_of_member(figure, groups)
-    measure = field or groups[-1].inside.enclosed(figure)
-    return measure.removeprefix("the ") if field or measure.startswith("the ") else f"value of {measure}"
+def _best(phrasing: Phrasing, figure: Phrase, is_most: bool, groups: list[NounPhrase]) -> str:
+    """Such as "the highest score" and "the fewest cards in that player's hand"."""
+    end = "the highest" if is_most else "the lowest"
+    inside = groups[-1].inside
+    if field := phrasing.field_of_member(figure, groups):
+        return f"{end} {field}"
+    if figure.form is Syntax.CALL and figure.parts[0].is_name("count") and len(figure.parts) == 2:
+        members = inside.members(figure.parts[1])
+        own = members.whole and not members.test and phrasing.field_of_member(figure.parts[1], groups)
+        return f"the {'most' if is_most else 'fewest'} {own or members.many}"
+    is_a_total = figure.form is Syntax.CALL and figure.parts[0].is_name("sum")
+    measure = inside.value(figure) if is_a_total else inside.enclosed(figure)
+    return f"{end} {measure.removeprefix('the ') if measure.startswith('the ') else f'value of {measure}'}"
 
 
 def _random(phrasing: Phrasing, among: Phrase) -> str:
@@ -120,7 +133,7 @@ def _random(phrasing: Phrasing, among: Phrase) -> str:
     type = phrasing.lexicon.type(among)
     if type and type.kind and phrasing.lexicon.is_kind(among) and set(type.kind.names) == {"heads", "tails"}:
         return "a coin flip"
-    return with_article(f"random {phrasing.members(among).one}")
+    return an(f"random {phrasing.members(among).one}")
 
 
 def _after(phrasing: Phrasing, start: Phrase, how_far: Phrase) -> str:
@@ -130,18 +143,3 @@ def _after(phrasing: Phrasing, start: Phrase, how_far: Phrase) -> str:
     if how_far.word == "1":
         return f"the next {noun} after {phrasing.value(start)}, going round"
     return f"the {noun} as many places after {phrasing.value(start)} as {phrasing.enclosed(how_far)}, going round"
-
-
-def call_of_a_rule(phrasing: Phrasing, call: Phrase) -> str:
-    *owner, name = call.parts[: 1 if call.form is Syntax.CALL else 2]
-    phrasing.lexicon.mention(call)
-    subject = f" for {'each of ' * phrasing.is_set(owner[0])}{phrasing.value(owner[0])}" if owner else ""
-    symbol = phrasing.lexicon.symbol(call)
-    parameters = phrasing.lexicon.rules.index.parameters.get(symbol, []) if symbol else []
-    names = [one.name for one in parameters if one.category is Category.PARAMETER]
-    given = []
-    for position, argument in enumerate(call.parts[len(owner) + 1 :]):
-        value = phrasing.value(argument)
-        role = parameter_name(names[position]) if position < len(names) and argument.form is not Syntax.NAMED else ""
-        given.append(f"{value} as “{role}”" if role and value.split()[-1] != role.split()[-1] else value)
-    return f"follow **{rule_title(name.word)}**{subject}{f', with {joined(given)}' if given else ''}"

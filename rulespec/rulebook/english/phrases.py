@@ -12,27 +12,34 @@ from rulespec.language.model import as_typed
 from rulespec.language.naming import joined
 from rulespec.language.parser import parse_blank
 from rulespec.language.syntax import Phrase, Syntax, bound_name
+from rulespec.rulebook.english.calls import call_of_a_rule
 from rulespec.rulebook.english.conditions import clause
-from rulespec.rulebook.english.functions import call_of_a_rule, function_value
-from rulespec.rulebook.english.grammar import YOU, is_abbreviation, is_noun, local_name, owned, parameter_name, words
+from rulespec.rulebook.english.functions import function_value
 from rulespec.rulebook.english.lexicon import Lexicon
+from rulespec.rulebook.english.locals import local_name, nouns_of
+from rulespec.rulebook.english.names import words
+from rulespec.rulebook.english.sets import NounPhrase, members_of, union
 from rulespec.rulebook.english.tiles import tile_value
 from rulespec.rulebook.markup import inline
+from rulespec.table.grammar import YOU, beside, is_noun, owned, with_noun
 from rulespec_interpreter.graph.things import NUMBER, TRUTH, Form
 
 _BUILT_IN = {"active": YOU, "others": "the other players", "players": "all the players", "empty": "nothing"}
 _BUILT_IN |= {
-    "turn_number": "the number of turns so far, this one included",
+    "turn_number": "the number of this turn",
     "repetitions": "the number of times that this position has come up",
 }
 _ARITHMETIC = {"+": "{} plus {}", "-": "{} minus {}", "*": "{} times {}", "/": "{} divided by {} (rounded down)"}
 _ARITHMETIC |= {"mod": "the remainder of {} divided by {}"}
-_OF_SETS = {"+": "{} together with {}", "-": "{} except {}"}
+_OF_SETS = {"-": "{} except {}"}
+_LONGEST_WITHOUT_COMMA = 8  # words
+_LONGEST_SET_WITHOUT_COMMA = 5
 _BUILT_IN_FIELDS = {
     "next": "the player after {}",
     "previous": "the player before {}",
-    "top": "the top of {}",
-    "under": "what lies just beneath {}",
+    "player": "the player who has {}",
+    "top": "the top {noun} of {}",
+    "under": "the {noun} just beneath {}",
     "above": "all that lies over {}",
     "place": "the place where {} lies",
     "opposite": "the opposite of {}",
@@ -40,25 +47,6 @@ _BUILT_IN_FIELDS = {
     "anticlockwise": "an eighth of a turn anticlockwise from {}",
 }
 _OPEN_ENDED = (Syntax.ARITHMETIC, Syntax.CONDITIONAL_VALUE, Syntax.OTHERWISE, Syntax.BRACES)
-
-
-@dataclass(frozen=True)
-class NounPhrase:
-    """The parts of "card in your hand whose suit is ♥". `inside` knows what to call the member."""
-
-    noun: str
-    plural: str
-    rest: str
-    name: str
-    inside: Phrasing
-
-    @property
-    def one(self) -> str:
-        return self.noun + self.rest
-
-    @property
-    def many(self) -> str:
-        return self.plural + self.rest
 
 
 @dataclass(frozen=True)
@@ -78,12 +66,25 @@ class Phrasing:
             return phrase.form in (Syntax.BRACES, Syntax.WHERE, Syntax.WITHIN, Syntax.BETWEEN)
         return type.is_set or type.form is Form.PLACE
 
+    def is_place(self, phrase: Phrase) -> bool:
+        type = self.lexicon.type(phrase)
+        return type is not None and type.form is Form.PLACE
+
     def nouns(self, phrase: Phrase) -> tuple[str, str]:
         """For one member of a set, and for several."""
+        usual = NUMBER if phrase.form is Syntax.BETWEEN else None
+        return nouns_of(self.lexicon, self.lexicon.type(phrase) or usual)
+
+    def component_named(self, phrase: Phrase) -> str:
+        """Such as "Manor", or "start tile" for a name that could be taken for any word. Empty for anything else."""
         type = self.lexicon.type(phrase)
-        if type and type.kind:
-            return words(type.kind.name), words(type.kind.plural)
-        return ("number", "numbers") if type or phrase.form is Syntax.BETWEEN else ("thing", "things")
+        if type is None or not type.is_component:
+            return ""
+        if phrase.quoted:
+            return self.text(phrase.quoted)
+        name = words(self.lexicon.spelling(phrase))
+        noun = words(type.of.name)
+        return f"{name} {noun}" if name.islower() and noun not in name else name
 
     def value(self, phrase: Phrase) -> str:
         self.lexicon.mention(phrase)
@@ -102,7 +103,8 @@ class Phrasing:
             case Syntax.CALL if worded := function_value(self, phrase):
                 return worded
             case Syntax.BRACKETS:
-                return f"({self.value(parts[0])})"
+                inner = self.value(parts[0])
+                return f"({inner})" if len(inner.split()) > 1 else inner
             case Syntax.BRACES if parts and parts[0].form is Syntax.COMPREHENSION:
                 return self.value(parts[0])
             case Syntax.BRACES:
@@ -115,13 +117,13 @@ class Phrasing:
             case Syntax.ARITHMETIC:
                 return self._arithmetic(phrase)
             case Syntax.WITHIN:
-                return f"those of {self.value(parts[0])} that are among {self.value(parts[1])}"
+                return self.members(phrase).all
             case Syntax.BETWEEN:
                 return f"{self.value(parts[0])} to {self.value(parts[1])}"
             case Syntax.OF:
                 return f"{self.value(parts[0])} of {self.value(parts[1])}"
             case Syntax.WHERE if bound_name(phrase):
-                return f"the {self.members(phrase).many}"
+                return self.members(phrase).all
             case Syntax.OTHERWISE:
                 return f"{self.value(parts[0])} or, failing that, {self.value(parts[1])}"
             case Syntax.CONDITIONAL_VALUE:
@@ -129,7 +131,7 @@ class Phrasing:
             case Syntax.AFTER if self.lexicon.type(phrase) != TRUTH:
                 return f"what {self.value(parts[0])} would be {self.trial(parts[1])}"
             case Syntax.NAMED:
-                return f"{self.value(parts[1])} as “{parameter_name(parts[0].word)}”"
+                return f"{self.value(parts[1])} as the {words(parts[0].word)}"
         if phrase.form is not Syntax.CALL and self.lexicon.type(phrase) == TRUTH:
             return f"whether {self.condition(phrase)}"
         return self.lexicon.as_code(phrase)
@@ -137,7 +139,9 @@ class Phrasing:
     def enclosed(self, phrase: Phrase) -> str:
         """In brackets, if words after it could be taken for a part of it."""
         inner = self.value(phrase)
-        is_open = phrase.form in _OPEN_ENDED or (phrase.form is Syntax.CALL and re.search(",| and ", inner))
+        is_open = phrase.form in _OPEN_ENDED or (
+            phrase.form in (Syntax.CALL, Syntax.WITHIN) and re.search(",| and ", inner)
+        )
         return f"({inner})" if is_open and len(inner.split()) > 2 and " of every " not in inner else inner
 
     def text(self, text: Scalar, blank: str = "{}") -> str:
@@ -156,36 +160,52 @@ class Phrasing:
 
     def label(self, phrase: Phrase, name: str) -> str:
         """An entry of `state` or `define`. A term is in italics, and a name that is no noun is given one."""
+        self.lexicon.mention(phrase)
         is_term = self.lexicon.category(phrase) is Category.DEFINITION
         label = f"*{words(name)}*" if is_term else words(name)
         type = self.lexicon.type(phrase)
-        lacks_a_plural = not name.endswith("s") and (is_term or not is_noun(name))
-        if type and type.kind and self.is_set(phrase) and lacks_a_plural:
-            return f"{label} {self.nouns(phrase)[not type.slot]}"
-        lacks_a_noun = not is_term and not is_noun(name) and "_" in name
-        return f"number {label}" if type == NUMBER and lacks_a_noun else label
+        if type is None or type == TRUTH:
+            return label
+        one, many = self.nouns(phrase)
+        if not self.is_set(phrase):
+            return with_noun(label, one)
+        is_an_adjective = is_term or not is_noun(label) or name.endswith("ing")
+        if type.kind and is_an_adjective and not name.endswith("s"):
+            return beside(label, one if type.slot else many)
+        return label
 
     def _name(self, phrase: Phrase) -> str:
         name = phrase.word
-        category = self.lexicon.category(phrase)
-        if category is None or category.is_local:
-            if name in self.called:
-                return self.called[name]
-            return local_name(name) if category else _BUILT_IN.get(name, words(name))
-        if category is Category.OPTION and name in self.lexicon.options:
+        symbol = self.lexicon.symbol(phrase)
+        if (symbol is None or symbol.category.is_local) and name in self.called:
+            return self.called[name]
+        if symbol is None and name in _BUILT_IN:
+            return _BUILT_IN[name]
+        if component := self.component_named(phrase):
+            return f"the {component}" if component.islower() else component
+        if spelling := self.lexicon.spelling(phrase):
+            return words(spelling)
+        if symbol is None:
+            return words(name)
+        if symbol.category.is_local:
+            return local_name(self.lexicon, symbol)
+        if symbol.category is Category.OPTION and name in self.lexicon.options:
             return words(as_typed(self.lexicon.options[name]))
-        if category in (Category.STATE, Category.DEFINITION):
+        if symbol.category in (Category.STATE, Category.DEFINITION):
             return ("" if name[0].isupper() else "the ") + self.label(phrase, name)
         return f"all the {words(name)}" if self.lexicon.is_kind(phrase) else words(name)
 
     def _field(self, phrase: Phrase) -> str:
         owner, name, *arguments = phrase.parts
         whose = self.value(owner)
-        is_declared = self.lexicon.category(phrase) in (Category.STATE, Category.DEFINITION, Category.ATTRIBUTE)
-        if name.word == "at" and arguments and not is_declared:
-            return f"the {self.nouns(owner)[0]} at position {self.enclosed(arguments[0])} of {whose}"
-        if name.word in _BUILT_IN_FIELDS and not is_declared:
-            return _BUILT_IN_FIELDS[name.word].format(whose).replace("the player after you", "the next player")
+        noun = self.nouns(owner)[0]
+        if self.lexicon.category(phrase) not in (Category.STATE, Category.DEFINITION, Category.ATTRIBUTE):
+            if name.word == "at" and arguments:
+                return f"the {noun} at position {self.enclosed(arguments[0])} of {whose}"
+            if (name.word, whose) == ("next", YOU):
+                return "the next player"
+            if name.word in _BUILT_IN_FIELDS:
+                return _BUILT_IN_FIELDS[name.word].format(whose, noun=noun)
         return owned(whose, self.label(phrase, name.word)) + self.arguments(tuple(arguments))
 
     def _arithmetic(self, phrase: Phrase) -> str:
@@ -193,6 +213,8 @@ class Phrasing:
         if not has_terms and (number := self.lexicon.fixed(phrase, NUMBER)) is not None:
             return str(number)
         is_of_sets = self.is_set(phrase) or any(map(self.is_set, phrase.parts))
+        if is_of_sets and phrase.word == "+":
+            return union(self, phrase)
         pattern = (_OF_SETS if is_of_sets else _ARITHMETIC).get(phrase.word)
         if pattern is None:
             return self.lexicon.as_code(phrase)
@@ -201,7 +223,11 @@ class Phrasing:
             goes_on = part.form is Syntax.ARITHMETIC and part.word in "+-"
             return self.value(part) if goes_on else self.enclosed(part)
 
-        return pattern.format(*map(operand, phrase.parts))
+        left, right = map(operand, phrase.parts)
+        # Or what follows would seem to belong to the end of a long phrase.
+        is_long = len(left.split()) > (_LONGEST_SET_WITHOUT_COMMA if is_of_sets else _LONGEST_WITHOUT_COMMA)
+        needs_comma = phrase.word in "+-" and not left.endswith(")") and is_long
+        return pattern.format(left + "," * needs_comma, right)
 
     def _either(self, then: Phrase, condition: Phrase, otherwise: Phrase) -> str:
         if (holds := self.lexicon.truth(condition)) is not None:
@@ -213,7 +239,7 @@ class Phrasing:
         body, groups = self.comprehension(comprehension)
         if field := self.field_of_member(body, groups):
             return f"the {field} of every {groups[0].one}"
-        return f"{groups[-1].inside.value(body)}, taking each {' and each '.join(one.one for one in groups)}"
+        return f"{groups[-1].inside.value(body)}, taking {' and '.join(one.each for one in groups)}"
 
     def comprehension(self, phrase: Phrase) -> tuple[Phrase, list[NounPhrase]]:
         body, *clauses = phrase.parts
@@ -226,55 +252,7 @@ class Phrasing:
         """The "score" of `p.score for p in players`. Empty for anything less plain."""
         if len(groups) > 1 or body.form is not Syntax.FIELD or not body.parts[0].is_name(groups[0].name):
             return ""
-        self.lexicon.mention(body)
         return self.label(body, body.parts[1].word)
 
     def members(self, phrase: Phrase, article: str = "that") -> NounPhrase:
-        """Of a set, or of `name in SET where CONDITION`."""
-        while phrase.form is Syntax.BRACKETS:
-            phrase = phrase.parts[0]
-        if self.lexicon.is_a_sort_in_a_set(phrase):
-            sort, among = phrase.parts
-            noun, plural = (f"{self.value(sort)} {one}" for one in self.nouns(among))
-            return NounPhrase(noun, plural, self._among(among), "", self)
-        name, among, condition = _binding(phrase)
-        noun, plural = self.nouns(among)
-        called = f"{article} {noun}"
-        if not is_abbreviation(name) and words(name) != noun:
-            called = f"the {words(name)}"
-        elif name and any(one.endswith(f" {noun}") for key, one in self.called.items() if key != name):
-            noun = called = f"{noun} {name[0].upper()}"
-        inside = self.calling(name, called) if name else self
-        rest = "" if self.lexicon.is_kind(among) or among.is_name("others") else self._among(among)
-        is_introduced = not name or called in (f"{article} {noun}", noun)
-        adjective = "other " if among.is_name("others") else ""
-        if among.form is Syntax.NAME and (shorter := re.fullmatch(rf" \w+ the (.+ ){re.escape(plural)}", rest)):
-            adjective, rest = shorter[1], ""
-        test = inside.condition(condition) if condition and self.lexicon.truth(condition) is not True else ""
-        if test.count(called) == 1 and test.startswith(f"{called}'s "):
-            test = " whose " + test.removeprefix(f"{called}'s ")
-        elif test:
-            test = f"{',' if rest else ''} where {test}"
-            plural += "" if called == f"{article} {noun}" or not name else f" (each being {called})"
-        if not is_introduced:
-            noun += f" ({called})"
-        return NounPhrase(adjective + noun, adjective + plural, rest + test, name, inside)
-
-    def _among(self, among: Phrase) -> str:
-        type = self.lexicon.type(among)
-        is_place = type is not None and type.form is Form.PLACE
-        return f" {'from' if among.form is Syntax.BETWEEN else 'in' if is_place else 'among'} {self.value(among)}"
-
-
-def _binding(phrase: Phrase) -> tuple[str, Phrase, Phrase | None]:
-    """The name, the set and the condition. A plain set has no name."""
-    name = bound_name(phrase)
-    if name is None:
-        return "", phrase, None
-    first, *others = phrase.parts
-    if phrase.form is Syntax.IN:
-        return name.word, others[0], None
-    if phrase.form is Syntax.WHERE:
-        return name.word, _binding(first)[1], others[0]
-    inner = first if first.form is Syntax.WHERE else _binding(first)[1]
-    return name.word, replace(phrase, parts=(inner, *others)), None
+        return members_of(self, phrase, article)

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 
 from rulespec.language.document import Scalar
-from rulespec.language.naming import joined, with_article
+from rulespec.language.naming import joined
 from rulespec.language.parser import parse_statements
 from rulespec.language.syntax import ParsedStatement, Phrase, Syntax, bound_name, loop_parts
 from rulespec.language.tokens import YES_OR_NO
-from rulespec.rulebook.english.functions import call_of_a_rule
-from rulespec.rulebook.english.grammar import YOU, does, local_name, sentence, words
+from rulespec.rulebook.english.assignments import assignment
+from rulespec.rulebook.english.calls import call_of_a_rule, written_out
+from rulespec.rulebook.english.locals import local_name
+from rulespec.rulebook.english.names import capitalised, sentence, words
 from rulespec.rulebook.english.phrases import Phrasing
+from rulespec.rulebook.english.sets import NounPhrase
 from rulespec.rulebook.markup import bullets
-from rulespec_interpreter.graph.things import Form, Role
+from rulespec.table.grammar import YOU, does
 
 _LATER_ARMS = (Syntax.ELSE_IF, Syntax.ELSE)
 _NOTHING = "Nothing happens."
@@ -57,8 +61,15 @@ def picked(phrasing: Phrasing, picks: list[Phrase]) -> tuple[str, Phrasing]:
         else:
             members = phrasing.members(pick, "the")
             phrasing = members.inside
-            chosen.append(with_article(members.one))
+            chosen.append(_one_of(members))
     return "; then ".join(chosen), phrasing
+
+
+def _one_of(members: NounPhrase) -> str:
+    """What it is called comes last, unless its condition speaks of it."""
+    if not members.alias.startswith("the ") or members.alias in members.test:
+        return members.any
+    return f"{replace(members, alias='').any}{',' if members.test else ''} as {members.alias}"
 
 
 def _is_yes_or_no(among: Phrase) -> bool:
@@ -76,19 +87,21 @@ def _block(phrasing: Phrasing, block: list[ParsedStatement]) -> Iterator[str]:
             picks = [part for part in line.parts[1:] if part.form is not Syntax.STRING]
             chooser = phrasing.value(line.parts[0])
             chosen, phrasing = picked(phrasing, picks)
-            manner = {"secretly": " in secret", "openly": " openly"}.get(line.word.split()[0], "")
-            yield sentence(f"{'choose' if chooser == YOU else does(chooser, 'chooses')}{manner} {chosen}")
+            manner = "".join(f"{word} " for word in line.word.split() if word in ("secretly", "openly"))
+            yield sentence(f"{manner}choose {chosen}" if chooser == YOU else f"{chooser} {manner}chooses {chosen}")
         elif line.form is Syntax.LET:
             name, value = line.parts
-            yield sentence(f"take {phrasing.value(value)}, and call it “{local_name(name.word)}”")
-            phrasing = phrasing.calling(name.word, local_name(name.word))
+            symbol = phrasing.lexicon.symbol(name)
+            called = local_name(phrasing.lexicon, symbol) if symbol else words(name.word)
+            yield sentence(f"find {called}: {phrasing.value(value)}")
+            phrasing = phrasing.calling(name.word, called)
         elif line.form in _LATER_ARMS:
             continue
         elif statement.body:
             header, inside = _header(phrasing, line)
             body = list(_block(inside, statement.body))
             is_needed = body or line.form is Syntax.CASE  # or "any other" would seem to cover it
-            yield from [_nested(header, body or [_NOTHING])] if is_needed else []
+            yield from [_nested(phrasing, header, body or [_NOTHING])] if is_needed else []
         elif line.form is not Syntax.SAY:
             yield sentence(simple_step(phrasing, line))
 
@@ -105,16 +118,20 @@ def _branches(phrasing: Phrasing, arms: list[ParsedStatement]) -> Iterator[str]:
         worded.pop()
     for position, (condition, body) in enumerate(worded):
         if condition:
-            yield _nested(
-                f"{'otherwise, if' if position else 'if'} {phrasing.condition(condition)}", body or [_NOTHING]
-            )
+            header = f"{'otherwise, if' if position else 'if'} {phrasing.condition(condition)}"
+            yield _nested(phrasing, header, body or [_NOTHING])
         else:
-            yield from [_nested("otherwise", body)] if position else body
+            yield from [_nested(phrasing, "otherwise", body)] if position else body
 
 
-def _nested(header: str, body: list[str]) -> str:
-    is_one_step = len(body) == 1 and "\n" not in body[0] and ": " not in body[0]
-    return sentence(f"{header}:") + (f" {body[0]}" if is_one_step else f"\n{bullets(body)}")
+def _nested(phrasing: Phrasing, header: str, body: list[str]) -> str:
+    step = body[0]
+    if len(body) > 1 or "\n" in step or ": " in step or step.startswith(("If ", "For ", "As long as ")):
+        return f"{capitalised(header)}:\n{bullets(body)}"
+    if re.split(r"[ ']", step)[0] not in phrasing.lexicon.proper_names:
+        step = step[0].lower() + step[1:]
+    is_short = header.startswith(("if ", "otherwise", "as long as ")) and "," not in header.removeprefix("otherwise,")
+    return f"{capitalised(header)}{',' if is_short else ':'} {step}"
 
 
 def _header(phrasing: Phrasing, line: Phrase) -> tuple[str, Phrasing]:
@@ -123,13 +140,11 @@ def _header(phrasing: Phrasing, line: Phrase) -> tuple[str, Phrasing]:
             clause, start = loop_parts(line)
             members = phrasing.members(clause)
             order = ", in turn order" if "player" in members.noun else ""
-            return (
-                f"for each {members.one}{order}{f', starting with {phrasing.value(start)}' if start else ''}",
-                members.inside,
-            )
+            order += f", starting with {phrasing.value(start)}" if start else ""
+            return f"for {members.each}{order}", members.inside
         case Syntax.TOGETHER:
             members = phrasing.members(line.parts[0])
-            return f"all at once, and unseen until all have chosen, for each {members.one}", members.inside
+            return f"all at once, and unseen until all have chosen, for {members.each}", members.inside
         case Syntax.REPEAT_TIMES:
             return f"do this {_so_many(phrasing, line.parts[0], 'time', 'times')}", phrasing
         case Syntax.REPEAT_UNTIL if phrasing.lexicon.truth(line.parts[0]) is False:
@@ -147,7 +162,7 @@ def simple_step(phrasing: Phrasing, line: Phrase) -> str:
     parts = line.parts
     match line.form:
         case Syntax.ASSIGN:
-            return _assignment(phrasing, parts[0], line.word, parts[1])
+            return assignment(phrasing, parts[0], line.word, parts[1])
         case Syntax.DRAW:
             return _draw(phrasing, line)
         case Syntax.SHOW if parts[0].quoted:
@@ -166,36 +181,12 @@ def simple_step(phrasing: Phrasing, line: Phrase) -> str:
         case Syntax.TAKES_TURN:
             return does(phrasing.value(parts[0]), "takes a turn")
         case Syntax.BARE if parts[0].form in (Syntax.CALL, Syntax.FIELD_CALL):
-            return call_of_a_rule(phrasing, parts[0])
+            step = written_out(phrasing, parts[0])
+            return simple_step(*step) if step else call_of_a_rule(phrasing, parts[0])
     pattern = _PATTERNS.get(line.form, "")
     if pattern and pattern.count("{}") == len(parts):
         return pattern.format(*map(phrasing.value, parts))
     return phrasing.lexicon.as_code(line)
-
-
-def _assignment(phrasing: Phrasing, target: Phrase, sign: str, value: Phrase) -> str:
-    name = phrasing.value(target)
-    if value.is_name("yes", "no") and target.form is Syntax.FIELD:
-        return f"from now on, {phrasing.condition(target, value.word == 'yes')}"
-    if value.is_name("none", "empty") or (value.form is Syntax.BRACES and not value.parts):
-        return f"clear {name}"
-    amount = phrasing.enclosed(value) if sign else phrasing.value(value)
-    if sign == "*=":
-        return f"multiply {name} by {amount}"
-    if sign == "/=":
-        return f"divide {name} by {amount}, rounding down"
-    if sign == "-=":
-        return f"{'remove' if phrasing.is_set(target) else 'subtract'} {amount} from {name}"
-    if sign:
-        return f"add {amount} to {name}"
-    type = phrasing.lexicon.type(target)
-    holds = type.kind if type and type.form is Form.THING else None
-    owner = phrasing.lexicon.type(target.parts[0]) if target.form is Syntax.FIELD else None
-    if holds and holds.role is Role.PLAYER and owner and owner.kind and owner.kind.board:
-        piece = with_article(words(target.parts[1].word))
-        whose = "yours" if amount == YOU else amount
-        return f"put {piece} of {whose} on {phrasing.value(target.parts[0])}, in place of any there"
-    return f"move {name} to {amount}" if holds and holds.board else f"set {name} to {amount}"
 
 
 def _so_many(phrasing: Phrasing, number: Phrase, one: str, many: str) -> str:
@@ -208,5 +199,7 @@ def _so_many(phrasing: Phrasing, number: Phrase, one: str, many: str) -> str:
 def _draw(phrasing: Phrasing, line: Phrase) -> str:
     source, target, *refill = map(phrasing.value, line.parts[1:])
     amount = _so_many(phrasing, line.parts[0], *phrasing.nouns(line.parts[1]))
-    drawn = f"draw {amount} from {source} to {target}{', or as many as there are' if line.word else ''}"
-    return drawn + "".join(f". Whenever it is empty, first shuffle {one} into it" for one in refill)
+    drawn = f"draw {amount} from {source} to {target}"
+    if line.word:
+        drawn += ", if there is one" if amount.startswith("1 ") else ", or as many as there are"
+    return drawn + "".join(f". Whenever {source} is empty, first shuffle {one} into it" for one in refill)
