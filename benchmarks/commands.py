@@ -1,61 +1,92 @@
-"""Times every command and the Python interface, on the smallest and largest games and on ten times the usual size.
+"""Times every command and the Python interface, on a usual input of each sort and on one ten times as large.
 
-Run it on an idle machine: python benchmarks/commands.py [games] [cards] [classics] [tiles] [matches] [python]
+Run it on an idle machine: python benchmarks/commands.py [generated] [bundled] [saved] [others] [python]
+No bot learns here: learning.py times that.
 """
 
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 sys.path[:0] = [str(ROOT), str(ROOT / "tests")]
 
-from large_games import SHEET_GAME, board_game, card_game, sheet  # noqa: E402
+from editor import Client  # noqa: E402
+from large_games import board_game, card_game, card_sheet, party_game, tile_game, tile_sheet  # noqa: E402
 from served import Server  # noqa: E402
 from speed import row, table  # noqa: E402
 
 import rulespec  # noqa: E402
 from rulespec.pettingzoo import env  # noqa: E402
-from rulespec.table.save_files import write_record  # noqa: E402
+from rulespec.table.journal import Effort  # noqa: E402
+from rulespec.table.match import Match  # noqa: E402
+from rulespec.table.save_files import SaveFile, write_record  # noqa: E402
 
-PATIENCE = 90
-LARGE = {"200 actions": board_game(10, 200), "1,024 cells": board_game(32, 20), "520 cards": card_game(130)}
-GAMES = {"Tic-tac-toe": "tic_tac_toe", "Cascades": "cascades"} | {name: f"{name.split()[1]}.yaml" for name in LARGE}
-SHEET_GAMES = {"Deck-builder": "deck_builder", "Engine-builder": "engine_builder", "Duel": "duel"}
-SHEET_GAMES["1,000 cards"] = "sheet.yaml"
-CLASSICS = {name.title(): name for name in ("chess", "draughts", "go", "backgammon")}
-LARGE_BOARDS = {"Go 19x19": "go", "Hex 19x19": "hex"}
-CLASSICS |= {name: f"{game}_19.yaml" for name, game in LARGE_BOARDS.items()}
-TILE_GAMES = {"Polyominoes": "polyominoes", "Roads and towns": "roads_and_towns"}
+PATIENCE = 60
+SECONDS_FOR_A_RATE = 0.25
+GENERATED = {
+    "20 actions, 100 cells": board_game(10, 20),
+    "200 actions": board_game(10, 200),
+    "1,024 cells": board_game(32, 20),
+    "30 cards": card_game("cards_30.csv"),
+    "300 cards": card_game("cards_300.csv"),
+    "16 tiles": tile_game("tiles_16.csv"),
+    "160 tiles": tile_game("tiles_160.csv"),
+    "2 players": party_game(2),
+    "16 players": party_game(16),
+}
+SHEETS = {f"cards_{size}.csv": card_sheet(size) for size in (30, 300)}
+SHEETS |= {f"tiles_{size}.csv": tile_sheet(size) for size in (16, 160)}
+BUNDLED = {
+    "Tic-tac-toe": "tic_tac_toe",
+    "Cascades": "cascades",
+    "Chess": "chess",
+    "Deck-builder": "deck_builder",
+    "Polyominoes": "polyominoes",
+    "Roads and towns": "roads_and_towns",
+}
 COMMANDS = {
     "`check --static`": "check {} --static",
-    "`check`": "check {}",
+    "`check --time 2`": "check {} --time 2",
     "`play`, to the first prompt": "play {} --seats human --seed 1",
-    "`play`, a hint": "play {} --seed 1 <hint",
-    "`playtest`": "playtest {} --seed 1",
-    "`playtest`, 10,000 random games": "playtest {} --bots random --games 10000",
-    "`compare`, two sides": "compare {0} {0}.copy.yaml --seed 1",
+    "`playtest`, 1,000 random games": "playtest {} --bots random --games 1000 --seed 1",
+    "`playtest`, 20 games of `greedy`": "playtest {} --bots greedy --games 20 --seed 1",
     "`solve`": "solve {}",
     "`rulebook --html`": "rulebook {} --html book.html",
     "`graph --format svg`": "graph {} --format svg",
+    "`print --pdf`": "print {} --pdf kit.pdf",
+}
+# These mostly repeat `playtest`, so the bundled games are spared them.
+COMPARISONS = {
+    "`compare`, 2 sides": "compare {} --set goal=9 --bots random --games 100 --seed 1",
+    "`sweep`, 3 settings": "sweep {} --vary goal=7..9 --bots random --games 100 --seed 1",
+    "`tournament`, 2 bots": "tournament {} --bots random,greedy --games 16 --seed 1",
 }
 
 
-def seconds(command):
-    """Of a whole process. What follows `<` is typed, and then `quit`."""
-    arguments, _, typed = command.partition(" <")
+def file_of(title):
+    return Path(BUNDLED.get(title) or title.replace(",", "").replace(" ", "_")).with_suffix(".yaml").resolve()
+
+
+def timed(work):
+    began = time.perf_counter()
+    work()
+    return f"{time.perf_counter() - began:.2f}"
+
+
+def seconds(command, typed=""):
+    """Of a whole process, to which `quit` is typed last."""
+    arguments = [sys.executable, "-m", "rulespec", *command.split()]
     began = time.perf_counter()
     try:
-        done = subprocess.run(
-            [sys.executable, "-m", "rulespec", *arguments.split()],
-            input=f"{typed}\nquit\n".lstrip().encode(),
-            capture_output=True,
-            timeout=PATIENCE,
-        )
+        done = subprocess.run(arguments, input=f"{typed}quit\n".encode(), capture_output=True, timeout=PATIENCE)
     except subprocess.TimeoutExpired:
         return f"over {PATIENCE}"
     status = {0: "", 2: ", refused"}.get(done.returncode, f", status {done.returncode}")
@@ -69,53 +100,83 @@ def first_page(*arguments):
         return f"{time.perf_counter() - began:.2f}"
 
 
-def games(chosen=GAMES, commands=COMMANDS):
-    table("Whole process, seconds", *chosen)
+def keystroke(file):
+    """From an edit to its diagnostics."""
+    text, document = file.read_text(encoding="utf-8"), {"uri": file.as_uri(), "version": 0}
+    with closing(Client()) as client:
+        client.tell("textDocument/didOpen", {"textDocument": {**document, "languageId": "yaml", "text": text}})
+        client.wait_for_diagnostics(file.as_uri())
+        client.wait_until_idle()
+        edit = {"textDocument": {**document, "version": 1}, "contentChanges": [{"text": f"{text}\n#"}]}
+        client.tell("textDocument/didChange", edit)
+        return timed(lambda: client.wait_for_diagnostics(file.as_uri()))
+
+
+def every_command(titles, commands):
+    files = [file_of(title) for title in titles]
+    table("Seconds", *titles)
     for title, command in commands.items():
-        row(title, *(seconds(command.format(file)) for file in chosen.values()))
-    files = (Path(file).resolve() if "." in file else file for file in chosen.values())
+        row(title, *(seconds(command.format(file.name)) for file in files))
     row("`serve`, to the first table", *(first_page(file, "--seats", "human") for file in files))
+    row("`lsp`, from a key to diagnostics", *map(keystroke, files))
 
 
-def cards():
-    games(SHEET_GAMES, {"First native result": "playtest {} --bots random --games 10", **COMMANDS})
+def generated():
+    every_command(GENERATED, COMMANDS | COMPARISONS)
 
 
-def classics():
-    games(CLASSICS, {"First native result": "playtest {} --bots random --games 10", **COMMANDS})
-    python(CLASSICS)
+def bundled():
+    every_command(BUNDLED, COMMANDS)
 
 
-def tiles():
-    first = {"First native result": "playtest {} --bots random --games 10"}
-    games(TILE_GAMES, {**first, **COMMANDS, "`print`": "print {} --pdf kit.pdf"})
-    python(TILE_GAMES)
-
-
-def walk(game, steps):
+def walk(game):
     """States and choices of random games, one after another."""
     choose, state = random.Random(1).choice, game.start()
-    for _ in range(steps):
+    while True:
         choice = choose(state.choices())
         yield state, choice
         state = state.after(choice)
         state = game.start() if state.actor is None else state
 
 
-def matches():
-    """Over 30 squares, random climbers are still far from the end after so many moves."""
-    lengths, game = (1000, 10_000, 100_000), rulespec.load("we_must_succeed", options={"squares": 30})
-    for moves in lengths:
-        write_record(f"{moves}.save.json", game, [choice for _, choice in walk(game, moves)])
-    table("A saved game, seconds", *(f"{moves:,} moves" for moves in lengths))
-    row("`play`, to its end", *(seconds(f"play {moves}.save.json <end") for moves in lengths))
-    row("`serve`, to the first table", *(first_page(Path(f"{moves}.save.json").resolve()) for moves in lengths))
-    table("Other large requests", "Seconds")
+def save_matches(folder, game, count):
+    """As if people had played them."""
+    folder.mkdir()
+    for seed in range(count):
+        match, choose = Match(game, ["human"], seed), random.Random(seed).choice
+        match.settle()
+        while match.actor is not None:
+            match.play(choose(match.state.choices()), effort=Effort(seconds=5))
+            match.settle()
+        SaveFile(folder / f"{seed}.save.json").write(match.saved())
+
+
+def saved():
+    # Over 30 squares, random climbers are still far from the end after so many moves.
+    game = rulespec.load("we_must_succeed", options={"squares": 30})
+    files = {moves: Path(f"{moves}.save.json").resolve() for moves in (1000, 10_000, 100_000)}
+    for moves, file in files.items():
+        write_record(file, game, [choice for _, choice in islice(walk(game), moves)])
+    table("A saved game, seconds", *(f"{moves:,} moves" for moves in files))
+    row("`play`, to its end", *(seconds(f"play {file.name}", "end\n") for file in files.values()))
+    row("`serve`, to the first table", *map(first_page, files.values()))
+
+    counts = (3, 30, 300)
+    for count in counts:
+        save_matches(Path(f"matches_{count}"), rulespec.load("hearts"), count)
+    table("Saved games of Hearts, seconds", *counts)
+    row("`playtest --matches`", *(seconds(f"playtest hearts --matches matches_{count} --seed 1") for count in counts))
+
+
+def others():
+    table("Other requests", "Seconds")
     for command in (
+        "--help",
         "games",
         "new cascades mine.yaml",
         "schema",
-        "sweep pig --vary goal=10..19 --seed 1",
+        "print 30_cards.yaml --tabletop few",
+        "print 300_cards.yaml --tabletop many",
         "sweep pig --vary goal=10..109 --bots random --games 10000 --seed 1",
         "playtest connect_four --bots random --games 1000000 --csv games.csv",
         "playtest cascades --bots random --games 1000 --html report.html",
@@ -124,51 +185,47 @@ def matches():
 
 
 def rate(steps):
-    began, count = time.perf_counter(), 0
-    for count, _ in enumerate(steps, 1):  # noqa: B007
-        if time.perf_counter() - began > 1.5:
-            break
-    return f"{count / (time.perf_counter() - began):,.0f}"
+    """Rules are translated when they are first reached, so only a second stretch counts."""
+    for _ in range(2):
+        began, count = time.perf_counter(), 0
+        while (taken := time.perf_counter() - began) < SECONDS_FOR_A_RATE:
+            next(steps)
+            count += 1
+    return f"{count / taken:,.0f}"
 
 
-def agents(file):
-    aec = env(file)
+def agent_steps(file):
+    aec, choose = env(file), random.Random(1).choice
     aec.reset(seed=1)
-    for agent in aec.possible_agents:
-        aec.action_space(agent).seed(1)
-
-    def steps():
-        while True:
-            observation, _, terminated, truncated, _ = aec.last()
-            if terminated or truncated:
-                aec.reset()
-            else:
-                yield aec.step(aec.action_space(aec.agent_selection).sample(observation["action_mask"]))
-
-    return steps()
+    while True:
+        observation, _, terminated, truncated, _ = aec.last()
+        if terminated or truncated:
+            aec.reset()
+        else:
+            yield aec.step(choose(observation["action_mask"].nonzero()[0]))
 
 
-def python(files=GAMES | {"Cheat": "cheat"}):
-    table("Python, a second", *files)
-    loaded = [rulespec.load(file) for file in files.values()]
-    row("Steps", *(rate(walk(game, 10**9)) for game in loaded))
-    row("Steps, each with a view", *(rate(state.view(0) for state, _ in walk(game, 10**9)) for game in loaded))
-    row("Steps, each with its label", *(rate(str(choice) for _, choice in walk(game, 10**9)) for game in loaded))
-    row("PettingZoo steps", *(rate(agents(file)) for file in files.values()))
+def python():
+    table("Python, a second", "Steps", "With a view", "With a label", "PettingZoo steps")
+    for title in GENERATED | BUNDLED:
+        game = rulespec.load(file_of(title))
+        views = (state.view(0) for state, _ in walk(game))
+        labels = (str(choice) for _, choice in walk(game))
+        row(title, *map(rate, (walk(game), views, labels, agent_steps(file_of(title)))))
+
+
+def main():
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    parts = {part.__name__: part for part in (generated, bundled, saved, others, python)}
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        os.environ["RULESPEC_CACHE"] = str(Path(scratch, "cache"))
+        shutil.copytree(ROOT / "games", scratch, dirs_exist_ok=True)
+        for file, text in ({file_of(title): text for title, text in GENERATED.items()} | SHEETS).items():
+            Path(file).write_text(text, encoding="utf-8")
+        for name in sys.argv[1:] or parts:
+            parts[name]()
 
 
 if __name__ == "__main__":
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    parts = {part.__name__: part for part in (games, cards, classics, tiles, matches, python)}
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        for name, text in LARGE.items():
-            Path(GAMES[name]).write_text(text, encoding="utf-8")
-        Path("sheet.yaml").write_text(SHEET_GAME, encoding="utf-8")
-        Path("sheet.csv").write_text(sheet(1000), encoding="utf-8")
-        for name, game in LARGE_BOARDS.items():
-            Path(CLASSICS[name]).write_text(f"extends: {game}\noptions: {{size: 19}}\n", encoding="utf-8")
-        for file in (GAMES | SHEET_GAMES | CLASSICS | TILE_GAMES).values():
-            Path(f"{file}.copy.yaml").write_text(f"extends: {file}\n", encoding="utf-8")
-        for name in sys.argv[1:] or parts:
-            parts[name]()
+    main()

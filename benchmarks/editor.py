@@ -26,6 +26,10 @@ class Client:
         self.server = subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.ask("initialize", {"capabilities": {}})
 
+    def close(self):
+        self.server.stdin.close()
+        self.server.wait()
+
     def tell(self, method, params, **more):
         body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
         self.server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
@@ -78,14 +82,16 @@ def keystrokes(client, file, after, line, completes):
     client.tell("textDocument/didClose", {"textDocument": {"uri": uri}})
 
 
-client = Client()
-print(f"{'ms':32}{'clock: median':>14}{'worst':>7}{'processor: median':>20}{'worst':>7}{'target':>8}")
-for file, after, line in TYPED:
-    for what, target in (("diagnostics", 150), ("completion", 50)):
-        wall, processor = zip(*keystrokes(client, file, after, line, what == "completion"), strict=True)
-        figures = (
-            f"{statistics.median(wall):14.0f}{max(wall):7.0f}{statistics.median(processor):20.0f}{max(processor):7.0f}"
-        )
-        print(f"{file:19}{what:13}{figures}{target:8}")
-client.server.stdin.close()
-client.server.wait()
+def main():
+    client = Client()
+    print(f"{'ms':32}{'clock: median':>14}{'worst':>7}{'processor: median':>20}{'worst':>7}{'target':>8}")
+    for file, after, line in TYPED:
+        for what, target in (("diagnostics", 150), ("completion", 50)):
+            wall, processor = zip(*keystrokes(client, file, after, line, what == "completion"), strict=True)
+            by_the_clock = f"{statistics.median(wall):14.0f}{max(wall):7.0f}"
+            print(f"{file:19}{what:13}{by_the_clock}{statistics.median(processor):20.0f}{max(processor):7.0f}{target:8}")
+    client.close()
+
+
+if __name__ == "__main__":
+    main()
