@@ -89,7 +89,9 @@ def main():
         for what, target in (("diagnostics", 150), ("completion", 50)):
             wall, processor = zip(*keystrokes(client, file, after, line, what == "completion"), strict=True)
             by_the_clock = f"{statistics.median(wall):14.0f}{max(wall):7.0f}"
-            print(f"{file:19}{what:13}{by_the_clock}{statistics.median(processor):20.0f}{max(processor):7.0f}{target:8}")
+            print(
+                f"{file:19}{what:13}{by_the_clock}{statistics.median(processor):20.0f}{max(processor):7.0f}{target:8}"
+            )
     client.close()
 
 

@@ -28,6 +28,8 @@ _PASSES = (
     "aggressive_dce",
     "simplify_cfg",
 )
+# Without these, two passes take time with the square of a function's length.
+_OPTIONS = ("-cgpp-huge-func=500", "-grow-region-complexity-budget=1000")
 # The time to optimise grows with the square of a module's weight, and is about a second at this weight.
 _WEIGHT_OF_A_SECOND = 20_000
 _LIGHT = 12_000
@@ -46,6 +48,8 @@ class OutOfTime(Exception):
 def _processor(portable: bool) -> tuple[str, str]:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
+    for option in _OPTIONS:
+        llvm.set_option("rulespec", option)
     return ("generic", "") if portable else (llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten())
 
 

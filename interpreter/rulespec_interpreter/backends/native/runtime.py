@@ -63,6 +63,30 @@ done:
 }}
 """
 
+NTH_IN_MEMORY = """
+define internal i64 @nth_in_memory(ptr %words, i64 %size, i64 %k) noinline nounwind {
+entry:
+  br label %next
+next:
+  %number = phi i64 [0, %entry], [%later, %next]
+  %left = phi i64 [%k, %entry], [%fewer, %next]
+  %at = getelementptr inbounds i64, ptr %words, i64 %number
+  %word = load i64, ptr %at
+  %count = call i64 @llvm.ctpop.i64(i64 %word)
+  %fewer = sub i64 %left, %count
+  %later = add i64 %number, 1
+  %is_past = icmp uge i64 %left, %count
+  %has_more = icmp ult i64 %later, %size
+  %goes_on = and i1 %is_past, %has_more
+  br i1 %goes_on, label %next, label %done
+done:
+  %within = call i64 @nth64(i64 %word, i64 %left)
+  %base = shl i64 %number, 6
+  %result = add i64 %base, %within
+  ret i64 %result
+}
+"""
+
 _NTH_BY_DEPOSIT = """
 define internal i64 @nth64(i64 %bits, i64 %k) alwaysinline {
   %one = shl i64 1, %k

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from functools import reduce
 
+from rulespec_interpreter.backends.native.routines import HUGE, Routine
 from rulespec_interpreter.backends.native.widths import width
 from rulespec_interpreter.backends.native.writer import Writer
 from rulespec_interpreter.backends.streams import WORD
 from rulespec_interpreter.lowered import Program, Put, Statement, Value
 
-_MOST_WORDS = 16  # of a set that is split; the code for more would be slow to compile
 _NO_BITS = "0"
 
 
@@ -46,15 +46,14 @@ class WordWriter(Writer):
             return whole
         return self.let(f"trunc i{bits} {self.let(f'lshr i{bits} {whole}, {64 * number}')} to i64")
 
-    def _body(self, body: list[Statement]) -> None:
-        for statement in body:
-            if isinstance(statement, Put) and _is_split(width(statement.register)):
-                pointer = self.pointer(statement.register, self.operand(statement.index))
-                for number in range(width(statement.register) // 64):
-                    word = self._word_of(statement.value, number)
-                    self.lines.append(f"store i64 {word}, ptr {self.word(pointer, number)}")
-            else:
-                super()._body([statement])
+    def _statement(self, statement: Statement | Routine) -> None:
+        if isinstance(statement, Put) and _is_split(width(statement.register)):
+            pointer = self.pointer(statement.register, self.operand(statement.index))
+            for number in range(width(statement.register) // 64):
+                word = self._word_of(statement.value, number)
+                self.lines.append(f"store i64 {word}, ptr {self.word(pointer, number)}")
+        else:
+            super()._statement(statement)
 
     def _value(self, value: Value) -> str:
         bits = max(map(width, (value, *value.args)))
@@ -100,7 +99,7 @@ class WordWriter(Writer):
 
 
 def _is_split(bits: int) -> bool:
-    return 64 < bits <= 64 * _MOST_WORDS
+    return 64 < bits <= HUGE
 
 
 def _can_fill(value: Value, number: int) -> bool:

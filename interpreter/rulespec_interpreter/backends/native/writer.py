@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter, defaultdict
+
 from rulespec_interpreter.backends.native import runtime
 from rulespec_interpreter.backends.native.compiler import Compiled, can_deposit_bits
-from rulespec_interpreter.backends.native.huge_sets import HugeSets
+from rulespec_interpreter.backends.native.routine_writer import RoutineWriter
+from rulespec_interpreter.backends.native.routines import HUGE, Routine, widest_in_place, with_routines
 from rulespec_interpreter.backends.native.widths import width, words
 from rulespec_interpreter.lowered import (
     ENDED,
@@ -66,7 +69,13 @@ class Writer:
         self._pointers: dict[Register, str] = {}
         self._names: dict[Value, str] = {}
         self._tables: dict[tuple[tuple[int, ...], int], str] = {}
-        self._huge = HugeSets(self, self._apart)
+        self.addresses: dict[Value, str] = {}  # of the wide results of routines
+        self._functions: dict[str, str] = {}  # the name of each, by its text
+        self._widest_in_place = HUGE
+        self._uses: dict[Value, int] = {}
+        self._rooms: dict[int, list[str]] = defaultdict(list)  # by bytes
+        self._rooms_taken: Counter[int] = Counter()
+        self._prefix = "%v"
         self._nth_widths = {64}
         self._written: set[int] = set()
         self._waiting: list[int] = []
@@ -123,7 +132,7 @@ class Writer:
         return f"{prefix}{self._serial}"
 
     def let(self, instruction: str) -> str:
-        name = self.fresh("%v")
+        name = self.fresh(self._prefix)
         self.lines.append(f"{name} = {instruction}")
         return name
 
@@ -143,6 +152,21 @@ class Writer:
         self._heap_bytes += size
         return name
 
+    def room_for(self, value: Value) -> str:
+        """No value outlives its block, so each block takes the same rooms again."""
+        size = width(value) // 8
+        self._rooms_taken[size] += 1
+        if self._rooms_taken[size] > len(self._rooms[size]):
+            self._rooms[size].append(self.allocate_bytes(size))
+        return self._rooms[size][self._rooms_taken[size] - 1]
+
+    def define(self, result: str, parameters: list[str], body: list[str]) -> str:
+        """Gives the name of a function with this text."""
+        text = "\n".join([f"({', '.join(parameters)}) noinline nounwind {{", *body, "}"])
+        name = self._functions.setdefault(text, f"@routine{len(self._functions)}")
+        self.helpers.add(f"define internal {result} {name}{text}")
+        return name
+
     def table(self, entries: tuple[int, ...], bits: int) -> str:
         return self._tables.setdefault((entries, bits), self.fresh("@table"))
 
@@ -160,7 +184,7 @@ class Writer:
     def operand(self, value: Value, bits: int = 64) -> str:
         if value.is_const:
             return str(value.lo & ((1 << bits) - 1))
-        address = self._huge.addresses.get(value)
+        address = self.addresses.get(value)
         name = self.let(f"load i{width(value)}, ptr {address}, align 8") if address else self._names[value]
         return self._resized(name, width(value), bits)
 
@@ -214,6 +238,7 @@ class Writer:
             self.end(f"br label %{at_the_end if pause == ENDED else self.label(self.program.resumes[pause])}")
 
     def write_blocks(self) -> None:
+        self._widest_in_place = widest_in_place(pruned(body, self.extras, {}) for body in self.program.blocks)
         self.lines.append("unreachable")
         while self._waiting:
             block = self._waiting.pop()
@@ -222,61 +247,65 @@ class Writer:
             self.lines.append("unreachable")
 
     def write_body(self, body: list[Statement]) -> None:
-        self._body(pruned(body, self.extras, {}))
+        self._uses = {}
+        self._rooms_taken.clear()
+        self._body(pruned(body, self.extras, self._uses))
 
     def _body(self, body: list[Statement]) -> None:
-        for statement in body:
-            match statement:
-                case Value():
-                    name = self._huge.value(statement)
-                    self._names[statement] = self._value(statement) if name is None else name
-                case Put() if self._huge.stores(statement):
-                    pass
-                case Put(register, index, value):
-                    pointer = self.pointer(register, self.operand(index))
-                    bits = width(register)
-                    self.lines.append(f"store i{bits} {self.operand(value, bits)}, ptr {pointer}, align 8")
-                case If(condition, then, otherwise):
-                    yes = self.fresh("then")
-                    no = self.fresh("else")
-                    joined = self.fresh("join")
-                    weights = _UNLIKELY if then and isinstance(then[-1], Raise) else ""
-                    self.lines.append(f"br i1 {self._truth(condition)}, label %{yes}, label %{no}{weights}")
-                    for label, branch in ((yes, then), (no, otherwise)):
-                        self.lines.append(f"{label}:")
-                        self._body(branch)
-                        self.lines.append(f"br label %{joined}")
-                    self.lines.append(f"{joined}:")
-                case Loop(inner):
-                    top = self.fresh("loop")
-                    self._loop_ends.append(self.fresh("done"))
-                    self.lines += [f"br label %{top}", f"{top}:"]
-                    self._body(inner)
-                    self.lines += [f"br label %{top}", f"{self._loop_ends.pop()}:"]
-                case Break():
-                    self.end(f"br label %{self._loop_ends[-1]}")
-                case Goto(block):
-                    self.end(f"br label %{self.label(block)}")
-                case Pause(pause):
-                    self.pause(pause)
-                case Raise(fault, value):
-                    self.fail(fault, self.operand(value))
-                case Turn():
-                    self.turn()
-                case Mark(number):
-                    self.mark(number)
-                case Emit():
-                    self.emit(statement)
+        for statement in with_routines(body, self._uses, self._widest_in_place):
+            self._statement(statement)
+
+    def _statement(self, statement: Statement | Routine) -> None:
+        match statement:
+            case Value():
+                self._names[statement] = self._value(statement)
+            case Routine():
+                self._names |= RoutineWriter(self, statement, self._apart).write()
+            case Put(register, index, value):
+                pointer = self.pointer(register, self.operand(index))
+                bits = width(register)
+                self.lines.append(f"store i{bits} {self.operand(value, bits)}, ptr {pointer}, align 8")
+            case If(condition, then, otherwise):
+                yes = self.fresh("then")
+                no = self.fresh("else")
+                joined = self.fresh("join")
+                weights = _UNLIKELY if then and isinstance(then[-1], Raise) else ""
+                self.lines.append(f"br i1 {self._truth(condition)}, label %{yes}, label %{no}{weights}")
+                for label, branch in ((yes, then), (no, otherwise)):
+                    self.lines.append(f"{label}:")
+                    self._body(branch)
+                    self.lines.append(f"br label %{joined}")
+                self.lines.append(f"{joined}:")
+            case Loop(inner):
+                top = self.fresh("loop")
+                self._loop_ends.append(self.fresh("done"))
+                self.lines += [f"br label %{top}", f"{top}:"]
+                self._body(inner)
+                self.lines += [f"br label %{top}", f"{self._loop_ends.pop()}:"]
+            case Break():
+                self.end(f"br label %{self._loop_ends[-1]}")
+            case Goto(block):
+                self.end(f"br label %{self.label(block)}")
+            case Pause(pause):
+                self.pause(pause)
+            case Raise(fault, value):
+                self.fail(fault, self.operand(value))
+            case Turn():
+                self.turn()
+            case Mark(number):
+                self.mark(number)
+            case Emit():
+                self.emit(statement)
 
     # Values
 
     def _truth(self, value: Value) -> str:
         return self.let(f"icmp ne i64 {self.operand(value)}, 0")
 
-    def _apart(self, value: Value, names: dict[Value, str]) -> tuple[list[str], str]:
+    def _apart(self, value: Value, names: dict[Value, str], prefix: str) -> tuple[list[str], str]:
         """One operation, for a function of its own."""
         inner = Writer(self.program, False)
-        inner._names = names
+        inner._names, inner._prefix = names, prefix
         return inner.lines, inner._value(value)
 
     def _value(self, value: Value) -> str:
