@@ -89,7 +89,7 @@ _STEPS = [
     'if active.stock({good}) >= {n} and active agrees to "pay for {{card}}":\n  active.stock({good}) -= {n}\n'
     "  active.score += {amount}",
 ]
-_WORDS = "draw gain discard each other player a card coin from your hand deck then may two the top of and".split()
+_TEXT = "draw gain discard each other player a card coin from your hand deck then may two the top of and"
 
 
 def card_sheet(cards):
@@ -109,7 +109,7 @@ def card_sheet(cards):
 
     rows = [["Name", "Cost", "Colour", "Text", "Effect", "At dawn"]]
     for number in range(cards):
-        text = " ".join(dice.choices(_WORDS, k=dice.randint(4, 45))).capitalize()
+        text = " ".join(dice.choices(_TEXT.split(), k=dice.randint(4, 45))).capitalize()
         effect = "\n".join(step(_STEPS, name) for name in ["one", "another", "third"][: dice.randint(1, 3)])
         trigger = "" if dice.randrange(5) else step(_PLAIN_STEPS, "")
         rows.append([f"Card {number}", dice.randint(0, 6), colour(), f"{text}.", effect, trigger])
