@@ -88,9 +88,11 @@ def view_of(drawing: Element) -> list[float]:
     return [float(one) for one in str(drawing.attributes["viewBox"]).split()]
 
 
-def label(words: str, x: float, y: float, room: tuple[float, float], size: int, ink: str = INK) -> list[Element]:
+def label(
+    words: str, x: float, y: float, room: tuple[float, float], size: int, ink: str = INK, smallest: int = _SMALLEST
+) -> list[Element]:
     """Bold words around a point, as large as fits in a room so wide and so high."""
-    size, (lines,) = fitted([words], range(size, _SMALLEST - 1, -1), *room, True, keeps_words=True)
+    size, (lines,) = fitted([words], range(size, smallest - 1, -1), *room, True, keeps_words=True)
     return list(text_lines(lines, x, y - len(lines) * line_height(size) / 2, size, ink, "bold"))
 
 

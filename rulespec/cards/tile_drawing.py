@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from rulespec.cards.drawing import FILLS, INK, Element, ink_on, label, picture
-from rulespec.cards.lettering import width
-from rulespec.cards.tiles import Paint, Segment, Tile
+from rulespec.cards.lettering import line_height, width
+from rulespec.cards.tiles import Note, Paint, Segment, Tile
 from rulespec.language.drawings import FACINGS
 from rulespec_interpreter.graph.poses import Offset
 
@@ -23,6 +23,10 @@ _NOTE_DEPTH = 0.6
 _NOTE_HEIGHT = 30
 _WIDEST_NOTE = 88
 _PLAQUE_HEIGHT, _PLAQUE_LETTERS = 24, 16
+_CORNER_DEPTH = {"square": 0.58, "hex": 0.64}  # of the way from the middle to a corner
+_AMOUNT_ROOM = {"square": 36 + 28j, "hex": 24 + 21j}
+_TAG_ROOM = {"square": 38 + 28j, "hex": 27 + 22j}
+_TAG_LETTERS, _SMALLEST_LETTERS = 10, 5
 _MARGIN = 3
 _POINT = re.compile(r"(-?[\d.]+) (-?[\d.]+)")
 
@@ -122,19 +126,88 @@ def _badge(words: str, point: complex, radius: int, colour: str = "white") -> li
 
 
 def _notes(tile: Tile) -> Iterator[Element]:
+    cornered = _cornered_notes(tile)
+    for note, corner in cornered.items():
+        if note.amount:
+            yield from _amount(note, corner, _AMOUNT_ROOM[tile.lattice])
+        else:
+            yield from _tag(note.heading, corner, _TAG_ROOM[tile.lattice], _TAG_LETTERS)
+    yield from _central_notes(tile, [note.words for note in tile.notes if note not in cornered])
+
+
+def _cornered_notes(tile: Tile) -> dict[Note, complex]:
+    """In a corner, a note hides neither a line nor a piece. A symbol, and a word about an area, stay in the middle."""
+    if not tile.has_sides:
+        return {}
+    has_only_lines = bool(tile.parts) and all(part.paint.is_line for part in tile.parts)
+    notes = (note for note in tile.notes if note.amount or (has_only_lines and note.heading[1:]))
+    return dict(zip(notes, _corners_by_room(tile)[:-1], strict=False))  # one is left for its name
+
+
+def _corners_by_room(tile: Tile) -> list[complex]:
+    """From the lower right, but with those that lie between two lines last."""
+    lattice = tile.lattice
+    lined = [_ends(lattice, way) for part in tile.parts if part.paint.is_line for way in part.directions]
+
+    def order(corner: complex) -> tuple[bool, int, int]:
+        is_hemmed_in = sum(abs(corner - end) < 1 for ends in lined for end in ends) > 1
+        return is_hemmed_in, -round(corner.imag), -round(corner.real)
+
+    return [corner * _CORNER_DEPTH[lattice] for corner in sorted(_corners(lattice, 0), key=order)]
+
+
+def _amount(note: Note, centre: complex, room: complex) -> list[Element]:
+    """Its number over its heading."""
+    upper, lower = room.imag * 0.6, room.imag * 0.4
+    below = centre.imag + upper / 2 - 1
+    return [
+        _white_ground(centre, room),
+        *label(note.amount, centre.real, centre.imag - lower / 2, (room.real, upper + 2), round(upper)),
+        *label(note.heading, centre.real, below, (room.real - 1, lower + 1), round(lower), smallest=_SMALLEST_LETTERS),
+    ]
+
+
+def _name(tile: Tile) -> list[Element]:
+    """In the highest corner that is left, or else on the anchor, above whatever is written there."""
+    if tile.has_sides:
+        left = _corners_by_room(tile)[len(_cornered_notes(tile)) :]
+        corner = min(left, key=lambda one: (round(one.imag), one.real))
+        return _tag(tile.name, corner, _TAG_ROOM[tile.lattice], _TAG_LETTERS)
+    if tile.notes or tile.squares[0][1].mark:
+        return _tag(tile.name, CELL * -0.31j, CELL * (0.7 + 0.18j), _PLAQUE_LETTERS)
+    return _tag(tile.name, 0, CELL * (0.82 + 0.7j), 3 * _TAG_LETTERS)
+
+
+def _tag(words: str, centre: complex, room: complex, letters: int) -> list[Element]:
+    """Words on as little white as they need."""
+    lines = label(
+        words, centre.real, centre.imag, (room.real - _MARGIN, room.imag), letters, smallest=_SMALLEST_LETTERS
+    )
+    size = float(lines[0].attributes["font-size"])
+    across = max(width(str(line.children[0]), size, is_bold=True) for line in lines)
+    return [_white_ground(centre, complex(across + size / 2, len(lines) * line_height(size) + _MARGIN)), *lines]
+
+
+def _central_notes(tile: Tile, notes: list[str]) -> Iterator[Element]:
     """In the middle, or in the tile's area if that does not reach the middle."""
     areas = [part for part in tile.parts if not part.paint.is_line]
     sides = [_towards(tile.lattice, direction) for direction in areas[0].directions] if len(areas) == 1 else [0j]
     centre = sum(sides) / len(sides) * _NOTE_DEPTH
     if tile.squares[0][1].mark:
         centre += complex(0, CELL * 0.34)
-    height = min(_NOTE_HEIGHT, CELL * 0.9 / max(len(tile.notes), 1))
-    for number, note in enumerate(tile.notes):
-        point = centre + complex(0, height * (number - (len(tile.notes) - 1) / 2))
+    height = min(_NOTE_HEIGHT, CELL * 0.9 / max(len(notes), 1))
+    for number, note in enumerate(notes):
+        point = centre + complex(0, height * (number - (len(notes) - 1) / 2))
         if len(note) == 1:
             yield from _badge(note, point, round(height * 0.6))
         else:
             yield from _plaque(note, point, min(height, _PLAQUE_HEIGHT))
+
+
+def _white_ground(centre: complex, size: complex) -> Element:
+    half = size / 2
+    corners = [centre - half, centre + half.conjugate(), centre + half, centre - half.conjugate()]
+    return _path(_polygon(corners), FILLS["white"], INK, 0.8)
 
 
 def _plaque(words: str, point: complex, height: float) -> list[Element]:
@@ -142,9 +215,7 @@ def _plaque(words: str, point: complex, height: float) -> list[Element]:
     room = min(width(words, _PLAQUE_LETTERS, is_bold=True) + _MARGIN, _WIDEST_NOTE)
     leeway = (_WIDEST_NOTE - room) / 2
     centre = complex(max(-leeway, min(point.real, leeway)), point.imag)
-    half = complex(room + _MARGIN, height) / 2
-    corners = [centre - half, centre + half.conjugate(), centre + half, centre - half.conjugate()]
-    ground = _path(_polygon(corners), FILLS["white"], INK, 0.8)
+    ground = _white_ground(centre, complex(room + _MARGIN, height))
     return [ground, *label(words, centre.real, centre.imag, (room, height), _PLAQUE_LETTERS)]
 
 
@@ -155,7 +226,7 @@ def bounds(tile: Tile) -> tuple[float, float, float, float]:
     return left, top, max(one.real for one in corners) - left, max(one.imag for one in corners) - top
 
 
-def placed(tile: Tile, colour: str, x: float, y: float, scale: float = 1) -> list[Element]:
+def placed(tile: Tile, colour: str, x: float, y: float, scale: float = 1, is_named: bool = False) -> list[Element]:
     """With its anchor at a point. The numbers themselves change, as print follows no transform."""
 
     def moved(name: str, value: str | float) -> str | float:
@@ -166,7 +237,7 @@ def placed(tile: Tile, colour: str, x: float, y: float, scale: float = 1) -> lis
 
     return [
         part._replace(attributes={name: moved(name, value) for name, value in part.attributes.items()})
-        for part in tile_parts(tile, colour)
+        for part in (*tile_parts(tile, colour), *(_name(tile) if is_named else ()))
     ]
 
 

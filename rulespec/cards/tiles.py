@@ -48,6 +48,17 @@ class Segment(NamedTuple):
     directions: tuple[int, ...]  # of its sides, clockwise
 
 
+class Note(NamedTuple):
+    """One of the other columns of a tile's row, such as a banner or a cost. A yes has no amount."""
+
+    heading: str
+    amount: str = ""
+
+    @property
+    def words(self) -> str:
+        return f"{self.heading} {self.amount}".strip()
+
+
 @dataclass(frozen=True)
 class Tile:
     name: str
@@ -55,7 +66,7 @@ class Tile:
     squares: tuple[tuple[Offset, Paint], ...]
     parts: tuple[Segment, ...] = ()
     has_sides: bool = False
-    notes: tuple[str, ...] = ()  # the other columns of its row, such as a banner or a cost
+    notes: tuple[Note, ...] = ()
     only: Offset | None = None  # the one square to draw, of a piece that lies on several cells
 
 
@@ -149,11 +160,11 @@ def _initials(names: tuple[str, ...]) -> list[str]:
     return taken
 
 
-def _notes(poses: Kind, pose: int, looks: dict[str, Look]) -> Iterator[str]:
+def _notes(poses: Kind, pose: int, looks: dict[str, Look]) -> Iterator[Note]:
     for name, attribute in poses.attributes.items():
         value = attribute.values[pose]
         heading = looks.get(folded(name), Look()).symbol or spaced(name)
         if value and attribute.type.form is Form.TRUTH:
-            yield heading
+            yield Note(heading)
         elif value and attribute.type.form is Form.NUMBER and name not in ("squares", *COPIES):
-            yield f"{heading} {value}"
+            yield Note(heading, str(value))

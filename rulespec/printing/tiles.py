@@ -30,9 +30,11 @@ def slot_size(tiles: list[Tile], cell: float) -> Size:
 
 
 def front(tile: Tile, colour: str, slot: Size, cell: float) -> Element:
+    """With its name, by which the rulebook speaks of it."""
     units = WIDTH / slot.width  # to a millimetre
     scale = cell * units / CELL
     left, top, width, height = bounds(tile)
     x = WIDTH / 2 - (left + width / 2) * scale
     y = slot.height * units / 2 - (top + height / 2) * scale
-    return picture(placed(tile, colour, x, y, scale), (0, 0, WIDTH, slot.height * units), tile.name)
+    drawn = placed(tile, colour, x, y, scale, is_named=True)
+    return picture(drawn, (0, 0, WIDTH, slot.height * units), tile.name)

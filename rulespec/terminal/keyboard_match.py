@@ -35,7 +35,7 @@ Type the number of a choice, or its words. A few words are enough if only one ch
   rules      the rules of this game
   why        why an action is not on offer; also `why b2` for a cell, card or piece
   hint       what a bot would do
-  look       the table again, with every heap and card in full; also `look NAME` for one card
+  look       the table again, with every heap, card and tile in full; also `look NAME` for one
   story      all that has happened
   list       every choice, where there are many
   back       start this decision again
@@ -179,12 +179,14 @@ class KeyboardMatch:
         told.update(new)
         if new:
             self.keyboard.show([Text(), *draw_faces(new, self.keyboard.width)])
+        if in_full and (tiles := lookups.draw_tiles(scene.pieces(), self.keyboard.width)):
+            self.keyboard.show([Text(), *tiles])
         self.keyboard.show([Text(), *draw_scene(scene, self.keyboard.width, in_full), Text()])
 
     def _look(self, name: str) -> None:
-        faces = lookups.every_face(self.match.game) if name else []
-        if faces:
-            self.keyboard.show(lookups.faces_called(name, faces, self.keyboard.width))
+        pieces = lookups.every_drawn_piece(self.match.game) if name else []
+        if pieces:
+            self.keyboard.show(lookups.pieces_called(name, pieces, self.keyboard.width))
         else:
             self._draw(in_full=True)
 

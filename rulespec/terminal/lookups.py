@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from rich.text import Text
 
-from rulespec.cards.faces import Face
 from rulespec.interface.game import Game
 from rulespec.language.report import did_you_mean
 from rulespec.table.looks import looks_of
 from rulespec.table.menu import Menu
+from rulespec.table.scene import Piece
 from rulespec.table.why import why_not
 from rulespec.table.wording import rules_in_words
 from rulespec.terminal.screen import draw_faces, draw_refusals
+from rulespec.terminal.tiles import draw_gallery
 from rulespec.terminal.typed_words import words
 
 _LONGEST_ECHO = 60
@@ -51,14 +54,23 @@ def _as_the_game_spells(typed: str, game: Game) -> str:
     return next((name for name in names if words(name) == words(typed)), typed)
 
 
-def every_face(game: Game) -> list[Face]:
-    """Any card can be looked up by its name, as it can in the rulebook."""
-    pieces = (piece for kind in game.rules.graph.kinds for piece in looks_of(game).pieces(kind))
-    return [piece.card for piece in pieces if piece.card]
+def every_drawn_piece(game: Game) -> list[Piece]:
+    """Any card or tile can be looked up by its name, as it can in the rulebook."""
+    kinds = (kind for kind in game.rules.graph.kinds if not kind.poses)
+    return [piece for kind in kinds for piece in looks_of(game).pieces(kind) if piece.card or piece.tile]
 
 
-def faces_called(name: str, faces: list[Face], width: int) -> list[Text]:
-    if named := [face for face in faces if name.casefold() in face.name.casefold()]:
-        return draw_faces(named, width)
-    hint = did_you_mean(name, (face.name for face in faces))
-    return [Text(f"No card is called {echo(name)}. {hint}".strip())]
+def pieces_called(name: str, pieces: list[Piece], width: int) -> list[Text]:
+    if named := [piece for piece in pieces if name.casefold() in _name_of(piece).casefold()]:
+        return [*draw_faces((piece.card for piece in named if piece.card), width), *draw_tiles(named, width)]
+    hint = did_you_mean(name, map(_name_of, pieces))
+    return [Text(f"Nothing is called {echo(name)}. {hint}".strip())]
+
+
+def draw_tiles(pieces: Iterable[Piece], width: int) -> list[Text]:
+    """One of each sort, of those that are tiles or shapes."""
+    return draw_gallery({piece.tile.name: piece for piece in pieces if piece.tile}.values(), width)
+
+
+def _name_of(piece: Piece) -> str:
+    return piece.card.name if piece.card else piece.name

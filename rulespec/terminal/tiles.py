@@ -10,7 +10,7 @@ from itertools import product
 from rich.cells import cell_len
 from rich.text import Text
 
-from rulespec.cards.tiles import Paint, Segment, Tile
+from rulespec.cards.tiles import Note, Paint, Segment, Tile
 from rulespec.table.maps import on_the_page
 from rulespec.table.scene import Board, Cell, Piece
 from rulespec.terminal.styling import styled
@@ -32,6 +32,8 @@ _BENDS: dict[tuple[int, ...], str] = {(0, 4): "│", (2, 6): "─", (0, 2): "╰
 _BENDS |= {(0, 2, 4): "├", (2, 4, 6): "┬", (0, 4, 6): "┤", (0, 2, 6): "┴", (0, 2, 4, 6): "┼"}
 _NEIGHBOURS = {"square": [(0, 1), (1, 0), (0, -1), (-1, 0)]}
 _NEIGHBOURS["hex"] = [*_NEIGHBOURS["square"], (-1, 1), (1, -1)]
+_NOTE_SPOTS = ((0, 0), (4, 2), (0, 2), (4, 0))  # the last is also where a new tile is starred
+_WIDEST_SIGN = 2
 _RULER = 4
 _GAP = 3
 _ANCHOR = "◆"
@@ -66,10 +68,35 @@ def _sided(tile: Tile) -> Canvas:
         for part in sorted(tile.parts, key=lambda one: one.paint.is_line):
             drawn |= _line(part, drawn) if part.paint.is_line else _area(part)
         canvas |= drawn
-    spots = [(3, 1)] if tile.lattice == "hex" else [_MIDDLE, (0, 0), (4, 0), (0, 2), (4, 2)]
-    if tile.lattice != "hex" and any(part.paint.is_line and part.directions[1:] for part in tile.parts):
-        del spots[0]
-    return canvas | {spot: Text.assemble((note[:1], "bold")) for spot, note in zip(spots, tile.notes, strict=False)}
+    return canvas | _notes(tile)
+
+
+def _notes(tile: Tile) -> Canvas:
+    """Each by its initial. An amount takes a corner, where it has room for its number."""
+    if tile.lattice == "hex":
+        return {(3, 1): _bold(_sign_of(tile.notes[0]))} if tile.notes else {}
+    corners = list(_NOTE_SPOTS)
+    has_a_free_middle = not any(part.paint.is_line and part.directions[1:] for part in tile.parts)
+    canvas: Canvas = {}
+    for note in tile.notes:
+        sign = _sign_of(note)
+        if has_a_free_middle and not note.amount and _MIDDLE not in canvas:
+            canvas[_MIDDLE] = _bold(sign)
+        elif corners:
+            x, y = corners.pop(0)
+            left = max(x + 1 - cell_len(sign), 0)
+            canvas[left, y] = _bold(sign)
+    return canvas
+
+
+def _sign_of(note: Note) -> str:
+    """An amount that is too long for a corner is left out."""
+    sign = note.heading[:1] + note.amount
+    return sign if cell_len(sign) <= _WIDEST_SIGN else sign[:1]
+
+
+def _bold(words: str) -> Text:
+    return Text.assemble((words, "bold"))
 
 
 def _line(part: Segment, beneath: Canvas) -> Canvas:
@@ -124,7 +151,8 @@ def draw_gallery(pieces: Iterable[Piece], width: int) -> list[Text]:
     used = 0
     for piece in pieces:
         assert piece.tile
-        block = [Text(piece.name), *_picture(piece), *(_dim(note) for note in piece.tile.notes if note[1:])]
+        notes = [_dim(note.words) for note in piece.tile.notes if note.words[1:]]
+        block = [Text(piece.name), *_picture(piece), *notes]
         span = max(line.cell_len for line in block) + _GAP
         if used + span > width and rows[-1]:
             rows.append([])
@@ -214,9 +242,12 @@ def key_to(board: Board) -> list[Text]:
         *(part.paint for tile in tiles for part in tile.parts),
         *(one for tile in tiles for _, one in tile.squares),
     ]
-    return [
+    headings = dict.fromkeys(note.heading for tile in tiles if tile.has_sides for note in tile.notes)
+    notes = [_bold(heading[:1]) + _dim(f" {heading}") for heading in headings if heading[1:]]
+    signs = [
         _painted(paint, paint.mark if paint.needs_mark or board.layout == "hex" else "─" if paint.is_line else "▒")
         + _dim(f" {paint.name}")
         for paint in dict.fromkeys(paints)
         if paint.name
     ]
+    return signs + notes

@@ -6,7 +6,6 @@ import pytest
 
 import rulespec
 from rulespec.cards.drawing import view_of
-from rulespec.cards.lettering import width
 from rulespec.cards.tile_drawing import CELL, tile_parts
 from rulespec.cards.tiles import tiles_of
 from rulespec.printing.kit import printed_boards
@@ -92,11 +91,18 @@ def test_each_side_can_have_a_column_and_a_fork_is_drawn_on_a_lettered_board(rul
     assert lines[4:8] == ["    B·│····│··", "  1 ··├──··▪·▒ c1   d1   e1", "    ··│·······", "─ road   ▒ deep_water"]
 
 
-def test_a_note_lies_within_its_tile_on_a_white_ground(rules_file):
+def test_an_amount_lies_in_a_corner_of_its_tile_clear_of_any_line(rules_file):
     for tile in garden_tiles(rules_file):
-        *_, ground, note = tile_parts(tile)
-        half = width(tile.notes[0], note.attributes["font-size"], is_bold=True) / 2
-        assert abs(note.attributes["x"]) + half < CELL / 2 and ground.attributes["fill"] == "#ffffff"
+        *_, ground, amount, heading = tile_parts(tile)
+        distances = [abs(float(number)) for number in re.findall(r"-?[\d.]+", ground.attributes["d"])]
+        assert CELL / 10 < min(distances) < max(distances) < CELL / 2 and ground.attributes["fill"] == "#ffffff"
+        assert (heading.children[0], amount.children[0]) in (("flowers", "2"), ("flowers", "12"))
+
+
+def test_the_terminal_gives_an_amount_and_looks_up_a_tile(rules_file, play):
+    _, shown = play([rules_file(GARDEN.replace("centre.pose", "corner"))], "n1, corner", "look lawn", "quit")
+    assert "f2" in shown.partition("f flowers")[0].rpartition("> n1, corner")[2]
+    assert "f flowers" in shown and "flowers 12" in shown.partition("look lawn")[2]
 
 
 def after(name, *labels):
@@ -145,6 +151,9 @@ def test_every_piece_is_printed_and_the_rulebook_draws_each_sort(name, count, ma
     (stack,) = component_stacks(game, CARD_SIZES["poker"])
     assert (stack.count, len(list(marker_stacks(game))), len(printed_boards(game))) == (count, markers, boards)
     assert gallery(game).count("<svg") == len({design.name for design in stack.copies})
+    for design in stack.copies:
+        lines = [part.children[0] for part in stack.front(design, str).children if part.tag == "text"]
+        assert " ".join(lines).endswith(design.name)
 
 
 def test_printed_squares_are_of_one_size():
