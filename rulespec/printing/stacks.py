@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
 
 from rulespec.cards.drawing import WIDTH, CardShape, Element, PictureLocator, as_markup, draw_face, picture
-from rulespec.cards.faces import Detail, Face
+from rulespec.cards.faces import Face
 from rulespec.cards.plain import draw_back, draw_named_card, draw_token
 from rulespec.cards.tiles import Tile
 from rulespec.interface.game import Game
@@ -17,10 +15,8 @@ from rulespec.language.naming import spaced
 from rulespec.printing import tiles
 from rulespec.printing.marker_counts import marker_counts
 from rulespec.printing.options import Size
-from rulespec.rulebook.descriptions import Descriptions
-from rulespec.rulebook.english.names import rule_title
+from rulespec.rulebook.effects import Effects
 from rulespec.rulebook.equipment import equipment
-from rulespec.rulebook.markup import as_text
 from rulespec.table.looks import lies_on_a_board, looks_of
 from rulespec.table.maps import tinted
 from rulespec.table.scene import Piece
@@ -119,21 +115,10 @@ def _tile_stack(game: Game, kind: Kind, pieces: list[Piece]) -> Stack:
 
 
 def _with_effects(game: Game, kind: Kind, faces: list[Face]) -> list[Face]:
-    """On a screen the game runs a card's code. On paper, a card with no text must say what that does."""
-    rows = game.rules.rows.get(kind.name)
-    if rows is None or not rows.code_entries or all(face.has_rules_text for face in faces):
+    if (rows := game.rules.rows.get(kind.name)) is None:
         return faces
-    described = Descriptions(game.rules, game.source, game.variants)
-
-    @cache
-    def worded(face: Face, row: int) -> Face:
-        effects = []
-        for name, steps in () if face.has_rules_text else described.own_code(rows, row):
-            lines = (as_text(re.sub("^ *- ", "• ", line)) for step in steps for line in step.splitlines())
-            effects.append(Detail("\n".join(lines), as_text(rule_title(name)), is_whole_column=True))
-        return replace(face, text=(*effects, *face.text))
-
-    return [worded(face, row) for face, row in zip(faces, rows.sources, strict=True)]
+    effects = Effects(game)
+    return [effects.on_row(face, kind, row) for face, row in zip(faces, rows.sources, strict=True)]
 
 
 def _token(piece: Piece) -> Design:

@@ -13,6 +13,7 @@ from rulespec.cards.tiles import Tile, poses_of, tiles_of
 from rulespec.interface.game import Game
 from rulespec.language.naming import spaced
 from rulespec.rulebook.descriptions import Descriptions
+from rulespec.rulebook.effects import Effects
 from rulespec.rulebook.english.names import rule_title
 from rulespec.rulebook.equipment import equipment
 from rulespec.rulebook.markup import bullets, inline, named, table, with_steps
@@ -61,6 +62,7 @@ def _effects(described: Descriptions, kind: Kind, cards: Catalogue) -> Iterator[
 def gallery(game: Game) -> str:
     """HTML. A picture is written once, however many faces have it."""
     album = Album(game.source)
+    effects = Effects(game)
     page = ""
     for kind, cards in catalogues(game).items():
         if tiles := tiles_of(game.rules, kind):
@@ -69,7 +71,7 @@ def gallery(game: Game) -> str:
         elif cards.has_faces:
             page += f'<h2>The {escape(spaced(kind.plural))}</h2>\n<div class="faces">\n'
             for sort in cards.sorts.values():
-                drawing = as_markup(_sharing_pictures(draw_face(sort.face, album.key)))
+                drawing = as_markup(_sharing_pictures(draw_face(effects.on(sort.face), album.key)))
                 page += f"<figure>{drawing}<figcaption>× {sort.copies}</figcaption></figure>\n"
             page += "</div>\n"
     symbols = [_symbol(key, album.data_address(key)) for key in album.images]

@@ -12,6 +12,7 @@ from rulespec.cards.faces import Face
 from rulespec.errors import RulesError, UsageError
 from rulespec.interface.state import Choice
 from rulespec.language.report import did_you_mean
+from rulespec.rulebook.effects import Effects
 from rulespec.table.feedback import with_note
 from rulespec.table.journal import AIDS, Journal, Stopwatch
 from rulespec.table.match import MOST_UNATTENDED, UNATTENDED, Match
@@ -59,6 +60,7 @@ class KeyboardMatch:
         self.match = match
         self.keyboard = keyboard
         self.scenes = SceneBuilder(match.game)
+        self._effects = Effects(match.game)
         self.saver = Saver(file, keyboard)
         self._is_shared = len(match.humans) > 1 and match.game.rules.graph.has_secrets
         # Whose secrets may be on the screen. With several people, nobody's until the keyboard has been handed over.
@@ -178,7 +180,7 @@ class KeyboardMatch:
         new = faces if in_full else [face for face in faces if face not in told][:_MOST_NEW_FACES]
         told.update(new)
         if new:
-            self.keyboard.show([Text(), *draw_faces(new, self.keyboard.width)])
+            self.keyboard.show([Text(), *draw_faces(map(self._effects.on, new), self.keyboard.width)])
         if in_full and (tiles := lookups.draw_tiles(scene.pieces(), self.keyboard.width)):
             self.keyboard.show([Text(), *tiles])
         self.keyboard.show([Text(), *draw_scene(scene, self.keyboard.width, in_full), Text()])
@@ -186,7 +188,7 @@ class KeyboardMatch:
     def _look(self, name: str) -> None:
         pieces = lookups.every_drawn_piece(self.match.game) if name else []
         if pieces:
-            self.keyboard.show(lookups.pieces_called(name, pieces, self.keyboard.width))
+            self.keyboard.show(lookups.pieces_called(name, pieces, self._effects, self.keyboard.width))
         else:
             self._draw(in_full=True)
 

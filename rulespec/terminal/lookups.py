@@ -8,6 +8,7 @@ from rich.text import Text
 
 from rulespec.interface.game import Game
 from rulespec.language.report import did_you_mean
+from rulespec.rulebook.effects import Effects
 from rulespec.table.looks import looks_of
 from rulespec.table.menu import Menu
 from rulespec.table.scene import Piece
@@ -60,9 +61,10 @@ def every_drawn_piece(game: Game) -> list[Piece]:
     return [piece for kind in kinds for piece in looks_of(game).pieces(kind) if piece.card or piece.tile]
 
 
-def pieces_called(name: str, pieces: list[Piece], width: int) -> list[Text]:
+def pieces_called(name: str, pieces: list[Piece], effects: Effects, width: int) -> list[Text]:
     if named := [piece for piece in pieces if name.casefold() in _name_of(piece).casefold()]:
-        return [*draw_faces((piece.card for piece in named if piece.card), width), *draw_tiles(named, width)]
+        faces = (effects.on(piece.card) for piece in named if piece.card)
+        return [*draw_faces(faces, width), *draw_tiles(named, width)]
     hint = did_you_mean(name, map(_name_of, pieces))
     return [Text(f"Nothing is called {echo(name)}. {hint}".strip())]
 

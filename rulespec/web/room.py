@@ -190,7 +190,7 @@ class Room:
             "moment": self.moment(seat),
             "menu": self._menu_pages.get(seat) if seat is not None and client.step is None else None,
             "is_my_turn": seat in self._menus,
-            "faces": self.watcher.drawings.of(page["scene"]),
+            "faces": self.watcher.drawings.of(page["scene"], self.match.game),
             "news": self._news_for(client),
         }
         if client.key == HOST:

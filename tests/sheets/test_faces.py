@@ -134,7 +134,7 @@ def test_a_seat_gets_no_face_that_is_hidden_from_it(tmp_path):
     scenes, drawings = SceneBuilder(game), Drawings(game.source)
     for seat in (0, 1, None):
         scene = scenes.scene_of(game.start(), None, seat)
-        sent = as_text({"scene": scene, "faces": drawings.of(scene)})
+        sent = as_text({"scene": scene, "faces": drawings.of(scene, game)})
         assert "Toll" in sent
         assert ("Hush" in sent) == (seat == 0)
 
@@ -261,3 +261,23 @@ end: {over: {when: yes, winner: active}}
 """
     drawn = faces(rulespec.load(rules_file(text)))
     assert [name for name, face in drawn.items() if not face.summary] == ["joker"]
+
+
+def test_a_card_with_code_and_no_text_says_what_it_does_on_every_screen(rules_file, tmp_path, monkeypatch, capsys):
+    path = rules_file("""
+        players: 1
+        components: {card: {Owl: {cost: 1, effect: coins += 2}, Urn: {cost: 2}}}
+        state: {row: bag of cards = cards, coins: 0..9}
+        rules:
+          card.effect:
+          turn: {pick: card in row, do: card.effect()}
+        end: {over: {when: coins > 0, winner: active}}
+    """)
+    game = rulespec.load(path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO("look owl\nquit\n"))
+    run(["play", str(path)])
+    assert capsys.readouterr().out.count("Effect: Add 2 to the coins.") == 2
+    sent = as_text(Drawings(game.source).of(SceneBuilder(game).scene_of(game.start(), None, 0), game))
+    assert "Effect: Add 2 to the coins." in sent
+    assert "Effect: Add 2 to the coins." in as_html(game)

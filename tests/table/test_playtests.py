@@ -85,6 +85,7 @@ def test_a_report_counts_wins_minutes_pauses_notes_and_answers_by_version(clock,
     assert (old["is_current"], new["is_current"], old["finished"], new["finished"]) == (False, True, 1, 1)
     assert new["changes"][1] == "+ end: {home: {when: active.steps is 1, winner: active}}"
     assert [[seat["value"] for seat in one["wins_by_seat"]] for one in (old, new)] == [[1, 0], [0, 1]]
+    assert old["draws"]["value"] == old["bots"]["draws"]["value"] == 0
     assert old["median_minutes"] == 2 and new["matches"][0]["names"] == ["Ada", ""]
     assert [old["decisions"][0][key] for key in ("made", "median_seconds", "why")] == [3, 20, 1]
     assert [old["longest_pauses"][0][key] for key in ("seat", "seconds", "move")] == ["Bob", 100, 2]

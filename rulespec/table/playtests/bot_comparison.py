@@ -37,6 +37,7 @@ def _bot_games(version: Version, plan: Plan, games: int | None, runner: Runner) 
     return {
         "games": tally.games,
         "wins_by_seat": [as_json(tally.share(wins)) for wins in tally.wins_by_seat()] if tally.finished else None,
+        "draws": as_json(tally.share(tally.draws())) if tally.finished else None,
         "median_turns": as_json(figures(run).get("median turns")) if tally.finished else None,
     }
 

@@ -37,6 +37,7 @@ def version_figures(version: Version, previous: Game | None, current: Game) -> J
         "matches": list(map(_match, version.matches)),
         "finished": len(finished),
         "wins_by_seat": [_share([_result(played, seat) for played in finished]) for seat in range(game.players)],
+        "draws": as_json(share(sum(map(_is_a_draw, finished)), len(finished))) if finished else None,
         "against_bots": _against_bots(finished),
         "people": _people(version.matches),
         "median_minutes": median(minutes) if minutes else None,
@@ -60,6 +61,10 @@ def _minutes(played: Played) -> float | None:
 def _result(played: Played, seat: int) -> float:
     assert played.match.state.result
     return played.match.state.result[seat]
+
+
+def _is_a_draw(played: Played) -> bool:
+    return max(_result(played, seat) for seat in range(played.match.game.players)) == 0.5
 
 
 def _share(results: list[float]) -> Json | None:

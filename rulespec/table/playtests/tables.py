@@ -118,6 +118,9 @@ def _wins(version: Json) -> Table:
         [seat, written(here, True), written(there, True)]
         for seat, here, there in zip(version["seats"], version["wins_by_seat"], theirs, strict=True)
     ]
+    draws = [version["draws"], bots.get("draws")]
+    if any(one and one["value"] for one in draws):
+        rows.append(["(draws)", *(written(one, True) for one in draws)])
     rows.append(["(median turns)", _figure(version["median_turns"]), written(bots.get("median_turns"))])
     return Table("wins", ["", "these matches", counted(bots.get("games", 0), "bot game")], rows)
 
