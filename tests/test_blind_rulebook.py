@@ -136,6 +136,9 @@ NAMED_AS_THEY_COME = """
       is_rich: active.bid > 5
       can_afford(card): card.cost <= active.bid
       has_room(owner): count(owner.hand) < 2
+      is_dear(some): sum(c.cost for c in some) > 2
+      card.fits: card.cost < active.bid
+      player.points: player.bid * 2
     rules:
       steal(n, twice): |
         active chooses victim in others where not victim.safe
@@ -148,7 +151,9 @@ NAMED_AS_THEY_COME = """
         active chooses card in shed where can_afford(card)
         move card to active.hand
         steal(1, twice = wet)
-    end: {over: {when: turn_number > 1, winner: "most(count(p.hand) for p in players)"}}
+    end:
+      lost: {when: is_dear(cards - shed) and not first(shed).fits, winner: nobody}
+      over: {when: turn_number > 1, winner: "most(count(p.hand), then the lowest p.points for p in players)"}
 """
 
 
@@ -162,6 +167,8 @@ def test_names_read_as_a_player_would_say_them(rules_file):
         "Follow **Steal**, with 1 as the number and “twice” true if “wet” is on.",
         "### Steal\n\nThe step that leads here names a number, and says whether “twice” is true.",
         "Choose another player who is not safe, as the victim.",
-        "with the most cards in that player's hand.",
+        "with the most cards in that player's hand, or in a tie the fewest *points*.",
+        "it is false that the first card in the shed *fits*. Everyone loses.",
+        "**Is dear (for some cards).**",
     )
     assert [words for words in wanted if words not in book] == []

@@ -30,6 +30,7 @@ from rulespec_interpreter.graph.things import NONE, TRUTH, Form, thing
 
 _PLACES = {"bag": "Holds {many}, in no order", "slot": "Holds one {one} at most", "pile": "A pile of {many}, in order"}
 _PLACES |= {"row": "A row of {many}, from left to right. Newcomers go at the right end, and gaps close up"}
+_PLAIN_WINNERS = {"active": "you win", "everyone": "everyone wins", "nobody": "everyone loses"}
 _HIDDEN = "hidden from everyone"
 _WORDED_KEYS = {"about", "when", "pick", "do", "actions", "by", "ask", "say", "label", "secret"}
 _WORDED_KEYS |= {"winner", "draw", "payoff", "tie"}
@@ -109,8 +110,8 @@ class Descriptions:
 
     def _outcome(self, keys: Mapping) -> Iterator[str]:
         winner, draw, payoff, tie = map(keys.scalar, ("winner", "draw", "payoff", "tie"))
-        if winner and winner.words == "active":
-            yield "you win"
+        if winner and winner.words in _PLAIN_WINNERS:
+            yield _PLAIN_WINNERS[winner.words]
         elif winner:
             who = self.value(winner)
             yield f"the winners are {who}" if is_plural(who) and "(or " not in who else f"the winner is {who}"

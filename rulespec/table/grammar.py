@@ -26,7 +26,7 @@ _AFTER_THE_HEAD = re.compile(r" \*?(?:of|for|that|at|in|on|whose|where) ")
 _PARTICIPLES = "kept|shown|won|lost|chosen|held|dead|fallen|stuck|led|due|gone|laid|sold|spent|built|bought|hidden"
 _PARTICIPLES += "|seen|done|paid|thrown|eaten|fed"
 _NOUNS_OR_PARTICIPLES = ("bid", "bet", "cast", "run", "hit", "shot")
-_BEFORE_A_NUMBER = ("other", "old", "new", "best")
+_BEFORE_A_NUMBER = ("other", "old", "new", "best", "least", "latest", "last", "first")
 _AFTER_ITS_NOUN = re.compile(r"(at|in|on|to) .*|abroad|here|there|left")
 _ENDS_LIKE_AN_ADJECTIVE = rf".*( up| down| left|aken|rawn)|(.* )?({_PARTICIPLES}|\w*[aeiouy]\w*(?<!e)ed)"
 _NO_NOUN = re.compile("|".join((_AFTER_ITS_NOUN.pattern, _ENDS_LIKE_AN_ADJECTIVE, *_BEFORE_A_NUMBER)))
@@ -83,12 +83,12 @@ def starts_with_a_verb(name: str) -> bool:
     return verb in _OPPOSITE_VERBS and bool(rest)
 
 
-def flag_of(owner: str, name: str, holds: bool, mark: str = "") -> str:
+def flag_of(owner: str, name: str, holds: bool, mark: str = "", are_several: bool = False) -> str:
     """A yes or no may be named with its verb, as in "you have not passed". `mark` goes round the rest."""
     verb, rest = name.split(" ", 1) if starts_with_a_verb(name) else ("is", name)
     if verb == "has" and not holds and is_noun(rest.split()[0]) and rest not in _NOUNS_OR_PARTICIPLES:
-        return does(owner, f"does not have {mark}{rest}{mark}")
-    return does(owner, f"{verb if holds else _OPPOSITE_VERBS[verb]} {mark}{rest}{mark}")
+        return does(owner, f"does not have {mark}{rest}{mark}", are_several)
+    return does(owner, f"{verb if holds else _OPPOSITE_VERBS[verb]} {mark}{rest}{mark}", are_several)
 
 
 def switch(name: str, is_on: bool) -> str:

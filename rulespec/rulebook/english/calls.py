@@ -45,7 +45,7 @@ def _given(phrasing: Phrasing, argument: Phrase, called: str) -> str:
     if phrasing.lexicon.type(argument) == TRUTH:
         return f"“{called}” true if {phrasing.condition(argument)}"
     value = phrasing.enclosed(argument)
-    if f"{value} ".startswith((f"the {called} ", f"that {called} ")) or value.endswith(f"'s {called}"):
+    if f"{value} ".startswith((f"the {called} ", f"that {called} ")) or value.endswith(f" {called}"):
         return value
     return f"{'yourself' if value == YOU else value} as the {called}"
 

@@ -199,6 +199,9 @@ def _flag(phrasing: Phrasing, phrase: Phrase, holds: bool) -> str:
     name = symbol.name.rpartition(".")[2]
     if phrase.form is Syntax.FIELD and symbol.category is Category.RULE:
         return does(phrasing.value(phrase.parts[0]), f"has {'its own' if holds else 'no'} **{rule_title(name)}**")
+    if phrase.form is Syntax.FIELD and mark and is_plural(name) and not starts_with_a_verb(words(name)):
+        deed = f"{phrasing.value(phrase.parts[0])} *{words(name)}*"  # a yes or no that ends in -s is a verb
+        return deed if holds else f"it is false that {deed}"
     if phrase.form is Syntax.FIELD:
         return flag_of(phrasing.value(phrase.parts[0]), words(name), holds, mark)
     if phrase.form is Syntax.NAME and symbol.category is Category.STATE:
@@ -210,7 +213,8 @@ def _flag(phrasing: Phrasing, phrase: Phrase, holds: bool) -> str:
         objects = phrasing.arguments(given[1:])
         if said.endswith(_PREPOSITIONS):
             objects = objects.removeprefix(" for")
-        return flag_of(phrasing.enclosed(given[0]), said, holds, mark) + objects
+        subject = phrasing.enclosed(given[0])
+        return flag_of(subject, said, holds, mark, is_plural(subject)) + objects
     if len(given) == 1 and said in _DEEDS:
         return f"{flag_of(YOU, said, holds, mark)} {phrasing.enclosed(given[0])}"
     if not given and starts_with_a_verb(said) and phrasing.lexicon.is_about_you(phrase):

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from rulespec.language.naming import joined
+from rulespec.language.naming import counted, joined
 from rulespec.language.syntax import Phrase, Syntax, figures_of
 from rulespec.language.tokens import EXTREMES
 from rulespec.rulebook.english.conditions import roll_of
 from rulespec.rulebook.english.names import an, words
+from rulespec.table.grammar import is_plural
 from rulespec_interpreter.graph.things import TRUTH
 
 if TYPE_CHECKING:
@@ -72,6 +73,8 @@ def function_value(phrasing: Phrasing, call: Phrase) -> str:
         case [_, _, _, *_] if name in ("max", "min"):
             return f"the {_EXTREMES[name]} of {joined(map(phrasing.value, arguments))}"
     pattern = _PATTERNS.get((name, len(arguments)), "")
+    if name == "step" and arguments[2:] and arguments[2].form is Syntax.NUMBER:
+        pattern = f"the {{space}} {counted(int(arguments[2].word), 'step')} from {{0}} going {{1}}"
     space = phrasing.nouns(call)[phrasing.is_set(call)]
     said = pattern.format(*map(phrasing.enclosed, arguments), space=space)
     return re.sub(r"going (directions|diagonal|orthogonal)\b", lambda ways: _WAYS[ways[1]], said)
@@ -115,13 +118,14 @@ def _aggregate(phrasing: Phrasing, name: str, comprehension: Phrase) -> str:
 def _best(phrasing: Phrasing, figure: Phrase, is_most: bool, groups: list[NounPhrase]) -> str:
     """Such as "the highest score" and "the fewest cards in that player's hand"."""
     end = "the highest" if is_most else "the lowest"
+    how_many = "the most" if is_most else "the fewest"
     inside = groups[-1].inside
     if field := phrasing.field_of_member(figure, groups):
-        return f"{end} {field}"
+        return f"{how_many if is_plural(field) else end} {field}"
     if figure.form is Syntax.CALL and figure.parts[0].is_name("count") and len(figure.parts) == 2:
         members = inside.members(figure.parts[1])
         own = members.whole and not members.test and phrasing.field_of_member(figure.parts[1], groups)
-        return f"the {'most' if is_most else 'fewest'} {own or members.many}"
+        return f"{how_many} {own or members.many}"
     is_a_total = figure.form is Syntax.CALL and figure.parts[0].is_name("sum")
     measure = inside.value(figure) if is_a_total else inside.enclosed(figure)
     return f"{end} {measure.removeprefix('the ') if measure.startswith('the ') else f'value of {measure}'}"
@@ -142,4 +146,6 @@ def _after(phrasing: Phrasing, start: Phrase, how_far: Phrase) -> str:
         return f"the next {noun} after {phrasing.value(start)}, going round, among {phrasing.value(how_far)}"
     if how_far.word == "1":
         return f"the next {noun} after {phrasing.value(start)}, going round"
+    if how_far.form is Syntax.NUMBER:
+        return f"the {noun} {how_far.word} places after {phrasing.value(start)}, going round"
     return f"the {noun} as many places after {phrasing.value(start)} as {phrasing.enclosed(how_far)}, going round"

@@ -47,6 +47,8 @@ def role(lexicon: Lexicon, local: Symbol) -> str:
         return noun
     if type == TRUTH:
         return words(local.name)
+    if type and type.is_set and local.name.endswith("ing"):
+        return f"{words(local.name)} {noun}"
     if not says_nothing(local.name):
         return with_noun(words(local.name), noun) if type else words(local.name)
     unnamed = (one for one in lexicon.siblings(local) if says_nothing(one.name) or words(one.name) == noun)

@@ -9,7 +9,7 @@ from rulespec.rulebook.markup import inline
 
 FRAME = {"setup": "Setup", "round": "A round", "turn": "A turn"}  # the rules that the game itself runs
 _LONGEST_ABBREVIATION = 2
-_PRONOUNS = ("who", "whom", "what", "which", "whose", "this", "that", "them", "one")
+_PRONOUNS = ("who", "whom", "what", "which", "whose", "this", "that", "them", "one", "some", "these", "those")
 
 
 def words(name: str) -> str:

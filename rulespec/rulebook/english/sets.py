@@ -114,6 +114,8 @@ def _source(phrasing: Phrasing, among: Phrase) -> NounPhrase:
         return bare
     if among.is_name("others"):
         return replace(bare, adjective="other ")
+    if among.is_name("diagonal", "orthogonal") and phrasing.lexicon.symbol(among) is None:
+        return replace(bare, adjective=f"{among.word} ")
     if tiles := tile_members(phrasing, among):
         return replace(bare, noun=tiles.noun, plural=f"{tiles.noun}s", where=tiles.where)
     if name := phrasing.component_named(among):

@@ -69,7 +69,7 @@ def _one_of(members: NounPhrase) -> str:
     """What it is called comes last, unless its condition speaks of it."""
     if not members.alias.startswith("the ") or members.alias in members.test:
         return members.any
-    return f"{replace(members, alias='').any}{',' if members.test else ''} as {members.alias}"
+    return f"{replace(members, alias='').any}{',' if members.test or ',' in members.where else ''} as {members.alias}"
 
 
 def _is_yes_or_no(among: Phrase) -> bool:
