@@ -19,6 +19,8 @@ from rulespec_interpreter.lowering.multisets import Multisets, takes_the_lowest
 from rulespec_interpreter.lowering.subsets import PLENTY, Subsets
 from rulespec_interpreter.lowering.values import Values
 
+_MOST_NOTED = 4096  # counts, in one search
+
 
 @dataclass
 class Ways:
@@ -206,18 +208,26 @@ class ActionChoices:
         return Ways(count, nth)
 
     def _by_search(self, first: Pick, ways: Ways, rest: list[Pick]) -> Ways:
-        """Counts what can follow each first pick, and to find a choice, counts again until it is reached."""
+        """Counts what can follow each first pick. To find a choice, it reads those counts or, of many, counts again."""
         code, values = self.code, self.values
 
         def following(picked: Value) -> Value:
             with values.binding(first.local, picked):
                 return self._all(rest, lift(1)).count
 
+        counts = Register("counts", 0, 0, max(ways.count.hi, 2)) if ways.count.hi <= _MOST_NOTED else None
+
+        def in_counts(position: Register) -> Value:
+            return code.known(code.load(position), 0, max(ways.count.hi - 1, 0))
+
         total = code.variable(0, 0, PLENTY)
         position = code.variable(0, 0, PLENTY)
         with code.loop(), values.repeating(ways.count.hi, first.at):
             code.leave_if(code.le(ways.count, code.load(position)))
             here = following(*ways.nth(code.load(position)))
+            if counts:
+                counts.hi = here.hi
+                code.put(counts, here, in_counts(position))
             code.put(total, code.min(code.add(code.load(total), here), PLENTY))
             code.put(position, code.add(code.load(position), 1))
 
@@ -225,7 +235,7 @@ class ActionChoices:
             left = code.variable(ticket, 0, ticket.hi)
             position = code.variable(0, 0, PLENTY)
             with code.loop():
-                here = following(*ways.nth(code.load(position)))
+                here = code.load(counts, in_counts(position)) if counts else following(*ways.nth(code.load(position)))
                 code.leave_if(code.lt(code.load(left), here))
                 code.put(left, code.sub(code.load(left), here))
                 code.put(position, code.add(code.load(position), 1))

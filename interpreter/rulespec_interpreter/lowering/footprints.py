@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rulespec_interpreter.graph.poses import Footprints
 from rulespec_interpreter.graph.things import Board, members, set_of
-from rulespec_interpreter.lowered import Value
+from rulespec_interpreter.lowered import Extra, Register, Value
 from rulespec_interpreter.lowering.code import Code, lift
 
 
@@ -57,7 +57,11 @@ def _shifted(code: Code, board: Board, shifts: _Shifts, cells: Value, pose: Valu
     if not cells.hi:
         return lift(0)
     reached = code.variable(0, 0, everything)
-    with code.each(own) as one:
+    memo = _Memo(code, len(shifts.sources), everything)
+    left = code.variable(own, 0, own.mask)
+    with code.only(Extra.CACHES):
+        code.put(left, memo.recall(cells, own, reached))
+    with code.each(code.load(left)) as one:
         moving = code.both(cells, code.table(shifts.sources, one))
         distance = code.table(shifts.distances, one)
         moved = code.either(
@@ -66,4 +70,26 @@ def _shifted(code: Code, board: Board, shifts: _Shifts, cells: Value, pose: Valu
             lambda: code.op("shl", (moving, code.max(distance, 0)), 0, everything),
         )
         code.put(reached, code.union(code.load(reached), moved))
+        with code.only(Extra.CACHES):
+            code.put(memo.moved, moved, one)
     return code.load(reached)
+
+
+class _Memo:
+    """A search of poses shifts the same cells again and again, by a few dozen offsets."""
+
+    def __init__(self, code: Code, shifts: int, everything: int) -> None:
+        self._code = code
+        self._cells = Register("last shifted", 0, everything, is_a_cache=True)
+        self._made = Register("shifts made", 0, (1 << shifts) - 1, is_a_cache=True)
+        self.moved = Register("moved", 0, everything, shifts)
+
+    def recall(self, cells: Value, wanted: Value, reached: Register) -> Value:
+        """Adds to `reached` the wanted shifts that it has. Gives the others, which the caller must put in `moved`."""
+        code = self._code
+        made = code.select(code.eq(cells, code.load(self._cells)), code.load(self._made), 0)
+        code.put(self._cells, cells)
+        code.put(self._made, code.union(made, wanted))
+        with code.each(code.both(wanted, made)) as one:
+            code.put(reached, code.union(code.load(reached), code.load(self.moved, one)))
+        return code.without(wanted, made)

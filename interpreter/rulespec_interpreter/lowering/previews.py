@@ -17,6 +17,7 @@ from rulespec_interpreter.lowered import (
     ENDED,
     Break,
     Emit,
+    Extra,
     Goto,
     If,
     Loop,
@@ -26,6 +27,7 @@ from rulespec_interpreter.lowered import (
     Register,
     Statement,
     Value,
+    pruned,
 )
 from rulespec_interpreter.lowering.code import can_fault, lift
 from rulespec_interpreter.lowering.flow import Lowering
@@ -83,6 +85,7 @@ class PreviewLowering(Lowering):
         with self.values.asking() as program.blocks[described]:
             self._describer.position()
             code.emit(Pause(ENDED))
+        program.blocks = [pruned(body, frozenset([Extra.CACHES]), {}) for body in program.blocks]
 
     def _is_a_decision(self, pause: int) -> bool:
         node = self.program.pauses[pause]
