@@ -25,7 +25,7 @@ from speed import row, table  # noqa: E402
 
 import rulespec  # noqa: E402
 from rulespec.pettingzoo import env  # noqa: E402
-from rulespec.table.journal import Effort  # noqa: E402
+from rulespec.table.journal import Deliberation  # noqa: E402
 from rulespec.table.match import Match  # noqa: E402
 from rulespec.table.save_files import SaveFile, write_record  # noqa: E402
 
@@ -146,7 +146,7 @@ def save_matches(folder, game, count):
         match, choose = Match(game, ["human"], seed), random.Random(seed).choice
         match.settle()
         while match.actor is not None:
-            match.play(choose(match.state.choices()), effort=Effort(seconds=5))
+            match.play(choose(match.state.choices()), deliberation=Deliberation(seconds=5))
             match.settle()
         SaveFile(folder / f"{seed}.save.json").write(match.saved())
 

@@ -6,9 +6,11 @@ Every shortcut faults exactly when testing the members one by one would.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Hashable
 from functools import reduce
 from typing import TYPE_CHECKING
 
+from rulespec_interpreter.analysis.origins import shape
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, as_set, const, use
 from rulespec_interpreter.graph.things import NONE, Form, members
 from rulespec_interpreter.lowered import Value
@@ -35,6 +37,7 @@ class Filters:
     def __init__(self, values: Values) -> None:
         self.values = values
         self.code = values.code
+        self._fixed: dict[Hashable, Groups | None] = {}  # many cards ask the same of all the cards
 
     def keep(self, domain: Value, local: Local, condition: Expr, one_will_do: bool = False) -> Value:
         """The members of the domain for which the condition holds or, if one will do, at least one of them."""
@@ -130,7 +133,15 @@ class Filters:
         if expr.op is Op.READ and expr.args[0].op is Op.LOCAL:
             stored = self.values.storage.variables[expr.data]
             return stored.by_value() if isinstance(stored, Planes) else None
-        table = None if expr.reads_state else self.values.tabulate(expr, local, domain.mask)
+        if expr.reads_state:
+            return None
+        key = shape(expr, (local,)), domain.mask, *(part.type for part in expr.walk())
+        if key not in self._fixed:
+            self._fixed[key] = self._fixed_groups(expr, local, domain)
+        return self._fixed[key]
+
+    def _fixed_groups(self, expr: Expr, local: Local, domain: Value) -> Groups | None:
+        table = self.values.tabulate(expr, local, domain.mask)
         if not table:
             return None
         groups: dict[int, int] = defaultdict(int)
