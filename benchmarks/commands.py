@@ -30,7 +30,8 @@ from rulespec.table.match import Match  # noqa: E402
 from rulespec.table.save_files import SaveFile, write_record  # noqa: E402
 
 PATIENCE = 60
-SECONDS_FOR_A_RATE = 0.25
+SECONDS_FOR_A_RATE = 0.2
+WARMING_STEPS = 20
 GENERATED = {
     "20 actions, 100 cells": board_game(10, 20),
     "200 actions": board_game(10, 200),
@@ -186,6 +187,7 @@ def others():
 
 def rate(steps):
     """Rules are translated when they are first reached, so only a second stretch counts."""
+    next(islice(steps, WARMING_STEPS, None))
     for _ in range(2):
         began, count = time.perf_counter(), 0
         while (taken := time.perf_counter() - began) < SECONDS_FOR_A_RATE:

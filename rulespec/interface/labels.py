@@ -76,6 +76,8 @@ def _spells_out_picks(action: Action) -> bool:
 def _implied_by(local: Local, action: Action) -> Local | None:
     """The earlier pick that this one shows, as a pose does its piece: no two of those have a member in common."""
     among = next((pick.among for pick in action.picks if pick.local is local and not pick.sizes), None)
+    while among and among.op is Op.FILTER:
+        among = among.args[0]
     if among is None or among.op is not Op.LOOKUP or among.args[0].op is not Op.LOCAL:
         return None
     sets = among.data[1]
@@ -97,4 +99,5 @@ def _can_be_read(type: Type, following: str | None) -> bool:
         return True
     mark = (following.split() or [following])[0]
     starts = tuple(following[:length] for length in range(1, len(following) + 1))
-    return not any(mark in name or name.endswith(starts) for name in names)
+    is_a_word = f" {mark} " in following
+    return not any(mark in (name.split() if is_a_word else name) or name.endswith(starts) for name in names)

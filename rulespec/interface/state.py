@@ -39,12 +39,13 @@ _blank = object.__new__  # calls to `__init__` would be a tenth of the time of a
 class State(Displayed):
     """A position. It is immutable and hashable; two are equal if play goes on alike from both, whatever the turn."""
 
-    __slots__ = ("_game", "_labels", "_position", "_record")
+    __slots__ = ("_game", "_labels", "_position", "_record", "_tickets")
 
     def __init__(self, game: Game, record: Record) -> None:
         self._game = game
         self._record = record
         self._labels: dict[int, str] | None = None  # by ticket
+        self._tickets: tuple[int, int] | None = None  # their count and split, which can take long to work out
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State) or self._identity() != other._identity():
@@ -117,7 +118,7 @@ class State(Displayed):
         try:
             if record[PAUSE] in machine.draws_of_copies:
                 return _Draws(self, *machine.outcomes(record))
-            tickets, split = machine.counters[record[PAUSE]](record)
+            tickets, split = self._tickets = self._tickets or machine.counters[record[PAUSE]](record)
         except Fault as fault:
             raise self._game.error(fault) from None
         choices = _blank(Choices)
@@ -149,7 +150,7 @@ class State(Displayed):
         try:
             after._game = game
             after._record = game.machine.after(self._record, choice._ticket)
-            after._labels = None
+            after._labels = after._tickets = None
         except Fault as fault:
             raise game.error(fault) from None
         return after
@@ -233,7 +234,7 @@ class Choice:
         """The probability of a chance outcome; None for a player's choice."""
         if self._state.actor != CHANCE:
             return None
-        tickets, split = self._state.game.machine.tickets(self._state.record)
+        tickets, split = self._state._tickets or self._state.game.machine.tickets(self._state.record)
         return ((tickets - split if self._ticket else split) if split else 1) / tickets
 
 

@@ -169,6 +169,20 @@ class _ValueReader(_SectionReader[tuple[Seen, ...]]):
         return tuple(values)
 
 
+class _OpenReader:
+    """Reads a variable that everyone sees just as it is stored, without asking about each cell of a large board."""
+
+    def __init__(self, machine: Machine, variable: Variable) -> None:
+        self._part, self._decode = machine.stored(variable)
+        self._last: tuple[Record | None, tuple[Seen, ...]] = None, ()
+
+    def read(self, record: Record, seat: int | None) -> tuple[Seen, ...]:
+        stored, last = record[self._part], self._last
+        if last[0] != stored:
+            last = self._last = stored, self._decode(stored)
+        return last[1]
+
+
 class _PlaceReader(_SectionReader[tuple[Seen, ...]]):
     def __init__(self, machine: Machine, holder: Holder) -> None:
         super().__init__(machine, machine.observations.of_store(holder))
@@ -244,6 +258,16 @@ class _PauseReader(_SectionReader[_Pause]):
         return _Pause(actor, tuple(moment), tuple(sorted(named)), prompt)
 
 
+def _reader(machine: Machine, store: Store) -> _PlaceReader | _OpenReader | _ValueReader:
+    if isinstance(store, Holder):
+        return _PlaceReader(machine, store)
+    type = type_of(store)
+    is_as_stored = type.form is not Form.NUMBERS and not (type.kind and type.kind.has_copies)
+    if isinstance(store, Variable) and not store.seen_by and is_as_stored:
+        return _OpenReader(machine, store)
+    return _ValueReader(machine, store)
+
+
 class Viewer:
     def __init__(self, machine: Machine, game: object) -> None:
         """`game` has this as its `viewer`, and is pickled in its place."""
@@ -254,10 +278,7 @@ class Viewer:
         self.positions = {store: position for position, store in enumerate(self.stores)}
         self.secrecy = machine.observations.secrecy
         self.withholds = any(tell.part for tell in machine.program.tells)
-        self._readers = [
-            (_PlaceReader(machine, store) if isinstance(store, Holder) else _ValueReader(machine, store)).read
-            for store in self.stores
-        ]
+        self._readers = [_reader(machine, store).read for store in self.stores]
         self.comes_into_sight = cache(self.secrecy.comes_into_sight)
         self.audience = cache(self._audience)
         self._at_pause = cache(partial(_PauseReader, machine))

@@ -96,7 +96,8 @@ class Environment(AECEnv):  # type: ignore[misc]
             if events[state.turn] % LONG_RUN_OF_CHANCE == 0 and (endless := self.game.endless_chance(state)):
                 raise RulesError([endless])
             outcomes = state.choices()
-            state = state.after(*self._dice.choices(outcomes, [outcome.probability or 0 for outcome in outcomes]))
+            tickets, _ = self.game.machine.tickets(state.record)
+            state = state.after(outcomes.holding(self._dice.randrange(tickets)))
         return state
 
     def _arrive(self, state: State) -> None:

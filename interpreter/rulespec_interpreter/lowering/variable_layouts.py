@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rulespec_interpreter.graph.stores import Variable
-from rulespec_interpreter.graph.things import NONE, Form, Role, set_of
+from rulespec_interpreter.graph.things import NONE, Form, Role, members, set_of
 from rulespec_interpreter.lowered import Value
 from rulespec_interpreter.lowering.code import lift
 
@@ -46,6 +47,10 @@ class Array:
 
     def write(self, owner: Value, value: Value) -> None:
         self.storage.code.put(self.values, value, owner)
+
+    def decode(self, stored: Sequence[int]) -> tuple[int, ...]:
+        """Every owner's value, from the variable's part of a record. True stands for 1 there."""
+        return tuple(map(int, stored[: self.values.size]))
 
 
 class Sparse(Array):
@@ -96,6 +101,13 @@ class Planes:
         for value, plane in self.planes.items():
             result = code.select(code.has(self.storage.load(plane), owner), value, result)
         return result
+
+    def decode(self, stored: Sequence[int]) -> tuple[int, ...]:
+        values = [self.variable.lowest] * self.variable.size
+        for value, owners in zip(self.planes, stored, strict=True):
+            for owner in members(owners):
+                values[owner] = value
+        return tuple(values)
 
     def write(self, owner: Value, value: Value) -> None:
         self.write_all(self.storage.code.bit(owner), value)

@@ -21,6 +21,7 @@ from rulespec_interpreter.backends.python import (
 from rulespec_interpreter.graph.expressions import Expr, Local
 from rulespec_interpreter.graph.faults import Fault, Trouble
 from rulespec_interpreter.graph.nodes import Action, Graph, Node, Offer, Pick, blanks
+from rulespec_interpreter.graph.stores import Variable
 from rulespec_interpreter.graph.things import NONE
 from rulespec_interpreter.lowered import CHANCE, ENDED, OVER, Statement
 from rulespec_interpreter.lowering.copies import offered_question
@@ -226,6 +227,13 @@ class Machine:
         with self._asking:
             body = self._observer.listing(section)
         return Listing(body, self._record_slots, self.program.faults)
+
+    def stored(self, variable: Variable) -> tuple[slice, Callable[[Record], tuple[int, ...]]]:
+        """The part of a record that holds a variable, and what gives every owner's value from that part."""
+        storage = self.lowering.storage
+        registers = storage.registers_of[variable]
+        start = self._slots[registers[0]] if registers else 0
+        return slice(start, start + sum(one.size for one in registers)), storage.variables[variable].decode
 
     def value(self, expr: Expr, record: Record, bound: Mapping[Local, int] | None = None) -> int:
         """For an expression that is asked about again and again, with values for some locals."""
