@@ -117,11 +117,14 @@ def test_solve_finds_the_draw():
 
 def test_a_killed_match_resumes():
     with subprocess.Popen([*RULESPEC, "play", "tic_tac_toe", "--seats", "human"], **PIPES) as process:
-        process.stdin.write(b"b2\n")
+        process.stdin.write(b"b2\na1\na2\n")
         process.stdin.flush()
-        next(line for line in process.stdout if line.startswith(b"O: "))
+        for _ in range(2):
+            next(line for line in process.stdout if line.startswith(b"O: "))
         process.kill()
-    assert "X has three in a line" in rulespec("play tic_tac_toe.save.json", "a1\na2\nb1\nc2\n")
+    with open("tic_tac_toe.save.json", "ab") as saved:
+        saved.write(b'{"moves": [{"by": 2, "la')  # as a crash in the middle of a save leaves it
+    assert "X has three in a line" in rulespec("play tic_tac_toe.save.json", "b1\nc2\n")
     assert saved_labels("tic_tac_toe.save.json") == ["b2", "a1", "a2", "b1", "c2"]
     assert sorted(os.listdir()) == ["output", "tic_tac_toe.save.json"]
 

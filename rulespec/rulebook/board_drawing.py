@@ -30,7 +30,8 @@ def draw_board(board: Board, with_pieces: bool) -> Element:
         parts += _arrow(middles[start], middles[end], FILLS["green" if end > start else "red"])
     for cell, (x, y) in zip(board.cells, middles, strict=True):
         pieces = list(_pieces(cell)) if with_pieces else []
-        parts += _name(board, cell.name, x, y, is_alone=not pieces)
+        if not (with_pieces and cell.tiles):
+            parts += _name(board, cell.name, x, y, is_alone=not pieces)
         for piece in cell.tiles if with_pieces else ():
             parts += placed(piece.tile, piece.colour, x, y) if piece.tile else []
         parts += _tokens(pieces, x, y + 10)

@@ -33,8 +33,20 @@ class PlaySections:
         self._rules = {one.name: one for one in described.passages("rules")}
 
     def other_rules(self) -> dict[Passage, list[str]]:
-        found = {rule: self.rule(name) for name, rule in self._rules.items() if name not in FRAME}
+        """First those that the setup, a round or a turn leads to, as a player needs them soonest."""
+        nearest = {title for name in FRAME if name in self._rules for title in self._led_to(self._rules[name])}
+        names = sorted(self._rules, key=lambda name: f"**{rule_title(name)}**" not in nearest)
+        found = {self._rules[name]: self.rule(name) for name in names if name not in FRAME}
         return {rule: [f"### {rule_title(rule.name)}", *blocks] for rule, blocks in found.items() if any(blocks)}
+
+    def _led_to(self, rule: Passage) -> list[str]:
+        described = self._described
+        bodies = [expanded(described.entry(rule), "do"), *(keys for _, keys in described.actions(rule))]
+        return [title for keys in bodies for title in self._followed(keys)]
+
+    def _followed(self, keys: Mapping) -> list[str]:
+        """The titles of the rules that its steps run, in bold."""
+        return re.findall(r"[Ff]ollow (\*\*.+?\*\*)", " ".join(self._described.steps(keys)))
 
     def is_needed(self, rule: Passage) -> bool:
         """Not if every step that leads to it has been written out. That is known once all the rest is worded."""
@@ -112,8 +124,7 @@ class PlaySections:
 
     def _see_also(self, rule: Passage, passage: Passage, keys: Mapping) -> str:
         """The rules that it runs, where only its `about` is given."""
-        steps = " ".join(self._described.steps(keys)) if passage.about else ""
-        titles = dict.fromkeys(re.findall(r"[Ff]ollow (\*\*.+?\*\*)", steps))
+        titles = dict.fromkeys(self._followed(keys) if passage.about else ())
         for own in rule, passage:
             titles.pop(f"**{rule_title(own.name)}**", None)
         return f"See {joined(titles)}." if titles else ""
