@@ -7,6 +7,7 @@ from itertools import pairwise, takewhile
 from lark import Token, UnexpectedToken
 
 from rulespec.language.document import Scalar
+from rulespec.language.plain_english import translation, words_apart
 from rulespec.language.report import Problem, did_you_mean
 from rulespec.language.tokens import OPENERS, RESERVED, span_of
 
@@ -27,59 +28,8 @@ _PATTERNS = {
     "_DEPENDING": "depending on VALUE:",
 }
 _FOREIGN = {"elif": "else if", "while": "repeat until", "return": "stop", "break": "stop", "print": "say"}
-_NEIGHBOURS = "The spaces next to one are `neighbours(cell)`, so write `a in neighbours(b)`."
-_AT_ONCE = "For all to choose at once, write `together for p in players:`, and under it `p chooses x in SET`."
-_IDIOMS = {"next to": _NEIGHBOURS, "same time": _AT_ONCE, "simultaneously": _AT_ONCE, "at once": _AT_ONCE}
-_SENTENCE = (
-    "This reads like a sentence for people, which belongs under `about`. A rule is made of set forms, such as\n"
-    "`x += 1`, `move WHAT to PLACE`, `if any(active.hand):` and `for p in players:`. The cookbook has more."
-)
-_SMALL_WORDS = frozenset({"the", "an", "their", "your", "his", "her", "each", "every", "are", "has", "have"})
-_ENGLISH = {
-    word: hint
-    for words, hint in {
-        "then": "End the condition with a colon: `if CONDITION:`.",
-        "wins loses": "Who wins is said under `end`, with a `when` and a `winner`.",
-        "add gain gains increase": "To add, write `x += 1`.",
-        "subtract lose decrease pay pays": "To take away, write `x -= 1`.",
-        "set becomes": "To change a value, write `x = VALUE`.",
-        "insert": "To put something into a row, write `move WHAT to ROW at POSITION`.",
-        "into put discard": "To move components, write `move WHAT to PLACE`. A bag needs no shuffling.",
-        "deal deals draws": "To deal, write `for p in players: draw 5 from deck to p.hand`.",
-        "picks selects choose pick select": "To have a player pick, write `active chooses card in active.hand`.",
-        "per": "To count things, write `2 * count(Food in active.table)`. For a piece each, write `owner: players`.",
-        "adjacent beside": _NEIGHBOURS,
-        "highest most": "The players with the highest score are `most(p.score for p in players)`.",
-        "lowest fewest": "The players with the lowest score are `least(p.score for p in players)`.",
-    }.items()
-    for word in words.split()
-}
 TIE_BREAK = "To break ties, write `most(p.score, then the lowest p.debt for p in players)`."
 _TRIAL = "To try a move, put its lines in a rule, and write `VALUE after rule()`."
-
-
-def _plain_english(tokens: list[Token], stumble: Token, is_statement: bool) -> str:
-    """The language's way to say what the rules of a game often say in other words."""
-    first = str(tokens[0]) if is_statement or tokens[0] in ("highest", "lowest", "most", "fewest") else ""
-    if stumble == "," and not is_statement:
-        return "A list goes in square brackets, `[a, b]`, and a set in braces, `{a, b}`."
-    if not is_statement and "from" in tokens:
-        return "A pick is written `NAME in SET`, such as `card in active.hand`."
-    line = f" {' '.join(tokens)} "
-    idiom = next((hint for words, hint in _IDIOMS.items() if f" {words} " in line), "")
-    return idiom or _ENGLISH.get(str(stumble)) or _ENGLISH.get(first, "")
-
-
-def _words_apart(tokens: list[Token], stumble: Token) -> str:
-    """For names that stand side by side: they are one name, or else a sentence."""
-    if any(one.type == "NAME" and one in _SMALL_WORDS for one in tokens):
-        return _SENTENCE
-    position = [id(one) for one in tokens].index(id(stumble)) - 1
-    words = list(takewhile(lambda one: one.type == "NAME", tokens[position:]))
-    joined = "_".join(words).casefold()
-    if position and tokens[position - 1] == ".":
-        return f"After a dot, write `_` for a space: `.{joined}`."
-    return f'A value with a space in it goes in quotes: `"{" ".join(words)}"`. A name of your own is like `{joined}`.'
 
 
 def _is_a_tie_break(tokens: list[Token], stumble: Token) -> bool:
@@ -108,7 +58,7 @@ def syntax_problem(code: Scalar, tokens: list[Token], error: UnexpectedToken, is
     if _is_a_tie_break(tokens, token):
         return Problem("unexpected", at, TIE_BREAK, word=token)
     earlier = [one for one in reversed(tokens) if span_of(code, one) < at]
-    if any(one == "after" for one in takewhile(lambda one: one != "(", earlier)):
+    if any(one == "after" for one in takewhile(lambda one: one != "(", earlier[:-1])):
         return Problem("unexpected", at, _TRIAL, word=token)
     if token.type == "EQUAL":
         return Problem("lone-equals", at)
@@ -118,7 +68,7 @@ def syntax_problem(code: Scalar, tokens: list[Token], error: UnexpectedToken, is
         return Problem("unexpected", at, "Compare two things at a time: `a < b and b < c`.", word=token)
     if token == "," and "reshuffling" in tokens:
         return Problem("unexpected", at, "Write `reshuffling` with no comma before it.", word=token)
-    if hint := _plain_english(tokens, token, is_statement):
+    if hint := translation(tokens, token, is_statement):
         return Problem("unexpected", at, hint, word=token)
     if is_statement and first.type == "NAME" and before is first:
         known = [*OPENERS, *RESERVED]
@@ -128,5 +78,5 @@ def syntax_problem(code: Scalar, tokens: list[Token], error: UnexpectedToken, is
     joiners = ["where", "within", "otherwise", "chooses", "agrees to", "goes next", "takes a turn", "times"]
     hint = did_you_mean(token, joiners) if token.type == "NAME" else ""
     if not hint and not pattern and token.type == before.type == "NAME":
-        hint = _words_apart(tokens, token)
+        hint = words_apart(tokens, token, is_statement)
     return Problem("unexpected", at, hint or pattern, word=token)

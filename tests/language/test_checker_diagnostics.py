@@ -78,6 +78,7 @@ MISTAKES = [
     ),
     ("active-score", "winner: active", "winner: most(sum(active.score for c in p.hand) for p in players)"),
     ("passed-on", "move card to deck", "for p in players: move p.hand to p.next.hand"),
+    ("never-taken-out", "move card to deck", "draw up to 1 from deck to active.hand"),
     ("deed-as-question", "move card to deck", 'if active agrees to "Discard it?": move card to deck'),
     ("bad-name", "  weather: mood = calm", "  weather: mood = calm\n  high score: 0..9"),
     ("end-of-set", "move card to deck", "move max(active.hand) to deck"),

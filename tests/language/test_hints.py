@@ -9,7 +9,7 @@ players: 2
 components:
   card:
     Captain's Hat: {fame: 2}
-    Man-o'-War: {fame: 8}
+    Man-o'-War: {fame: 8, flag: Pirate}
     Old King's Crown: {fame: 3}
 state:
   port: bag of cards = cards
@@ -56,6 +56,24 @@ strategies:
         ("active.gold -= 1", "pass fleets to the left", "`pass hand left`"),
         ("active.gold -= 1", "pass fleets left", "`fleet`"),
         ("active.gold -= 1", "pass fleet up", "`pass fleet left`"),
+        ("active.gold -= 1", "place ship on port", "`cell.owner = active`"),
+        ("active.gold -= 1", "remove ship from the game", "`removed: bag of cards`"),
+        ("active.gold -= 1", "move port to box", "`removed: bag of cards`"),
+        ("active.gold -= 1", "return ship to port", "`move WHAT to PLACE`"),
+        ("active.gold -= 1", "'if active.gold > 2: active scores 3'", "`active.score += 1`"),
+        ("active.gold -= 1", "take another turn", "`active goes next`"),
+        ("active.gold -= 1", "active may sell", "`if active agrees to"),
+        ("active.gold -= 1", "sell ship", "`sell(ship)`"),
+        ("active.gold -= 1", "sell ship cheaply", "sentence for people"),
+        ("active.gold -= 1", "high roll += 1", "`high_roll`"),
+        ("active.gold -= 1", "active.gold += number of port", "`count(SET)`"),
+        ("active.gold -= 1", "move port to active", "`.fleet`"),
+        ("port is empty", "port is 0", "`count(...)`"),
+        ("port is empty", "after 10 turns", "`turn_number is 10`"),
+        ("port is empty", "any player.gold > 9", "`any(p.score > 9 for"),
+        ("port is empty", "Pirate in port", "`card.flag is Pirate`"),
+        ("most(p.fame for p in players)", "player with most fame", "`most(p.score for"),
+        ("  card:", "  cards:", "Declare it as `card`"),
         ("active.gold -= 1", "{cost: 2, do: active.gold -= 1}", "pay it under `do`"),
         ("  sold:\n    when: port is empty\n  ", "  when: port is empty\n", "`game_over:`"),
         ("    winner:", "    tiebreak: most gold\n    winner:", "then the lowest"),

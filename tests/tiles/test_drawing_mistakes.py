@@ -44,6 +44,8 @@ MISTAKES = [
     ("not-a-pose", "pose.matches", "tile.matches"),
     ("arguments", "pose.matches(spot)", "pose.matches"),
     ("type", "pose.matches(spot)", "pose.matches(laid)"),
+    ("type", "do: spot.pose = pose", "do: spot.pose = tile"),
+    ("type", "do: spot.pose = pose", "do: move tile to spot"),
     ("unknown-field", "pose.matches(spot)", "pose.maches(spot)"),
     ("unknown-field", ".is_closed", ".closed"),
     ("grid", "grid: endless", "grid: infinite"),

@@ -52,11 +52,9 @@ def _same(left: Expr, right: Expr, phrase: Phrase) -> Expr:
         right = coerce(right, left.type, right_phrase.at)
     left, right = settled(left), settled(right)
     if left.type.is_set != right.type.is_set and not is_open(left.type):
-        hint = (
-            "To test for a member, write `... in ...`."
-            if common_type(left.type, right.type).kind is right.type.kind
-            else ""
-        )
+        hint = "`count(...)` gives the size of a set." if NUMBER in (left.type, right.type) else ""
+        if common_type(left.type, right.type).kind is right.type.kind:
+            hint = "To test for a member, write `... in ...`."
         raise Problem("type", right_phrase.at, hint, have=name_type(right.type), want=name_type(left.type))
     for one, other in ((left, right), (right, left)):
         if is_numeral(one.type) and one.type != other.type and not is_open(other.type):

@@ -26,6 +26,7 @@ from rulespec.language.checker.pauses import Side
 from rulespec.language.checker.scope import Scope, Undetermined
 from rulespec.language.checker.unknown_names import hint_for_unknown
 from rulespec.language.naming import ANSWERS, name_type
+from rulespec.language.plain_english import NEIGHBOURS
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean, listed
 from rulespec.language.shorthands import negated
 from rulespec.language.syntax import Phrase, Syntax
@@ -72,7 +73,7 @@ class ExpressionChecker(Operands):
         self.context.spend(phrase.at)
         method = self._forms.get(phrase.form)
         if method is None:
-            raise Problem("misplaced", phrase.at, what=_MISPLACED[phrase.form])
+            raise _misplaced(phrase)
         value = method(phrase, scope, hint)
         if not self.context.is_guessing:
             self.index.types[phrase.at].append(value.type)
@@ -338,6 +339,19 @@ _MISPLACED = {
     Syntax.NAMED: "To compare two things, write `is`. `name = value` in brackets is for calling a rule.",
     Syntax.COMPREHENSION: "`... for ... in ...` belongs in braces, or in a function such as `all`, `sum` or `max`.",
 }
+_IN_PLACE_OF = {
+    "top": "The top of a pile is `deck.top`. To take it, write `draw 1 from deck to PLACE`.",
+    **dict.fromkeys(["number", "count", "size"], "To count, write `count(SET)`."),
+    **dict.fromkeys(["sum", "total"], "To add up, write `sum(c.cost for c in SET)`."),
+    **dict.fromkeys(["neighbours", "neighbors"], NEIGHBOURS),
+}
+
+
+def _misplaced(phrase: Phrase) -> Problem:
+    if phrase.form is Syntax.OF and (word := phrase.parts[0]).form is Syntax.NAME:
+        hint = _IN_PLACE_OF.get(word.word, f"A field comes after a dot, as in `card.{word.word}`.")
+        return Problem("misplaced", phrase.at, hint, what="`of` is only for picking several things, as in `3 of hand`.")
+    return Problem("misplaced", phrase.at, what=_MISPLACED[phrase.form])
 
 
 def _kind_having(name: str, hint: Type | None) -> Kind | None:

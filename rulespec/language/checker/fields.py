@@ -16,6 +16,7 @@ from rulespec.language.checker.scope import Scope
 from rulespec.language.checker.tables import first_that_holds
 from rulespec.language.index import OTHER
 from rulespec.language.naming import name_type
+from rulespec.language.plain_english import NEIGHBOURS
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
 from rulespec.language.syntax import Phrase, Syntax
 from rulespec_interpreter.graph.expressions import Expr, Op, const, contents, place_of, test
@@ -89,6 +90,8 @@ def owner_of(context: Context, subject: Expr, phrase: Phrase) -> Expr:
         hint = "`position(x)` says where it lies in its row, and `row.at(2)` what lies second."
     elif not subject.type.is_set and kind and (other := _OTHER_WORDS.get((kind.name, name.word))):
         hint = other
+    elif kind and kind.board and name.word in ("neighbours", "neighbors", "adjacent"):
+        hint = NEIGHBOURS
     elif subject.type.is_set and kind in having:
         hint = f"Each member has one. Go through them with `for`, or write `sum(x.{name.word} for x in ...)`."
     elif subject.type.is_set:

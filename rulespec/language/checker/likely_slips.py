@@ -23,6 +23,7 @@ def likely_slips(game: tree.Ruleset) -> Iterator[Problem]:
     for ranking in (part for rule in game.endings for part in rule.winners.walk() if part.op is Op.MOST):
         if ranking.type.kind is game.players:
             yield from (Problem("active-score", at) for at in _summed_of_active(ranking.args[1], game))
+    yield from _never_taken_out(game)
 
 
 def _in_called_rules(block: tree.Block, entered: set[tree.Procedure]) -> Iterator[tree.Statement]:
@@ -57,6 +58,29 @@ def _summed_of_active(score: Expr, game: tree.Ruleset) -> Iterator[Span]:
     """A score may well mention the active player, as in a tie-break. What a player's cards add up to hardly will."""
     terms = (part.args[1] for part in score.walk() if part.op is Op.SUM and part.args[0].type.is_component)
     return (part.at for term in terms for part in term.walk() if _belongs_to_active(part, game))
+
+
+def _never_taken_out(game: tree.Ruleset) -> Iterator[Problem]:
+    """A hand that is refilled in play and picked from, where nothing of that kind is ever moved."""
+    every = [one for procedure in game.procedures for one in tree.walk(procedure.body)]
+    moved = {one.place.type.kind for one in every if isinstance(one, tree.Move)}
+    moved |= {one.one.type.kind for one in every if isinstance(one, tree.SwapPlaces)}
+    draws = [one for one in every if isinstance(one, tree.Draw)]
+    sources = (source for one in draws for source in (one.source, one.reshuffled) if source)
+    emptied = {place.data for source in sources for place in _places(source)}
+    in_play = list(_in_called_rules([call for call in (game.round, game.turn) if call], set()))
+    filled = {part.data for one in in_play if isinstance(one, tree.Draw) for part in _places(one.target)}
+    picks = (pick for one in in_play if isinstance(one, tree.Decision) for way in one.actions for pick in way.picks)
+    for pick in picks:
+        among = pick.among.args[0] if pick.among.op is Op.FILTER else pick.among
+        place = among.args[0] if among.op is Op.CONTENTS else among
+        if place.op is Op.PLACE and place.data in filled - emptied and place.type.kind not in moved:
+            emptied.add(place.data)
+            yield Problem("never-taken-out", pick.at, place=place.data.name, name=pick.local.name)
+
+
+def _places(value: Expr) -> Iterator[Expr]:
+    return (part for part in value.walk() if part.op is Op.PLACE)
 
 
 def _is_passed_on(move: tree.Move, player: Local) -> bool:

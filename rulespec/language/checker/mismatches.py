@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
+from rulespec.language.drawings import TURNED
 from rulespec.language.naming import name_type
 from rulespec.language.report import Problem
 from rulespec_interpreter.graph.span import Span
-from rulespec_interpreter.graph.things import NUMBER, Form, Role, Type
+from rulespec_interpreter.graph.things import NUMBER, Form, Kind, Role, Type
 
 _OF_ANY_KIND = {Form.PLACE: "a bag, pile or slot", Form.SET: "a set", Form.THING: "a thing"}
 
@@ -44,9 +45,14 @@ def _hint(have: Type, want: Type) -> str:
         return _way_to_a_number(have)
     if have.is_set and have.member == want:
         return "`first(...)` gives one member of a set, and `for` goes through them all."
-    if want.form is Form.PLACE and have.form is Form.THING and want.kind:
-        owned = [holder.name for holder in want.kind.holders if holder.owner is have.kind]
-        return f"Did you mean its `.{owned[0]}`?" if owned else ""
+    if want.form is Form.PLACE and have.form is Form.THING:
+        return _way_to_a_place(have.kind, want.kind)
+    if _is_a_pose_of(have, want):
+        return (
+            f"A pose is a {want.of.name} turned one way round. To keep one in `state`, write `{have.of.name} or none`."
+        )
+    if _is_a_pose_of(want, have):
+        return f"Say which way round it lies: pick `pose in {have.of.name}.{TURNED}`."
     if want.form is Form.SET and have.form is Form.NUMBER and want.kind and want.kind.role is Role.PLAYER:
         return "`most(... for p in players)` and `least(...)` give the players who have the highest or lowest number."
     if have.form is Form.THING and want.form is Form.THING and (field := _linking_field(have, want)):
@@ -54,6 +60,23 @@ def _hint(have: Type, want: Type) -> str:
     if want.form is Form.THING and have.form is Form.NUMBER and want.kind and want.kind.role is not Role.VALUE:
         return f"`{want.kind.name}(...)` finds one by its number."
     return ""
+
+
+def _is_a_pose_of(pose: Type, component: Type) -> bool:
+    turned = component.kind.attributes.get(TURNED) if component.kind else None
+    return bool(turned and pose.kind and pose.kind.poses and turned.type.kind is pose.kind)
+
+
+def _way_to_a_place(owner: Kind | None, component: Kind | None) -> str:
+    if owned := [holder.name for holder in (component.holders if component else ()) if holder.owner is owner]:
+        return f"Did you mean its `.{owned[0]}`?"
+    if owner is None or owner.role not in (Role.CELL, Role.PLAYER):
+        return ""
+    if owner.board and (component is None or TURNED in component.attributes):
+        return f"Keep what lies there in `state`, and set that. For a tile, write `{owner.name}.pose: pose or none`."
+    if component is None:
+        return ""
+    return f"Give each {owner.name} one under `state`, as in `{owner.name}.held: bag of {component.plural}`."
 
 
 def _way_to_a_number(have: Type) -> str:

@@ -13,8 +13,9 @@ from rulespec.language.checker.own_code import declare_code_columns
 from rulespec.language.checker.poses import declare_poses, drawn_column
 from rulespec.language.document import Broken, Entry, implied, scalar
 from rulespec.language.naming import folded
+from rulespec.language.plain_english import plural_hint
 from rulespec.language.report import AlreadyReported, Problem, did_you_mean
-from rulespec.language.rows import Row, Rows, SheetCell, row_form
+from rulespec.language.rows import Row, Rows, SheetCell, name_headings, row_form
 from rulespec_interpreter.graph.expressions import const
 from rulespec_interpreter.graph.things import Attribute, Kind, thing, things
 
@@ -52,6 +53,9 @@ class _RowChecker:
     def declare(self) -> Kind:
         context, rows = self.context, self.rows
         if rows.name_column is None and self.label is None:
+            is_headed = rows.headings.keys() & name_headings(rows.component.removesuffix("s"))
+            if is_headed and (hint := plural_hint(rows.component)):
+                raise Problem("no-name-column", self.entry.key.at, hint)
             raise Problem("no-name-column", next(iter(rows.headings.values()), self.entry.key).at)
         drawn = drawn_column(context, rows)
         wanted = self._wanted(drawn) - {drawn}

@@ -59,7 +59,8 @@ MESSAGES = {
     ),
     "wants-binder": (
         "This must give a name to each member of a set.",
-        "Write it as `NAME in SET`, such as `card in active.hand` or `keep in yes or no`.",
+        "Write it as `NAME in SET`, such as `card in active.hand`, `keep in yes or no` or\n"
+        "`c in cards where c.cost > 2`.",
     ),
     "arguments": ("`{name}` is not given what it needs.", "It is written `{usage}`."),
     "rule-as-value": (
@@ -181,10 +182,16 @@ MESSAGES = {
         "These pass one after another, so each also passes on what they were just given.",
         "For all to pass at once, write `pass {name} left` in place of the loop.",
     ),
+    "never-taken-out": (
+        "Nothing ever leaves `{place}`, so what is picked here stays, and can be picked again.",
+        "To use it up, write `move {name} to PLACE`, with a place such as `used` under `state`.",
+    ),
     "deed-as-question": (
         'This is asked as "Do you agree to ...?", so it should not be a question itself.',
         'Write only the deed, as in `agrees to "place a worker"`.',
     ),
 }
 
-WARNINGS = frozenset({"unused", "fixed-count", "active-together", "active-score", "passed-on", "deed-as-question"})
+WARNINGS = frozenset(
+    {"unused", "fixed-count", "active-together", "active-score", "passed-on", "never-taken-out", "deed-as-question"}
+)

@@ -22,7 +22,7 @@ MESSAGES = {
     "full": ("There is no room in {place}, which holds at most {limit}.", "Move something out first."),
     "draw-from-nothing": (
         "This draws from {place}, which is empty.",
-        "Say what happens when it runs out: add `reshuffling PLACE`, write `draw up to`, or end the game.",
+        "Say what happens when it runs out: add `reshuffling PLACE`, write `draw up to`, do both, or end the game.",
     ),
     "empty-set": ("This needs a member of a set that is empty.", "Test it with `any(...)` first."),
     "no-entry": ("`{subject}` has no entry for this value.", "Add one, or a last entry `otherwise`."),
@@ -56,7 +56,7 @@ MESSAGES = {
     ),
     "no-choice": (
         "{player} has no choice at `{subject}`, so the game is stuck.",
-        "Add an action with `when: otherwise`, or an ending for this position.",
+        "Add an action with `when: otherwise`, or an ending for this position. Put a `chooses` under `if any(...):`.",
     ),
     "invariant": ("The invariant `{subject}` is broken.", ""),
     "endless-turn": (
