@@ -247,14 +247,20 @@ def test_a_card_far_dearer_than_the_rest_is_measured_against_them_in_proportion(
 
 
 @pytest.mark.parametrize(
-    ("costs", "opening"), [("68", "The fair price of `Ice` is 8,"), ("6", "`Ice` is fairest with price at 6,")]
+    ("costs", "opening", "ending"),
+    [
+        ("678", "The fair price of `Ice` is 7,", "rather strong at 6; fair at 7; rather weak at 8."),
+        ("68", "No price that was tried makes `Ice` quite fair, and 6 comes nearest.", "rather weak at 8."),
+        ("6", "No price that was tried makes `Ice` quite fair,", "Try higher prices."),
+    ],
 )
-def test_a_price_at_which_a_card_is_rather_strong_is_not_called_fair(costs, opening):
-    worths = {"6": {"value": 0.3, "low": 0.29}, "8": {"value": 0.05, "low": 0.04}}
+def test_a_price_at_which_a_card_is_far_from_its_peers_is_not_called_fair(costs, opening, ending):
+    values = {"6": 0.28, "7": 0.15, "8": 0.05}
+    worths = {cost: {"value": value, "low": value - 0.03, "high": value + 0.03} for cost, value in values.items()}
     ice = {"name": "Ice", "verdict": None, "taken": {"value": 1}, "usual_worth": 0.2, "is_basic": False}
     rows = [{"setting": {"Ice.cost": cost}, "things": [ice | {"worth": worths[cost]}]} for cost in costs]
     (sentence,) = fair_values_in_words(rows, "Ice.cost", "Ice", list(costs))
-    assert sentence.startswith(opening)
+    assert sentence.startswith(opening) and sentence.endswith(ending)
 
 
 @pytest.mark.parametrize(
@@ -269,7 +275,7 @@ def test_a_price_at_which_a_card_is_rather_strong_is_not_called_fair(costs, open
 def test_a_lower_price_is_advised_only_by_bots_that_can_use_the_card(at_1, used, outplayed_by, is_advised):
     def row(cost, taken, verdict=None):
         ice = {"name": "Ice", "cost": cost, "verdict": verdict, "taken": {"value": taken}, "used": used}
-        ice |= {"worth": {"value": 0.03, "low": 0}, "usual_worth": 0.03, "is_basic": False}
+        ice |= {"worth": {"value": 0.03, "low": 0, "high": 0.06}, "usual_worth": 0.03, "is_basic": False}
         played = {"games": 99, "unfinished": 0, "figures": {}, "targets": {}, "best_play": None}
         return played | {"setting": {"Ice.cost": str(cost)}, "things": [ice], "outplayed_by": outplayed_by}
 
@@ -277,6 +283,7 @@ def test_a_lower_price_is_advised_only_by_bots_that_can_use_the_card(at_1, used,
     question = Question(rulespec.load("pig"), "learned", None, None)
     findings = list(sweep_findings(rows, {"Ice.cost": ["1", "2", "3"]}, {"Ice.cost": "Ice"}, question))
     assert bool(in_order(findings)["to_change"]) == is_advised
+    assert "fair price of `Ice` is " in " ".join(findings)
 
 
 def test_a_sweep_finds_the_fair_price_and_keeps_it(rules_file):
@@ -300,7 +307,7 @@ def test_a_card_that_bots_hold_and_do_not_play_is_not_called_dead(rules_file):
     assert any(finding.startswith("These bots cannot judge `Forge`") for finding in report["findings"])
 
     sweep = ask("sweep", game, "--vary", "Forge.cost=1,2", *GREEDY)
-    assert not sweep["to_change"] and sweep["findings"][0].startswith("These bots cannot find a fair price")
+    assert not sweep["to_change"] and sweep["findings"][0].startswith("For these bots, no price that was tried")
 
 
 def test_a_basic_card_can_be_dead_or_out_of_reach(rules_file):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from rulespec.playtest.comparing.tables import shown_figures, sweep_lines
 from rulespec.playtest.figures import Json, judged_figures
@@ -13,6 +12,7 @@ from rulespec.playtest.presentation.chart_parts import (
     caveat_of,
     draw_bars,
     error_bars,
+    in_percent,
     panels,
     target_named,
     titled,
@@ -72,7 +72,7 @@ def draw_sweep(figure: Figure, report: Json) -> None:
         axes.set_title("\n".join([titled(report, name), *notes]), loc="left")
         axes.set_xlabel(along)
         if name in report["shares"]:
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            in_percent(axes.yaxis)
     if len(lines) > 1:
         title = f"The best {_MOST_LINES} lines of {len(lines)};\nsee the table" if len(lines) > _MOST_LINES else None
         figure.legend(*handles, title=title, loc="outside right upper", frameon=False, fontsize=8)

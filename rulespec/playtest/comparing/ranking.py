@@ -16,6 +16,7 @@ from rulespec.playtest.figures import (
     verdict,
 )
 from rulespec.playtest.statistics.intervals import Estimate
+from rulespec.playtest.worth.prices import distance_from_fair
 
 
 def judged_setting(game: Game, found: dict[str, Estimate], best: BestPlay, fair_share: float) -> Json:
@@ -54,7 +55,13 @@ def distance_from_equal_pay(by_turn_order: list[Estimate]) -> float:
     return gap / (gap + 1)
 
 
+def goes_by_worth(row: Json) -> bool:
+    """In a sweep over cards, unless the designer has targets."""
+    return "things" in row and not row["targets"]
+
+
 def rank(row: Json) -> tuple[int, float, int]:
     """The best setting has the least."""
     verdicts = list(row["targets"].values())
-    return verdicts.count("missed") + verdicts.count("not measured"), float(row["distance"]), -verdicts.count("met")
+    distance = sum(map(distance_from_fair, row["things"])) if goes_by_worth(row) else float(row["distance"])
+    return verdicts.count("missed") + verdicts.count("not measured"), distance, -verdicts.count("met")

@@ -30,7 +30,7 @@ from rulespec.playtest.running.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.running.runs import Runner
 from rulespec.playtest.worth.cells import cards_set
 from rulespec.playtest.worth.experiment import measure_worth, usage_of, watching_picks
-from rulespec.playtest.worth.prices import distance_from_fair, things_named
+from rulespec.playtest.worth.prices import things_named
 
 PLAIN_BOTS = "mcts:100"  # a file of results that was begun with these by default goes on with them
 _WORK_A_SETTING = 150_000_000
@@ -123,8 +123,6 @@ def _play(game: Game, results: SweepResults, runner: Runner, doing: str, cards: 
     if worth.tested and (things := things_named(worth, cards)):
         row["things"] = things
         row["outplayed_by"] = bots_that_outplay(run, runner)
-        if not game.rules.measures.targets:
-            row["distance"] = sum(map(distance_from_fair, things))
     return row
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from rulespec.interface.game import Game
 from rulespec.language.naming import counted, joined
-from rulespec.playtest.comparing.ranking import rank
+from rulespec.playtest.comparing.ranking import goes_by_worth, rank
 from rulespec.playtest.comparing.sweep_results import Question
 from rulespec.playtest.figures import (
     FAIRNESS,
@@ -94,7 +94,7 @@ def _close_rivals(rows: list[Json]) -> Iterator[str]:
 def _best_in_words(rows: list[Json], game: Game, prices: list[str]) -> Iterator[str]:
     """A sweep that goes by a card's worth has no best setting unless some price can be advised."""
     best = rows[0]
-    if best["targets"] or "things" not in best:
+    if not goes_by_worth(best):
         yield Advice(_best_by_its_figures(best, game))
     elif all(map(is_playable, best["things"])) and any(isinstance(price, Advice) for price in prices):
         cards = joined(thing["name"] for thing in best["things"])

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from rulespec.language.naming import counted
+from rulespec.playtest.comparing.ranking import goes_by_worth
 from rulespec.playtest.figures import FIRST_PAYOFF, Json, judged_figures
 from rulespec.playtest.presentation.headings import figures_explained, setup_in_words, summary_of
 from rulespec.playtest.presentation.layout import Summary, Table
 from rulespec.playtest.presentation.wording import games_in_words, number, setting_in_words, written
 from rulespec.playtest.worth.prices import in_given_order, standing, thing_in
-from rulespec.playtest.worth.table import cells_of, worth_explained
+from rulespec.playtest.worth.table import cells_of, typical_worth, worth_explained
 
 _MOST_DIFFERENCES = 40
 
@@ -67,15 +68,21 @@ def sweep_lines(report: Json) -> tuple[str, dict[str, list[Json]]]:
 
 
 def _card(report: Json, card: str) -> Table:
-    headers = ["taken", "times", "worth", "forced"]
+    headers = ["taken", "times", "forced", "worth"]
     rows = [
-        [setting_in_words(row["setting"]), *map(cells_of(thing).__getitem__, headers), standing(thing)]
+        [
+            setting_in_words(row["setting"]),
+            *map(cells_of(thing).__getitem__, headers),
+            typical_worth(thing),
+            standing(thing),
+        ]
         for row in in_given_order(report)
         if (thing := thing_in(row, card))
     ]
     explained = worth_explained([thing for row in report["settings"] for thing in row.get("things", ())])
     note = f"Taken: by this share of the players who could. Times: by a player in a game. By experiment, {explained}"
-    return Table(card, ["", *headers, ""], rows, note, f"price {card}")
+    note += " Typical is the worth of the cards nearest in cost, scaled to that cost."
+    return Table(card, ["", *headers, "typical", ""], rows, note, f"price {card}")
 
 
 def sweep_summary(report: Json) -> Summary:
@@ -92,7 +99,10 @@ def sweep_summary(report: Json) -> Summary:
         ]
         for row in report["settings"]
     ]
-    note = f"The best come first. Where intervals overlap, the order may be luck. {figures_explained(names)}".strip()
+    order = "The best come first. Where intervals overlap, the order may be luck."
+    if rows and goes_by_worth(report["settings"][0]):
+        order = "The fairest come first, going by worth and not by these figures."
+    note = f"{order} {figures_explained(names)}".strip()
     tables = [Table("Settings", ["", "games", *names], rows, note, "sweep")] if rows else []
     tables[:0] = [table for card in dict.fromkeys(report["cards"].values()) if (table := _card(report, card)).rows]
     games = f"Bot games at {counted(len(rows), 'setting')} of {', '.join(report['varied'])}"

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from rulespec.playtest.figures import Json
 
@@ -42,10 +41,14 @@ def draw_bars(axes: Any, title: str, bars: Sequence[tuple[str, Json | None]], is
         labels.append(f"{short} ({caveat_of(estimate)})" if caveat_of(estimate) else short)
     axes.barh(places, [one["value"] for one in estimates], 0.6, xerr=error_bars(estimates), color=BLUE, ecolor=INK)
     axes.set_yticks(places, labels)
-    axes.invert_yaxis()
+    axes.set_ylim(max(len(known), 1) - 0.5, -0.5)
     axes.set_title(title, loc="left")
     if is_share:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        in_percent(axes.xaxis)
+
+
+def in_percent(axis: Any) -> None:
+    axis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):zg}%")
 
 
 def panels(figure: Figure, count: int, bars: int, across: int = 3) -> list[Any]:

@@ -60,7 +60,7 @@ def written(estimate: Estimate | Json | None, is_share: bool = False, signed: bo
     if estimate.at_least:
         has_more_to_say = interval and (estimate.high is not None or estimate.low != estimate.value)
         return f"at least {value} ({interval})" if has_more_to_say else f"at least {value}"
-    if estimate.low == estimate.value == estimate.high:
+    if all(end is not None and number(end, is_share, signed) == value for end in (estimate.low, estimate.high)):
         return value
     return f"{value} ({interval or 'too few games'})"
 

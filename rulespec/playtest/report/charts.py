@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
 
 from rulespec.playtest.figures import FAIRNESS, Json, judged_figures
 from rulespec.playtest.presentation.chart_parts import (
@@ -12,16 +11,18 @@ from rulespec.playtest.presentation.chart_parts import (
     INK,
     band,
     draw_bars,
+    in_percent,
     panels,
     target_named,
     titled,
 )
 from rulespec.playtest.presentation.wording import ordinal
+from rulespec.playtest.report.tables import does_turn_order_vary
 
 
 def draw_wins(figure: Figure, report: Json) -> None:
     groups = {"seat": report["seats"]}
-    if report["has_turn_order"]:
+    if does_turn_order_vary(report):
         groups["turn order"] = [ordinal(place) for place in range(report["players"])]
     if len(set(report["bots"])) > 1:
         groups["bot"] = report["bots"]
@@ -29,10 +30,12 @@ def draw_wins(figure: Figure, report: Json) -> None:
         wins = report["intervals"][f"wins_by_{by.replace(' ', '_')}"]
         draw_bars(axes, f"Wins by {by}", list(zip(labels, wins, strict=True)))
         axes.set_xlim(0, 1)
-        axes.axvline(sum(one["value"] for one in wins) / len(wins), color=INK, linestyle=":", linewidth=1)
-        if by == "turn order" and (target := target_named(report, FAIRNESS)):
+        even = axes.axvline(sum(one["value"] for one in wins) / len(wins), color=INK, linestyle=":", linewidth=1)
+        starts_with_first_mover = by == "turn order" or (by == "seat" and "turn order" not in groups)
+        if starts_with_first_mover and report["has_turn_order"] and (target := target_named(report, FAIRNESS)):
             band(axes, target, across=(1 - 1 / len(wins), 1))
-            axes.set_title(f"Wins by turn order (target for the 1st: {target['target']})", loc="left")
+            axes.set_title(f"Wins by {by} (target for the 1st: {target['target']})", loc="left")
+    figure.legend([even], ["an even share"], loc="outside right lower", frameon=False)
 
 
 def draw_lengths(figure: Figure, report: Json) -> None:
@@ -47,7 +50,7 @@ def draw_lengths(figure: Figure, report: Json) -> None:
     start, width, counts = report["lengths"]["histogram"].values()
     middles = [start + width * bar + (width - 1) / 2 for bar in range(len(counts))]
     axes.bar(middles, [count / games for count in counts], width * 0.92, color=BLUE)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    in_percent(axes.yaxis)
     axes.set(xlabel="turns", ylabel="of all games")
     median = report["figures"]["median turns"]
     if not median.get("at_least"):

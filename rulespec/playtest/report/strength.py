@@ -31,7 +31,7 @@ def weakness_in_words(playtest: Playtest) -> Iterator[Caveat]:
         )
     elif playtest.is_weak:
         lost = [match for match in _matches(playtest) if match.trails_by(0)]
-        records = [f"wins {_record(trial)}" for trial in beaten] or [f"scores {_score(match)}" for match in lost]
+        records = [f"wins {_record(trial)}" for trial in beaten] or [f"scored {_score(match)}" for match in lost]
         rival = beaten[-1].plan.bots[1] if beaten else lost[-1].rival
         more = ", or more `--training`" if read_name(bot).kind == "learned" else ""
         yield Caveat(
@@ -49,7 +49,7 @@ def strength_in_words(playtest: Playtest) -> Iterator[str]:
     if matches := [match for match in _matches(playtest) if match.rival not in tried]:
         scores = "; ".join(map(_score, matches))
         rivals = bots_explained([match.rival for match in matches])
-        yield f"`{matches[0].bot}` was picked by a short contest, in which it scored {scores}. {rivals}"
+        yield f"In a short contest to pick the bot, `{matches[0].bot}` scored {scores}. {rivals}"
     elif tried == {"random"} and playtest.main.plan.bots[0] == "learned":
         yield "Bots that search are too slow at this game to be tried against `learned`."
 
@@ -62,7 +62,7 @@ def _matches(playtest: Playtest) -> list[Match]:
 
 def _score(match: Match) -> str:
     own, theirs = (number(score, True) for score in (match.score.value, match.fair_share))
-    return f"{own} to the {theirs} of `{match.rival}` in {counted(match.games, 'game')}"
+    return f"{own} where `{match.rival}` scored {theirs} ({counted(match.games, 'game')})"
 
 
 def _skill_in_words(playtest: Playtest) -> Iterator[str]:

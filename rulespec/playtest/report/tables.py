@@ -42,12 +42,12 @@ def _tables(report: Json) -> Iterator[Table]:
     yield Table("Endings", ["", "games"], rows)
     if report["skill"]:
         rows = [
-            [one["against"], written(one["wins"], True), games_in_words(one["games"], one["unfinished"])]
+            [f"against {one['against']}", written(one["wins"], True), games_in_words(one["games"], one["unfinished"])]
             for one in report["skill"]
         ]
         note = f"One `{report['skill'][0]['bot']}` bot, with simpler ones in the other seats. "
         note += bots_explained([one["against"] for one in report["skill"]])
-        yield Table("How strong the bots are", ["against", "wins", "games"], rows, note, "skill")
+        yield Table("How strong the bots are", ["", "wins", "games"], rows, note, "skill")
     if report["actions"]:
         yield _actions(report["actions"], has_payoffs="payoff_by_seat" in report)
     if report["shape"] and (shape := _shape(report)).rows:
@@ -104,11 +104,17 @@ def _loss(action: Json, has_payoffs: bool) -> str:
     return (written if has_payoffs else bare_points)(action["loss_if_forbidden"]) + stalled
 
 
+def does_turn_order_vary(report: Json) -> bool:
+    """Where the same seat always starts, wins by turn order say nothing new."""
+    wins = report["intervals"]
+    return bool(report["has_turn_order"] and wins["wins_by_turn_order"] != wins["wins_by_seat"])
+
+
 def _wins(report: Json) -> Table:
     wins = report["intervals"]
     rows = [[seat, written(share, True)] for seat, share in zip(report["seats"], wins["wins_by_seat"], strict=True)]
     orders = ["seat"]
-    if report["has_turn_order"] and wins["wins_by_turn_order"] != wins["wins_by_seat"]:
+    if does_turn_order_vary(report):
         orders.append("turn_order")
         rows += [[f"{ordinal(n)} to move", written(share, True)] for n, share in enumerate(wins["wins_by_turn_order"])]
     if len(set(report["bots"])) > 1:

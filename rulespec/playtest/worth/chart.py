@@ -8,10 +8,20 @@ from statistics import median
 from typing import Any
 
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from rulespec.playtest.figures import Json
-from rulespec.playtest.presentation.chart_parts import AMBER, BLUE, GREY, INK, RED, draw_bars, error_bars, panels
+from rulespec.playtest.presentation.chart_parts import (
+    AMBER,
+    BLUE,
+    GREY,
+    INK,
+    RED,
+    draw_bars,
+    error_bars,
+    in_percent,
+    panels,
+)
 from rulespec.playtest.presentation.wording import setting_in_words
 from rulespec.playtest.worth.prices import in_given_order, standing, thing_in
 from rulespec.playtest.worth.table import are_in_payoff, by_worth
@@ -106,7 +116,7 @@ def _against_cost(axes: Any, things: list[Json]) -> None:
     _name(axes, [thing for thing in things if thing["verdict"] or len(things) <= _FEW_THINGS], across)
     axes.set_xlabel("cost")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    in_percent(axes.yaxis)
     axes.figure.legend(loc="outside lower center", ncols=len(_STYLES) + 1, frameon=False)
 
 

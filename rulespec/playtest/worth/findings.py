@@ -81,12 +81,20 @@ def _loss_without(family: Family, thing: Thing) -> str:
     lost, usual = f"{points(thing.worth.estimate())} of winning chance", f"{100 * usual_worth:.1f}"
     if span := thing.payoff_span:
         lost, usual = f"{_payoff(thing.worth, span)} of payoff", number(usual_worth * span)
-    peer = f"a typical {spaced(family.kind.name)}" + (" at that price" if family.cost_parts else "")
-    return f"doing without it loses a player {lost}, against {usual} for {peer}."
+    return f"doing without it loses a player {lost}, against {usual} for {_peer(family)}."
+
+
+def _peer(family: Family) -> str:
+    return f"a typical {spaced(family.kind.name)}" + (" at that price" if family.cost_parts else "")
+
+
+def _strongest_first(things: list[Thing]) -> list[Thing]:
+    """Those that are too strong."""
+    return sorted(_with(things, Verdict.TOO_STRONG), key=lambda thing: -(thing.worth.value if thing.worth else 0))
 
 
 def _too_strong(family: Family, things: list[Thing], game: Game) -> Iterator[str]:
-    strong = sorted(_with(things, Verdict.TOO_STRONG), key=lambda thing: -(thing.worth.value if thing.worth else 0))
+    strong = _strongest_first(things)
     for thing in strong[:_MOST_SENTENCES]:
         price = f" for its cost of {thing.cost}" if family.cost_parts else ""
         words = f"`{thing.name}` is too strong{price}: {_loss_without(family, thing)}"
@@ -95,7 +103,7 @@ def _too_strong(family: Family, things: list[Thing], game: Game) -> Iterator[str
             gain = _payoff(thing.forced, span) if span else bare_points(thing.forced.estimate())
             words += f" Bots even underrate it: one that is made to take it gains {gain}."
         if thing is strong[0] and (prices := _dearer_prices(family, thing, game)):
-            words += f" To find a fair price, run `rulespec sweep` with `--vary {prices}`."
+            words += f" To find a fair price, run `rulespec sweep` on the same game, and add `--vary {prices}`."
         yield words
     if rest := strong[_MOST_SENTENCES:]:
         yield f"Also too strong: {_named(family, rest)}."
@@ -155,7 +163,8 @@ def _dead(family: Family, things: list[Thing]) -> Iterator[str]:
         yield f"Dead, at least for these bots: {_named(family, unwanted)}. {why}{_doubt(unwanted, things)}"
     if idle := _with(things, Verdict.IDLE):
         _, them = _pronouns(idle)
-        why = f"Bots {verb} {them}, but do about as well without {them}, unlike others."
+        each = "it" if len(idle) == 1 else "each"
+        why = f"Bots {verb} {them}, but {each} is worth under a third as much as {_peer(family)}."
         yield f"Too weak, at least for these bots: {_named(family, idle)}. {why}{_doubt(idle, things)}"
     if dear := _with(things, Verdict.OUT_OF_REACH):
         one, _ = _pronouns(dear)
@@ -170,7 +179,7 @@ def _pronouns(things: list[Thing]) -> tuple[str, str]:
 def _doubt(blamed: list[Thing], things: list[Thing]) -> str:
     """What else could make these things look weak."""
     _, them = _pronouns(blamed)
-    if strong := [f"`{thing.name}`" for thing in _with(things, Verdict.TOO_STRONG)]:
+    if strong := [f"`{thing.name}`" for thing in _strongest_first(things)]:
         return f" Fix {some_of(strong, 'one')} first, which may be crowding {them} out."
     if any(thing.follow_up for thing in blamed):
         return f" Bots miss combinations, so try a strategy that uses {them} before you change {them}."

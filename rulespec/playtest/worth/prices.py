@@ -7,16 +7,19 @@ from collections.abc import Collection, Iterator
 from rulespec.language.naming import folded, joined, with_capital
 from rulespec.playtest.figures import Json
 from rulespec.playtest.presentation.wording import Advice, setting_in_words
+from rulespec.playtest.statistics.intervals import Estimate
 from rulespec.playtest.worth.experiment import Worth
 from rulespec.playtest.worth.table import thing_as_json
 from rulespec.playtest.worth.things import SELDOM, WORTH_HAVING, Verdict
 from rulespec.playtest.worth.verdicts import STRONG_EXCESS
 
 _FAIR, _SELDOM_TAKEN, _UNMEASURED = "fair", "seldom taken", "not measured"
-_RATHER_STRONG = Verdict.RATHER_STRONG.value
+_RATHER_STRONG, _RATHER_WEAK = Verdict.RATHER_STRONG.value, "rather weak"
+_STRONG = {Verdict.TOO_STRONG.value, _RATHER_STRONG}
 _PASSED_OVER = _SELDOM_TAKEN, Verdict.UNWANTED.value, Verdict.UNPROVEN.value
-_PLAYABLE = _FAIR, _RATHER_STRONG  # the better first
-_UNFAIR_DISTANCE = 1  # more than that of any fair thing
+# Each step is more than any gap in worth, so a fair thing is always nearer than an unfair one.
+_PLAYABLE = {_FAIR: 0, _RATHER_STRONG: 1, _RATHER_WEAK: 1}
+_UNPLAYABLE = 2
 
 
 def things_named(worth: Worth, cards: Collection[str]) -> list[Json]:
@@ -43,15 +46,17 @@ def standing(thing: Json | None) -> str:
         return _SELDOM_TAKEN
     if not thing["worth"]:
         return _UNMEASURED
-    is_ahead = thing["worth"]["low"] > (thing["usual_worth"] or 0) + STRONG_EXCESS
-    return _RATHER_STRONG if is_ahead and not thing["is_basic"] else _FAIR
+    worth = Estimate(**thing["worth"])
+    usual = max(thing["usual_worth"] or 0, 0)
+    if thing["is_basic"] or abs(worth.value - usual) < STRONG_EXCESS or not worth.differs_from(usual):
+        return _FAIR
+    return _RATHER_STRONG if worth.value > usual else _RATHER_WEAK
 
 
 def distance_from_fair(thing: Json | None) -> float:
     """How far its worth is from that of its peers or, if they are worthless, from the least that is worth having."""
     gap = abs(thing["worth"]["value"] - max(thing["usual_worth"] or 0, WORTH_HAVING)) if thing and thing["worth"] else 0
-    rank = _PLAYABLE.index(standing(thing)) if standing(thing) in _PLAYABLE else len(_PLAYABLE)
-    return gap + _UNFAIR_DISTANCE * rank
+    return gap + _PLAYABLE.get(standing(thing), _UNPLAYABLE)
 
 
 def fair_values_in_words(rows: list[Json], axis: str, card: str, values: list[str]) -> Iterator[str]:
@@ -65,12 +70,9 @@ def fair_values_in_words(rows: list[Json], axis: str, card: str, values: list[st
         if all(standing(thing) == _UNMEASURED for thing in things.values()):
             yield f"What `{card}` is worth was not measured: players never pick it, or these bots cannot show it."
             return
-        noun = "price" if folded(heading) in ("cost", "price") else heading
-        kind: type[str]
-        if _may_be_unlearned(things):
-            kind, words = str, _unlearned_in_words(things, card, noun)
-        else:
-            kind, words = Advice, _fair_value_in_words(things, card, noun)
+        is_price = folded(heading) in ("cost", "price")
+        words = _fair_value_in_words(things, card, "price" if is_price else heading)
+        kind = str if _may_be_unlearned(things) else Advice
         yield kind(f"With {others}, {words}" if others else with_capital(words))
 
 
@@ -78,13 +80,17 @@ def is_playable(thing: Json | None) -> bool:
     return standing(thing) in _PLAYABLE
 
 
+def _takes_skill(things: dict[str, Json | None]) -> bool:
+    """Whether its owner has still to play it."""
+    return any(thing and thing.get("used") is not None for thing in things.values())
+
+
 def _may_be_unlearned(things: dict[str, Json | None]) -> bool:
     """Bots can prove a card strong. That they pass it over proves less, above all if it has to be played well."""
     standings = set(map(standing, things.values()))
-    if standings & {Verdict.TOO_STRONG.value, _RATHER_STRONG}:
+    if standings & _STRONG:
         return False
-    takes_skill = any(thing and thing.get("used") is not None for thing in things.values())
-    return _FAIR not in standings or (takes_skill and not standings.isdisjoint(_PASSED_OVER))
+    return _FAIR not in standings or (_takes_skill(things) and not standings.isdisjoint(_PASSED_OVER))
 
 
 def _standings_in_words(things: dict[str, Json | None]) -> str:
@@ -94,33 +100,35 @@ def _standings_in_words(things: dict[str, Json | None]) -> str:
     return "; ".join(f"{words} at {joined(values)}" for words, values in by_standing.items())
 
 
-def _unlearned_in_words(things: dict[str, Json | None], card: str, noun: str) -> str:
-    return (
-        f"these bots cannot find a fair {noun if noun == 'price' else 'value'} for `{card}`. To them it is "
-        f"{_standings_in_words(things)}. As they never find it strong, it may be weak, or they may not have learned to "
-        "use it. Before you change it, try other values, more `--training`, or a strategy that uses it."
-    )
-
-
 def _fair_value_in_words(things: dict[str, Json | None], card: str, noun: str) -> str:
-    listed = _standings_in_words(things)
+    listed = f"It is {_standings_in_words(things)}."
     if any(thing and thing["is_basic"] and thing["cost"] for thing in things.values()):
-        return f"`{card}` is a basic card, which all are meant to take, so it is never too strong. It is {listed}."
-    if playable := [value for value, thing in things.items() if is_playable(thing)]:
-        fairest = min(playable, key=lambda value: distance_from_fair(things[value]))
-        is_a_fair_price = noun == "price" and standing(things[fairest]) == _FAIR
-        what = f"the fair price of `{card}` is" if is_a_fair_price else f"`{card}` is fairest with {noun} at"
-        doubt = _doubt_about(fairest, things)
-        return f"{what} {fairest}, where its worth is nearest that of its peers. It is {listed}.{doubt}"
-    is_bracketed = len(set(map(standing, things.values()))) > 1
-    advice = "Change something else about it." if is_bracketed else "Try other values."
-    return f"no {noun if noun == 'price' else 'value'} that was tried makes `{card}` fair. It is {listed}. {advice}"
+        return f"`{card}` is a basic card, which all are meant to take, so it is never too strong. {listed}"
+    fairest = min(things, key=lambda value: distance_from_fair(things[value]))
+    tried = "price" if noun == "price" else "value"
+    if not is_playable(things[fairest]):
+        answer = f"no {tried} that was tried makes `{card}` fair"
+    elif standing(things[fairest]) != _FAIR:
+        answer = f"no {tried} that was tried makes `{card}` quite fair, and {fairest} comes nearest"
+    else:
+        what = f"the fair price of `{card}` is" if noun == "price" else f"`{card}` is fairest with {noun} at"
+        answer = f"{what} {fairest}, where its worth is nearest that of a typical card"
+    if _may_be_unlearned(things):
+        return (
+            f"for these bots, {answer}. {listed} As they never find it strong, it may be weak, or they may not have "
+            "learned to use it. Before you change it, try other values, more `--training`, or a strategy that uses it."
+        )
+    return f"{answer}. {listed} {_next_step(fairest, things, noun)}".rstrip()
 
 
-def _doubt_about(fairest: str, things: dict[str, Json | None]) -> str:
-    """A card that is worth taking is still so when it is cheaper."""
+def _next_step(fairest: str, things: dict[str, Json | None], noun: str) -> str:
+    if set(map(standing, things.values())) <= _STRONG:
+        return "Try higher prices." if noun == "price" else "Try values that make it weaker."
+    if not is_playable(things[fairest]):
+        return "Try the values in between, if there are any, or change something else about it."
     costs = {value: thing.get("cost") or 0 for value, thing in things.items() if thing}
+    # A card that is worth taking is still so when it is cheaper.
     missed = [value for value in costs if costs[value] < costs[fairest] and standing(things[value]) in _PASSED_OVER]
-    if not missed:
-        return ""
-    return f" Bots that pass it over at {joined(missed)} have not learned it well, so check with more `--training`."
+    if missed:
+        return f"Bots that pass it over at {joined(missed)} have not learned it well, so check with more `--training`."
+    return "People who play it better than these bots will find it stronger." if _takes_skill(things) else ""

@@ -98,6 +98,14 @@ def _give_or_take(effect: Json | None, payoff_span: float | None) -> str:
     return f"{100 * effect['value']:z.0f} ±{max(100 * margin, 1):.0f}"
 
 
+def typical_worth(thing: Json) -> str:
+    """That of its peers, in the unit of its own."""
+    if thing["usual_worth"] is None:
+        return "-"
+    usual = max(thing["usual_worth"], 0)
+    return number(usual * thing["payoff_span"]) if thing.get("payoff_span") else f"{100 * usual:.0f}"
+
+
 def _percent(share: Json | None) -> str:
     if not share:
         return "-"
