@@ -19,7 +19,7 @@ from rulespec.language.report import Problem, Report, did_you_mean, past_limit
 from rulespec.language.shape import check_shape
 from rulespec.language.sheets.opening import open_sheet
 from rulespec.language.sheets.references import MOST_SHEETS, Fetch, SheetInserter, SheetReference
-from rulespec.language.unsaved import is_unsaved, open_bytes
+from rulespec.language.unsaved import is_file, is_unsaved, open_bytes
 from rulespec_interpreter.graph.limits import TooLarge
 from rulespec_interpreter.graph.span import Span
 
@@ -101,7 +101,7 @@ def read_source(path: Path, report: Report) -> Source:
 def _extended(extends: Scalar, beside: str) -> str:
     wanted = extends.words.replace("\\", "/")
     near = os.path.normpath(os.path.join(os.path.dirname(beside), wanted))
-    if wanted.endswith(SUFFIXES) and os.path.isfile(near):
+    if wanted.endswith(SUFFIXES) and is_file(near):
         return near
     if wanted in bundled_games():
         return str(bundled_games()[wanted])

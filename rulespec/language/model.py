@@ -17,6 +17,7 @@ from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.stores import Fact
 
 OptionValue = int | bool | str
+STARTING_RULES = ("setup", "round", "turn")  # which run without being called
 COLOURS = ("red", "blue", "green", "orange", "purple", "cyan", "pink", "brown", "yellow", "grey", "black", "white")
 
 

@@ -6,7 +6,18 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from rulespec.language.document import Broken, Entry, Item, Mapping, Scalar, expanded, has_keys, is_code, is_removal
+from rulespec.language.document import (
+    Broken,
+    Entry,
+    Item,
+    Mapping,
+    Scalar,
+    expanded,
+    has_keys,
+    is_blank,
+    is_code,
+    is_removal,
+)
 from rulespec.language.report import Problem, Report, did_you_mean
 from rulespec.language.rows import changed_rows, is_attribute, row_form
 
@@ -86,7 +97,7 @@ class _Layer:
         if short_for == "value":
             return replace(new, value=self._definition(old.value, new.value))
         if short_for == "copies" and (rows := row_form(old)):
-            changed = changed_rows(rows, new)
+            changed = rows if is_blank(new.value) else changed_rows(rows, new)
             return Entry(old.key, changed) if changed else new
         if not _amends(old.value, new.value, short_for):
             return new
@@ -95,6 +106,8 @@ class _Layer:
     def _keys(self, old: Mapping, new: Mapping) -> Mapping:
         outgrown = ["about"] if any(entry.name not in _PRESENTATION for entry in new) else []
         actions = new.entry("actions")
+        if actions and is_blank(actions.value) and "actions" in old:
+            new = new.with_entries([entry for entry in new if entry is not actions])
         if actions and isinstance(actions.value, Mapping):
             errors = self.report.errors
             merged = replace(actions, value=self.entries(old.mapping("actions"), actions.value, "do"))

@@ -32,5 +32,10 @@ def is_unsaved(path: str | os.PathLike[str]) -> bool:
     return bool(_BUFFERS.get()) and identity(path) in _BUFFERS.get()
 
 
+def is_file(path: str | os.PathLike[str]) -> bool:
+    """A new buffer is one before it is first saved."""
+    return is_unsaved(path) or os.path.isfile(path)
+
+
 def open_bytes(path: str | os.PathLike[str]) -> BinaryIO:
     return io.BytesIO(_BUFFERS.get()[identity(path)].encode()) if is_unsaved(path) else open(path, "rb")

@@ -9,7 +9,7 @@ from rulespec_interpreter.graph.things import Kind, Type
 
 
 class Word(NamedTuple):
-    """`sort` is None for the language's own names. Only what is written with brackets has a `usage`."""
+    """`category` is None for the language's own names. Only what is written with brackets has a `usage`."""
 
     name: str
     category: Category | None

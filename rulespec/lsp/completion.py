@@ -17,9 +17,17 @@ from rulespec.language.vocabulary import Vocabulary, Word
 from rulespec.lsp.analysis import Analysis, CheckedVariant, covers, holds, keys_to
 from rulespec.lsp.buffers import Buffers, is_sheet
 from rulespec.lsp.hover import local_types
-from rulespec.lsp.key_completion import STAND_IN, Suggestion, closers, suggested_files, suggested_keys, suggested_values
+from rulespec.lsp.key_completion import (
+    STAND_IN,
+    Suggestion,
+    closers,
+    suggested_files,
+    suggested_keys,
+    suggested_types,
+    suggested_values,
+)
 from rulespec_interpreter.graph.span import NOWHERE, Span
-from rulespec_interpreter.graph.things import Form, Type, thing
+from rulespec_interpreter.graph.things import Form, Kind, Role, Type, thing
 
 KEYWORD = "keyword"
 FUNCTION = "function"
@@ -32,6 +40,7 @@ _COMPARED = re.compile(rf"({_CHAIN}) +(?:is(?: not)?|[=!<>]?=|[<>]|within) +$")
 _BINDER = re.compile(rf"({_WORD}+) +in +(?:[^\n]*? of +)??({_CHAIN})(?! of )")
 _BEFORE_A_PLACE = re.compile(r"\b(?:(?:move|draw) .* (?:to|from|under)|shuffle|reshuffling) +$")
 _BEFORE_A_SET = re.compile(r"\b(?:in|of) +$")
+_BEFORE_AN_AUDIENCE = re.compile(r"(?:seen_by:|\bshow .* to|\bamong) +$")
 _FILE_SO_FAR = re.compile(r"""\b(?:extends|from): +["']?([^,{}"']*)$""")
 _LONGEST_LINE = 400  # before the cursor, that is searched
 # No other section can change what a name means. Leaving them out takes most of the time off a completion.
@@ -52,10 +61,10 @@ def complete(buffers: Buffers, game: str, path: str, offset: int, earlier: Analy
     before = text[line_start:start]
     after = re.sub(f"^{_WORD}*", "", text[offset:])
     plain_game = earlier.checked_variants[0] if earlier and earlier.checked_variants else None
-    if not is_sheet(path) and (keys := suggested_keys(text[:start], after, plain_game)):
+    if not is_sheet(path) and (keys := suggested_keys(text[:start], after, plain_game)) is not None:
         return Completions(start, keys)
     file = _FILE_SO_FAR.search(text, line_start, offset)
-    if file and not is_sheet(path) and (files := suggested_files(path, text[: file.start(1)], after)):
+    if file and not is_sheet(path) and (files := suggested_files(path, text[: file.start(1)], after)) is not None:
         return Completions(file.start(1), files)
     owner = _OWNER.search(before)
     kept = before[: owner.start()] if owner else before
@@ -126,6 +135,10 @@ class _Probe:
         """A column that only another rule reads has a type only in the earlier one."""
         return [variant.checked.vocabulary for variant in (self._variant, self._earlier) if variant]
 
+    def _named_kinds(self) -> list[Kind]:
+        games = (variant.checked for variant in (self._variant, self._earlier) if variant)
+        return [kind for game in games for kind in game.tree.kinds if game.vocabulary.kind_named(kind.name) is kind]
+
     def _type_of(self, code: str, line: str) -> Type | None:
         known = {name: type for name, (_, type) in self._locals.items() if type}
         return next(filter(None, (_type_in_line(one, code, line, known) for one in self._vocabularies)), None)
@@ -145,7 +158,11 @@ class _Probe:
 
     def words(self, before: str) -> Iterator[Suggestion]:
         source = self._analysis.source
-        yield from suggested_values(self._keys, source.document if source else Mapping((), NOWHERE), before)
+        document = source.document if source else Mapping((), NOWHERE)
+        if (types := suggested_types(self._keys, document, self._named_kinds(), before)) is not None:
+            yield from types
+            return
+        yield from suggested_values(self._keys, document, before)
         is_strategy = "strategies" in (key.name for key in self._keys[:3])
         if is_strategy and re.search(r"(^|[-:\[,]) *$", before):
             yield from self._actions()
@@ -170,7 +187,7 @@ class _Probe:
         yield from (Suggestion(3, word, KEYWORD) for word in (*RESERVED, *(OPENING_WORDS if opens_a_statement else ())))
 
     def _names(self, before: str) -> Iterator[Suggestion]:
-        """Those of the kind that is being compared come first, as do places and sets where one is needed."""
+        """Those of the kind that is being compared come first, as do places, sets and players where one is needed."""
         compared = _COMPARED.search(before)
         wanted = self._type_of(compared[1], before) if compared else None
         words = [Word(name, category, type) for name, (category, type) in self._locals.items() if name != STAND_IN]
@@ -183,7 +200,10 @@ class _Probe:
             if wanted and wanted.kind:
                 return type.kind.name == wanted.kind.name
             if _BEFORE_A_SET.search(before):
-                return word.category is not None and (type.is_set or type.form is Form.PLACE)
+                is_usual = word.category is not None or word.name in ("players", "others")
+                return is_usual and (type.is_set or type.form is Form.PLACE)
+            if _BEFORE_AN_AUDIENCE.search(before):
+                return type.kind.role is Role.PLAYER and word.category is not Category.KIND
             return type.form is Form.PLACE and bool(_BEFORE_A_PLACE.search(before))
 
         for word in sorted(words, key=lambda word: not fits(word)):

@@ -10,11 +10,15 @@ from typing import NamedTuple
 
 from rulespec.language.document import Entry, Mapping
 from rulespec.language.files import SUFFIXES, bundled_games
+from rulespec.language.fragments import parameters_of
 from rulespec.language.index import Category
+from rulespec.language.model import STARTING_RULES
+from rulespec.language.naming import plural_of
 from rulespec.language.shape import schema_at
 from rulespec.language.sheets.opening import DELIMITED, WORKBOOKS
 from rulespec.lsp.analysis import CheckedVariant, keys_to, outline_of
 from rulespec_interpreter.graph.span import NOWHERE, Span
+from rulespec_interpreter.graph.things import Kind
 
 STAND_IN = "zqx_cursor_xqz"
 KEY = "key"
@@ -46,23 +50,27 @@ def closers(line: str) -> str:
     return "".join(reversed(opened))
 
 
-def suggested_keys(before: str, after: str, game: CheckedVariant | None) -> list[Suggestion]:
+def suggested_keys(before: str, after: str, game: CheckedVariant | None) -> list[Suggestion] | None:
     """None unless a key can start here. `game` is what the file last came to, with any that it extends."""
     line = before.rpartition("\n")[2]
     if not re.search(r"^\ufeff? *$|: \{ *$|: \{.*, *$", line):
-        return []
+        return None
     colon = "" if re.match(r"[ \t]*:", after) else ": "
     outline, keys = _keys_to_stand_in(before, colon + after)
     if not keys or keys[-1].name != STAND_IN:
-        return []
+        return None
     path = [key.name for key in keys[:-1]]
+    schema = schema_at(path)
     suggestions = [
-        Suggestion(position, name, KEY, schema.get("description", ""), name + colon)
-        for position, (name, schema) in enumerate(schema_at(path).get("properties", {}).items())
+        Suggestion(position, name, KEY, inner.get("description", ""), name + colon)
+        for position, (name, inner) in enumerate(schema.get("properties", {}).items())
     ]
     names = _names_under(outline, _NAMED_UNDER.get(path[-1], [])) if path and path != ["options"] else []
+    names += STARTING_RULES if path == ["rules"] else ()
     names += _changeable(game, path, "extends" in outline) if game else []
     suggestions += [Suggestion(0, name, KEY, text=name + colon) for name in dict.fromkeys(names)]
+    if not suggestions and "string" in schema.get("type", "string"):
+        return None  # code can start here too
     siblings = keys[-2].inner if path else outline
     taken = {words for entry in siblings for words in (entry.name, entry.key.words)}
     return [one for one in suggestions if one.label not in taken]
@@ -82,7 +90,7 @@ def _keys_to_stand_in(before: str, after: str) -> tuple[Mapping, list[Entry]]:
 def _changeable(game: CheckedVariant, path: list[str], extends: bool) -> list[str]:
     """The rows of a component, the columns of a row, and what a variant or a house rule can replace."""
     is_in_a_variant = path[:1] == ["variants"]
-    match path[2:] if is_in_a_variant else path:
+    match _without_variant(path):
         case ["components", name] if rows := game.checked.rows.get(name):
             return list(filter(None, map(rows.name_of, rows.rows)))
         case ["components", name, row] if (rows := game.checked.rows.get(name)) and rows.named(row):
@@ -92,8 +100,8 @@ def _changeable(game: CheckedVariant, path: list[str], extends: bool) -> list[st
     return []
 
 
-def suggested_files(path: str, before: str, after: str) -> list[Suggestion]:
-    """For a value of `extends`, or of a component's `from`, that starts here."""
+def suggested_files(path: str, before: str, after: str) -> list[Suggestion] | None:
+    """None unless a value of `extends`, or of a component's `from`, starts here."""
     _, keys = _keys_to_stand_in(before, after)
     folder = Path(path).parent
     match [key.name for key in keys]:
@@ -102,7 +110,7 @@ def suggested_files(path: str, before: str, after: str) -> list[Suggestion]:
         case [*_, "components", _, "from"]:
             files = _files_in(folder, (*DELIMITED, *WORKBOOKS), "*", "[!.]*/*")
         case _:
-            files = []
+            return None
     return [Suggestion(rank, file, FILE) for rank, file in enumerate(files) if file != Path(path).name]
 
 
@@ -112,18 +120,40 @@ def _files_in(folder: Path, suffixes: tuple[str, ...], *patterns: str) -> list[s
 
 
 def suggested_values(keys: list[Entry], document: Mapping, before: str) -> Iterator[Suggestion]:
-    if not keys or not re.search(r"[:\[,-] *$", before):
+    if not keys or not re.search(r"(: |[\[,-]) *$", before):
         return
     path = [key.name for key in keys]
     schema = schema_at(path)
     values = [str(value) for value in schema.get("enum", ())]
     if path[0] in ("examples", "strategies"):
         values += _names_under(document, _NAMED_AFTER.get(path[-1], []))
-    elif path[0] == "state" and path[2:] in ([], ["holds"]):
-        forms = re.findall(r"`([^`]+)`", schema_at([*path[:2], "holds"])["description"])
-        values += [re.sub(r"(?<= of) \w+$", "", form) for form in forms]
-        values += _names_under(document, ["kinds", "board"])
     yield from (Suggestion(0, value, Category.VALUE.value) for value in values)
+
+
+def suggested_types(keys: list[Entry], document: Mapping, kinds: list[Kind], before: str) -> list[Suggestion] | None:
+    """None unless the cursor is in the words that say what an entry of `state` holds."""
+    path = _without_variant([key.name for key in keys])
+    typed = re.search(r": +((?:\w+ +)*)$", before)
+    if typed is None or path[:1] != ["state"] or not path[1:] or path[2:] not in ([], ["holds"]):
+        return None
+    declared = (entry for section in ("components", "board", "kinds") for entry in document.mapping(section))
+    plurals = {entry.name: next(iter(parameters_of(entry)), plural_of(entry.name)) for entry in declared}
+    # The checker adds the players, and the kinds that columns make.
+    plurals |= {kind.name: kind.plural for kind in kinds}
+    examples = re.findall(r"`([^`]+)`", schema_at([*path[:2], "holds"])["description"])
+    forms = [re.sub(r"(?<= of) \w+$", "", example) for example in examples]
+    words = typed[1].split()
+    if words[-1:] == ["of"]:
+        endings = list(plurals.values())
+    else:
+        so_far = "".join(f"{word} " for word in words)
+        whole = [*forms, *plurals, *(f"{kind} or none" for kind in plurals)]
+        endings = [form.removeprefix(so_far) for form in whole if form.startswith(so_far)]
+    return [Suggestion(rank, ending, Category.KIND.value) for rank, ending in enumerate(dict.fromkeys(endings))]
+
+
+def _without_variant(path: list[str]) -> list[str]:
+    return path[2:] if path[:1] == ["variants"] else path
 
 
 def _names_under(document: Mapping, sections: list[str]) -> list[str]:

@@ -166,6 +166,12 @@ LINE = "move card to discards"
         ("state:", "state:\n  player.owes(player): {holds: 0..9, seen_by: other.‸}", "next", "worth"),
         ("ending: full", "ending: ‸", "full", "deck"),
         ("options: {goal: 2}", "options: {‸}", "goal", "deck"),
+        ("  act:\n", "  ‸\n  act:\n", "setup round", "turn deck move"),
+        ("      rest: {", "      ‸\n      rest: {", "", "deck move"),
+        ("  discards: pile of cards", "  discards:‸", "", "number deck"),
+        ("pile of cards", "‸", "number season player", "deck count"),
+        ("holds: bag of cards, starts", "holds: bag of ‸, starts", "cards seasons players", "deck card"),
+        ("season = spring", "season = ‸", "spring", "season"),
     ],
 )
 def test_completion(editor, old, new, offered, left_out):
@@ -318,13 +324,27 @@ def test_a_misspelt_base_is_mended_whatever_its_accents(tmp_path):
         ("game.yaml", "from: cards.csv", "from: cards.‸", ["cards.csv"]),
         ("game.yaml", "card to discards", "card to ‸", ["deck", "discards"]),
         ("game.yaml", "card in active.hand", "card in ‸", ["cards", "deck", "discards"]),
+        ("game.yaml", "seen_by: nobody", "seen_by: ‸", ["Ann", "Bob", "active", "everyone", "nobody"]),
+        ("game.yaml", "pile of cards", "season ‸", ["or none"]),
         ("game.yaml", "      reward(who, amount): who.score += amount + goal", "      ‸", ["turn", "act"]),
         ("house.yaml", "game.yaml", "‸", ["game.yaml", "as_written/cascades"]),
         ("house.yaml", "{fruit: 1}", "{‸}", ["copies", "fruit", "ripe"]),
-        ("house.yaml", "  turn: act()", "  turn: act()\n  ‸", ["act", "reward(who, amount)"]),
+        ("house.yaml", "  turn: act()", "  turn: act()\n  ‸", ["setup", "round", "act", "reward(who, amount)"]),
         ("cards.csv", '"reward(active.next, 1)"', '"active.‸', ["hand", "prospects", "score"]),
     ],
 )
 def test_what_fits_comes_first(tmp_path, file, old, new, first):
     house = "extends: game.yaml\ncomponents:\n  card:\n    Plum: {fruit: 1}\nrules:\n  turn: act()\n"
     assert Editor(tmp_path, house_yaml=house).offers(old, new, file)[: len(first)] == first
+
+
+def test_a_new_file_counts_before_it_is_first_saved(tmp_path):
+    editor = Editor(tmp_path, house_yaml="extends: new.yaml")
+    editor.hold({editor.path("new.yaml"): ORCHARD.replace("cards.csv", "new.csv"), editor.path("new.csv"): CARDS})
+    assert editor.findings("house.yaml") == []
+    assert "score" in editor.offers("  active.score += 1", "  active.‸", "new.csv")
+
+
+@pytest.mark.parametrize("begun", ["components:\n  card:", "rules:\n  act:\n    actions:"])
+def test_a_change_that_is_only_begun_changes_nothing(tmp_path, begun):
+    assert Editor(tmp_path, house_yaml=f"extends: game.yaml\n{begun}").findings("house.yaml") == []

@@ -35,7 +35,7 @@ from rulespec.language.document import Broken, Entry, Mapping, scalar
 from rulespec.language.fragments import turns_in
 from rulespec.language.index import Category, Index
 from rulespec.language.measures import Measures
-from rulespec.language.model import CheckedRules, Example, Passage, Settings
+from rulespec.language.model import STARTING_RULES, CheckedRules, Example, Passage, Settings
 from rulespec.language.questions import read_questions
 from rulespec.language.report import Insertion, Problem, Report, did_you_mean
 from rulespec.language.strategies import expressions_in
@@ -47,7 +47,6 @@ from rulespec_interpreter.graph.stores import Fact
 from rulespec_interpreter.graph.things import NUMBER, TRUTH
 
 _DESCRIBED = ("options", "board", "components", "define", "state", "rules", "end")
-_SPECIAL_RULES = ("setup", "round", "turn")
 
 
 def check_game(
@@ -161,7 +160,7 @@ def _refuse_misspelt_special_rules(context: Context, used: set[Span]) -> None:
         name = rule.entry.name
         at = rule.entry.key.at
         meant = name.casefold().replace("_", "").removesuffix("s")
-        if meant in _SPECIAL_RULES and name != meant and at not in used:
+        if meant in STARTING_RULES and name != meant and at not in used:
             context.report.add(Problem("special-name", at, name=name, meant=meant))
             context.report.upgrades.add(Insertion(at.file, at.start, "unused_"))
 

@@ -9,7 +9,7 @@ from rulespec.language.report import Problem, Report, SheetFile, did_you_mean
 from rulespec.language.sheets.delimited import read_delimited
 from rulespec.language.sheets.grid import LONGEST_SHEET, as_text
 from rulespec.language.sheets.references import SheetReference
-from rulespec.language.unsaved import open_bytes
+from rulespec.language.unsaved import is_file, open_bytes
 from rulespec_interpreter.graph.limits import TooLarge
 
 DELIMITED = (".csv", ".tsv")
@@ -43,7 +43,7 @@ def open_sheet(reference: SheetReference, report: Report) -> tuple[str, str]:
     if any(one.suffix.lower() not in (*DELIMITED, *WORKBOOKS) for one in (Path(path), real)):
         raise Problem("sheet-format", at, name=name)
     report.sheets.append(SheetFile(path, at))
-    if not os.path.isfile(real):
+    if not is_file(real):
         beside = [one.name for one in real.parent.glob("*.*")] if os.path.isdir(real.parent) else []
         tables = [one for one in beside if one.lower().endswith((*DELIMITED, *WORKBOOKS))]
         raise Problem("no-sheet-file", at, did_you_mean(real.name, tables), name=name)
