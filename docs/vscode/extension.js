@@ -1,11 +1,13 @@
 // Starts `rulespec lsp` for YAML files and sheets. The server passes over those that belong to no game.
 
+const { execFile } = require("child_process");
 const fs = require("fs");
 const path = require("path");
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
 const IN_A_VENV = process.platform === "win32" ? ".venv/Scripts/rulespec.exe" : ".venv/bin/rulespec";
+const OPENS_A_BLOCK = /:( +[|>])? *$/;
 let client;
 
 function program() {
@@ -14,21 +16,31 @@ function program() {
   return chosen || nearby.find((file) => fs.existsSync(file)) || "rulespec";
 }
 
+// Given no input, the server ends at once, or says what it lacks. The client would only report five crashes.
+function whyItCannotStart(command) {
+  return new Promise((resolve) => {
+    const trial = execFile(command, ["lsp"], (error, _, complaint) => {
+      const missing = `"${command}" did not start. Put the path of rulespec in the setting rulespec.program.`;
+      resolve(error && (complaint.trim() || missing));
+    });
+    trial.stdin.end();
+  });
+}
+
 async function start() {
   const command = program();
+  const why = await whyItCannotStart(command);
+  if (why) {
+    vscode.window.showErrorMessage(why);
+    return;
+  }
   const documentSelector = [
     { scheme: "file", language: "yaml" },
     { scheme: "untitled", language: "yaml" },
     { scheme: "file", pattern: "**/*.{csv,tsv}" },
   ];
   client = new LanguageClient("rulespec", "rulespec", { command, args: ["lsp"] }, { documentSelector });
-  try {
-    await client.start();
-  } catch {
-    vscode.window.showErrorMessage(
-      `"${command} lsp" did not start. Install rulespec with its "editor" extra, and put its path in the setting rulespec.program.`,
-    );
-  }
+  await client.start();
 }
 
 async function stop() {
@@ -37,6 +49,9 @@ async function stop() {
 
 exports.activate = async (context) => {
   context.subscriptions.push(
+    vscode.languages.setLanguageConfiguration("yaml", {
+      onEnterRules: [{ beforeText: OPENS_A_BLOCK, action: { indentAction: vscode.IndentAction.Indent } }],
+    }),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (!change.affectsConfiguration("rulespec.program")) return;
       await stop();
