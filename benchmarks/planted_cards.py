@@ -73,7 +73,8 @@ def named_cards(game, settings, seed, options):
     """Each card that the report's findings name, with its verdict."""
     sets = [word for setting in settings for word in ("--set", setting)]
     command = [sys.executable, "-m", "rulespec", "playtest", str(game), *sets, "--seed", str(seed), "--json", *options]
-    report = json.loads(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
+    # The report's progress bar and errors go to this terminal.
+    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     cards = (thing for family in report["picks"] if family["cost"] for thing in family["things"])
     return {card["name"]: card["verdict"] for card in cards if f"`{card['name']}`" in " ".join(report["findings"])}
 
@@ -88,19 +89,20 @@ def main():
 
     plants = [plant for plant in PLANTS if asked.only in plant[0] or asked.only in plant[1]][: asked.plants]
     found = 0
-    print("| Game | Plant | Called | Other cards named |\n|---|---|---|--:|")
-    for seed, (game, card, cells, verdicts, *more) in enumerate(plants, asked.seed):
+    print("| Game | Plant | Called | Other cards named | Named so far |\n|---|---|---|--:|--:|", flush=True)
+    for done, (game, card, cells, verdicts, *more) in enumerate(plants):
         changes = [f"{card}.{heading}={cell}" for heading, cell in cells.items()]
-        named = named_cards(game, [*changes, *more], seed, options)
+        named = named_cards(game, [*changes, *more], asked.seed + done, options)
         verdict = named.pop(card, None)
         found += verdict in verdicts
-        print(f"| {game} | {'; '.join(changes)} | {verdict or 'nothing'} | {len(named)} |", flush=True)
+        score = f"{found} of {done + 1}"
+        print(f"| {game} | {'; '.join(changes)} | {verdict or 'nothing'} | {len(named)} | {score} |", flush=True)
     print(f"\nNamed {found} of {len(plants)}; the target is 18 of 20.\n")
 
     games = [game for game in dict.fromkeys(plant[0] for plant in PLANTS) if asked.only in game]
     reports = list(itertools.islice(itertools.cycle(games), asked.equals))
     alarms = 0
-    print("| Equals | Seed | Cards named |\n|---|--:|---|")
+    print("| Equals | Seed | Cards named |\n|---|--:|---|", flush=True)
     for seed, game in enumerate(reports, asked.seed):
         with tempfile.TemporaryDirectory() as folder:
             named = named_cards(deck_of_equals(game, folder), [], seed, options)

@@ -135,3 +135,21 @@ def test_a_malformed_address_is_refused_before_a_client_is_made(address, monkeyp
 def test_what_a_bot_has_learned_travels_with_the_games(small_cluster):
     command = ["playtest", "pig", "--bots", "learned", "--training", 0.002, "--games", 300, "--seed", 1]
     assert timeless(ask(*command, "--cluster", small_cluster.scheduler_address)) == timeless(ask(*command))
+
+
+def test_the_worth_of_things_is_the_same_on_a_cluster(small_cluster, rules_file):
+    game = rules_file("""
+        players: 2
+        kinds: {prize: [gold, tin, lead]}
+        state: {player.score: 0..99}
+        rules:
+          turn:
+            pick: p in prizes
+            do: active.score += random(0..3) + (3 if p is gold else 0)
+        end:
+          over: {when: turn_number is 4, winner: most(p.score for p in players)}
+        progress: player.score
+        """)
+    command = "playtest", game, "--bots", "greedy", "--full", "--games", 200, "--seed", 1
+    there = ask(*command, "--cluster", small_cluster.scheduler_address)
+    assert timeless(there) == timeless(ask(*command)) and "`gold` is too strong" in there["to_change"][0]

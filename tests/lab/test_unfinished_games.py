@@ -177,7 +177,9 @@ def test_a_first_game_that_goes_on_and_on_is_told_from_slow_bots(rules_file):
     for debt, words in ((8, "20 did not end"), (0, "may only be slow")):
         game = rulespec.load(rules_file(DRIFTING), options={"debt": debt})
         waiting = stalls.Stalls(game, Plan(("mcts",) * 2, 2, 5000), 10)
-        assert waiting.warning(1) is None and words in waiting.warning(60)
+        assert waiting.warning(1) is None and words in waiting.warning(10)
+        compiling = stalls.Stalls(game, Plan(("mcts",) * 2, 2, 5000), 10, is_remote=True)
+        assert compiling.warning(10) is None and words in compiling.warning(60)
 
 
 def test_the_rules_are_not_blamed_for_a_bot_that_an_experiment_holds_back(rules_file):

@@ -3,6 +3,7 @@
 import base64
 import re
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,10 @@ from rulespec.playtest.experiments.best_play import BestPlay
 from rulespec.playtest.experiments.playtest import Playtest
 from rulespec.playtest.presentation.wording import in_order
 from rulespec.playtest.report.findings import findings
+from rulespec.playtest.running.contest import Contest, Match
 from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.running.runs import Run
+from rulespec.playtest.statistics.intervals import Estimate
 from rulespec.playtest.statistics.tally import Result, Tally
 
 GREEDY = ("--bots", "greedy", "--games", 200, "--seed", 1)
@@ -59,6 +62,22 @@ def test_a_weak_bot_is_said_to_be_so_and_gives_no_advice():
     beaten = pig_run({(1, 0): 20, (2, 0): 80}, bots=("mcts:50", "greedy"))
     found = in_order(findings(Playtest(pig_run({(1, 0): 900, (2, 0): 100}), skill=[beaten])))
     assert "worse than a simpler bot, and wins 20.0%" in found["findings"][0] and not found["to_change"]
+
+
+@pytest.mark.parametrize(
+    ("winner", "score", "words"),
+    [
+        ("mcts:50", 0.25, "lost a short contest: `learned` scored 25.0% where `mcts:50` scored 75.0% (12 games)."),
+        ("mcts:50", None, "too large or too slow for the bot that teaches itself"),
+        ("learned", 0.75, "to pick the bot, `learned` scored 75.0% where `mcts:50` scored 25.0% (12 games)."),
+    ],
+)
+def test_a_report_says_why_its_bot_was_picked(winner, score, words):
+    matches = (Match("learned", "mcts:50", 12, Estimate(score, 0, 1), 1 - score, 0.2),) if score else ()
+    run = pig_run({(1, 0): 50, (2, 0): 50}, bots=(winner, winner))
+    run.plan = replace(run.plan, contest=Contest(winner, matches))
+    (said,) = (finding for finding in findings(Playtest(run)) if "contest" in finding or "teaches" in finding)
+    assert words in said
 
 
 def test_what_to_change_comes_first(rules_file):

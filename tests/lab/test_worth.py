@@ -353,3 +353,25 @@ def test_boxes_that_everyone_fills_once_get_no_verdict(rules_file):
         """)
     report = ask("playtest", game, *GREEDY, "--full")
     assert report["picks"][0]["things"][0]["worth"]["low"] > 0.2 and not verdicts(report)
+
+
+@pytest.mark.parametrize(
+    ("grid", "start", "has_a_table"), [("{column: 3, row: 3}", "b2", True), ("endless", "centre", False)]
+)
+def test_the_cells_of_an_endless_map_get_no_table(rules_file, grid, start, has_a_table):
+    game = rules_file(f"""
+        players: 2
+        board:
+          spot: {{grid: {grid}}}
+        state: {{spot.owner: player or none}}
+        define:
+          laid: s in spots where s.owner is not none
+        rules:
+          turn:
+            pick: s in (neighbours(laid) - laid) otherwise {start}
+            do: s.owner = active
+        end:
+          over: {{when: count(laid) is 3, winner: active}}
+        """)
+    (spots,) = ask("playtest", game, "--bots", "greedy", "--games", 10, "--full", "--seed", 1)["picks"]
+    assert spots["is_leading"] == has_a_table

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from rulespec.interface.game import Game
 from rulespec.language.naming import counted, joined
@@ -33,9 +32,6 @@ from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.running.runs import Runner
 from rulespec.playtest.running.work import Quota
 from rulespec.playtest.statistics.intervals import COMPARISONS
-
-if TYPE_CHECKING:
-    pass
 
 MOST_GAMES = 1_000_000
 _WORK = 700_000_000

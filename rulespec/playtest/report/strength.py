@@ -52,6 +52,21 @@ def strength_in_words(playtest: Playtest) -> Iterator[str]:
         yield f"In a short contest to pick the bot, `{matches[0].bot}` scored {scores}. {rivals}"
     elif tried == {"random"} and playtest.main.plan.bots[0] == "learned":
         yield "Bots that search are too slow at this game to be tried against `learned`."
+    yield from _passed_over_learner(playtest)
+
+
+def _passed_over_learner(playtest: Playtest) -> Iterator[str]:
+    """Why the usual bot does not play."""
+    contest = playtest.main.plan.contest
+    if not contest or read_name(contest.winner).kind not in ("mcts", "greedy"):
+        return
+    if lost := [match for match in contest.matches if read_name(match.bot).kind == "learned" and match.trails_by(0)]:
+        yield (
+            f"The bot that teaches itself a game lost a short contest: `{lost[-1].bot}` scored {_score(lost[-1])}. "
+            "With more `--training`, it may win and play this report."
+        )
+    else:
+        yield f"This game is too large or too slow for the bot that teaches itself, so `{contest.winner}` plays."
 
 
 def _matches(playtest: Playtest) -> list[Match]:

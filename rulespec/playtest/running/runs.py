@@ -97,7 +97,7 @@ class Runner:
             with closing(batches(game, plan, quota.games, self.jobs, self.cluster)) as played:
                 next(played)
                 weight = step_weight(game) if quota.work else 1
-                stalls = Stalls(game, plan, quota.games)
+                stalls = Stalls(game, plan, quota.games, is_remote=self.cluster is not None)
                 began = perf_counter()
                 used = process_time()
                 for batch in played:

@@ -19,14 +19,16 @@ _LONG_RUN = 2_000_000_000  # about half a minute, for the games that remain
 
 _SECONDS_TO_WARN = 1
 _SECONDS_WITHOUT_A_GAME = 4
+_SECONDS_TO_COMPILE = 30  # which a cluster's workers do before their first game
 _TRIAL_GAMES = 20
 
 
 class Stalls:
-    def __init__(self, game: Game, plan: Plan, wanted: int) -> None:
+    def __init__(self, game: Game, plan: Plan, wanted: int, is_remote: bool = False) -> None:
         self._game = game
         self._plan = plan
         self._wanted = wanted
+        self._patience = _SECONDS_WITHOUT_A_GAME + (_SECONDS_TO_COMPILE if is_remote else 0)
         self._games = self._unfinished = 0
         self._steps = self._wasted_steps = 0
 
@@ -62,7 +64,7 @@ class Stalls:
                 f"{self._unfinished:,} of the first {counted(self._games, 'game')} did not end within {cap}, "
                 "and most of the time goes on such games. Can the rules always reach an ending?"
             )
-        if seconds >= _SECONDS_WITHOUT_A_GAME and not self._games:
+        if seconds >= self._patience and not self._games:
             return f"the first game has not ended yet, and may run to {cap}. {self._trial_of_random_games()}"
         return None
 

@@ -86,8 +86,12 @@ def _leading(things: dict[Family, list[Thing]]) -> list[Family]:
 
 
 def _is_worth_a_table(family: Family, things: list[Thing]) -> bool:
-    """Not the way that a tile is turned or a piece is pointed, nor the pieces that everyone has to move."""
-    if family.kind.poses or family.kind.names == DIRECTIONS:
+    """Not the way that a tile is turned or a piece is pointed, nor the pieces that everyone has to move.
+
+    Nor the cells of an endless map, which are other places in every game.
+    """
+    kind = family.kind
+    if kind.poses or kind.names == DIRECTIONS or (kind.board and kind.board.reach):
         return False
     are_all_taken = all(thing.taken > _NEARLY_ALWAYS for thing in things if thing.offered_in)
     return not (family.is_unequal_by_nature and family.is_of_components and are_all_taken)
