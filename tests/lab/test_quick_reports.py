@@ -10,6 +10,7 @@ from rulespec.playtest.experiments import default_bots
 from rulespec.playtest.experiments import playtest as experiments
 from rulespec.playtest.report.findings import findings
 from rulespec.playtest.running import runs, work
+from rulespec.playtest.running.contest import Contest, stalls
 from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.statistics.tally import Result, Tally
 from rulespec.playtest.worth import experiment
@@ -88,3 +89,21 @@ def test_losing_to_greedy_is_a_finding_only_beyond_the_noise(wins, losses, is_fo
 
     found = experiments.Playtest(run("mcts:50", 50, 50), skill=[run("random", 99, 1), run("greedy", wins, losses)])
     assert any("worse than a simpler bot" in finding for finding in findings(found)) == is_found
+
+
+def test_bots_that_end_no_game_are_found_to_stall(rules_file):
+    game = rulespec.load(rules_file(RACE + "    strategies: {idle: [doze]}\n"))
+    assert stalls(game, "idle", 10**9)
+    assert not stalls(game, "greedy", 10**9)
+    assert not stalls(game, "idle", 100)
+
+
+@pytest.mark.parametrize(
+    ("turns", "learner_stalls", "is_found"), [(50, True, True), (900, True, False), (50, False, False)]
+)
+def test_a_learner_that_stalls_in_a_short_game_is_a_finding(turns, learner_stalls, is_found):
+    tally = Tally(2)
+    tally.games, tally.lengths, tally.results = 9, Counter({turns: 9}), Counter({Result(0, 1, 0, 0, 0): 9})
+    plan = Plan(("mcts:50",) * 2, 1, 5000, contest=Contest("mcts:50", learner_stalls=learner_stalls))
+    found = findings(experiments.Playtest(runs.Run(rulespec.load("pig"), plan, tally)))
+    assert any("may gain by stalling" in finding for finding in found) == is_found

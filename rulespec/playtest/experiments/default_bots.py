@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from rulespec.bots.learning import Training, Unlearnable, common_start
 from rulespec.interface.game import Game
 from rulespec.playtest.experiments.best_play import quick_best_play
-from rulespec.playtest.running.contest import PILOT_TURNS, Contest, Match, pilot, play_match
+from rulespec.playtest.running.contest import PILOT_TURNS, Contest, Match, pilot, play_match, stalls
 from rulespec.playtest.running.plan import SEARCH_MAX_TURNS
 from rulespec.playtest.running.runs import Runner
 from rulespec.playtest.running.work import MAIN_WORK
@@ -42,7 +42,7 @@ def default_bot(games: list[Game], training: Training, runner: Runner) -> tuple[
     winner = trials.winner()
     cap = int(MAIN_WORK / _FEWEST_GAMES / trials.work_of_a_turn(winner)) // _ROUND_NUMBER * _ROUND_NUMBER
     cap = SEARCH_MAX_TURNS if winner == "random" else min(max(cap, PILOT_TURNS), SEARCH_MAX_TURNS)
-    return Contest(winner, tuple(trials.matches)), cap
+    return Contest(winner, tuple(trials.matches), trials.learner_stalls(winner)), cap
 
 
 class _Trials:
@@ -65,6 +65,11 @@ class _Trials:
             if match and match.trails_by(_LIKELY):
                 best = self._answer_to(match.rival, best)
         return best
+
+    def learner_stalls(self, winner: str) -> bool:
+        """Another bot's report would hide that. Matches are played only if the game could be learned."""
+        has_lost = bool(self.matches) and not winner.startswith(_LEARNED)
+        return has_lost and stalls(self._game, _LEARNED, _MATCH_WORK, self._training)
 
     def _can_learn(self) -> bool:
         try:

@@ -20,6 +20,7 @@ from rulespec.playtest.report.actions import actions_in_words
 from rulespec.playtest.report.caveats import caveats, unfinished_findings
 from rulespec.playtest.report.fairness import best_play_in_words, fairness_in_words, judged
 from rulespec.playtest.report.strength import strength_in_words, weakness_in_words
+from rulespec.playtest.running.contest import STALLED_GAMES, STALLED_TURNS
 from rulespec.playtest.running.plan import PHASES
 from rulespec.playtest.running.runs import Run
 from rulespec.playtest.statistics.intervals import COMPARISONS
@@ -44,6 +45,7 @@ def findings(playtest: Playtest) -> Iterator[str]:
     if playtest.is_weak:
         yield from map(str, _outcomes(playtest))  # as plain facts, and not as advice
         return
+    yield from _stalling(run)
     yield from worth_in_words(playtest.worth, run.game)
     yield from _outcomes(playtest)
     yield from strength_in_words(playtest)
@@ -53,6 +55,17 @@ def findings(playtest: Playtest) -> Iterator[str]:
         yield from actions_in_words(playtest)
     if run.plan.is_measured:
         yield from _shape(run)
+
+
+def _stalling(run: Run) -> Iterator[str]:
+    """Said only where the report's own bots show that the game is far shorter."""
+    contest = run.plan.contest
+    if contest and contest.learner_stalls and not run.tally.unfinished and 2 * max(run.tally.lengths) < STALLED_TURNS:
+        yield Advice(
+            f"Players may gain by stalling. Bots that taught themselves the game ended none of {STALLED_GAMES} games "
+            f"in {counted(STALLED_TURNS, 'turn')}, though `{contest.winner}` ends all of its own. Look for a way to "
+            "wait or hoard at no cost, and limit it. `rulespec play` with `learned` in every seat shows what they do."
+        )
 
 
 def _outcomes(playtest: Playtest) -> Iterator[str]:

@@ -13,6 +13,7 @@ from rulespec.bots.learning import Training
 from rulespec.interface.game import Game
 from rulespec.playtest.running.work import WORK_A_GAME, step_weight
 from rulespec.playtest.statistics.intervals import Estimate, around
+from rulespec_interpreter.backends.native.playouts import CAPPED
 
 if TYPE_CHECKING:
     from rulespec.bots.runner import GameRunner
@@ -21,6 +22,8 @@ PILOT_TURNS = 200
 FEWEST_GAMES = 12
 _MOST_GAMES = 1_000
 _MATCH_TURNS = 1_000
+STALLED_TURNS = 1_000
+STALLED_GAMES = 6
 _PILOT_GAMES = 2
 _LONGEST_TURN = 10_000  # steps
 _DECISIVE = 3  # standard errors, at which a match is stopped early
@@ -48,6 +51,7 @@ class Match:
 class Contest:
     winner: str
     matches: tuple[Match, ...] = ()
+    learner_stalls: bool = False  # it lost the contest, and does not finish games against itself
 
     @property
     def is_weak(self) -> bool:
@@ -74,6 +78,21 @@ def pilot(game: Game, bots: list[str], most: float, training: Training | None = 
         turns = turns + runner.loop.turn
         found = work / (number + 1), work / turns
     return found
+
+
+def stalls(game: Game, bot: str, work: float, training: Training | None = None) -> bool:
+    """Whether a table of such bots ends none of a few long games. False too if those take more than the `work`."""
+    from rulespec.bots.runner import GameRunner
+
+    bots = [bot] * game.players
+    if pilot(game, bots, work / STALLED_GAMES, training)[1] * STALLED_TURNS * STALLED_GAMES > work:
+        return False
+    runner = GameRunner(game, bots, 0, STALLED_TURNS, training=training)
+    for number in range(STALLED_GAMES):
+        runner.begin(number, range(game.players))
+        if runner.run() != CAPPED:
+            return False
+    return True
 
 
 def play_match(game: Game, bot: str, rival: str, work: float, training: Training, seed: int = 0) -> Match | None:
