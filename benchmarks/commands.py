@@ -1,6 +1,7 @@
 """Times every command and the Python interface, on a usual input of each sort and on one ten times as large.
 
-Run it on an idle machine: python benchmarks/commands.py [generated] [bundled] [saved] [others] [python]
+Run it on an idle machine, for about five minutes:
+python benchmarks/commands.py [generated] [bundled] [saved] [others] [python]
 No bot learns here: learning.py times that.
 """
 
@@ -29,7 +30,7 @@ from rulespec.table.journal import Deliberation  # noqa: E402
 from rulespec.table.match import Match  # noqa: E402
 from rulespec.table.save_files import SaveFile, write_record  # noqa: E402
 
-PATIENCE = 60
+PATIENCE = 20  # seconds
 SECONDS_FOR_A_RATE = 0.2
 WARMING_STEPS = 20
 GENERATED = {
@@ -43,8 +44,11 @@ GENERATED = {
     "2 players": party_game(2),
     "16 players": party_game(16),
 }
-SHEETS = {f"cards_{size}.csv": card_sheet(size) for size in (30, 300)}
-SHEETS |= {f"tiles_{size}.csv": tile_sheet(size) for size in (16, 160)}
+OTHER_FILES = {
+    "1000_cards.yaml": card_game("cards_1000.csv"),
+    **{f"cards_{size}.csv": card_sheet(size) for size in (30, 300, 1000)},
+    **{f"tiles_{size}.csv": tile_sheet(size) for size in (16, 160)},
+}
 BUNDLED = {
     "Tic-tac-toe": "tic_tac_toe",
     "Cascades": "cascades",
@@ -58,17 +62,11 @@ COMMANDS = {
     "`check --time 2`": "check {} --time 2",
     "`play`, to the first prompt": "play {} --seats human --seed 1",
     "`playtest`, 1,000 random games": "playtest {} --bots random --games 1000 --seed 1",
-    "`playtest`, 20 games of `greedy`": "playtest {} --bots greedy --games 20 --seed 1",
+    "`playtest`, 2 games of `greedy`": "playtest {} --bots greedy --games 2 --seed 1",
     "`solve`": "solve {}",
     "`rulebook --html`": "rulebook {} --html book.html",
     "`graph --format svg`": "graph {} --format svg",
     "`print --pdf`": "print {} --pdf kit.pdf",
-}
-# These mostly repeat `playtest`, so the bundled games are spared them.
-COMPARISONS = {
-    "`compare`, 2 sides": "compare {} --set goal=9 --bots random --games 100 --seed 1",
-    "`sweep`, 3 settings": "sweep {} --vary goal=7..9 --bots random --games 100 --seed 1",
-    "`tournament`, 2 bots": "tournament {} --bots random,greedy --games 16 --seed 1",
 }
 
 
@@ -113,21 +111,21 @@ def keystroke(file):
         return timed(lambda: client.wait_for_diagnostics(file.as_uri()))
 
 
-def every_command(titles, commands):
+def every_command(titles):
     files = [file_of(title) for title in titles]
     table("Seconds", *titles)
-    for title, command in commands.items():
+    for title, command in COMMANDS.items():
         row(title, *(seconds(command.format(file.name)) for file in files))
     row("`serve`, to the first table", *(first_page(file, "--seats", "human") for file in files))
     row("`lsp`, from a key to diagnostics", *map(keystroke, files))
 
 
 def generated():
-    every_command(GENERATED, COMMANDS | COMPARISONS)
+    every_command(GENERATED)
 
 
 def bundled():
-    every_command(BUNDLED, COMMANDS)
+    every_command(BUNDLED)
 
 
 def walk(game):
@@ -178,6 +176,12 @@ def others():
         "schema",
         "print 30_cards.yaml --tabletop few",
         "print 300_cards.yaml --tabletop many",
+        "playtest 1000_cards.yaml --bots random --games 1000",
+        "compare 30_cards.yaml --set goal=9 --bots random --games 1000",
+        "compare 300_cards.yaml --set goal=9 --bots random --games 1000",
+        "tournament connect_four --bots random,greedy --games 100",
+        "tournament connect_four --bots random,greedy,mcts:10,mcts:20,mcts:50 --games 100",
+        "sweep pig --vary goal=10..19 --bots random --games 10000 --seed 1",
         "sweep pig --vary goal=10..109 --bots random --games 10000 --seed 1",
         "playtest connect_four --bots random --games 1000000 --csv games.csv",
         "playtest cascades --bots random --games 1000 --html report.html",
@@ -223,7 +227,7 @@ def main():
         os.chdir(scratch)
         os.environ["RULESPEC_CACHE"] = str(Path(scratch, "cache"))
         shutil.copytree(ROOT / "games", scratch, dirs_exist_ok=True)
-        for file, text in ({file_of(title): text for title, text in GENERATED.items()} | SHEETS).items():
+        for file, text in ({file_of(title): text for title, text in GENERATED.items()} | OTHER_FILES).items():
             Path(file).write_text(text, encoding="utf-8")
         for name in sys.argv[1:] or parts:
             parts[name]()

@@ -12,7 +12,7 @@ from hashlib import blake2b
 
 from rulespec_interpreter.graph.expressions import Expr
 from rulespec_interpreter.graph.nodes import Action, Tone, blanks, wording
-from rulespec_interpreter.graph.stores import Holder
+from rulespec_interpreter.graph.stores import Holder, Variable
 from rulespec_interpreter.graph.things import NONE, Form, Type, thing
 from rulespec_interpreter.lowered import (
     HASH_BITS,
@@ -31,6 +31,7 @@ from rulespec_interpreter.lowering.code import WORD_BITS, Operand, lift
 from rulespec_interpreter.lowering.flow import Lowering
 from rulespec_interpreter.lowering.observations import ObservationLowering
 from rulespec_interpreter.lowering.position_copies import owner_of_position
+from rulespec_interpreter.lowering.variable_layouts import Sparse
 from rulespec_interpreter.secrecy.audiences import can_hide
 from rulespec_interpreter.secrecy.observations import Aspect, Section, Telling, unpack
 
@@ -164,6 +165,10 @@ class ObservationWords:
 
     def _see_stores(self) -> None:
         for store in self._graph.stores:
+            stored = self._lowering.storage.variables[store] if isinstance(store, Variable) else None
+            if isinstance(store, Variable) and isinstance(stored, Sparse) and not store.seen_by:
+                self._see_map(store, stored)
+                continue
             section = self._observer.observations.of_store(store)
             may_differ = store.seen_by or (isinstance(store, Holder) and can_hide(store.kind))
             for number, owner, _, value in self._observer.seen_by(self._code.bit(self._listener()), section):
@@ -177,6 +182,12 @@ class ObservationWords:
                 self._digest(type, value)
                 if may_differ and observable.aspect in (Aspect.VALUE, Aspect.CONTENTS):
                     self._list(type, value, Channel.WORD)
+
+    def _see_map(self, variable: Variable, stored: Sparse) -> None:
+        """Nearly all of an endless map is empty."""
+        with self._code.each(stored.filled_owners()) as cell:
+            self._emit(Channel.DIGEST, self._code.add(cell, _heading(variable.title)))
+            self._digest(variable.type, stored.read(cell))
 
     def _see_pause(self, section: Section) -> None:
         for number, _, _, value in self._observer.seen_by(self._code.bit(self._listener()), section):

@@ -6,7 +6,7 @@ Choices come in the order of their kind, and not shuffled as cards in a fan are.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, place_of, use
 from rulespec_interpreter.graph.nodes import Action, Pick, blanks
@@ -38,20 +38,29 @@ class BlindPicks:
             return None
         for action, tickets in zip(offer.actions, self._machine.spans(record), strict=True):
             for position, pick in enumerate(action.picks):
-                if pick in self.suspects and self._is_blind(record, tickets, pick, position):
+                may_be_blind = pick in self.suspects and tickets and (position or self._has_unseen(record, pick))
+                if may_be_blind and self._is_blind(record, tickets, pick, position):
                     return pick
         return None
+
+    def _unseen(self, record: Record, pick: Pick, components: Iterable[int]) -> list[int]:
+        component, seers = self.suspects[pick]
+        sees = 1 << record[ACTOR]
+        return [one for one in components if not self._machine.value(seers, record, {component: one}) & sees]
+
+    def _has_unseen(self, record: Record, first_pick: Pick) -> bool:
+        """A pick from one's own hand is cleared without a look at its choices."""
+        return bool(self._unseen(record, first_pick, members(self._machine.value(first_pick.among, record))))
 
     def _is_blind(self, record: Record, tickets: range, pick: Pick, position: int) -> bool:
         """Whether two choices that read alike take unseen components of different sorts."""
         seat = record[ACTOR]
-        component, seers = self.suspects[pick]
         sorts = pick.local.type.of.first_copies
         taken = defaultdict[Hashable, set[Hashable]](set)
         for ticket in tickets[:_MOST_COMPARED]:
             label = self._machine.label(record, ticket)
             picked = members(label.picks[position]) if pick.sizes else [label.picks[position]]
-            unseen = [one for one in picked if not self._machine.value(seers, record, {component: one}) >> seat & 1]
+            unseen = self._unseen(record, pick, picked)
             taken[_as_read_by(seat, label), len(unseen)].add(tuple(sorts[one] for one in unseen))
         return any(len(different) > 1 for different in taken.values())
 

@@ -206,6 +206,11 @@ def _side(context: Context, pose: Expr, phrase: Phrase, scope: Scope) -> Expr:
     return _side_of(context, pose, _direction(context, phrase, scope, "pose.side(DIRECTION)"), phrase.at)
 
 
+def _or_the_first(one: Expr) -> Expr:
+    """A stand-in for none. What cannot fault needs no branch, and a branch for each side would be mispredicted."""
+    return combine(Op.MAX, one, const(0, one.type), one.at)
+
+
 def _matches(context: Context, pose: Expr, phrase: Phrase, scope: Scope) -> Expr:
     cell = _cell(context, pose, _arguments(phrase, "pose.matches(SPACE)")[0], scope)
     at = phrase.at
@@ -214,9 +219,9 @@ def _matches(context: Context, pose: Expr, phrase: Phrase, scope: Scope) -> Expr
     def agrees(way: int) -> Expr:
         forth, back = (const(one % _WAYS, thing(context.directions)) for one in (way, way + _WAYS // 2))
         beyond = combine(Op.NEIGHBOUR, cell, forth, at)
-        other = laid.of(beyond, at)
-        is_alike = test(Op.EQUAL, _side_of(context, pose, forth, at), _side_of(context, other, back, at))
-        return test(Op.OR, is_none(beyond), test(Op.OR, is_none(other), is_alike))
+        other = choose(is_none(beyond), const(NONE, laid.type), laid.of(_or_the_first(beyond), at))
+        facing = _side_of(context, _or_the_first(other), back, at)
+        return test(Op.OR, is_none(other), test(Op.EQUAL, _side_of(context, pose, forth, at), facing))
 
     return reduce(partial(test, Op.AND, at=at), map(agrees, FACINGS[_poses(pose.type.of).lattice]))
 

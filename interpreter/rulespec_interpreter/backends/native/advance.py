@@ -176,6 +176,7 @@ class Question(_Observing):
 
     def __init__(self, program: Program, body: list[Statement]) -> None:
         super().__init__(program, False)
+        self.read_arrays_in_place("%source", body)
         self.copy_record("%source", inward=True)
         self.write_body(body)
         self.lines.append("ret i64 0")

@@ -26,6 +26,7 @@ from rulespec_interpreter.lowered import (
     Statement,
     Turn,
     Value,
+    flatten,
     pruned,
 )
 
@@ -67,6 +68,7 @@ class Writer:
         self.helpers: set[str] = set()  # functions that only some entry points call
         self._allocations: list[str] = []
         self._pointers: dict[Register, str] = {}
+        self._in_place: set[Register] = set()
         self._names: dict[Value, str] = {}
         self._tables: dict[tuple[tuple[int, ...], int], str] = {}
         self.addresses: dict[Value, str] = {}  # of the wide results of routines
@@ -211,7 +213,16 @@ class Writer:
         for register, offset in offsets(self.program)[0].items():
             ends = [self.pointer(register), self.word(record, offset)]
             target, source = ends if inward else ends[::-1]
-            self.copy_bits(target, source, register.size * width(register))
+            if register not in self._in_place:
+                self.copy_bits(target, source, register.size * width(register))
+
+    def read_arrays_in_place(self, record: str, body: list[Statement]) -> None:
+        """Those that the only body leaves alone need no copy."""
+        written = {statement.register for statement in flatten(body) if isinstance(statement, Put)}
+        for register, offset in offsets(self.program)[0].items():
+            if register.size > 1 and register not in written:
+                self._pointers[register] = self.word(record, offset)
+                self._in_place.add(register)
 
     def copy_bits(self, target: str, source: str, bits: int) -> None:
         operands = f"ptr align 8 {target}, ptr align 8 {source}, i64 {bits // 8}, i1 false"
