@@ -7,6 +7,7 @@
 - A `rulespec` command in a shell block must be accepted, with the game, variants and options that it names.
 """
 
+import csv
 import json
 import re
 import shlex
@@ -97,11 +98,16 @@ def test_the_tutorial_finds_its_hole_and_then_mends_it(capsys):
     assert rulespec.load(windfall).options == {"crop": 30}
 
 
-def test_the_tutorial_goes_on_with_a_starting_point_that_has_its_card():
-    *_, start, steps = blocks("docs/tutorial.md", "sh")
-    assert run(shlex.split(start.content)[1:]) == 0
-    (cell,) = re.findall(r"--vary (\S+)=", steps.content)
-    assert run(["check", "--static", "town.yaml", "--set", f"{cell}=1"]) == 0
+def test_the_manual_goes_on_with_a_starting_point_that_has_its_card_and_takes_its_effects(capsys):
+    page = (ROOT / "docs/own-game.md").read_text(encoding="utf-8")
+    assert run(shlex.split(blocks("docs/own-game.md", "sh")[0].content)[1:]) == 0
+    effects = re.findall(r"(?m)^\| (.+\.) \| `(.+)` \|$", page)
+    with open("town.csv", "a", encoding="utf-8", newline="") as sheet:
+        csv.writer(sheet).writerows([f"New {number}", 1, 0, 0, *effect] for number, effect in enumerate(effects))
+    (cell,) = re.findall(r"--vary (\S+)=", page)
+    assert len(effects) > 10
+    assert run(["check", "town.yaml", "--players", "2", "--time", "0.3", "--set", f"{cell}=1"]) == 0
+    assert "warning" not in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("recipe", blocks("docs/cookbook.md", "yaml"), ids=lambda block: f"line {block.map[0] + 1}")
@@ -110,7 +116,14 @@ def test_a_recipe_has_no_hole_and_no_warning(recipe, rules_file, capsys):
     assert json.loads(capsys.readouterr().out)["diagnostics"] == []
 
 
+def anchors(path):
+    headings = re.findall(r"(?m)^#+ (.*)", path.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_between_pages_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!\w+:|#)([^)#\s]+)", (ROOT / page).read_text(encoding="utf-8"))
-    assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", (ROOT / page).read_text(encoding="utf-8")):
+        target = (ROOT / page).parent / file if file else ROOT / page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
