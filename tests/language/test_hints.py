@@ -68,6 +68,8 @@ strategies:
         ("active.gold -= 1", "high roll += 1", "`high_roll`"),
         ("active.gold -= 1", "active.gold += number of port", "`count(SET)`"),
         ("active.gold -= 1", "move port to active", "`.fleet`"),
+        ("active.gold -= 1", "active.gold - 1", "`-=`"),
+        ("most(p.fame", "highest(p.fame", "`most`"),
         ("port is empty", "port is 0", "`count(...)`"),
         ("port is empty", "after 10 turns", "`turn_number is 10`"),
         ("port is empty", "any player.gold > 9", "`any(p.score > 9 for"),

@@ -216,6 +216,8 @@ class StatementChecker:
             hint = f"To run the rule, write `{written}()`."
         if phrase.form is Syntax.COMPARE and phrase.word in ("is", "=="):
             hint = "To change a value, write `=`. To test it, start the line with `if` and end it with a colon."
+        elif phrase.form is Syntax.ARITHMETIC and phrase.word in ("+", "-"):
+            hint = f"To change the value, write `{phrase.word}=`."
         elif phrase.form is Syntax.NAME:
             hint = self._hint_for_bare_name(phrase.word)
         raise Problem("does-nothing", line.at, hint)

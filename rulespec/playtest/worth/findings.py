@@ -141,6 +141,7 @@ def _lucky_deals(family: Family, things: list[Thing]) -> Iterator[str]:
 def _dominant_play(family: Family, things: list[Thing]) -> Iterator[str]:
     """Bots have favourites even among equals, so this is said only of what has been proved too strong."""
     heaped = [thing for thing in _with(things, Verdict.TOO_STRONG) if thing.takes_a_game >= _MANY_COPIES]
+    heaped = [thing for thing in heaped if not thing.dealt]  # the deal, and not the player, says how many come
     if not heaped:
         return
     shunned = [thing for thing in things if thing.is_basic and thing.cost and thing.takes_a_game < _NO_COPIES]

@@ -19,7 +19,17 @@ from rulespec_interpreter.graph.expressions import Expr, Local, Op, const, test,
 from rulespec_interpreter.graph.things import NONE, Kind, Type, thing, things
 
 FUNCTIONS = sets.FUNCTIONS | order.FUNCTIONS | boards.FUNCTIONS | play.FUNCTIONS
-_FOREIGN = {"len": "count", "size": "count", "roll": "random", "one": "first", "neighbors": "neighbours"}
+_FOREIGN = {
+    "len": "count",
+    "size": "count",
+    "roll": "random",
+    "one": "first",
+    "neighbors": "neighbours",
+    "highest": "most",
+    "lowest": "least",
+    "fewest": "least",
+    "total": "sum",
+}
 
 
 def check_call(context: Context, phrase: Phrase, scope: Scope, hint: Type | None) -> Expr:
