@@ -34,6 +34,7 @@ class Measure:
     value: Expr
     each_turn: bool
     winner: Local | None = None
+    group: str | None = None  # of one that is taken for each thing of a kind. Its name is then `GROUP: THING`.
 
 
 @dataclass(frozen=True)

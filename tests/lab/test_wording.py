@@ -160,3 +160,32 @@ def test_rivals_who_always_draw_are_not_called_partners():
     assert "of games are drawn" in said
     assert "Skill matters" in said
     assert "partners" not in said
+
+
+def test_a_measure_for_each_thing_makes_one_sentence_one_column_and_one_chart(rules_file):
+    game = rules_file("""
+        players: 2
+        options: {wanted: 1}
+        kinds: {gem: [jade, opal, ruby, topaz, onyx, pearl, amber, beryl]}
+        state: {player.found: set of gems}
+        rules:
+          turn: |
+            repeat wanted times: active.found += random(gems)
+        end:
+          over: {when: yes, winner: active}
+        measures: {gem.found by the winner: gem in winner.found}
+        targets: {gem.found by the winner: at least 40%}
+        """)
+    options = "--bots", "greedy", "--games", 300, "--seed", 1, "--html", "page.html"
+    (missed,) = (one for one in ask("playtest", game, *options)["findings"] if "found by" in one)
+    assert missed.startswith("The target of at least 40% for `found by the winner` is missed by `jade` at ")
+    page, charts = page_and_charts("page.html")
+    assert "Targets: found by the winner at least 40%." in page and charts.count("found by the winner (target") == 1
+
+    compared = ask("compare", game, "--set", "wanted=8", *options)["findings"]
+    (changed,) = (one for one in compared if one.startswith("Among these bots"))
+    assert "changes `found by the winner` most clearly for" in changed and changed.endswith("3 other ones.")
+
+    assert ask("sweep", game, "--vary", "wanted=1,8", *options)["best"] == {"wanted": "8"}
+    page, _ = page_and_charts("page.html")
+    assert "met by 8 of 8" in page and "met by 0 of 8" in page and "jade" not in page

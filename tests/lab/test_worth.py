@@ -250,7 +250,7 @@ def test_a_card_far_dearer_than_the_rest_is_measured_against_them_in_proportion(
     ("costs", "opening", "ending"),
     [
         ("678", "The fair price of `Ice` is 7,", "rather strong at 6; fair at 7; rather weak at 8."),
-        ("68", "No price that was tried makes `Ice` quite fair, and 6 comes nearest.", "rather weak at 8."),
+        ("68", "No price that was tried makes `Ice` quite fair, and 6 comes nearest.", "something else about it."),
         ("6", "No price that was tried makes `Ice` quite fair,", "Try higher prices."),
     ],
 )

@@ -69,11 +69,11 @@ def _measures(context: Context, entry: Entry) -> list[Measure]:
     given = {WINNER: use(winner)} if winner else {}
     words = about(context, keys)
 
-    def measure(title: str, scope: Scope) -> Measure:
+    def measure(title: str, scope: Scope, group: str | None = None) -> Measure:
         value = context.expressions.value(phrase, scope)
         if value.type != TRUTH:
             value = coerce(value, NUMBER, phrase.at)
-        return Measure(title, words, value, each_turn is not None, winner)
+        return Measure(title, words, value, each_turn is not None, winner, group)
 
     owner, _, title = name.partition(".")
     kind = context.names.kinds.get(owner)
@@ -81,8 +81,9 @@ def _measures(context: Context, entry: Entry) -> list[Measure]:
         return [measure(name, Scope(given))]
     # As where code names a card, each stands for any of its copies.
     firsts = {label: kind.names.index(label) for label in kind.names}
+    group = title.strip()
     return [
-        measure(f"{title.strip()}: {label}", Scope(given | {kind.name: const(first, thing(kind), phrase.at)}))
+        measure(f"{group}: {label}", Scope(given | {kind.name: const(first, thing(kind), phrase.at)}), group)
         for label, first in firsts.items()
     ]
 

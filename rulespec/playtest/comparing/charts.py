@@ -32,7 +32,8 @@ def draw_sides(figure: Figure, report: Json) -> None:
     names = [
         name
         for name in sides[0]["shown"]
-        if target_named(report, name) or any(side["figures"].get(name, {}).get("value") for side in sides)
+        if name not in report["measure_groups"]
+        and (target_named(report, name) or any(side["figures"].get(name, {}).get("value") for side in sides))
     ] or ["unfinished"]
     for axes, name in zip(panels(figure, len(names), len(sides), 2), names, strict=True):
         bars = [(side["name"], judged_figures(side).get(name)) for side in sides]

@@ -20,7 +20,8 @@ from rulespec.playtest.figures import (
     verdict,
 )
 from rulespec.playtest.presentation.headings import setup_of, targets_of
-from rulespec.playtest.presentation.wording import Caveat, in_order, number, plainly, points, written
+from rulespec.playtest.presentation.measure_groups import grouped, groups_of, thing_of
+from rulespec.playtest.presentation.wording import Caveat, in_order, number, plainly, points, some_of, written
 from rulespec.playtest.report.caveats import (
     ONLY_RANDOM_BOTS,
     SOLVER_OVERDUE,
@@ -59,6 +60,7 @@ def compare(games: dict[str, Game], plan: Plan, count: int | None, runner: Runne
         "interrupted": runner.is_interrupted,
         **in_order(_findings(sides, runner.is_interrupted)),
         "shares": sorted({name for side in sides for name, is_share in side.shares.items() if is_share}),
+        "measure_groups": groups_of(*games.values()),
         "sides": [_report(base, side) for side in sides],
     }
 
@@ -100,7 +102,7 @@ def _targets_in_words(base: Side, side: Side) -> Iterator[str]:
     before, after = _verdicts(base), _verdicts(side)
     for old, new, verb, other_verb in (("missed", "met", "meets", "misses"), ("met", "missed", "misses", "meets")):
         if turned := [f"`{name}`" for name in after if (before.get(name), after[name]) == (old, new)]:
-            yield f"On {joined(turned)}, {side.name} {verb} the target that {base.name} {other_verb}."
+            yield f"On {some_of(turned, 'figure')}, {side.name} {verb} the target that {base.name} {other_verb}."
 
 
 def _findings(sides: list[Side], is_interrupted: bool) -> Iterator[str]:
@@ -146,26 +148,38 @@ def _best_play_in_words(sides: list[Side]) -> Iterator[str]:
 
 def _changes_in_words(base: Side, side: Side, rivals: int) -> Iterator[str]:
     names = [name for name in _common_figures(base, side) if name in _figures_to_show(side)]
-    before = figures(base.run)
-    after = figures(side.run)
     comparisons = max(COMPARISONS, rivals * len(names))
     is_nearly_all_finished = base.run.tally.is_nearly_all_finished and side.run.tally.is_nearly_all_finished
     has_unfinished = base.run.tally.unfinished or side.run.tally.unfinished
+    before, after = figures(base.run), figures(side.run)
+
+    def from_and_to(name: str) -> str:
+        return f"from {plainly(before[name], side.shares[name])} to {plainly(after[name], side.shares[name])}"
+
+    groups = groups_of(side.game)
     steady, hidden = [], []
+    moved: dict[str, float] = {}  # the sure changes in measures for each thing
     for name in names:
         change = change_in(base, side, name, comparisons)
         is_share = side.shares[name]
         is_well_known = is_nearly_all_finished or known_if_unfinished(side.game, name) is Known.FULLY
         shown = change_in(base, side, name)
-        if shown and shown.differs_from(0):
-            old, new = (plainly(found[name], is_share) for found in (before, after))
+        if name in groups and change and change.differs_from(0):
+            moved[name] = abs(change.value)
+        elif name not in groups and shown and shown.differs_from(0):
             size = points(shown, signed=True) if is_share else written(shown, signed=True)
             takes = "takes" if change and change.differs_from(0) else "probably takes"
-            yield f"Among these bots, {side.name} {takes} `{name}` from {old} to {new}: {size}."
+            yield f"Among these bots, {side.name} {takes} `{name}` {from_and_to(name)}: {size}."
         elif change and (not has_unfinished or (is_well_known and None not in (change.low, change.high))):
             steady.append(name)
         elif has_unfinished:
             hidden.append(name)
+    largest_first = grouped(sorted(moved, key=lambda name: -moved[name]), groups)
+    for group, members in largest_first.items():
+        things = [f"`{thing_of(name, groups)}` {from_and_to(name)}" for name in members]
+        yield f"Among these bots, {side.name} changes `{group}` most clearly for {some_of(things, 'one')}."
+    hidden = [title for title in grouped(hidden, groups) if title not in largest_first]
+    steady = [title for title in grouped(steady, groups) if title not in (*largest_first, *hidden)]
     if steady:
         games = counted(min(base.run.tally.games, side.run.tally.games), "game")
         yield f"In {games}, {side.name} makes no clear change to {joined(steady, 'or')}."

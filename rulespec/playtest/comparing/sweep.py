@@ -25,6 +25,7 @@ from rulespec.playtest.figures import (
     shares,
 )
 from rulespec.playtest.presentation import headings
+from rulespec.playtest.presentation.measure_groups import groups_of
 from rulespec.playtest.presentation.wording import Caveat, in_order, setting_in_words
 from rulespec.playtest.running.plan import Plan, default_max_turns, line_up
 from rulespec.playtest.running.runs import Runner
@@ -85,6 +86,7 @@ def sweep(
         "varied": varied,
         "cards": cards,
         "shares": [name for name, is_share in shares(game).items() if is_share],
+        "measure_groups": groups_of(game),
         "settings": rows,
     }
 

@@ -113,8 +113,8 @@ def _best_by_its_figures(best: Json, game: Game) -> str:
     failings = []
     for words, verdicts in (("misses", ("missed", "not measured")), ("may or may not meet", ("unclear",))):
         if names := [name for name, found in best["targets"].items() if found in verdicts]:
-            figures = (f"`{name}`, at {written(judged_figures(best).get(name), shares(game)[name])}" for name in names)
-            failings.append(f"{words} the target for {joined(figures)}")
+            figures = [f"`{name}`, at {written(judged_figures(best).get(name), shares(game)[name])}" for name in names]
+            failings.append(f"{words} the target for {some_of(figures, 'figure')}")
     if not failings:
         return f"{opening}, which meets every target."
     none_meets_all = " No setting meets every target." if rank(best)[0] else ""

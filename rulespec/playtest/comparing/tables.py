@@ -7,6 +7,7 @@ from rulespec.playtest.comparing.ranking import goes_by_worth
 from rulespec.playtest.figures import FIRST_PAYOFF, Json, judged_figures
 from rulespec.playtest.presentation.headings import figures_explained, setup_in_words, summary_of
 from rulespec.playtest.presentation.layout import Summary, Table
+from rulespec.playtest.presentation.measure_groups import grouped
 from rulespec.playtest.presentation.wording import games_in_words, number, setting_in_words, written
 from rulespec.playtest.worth.prices import in_given_order, standing, thing_in
 from rulespec.playtest.worth.table import cells_of, typical_worth, worth_explained
@@ -52,7 +53,8 @@ def _changes(report: Json, base: Json, side: Json) -> Table:
 
 
 def shown_figures(report: Json) -> list[str]:
-    targets = [name for row in report["settings"] for name in row["targets"]]
+    """Those that have a column and a chart of their own."""
+    targets = [name for row in report["settings"] for name in row["targets"] if name not in report["measure_groups"]]
     fairness = FIRST_PAYOFF if any(FIRST_PAYOFF in row["figures"] for row in report["settings"]) else "first mover wins"
     return list(dict.fromkeys(targets or [fairness, "median turns"]))
 
@@ -90,12 +92,18 @@ def sweep_summary(report: Json) -> Summary:
         figure = written(judged_figures(row).get(name), name in report["shares"])
         return f"{figure} {row['targets'].get(name, '')}".strip()
 
+    def count_met(row: Json, members: list[str]) -> str:
+        return f"met by {sum(row['targets'].get(name) == 'met' for name in members)} of {len(members)}"
+
     names = shown_figures(report)
+    groups = report["measure_groups"]
+    with_targets = grouped([target["name"] for target in report["targets"] if target["name"] in groups], groups)
     rows = [
         [
             setting_in_words(row["setting"]),
             games_in_words(row["games"], row["unfinished"]),
             *(cell(row, name) for name in names),
+            *(count_met(row, members) for members in with_targets.values()),
         ]
         for row in report["settings"]
     ]
@@ -103,7 +111,7 @@ def sweep_summary(report: Json) -> Summary:
     if rows and goes_by_worth(report["settings"][0]):
         order = "The fairest come first, going by worth and not by these figures."
     note = f"{order} {figures_explained(names)}".strip()
-    tables = [Table("Settings", ["", "games", *names], rows, note, "sweep")] if rows else []
+    tables = [Table("Settings", ["", "games", *names, *with_targets], rows, note, "sweep")] if rows else []
     tables[:0] = [table for card in dict.fromkeys(report["cards"].values()) if (table := _card(report, card)).rows]
     games = f"Bot games at {counted(len(rows), 'setting')} of {', '.join(report['varied'])}"
     return summary_of(report, games, [bot.strip() for bot in report["bots"].split(",")], tables, report["varied"])

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from rulespec.playtest.figures import Json
 
 BLUE, GREY, INK, GREEN, RED, AMBER = "#5b8fc7", "#9aa5b1", "#1f2933", "#3f9142", "#c8553d", "#b7791f"
+MOST_BARS = 16
 _INCHES_FOR_AXES = 0.9
 _INCHES_A_BAR = 0.3
 _LONGEST_LABEL = 34

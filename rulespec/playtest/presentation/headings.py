@@ -74,15 +74,15 @@ def bots_explained(bots: Sequence[str]) -> str:
     return f"The bot {' '.join(sentences)}"
 
 
-def targets_in_words(targets: list[Json]) -> str:
-    stated = dict.fromkeys(f"{target['name']} {target['target']}" for target in targets)
+def targets_in_words(targets: list[Json], groups: dict[str, str]) -> str:
+    stated = dict.fromkeys(f"{groups.get(target['name'], target['name'])} {target['target']}" for target in targets)
     return f"Targets: {'; '.join(stated)}." if stated else "The rules file sets no targets."
 
 
 def summary_of(report: Json, games: str, bots: list[str], tables: list[Table], varied: Collection[str] = ()) -> Summary:
     subtitle = (
         f"{games}; {setup_in_words(report, varied)}; seed {report['seed']}. {bots_explained(bots)} "
-        f"{targets_in_words(report['targets'])} {BRACKETS}"
+        f"{targets_in_words(report['targets'], report['measure_groups'])} {BRACKETS}"
     )
     return Summary(report["game"], subtitle, report["findings"], tables, report["to_change"])
 

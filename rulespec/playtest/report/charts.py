@@ -9,13 +9,14 @@ from rulespec.playtest.presentation.chart_parts import (
     BLUE,
     GREY,
     INK,
+    MOST_BARS,
     band,
     draw_bars,
     in_percent,
     panels,
     target_named,
-    titled,
 )
+from rulespec.playtest.presentation.measure_groups import grouped, thing_of
 from rulespec.playtest.presentation.wording import ordinal
 from rulespec.playtest.report.tables import does_turn_order_vary
 
@@ -61,11 +62,19 @@ def draw_lengths(figure: Figure, report: Json) -> None:
 
 
 def draw_targets(figure: Figure, report: Json) -> None:
-    targets = report["targets"]
-    for axes, target in zip(panels(figure, len(targets), 1, 2), targets, strict=True):
-        name = target["name"]
-        found = judged_figures(report).get(name)
-        draw_bars(axes, titled(report, name), [(target["verdict"], found)], name in report["shares"])
+    """A measure for each thing of a kind has one panel, with the misses first."""
+    found, groups = judged_figures(report), report["measure_groups"]
+    targets = {target["name"]: target for target in report["targets"]}
+    by_title = grouped(targets, groups)
+    bars_a_panel = min(max(map(len, by_title.values())), MOST_BARS)
+    for axes, (title, names) in zip(panels(figure, len(by_title), bars_a_panel, 2), by_title.items(), strict=True):
+        shown = sorted(names, key=lambda name: targets[name]["verdict"] != "missed")[:MOST_BARS]
+        labels = [thing_of(name, groups) if name in groups else targets[name]["verdict"] for name in shown]
+        target = targets[names[0]]
+        title += f" (target: {target['target']})"
+        if len(shown) < len(names):
+            title += f"\n({len(shown)} of {len(names)}, any that miss it first)"
+        draw_bars(axes, title, list(zip(labels, map(found.get, shown), strict=True)), names[0] in report["shares"])
         band(axes, target)
 
 

@@ -20,6 +20,7 @@ from rulespec.playtest.figures import (
     shares,
 )
 from rulespec.playtest.presentation.headings import setup_of, targets_of
+from rulespec.playtest.presentation.measure_groups import groups_of
 from rulespec.playtest.presentation.wording import in_order
 from rulespec.playtest.report.actions import loss
 from rulespec.playtest.report.fairness import judged
@@ -65,6 +66,7 @@ def report(playtest: Playtest) -> Json:
         "intervals": {key: listed and list(map(as_json, listed)) for key, listed in estimates.items()},
         "figures": {name: as_json(estimate) for name, estimate in found.items()},
         "shares": [name for name in found if is_share[name]],
+        "measure_groups": groups_of(game),
         "endings": _endings(run),
         "lengths": _lengths(run),
         "best_play": playtest.best_play.by_turn_order,

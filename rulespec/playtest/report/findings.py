@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rulespec.bots.names import read_name
@@ -15,7 +16,8 @@ from rulespec.playtest.figures import (
     metric_figure,
     shares,
 )
-from rulespec.playtest.presentation.wording import Advice, bare_points, points, written
+from rulespec.playtest.presentation.measure_groups import groups_of, thing_of
+from rulespec.playtest.presentation.wording import Advice, bare_points, points, some_of, written
 from rulespec.playtest.report.actions import actions_in_words
 from rulespec.playtest.report.caveats import caveats, unfinished_findings
 from rulespec.playtest.report.fairness import best_play_in_words, fairness_in_words, judged
@@ -86,11 +88,21 @@ def _outcomes(playtest: Playtest) -> Iterator[str]:
 def _missed_targets(playtest: Playtest) -> Iterator[str]:
     game = playtest.main.game
     found = deciding_figures(figures(playtest.main), playtest.best_play.by_turn_order)
+    groups = groups_of(game)
+    things = defaultdict[tuple[str, str], list[str]](list)  # by their group and its target
     for target in game.rules.measures.targets:
-        if judged(playtest, target) == "missed":
-            misses = "misses" if judged(playtest, target, COMPARISONS) == "missed" else "probably misses"
-            figure = written(found[target.name], shares(game)[target.name])
+        if judged(playtest, target) != "missed":
+            continue
+        is_sure = judged(playtest, target, COMPARISONS) == "missed"
+        figure = written(found[target.name], shares(game)[target.name])
+        if target.name in groups:
+            thing = f"{'' if is_sure else 'probably '}`{thing_of(target.name, groups)}` at {figure}"
+            things[groups[target.name], target.text].append(thing)
+        else:
+            misses = "misses" if is_sure else "probably misses"
             yield Advice(f"`{target.name}` is {figure}, which {misses} the target of {target.text}.")
+    for (group, wanted), missing in things.items():
+        yield Advice(f"The target of {wanted} for `{group}` is missed by {some_of(missing, 'one')}.")
 
 
 def _shape(run: Run) -> Iterator[str]:

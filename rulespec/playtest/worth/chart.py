@@ -16,6 +16,7 @@ from rulespec.playtest.presentation.chart_parts import (
     BLUE,
     GREY,
     INK,
+    MOST_BARS,
     RED,
     draw_bars,
     error_bars,
@@ -28,7 +29,6 @@ from rulespec.playtest.worth.table import are_in_payoff, by_worth
 from rulespec.playtest.worth.things import Verdict
 
 _INCHES_HIGH = 4.6
-_MOST_BARS = 16
 _FEW_THINGS = 24  # can all be named
 _SPREAD = 0.6  # of a unit of cost, over which things of one cost are set side by side
 _LABEL_HEIGHT = 0.045  # of the axes
@@ -57,9 +57,9 @@ def draw_worth(figure: Figure, family: Json) -> None:
         left_out = len(family["things"]) - len(things)
         axes.set_title(f"{title} (not {left_out} that were hardly on offer)" if left_out else title, loc="left")
         return
-    if len(things) > _MOST_BARS:
-        title += f" (the {_MOST_BARS // 2} highest and lowest of {len(things)})"
-        things = things[: _MOST_BARS // 2] + things[-_MOST_BARS // 2 :]
+    if len(things) > MOST_BARS:
+        title += f" (the {MOST_BARS // 2} highest and lowest of {len(things)})"
+        things = things[: MOST_BARS // 2] + things[-MOST_BARS // 2 :]
     (axes,) = panels(figure, 1, len(things))
     draw_bars(axes, title, [(thing["name"], thing["worth"]) for thing in things])
     axes.axvline(0, color=INK, linewidth=0.8)
@@ -71,9 +71,9 @@ def draw_prices(figure: Figure, sweep: Json, card: str) -> None:
         (setting_in_words(row["setting"]), thing) for row in in_given_order(sweep) if (thing := thing_in(row, card))
     ]
     title = _title([thing for _, thing in things])
-    if len(things) > _MOST_BARS:
-        title += f" (the first {_MOST_BARS} of {len(things)})"
-        things = things[:_MOST_BARS]
+    if len(things) > MOST_BARS:
+        title += f" (the first {MOST_BARS} of {len(things)})"
+        things = things[:MOST_BARS]
     worth, taken = panels(figure, 2, len(things) + 1)
     draw_bars(
         worth, title, [(f"{setting}: {standing(thing)}", thing["worth"] or _NOTHING) for setting, thing in things]

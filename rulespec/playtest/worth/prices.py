@@ -122,9 +122,10 @@ def _fair_value_in_words(things: dict[str, Json | None], card: str, noun: str) -
 
 
 def _next_step(fairest: str, things: dict[str, Json | None], noun: str) -> str:
-    if set(map(standing, things.values())) <= _STRONG:
+    standings = set(map(standing, things.values()))
+    if standings <= _STRONG:
         return "Try higher prices." if noun == "price" else "Try values that make it weaker."
-    if not is_playable(things[fairest]):
+    if _FAIR not in standings:
         return "Try the values in between, if there are any, or change something else about it."
     costs = {value: thing.get("cost") or 0 for value, thing in things.items() if thing}
     # A card that is worth taking is still so when it is cheaper.
