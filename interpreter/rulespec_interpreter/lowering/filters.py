@@ -11,7 +11,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from rulespec_interpreter.analysis.origins import shape
-from rulespec_interpreter.graph.expressions import Expr, Local, Op, as_set, const, use
+from rulespec_interpreter.graph.expressions import BINDERS, Expr, Local, Op, as_set, const, use
 from rulespec_interpreter.graph.things import NONE, Form, members
 from rulespec_interpreter.lowered import Value
 from rulespec_interpreter.lowering.cases import by_cases
@@ -107,7 +107,9 @@ class Filters:
         return code.unless_empty(domain, kept)
 
     def _in_stages(self, domain: Value, local: Local, condition: Expr) -> Value | None:
-        """Each part sees only the members that reach it. From the first slow part on, one loop does the rest."""
+        """Each part sees only the members that reach it. From the first slow part on, one loop does the rest,
+        unless that would repeat a search.
+        """
         code = self.code
         head, *rest = condition.args
         if condition.op is Op.AND and head.op is Op.AND:
@@ -115,6 +117,8 @@ class Filters:
                 domain, local, head.with_args(head.args[0], condition.with_args(head.args[1], *rest))
             )
         passed = self._shortcut(domain, local, head)
+        if passed is None and condition.op is Op.AND and _repeats_a_search(rest[0], local):
+            passed = self._without_faults(domain, local, head)
         if passed is None:
             return None
         failed = code.without(domain, passed)
@@ -126,6 +130,15 @@ class Filters:
             case Op.OR:
                 return code.union(passed, self.keep(failed, local, rest[0]))
         return code.union(self.keep(passed, local, rest[0]), self.keep(failed, local, rest[1]))
+
+    def _without_faults(self, domain: Value, local: Local, condition: Expr) -> Value | None:
+        """A loop of its own, unless that could change which fault comes first."""
+        with self.code.aside() as body:
+            kept = self._one_by_one(domain, local, condition)
+        if can_fault(body):
+            return None
+        self.code.body += body
+        return kept
 
     def _groups(self, expr: Expr, local: Local, domain: Value) -> Groups | None:
         if local.type.form is not Form.THING or expr.free != {local} or expr.type.is_set:
@@ -324,6 +337,15 @@ def _comparison_table(groups: dict[int, int], op: Op, varies_first: bool, lo: in
         sum(group for own, group in groups.items() if (own < other if varies_first else other < own))
         for other in range(lo, hi + 1)
     ]
+
+
+def _repeats_a_search(condition: Expr, local: Local) -> bool:
+    """Whether a part of this `and` would go through the same set afresh for each member."""
+    if condition.op is Op.AND:
+        return any(_repeats_a_search(part, local) for part in condition.args)
+    test = condition.args[0] if condition.op is Op.NOT else condition
+    steady = test.args[1] if test.op is Op.MEMBER and test.args[0].op is Op.LOCAL else test
+    return local not in steady.free and steady.reads_state and any(part.op in BINDERS for part in steady.walk())
 
 
 def _is_own_place(held: Expr, local: Local) -> bool:
