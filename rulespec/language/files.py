@@ -101,7 +101,7 @@ def read_source(path: Path, report: Report) -> Source:
 def _extended(extends: Scalar, beside: str) -> str:
     wanted = extends.words.replace("\\", "/")
     near = os.path.normpath(os.path.join(os.path.dirname(beside), wanted))
-    if wanted.endswith(SUFFIXES) and is_file(near):
+    if wanted.lower().endswith(SUFFIXES) and is_file(near):
         return near
     if wanted in bundled_games():
         return str(bundled_games()[wanted])

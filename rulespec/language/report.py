@@ -58,7 +58,7 @@ def past_limit(error: TooLarge, fallback: Span) -> Problem:
 
 
 def _unaccented(word: str) -> str:
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", word.casefold()))
 
 
 def nearest(name: str, known: Iterable[str]) -> str | None:

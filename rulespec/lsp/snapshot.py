@@ -82,5 +82,5 @@ def _folders_in(top: str) -> Iterator[str]:
 
 def _rules_files_in(folder: str) -> list[str]:
     _, _, names = next(os.walk(folder), (folder, [], []))
-    paths = (os.path.join(folder, name) for name in sorted(names) if name.endswith(SUFFIXES))
+    paths = (os.path.join(folder, name) for name in sorted(names) if name.lower().endswith(SUFFIXES))
     return [identity(path) for path in paths if os.path.isfile(path)]

@@ -1,5 +1,7 @@
-"""A damaged copy of a bundled game either plays or gets a clear message. RULESPEC_FUZZ=5000 tries that many."""
+"""A damaged copy of our games and sheets plays or gets a clear message. RULESPEC_FUZZ=5000 tries that many."""
 
+import csv
+import io
 import os
 import random
 import re
@@ -9,12 +11,16 @@ from hypothesis import strategies as st
 from reading_samples import saved
 
 import rulespec
+from rulespec.interface.game import load_texts
 from rulespec.language.files import bundled_games
+from rulespec.language.model import Settings
+from rulespec.starters import starters
 
 TEXTS = [path.read_text(encoding="utf-8") for name, path in bundled_games().items() if "/" not in name]
+SHEETS = [sheet for game in (bundled_games() | starters()).values() if (sheet := game.with_suffix(".csv")).exists()]
 TOKEN = re.compile(r"\w+|\s+|.")
 ODDITIES = [
-    *"{}[]()\"':,#|>-!&*?%@`\\.=\t\n\x00“”−é🎲",
+    *"{}[]()\"':,#|>-!&*?%@`\\.=\t\n\x00\x1b“”−é🎲",
     *[": ", "- ", " #", "..", "{}", "[]", "---", "  ", "0", "-1", "999999999", "none", "remove", "otherwise", "yes"],
     *["active", "players", "everyone", "before(active)", "random(players)", " where ", " in ", " of ", "not ", "can "],
 ]
@@ -57,9 +63,32 @@ def damaged(seed):
     return text
 
 
+def damage_a_cell(text, dice):
+    """The sheet stays a table, so this reaches the columns' types and the code in the cells."""
+    rows = [row for row in csv.reader(io.StringIO(text)) if row]
+    row, other = dice.choice(rows), dice.choice(dice.choice(rows))
+    at = dice.randrange(len(row))
+    row[at] = dice.choice(
+        ["", other, dice.choice(ODDITIES), f"{row[at]}, {other}", damage_a_token(row[at] + " ", dice)]
+    )
+    csv.writer(written := io.StringIO()).writerows(rows)
+    return written.getvalue()
+
+
+def damage_a_column(text, dice):
+    rows = [row for row in csv.reader(io.StringIO(text)) if row]
+    at, filling = dice.randrange(len(rows[0])), dice.choice([[], [""], [dice.choice(ODDITIES)]])
+    for row in rows[bool(filling) :]:
+        row[at : at + 1] = filling
+    csv.writer(written := io.StringIO()).writerows(rows)
+    return written.getvalue()
+
+
 def assert_plays_or_explains(path):
     try:
-        state, dice = rulespec.load(path).start(), random.Random(0)
+        game = rulespec.load(path)
+        assert len(game.source.texts) == 1 or load_texts(game.source.texts, Settings()).identity == game.identity
+        state, dice = game.start(), random.Random(0)
         for _ in range(40):
             if state.view(0) and state.choices():
                 state = state.after(choice := dice.choice(state.choices()))
@@ -69,14 +98,25 @@ def assert_plays_or_explains(path):
         assert error.diagnostics
         for found in error.diagnostics:
             assert found.message in str(found)
-            assert found.file == str(path)
-            assert 1 <= found.column <= len(lines[found.line - 1]) + 1
+            assert "\x1b" not in str(found)
+            assert found.file.startswith(str(path.parent))
+            assert found.file != str(path) or 1 <= found.column <= len(lines[found.line - 1]) + 1
 
 
 @settings(max_examples=int(os.environ.get("RULESPEC_FUZZ", "150")))
 @given(st.integers(0, 2**32).map(damaged))
 def test_a_damaged_game_plays_or_gets_a_message(tmp_path, text):
     assert_plays_or_explains(saved(tmp_path, text))
+
+
+@settings(max_examples=int(os.environ.get("RULESPEC_FUZZ", "30")))
+@given(st.sampled_from(SHEETS), st.integers(0, 2**32))
+def test_so_does_one_with_a_damaged_sheet(tmp_path, sheet, seed):
+    dice = random.Random(seed)
+    damages = [damage_a_cell, damage_a_column, damage_a_line, damage_a_token, swap_a_word, cut_short]
+    (damage,) = dice.choices(damages, [8, 2, 1, 2, 3, 1])
+    (tmp_path / sheet.name).write_bytes(damage(sheet.read_text(encoding="utf-8"), dice).encode())
+    assert_plays_or_explains(saved(tmp_path, sheet.with_suffix(".yaml").read_text(encoding="utf-8")))
 
 
 @settings(max_examples=100)

@@ -12,9 +12,7 @@ from hypothesis import strategies as st
 
 import rulespec
 from rulespec.interface.game import load_texts
-from rulespec.language.files import bundled_games
 from rulespec.language.model import Settings
-from rulespec.starters import starters
 
 HEADER, *BODY = ROWS
 UNTIDY = [
@@ -188,22 +186,3 @@ def test_a_damaged_sheet_is_refused_or_gives_a_game_that_can_be_saved(name, part
     else:
         game = rulespec.load(path)
         assert column(load_texts(game.source.texts, Settings()), "points") == column(game, "points")
-
-
-OUR_SHEETS = [sheet for game in (bundled_games() | starters()).values() if (sheet := game.with_suffix(".csv")).exists()]
-
-
-@pytest.mark.parametrize("sheet", OUR_SHEETS, ids=lambda sheet: sheet.stem)
-@settings(max_examples=int(os.environ.get("RULESPEC_FRESH_RULES", "8")))
-@given(edits=EDITS)
-def test_a_damaged_copy_of_our_own_sheet_is_refused_or_can_be_saved(sheet, edits, tmp_path):
-    """These have code and drawings in their cells."""
-    (tmp_path / sheet.name).write_bytes(damaged(sheet.read_bytes(), edits))
-    path = tmp_path / "game.yaml"
-    path.write_bytes(sheet.with_suffix(".yaml").read_bytes())
-    try:
-        game = rulespec.load(path)
-    except rulespec.RulesError as refusal:
-        assert "\x1b" not in str(refusal)
-    else:
-        assert load_texts(game.source.texts, Settings()).identity == game.identity
