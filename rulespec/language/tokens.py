@@ -15,8 +15,9 @@ from rulespec_interpreter.graph.span import Span
 RESERVED = frozenset({"if", "else", "for", "not", "can"})
 # These count only at the start of a statement, or straight after a value.
 OPENERS = frozenset(
-    {"let", "move", "draw", "swap", "shuffle", "say", "show", "stop", "repeat", "together", "privately", "depending"}
-) | {"pass"}
+    {"let", "move", "draw", "swap", "shuffle", "pass", "say", "show", "stop"}
+    | {"repeat", "together", "privately", "depending"}
+)
 _JOINERS = frozenset(
     {"from", "times", "to", "under", "with", "as", "otherwise", "where", "or", "and", "in", "of", "within", "at"}
 )

@@ -6,13 +6,7 @@ from functools import cached_property
 
 from rulespec.language.index import Category, Symbol
 from rulespec.language.tokens import raw_tokens
-from rulespec.lsp.names import (
-    FIELD,
-    QUOTES,
-    Key,
-    Name,
-    NameTable,
-)
+from rulespec.lsp.names import FIELD, QUOTES, Key, Name, NameTable
 
 
 class CodeMentions:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulespec.interface.game import Game, once_per_game
-from rulespec.language.document import Entry, expanded
+from rulespec.language.document import Entry, expanded, scalars_under
 from rulespec.language.naming import spaced
 from rulespec.language.parser import parse_statements
 from rulespec.language.syntax import Phrase, Syntax
@@ -12,7 +12,6 @@ from rulespec.rulebook.english.lexicon import Lexicon
 from rulespec.rulebook.english.names import capitalised
 from rulespec.rulebook.english.phrases import Phrasing
 from rulespec.rulebook.english.steps import picked, simple_step
-from rulespec.rulebook.entries import scalars_in
 from rulespec.rulebook.markup import as_text
 from rulespec.table.definitions import begins_within, document_of
 from rulespec_interpreter.graph.expressions import Op
@@ -69,7 +68,7 @@ def _in_english(game: Game, offer: Offer) -> str:
 @once_per_game
 def _parts_of_rules(game: Game) -> list[tuple[Span, Entry]]:
     rules = document_of(game).mapping("rules")
-    return [(part.at, rule) for rule in rules for part in (rule.key, *scalars_in(rule.value))]
+    return [(part.at, rule) for rule in rules for part in (rule.key, *scalars_under(rule.value))]
 
 
 def _rule_around(game: Game, at: Span) -> Entry | None:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 from rulespec.interface.game import Game
 from rulespec.language.compile import analyse, player_counts
+from rulespec.language.document import scalars_under
 from rulespec.language.model import Settings
 from rulespec.language.naming import counted, joined, name_value, spaced
 from rulespec.language.report import Report
 from rulespec.rulebook.cards import catalogues
 from rulespec.rulebook.descriptions import Descriptions
-from rulespec.rulebook.entries import scalars_in
 from rulespec.rulebook.equipment import equipment
 from rulespec.rulebook.markup import bullets, inline, named, plain, table
 from rulespec.table.grammar import with_copies
@@ -87,7 +87,7 @@ def _values_of(attribute: Attribute) -> str:
 def _by_player_count(game: Game, described: Descriptions) -> Iterator[str]:
     counts = player_counts(described.document, game.source.top)
     if len(counts) == 1 or not any(
-        one.words == "copies" for one in scalars_in(described.document.mapping("components"))
+        one.words == "copies" for one in scalars_under(described.document.mapping("components"))
     ):
         return
     stocks = {}

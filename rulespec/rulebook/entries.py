@@ -3,18 +3,8 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
 
 from rulespec.language.document import Item, Mapping, Scalar, Sequence
-
-
-def scalars_in(item: Item) -> Iterator[Scalar]:
-    if isinstance(item, Scalar):
-        yield item
-    elif isinstance(item, Sequence):
-        yield from (part for one in item.items for part in scalars_in(one))
-    elif isinstance(item, Mapping):
-        yield from (part for entry in item for part in (entry.key, *scalars_in(entry.value)))
 
 
 def one_line(item: Item) -> str:

@@ -165,3 +165,8 @@ def test_an_error_that_only_a_variant_causes_names_it(tmp_path):
 def test_files_that_extend_each_other_are_refused(tmp_path):
     saved(tmp_path, "extends: game.yaml", "other.yaml")
     assert [found.code for found in reported(saved(tmp_path, "extends: other.yaml"))] == ["extends-itself"]
+
+
+def test_a_base_may_have_its_suffix_in_capitals(tmp_path):
+    saved(tmp_path, "extends: pig\nname: Hog", "BASE.YAML")
+    assert rulespec.load(saved(tmp_path, "extends: BASE.YAML")).name == "Hog"

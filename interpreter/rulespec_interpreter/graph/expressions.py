@@ -15,6 +15,8 @@ from rulespec_interpreter.graph.things import NONE, NUMBER, TRUTH, Form, Type
 class Op(Enum):
     """Each comment gives the arguments, then the `data`."""
 
+    __hash__ = object.__hash__  # every pass looks these up, and that of `Enum` is written in Python
+
     CONST = auto()  # ; the value
     LOCAL = auto()  # ; Local
     READ = auto()  # [owner]; Variable
