@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
 from string import ascii_lowercase
@@ -45,7 +46,8 @@ def joined(words: Iterable[str], joint: str = "and") -> str:
 
 
 def with_article(noun: str) -> str:
-    begins_with_a_vowel = re.match(r"[aeio]|u(?!ni|s[aeu]|t[ei]|r[ai])", noun, re.IGNORECASE)  # not so "unit" or "user"
+    letters = unicodedata.normalize("NFD", noun.lower())  # with each accent apart
+    begins_with_a_vowel = re.match(r"[aeio]|u(?!ni|s[aeu]|t[ei]|r[ai])", letters)  # not so "unit" or "user"
     return f"{'an' if begins_with_a_vowel else 'a'} {noun}"
 
 

@@ -348,3 +348,8 @@ def test_a_new_file_counts_before_it_is_first_saved(tmp_path):
 @pytest.mark.parametrize("begun", ["components:\n  card:", "rules:\n  act:\n    actions:"])
 def test_a_change_that_is_only_begun_changes_nothing(tmp_path, begun):
     assert Editor(tmp_path, house_yaml=f"extends: game.yaml\n{begun}").findings("house.yaml") == []
+
+
+def test_an_accented_vowel_takes_an(editor):
+    editor.hold({editor.path("game.yaml"): ORCHARD.replace("season", "époque")})
+    assert editor.hover("wea‸ther: ").startswith("weather (state): an époque")

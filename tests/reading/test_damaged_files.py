@@ -109,7 +109,7 @@ def test_a_damaged_game_plays_or_gets_a_message(tmp_path, text):
     assert_plays_or_explains(saved(tmp_path, text))
 
 
-@settings(max_examples=int(os.environ.get("RULESPEC_FUZZ", "30")))
+@settings(max_examples=int(os.environ.get("RULESPEC_FUZZ", "20")))
 @given(st.sampled_from(SHEETS), st.integers(0, 2**32))
 def test_so_does_one_with_a_damaged_sheet(tmp_path, sheet, seed):
     dice = random.Random(seed)

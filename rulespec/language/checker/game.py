@@ -103,7 +103,7 @@ def check_game(
         if call.procedure.runs_together:
             report.add(Problem("recursion", call.at, name=call.procedure.name))
     _refuse_misspelt_special_rules(context, used)
-    for slip in likely_slips(game):
+    for slip in likely_slips(game) if not report.errors else ():  # a line with a mistake is missing from the tree
         report.add(slip)
     for value in (*_asked_for_later(game, measures, checked), *expressions_in(strategies)):
         _limit_nesting(value)
