@@ -89,20 +89,21 @@ def _missed_targets(playtest: Playtest) -> Iterator[str]:
     game = playtest.main.game
     found = deciding_figures(figures(playtest.main), playtest.best_play.by_turn_order)
     groups = groups_of(game)
-    things = defaultdict[tuple[str, str], list[str]](list)  # by their group and its target
+    things = defaultdict[tuple[bool, str, str], list[str]](list)  # by any doubt, their group and its target
     for target in game.rules.measures.targets:
         if judged(playtest, target) != "missed":
             continue
         is_sure = judged(playtest, target, COMPARISONS) == "missed"
         figure = written(found[target.name], shares(game)[target.name])
         if target.name in groups:
-            thing = f"{'' if is_sure else 'probably '}`{thing_of(target.name, groups)}` at {figure}"
-            things[groups[target.name], target.text].append(thing)
+            thing = f"`{thing_of(target.name, groups)}` at {figure}"
+            things[not is_sure, groups[target.name], target.text].append(thing)
         else:
             misses = "misses" if is_sure else "probably misses"
             yield Advice(f"`{target.name}` is {figure}, which {misses} the target of {target.text}.")
-    for (group, wanted), missing in things.items():
-        yield Advice(f"The target of {wanted} for `{group}` is missed by {some_of(missing, 'one')}.")
+    for (is_in_doubt, group, wanted), missing in sorted(things.items()):
+        missed = "probably missed" if is_in_doubt else "missed"
+        yield Advice(f"The target of {wanted} for `{group}` is {missed} by {some_of(missing, 'one')}.")
 
 
 def _shape(run: Run) -> Iterator[str]:
