@@ -52,6 +52,15 @@ def test_a_finding_on_seats_agrees_with_its_table(wins, words, is_advice):
     assert words in found["findings"][0] and bool(found["to_change"]) == is_advice
 
 
+@pytest.mark.parametrize("best", [BestPlay(), BestPlay([0.65, 0.35], [0.65, 0.35], was_tried=True)])
+def test_an_edge_that_the_designer_wants_calls_for_no_change(rules_file, best):
+    run = pig_run({(1, 0): 650, (2, 0): 350})
+    assert in_order(findings(Playtest(run, best)))["to_change"]
+    run.game = rulespec.load(rules_file("extends: pig\ntargets: {first mover wins: 60..70%}"))
+    found = in_order(findings(Playtest(run, best)))
+    assert "turn order matters" in " ".join(found["findings"]) and not found["to_change"]
+
+
 def test_seats_and_turn_order_are_each_quoted_by_their_own_figures():
     run = pig_run({(1, 0): 53, (2, 0): 47, (1, 1): 51, (2, 1): 49})
     sentence = next(iter(findings(Playtest(run))))

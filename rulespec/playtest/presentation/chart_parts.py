@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -53,9 +52,15 @@ def in_percent(axis: Any) -> None:
 
 
 def panels(figure: Figure, count: int, bars: int, across: int = 3) -> list[Any]:
-    rows = math.ceil(count / across)
-    figure.set_figheight(rows * (_INCHES_FOR_AXES + _INCHES_A_BAR * bars))
-    return [figure.add_subplot(rows, min(count, across), place + 1) for place in range(count)]
+    return uneven_panels(figure, [bars] * count, across)
+
+
+def uneven_panels(figure: Figure, bars: list[int], across: int) -> list[Any]:
+    """A panel for each count of `bars`. A row is as high as its fullest panel needs."""
+    rows = [max(bars[start : start + across]) for start in range(0, len(bars), across)]
+    figure.set_figheight(sum(_INCHES_FOR_AXES + _INCHES_A_BAR * most for most in rows))
+    grid = figure.add_gridspec(len(rows), min(len(bars), across), height_ratios=[most + 1 for most in rows])
+    return [figure.add_subplot(grid[place]) for place in range(len(bars))]
 
 
 def target_named(report: Json, name: str) -> Json | None:

@@ -15,6 +15,7 @@ from rulespec.playtest.presentation.chart_parts import (
     in_percent,
     panels,
     target_named,
+    uneven_panels,
 )
 from rulespec.playtest.presentation.measure_groups import grouped, thing_of
 from rulespec.playtest.presentation.wording import ordinal
@@ -65,9 +66,9 @@ def draw_targets(figure: Figure, report: Json) -> None:
     """A measure for each thing of a kind has one panel, with the misses first."""
     found, groups = judged_figures(report), report["measure_groups"]
     targets = {target["name"]: target for target in report["targets"]}
-    by_title = grouped(targets, groups)
-    bars_a_panel = min(max(map(len, by_title.values())), MOST_BARS)
-    for axes, (title, names) in zip(panels(figure, len(by_title), bars_a_panel, 2), by_title.items(), strict=True):
+    by_title = sorted(grouped(targets, groups).items(), key=lambda panel: len(panel[1]))
+    bars = [min(len(names), MOST_BARS) for _, names in by_title]
+    for axes, (title, names) in zip(uneven_panels(figure, bars, 2), by_title, strict=True):
         shown = sorted(names, key=lambda name: targets[name]["verdict"] != "missed")[:MOST_BARS]
         labels = [thing_of(name, groups) if name in groups else targets[name]["verdict"] for name in shown]
         target = targets[names[0]]

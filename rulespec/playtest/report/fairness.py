@@ -32,6 +32,10 @@ class Player(NamedTuple):
         return game.seats[self.place] if self.by == "seat" else f"whoever moves {ordinal(self.place)}"
 
 
+def _fairness_targets(game: Game) -> list[Target]:
+    return [target for target in game.rules.measures.targets if target.name == FAIRNESS]
+
+
 def best_play_in_words(game: Game, best: BestPlay) -> Iterator[str]:
     solved = "solved exactly" if best.exploitability is None else "mixed play, which `rulespec solve` tells"
     if best.payoff_by_seat and game.rules.graph.has_payoffs:
@@ -50,7 +54,9 @@ def best_play_in_words(game: Game, best: BestPlay) -> Iterator[str]:
         return
     meaning = _SURE_RESULTS.get(first, "")
     words = f"With best play, the first mover scores {number(first, True)} {how}.{meaning}"
-    yield Advice(words) if max(first, 1 - first) > _UNFAIR * min(first, 1 - first) else words
+    is_uneven = max(first, 1 - first) > _UNFAIR * min(first, 1 - first)
+    is_wanted = any(verdict(target, exactly(first)) == "met" for target in _fairness_targets(game))
+    yield Advice(words) if is_uneven and not is_wanted else words
     by_seat = [exactly(value).value for value in best.by_seat]
     if best.by_seat != best.by_turn_order and max(by_seat) > EVEN:
         seat = by_seat.index(max(by_seat))
@@ -162,7 +168,10 @@ def _advantages(run: Run, calls_for_change: bool) -> Iterator[str]:
         wins = run.tally.wins(by)
         if _favoured(run.tally, by) is not None:
             words = f"Among these bots, {'the seat' if by == 'seat' else by} matters: {_extremes(run, by)}."
-            yield Advice(words) if calls_for_change and max(wins) > _UNFAIR * min(wins) else words
+            # What the first mover should win is for the designer's target to say, if there is one.
+            is_left_to_target = by == "turn order" and wins[0] in (max(wins), min(wins)) and _fairness_targets(run.game)
+            is_unfair = max(wins) > _UNFAIR * min(wins) and not is_left_to_target
+            yield Advice(words) if calls_for_change and is_unfair else words
 
 
 def _looks_uneven(tally: Tally, by: str) -> bool:
