@@ -163,7 +163,7 @@ def saved():
     counts = (3, 30, 300)
     for count in counts:
         save_matches(Path(f"matches_{count}"), rulespec.load("hearts"), count)
-    table("Saved games of Hearts, seconds", *counts)
+    table("Saved games of Hearts, seconds", *map(str, counts))
     row("`playtest --matches`", *(seconds(f"playtest hearts --matches matches_{count} --seed 1") for count in counts))
 
 
