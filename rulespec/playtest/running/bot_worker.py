@@ -46,8 +46,9 @@ class BotWorker:
         runner = self.runner
         began = perf_counter()
         played = PlayedGames(np.zeros(len(numbers), outcome_type(self.game.machine.program)))
+        played.overhead = _WORK_A_MEASURED_GAME if self._reader else WORK_A_GAME
         for outcome, payoffs, number in zip(played.outcomes, payoffs_of(played.outcomes), numbers, strict=True):
-            runner.context.work = _WORK_A_MEASURED_GAME if self._reader else WORK_A_GAME
+            runner.context.work = played.overhead
             runner.begin(self.plan.first_game + number, self.plan.seating(number))
             status = runner.run()
             if status == HALTED:

@@ -159,6 +159,6 @@ class _Table:
         runner.context.work = 0
         runner.begin(number, [(one - seat) % players for one in range(players)])
         scores = runner.scores(runner.run())
-        self.work += (runner.context.work + WORK_A_GAME) * step_weight(self._game)
+        self.work += runner.context.work * step_weight(self._game) + WORK_A_GAME
         self.is_cooperative &= len(set(scores)) == 1
         return scores[seat:] + scores[:seat]

@@ -131,7 +131,7 @@ def _add_what_is_wanted(
     if not quota.work and not is_hopeless.any():
         _add(run, batch, listener)
         return False
-    spent = run.work + np.cumsum((weight * batch.steps).astype(np.int64))
+    spent = run.work + np.cumsum(batch.typical_steps(weight))
     games_so_far = run.tally.games + 1 + np.arange(len(spent))
     is_whole_rotation = games_so_far % run.game.players == 0
     is_enough = is_hopeless

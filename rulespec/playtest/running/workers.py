@@ -33,16 +33,20 @@ class PlayedGames:
     work: list[int] = field(default_factory=list)
     metrics: list[Metrics] = field(default_factory=list)
     picks: list[NDArray[np.int64]] = field(default_factory=list)  # rows of `PickRecord`
+    overhead: int = 0  # the part of each game's work that Python adds, which heavy steps make no greater
 
     @property
     def steps(self) -> NDArray[np.int64]:
         """The work of each game. Playouts are not metered, and their turns stand for it."""
         return np.array(self.work, np.int64) if self.work else np.add(self.outcomes["turns"], 1, dtype=np.int64)
 
+    def typical_steps(self, weight: float) -> NDArray[np.int64]:
+        """The work of each game, where one of its steps is worth so many."""
+        return (weight * (self.steps - self.overhead)).astype(np.int64) + self.overhead
+
     def first(self, count: int) -> PlayedGames:
-        return PlayedGames(
-            self.outcomes[:count], self.seconds, self.work[:count], self.metrics[:count], self.picks[:count]
-        )
+        by_game = self.work[:count], self.metrics[:count], self.picks[:count]
+        return PlayedGames(self.outcomes[:count], self.seconds, *by_game, self.overhead)
 
 
 class Worker(Protocol):
