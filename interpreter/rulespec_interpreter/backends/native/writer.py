@@ -34,6 +34,7 @@ _ARITHMETIC = {"add": "add", "sub": "sub", "mul": "mul", "and": "and", "or": "or
 _COMPARISONS = {"eq": "eq", "ne": "ne", "lt": "slt", "le": "sle"}
 _UNLIKELY = ', !prof !{!"branch_weights", i32 1, i32 9999}'
 _REGISTER_BYTES = 64  # anything so small is left to the processor's registers
+_SHORT_SHIFT = 128
 _MOST_STACK_BYTES = 32_768
 
 
@@ -360,7 +361,9 @@ class Writer:
             case "without":
                 instruction = f"and {type} {a}, {let(f'xor {type} {rest[0]}, -1')}"
             case "shl" | "shr":
-                instruction = f"{'shl' if op == 'shl' else 'lshr'} {type} {a}, {rest[0]}"
+                # Unless it can see that the distance is short, LLVM shifts a wide set through memory.
+                by = let(f"and {type} {rest[0]}, {args[1].mask}") if bits > 64 and args[1].hi < _SHORT_SHIFT else rest[0]
+                instruction = f"{'shl' if op == 'shl' else 'lshr'} {type} {a}, {by}"
             case "count":
                 instruction = f"call {type} @llvm.ctpop.{type}({type} {a})"
             case "lowest":
