@@ -55,7 +55,7 @@ class ObservationWords:
         self._has_secrets = self._graph.has_secrets
         self._numbers = self._graph.action_numbers()
         self._actions = {action.label: action for offer in self._graph.offers() for action in offer.actions}
-        self._keys = [key for tell in lowering.program.tells for key in tell.keys if key]
+        self._keys = list(dict.fromkeys(key for tell in lowering.program.tells for key in tell.keys if key))
 
     # Steps
 

@@ -5,7 +5,8 @@ An audience is an expression for a set of players, or None for everyone.
 
 from __future__ import annotations
 
-from functools import cached_property, reduce
+from collections.abc import Hashable
+from functools import cache, cached_property, reduce
 
 from rulespec_interpreter.analysis.control import Control
 from rulespec_interpreter.analysis.origins import Origins, shape
@@ -62,6 +63,8 @@ class Secrecy:
         self.everyone = const(graph.players.everything, things(graph.players))
         self.nobody = const(0, things(graph.players))
         self._functions: dict[Function, Function] = {}
+        self._names_of = cache(self._shapes_of_names)
+        self._component_parts = cache(self._shapes_of_components)
 
     def audience(self, expr: Expr) -> Audience:
         """Who can see all that the expression reads."""
@@ -143,12 +146,17 @@ class Secrecy:
 
     def comes_into_sight(self, key: Expr, moved: Expr) -> bool:
         """Whether a move is of the very components that a text names, and not just of some that happen to be them."""
+        return not self._component_parts(moved).isdisjoint(self._names_of(key))
+
+    def _shapes_of_names(self, key: Expr) -> set[Hashable]:
         names = [key.args[0] if key.op is Op.SINGLE else key]
         for name in names:
             values = self.origins.assigned.get(name.data, []) if name.op is Op.LOCAL else []
             names += values if len(values) == 1 and values[0].op is Op.LOCAL and values[0] not in names else ()
-        parts = {shape(part) for value in self.origins.behind(moved) for part in value.walk() if part.type.is_component}
-        return not parts.isdisjoint(map(shape, names))
+        return set(map(shape, names))
+
+    def _shapes_of_components(self, moved: Expr) -> set[Hashable]:
+        return {shape(part) for value in self.origins.behind(moved) for part in value.walk() if part.type.is_component}
 
     def is_telltale(self, offer: Offer) -> bool:
         """Whether knowing that play has come to this offer would give a secret away."""

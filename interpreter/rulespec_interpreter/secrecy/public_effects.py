@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from rulespec_interpreter.analysis.calls import calls_among, reachable_in_play, with_their_calls
@@ -30,6 +30,7 @@ from rulespec_interpreter.graph.nodes import (
     Write,
     blanks,
     changed_by,
+    inputs,
     predecessors,
     wording,
 )
@@ -232,10 +233,27 @@ class PublicEffects:
         start = self._origins.known_from(local)
         if start is None:
             return None
-        certain = (node for node in self._reachable([start], self._onward) if self._control.always_follows(node, start))
+        users = {node for node in self._users[local] if self._control.always_follows(node, start)}
+        unmet = set(users)
+
+        def onward(node: Node) -> list[Node]:
+            """The rest of the step may go through every card's trigger."""
+            unmet.discard(node)
+            return self._onward(node) if unmet else []
+
+        certain = (node for node in self._reachable([start], onward) if node in users)
         found = [effect for node in certain for effect in node.effects if self._shows(effect, local)]
         found.sort(key=lambda effect: isinstance(effect, Write))  # what is plainly meant comes first
         return next((one for one in found if not isinstance(one, Write) or self.stands_alone(one, start)), None)
+
+    @cached_property
+    def _users(self) -> defaultdict[Local, set[Node]]:
+        """For each local, the nodes with an effect that uses it or a copy of it."""
+        users = defaultdict(set)
+        for node in self._origins.nodes:
+            for local in {local for effect in node.effects for value in inputs(effect) for local in value.free}:
+                users[self._origins.original(local)].add(node)
+        return users
 
     def _shows(self, effect: Effect, local: Local) -> bool:
         match effect:
