@@ -362,7 +362,8 @@ class Writer:
                 instruction = f"and {type} {a}, {let(f'xor {type} {rest[0]}, -1')}"
             case "shl" | "shr":
                 # Unless it can see that the distance is short, LLVM shifts a wide set through memory.
-                by = let(f"and {type} {rest[0]}, {args[1].mask}") if bits > 64 and args[1].hi < _SHORT_SHIFT else rest[0]
+                is_short = bits > 64 and args[1].hi < _SHORT_SHIFT
+                by = let(f"and {type} {rest[0]}, {args[1].mask}") if is_short else rest[0]
                 instruction = f"{'shl' if op == 'shl' else 'lshr'} {type} {a}, {by}"
             case "count":
                 instruction = f"call {type} @llvm.ctpop.{type}({type} {a})"
