@@ -157,6 +157,7 @@ MISTAKES = [
         "    do: |\n      together for p in players: nest(p)\n  nest(p): |\n    nest(p)\n    nest(p)",
     ),
     ("beside-actions", "    actions:", "    when: yes\n    actions:"),
+    ("steps-beside-actions", "    actions:", "    do: stop\n    actions:"),
     ("no-actions", "    pick: cell in free\n    do: cell.owner = who", "    actions: {}"),
     ("when-before-pick", "when: weather is calm", "when: card.rank is A"),
     ("can", "can claim(active)", "can setup()"),

@@ -76,7 +76,8 @@ def _offered(context: Context, rule: Entry, scope: Scope) -> list[tuple[tree.Act
         return [_terms(context, rule, scope.still)]
     for key in ("when", "pick", "label", "say", "do"):
         if beside := keys.entry(key):
-            context.report.add(Problem("beside-actions", beside.key.at, key=key))
+            code = "steps-beside-actions" if key == "do" else "beside-actions"
+            context.report.add(Problem(code, beside.key.at, key=key))
     found = []
     for entry in keys.mapping("actions"):
         with context.catching():

@@ -124,6 +124,11 @@ MESSAGES = {
         "There, a rule may call itself only as its very last step. Use `repeat`, or call it after the `together`.",
     ),
     "beside-actions": ("`{key}` cannot stand beside `actions`.", "Indent it under one of the actions."),
+    "steps-beside-actions": (
+        "`{key}` cannot stand beside `actions`.",
+        "For steps before or after the choice, move `actions` to a rule of their own, such as `act`, "
+        "and write `act()` among the steps. Otherwise, indent this under one of the actions.",
+    ),
     "no-actions": ("`{name}` has no actions.", ""),
     "when-before-pick": (
         "`when` is tested before `{name}` is picked.",
