@@ -14,6 +14,7 @@ from rulespec.interface import narration, views
 from rulespec.interface.game import load_game
 from rulespec.language.files import bundled_games
 from rulespec.language.model import Settings
+from rulespec.table.standings import final_scores
 from rulespec.verify.alternative_plays import alternative_play, random_play
 from rulespec.verify.secrets import choices_that_give_secrets_away
 from rulespec_interpreter.graph.expressions import Expr, Local, Op, contents, use
@@ -101,7 +102,9 @@ class Entitlement:
                 heard.append(self.game.viewer.words(told.tell.text, told.values, told.audiences, rulespec.CHANCE))
         own = str(move.choice) if move.before.actor == self.seat else None
         next_up = move.after.actor if self.in_circle(move.after) else "somebody"
-        return own, tuple(heard), self.in_sight(move.after)[0], next_up, move.after.result, move.after.turn
+        # The scores that decide a game are counted in the open, once it is over.
+        ending = move.after.result and (move.after.result, tuple(final_scores(move.after).items()))
+        return own, tuple(heard), self.in_sight(move.after)[0], next_up, ending, move.after.turn
 
 
 def perceived(move, seat, with_screen):
