@@ -33,7 +33,7 @@ def _score_payoffs(context: SearchContext) -> None:
 
 
 @kernel
-def _lead(context: SearchContext, progress: Words, seat: int) -> float:
+def lead_of(context: SearchContext, progress: Words, seat: int) -> float:
     """Both the leader and the field matter."""
     if context.is_cooperative:
         return int(progress[seat] - context.baseline)
@@ -61,7 +61,7 @@ def score(context: SearchContext, status: int) -> None:
     if is_faulty or (is_over and not context.is_cooperative) or not read_progress(context, context.record):
         return
     for seat in range(context.players):
-        lead = _lead(context, run.words, seat)
+        lead = lead_of(context, run.words, seat)
         standing = DRAW + _LARGEST_EDGE * lead / (abs(lead) + context.spread)
         # With nobody to beat, a better score counts even when the result is the same.
         context.scores[seat] = (context.scores[seat] + standing) / 2 if context.is_cooperative else standing

@@ -15,8 +15,10 @@ Term = tuple[Hashable, float]  # the name of a weight, and how much of it
 
 EXACT_BITS = 5  # a number of a wide range is exact below 2 to this power
 FRACTION_BITS = 3  # and then has so many bits after its highest
-_KNOT_SPACINGS = (3, 9, 27)  # of the ramps that a number's rows share with their neighbours
 SHARED = 0.5  # how much a row has of a weight that others have too
+# A number's rows are made mostly of wide ramps. Fine detail would be fitted to luck.
+_OWN_LEVEL = 0.1
+_RAMPS = {3: 0.25, 9: SHARED, 27: SHARED}  # by the spacing of their knots
 _COUNT_SHARE = 0.25  # how much each copy has of the weights of its attributes
 _OWN = 0.3  # how much a thing with attributes has of a weight of its own
 _ORDER = 2  # how much a rank or the like counts by its place in its kind
@@ -98,12 +100,12 @@ class Number(Input):
         key = self.label.key
         level = (row // 2 + 1) * (1 if row % 2 else -1) if self.is_signed else row + 1
         slope = level / min(self.size // (1 + self.is_signed), 1 << EXACT_BITS) ** _SLOPE_POWER
-        yield (key, "is", level), SHARED
+        yield (key, "is", level), _OWN_LEVEL
         yield (key, "slope"), slope
-        for spacing in (spacing for spacing in _KNOT_SPACINGS if spacing < self.size):
+        for spacing in (spacing for spacing in _RAMPS if spacing < self.size):
             knot, beyond = divmod(level, spacing)
-            yield (key, spacing, knot), SHARED * (1 - beyond / spacing) * (knot != 0)
-            yield (key, spacing, knot + 1), SHARED * beyond / spacing * (knot != -1)
+            yield (key, spacing, knot), _RAMPS[spacing] * (1 - beyond / spacing) * (knot != 0)
+            yield (key, spacing, knot + 1), _RAMPS[spacing] * beyond / spacing * (knot != -1)
         yield from (((group, "slope"), SHARED * slope) for group in self.label.groups)
         yield from ((name, share * level * _COUNT_SHARE) for name, share in self.shares)
 

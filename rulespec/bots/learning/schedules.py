@@ -29,8 +29,9 @@ class Schedule:
     patience: float  # a game is given up after so many times the usual length
     lost_by_waiting: float  # of a result, over a game of the usual length; this keeps a leader from stalling
     playing_temperature: float
+    spread: float = 0  # in usual final leads: the least lead that counts as large
     mixes: bool = False  # whether its values are only good for the odds that they give
-    averaged_share: float = 0  # of the rounds: the last, whose mean weights are kept, as mixed play swings to and fro
+    averaged_share: float = 0  # of the rounds: the last, whose mean weights are kept, as play swings to and fro
 
 
 USUAL = Schedule(
@@ -48,7 +49,7 @@ USUAL = Schedule(
 )
 
 # For a game in which things are bought, and pay off only much later
-INVESTING = replace(USUAL, decay=0.03, trace=Ramp(0.92, 0.85))
+INVESTING = replace(USUAL, decay=0.03, trace=Ramp(0.97, 0.55), lead_share=Ramp(1, 0.4), spread=2.5, averaged_share=0.4)
 
 # For a game that goes round and round, with a small edge each time
 PATIENT = replace(

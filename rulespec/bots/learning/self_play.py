@@ -19,7 +19,7 @@ from rulespec.bots.learning.network import (
     remembered,
     weigh,
 )
-from rulespec.bots.scoring import DRAW, score
+from rulespec.bots.scoring import DRAW, lead_of, score
 from rulespec_interpreter.backends.native.intrinsics import below, rows_of
 from rulespec_interpreter.backends.native.kernels import Flags, Indices, Reals, Shared, Words, kernel
 from rulespec_interpreter.backends.native.playouts import CAPPED
@@ -91,6 +91,7 @@ class SelfPlay(Shared):
     finished: int
     finished_decisions: int
     final_progress: float
+    final_lead: float
 
 
 example_at = rows_of(Example)
@@ -140,6 +141,7 @@ def _count_game(play: SelfPlay, context: SearchContext) -> None:
     play.finished_decisions += play.decisions
     if read_progress(context, context.record):
         play.final_progress += context.run.words[0]
+        play.final_lead += abs(lead_of(context, context.run.words, 0))
 
 
 @kernel

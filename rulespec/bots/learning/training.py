@@ -83,6 +83,8 @@ class Trainer:
         self._goes_round = False
         self._usual_length = 0.0
         self._usual_progress = 0.0
+        self._usual_lead = 0.0
+        self._least_spread = self._lanes[0].context.spread
 
     def train(self, work: float, jobs: int, show_progress: Callable[[float], None]) -> Weights:
         rounds = int(work / (_LANES * _STRETCH_WORK + _FITTING_WORK)) if self._layout.has_decisions else 0
@@ -136,7 +138,9 @@ class Trainer:
         elif part <= _STAGE_OF_JUDGING.last:
             games, finished = self._games - self._counts_before[0], self._finished - self._counts_before[1]
             self._goes_round = games - finished > _MANY_GIVEN_UP * games + _LANES
-        return PATIENT if self._goes_round and layout.has_luck and not layout.model.has_secrets else layout.schedule
+        elif self._goes_round and layout.has_luck and not layout.model.has_secrets:
+            return PATIENT  # not before the stage is over, as its patience would undo the verdict
+        return layout.schedule
 
     def _adjust(self, part: float) -> None:
         length = self._usual_length
@@ -154,6 +158,8 @@ class Trainer:
             lane.longest_opening = int(min(length, _SHORT_GAME) / 2)
             lane.longest_game = int(min(max(schedule.patience * length, least_patience), _LONGEST_GAME))
             lane.context.baseline = round(self._usual_progress)
+            if not lane.context.is_cooperative:  # good players may end further apart than random ones ever get
+                lane.context.spread = max(self._least_spread, schedule.spread * self._usual_lead)
 
     def _tasks(self, number: int) -> list[Callable[[], None]]:
         """The longest comes first."""
@@ -176,5 +182,6 @@ class Trainer:
                 share = lane.finished / min(self._finished, lane.finished + _RECENT_GAMES)
                 self._usual_length += share * (lane.finished_decisions / lane.finished - self._usual_length)
                 self._usual_progress += share * (lane.final_progress / lane.finished - self._usual_progress)
+                self._usual_lead += share * (lane.final_lead / lane.finished - self._usual_lead)
             lane.games = lane.finished = lane.finished_decisions = 0
-            lane.final_progress = 0
+            lane.final_progress = lane.final_lead = 0
