@@ -2,7 +2,8 @@
 
 In the experiment, lots are drawn for each seat and thing. One that is *withheld* is barred from the moment at which the
 bot first wants it. One that is *forced* must be taken when it is first on offer. Until those moments, a game is the
-same whichever lot was drawn, so seats that reached them can fairly be compared.
+same whichever lot was drawn, so seats that reached them can fairly be compared. One that is *urged* must be taken once
+in every turn in which it can be.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ from rulespec_interpreter.backends.streams import GOLDEN
 from rulespec_interpreter.graph.things import NONE
 from rulespec_interpreter.lowering.pick_listing import END_OF_CHOICE, pick_listing
 
-FREE, WITHHELD, FORCED = range(3)
+FREE, WITHHELD, FORCED, URGED = range(4)
 # What the game loop asks for
 BEGIN, LIST, INTERVENE, NOTE_CHOICE = range(4)
 
@@ -36,6 +37,7 @@ class PickRecord:
     takes: int
     turns: int  # at which it was taken, added up
     last_offer: int  # the number of the decision
+    last_turn: int  # in which it was taken
     was_wanted: int
     # The score that the bot expected when the thing was first on offer, and when it was first wanted, in `LOTS`
     expected_at_offer: int
@@ -50,6 +52,7 @@ class PickWatch(Shared):
     things: int
     withholding: Words  # by thing, its chances in `LOTS`
     forcing: Words
+    urged_by: Words  # by thing, the one with whose forcing it is urged, or NONE
     seed: int
     records: Words
     record_count: int
@@ -79,6 +82,8 @@ def new_watch(game: Game, lots: Lots) -> PickWatch:
     watch.things = count_things(families_of(game))
     watch.withholding = np.array(lots.withholding or [0] * watch.things, np.int64)
     watch.forcing = np.array(lots.forcing or [0] * watch.things, np.int64)
+    urged_by = {use: taking for taking, use in lots.urging}
+    watch.urged_by = np.array([urged_by.get(thing, NONE) for thing in range(watch.things)], np.int64)
     watch.records = np.zeros((game.players * watch.things, row_size(PickRecord)), np.int64)
     watch.record_numbers = np.zeros(game.players * watch.things, np.int64)
     watch.listed = np.zeros(MOST_WORDS, np.int64)
@@ -100,6 +105,13 @@ def _begin(watch: PickWatch) -> None:
 
 
 @kernel
+def _is_forced(watch: PickWatch, thing: int) -> int:
+    if thing == NONE or _row_of(watch, thing) < 0:
+        return False
+    return _record_at(watch.records, _row_of(watch, thing)).lot == FORCED
+
+
+@kernel
 def _add_record(watch: PickWatch, thing: int) -> None:
     slot = watch.seat * watch.things + thing
     record = _record_at(watch.records, watch.record_count)
@@ -109,9 +121,12 @@ def _add_record(watch: PickWatch, thing: int) -> None:
     record.seat = watch.seat
     record.offers = record.takes = record.turns = record.last_offer = 0
     record.was_wanted = record.expected_at_offer = record.expected_at_want = 0
+    record.last_turn = -1
     drawn = mixed(watch.seed + slot * GOLDEN) & LOTS - 1
     record.lot = FREE
-    if drawn < watch.withholding[thing]:
+    if _is_forced(watch, watch.urged_by[thing]):
+        record.lot = URGED
+    elif drawn < watch.withholding[thing]:
         record.lot = WITHHELD
     elif drawn >= LOTS - watch.forcing[thing]:
         record.lot = FORCED
@@ -180,7 +195,7 @@ def _intervene(watch: PickWatch, context: SearchContext, ticket: int) -> None:
             record = _record_at(watch.records, _row_of(watch, thing))
             if record.offers == 1 and not record.expected_at_offer:
                 record.expected_at_offer = expected
-            if record.lot == FORCED and not record.takes:
+            if (record.lot == FORCED and not record.takes) or (record.lot == URGED and record.last_turn != watch.turn):
                 forced = thing
     position = _start_of(watch, ticket)
     while forced == NONE and watch.listed[position] != END_OF_CHOICE:
@@ -199,6 +214,7 @@ def _note_choice(watch: PickWatch, ticket: int) -> None:
         record = _record_at(watch.records, _row_of(watch, watch.listed[position]))
         record.takes += 1
         record.turns += watch.turn
+        record.last_turn = watch.turn
         position += 1
 
 

@@ -25,6 +25,8 @@ class Lots:
 
     withholding: tuple[int, ...] = ()
     forcing: tuple[int, ...] = ()
+    # Pairs of things: a seat that is forced to take the first, as in buying a card, is made to use it, by the second.
+    urging: tuple[tuple[int, int], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

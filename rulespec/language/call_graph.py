@@ -8,7 +8,10 @@ from functools import cache, cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from rulespec.language import tree
+from rulespec_interpreter.graph.span import Span
 from rulespec_interpreter.graph.walking import reachable
+
+_QUESTIONS = tree.Agreement, tree.Chooses, tree.Decision
 
 
 def calls_in(block: tree.Block) -> Iterator[tree.Call]:
@@ -33,6 +36,14 @@ class CallGraph:
 
     def can_pause(self, procedure: tree.Procedure) -> bool:
         return not self._pausing.isdisjoint(self.run_by(procedure))
+
+    def asking(self) -> Iterator[Span]:
+        """Where a player is asked something, or a rule is called that can ask."""
+        asking = self._having(*_QUESTIONS)
+        for statement in (statement for one in self.calls for statement in tree.walk(one.body)):
+            if isinstance(statement, _QUESTIONS):
+                yield statement.at
+        yield from (call.at for calls in self.calls.values() for call in calls if asking & self.run_by(call.procedure))
 
     def can_end_turn(self, procedure: tree.Procedure) -> bool:
         return not self._ending_turns.isdisjoint(self.run_by(procedure))

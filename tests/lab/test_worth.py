@@ -310,6 +310,22 @@ def test_a_card_that_bots_hold_and_do_not_play_is_not_called_dead(rules_file):
     assert not sweep["to_change"] and sweep["findings"][0].startswith("For these bots, no price that was tried")
 
 
+@pytest.mark.parametrize(
+    ("effect", "verdict"),
+    [
+        ("active.due += 0", "dead"),
+        ("active chooses n in 0..1; active.score -= n", "unproven"),
+        ("tinker()", "unproven"),
+    ],
+)
+def test_an_unused_card_is_dead_if_it_fails_when_used_and_takes_no_skill(rules_file, effect, verdict):
+    rules = WORKSHOP.replace("later: 30}", f"later: 0, effect: '{effect}'}}")
+    rules = rules.replace("card.later}", "card.later; card.effect()}")
+    more = "      card.effect:\n      tinker: active chooses n in 0..1; active.score -= n\n"
+    report = ask("playtest", rules_file(rules.replace("      shop:\n", more + "      shop:\n")), *GREEDY, "--full")
+    assert verdicts(report) == {"Rag": "dead", "Forge": verdict}
+
+
 def test_a_basic_card_can_be_dead_or_out_of_reach(rules_file):
     more = "Gold: {copies: 40, cost: 3, points: 5}\n        Gem: {copies: 40, cost: 9, points: 9}\n        Curse:"
     rules = SUPPLY.replace("Curse:", more).replace("Well: {", "Shed: {copies: 12, cost: 2, points: 1}\n        Well: {")

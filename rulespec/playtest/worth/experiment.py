@@ -13,10 +13,10 @@ from rulespec.interface.game import Game
 from rulespec.language.naming import spaced
 from rulespec.playtest.running.plan import Plan
 from rulespec.playtest.running.runs import Run, Runner
-from rulespec.playtest.running.work import quota_for
+from rulespec.playtest.running.work import Quota, quota_for
 from rulespec.playtest.statistics.intervals import COMPARISONS
 from rulespec.playtest.worth.effects import Effects
-from rulespec.playtest.worth.follow_ups import add_follow_ups
+from rulespec.playtest.worth.follow_ups import add_follow_ups, taking_skill
 from rulespec.playtest.worth.things import Thing, Verdict, things_of
 from rulespec.playtest.worth.verdicts import judge, suspects
 from rulespec_interpreter.graph.things import DIRECTIONS, Kind
@@ -111,10 +111,38 @@ def measure_worth(worth: Worth, main: Run, games: int | None, runner: Runner) ->
     quota = quota_for(main.game, games, most, work // _ROUNDS)
     for number in range(1, _ROUNDS + 1):
         lots = _lots(worth, count_things(families_of(main.game)))
-        plan = replace(main.plan, lots=lots, is_measured=False, first_game=number * _GAMES_APART)
         doing = f"Weighing the {spaced(worth.leading[0].kind.plural)} ({number} of {_ROUNDS})"
-        worth.rounds.append(runner.run(main.game, plan, quota, doing))
+        _play_round(worth, main, lots, quota, runner, doing)
         _estimate(worth, main)
+    _try_out_the_unproven(worth, main, quota, runner)
+
+
+def _try_out_the_unproven(worth: Worth, main: Run, quota: Quota, runner: Runner) -> None:
+    """In one more round, bots that are made to take such a thing are also made to use it."""
+    uses = [
+        (thing, thing.follow_up)
+        for family in worth.leading
+        for thing in worth.things[family]
+        if thing.verdict is Verdict.UNPROVEN and thing.follow_up and (not worth.focus or thing.name in worth.focus)
+        if thing.name not in taking_skill(main.game, family)
+    ]
+    if not uses:
+        return
+    offered = {thing.number: thing.offered_in / thing.sittings for thing, _ in uses}
+    forcing = _chances(dict.fromkeys(offered, 1), offered, _FEWEST_WITHHELD, count_things(families_of(main.game)))
+    lots = Lots(forcing=forcing, urging=tuple((thing.number, use.number) for thing, use in uses))
+    run = _play_round(worth, main, lots, quota, runner, "Trying out what the bots leave unused")
+    assert run.picks
+    effects = Effects([run.picks])
+    for thing, _ in uses:
+        thing.forced_and_used = effects.forced(thing.number)
+    _judge(worth)
+
+
+def _play_round(worth: Worth, main: Run, lots: Lots, quota: Quota, runner: Runner, doing: str) -> Run:
+    plan = replace(main.plan, lots=lots, is_measured=False, first_game=(len(worth.rounds) + 1) * _GAMES_APART)
+    worth.rounds.append(runner.run(main.game, plan, quota, doing))
+    return worth.rounds[-1]
 
 
 def _estimate(worth: Worth, main: Run) -> None:
@@ -122,14 +150,19 @@ def _estimate(worth: Worth, main: Run) -> None:
     counts = [run.picks for run in worth.rounds if run.picks]
     effects = Effects(counts)
     sittings = main.tally.games * main.game.players
-    tested = COMPARISONS if worth.focus else sum(len(family.names) for family in worth.tested)
     for family in worth.tested:
         worth.things[family] = things_of(family, main.picks.usage, sittings, effects)
         add_follow_ups(family, worth.things, counts)
-        judge(family, worth.things[family], tested)
         if main.game.rules.graph.has_payoffs:
             for thing in worth.things[family]:
                 thing.payoff_span = model_of(main.game).payoff_span
+    _judge(worth)
+
+
+def _judge(worth: Worth) -> None:
+    tested = COMPARISONS if worth.focus else sum(len(family.names) for family in worth.tested)
+    for family in worth.tested:
+        judge(family, worth.things[family], tested)
 
 
 def _lots(worth: Worth, count: int) -> Lots:

@@ -193,7 +193,7 @@ def _unproven(family: Family, things: list[Thing]) -> Iterator[str]:
     if not follow_ups:
         return
     one, them = _pronouns(unproven)
-    share = f"{'only' if len(unproven) == 1 else 'at most'} {max(use.share for use in follow_ups):.0%}"
+    share = f"{'only' if len(unproven) == 1 else 'no more than'} {max(use.share for use in follow_ups):.0%}"
     yield (
         f"These bots cannot judge {_named(family, unproven)}. When made to {family.verb} {one}, they "
         f"{follow_ups[0].verb} it at {share} of their chances. That happens with a useless {spaced(family.kind.name)}, "

@@ -6,7 +6,10 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rulespec.bots.pickables import Family
+from rulespec.interface.game import Game
+from rulespec.language.call_graph import CallGraph
 from rulespec.playtest.worth.things import FollowUp, Thing
+from rulespec_interpreter.graph.span import Span
 
 if TYPE_CHECKING:
     from rulespec.playtest.statistics.pick_counts import PickCounts
@@ -24,7 +27,25 @@ def add_follow_ups(family: Family, things: Mapping[Family, list[Thing]], rounds:
         chances = sum(int(counts.usage_if_granted.offers[number]) for counts in rounds)
         uses = sum(int(counts.usage_if_granted.takes[number]) for counts in rounds)
         if chances >= _FEWEST_CHANCES:
-            thing.follow_up = FollowUp(later.verb, uses / chances)
+            thing.follow_up = FollowUp(later.verb, uses / chances, number)
+
+
+def taking_skill(game: Game, family: Family) -> set[str]:
+    """The names of the things whose own code asks a question. To be made to use one is not to use it well."""
+    rows = game.rules.rows.get(family.kind.name)
+    if not rows:
+        return set()
+    questions = list(CallGraph(game.rules.tree.procedures).asking())
+
+    def asks(code: Span) -> bool:
+        return any(at.file == code.file and code.start <= at.start < code.end for at in questions)
+
+    return {
+        rows.name_of(row)
+        for row in rows.rows
+        for column, cell in row.cells.items()
+        if column in rows.code and asks(rows.code[column][cell.text].at)
+    }
 
 
 def _follow_up_of(family: Family, things: Mapping[Family, list[Thing]]) -> Family | None:

@@ -39,6 +39,7 @@ class FollowUp(NamedTuple):
 
     verb: str
     share: float
+    number: int  # of the thing, as it is picked then
 
 
 @dataclass
@@ -61,6 +62,7 @@ class Thing:
     forced: Effect | None = None
     dealt: Effect | None = None  # what having it on offer gains, over a typical card; only for cards that are free
     follow_up: FollowUp | None = None
+    forced_and_used: Effect | None = None  # as `forced`, but the seat must also follow it up whenever it can
     is_basic: bool = False
     usual_worth: float | None = None  # of its peers
     verdict: Verdict | None = None

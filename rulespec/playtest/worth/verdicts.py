@@ -42,7 +42,7 @@ def judge(family: Family, things: list[Thing], tested: int) -> None:
     for case in cases:
         case.comparisons_if_passed_over = max(intervals.COMPARISONS, _TESTS_A_THING * passed_over)
         by_experiment, by_the_deal = case.verdict(), case.verdict_on_the_deal()
-        if by_experiment in (Verdict.UNWANTED, Verdict.IDLE) and case.is_seldom_used():
+        if by_experiment in (Verdict.UNWANTED, Verdict.IDLE) and case.is_untried():
             by_experiment = Verdict.UNPROVEN
         case.thing.usual_worth = case.likeliest_usual_worth()
         case.thing.verdict = by_experiment or by_the_deal
@@ -87,6 +87,13 @@ def _is_surely_positive(effect: Effect, comparisons: int | None) -> bool:
     if comparisons is None:
         return effect.value > NEXT_TO_NOTHING
     return effect.estimate(comparisons).is_above(0) and effect.value > _SLACK
+
+
+def _is_passed_over(thing: Thing, peers: list[Thing]) -> bool:
+    """Where the last cards of a pack must go to someone, even the worst is taken now and then."""
+    if not peers or not thing.offered_in:
+        return False
+    return thing.taken < _UNWANTED_RATIO * median(peer.taken for peer in peers)
 
 
 class _Case:
@@ -163,25 +170,24 @@ class _Case:
         is_dear = thing.cost >= median(other.cost for other in self._others) and thing.cost > 0
         return is_dear and _is_hardly_offered(thing, self._nearest_in_cost(self._others), self._comparisons or 1)
 
-    def is_seldom_used(self) -> bool:
+    def is_untried(self) -> bool:
         """A card that is never played does nothing, however good it is."""
+        if self.thing.forced_and_used and self.thing.forced_and_used.estimate().is_below(WORTH_HAVING):
+            return False
         own = self.thing.follow_up
         usual = [other.follow_up.share for other in self._used if other.follow_up]
         return bool(own and usual and own.share < _UNUSED_RATIO * median(usual))
 
     def is_passed_over(self) -> bool:
-        """Where the last cards of a pack must go to someone, even the worst is taken now and then."""
-        peers = self._nearest_in_cost(self._used)
-        if not peers or not self.thing.offered_in:
-            return False
-        return self.thing.taken < _UNWANTED_RATIO * median(peer.taken for peer in peers)
+        return _is_passed_over(self.thing, self._nearest_in_cost(self._used))
 
     def _is_unwanted(self) -> bool:
         """Among equals, bots have favourites. So it must also hurt more to take than those that they do take."""
         thing, comparisons = self.thing, self.comparisons_if_passed_over
         if not self.is_passed_over() or comparisons is None:
             return self.is_passed_over()
-        usual = [peer.forced for peer in self._nearest_in_cost(self._used) if peer.forced]
+        peers = self._nearest_in_cost(self._used)
+        usual = [peer.forced for peer in peers if peer.forced and not _is_passed_over(peer, peers)]
         if not thing.forced or not usual or (thing.worth and thing.worth.value > WORTH_HAVING):
             return False
         harm = thing.forced.times(-1)
