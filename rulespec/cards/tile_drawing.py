@@ -71,7 +71,7 @@ def _squares(tile: Tile) -> list[tuple[complex, Paint]]:
     return [(middle(tile.lattice, at) - origin, paint) for at, paint in tile.squares if tile.only in (None, at)]
 
 
-def tile_parts(tile: Tile, colour: str = "") -> list[Element]:
+def tile_parts(tile: Tile, colour: str = "", is_named: bool = False) -> list[Element]:
     """`colour` is for the squares that have none of their own."""
     plain = FILLS.get(colour) or (_PLAIN_TILE if tile.has_sides else _PLAIN_PIECE)
     drawn = []
@@ -86,7 +86,7 @@ def tile_parts(tile: Tile, colour: str = "") -> list[Element]:
         for point in (_towards(tile.lattice, direction) * _MARK_DEPTH for direction in part.directions):
             drawn += _badge(part.paint.mark, point, 10, part.paint.colour)
     drawn.append(_path("".join(_outline(tile)), "none", INK, 1.5 if tile.has_sides else 5))
-    return [*drawn, *(_notes(tile) if tile.only in (None, (0, 0)) else ())]
+    return [*drawn, *(_writing(tile, is_named) if tile.only in (None, (0, 0)) else ())]
 
 
 def _outline(tile: Tile) -> Iterator[str]:
@@ -125,14 +125,19 @@ def _badge(words: str, point: complex, radius: int, colour: str = "white") -> li
     return [ring, *label(words, point.real, point.imag, (room, 2 * radius), round(1.4 * radius), ink_on(colour))]
 
 
-def _notes(tile: Tile) -> Iterator[Element]:
+def _writing(tile: Tile, is_named: bool) -> Iterator[Element]:
     cornered = _cornered_notes(tile)
     for note, corner in cornered.items():
         if note.amount:
             yield from _amount(note, corner, _AMOUNT_ROOM[tile.lattice])
         else:
             yield from _tag(note.heading, corner, _TAG_ROOM[tile.lattice], _TAG_LETTERS)
-    yield from _central_notes(tile, [note.words for note in tile.notes if note not in cornered])
+    central = [note.words for note in tile.notes if note not in cornered]
+    if is_named and central and not tile.has_sides and not tile.squares[0][1].mark:
+        yield from _central_notes(tile, [tile.name, *central])
+    else:
+        yield from _central_notes(tile, central)
+        yield from _name(tile) if is_named else ()
 
 
 def _cornered_notes(tile: Tile) -> dict[Note, complex]:
@@ -168,12 +173,12 @@ def _amount(note: Note, centre: complex, room: complex) -> list[Element]:
 
 
 def _name(tile: Tile) -> list[Element]:
-    """In the highest corner that is left, or else on the anchor, above whatever is written there."""
+    """In the highest corner that is left, or else on the anchor, above its mark."""
     if tile.has_sides:
         left = _corners_by_room(tile)[len(_cornered_notes(tile)) :]
         corner = min(left, key=lambda one: (round(one.imag), one.real))
         return _tag(tile.name, corner, _TAG_ROOM[tile.lattice], _TAG_LETTERS)
-    if tile.notes or tile.squares[0][1].mark:
+    if tile.squares[0][1].mark:
         return _tag(tile.name, CELL * -0.31j, CELL * (0.7 + 0.18j), _PLAQUE_LETTERS)
     return _tag(tile.name, 0, CELL * (0.82 + 0.7j), 3 * _TAG_LETTERS)
 
@@ -193,9 +198,11 @@ def _central_notes(tile: Tile, notes: list[str]) -> Iterator[Element]:
     areas = [part for part in tile.parts if not part.paint.is_line]
     sides = [_towards(tile.lattice, direction) for direction in areas[0].directions] if len(areas) == 1 else [0j]
     centre = sum(sides) / len(sides) * _NOTE_DEPTH
+    room = CELL * 0.9
     if tile.squares[0][1].mark:
         centre += complex(0, CELL * 0.34)
-    height = min(_NOTE_HEIGHT, CELL * 0.9 / max(len(notes), 1))
+        room = _NOTE_HEIGHT
+    height = min(_NOTE_HEIGHT, room / max(len(notes), 1))
     for number, note in enumerate(notes):
         point = centre + complex(0, height * (number - (len(notes) - 1) / 2))
         if len(note) == 1:
@@ -216,7 +223,10 @@ def _plaque(words: str, point: complex, height: float) -> list[Element]:
     leeway = (_WIDEST_NOTE - room) / 2
     centre = complex(max(-leeway, min(point.real, leeway)), point.imag)
     ground = _white_ground(centre, complex(room + _MARGIN, height))
-    return [ground, *label(words, centre.real, centre.imag, (room, height), _PLAQUE_LETTERS)]
+    return [
+        ground,
+        *label(words, centre.real, centre.imag, (room, height), _PLAQUE_LETTERS, smallest=_SMALLEST_LETTERS),
+    ]
 
 
 def bounds(tile: Tile) -> tuple[float, float, float, float]:
@@ -237,7 +247,7 @@ def placed(tile: Tile, colour: str, x: float, y: float, scale: float = 1, is_nam
 
     return [
         part._replace(attributes={name: moved(name, value) for name, value in part.attributes.items()})
-        for part in (*tile_parts(tile, colour), *(_name(tile) if is_named else ()))
+        for part in tile_parts(tile, colour, is_named)
     ]
 
 

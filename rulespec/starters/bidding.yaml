@@ -25,7 +25,9 @@ state:
 # Names for things that can be seen from the position. `most` gives all who tie.
 define:
   highest: most(p.bid for p in players)
-  player.score: {value: sum(painting.worth for painting in player.gallery), seen_by: everyone}
+  player.score:
+    value: sum(painting.worth for painting in player.gallery)
+    seen_by: everyone
 
 rules:
   # Each turn is one auction, for everyone. Nothing inside `together` is seen until all have chosen.

@@ -20,7 +20,9 @@ state:
 
 # A name for something that can be seen from the position.
 define:
-  player.score: {value: sum(card.points for card in player.town), seen_by: everyone}
+  player.score:
+    value: sum(card.points for card in player.town)
+    seen_by: everyone
 
 rules:
   setup: |  # runs once; the bar lets several lines follow

@@ -20,9 +20,13 @@ state:
 
 # Names for things that can be seen from the position.
 define:
-  money: {value: sum(card.coins for card in played), seen_by: everyone}
+  money:
+    value: sum(card.coins for card in played)
+    seen_by: everyone
   player.cards: player.deck + player.hand + player.discards
-  player.score: {value: sum(card.points for card in player.cards), seen_by: everyone}
+  player.score:
+    value: sum(card.points for card in player.cards)
+    seen_by: everyone
 
 rules:
   setup: |  # runs once; the bar lets several lines follow

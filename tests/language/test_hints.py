@@ -69,6 +69,8 @@ strategies:
         ("active.gold -= 1", "active.gold += number of port", "`count(SET)`"),
         ("active.gold -= 1", "move port to active", "`.fleet`"),
         ("active.gold -= 1", "active.gold - 1", "`-=`"),
+        ("active.gold -= 1", "storms += 1", "`storms: 0 or more`"),
+        ("sum(c.fame for", "count(c.flag for", "`count({VALUE for x in SET})`"),
         ("most(p.fame", "highest(p.fame", "`most`"),
         ("port is empty", "port is 0", "`count(...)`"),
         ("port is empty", "after 10 turns", "`turn_number is 10`"),

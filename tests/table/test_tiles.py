@@ -99,6 +99,28 @@ def test_an_amount_lies_in_a_corner_of_its_tile_clear_of_any_line(rules_file):
         assert (heading.children[0], amount.children[0]) in (("flowers", "2"), ("flowers", "12"))
 
 
+@pytest.mark.parametrize("shape", ["XX", "wheat forest", "3 5"])
+@pytest.mark.parametrize("numbers", [1, 2, 3])
+def test_what_is_written_on_a_printed_shape_stays_apart_and_on_one_square(rules_file, shape, numbers):
+    headings = ("cost", "flowers", "bees")[:numbers]
+    cells, total = ", ".join(f"{one}: 4" for one in headings), " + ".join(f"Bed.{one}" for one in headings)
+    text = f"""
+        players: 2
+        board: {{plot: {{grid: {{column: 3, row: 3}}}}}}
+        components: {{tile: {{Bed: {{shape: {shape}, {cells}}}}}}}
+        state: {{plot.pose: pose or none}}
+        rules: {{turn: a1.pose = first(Bed.turned)}}
+        end: {{over: {{when: {total} > 1, winner: active}}}}
+    """
+    rules = rulespec.load(rules_file(text)).rules
+    parts = tile_parts(tiles_of(rules, next(kind for kind in rules.graph.kinds if kind.poses))[0], is_named=True)
+    writing = [part for part in parts[2:] if part.tag == "path" and "50" not in part.attributes["d"]]
+    grounds = [part.attributes["d"] for part in writing if part.attributes["fill"] == "#ffffff"]
+    heights = sorted(sorted({float(y) for y in re.findall(r" (-?[\d.]+)", ground)}) for ground in grounds)
+    edges = [-CELL / 2, *(edge for top_and_bottom in heights for edge in top_and_bottom), CELL / 2]
+    assert len(grounds) == numbers + 1 and edges == sorted(edges)
+
+
 def test_the_terminal_gives_an_amount_and_looks_up_a_tile(rules_file, play):
     _, shown = play([rules_file(GARDEN.replace("centre.pose", "corner"))], "n1, corner", "look lawn", "quit")
     assert "f2" in shown.partition("f flowers")[0].rpartition("> n1, corner")[2]

@@ -72,7 +72,12 @@ class StatementChecker:
 
     def _assign(self, line: Phrase, scope: Scope) -> tree.Assignment:
         left, right = line.parts
-        target = self._changeable(left, self.expressions.check(left, scope))
+        try:
+            target = self._changeable(left, self.expressions.check(left, scope))
+        except Problem as problem:
+            if problem.code == "unknown-name" and problem.at == left.at and not problem.hint:
+                problem.hint = f"Declare whatever changes in play under `state`, as in `{left.word}: 0 or more`."
+            raise
         value = self.expressions.check(right, scope, target.type)
         if line.word in ("*=", "/="):
             factors = coerce(target, NUMBER, left.at), coerce(value, NUMBER, right.at)

@@ -58,7 +58,10 @@ def _members(call: FunctionCall) -> Expr:
 @FUNCTIONS.add("count(SET)")
 def _count(call: FunctionCall) -> Expr:
     if call.is_comprehension:
-        hint = "To count those that pass a test, write `count(x in SET where CONDITION)`."
+        hint = (
+            "To count those that pass a test, write `count(x in SET where CONDITION)`. "
+            "To count different values, add braces: `count({VALUE for x in SET})`."
+        )
         raise Problem("arguments", call.at, hint, name=call.name)
     return count_of(endless.whole(_members(call), call.at), call.at)
 
