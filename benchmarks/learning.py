@@ -27,6 +27,7 @@ from rulespec_interpreter.running.machine import DRAWN, FIRST, WINNERS
 USUAL = Training(1)
 SEARCH = 200  # simulations of the learned bot; `mcts` gets as many as take as long
 MAX_TURNS = 100_000
+TURNS_OF_CHEAT = 2_000  # good players can keep it going for ever
 
 
 def trained(name, training=USUAL, **settings):
@@ -38,9 +39,9 @@ def trained(name, training=USUAL, **settings):
     return game
 
 
-def played(game, bot, rival, games, training=USUAL):
+def played(game, bot, rival, games, training=USUAL, max_turns=MAX_TURNS):
     """Yields the seat of the one bot, and the last record, of each game. Unfinished games have no winner."""
-    runner = GameRunner(game, [bot, *[rival] * (game.players - 1)], 1, MAX_TURNS, training=training)
+    runner = GameRunner(game, [bot, *[rival] * (game.players - 1)], 1, max_turns, training=training)
     for number in range(games):
         runner.begin(number, [(seat - number) % game.players for seat in range(game.players)])
         runner.run()
@@ -83,9 +84,11 @@ def cascades():
 
 def solved():
     against(trained("pig"), "learned", "perfect", 100_000, "48%")
-    results = played(trained("we_must_succeed"), "learned", "learned", 1_000)
+    game = trained("we_must_succeed")
+    results = played(game, "learned", "learned", 1_000)
     wins = sum(record[WINNERS] >> record[FIRST] & 1 for _, record in results)
     print(f"  against itself, the first mover wins {in_words(wins, 1_000)}; target 80%")
+    against(game, "learned", "perfect", 1_000, "none")
 
 
 def boards():
@@ -99,7 +102,7 @@ def bluff():
     game = trained("leduc_poker")
     found = exploitability(game, lambda history, state: odds_of_choices(history, state, USUAL))
     print(f"  it can be exploited by {found:.3f} chips; target 0.2")
-    results = played(trained("cheat"), "learned", "learned", 200)
+    results = played(trained("cheat"), "learned", "learned", 200, max_turns=TURNS_OF_CHEAT)
     print(f"  against itself, it finishes {sum(bool(record[WINNERS]) for _, record in results)} games of 200")
     game = trained("werewolf")
     for bot in ("learned", "random"):

@@ -3,7 +3,7 @@
 import { svg } from "./dom.js";
 import { build } from "./faces.js";
 
-const SQUARE_EM = { tile: 4, marked: 1.8, plain: 0.85 }; // of one square, off the board
+const SQUARE_EM = { tile: 4, worded: 3.6, marked: 1.8, plain: 0.85 }; // of one square, off the board
 const ANGLES = {
   square: { up: 0, right: 90, down: 180, left: 270 },
   hex: { up_right: 30, right: 90, down_right: 150, down_left: 210, left: 270, up_left: 330 },
@@ -24,8 +24,9 @@ export function looseTile(drawn) {
   const body = drawn.querySelector(".body");
   const view = ["x", "y", "width", "height"].map((name) => body.getAttribute(name));
   const framed = svg("svg", { class: "loose-tile", viewBox: view.join(" ") }, drawn);
-  const isMarked = drawn.querySelector("text");
-  framed.style.width = `${(view[2] / 100) * SQUARE_EM[body.matches(".sided") ? "tile" : isMarked ? "marked" : "plain"]}em`;
+  const texts = [...drawn.querySelectorAll("text")].map((text) => text.textContent);
+  const writing = texts.some((text) => text.length > 2) ? "worded" : texts.length ? "marked" : "plain";
+  framed.style.width = `${(view[2] / 100) * SQUARE_EM[body.matches(".sided") ? "tile" : writing]}em`;
   return framed;
 }
 
