@@ -3,7 +3,7 @@
 import pytest
 from lab_runs import RACE, ask, timeless
 
-# For three, so that it is not solved. Each player wants to beat the next.
+# For three, so that it is not solved. Each player wants to beat the next, and the first seat wins its ties too.
 THROW = """
     rulespec: 1
     players: 3
@@ -11,7 +11,7 @@ THROW = """
     state: {player.shown: sign or none, thrown: yes or no}
     define:
       beats(a, b): (a is paper and b is rock) or (a is rock and b is scissors) or (a is scissors and b is paper)
-      victors: p in players where beats(p.shown, p.next.shown)
+      victors: p in players where beats(p.shown, p.next.shown) or (p.seat is 1 and p.shown is p.next.shown)
     rules:
       turn: |
         for p in players:
