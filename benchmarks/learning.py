@@ -110,7 +110,7 @@ def bluff():
 
 
 def default():
-    """Other games than the contest's, so that the winner is not flattered. This part takes a quarter of an hour."""
+    """Other games than the contest's, so that the winner is not flattered. This part takes about six minutes."""
     for path in sorted((Path(__file__).parents[1] / "games").glob("*.yaml")):
         game = rulespec.load(path)
         winner = default_bot([game], USUAL, Runner())[0].winner
