@@ -17,7 +17,7 @@ from rulespec.playtest.running.work import Quota, quota_for
 from rulespec.playtest.statistics.intervals import COMPARISONS
 from rulespec.playtest.worth.effects import Effects
 from rulespec.playtest.worth.follow_ups import add_follow_ups, taking_skill
-from rulespec.playtest.worth.things import Thing, Verdict, things_of
+from rulespec.playtest.worth.things import FollowUp, Thing, Verdict, things_of
 from rulespec.playtest.worth.verdicts import judge, suspects
 from rulespec_interpreter.graph.things import DIRECTIONS, Kind
 
@@ -119,13 +119,7 @@ def measure_worth(worth: Worth, main: Run, games: int | None, runner: Runner) ->
 
 def _try_out_the_unproven(worth: Worth, main: Run, quota: Quota, runner: Runner) -> None:
     """In one more round, bots that are made to take such a thing are also made to use it."""
-    uses = [
-        (thing, thing.follow_up)
-        for family in worth.leading
-        for thing in worth.things[family]
-        if thing.verdict is Verdict.UNPROVEN and thing.follow_up and (not worth.focus or thing.name in worth.focus)
-        if thing.name not in taking_skill(main.game, family)
-    ]
+    uses = [use for family in worth.leading for use in _untried_uses(worth, main.game, family)]
     if not uses:
         return
     offered = {thing.number: thing.offered_in / thing.sittings for thing, _ in uses}
@@ -137,6 +131,16 @@ def _try_out_the_unproven(worth: Worth, main: Run, quota: Quota, runner: Runner)
     for thing, _ in uses:
         thing.forced_and_used = effects.forced(thing.number)
     _judge(worth)
+
+
+def _untried_uses(worth: Worth, game: Game, family: Family) -> list[tuple[Thing, FollowUp]]:
+    unproven = [
+        (thing, thing.follow_up)
+        for thing in worth.things[family]
+        if thing.verdict is Verdict.UNPROVEN and thing.follow_up and (not worth.focus or thing.name in worth.focus)
+    ]
+    skilled = taking_skill(game, family) if unproven else set()
+    return [(thing, use) for thing, use in unproven if thing.name not in skilled]
 
 
 def _play_round(worth: Worth, main: Run, lots: Lots, quota: Quota, runner: Runner, doing: str) -> Run:
